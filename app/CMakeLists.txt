@@ -1,0 +1,50 @@
+# One library for each folder, from the bottom up: a layer includes and links only those before it.
+function(gridlens_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  # The CUDA engine's files and their stand-ins exclude each other, and so do the window's.
+  if(GRIDLENS_HAS_CUDA)
+    list(FILTER sources EXCLUDE REGEX "/no_cuda[^/]*$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/cuda_[^/]*$")
+  endif()
+  if(name STREQUAL "ui" AND GRIDLENS_WINDOW)
+    list(FILTER sources EXCLUDE REGEX "/no_window.cpp$")
+  elseif(name STREQUAL "ui")
+    list(FILTER sources INCLUDE REGEX "/no_window.cpp$")
+  endif()
+  add_library(gridlens_${name} STATIC ${sources})
+  target_include_directories(gridlens_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(gridlens_${name} PUBLIC ${ARGN})
+endfunction()
+
+gridlens_layer(base gridlens_assets Iconv::Iconv Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
+               $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
+gridlens_layer(ptx gridlens_base)
+gridlens_layer(model gridlens_ptx)
+gridlens_layer(engine gridlens_model)
+gridlens_layer(io gridlens_model tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif)
+gridlens_layer(view gridlens_model Freetype::Freetype)
+gridlens_layer(course gridlens_io)
+gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)
+gridlens_layer(ui gridlens_engine gridlens_course gridlens_figure)
+gridlens_layer(cli gridlens_ui CLI11::CLI11)
+
+# Where to look for nvcc when a user's kernel must be compiled and there is none on PATH.
+if(GRIDLENS_HAS_CUDA)
+  set(nvcc "${CMAKE_CUDA_COMPILER}")
+endif()
+set_property(SOURCE engine/kernel/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS_BUILD_NVCC="${nvcc}"
+             GRIDLENS_BUILD_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")
+
+if(GRIDLENS_HAS_CUDA)
+  file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cu")
+  target_sources(gridlens_engine PRIVATE ${kernels})
+  target_link_libraries(gridlens_engine PRIVATE CUDA::cudart_static)
+endif()
+if(GRIDLENS_WINDOW)
+  target_link_libraries(gridlens_ui PUBLIC imgui::imgui implot::implot glfw)
+endif()
+
+add_executable(gridlens main.cpp)
+target_link_libraries(gridlens PRIVATE gridlens_cli)
+target_compile_definitions(gridlens_cli PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")
