@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/base/error.h"
+#include "app/base/system.h"
+
+namespace gridlens {
+
+// "FILE: why", the form of every complaint about a file.
+BadInput fileError(const Path& path, const Phrase& why);
+
+// All of these throw BadInput.
+std::string readFile(const Path& path, std::size_t mostBytes);
+// UTF-8 with \n line ends, from UTF-8 or UTF-16 with or without a byte order mark.
+std::string readTextFile(const Path& path);
+// Writes the file whole or leaves it as it was.
+void writeFile(const Path& path, std::string_view bytes);
+
+// Lower case, with its dot.
+std::string extensionOf(const Path& path);
+
+}  // namespace gridlens

@@ -1,0 +1,44 @@
+#pragma once
+
+// Other programs. Like system.h, this differs between operating systems.
+
+#include <chrono>
+#include <stop_token>
+
+#include "app/base/system.h"
+
+namespace gridlens {
+
+// A new folder for this user alone, with a path that means nothing to a shell. It goes when this does.
+class WorkFolder {
+ public:
+  WorkFolder();  // throws BadInput
+  WorkFolder(const WorkFolder&) = delete;
+  WorkFolder& operator=(const WorkFolder&) = delete;
+  ~WorkFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
+// The cores that this process may run on, which taskset or a container can make fewer than the machine has.
+int usableCores();
+
+// The program of this name in `folder`, or in the folders of PATH; empty if there is none.
+Path programIn(const Path& folder, const std::string& name);
+Path programOnPath(const std::string& name);
+
+struct ProcessResult {
+  bool succeeded = false;
+  bool timedOut = false;
+  std::string output;  // the start of both streams
+};
+
+// Runs a program in `folder`, which also gets its temporary files. No shell sees the arguments. At the time limit or a
+// stop, the program ends with all that it started. Throws Cancelled.
+ProcessResult runProcess(const Path& program, const std::vector<std::string>& arguments, const Path& folder,
+                         std::chrono::milliseconds limit, const std::stop_token& stop = {});
+
+}  // namespace gridlens
