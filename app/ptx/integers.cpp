@@ -1,0 +1,211 @@
+#include <algorithm>
+
+#include "app/ptx/arithmetic.h"
+
+namespace gridlens::ptx {
+namespace {
+
+enum Half : std::uint8_t { low, high, wide };
+
+Word productHigh(const Type& type, Word a, Word b) {
+  if (type.bits < 64) return type.extend(a) * type.extend(b) >> type.bits;
+  const Word mask = lowBits(32);
+  const Word cross = (a >> 32) * (b & mask) + ((a & mask) * (b & mask) >> 32);
+  const Word natural = (a >> 32) * (b >> 32) + (cross >> 32) + (((a & mask) * (b >> 32) + (cross & mask)) >> 32);
+  return natural - (a & type.sign ? b : 0) - (b & type.sign ? a : 0);
+}
+
+Word product24(const Mode& mode, Word a, Word b) {
+  const Type narrow(mode.type.kind, 24);
+  return narrow.extend(a) * narrow.extend(b) >> (mode.variant == high ? 16 : 0);
+}
+
+Word saturatedSum(Word a, Word b, int sign) {
+  const std::int64_t sum = static_cast<std::int32_t>(a) + std::int64_t{sign} * static_cast<std::int32_t>(b);
+  return std::clamp<std::int64_t>(sum, INT32_MIN, INT32_MAX);
+}
+
+// PTX leaves division by zero to the machine; all ones is what an H100 gives.
+Word divide(const Type& type, Word a, Word b, bool remainder) {
+  a = type.extend(a);
+  b = type.extend(b);
+  if (b == 0) return ~Word{0};
+  if (!type.isSigned()) return remainder ? a % b : a / b;
+  if (asSigned(b) == -1) return remainder ? 0 : 0 - a;
+  return remainder ? asSigned(a) % asSigned(b) : asSigned(a) / asSigned(b);
+}
+
+Word distance(const Type& type, Word a, Word b) { return isLess(type, a, b) ? b - a : a - b; }
+Word atLeastZero(const Mode& mode, Word value) { return mode.relu && (value & mode.type.sign) ? 0 : value; }
+
+Word dotProduct(const Mode& mode, Word a, Word b, Word sum, int terms) {
+  const Type left(mode.type.kind, 32 / terms);
+  const Type right(mode.from.kind, 8);
+  if (mode.variant == high) b >>= 16;
+  for (int i = 0; i < terms; ++i) sum += left.extend(a >> (left.bits * i)) * right.extend(b >> (8 * i));
+  return sum;
+}
+
+// Values of Mode::option for the instructions that use the carry flag.
+enum CarryUse : std::uint8_t { takesCarry = 1, givesCarry = 2, subtracts = 4, multiplies = 8 };
+
+void computeWithCarry(const Instruction& instruction, Row* registers, LaneMask lanes) {
+  const Mode& mode = instruction.mode;
+  forEachLane(lanes, [&](int lane) {
+    Word a = registers[instruction.sources[0]][lane];
+    Word b = registers[instruction.sources[1]][lane];
+    if (mode.option & multiplies) {
+      a = mode.variant == high ? productHigh(mode.type, a, b) : a * b;
+      b = registers[instruction.sources[2]][lane];
+    }
+    // As in the hardware, a subtraction adds the complement, and its flag is set when nothing was borrowed.
+    a &= mode.type.mask;
+    b = (mode.option & subtracts ? ~b : b) & mode.type.mask;
+    const Word carry = mode.option & takesCarry ? registers[kCarrySlot][lane] : (mode.option & subtracts) != 0;
+    const Word sum = (a + b + carry) & mode.type.mask;
+    if (mode.option & givesCarry) registers[kCarrySlot][lane] = carry ? sum <= a : sum < a;
+    registers[instruction.results[0]][lane] = sum;
+  });
+}
+
+Calculation decodeCarry(Mnemonic& mnemonic, Mode& mode, bool gives) {
+  mnemonic.type({"u32", "s32", "u64", "s64"});
+  const bool product = mnemonic.is({"mad", "madc"});
+  if (product) mode.variant = mnemonic.needOneOf({"lo", "hi"});
+  mode.option = (mnemonic.name().ends_with('c') ? takesCarry : 0) | (gives ? givesCarry : 0) |
+                (mnemonic.is({"sub", "subc"}) ? subtracts : 0) | (product ? multiplies : 0);
+  return {computeWithCarry, static_cast<std::uint8_t>(product ? 3 : 2)};
+}
+
+// A missing third source reads as 0, so mul is mad.
+Calculation decodeProduct(Mnemonic& mnemonic, Mode& mode) {
+  mode.variant = mnemonic.needOneOf({"lo", "hi", "wide"});
+  const std::uint8_t sources = mnemonic.is({"mad", "mad24"}) ? 3 : 2;
+  mode.saturate = sources == 3 && mode.variant == high && mnemonic.typeName(0) == "s32" && mnemonic.take("sat");
+  if (mnemonic.is({"mul24", "mad24"})) {
+    require(mode.type.bits == 32 && mode.variant != wide);
+    return GRIDLENS_FORMULA(sources, m.saturate ? saturatedSum(product24(m, a, b), c, 1) : product24(m, a, b) + c);
+  }
+  if (mode.saturate) return GRIDLENS_FORMULA(sources, saturatedSum(productHigh(m.type, a, b), c, 1));
+  if (mode.variant == low) return GRIDLENS_FORMULA(sources, a * b + c);
+  if (mode.variant == high) return GRIDLENS_FORMULA(sources, productHigh(m.type, a, b) + c);
+  require(mode.type.bits < 64);
+  return GRIDLENS_FORMULA(sources, m.type.extend(a) * m.type.extend(b) + c);
+}
+
+// The SIMD video instructions, with their default byte order.
+enum class VideoOp : std::uint8_t {
+  add,
+  subtract,
+  average,
+  distance,
+  min,
+  max,
+  equal,
+  unequal,
+  less,
+  atMost,
+  greater,
+  atLeast
+};
+enum VideoOption : std::uint8_t { inHalves = 1, accumulates = 2, signedResult = 4 };
+
+std::int64_t videoElement(VideoOp op, std::int64_t a, std::int64_t b) {
+  switch (op) {
+    case VideoOp::add: return a + b;
+    case VideoOp::subtract: return a - b;
+    case VideoOp::average: return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
+    case VideoOp::distance: return std::abs(a - b);
+    case VideoOp::min: return std::min(a, b);
+    case VideoOp::max: return std::max(a, b);
+    case VideoOp::equal: return a == b;
+    case VideoOp::unequal: return a != b;
+    case VideoOp::less: return a < b;
+    case VideoOp::atMost: return a <= b;
+    case VideoOp::greater: return a > b;
+    case VideoOp::atLeast: return a >= b;
+  }
+  return 0;
+}
+
+Word video(const Mode& mode, Word a, Word b, Word c) {
+  const int bits = mode.option & inHalves ? 16 : 8;
+  const std::int64_t lowest = mode.option & signedResult ? -(1 << (bits - 1)) : 0;
+  Word result = mode.option & accumulates ? c : 0;
+  for (int shift = 0; shift < 32; shift += bits) {
+    std::int64_t element =
+        videoElement(static_cast<VideoOp>(mode.variant), asSigned(Type(mode.type.kind, bits).extend(a >> shift)),
+                     asSigned(Type(mode.from.kind, bits).extend(b >> shift)));
+    if (mode.saturate) element = std::clamp(element, lowest, lowest + (1 << bits) - 1);
+    result += mode.option & accumulates ? element : (element & lowBits(bits)) << shift;
+  }
+  return result;
+}
+
+Calculation decodeVideo(Mnemonic& mnemonic, Mode& mode) {
+  constexpr std::array<std::string_view, 7> kNames{"vadd", "vsub", "vavrg", "vabsdiff", "vmin", "vmax", "vset"};
+  const std::string_view name = mnemonic.name();
+  const std::size_t op = std::ranges::find(kNames, name.substr(0, name.size() - 1)) - kNames.begin();
+  if (op == kNames.size() || (name.back() != '2' && name.back() != '4')) return {};
+  const bool compares = kNames[op] == "vset";
+  const std::vector<Type>& types = mnemonic.types();
+  require(types.size() == (compares ? 2 : 3));
+  mode.variant = op + (compares ? mnemonic.needOneOf({"eq", "ne", "lt", "le", "gt", "ge"}) : 0);
+  mode.option = (name.back() == '2' ? inHalves : 0) | (mnemonic.take("add") ? accumulates : 0) |
+                (types[0].isSigned() ? signedResult : 0);
+  mode.saturate = mnemonic.take("sat");
+  mode.type = types[types.size() - 2];
+  mode.from = types.back();
+  return GRIDLENS_FORMULA(3, video(m, a, b, c));
+}
+
+}  // namespace
+
+Calculation decodeInteger(Mnemonic& mnemonic, Mode& mode) {
+  const std::string_view name = mnemonic.name();
+  if (mode.type.kind != Type::natural && mode.type.kind != Type::integer) return {};
+  if (name.starts_with('v')) return decodeVideo(mnemonic, mode);
+  if (mnemonic.is({"dp4a", "dp2a"})) {
+    require(mnemonic.types().size() == 2);
+    if (name == "dp4a") return GRIDLENS_FORMULA(3, dotProduct(m, a, b, c, 4));
+    mode.variant = mnemonic.needOneOf({"lo", "hi"});
+    return GRIDLENS_FORMULA(3, dotProduct(m, a, b, c, 2));
+  }
+  if (mnemonic.types().size() != 1 || mode.type.bits < 16) return {};
+  const bool givesFlag = mnemonic.is({"add", "sub", "mad", "addc", "subc", "madc"}) && mnemonic.take("cc");
+  if (givesFlag || mnemonic.is({"addc", "subc", "madc"})) return decodeCarry(mnemonic, mode, givesFlag);
+  if (mnemonic.is({"mul", "mad", "mul24", "mad24"})) return decodeProduct(mnemonic, mode);
+  if (mnemonic.is({"add", "sub"}) && mnemonic.typeName(0) == "s32" && mnemonic.take("sat")) {
+    return name == "add" ? GRIDLENS_FORMULA(2, saturatedSum(a, b, 1)) : GRIDLENS_FORMULA(2, saturatedSum(a, b, -1));
+  }
+  mode.relu = mnemonic.is({"min", "max"}) && mnemonic.take("relu");
+  if (name == "add") return GRIDLENS_FORMULA(2, a + b);
+  if (name == "sub") return GRIDLENS_FORMULA(2, a - b);
+  if (name == "div") return GRIDLENS_FORMULA(2, divide(m.type, a, b, false));
+  if (name == "rem") return GRIDLENS_FORMULA(2, divide(m.type, a, b, true));
+  if (name == "sad") return GRIDLENS_FORMULA(3, distance(m.type, a, b) + c);
+  if (name == "abs") return GRIDLENS_FORMULA(1, distance(m.type, a, 0));
+  if (name == "neg") return GRIDLENS_FORMULA(1, 0 - a);
+  if (name == "min") return GRIDLENS_FORMULA(2, atLeastZero(m, isLess(m.type, a, b) ? a : b));
+  if (name == "max") return GRIDLENS_FORMULA(2, atLeastZero(m, isLess(m.type, a, b) ? b : a));
+  return {};
+}
+
+Word combine(const Mode& mode, Word old, Word operand, Word replacement) {
+  const Type& type = mode.type;
+  switch (static_cast<AtomicOp>(mode.variant)) {
+    case AtomicOp::add: return type.isFloat() ? addFloats(mode, old, operand) : old + operand;
+    case AtomicOp::min: return isLess(type, old, operand) ? old : operand;
+    case AtomicOp::max: return isLess(type, old, operand) ? operand : old;
+    case AtomicOp::bitAnd: return old & operand;
+    case AtomicOp::bitOr: return old | operand;
+    case AtomicOp::bitXor: return old ^ operand;
+    case AtomicOp::increment: return isLess(type, old, operand) ? old + 1 : 0;
+    case AtomicOp::decrement: return old == 0 || isLess(type, operand, old) ? operand : old - 1;
+    case AtomicOp::exchange: return operand;
+    case AtomicOp::compareAndSwap: return ((old ^ operand) & type.mask) == 0 ? replacement : old;
+  }
+  return old;
+}
+
+}  // namespace gridlens::ptx

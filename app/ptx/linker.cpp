@@ -1,0 +1,266 @@
+#include "app/ptx/linker.h"
+
+#include <algorithm>
+
+#include "app/base/text.h"
+
+namespace gridlens::ptx {
+namespace {
+
+constexpr Word kMostConstantBytes = Word{1} << 24;
+constexpr Word kMostLocalBytes = Word{512} * 1024;
+constexpr Word kRecursionBytes = Word{16} * 1024;
+
+Phrase featureOf(std::string_view name) {
+  const auto among = [&](std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+  };
+  if (among({"tex.", "tld4", "txq", "suld", "sust", "sured", "suq"})) return "textures and surfaces"_t;
+  if (among({"wmma", "mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) return "tensor cores"_t;
+  if (among({"cudaLaunch", "cudaGetParameterBuffer", "__cudaCDP"})) return "dynamic parallelism"_t;
+  if (among({"malloc", "free", "alloca"})) return "allocating memory in a kernel"_t;
+  if (among({"%envreg", "cudaCG"})) return "cooperative launches"_t;
+  return {};
+}
+
+}  // namespace
+
+Linker::Linker(const Module& module, std::size_t entry)
+    : entry_(module.entries.at(entry)),
+      syntax_(*module.syntax),
+      entryFunction_(syntax_.entries[entry]),
+      reach_(reachOf(syntax_, entryFunction_)) {}
+
+Program Linker::link(std::size_t launchBuffers) {
+  program_.slots = {{.kind = Slot::constant, .text = "0"}, {}, {}};
+  program_.tables.resize(2);
+  placeVariables(launchBuffers);
+  placeFrames();
+  for (const std::size_t function : reach_.functions) {
+    if (placed_.contains(function)) lowerFunction(function);
+  }
+  connectCalls();
+  return std::move(program_);
+}
+
+void Linker::placeVariables(std::size_t launchBuffers) {
+  std::vector<Word>& addresses = program_.addresses;
+  addresses.resize(syntax_.declarations.size());
+  const Function& kernel = syntax_.functions[entryFunction_];
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    addresses[kernel.parameters[i]] = startOf(Window::constant) + entry_.parameters[i].offset;
+  }
+  Word end = entry_.parameterBytes;
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    const Declaration& declared = syntax_.declarations[i];
+    if (declared.recordedAs) {
+      addresses[i] = addressOf(launchBuffers + *declared.recordedAs);
+    } else if ((declared.space == Space::global || declared.space == Space::constant) && reach_.variables.contains(i)) {
+      end = roundUp(end, declared.alignment);
+      addresses[i] = startOf(Window::constant) + end;
+      end += declared.bytes;
+    }
+  }
+  if (end > kMostConstantBytes) throw errorAt(kernel.ptxLine, "The kernel is too large to run."_t);
+  program_.constantBytes = static_cast<std::uint32_t>(end);
+
+  if (layOutShared(syntax_, reach_, addresses) > kMostSharedBytes) {
+    throw BadInput("A block may have at most {0} bytes of shared memory."_t(kMostSharedBytes));
+  }
+  program_.staticSharedBytes = entry_.sharedBytes;
+  program_.dynamicSharedStart = static_cast<std::uint32_t>(roundUp(entry_.sharedBytes, 16));
+  for (const std::size_t variable : reach_.variables) {
+    const Declaration& declared = syntax_.declarations[variable];
+    if (declared.space == Space::shared && declared.external) addresses[variable] = program_.dynamicSharedStart;
+  }
+}
+
+bool Linker::reachesItself(std::size_t function) const {
+  std::vector<bool> seen(syntax_.functions.size());
+  std::vector<std::size_t> open{function};
+  const auto follow = [&](const std::set<std::size_t>& callees) {
+    for (const std::size_t callee : callees) {
+      if (!seen[callee]) open.push_back(callee);
+      seen[callee] = true;
+    }
+  };
+  for (bool followedPointers = false; !open.empty() && !seen[function];) {
+    const Function& caller = syntax_.functions[open.back()];
+    open.pop_back();
+    follow(caller.functionsCalled);
+    if (caller.callsPointers && !std::exchange(followedPointers, true)) follow(reach_.pointedTo);
+  }
+  return seen[function];
+}
+
+void Linker::placeFrames() {
+  Word total = 0;
+  for (const std::size_t index : reach_.functions) {
+    const Function& function = syntax_.functions[index];
+    if (!function.defined || (function.isEntry && index != entryFunction_)) continue;
+    Placed& frame = placed_[index] = {.recursive = reachesItself(index), .returnTable = kPointerReturnTable};
+    Word end = function.isEntry ? 0 : kFrameUnit;
+    const auto place = [&](std::size_t variable) {
+      const Declaration& declared = syntax_.declarations[variable];
+      program_.addresses[variable] = roundUp(end, kFrameUnit);
+      end = program_.addresses[variable] + declared.bytes;
+    };
+    std::ranges::for_each(function.results, place);
+    if (!function.isEntry) std::ranges::for_each(function.parameters, place);
+    if (frame.recursive) {
+      frame.saveArea = static_cast<std::uint32_t>(roundUp(end, kFrameUnit));
+      end = frame.saveArea + sizeof(Word) * function.registerBits.size();
+    }
+    // The user's arrays come last, so that running off their end leaves local memory.
+    for (const Space space : {Space::parameter, Space::local}) {
+      for (const std::size_t local : function.locals) {
+        if (syntax_.declarations[local].space == space) place(local);
+      }
+    }
+    total += roundUp(end, kFrameUnit);
+    if (total > kMostLocalBytes)
+      throw BadInput("A thread may have at most {0} bytes of local memory."_t(kMostLocalBytes));
+    frame.frameBytes = static_cast<std::uint32_t>(end);
+    if (!function.isEntry) largestFrame_ = std::max<std::uint32_t>(largestFrame_, roundUp(end, kFrameUnit));
+    recursive_ |= frame.recursive;
+    if (reach_.pointedTo.contains(index)) continue;
+    frame.returnTable = static_cast<std::uint32_t>(program_.tables.size());
+    program_.tables.emplace_back();
+  }
+  program_.localBytes = static_cast<std::uint32_t>(total + largestFrame_ + (recursive_ ? kRecursionBytes : 0));
+}
+
+void Linker::lowerFunction(std::size_t function) {
+  function_ = &syntax_.functions[function];
+  Placed& frame = placed_[function];
+  frame_ = &frame;
+  frame.start = static_cast<std::uint32_t>(program_.code.size());
+  firstRegister_ = static_cast<SlotId>(program_.slots.size());
+  for (const std::uint8_t bits : function_->registerBits) temporary(bits);
+  firstTable_ = static_cast<std::uint32_t>(program_.tables.size());
+  findLifetimes();
+  branches_.clear();
+
+  const std::vector<std::uint32_t> ranks = ranksOf(*function_);
+  const std::uint32_t file = syntax_.places[syntax_.functions[entryFunction_].place].source.file;
+  std::uint32_t line = frame.callLine != 0 ? frame.callLine : entry_.line;
+  std::vector<std::uint32_t> starts;
+  for (const Statement& statement : function_->statements) {
+    const std::uint32_t found = entry_.file.empty() ? statement.ptxLine : lineIn(syntax_, statement.place, file);
+    if (found != 0) line = found;
+    statement_ = &statement;
+    blank_ = {.frameBytes = frame.frameBytes, .rank = ranks[starts.size()], .line = line};
+    starts.push_back(static_cast<std::uint32_t>(program_.code.size()));
+    try {
+      lowerStatement();
+    } catch (const Unsupported& unsupported) {
+      throw refusal(unsupported.name.empty() ? statement.mnemonic : unsupported.name);
+    }
+  }
+  blank_ = {.rank = ranks.back(), .line = line};
+  starts.push_back(static_cast<std::uint32_t>(program_.code.size()));
+  lowerReturn();
+
+  for (const std::uint32_t branch : branches_) program_.code[branch].target = starts[program_.code[branch].target];
+  for (const std::vector<Term>& labels : function_->tables) {
+    std::vector<std::uint32_t>& table = program_.tables.emplace_back();
+    for (const Term& label : labels) {
+      if (label.kind != Term::label)
+        throw errorAt(function_->ptxLine, "\"{0}\" is not defined."_t(excerpt(label.name)));
+      table.push_back(starts[label.value]);
+    }
+  }
+}
+
+void Linker::findLifetimes() {
+  lifetimes_.assign(function_->registerBits.size(), {});
+  loops_ = false;
+  for (std::size_t i = 0; i < function_->statements.size(); ++i) {
+    const Statement& statement = function_->statements[i];
+    const auto note = [&](const Term& term) {
+      loops_ |= term.kind == Term::table || (term.kind == Term::label && term.value <= i);
+      if (term.kind == Term::reg) lifetimes_[term.value] = {std::min(lifetimes_[term.value].first, i), i};
+    };
+    if (statement.guard) note(*statement.guard);
+    for (const Operand& used : statement.operands) std::ranges::for_each(used.terms, note);
+  }
+}
+
+void Linker::lowerStatement() {
+  Mnemonic mnemonic(statement_->mnemonic);
+  if (statement_->guard) {
+    Term guard = *statement_->guard;
+    blank_.guardNegated = std::exchange(guard.negated, false);
+    require(guard.kind == Term::reg && function_->registerBits[guard.value] == 1);
+    blank_.guard = result(guard, 1);
+  }
+  // A statement that becomes several instructions may overwrite its own guard.
+  if (blank_.guard != kNoSlot && mnemonic.is({"setp", "call"})) {
+    const SlotId guard = std::exchange(blank_.guard, kNoSlot);
+    blank_.guard = calculated("mov.pred", 1, {guard});
+  }
+  if (mnemonic.is({"ld", "ldu", "st"})) {
+    lowerLoadOrStore(mnemonic);
+  } else if (mnemonic.is({"atom", "red"})) {
+    lowerAtomic(mnemonic);
+  } else if (mnemonic.is({"cp"})) {
+    lowerAsyncCopy(mnemonic);
+  } else if (mnemonic.is({"mov"})) {
+    lowerMove(mnemonic);
+  } else if (mnemonic.is({"set", "setp"})) {
+    lowerComparison(mnemonic);
+  } else if (mnemonic.is({"cvta", "isspacep"})) {
+    lowerAddressConversion(mnemonic);
+  } else if (mnemonic.is({"bra", "brx", "call", "ret", "exit", "trap", "brkpt"})) {
+    lowerBranch(mnemonic);
+  } else if (mnemonic.is({"bar", "barrier"})) {
+    lowerBarrier(mnemonic);
+  } else if (mnemonic.is({"shfl", "vote", "match", "redux", "activemask"})) {
+    lowerCollective(mnemonic);
+  } else if (mnemonic.is({"membar", "fence"})) {
+    mnemonic.ignore({"cta", "gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
+    emit(Op::fence);
+  } else if (mnemonic.is({"nanosleep"})) {
+    emit(Op::sleep).polls = true;
+  } else if (mnemonic.is({"prefetch", "prefetchu", "pmevent"})) {
+    return;  // hints, with no effect on values
+  } else {
+    lowerCalculation(mnemonic);
+  }
+  mnemonic.finish();
+}
+
+void Linker::connectCalls() {
+  for (const auto& [branch, callee] : calls_) program_.code[branch].target = placed_[callee].start;
+  if (!reach_.pointedTo.empty()) {
+    program_.tables[kPointerTable].assign(addressOfFunction(*reach_.pointedTo.rbegin()) + 1, kNowhere);
+  }
+  for (const std::size_t function : reach_.pointedTo) {
+    if (placed_.contains(function))
+      program_.tables[kPointerTable][addressOfFunction(function)] = placed_[function].start;
+  }
+  for (const Instruction& instruction : program_.code) {
+    if (instruction.op == Op::branch) program_.code[instruction.target].isTarget = true;
+  }
+  for (const std::vector<std::uint32_t>& table : program_.tables) {
+    for (const std::uint32_t target : table) {
+      if (target != kNowhere) program_.code[target].isTarget = true;
+    }
+  }
+}
+
+BadInput Linker::refusal(const std::string& name) const {
+  const Phrase feature = featureOf(name);
+  const Phrase what = feature.empty() ? "gridlens cannot run \"{0}\"."_t(excerpt(name))
+                                      : "gridlens does not support {0} (\"{1}\")."_t(feature, excerpt(name));
+  if (entry_.file.empty()) return errorAt(statement_->ptxLine, what);
+  return BadInput("Line {0}: {1}"_t(blank_.line, what));
+}
+
+Program link(const Module& module, std::size_t entry, std::size_t launchBuffers) {
+  return Linker(module, entry).link(launchBuffers);
+}
+
+void checkSupported(const Module& module, std::size_t entry) { link(module, entry, 0); }
+
+}  // namespace gridlens::ptx

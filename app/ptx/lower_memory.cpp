@@ -1,0 +1,164 @@
+#include <fmt/format.h>
+
+#include "app/ptx/linker.h"
+
+namespace gridlens::ptx {
+namespace {
+
+Space takeSpace(Mnemonic& mnemonic) {
+  if (mnemonic.takeOneOf({"shared", "shared::cta"})) return Space::shared;
+  if (mnemonic.takeOneOf({"param", "param::entry", "param::func"})) return Space::parameter;
+  if (mnemonic.take("local")) return Space::local;
+  if (mnemonic.take("const")) return Space::constant;
+  return mnemonic.take("global") ? Space::global : Space::generic;
+}
+
+void ignoreCacheHints(Mnemonic& mnemonic) {
+  mnemonic.ignore({"L1::", "L2::"});
+  mnemonic.takeOneOf({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  mnemonic.take("nc");
+}
+
+struct Ordering {
+  bool strong = false;
+  bool fenceBefore = false;
+  bool fenceAfter = false;
+};
+
+Ordering takeOrdering(Mnemonic& mnemonic) {
+  mnemonic.takeOneOf({"cta", "cluster", "gpu", "sys"});
+  mnemonic.take("weak");
+  const bool both = mnemonic.take("acq_rel");
+  Ordering ordering{.fenceBefore = both || mnemonic.take("release"), .fenceAfter = both || mnemonic.take("acquire")};
+  ordering.strong = mnemonic.takeOneOf({"volatile", "relaxed"}) || ordering.fenceBefore || ordering.fenceAfter;
+  return ordering;
+}
+
+}  // namespace
+
+Instruction Linker::access(Op op, Space space, std::size_t position, const Type& type) {
+  const Operand& address = operand(position, Operand::address);
+  require(address.terms.size() == 1 && type.bits >= 8);
+  const Term& base = address.terms[0];
+  if (base.kind == Term::variable && space == Space::generic) space = syntax_.declarations[base.value].space;
+  if (space == Space::parameter) {
+    space = (base.kind == Term::variable ? inFrame(base.value) : !function_->isEntry) ? Space::local : Space::constant;
+  }
+  Instruction instruction = blank_;
+  instruction.op = op;
+  instruction.space = space;
+  instruction.mode.type = instruction.mode.from = type;
+  instruction.offset = address.offset;
+  if (base.kind == Term::variable && inFrame(base.value)) {
+    instruction.base = kFrameSlot;
+    instruction.offset += program_.addresses[base.value];
+  } else {
+    instruction.base = source(base, {});
+  }
+  const Slot& slot = program_.slots[instruction.base];
+  require(slot.bits >= 32 && slot.kind != Slot::special);
+  if (space == Space::shared || slot.bits == 32) instruction.addressMask = lowBits(32);
+  return instruction;
+}
+
+void Linker::lowerLoadOrStore(Mnemonic& mnemonic) {
+  const bool stores = mnemonic.name() == "st";
+  expectOperands(mnemonic.take("L2::cache_hint") ? 3 : 2);
+  ignoreCacheHints(mnemonic);
+  const Ordering ordering = takeOrdering(mnemonic);
+  const Type type = mnemonic.type();
+  const std::size_t elements = mnemonic.take("v2") ? 2 : mnemonic.take("v4") ? 4 : 1;
+  const Operand& values = statement_->operands[stores ? 1 : 0];
+  require((values.shape == Operand::single || values.shape == Operand::vector) && values.terms.size() == elements);
+  require(elements * type.bytes() <= 16);
+
+  Instruction instruction = access(stores ? Op::store : Op::load, takeSpace(mnemonic), stores ? 0 : 1, type);
+  if (type.isFloat()) instruction.mode.type = {Type::untyped, type.width()};
+  instruction.polls = ordering.strong && !stores;
+  instruction.mode.option = ordering.strong;
+  for (const Term& term : values.terms) {
+    if (stores) {
+      instruction.sources[instruction.sourceCount++] = source(term, type, values.offset);
+    } else {
+      instruction.results[instruction.resultCount++] = result(term, type.width());
+    }
+  }
+
+  // A named variable at a fixed offset needs no check at run time.
+  const Operand& address = statement_->operands[stores ? 0 : 1];
+  if (const Term& base = address.terms[0]; base.kind == Term::variable) {
+    const Declaration& declared = syntax_.declarations[base.value];
+    const Word start = program_.addresses[base.value] + address.offset;
+    const bool inside = address.offset < declared.bytes &&
+                        address.offset + instruction.accessBytes() <= declared.bytes &&
+                        start % instruction.accessBytes() == 0;
+    if (inside && inFrame(base.value)) {
+      instruction.op = stores ? Op::storeFrame : Op::loadFrame;
+    } else if (inside && declared.space == Space::parameter && !stores) {
+      instruction.op = Op::loadParameter;
+      instruction.offset = start - startOf(Window::constant);
+    }
+  }
+  if (ordering.fenceBefore) emit(Op::fence);
+  append(std::move(instruction));
+  if (ordering.fenceAfter) emit(Op::fence);
+}
+
+void Linker::lowerAtomic(Mnemonic& mnemonic) {
+  const std::size_t address = mnemonic.name() == "atom" ? 1 : 0;
+  const Mnemonic::Words names{"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"};
+  const std::uint8_t variant = mnemonic.needOneOf(names);
+  const auto op = static_cast<AtomicOp>(variant);
+  const std::size_t sources = op == AtomicOp::compareAndSwap ? 2 : 1;
+  expectOperands(address + 1 + sources + (mnemonic.take("L2::cache_hint") ? 1 : 0));
+  const Ordering ordering = takeOrdering(mnemonic);
+  const Type type = mnemonic.type();
+  require(type.bits >= 16 && (!type.isFloat() || op == AtomicOp::add));
+
+  Instruction instruction = access(Op::atomic, takeSpace(mnemonic), address, type);
+  instruction.mnemonic =
+      fmt::format("{}{}.{}", names.begin()[variant], mnemonic.take("noftz") ? ".noftz" : "", mnemonic.typeName(0));
+  instruction.mode.variant = variant;
+  instruction.mode.flush = type.isFloat() && type.bits == 32 && instruction.space != Space::shared;
+  // nvcc writes atom even where nothing reads the old value, and such a thread waits for nobody.
+  if (address == 1 && operand(0).terms[0].kind == Term::reg) {
+    const Lifetime& old = lifetimes_[operand(0).terms[0].value];
+    instruction.polls = old.first != old.last;
+  }
+  instruction.results[instruction.resultCount++] = address == 1 ? result(0, type.width()) : temporary(type.width());
+  for (std::size_t i = 1; i <= sources; ++i) instruction.sources[instruction.sourceCount++] = source(address + i, type);
+  if (ordering.fenceBefore) emit(Op::fence);
+  append(std::move(instruction));
+  if (ordering.fenceAfter) emit(Op::fence);
+}
+
+// The copy is made at once, which leaves nothing to wait for.
+void Linker::lowerAsyncCopy(Mnemonic& mnemonic) {
+  require(mnemonic.take("async"));
+  if (mnemonic.takeOneOf({"commit_group", "wait_group", "wait_all"})) return;
+  require(mnemonic.takeOneOf({"shared", "shared::cta"}) && mnemonic.take("global"));
+  ignoreCacheHints(mnemonic);
+  const Term& size = operand(2).terms[0];
+  require(size.kind == Term::integer && (size.value == 4 || size.value == 8 || size.value == 16));
+  if (statement_->operands.size() != 3) {
+    expectOperands(4);
+    require(operand(3).terms[0].kind == Term::integer && operand(3).terms[0].value == size.value);
+  }
+  Instruction load = access(Op::load, Space::global, 1, {Type::untyped, 32});
+  Instruction store = access(Op::store, Space::shared, 0, {Type::untyped, 32});
+  for (Word word = 0; word < size.value / 4; ++word) {
+    store.sources[store.sourceCount++] = load.results[load.resultCount++] = temporary(32);
+  }
+  append(std::move(load));
+  append(std::move(store));
+}
+
+void Linker::moveFrame(Op op, SlotId slot, Word offset) {
+  Instruction& instruction = op == Op::loadFrame ? emit(op, {}, {slot}) : emit(op, {}, {}, {slot});
+  instruction.space = Space::local;
+  instruction.mode.type = {Type::untyped, program_.slots[slot].bits};
+  instruction.base = kFrameSlot;
+  instruction.offset = offset;
+}
+
+}  // namespace gridlens::ptx

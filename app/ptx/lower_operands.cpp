@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/ptx/linker.h"
+#include "app/ptx/tokens.h"
+
+namespace gridlens::ptx {
+namespace {
+
+// Each warp of a block has 256 bytes for every slot.
+constexpr std::size_t kMostSlots = std::size_t{1} << 17;
+constexpr std::size_t kMostInstructions = std::size_t{1} << 20;
+
+}  // namespace
+
+SlotId Linker::addSlot(Slot slot) {
+  if (program_.slots.size() == kMostSlots) throw errorAt(function_->ptxLine, "The kernel is too large to run."_t);
+  const auto next = static_cast<SlotId>(program_.slots.size());
+  const SlotId id = slot.kind == Slot::reg ? next : fixedSlots_.emplace(slot.text, next).first->second;
+  if (id == next) program_.slots.push_back(std::move(slot));
+  return id;
+}
+
+SlotId Linker::constant(Word value, const Type& type) {
+  std::string text = std::to_string(static_cast<std::int64_t>(value));
+  if (type.kind == Type::ieee && type.bits == 32) text = fmt::format("0f{:08X}", value);
+  if (type.kind == Type::ieee && type.bits == 64) text = fmt::format("0d{:016X}", value);
+  return addSlot({.kind = Slot::constant, .value = value, .text = std::move(text)});
+}
+
+const Operand& Linker::operand(std::size_t position, Operand::Shape shape) const {
+  require(position < statement_->operands.size() && statement_->operands[position].shape == shape);
+  return statement_->operands[position];
+}
+
+bool Linker::inFrame(std::size_t variable) const {
+  const Space space = syntax_.declarations[variable].space;
+  return space == Space::local ||
+         (space == Space::parameter && program_.addresses[variable] < startOf(Window::constant));
+}
+
+SlotId Linker::source(const Term& term, const Type& type, Word offset) {
+  switch (term.kind) {
+    case Term::reg: {
+      require(offset == 0);
+      const SlotId slot = firstRegister_ + static_cast<SlotId>(term.value);
+      return term.negated ? calculated("not.pred", 1, {slot}) : slot;
+    }
+    case Term::integer:
+      if (type.kind == Type::predicate) return calculated("mov.pred", 1, {constant(term.value != 0)});
+      return constant(bitsOf(term, type) + offset, type);
+    case Term::float32:
+    case Term::float64: return constant(bitsOf(term, type), type);
+    case Term::function: return constant(addressOfFunction(term.value));
+    case Term::variable: {
+      const Declaration& declared = syntax_.declarations[term.value];
+      if (declared.external && declared.space != Space::shared) break;
+      const SlotId address = constant(program_.addresses[term.value] + offset);
+      if (!inFrame(term.value)) return address;
+      const SlotId sum = calculated("add.u64", 64, {kFrameSlot, address});
+      return type.bits == 32 ? calculated("cvt.u32.u64", 32, {sum}) : sum;
+    }
+    default: {
+      const auto special =
+          static_cast<Word>(std::ranges::find(kSpecialRegisters, term.name) - kSpecialRegisters.begin());
+      if (special < kSpecialRegisters.size()) return addSlot({Slot::special, 32, special, term.name});
+    }
+  }
+  throw Unsupported(term.name);
+}
+
+SlotId Linker::source(std::size_t position, const Type& type) {
+  return source(operand(position).terms[0], type, operand(position).offset);
+}
+
+SlotId Linker::result(const Term& term, int bits) {
+  if (term.kind == Term::sink) return temporary(bits);
+  if (term.kind != Term::reg || term.negated) throw Unsupported(term.kind == Term::unknown ? term.name : "");
+  return firstRegister_ + static_cast<SlotId>(term.value);
+}
+
+void Linker::append(Instruction instruction) {
+  if (program_.code.size() == kMostInstructions) throw errorAt(function_->ptxLine, "The kernel is too large to run."_t);
+  program_.code.push_back(std::move(instruction));
+}
+
+Instruction& Linker::emit(Op op, std::string_view mnemonic, std::initializer_list<SlotId> results,
+                          std::initializer_list<SlotId> sources) {
+  append(blank_);
+  Instruction& instruction = program_.code.back();
+  instruction.op = op;
+  instruction.mnemonic = mnemonic;
+  for (const SlotId slot : results) instruction.results.at(instruction.resultCount++) = slot;
+  for (const SlotId slot : sources) instruction.sources.at(instruction.sourceCount++) = slot;
+  return instruction;
+}
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,165 @@
+#pragma once
+
+// An entry and all that it calls as one flat list of simple instructions. The interpreter runs it and the instrumenter
+// writes it out as PTX again, so both engines see the same addresses, frames and lines.
+
+#include "app/ptx/syntax.h"
+
+namespace gridlens::ptx {
+
+inline constexpr int kLanes = 32;
+inline constexpr int kBarriers = 16;
+using LaneMask = std::uint32_t;
+using Row = std::array<Word, kLanes>;  // one register of a warp
+
+// The top four bits of a generic address name its window; any other value means a buffer. Each window starts in its
+// middle, so that negative offsets stay inside. Constant memory also holds the parameters and the compiler's tables.
+enum class Window : std::uint8_t { constant = 1, shared, local };
+inline constexpr int kWindowShift = 60;
+constexpr Word startOf(Window window) { return (2 * static_cast<Word>(window) + 1) << (kWindowShift - 1); }
+
+inline constexpr std::array<std::string_view, 23> kSpecialRegisters{
+    "%tid.x",       "%tid.y",  "%tid.z",       "%ctaid.x",     "%ctaid.y",          "%ctaid.z",
+    "%ntid.x",      "%ntid.y", "%ntid.z",      "%nctaid.x",    "%nctaid.y",         "%nctaid.z",
+    "%laneid",      "%warpid", "%lanemask_eq", "%lanemask_lt", "%lanemask_le",      "%lanemask_gt",
+    "%lanemask_ge", "%smid",   "%nsmid",       "%nwarpid",     "%dynamic_smem_size"};
+
+// A position in Program::slots.
+using SlotId = std::uint32_t;
+inline constexpr SlotId kNoSlot = 0;     // reads as 0
+inline constexpr SlotId kFrameSlot = 1;  // where the function's frame starts in local memory
+inline constexpr SlotId kCarrySlot = 2;
+
+struct Slot {
+  enum Kind : std::uint8_t { reg, constant, special };
+
+  Kind kind = reg;
+  std::uint8_t bits = 64;
+  Word value = 0;    // of a constant, or a position in kSpecialRegisters
+  std::string text;  // of a constant, as PTX spells it
+};
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up };
+
+// What the modifiers of an instruction say.
+struct Mode {
+  Type type;
+  Type from;  // the second type, or the only one again
+  Rounding rounding = Rounding::nearest;
+  bool toInteger = false;  // cvt.rni and its kin
+  bool flush = false;      // .ftz
+  bool saturate = false;
+  bool relu = false;
+  std::uint8_t variant = 0;  // each instruction has its own meaning for these two
+  std::uint8_t option = 0;
+};
+
+enum class Op : std::uint8_t {
+  compute,
+  pack,
+  unpack,
+  clock,
+  load,
+  store,
+  atomic,
+  loadParameter,  // these three were checked when the program was made
+  loadFrame,
+  storeFrame,
+  fence,
+  sleep,
+  branch,
+  branchByTable,  // an index beyond the table is a trap
+  exit,
+  fault,
+  print,
+  barrier,
+  activeMask,
+  // These wait for the lanes in sources[3].
+  warpBarrier,
+  shuffle,
+  vote,
+  match,
+  reduce,
+};
+
+constexpr bool waitsForOthers(Op op) { return op == Op::barrier || op >= Op::warpBarrier; }
+
+// A barrier takes about as long as this many instructions, and counts as much towards the step limit.
+inline constexpr std::uint32_t kStepsOfBarrier = 32;
+
+// Values of Mode::variant.
+enum class AtomicOp : std::uint8_t {
+  add,
+  min,
+  max,
+  bitAnd,
+  bitOr,
+  bitXor,
+  increment,
+  decrement,
+  exchange,
+  compareAndSwap
+};
+enum class BarrierOp : std::uint8_t { sync, arrive, count, all, any };
+enum class ShuffleOp : std::uint8_t { up, down, butterfly, index };
+enum class VoteOp : std::uint8_t { all, any, uniform, ballot };
+enum class MatchOp : std::uint8_t { any, all };
+
+struct Instruction;
+using Compute = void (*)(const Instruction&, Row* registers, LaneMask lanes);
+
+struct Instruction {
+  Op op = Op::compute;
+  Space space = Space::generic;
+  std::uint8_t resultCount = 0;
+  std::uint8_t sourceCount = 0;
+  bool guardNegated = false;
+  bool isTarget = false;  // of a branch, so lanes may meet here
+  bool polls = false;     // may be how a thread waits for another
+  SlotId guard = kNoSlot;
+  std::array<SlotId, 4> results{};
+  std::array<SlotId, 4> sources{};
+  Compute compute = nullptr;
+  Mode mode;
+  SlotId base = kNoSlot;  // of the address
+  Word offset = 0;
+  Word addressMask = ~Word{0};
+  std::uint32_t frameBytes = 0;  // local memory ends this far past the start of the frame
+  std::uint32_t target = 0;      // an instruction, or a table
+  std::uint32_t rank = 0;        // of a split warp, the lanes at the lowest rank run first
+  std::uint32_t line = 0;
+  std::string mnemonic;  // for the GPU
+
+  std::uint32_t elements() const { return op == Op::atomic ? 1 : resultCount + sourceCount; }
+  std::uint32_t accessBytes() const { return elements() * mode.type.bytes(); }
+  AccessKind accessKind() const {
+    return op == Op::load ? AccessKind::load : op == Op::store ? AccessKind::store : AccessKind::atomic;
+  }
+  template <class Enum>
+  Enum variant() const {
+    return static_cast<Enum>(mode.variant);
+  }
+};
+
+// In a table, the target of a pointer to no function.
+inline constexpr std::uint32_t kNowhere = UINT32_MAX;
+
+struct Program {
+  std::vector<Instruction> code;
+  std::vector<Slot> slots;
+  std::vector<std::vector<std::uint32_t>> tables;
+  std::vector<Word> addresses;  // of Syntax::declarations, each in its own space or frame
+  std::uint32_t constantBytes = 0;
+  std::uint32_t staticSharedBytes = 0;
+  std::uint32_t dynamicSharedStart = 0;
+  std::uint32_t localBytes = 0;
+  bool arrivesWithoutWaiting = false;  // has a bar.arrive
+};
+
+// The module's variables become the buffers after the launch's own. Throws BadInput.
+Program link(const Module& module, std::size_t entry, std::size_t launchBuffers);
+
+// What a function pointer holds.
+constexpr Word addressOfFunction(std::size_t function) { return function + 1; }
+
+}  // namespace gridlens::ptx

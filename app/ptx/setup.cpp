@@ -1,0 +1,96 @@
+#include "app/ptx/setup.h"
+
+#include <algorithm>
+
+namespace gridlens::ptx {
+namespace {
+
+constexpr std::size_t kMostPrintedBytes = std::size_t{1} << 20;
+
+double volumeOf(const Extent& extent) { return 1.0 * extent[0] * extent[1] * extent[2]; }
+
+void checkShape(const Entry& entry, const Launch& launch) {
+  const double threadsPerBlock = volumeOf(launch.block);
+  if (threadsPerBlock == 0 || threadsPerBlock > 1024 || launch.block[2] > 64 || volumeOf(launch.grid) == 0 ||
+      launch.grid[1] > 65535 || launch.grid[2] > 65535) {
+    throw BadInput("CUDA would refuse this grid or block."_t);
+  }
+  if ((entry.requiredBlock && *entry.requiredBlock != launch.block) ||
+      (entry.largestBlock && threadsPerBlock > volumeOf(*entry.largestBlock))) {
+    throw BadInput("The kernel's launch bounds do not allow this block."_t);
+  }
+  if (threadsPerBlock * volumeOf(launch.grid) > kMostThreads) {
+    throw BadInput("A kernel may be launched with at most {0} threads."_t(kMostThreads));
+  }
+  if (launch.parameters.size() != entry.parameterBytes) {
+    throw BadInput(
+        "The kernel takes {0} bytes of parameters, not {1}."_t(entry.parameterBytes, launch.parameters.size()));
+  }
+}
+
+void initialise(const Declaration& declared, const Program& program, std::uint8_t* bytes) {
+  std::ranges::copy(declared.initial, bytes);
+  for (const Relocation& relocation : declared.relocations) {
+    const Term& target = relocation.target;
+    const Word address =
+        target.kind == Term::function ? addressOfFunction(target.value) : program.addresses[target.value];
+    const Word value = (address + relocation.addend) >> relocation.shift;
+    for (std::uint32_t i = 0; i < relocation.bytes; ++i) bytes[relocation.offset + i] = value >> (8 * i) & 0xFF;
+  }
+}
+
+}  // namespace
+
+Setup::Setup(const Module& module, Launch& launch)
+    : program(link(module, launch.entry, launch.buffers.size())),
+      buffers(std::move(launch.buffers)),
+      constants(launch.parameters) {
+  checkShape(module.entries[launch.entry], launch);
+  threadsPerBlock = static_cast<std::uint32_t>(volumeOf(launch.block));
+  blocks = static_cast<std::int64_t>(volumeOf(launch.grid));
+  threads = blocks * threadsPerBlock;
+  const Word shared = launch.dynamicSharedBytes == 0 ? program.staticSharedBytes
+                                                     : Word{program.dynamicSharedStart} + launch.dynamicSharedBytes;
+  if (shared > kMostSharedBytes)
+    throw BadInput("A block may have at most {0} bytes of shared memory."_t(kMostSharedBytes));
+  sharedBytes = static_cast<std::uint32_t>(shared);
+  if (buffers.size() + module.variables.size() > kMostBuffers) {
+    throw BadInput("A kernel may have at most {0} buffers and variables."_t(kMostBuffers));
+  }
+
+  constants.resize(program.constantBytes);
+  for (std::size_t i = 0; i < program.addresses.size(); ++i) {
+    const Declaration& declared = module.syntax->declarations[i];
+    if (declared.recordedAs) {
+      initialise(declared, program, buffers.emplace_back(declared.bytes).data());
+    } else if (program.addresses[i] >= startOf(Window::constant)) {
+      initialise(declared, program, constants.data() + (program.addresses[i] - startOf(Window::constant)));
+    }
+  }
+}
+
+Outcome Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) {
+  Outcome outcome{.threads = threads, .printedIsCut = printsAreCut};
+  for (std::size_t kind = 0; kind < kFaultKinds; ++kind) {
+    const auto [site, message] = faults[kind];
+    if (site == FaultSite::kNone) continue;
+    Fault& fault = outcome.faults.emplace_back(Fault{
+        static_cast<FaultKind>(kind), static_cast<std::int64_t>(site >> 32), program.code.at(site & lowBits(32)).line});
+    if (fault.kind == FaultKind::failedAssert) {
+      fault.detail = stringAt(*this, startOf(Window::constant) + (message & lowBits(32))).value_or("");
+    }
+    outcome.complete &= fault.kind != FaultKind::stepLimit && fault.kind != FaultKind::recordLimit;
+  }
+  std::ranges::stable_sort(prints, {}, [&](const PrintCall& call) { return call.thread / threadsPerBlock; });
+  for (const PrintCall& call : prints) {
+    if (outcome.printed.size() >= kMostPrintedBytes) {
+      outcome.printedIsCut = true;
+      break;
+    }
+    outcome.printed += formatPrint(*this, call);
+  }
+  outcome.buffers = std::move(buffers);
+  return outcome;
+}
+
+}  // namespace gridlens::ptx
