@@ -1,0 +1,62 @@
+#include "app/engine/engine.h"
+
+#include <cstring>
+#include <numeric>
+
+#include "app/base/parallel.h"
+#include "app/engine/kernel/launch.h"
+#include "app/model/input.h"
+
+namespace gridlens {
+
+KernelArguments argumentsOf(const Scene& scene) {
+  KernelArguments arguments{};
+  arguments.coords = scene.coords;
+  arguments.guard = scene.guard;
+  arguments.index = scene.index;
+  arguments.width = static_cast<int>(scene.width);
+  arguments.height = static_cast<int>(scene.height);
+  arguments.pitch = static_cast<int>(scene.pitch());
+  arguments.threshold = scene.threshold;
+  return arguments;
+}
+
+Trace Engine::launch(const Scene& scene, const std::stop_token& stop) const {
+  validate(scene);
+  if (scene.kernel.chosen()) return launchKernel(scene, provenance_, stop);
+  Trace trace;
+  trace.scene = scene;
+  trace.provenance = provenance_;
+  trace.refusal = refusalOf(scene);
+  trace.grid = scene.grid();
+  if (scene.elements() > kMostElements) return trace;
+
+  const auto input = hostMemory_->take<std::uint8_t>(scene.elements());
+  fillInput(scene, input.get());
+  trace.input = input;
+  if (trace.refusal) {
+    trace.output = filledPlane(scene.elements(), kUntouchedOutput);
+    trace.marks = filledPlane(scene.elements(), 0);
+    return trace;
+  }
+  throwIfStopped(stop);
+  trace.threads = trace.records = volume(trace.grid) * trace.threadsPerBlock();
+  record(trace, argumentsOf(scene), stop);
+  return trace;
+}
+
+std::shared_ptr<std::uint8_t> Engine::filledPlane(Count elements, std::uint8_t value) const {
+  auto plane = hostMemory_->take<std::uint8_t>(elements);
+  parallelFor(elements, 1 << 20, [&](Count begin, Count end) { std::memset(plane.get() + begin, value, end - begin); });
+  return plane;
+}
+
+void Engine::adoptRecordCounts(Trace& trace, const std::shared_ptr<std::uint32_t>& counts) {
+  std::uint32_t* starts = counts.get();
+  starts[trace.threads] = 0;
+  std::exclusive_scan(starts, starts + trace.threads + 1, starts, 0U);
+  trace.records = starts[trace.threads];
+  trace.recordStarts = counts;
+}
+
+}  // namespace gridlens

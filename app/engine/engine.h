@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/base/memory_pool.h"
+#include "app/model/trace.h"
+#include "kernels/lesson_kernel.h"
+
+namespace gridlens {
+
+// A scene's choices and sizes, with no buffers yet.
+KernelArguments argumentsOf(const Scene& scene);
+
+// Launches the lesson kernel and records. Safe to call from several threads.
+class Engine {
+ public:
+  Engine(Provenance provenance, std::shared_ptr<MemoryPool> hostMemory)
+      : provenance_(std::move(provenance)), hostMemory_(std::move(hostMemory)) {}
+  virtual ~Engine() = default;
+
+  // Throws BadInput, EngineFailure or Cancelled.
+  Trace launch(const Scene& scene, const std::stop_token& stop = {}) const;
+  const Provenance& provenance() const { return provenance_; }
+
+ protected:
+  // Completes a trace that has its input. `arguments` has no buffers yet.
+  virtual void record(Trace& trace, KernelArguments arguments, const std::stop_token& stop) const = 0;
+
+  MemoryPool& hostMemory() const { return *hostMemory_; }
+  std::shared_ptr<std::uint8_t> filledPlane(Count elements, std::uint8_t value) const;
+  // Turns each thread's number of records into where they start, and notes both in the trace.
+  static void adoptRecordCounts(Trace& trace, const std::shared_ptr<std::uint32_t>& counts);
+
+ private:
+  Provenance provenance_;
+  std::shared_ptr<MemoryPool> hostMemory_;
+};
+
+std::unique_ptr<Engine> makeCpuEngine();
+// Throws EngineFailure that says why there is none.
+std::unique_ptr<Engine> makeCudaEngine();
+
+// One line for each CUDA device. Throws EngineFailure that says why there is none.
+std::vector<std::string> describeCudaDevices();
+
+}  // namespace gridlens

@@ -1,0 +1,37 @@
+#include "app/engine/engines.h"
+
+#include "app/base/error.h"
+
+namespace gridlens {
+
+const Engine& Engines::gpu() {
+  const std::scoped_lock lock(mutex_);
+  if (!gpu_ && whyNoGpu_.empty()) {
+    try {
+      gpu_ = makeGpu_();
+    } catch (const EngineFailure& failure) {
+      whyNoGpu_ = failure.message();
+    }
+  }
+  if (!gpu_) throw EngineFailure(whyNoGpu_);
+  return *gpu_;
+}
+
+Trace Engines::launch(const Scene& scene, const std::stop_token& stop) {
+  if (scene.engine == EngineChoice::cpu) return cpu_->launch(scene, stop);
+  validate(scene);  // before CUDA starts, which takes a second
+  try {
+    return gpu().launch(scene, stop);
+  } catch (const EngineFailure& failure) {
+    if (scene.engine == EngineChoice::cuda) throw;
+    Trace trace = cpu_->launch(scene, stop);
+    trace.provenance.whyNotGpu = failure.message();
+    return trace;
+  }
+}
+
+Launcher Engines::launcher(const std::stop_token& stop) {
+  return [this, stop](const Scene& scene) { return launch(scene, stop); };
+}
+
+}  // namespace gridlens

@@ -1,0 +1,148 @@
+#include "app/engine/kernel/nvcc.h"
+
+#include <algorithm>
+#include <cctype>
+#include <future>
+
+#include "app/base/files.h"
+#include "app/base/parallel.h"
+#include "app/base/process.h"
+#include "app/base/text.h"
+#include "app/engine/kernel/device_code.h"
+#include "app/engine/kernel/sources.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::chrono::seconds kTimeLimit{120};
+constexpr std::size_t kLargestPtx = std::size_t{256} << 20;
+constexpr std::size_t kMostErrors = 10;
+
+// A conda environment's nvcc works only with the g++ beside it; a system's nvcc finds its own.
+std::vector<std::string> hostCompilerFlags(const Path& nvcc) {
+  std::vector<std::string> flags{"-allow-unsupported-compiler"};
+  std::error_code error;
+  Path compiler;
+  for (const char* name : {"x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++"}) {
+    if (compiler.empty()) compiler = programIn(nvcc.parent_path(), name);
+  }
+  const Path built = pathFromUtf8(GRIDLENS_BUILD_HOST_COMPILER);
+  if (compiler.empty() && nvcc == pathFromUtf8(GRIDLENS_BUILD_NVCC) && exists(built, error)) compiler = built;
+  if (!compiler.empty()) flags.insert(flags.end(), {"-ccbin", utf8(compiler)});
+  return flags;
+}
+
+std::string withUsersNames(const KernelProgram& program, std::string text) {
+  for (std::size_t i = 0; i < program.sources.size(); ++i) {
+    text = replaceAll(text, stagedName(i), program.sources[i].name());
+  }
+  return excerpt(text, 400);
+}
+
+// Reads "file(12): error: why" from nvcc and "file:12:3: fatal error: why" from the host's preprocessor.
+std::optional<Diagnostic> diagnosticIn(const KernelProgram& program, std::string_view line) {
+  std::size_t label = std::string_view::npos;
+  for (const char* form : {": error", ": fatal error", ": catastrophic error"})
+    label = std::min(label, line.find(form));
+  if (label == std::string_view::npos || line.starts_with(' ')) return std::nullopt;
+  const std::string_view place = line.substr(0, label);
+  const std::optional<int> source = stagedSource(place);
+  if (!source || *source >= std::ssize(program.sources)) return Diagnostic{{}, excerpt(line, 400)};
+  const std::string_view digits = place.substr(std::min(place.size(), place.rfind(".cu") + 4));
+  const Count number = parseInteger(digits.substr(0, digits.find_first_of(":),"))).value_or(0);
+  const Count lines = std::ranges::count(program.sources[*source].text, '\n') + 1;
+  return Diagnostic{{*source, static_cast<int>(std::clamp<Count>(number, 0, lines))},
+                    withUsersNames(program, std::string(line.substr(label + 2)))};
+}
+
+KernelError compileError(const std::shared_ptr<const KernelProgram>& program, const std::string& output) {
+  std::vector<Diagnostic> diagnostics;
+  for (const std::string_view line : split(output, '\n')) {
+    const std::optional<Diagnostic> diagnostic = diagnosticIn(*program, line);
+    if (diagnostic && diagnostics.size() < kMostErrors) diagnostics.push_back(*diagnostic);
+  }
+  if (diagnostics.empty()) diagnostics.push_back({{}, withUsersNames(*program, replaceAll(trim(output), "\n", " "))});
+  std::string list;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    list += "\n" + program->placeText(diagnostic.place) + ": " + diagnostic.message.english();
+  }
+  return {"{0} does not compile.{1}"_t(program->sources.front().name(), list), program, diagnostics};
+}
+
+// Taking a kernel's address instantiates it.
+std::string instantiation(const std::string& instance) {
+  const auto allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_<>,:* -").find(letter) != std::string_view::npos;
+  };
+  if (instance.empty() || !std::ranges::all_of(instance, allowed)) return {};
+  return "\nvoid* gridlensInstance() { return (void*)&" + instance + "; }\n";
+}
+
+// The oldest that CUDA 13 builds for, unless the code asks for the warp reductions of 8.0.
+const char* architectureFor(const KernelProgram& program) {
+  const auto reduces = [](const SourceFile& source) { return source.text.find("__reduce_") != std::string::npos; };
+  return std::ranges::any_of(program.sources, reduces) ? "-arch=compute_80" : "-arch=compute_75";
+}
+
+enum class HostCode : std::uint8_t { kept, dropped };
+
+CompiledPtx compileWith(const Path& nvcc, const std::shared_ptr<const KernelProgram>& program,
+                        const std::string& instance, HostCode hostCode, const std::stop_token& stop) {
+  const WorkFolder folder;
+  for (std::size_t i = 0; i < program->sources.size(); ++i) {
+    std::string text = stagedText(program->sources, i);
+    if (hostCode == HostCode::dropped) text = withoutHostCode(text);
+    writeFile(folder.path() / stagedName(i), text + (i == 0 ? instantiation(instance) : ""));
+  }
+  const auto compile = [&](const std::string& mode, const std::string& output) {
+    std::vector<std::string> flags = hostCompilerFlags(nvcc);
+    flags.insert(flags.end(), {"-ptx", mode, architectureFor(*program), "-w", "--expt-relaxed-constexpr",
+                               "--extended-lambda", stagedName(0), "-o", output});
+    const ProcessResult result = runProcess(nvcc, flags, folder.path(), kTimeLimit, stop);
+    if (result.timedOut) {
+      throw fileError(program->sources.front().path, "nvcc did not finish in {0} seconds"_t(kTimeLimit.count()));
+    }
+    if (!result.succeeded && trim(result.output).empty()) {
+      throw Error("nvcc failed without a message. Is there room for temporary files?"_t);
+    }
+    if (!result.succeeded) throw compileError(program, result.output);
+    return readFile(folder.path() / output, kLargestPtx);
+  };
+  auto debug = std::async(coreCount() > 1 ? std::launch::async : std::launch::deferred, compile, "-G", "debug.ptx");
+  std::string optimised = compile("-lineinfo", "optimised.ptx");
+  return {std::move(optimised), debug.get()};
+}
+
+}  // namespace
+
+Path findNvcc() {
+  std::error_code error;
+  if (const Path chosen = pathFromUtf8(environmentVariable("GRIDLENS_NVCC")); !chosen.empty()) {
+    return is_regular_file(chosen, error) ? absolute(chosen, error) : Path();
+  }
+  for (const Path& nvcc :
+       {programOnPath("nvcc"), programIn(pathFromUtf8(environmentVariable("CUDA_PATH")) / "bin", "nvcc"),
+        programIn(pathFromUtf8(GRIDLENS_BUILD_NVCC).parent_path(), "nvcc"), programIn("/usr/local/cuda/bin", "nvcc")}) {
+    // nvcc looks for its parts beside the path that it was started by, so a link to it does not work.
+    if (!nvcc.empty()) return exists(nvcc.parent_path() / "nvcc.profile", error) ? nvcc : canonical(nvcc, error);
+  }
+  return {};
+}
+
+CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance,
+                         const std::stop_token& stop) {
+  const Path nvcc = findNvcc();
+  if (nvcc.empty()) {
+    throw BadInput(
+        "A .cu file needs nvcc, which was not found on PATH or in CUDA_PATH. It needs no GPU: install the CUDA Toolkit, or run \"conda install -c conda-forge cuda-nvcc\". A .ptx file works without it."_t);
+  }
+  try {
+    return compileWith(nvcc, program, instance, HostCode::kept, stop);
+  } catch (const KernelError& error) {
+    const std::string first = error.diagnostics.front().message.english();
+    if (!first.starts_with("fatal error") || !namesHostLibrary(first)) throw;
+  }
+  return compileWith(nvcc, program, instance, HostCode::dropped, stop);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stop_token>
+
+#include "app/model/kernel/program.h"
+
+namespace gridlens {
+
+// The nvcc in GRIDLENS_NVCC, else on PATH, else in CUDA_PATH, else the build's own. Empty if there is none.
+Path findNvcc();
+
+struct CompiledPtx {
+  std::string optimised;  // what runs
+  std::string debug;      // only for the names and types of parameters
+};
+
+// Compiles the program's sources, with `instance` ("scale<float>") instantiated unless it is empty. No host code is
+// built or run. Throws KernelError with the compiler's errors, BadInput or Cancelled.
+CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance,
+                         const std::stop_token& stop);
+
+}  // namespace gridlens

@@ -1,0 +1,160 @@
+#include "app/engine/kernel/usage.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "app/base/text.h"
+
+namespace gridlens {
+namespace {
+
+using Words = std::vector<std::string_view>;
+
+// Where a register's value comes from.
+struct Origin {
+  std::uint64_t parameters = 0;  // a bit for each that it may be an address in
+  bool thread = false;
+  bool block = false;
+  bool data = false;
+  bool indexed = false;
+  std::uint64_t scalars = 0;  // a bit for each parameter that it was worked out from
+
+  void merge(const Origin& other) {
+    *this = {parameters | other.parameters, thread || other.thread, block || other.block, data || other.data,
+             indexed || other.indexed,      scalars | other.scalars};
+  }
+};
+
+// The instructions of the function with this name, each as its opcode and then the words of its operands.
+std::vector<Words> instructionsOf(std::string_view ptx, const std::string& name) {
+  std::vector<Words> instructions;
+  int depth = 0;
+  for (std::string_view line : split(ptx.substr(std::min(ptx.size(), ptx.find(".entry " + name + "("))), '\n')) {
+    line = line.substr(0, line.find("//"));
+    depth += static_cast<int>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
+    Words words;
+    for (std::size_t at = 0; at < line.size();) {
+      const std::size_t end = std::min(line.size(), line.find_first_of(" \t,;{}[]+", at));
+      if (end > at && line[at] != '@' && line[end - 1] != ':') words.push_back(line.substr(at, end - at));
+      at = end + 1;
+    }
+    if (words.size() > 1 && !words.front().starts_with('.')) instructions.push_back(std::move(words));
+    if (depth == 0 && line.find('}') != std::string_view::npos) break;
+  }
+  return instructions;
+}
+
+bool has(std::string_view opcode, std::string_view part) { return opcode.find(part) != std::string_view::npos; }
+
+class Scan {
+ public:
+  Scan(const ptx::Entry& entry, bool hasTypes, Signature& signature)
+      : entry_(entry), hasTypes_(hasTypes), signature_(signature) {}
+
+  void read(const Words& words) {
+    const std::string_view opcode = words.front();
+    const std::string_view verb = opcode.substr(0, opcode.find('.'));
+    const std::size_t lanes = has(opcode, ".v4") ? 4 : has(opcode, ".v2") ? 2 : 1;
+    signature_.cooperates |= verb == "bar" || verb == "barrier" || verb == "shfl";
+    if (verb == "st" || verb == "red") {
+      access(opcode, words[1], lanes, &PointerUse::stored);
+    } else if (verb != "ld" && verb != "ldu" && verb != "atom") {
+      compute(verb, words);
+    } else if (words.size() > lanes + 1 && has(opcode, ".param")) {
+      loadParameter(words[1], words[lanes + 1], words.size() > lanes + 2 ? words[lanes + 2] : "0");
+    } else if (words.size() > lanes + 1) {
+      access(opcode, words[lanes + 1], lanes, verb == "atom" ? &PointerUse::stored : &PointerUse::loaded);
+      for (std::size_t i = 1; i <= lanes; ++i) origins_[words[i]].data = true;
+    }
+  }
+
+ private:
+  void loadParameter(std::string_view target, std::string_view name, std::string_view offset) {
+    for (std::size_t i = 0; i < std::min<std::size_t>(64, signature_.parameters.size()); ++i) {
+      const Parameter& parameter = signature_.parameters[i];
+      if (entry_.parameters[parameter.slot].name != name || parseInteger(offset) != parameter.offset) continue;
+      Origin& origin = origins_[target];
+      (parameter.isPointer || !hasTypes_ ? origin.parameters : origin.scalars) |= std::uint64_t{1} << i;
+    }
+  }
+
+  void compute(std::string_view verb, const Words& words) {
+    const bool adds = verb == "add" || verb == "sub" || verb == "mad";
+    const bool copies = verb == "mov" || verb == "cvta" || verb == "selp";
+    Origin origin{0, false, false, false, adds};
+    for (std::size_t i = 2; i < words.size(); ++i) {
+      Origin operand = origins_[words[i]];
+      if ((!adds && !copies) || (verb == "mad" && i < 4)) operand.parameters = 0;
+      operand.thread |= words[i].starts_with("%tid.");
+      operand.block |= words[i].starts_with("%ctaid.");
+      const int axis = std::clamp(words[i].back() - 'x' + 1, 1, 3);
+      if (words[i].starts_with("%ctaid.")) signature_.blockAxes = std::max(signature_.blockAxes, axis);
+      if (words[i].starts_with("%tid.") || words[i].starts_with("%ctaid."))
+        signature_.axes = std::max(signature_.axes, axis);
+      origin.merge(operand);
+    }
+    if (verb == "cvta" && origin.parameters != 0) {
+      converted_ = true;
+      forEachParameter(origin, [&](Parameter& parameter) { parameter.isPointer |= !origin.indexed; });
+    }
+    origins_[words[1]].merge(origin);
+  }
+
+  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::* deed) {
+    if (has(opcode, ".param") || has(opcode, ".shared") || has(opcode, ".local") || has(opcode, ".const")) return;
+    const Origin origin = origins_[address];
+    for (std::size_t i = 0; i < 64; ++i) {
+      if ((origin.scalars >> i & 1) != 0) signature_.parameters[i].use.*deed = true;
+    }
+    forEachParameter(origin, [&](Parameter& parameter) {
+      if (!parameter.isPointer && converted_) return;
+      PointerUse& use = parameter.use;
+      if (!hasTypes_ && !use.stored)
+        parameter.type = ptxType(opcode.substr(opcode.rfind('.') + 1), static_cast<int>(lanes));
+      parameter.isPointer = use.*deed = true;
+      use.byThread |= origin.thread;
+      use.byBlock |= origin.block;
+      use.byData |= origin.data;
+      use.indexed |= origin.indexed;
+    });
+  }
+
+  template <class Visit>
+  void forEachParameter(const Origin& origin, Visit visit) {
+    for (std::size_t i = 0; i < 64; ++i) {
+      if ((origin.parameters >> i & 1) != 0 && signature_.slotBytes[signature_.parameters[i].slot] >= 8) {
+        visit(signature_.parameters[i]);
+      }
+    }
+  }
+
+  const ptx::Entry& entry_;
+  bool hasTypes_;
+  bool converted_ = false;  // PTX from nvcc passes every pointer through cvta, which tells it from a 64-bit size
+  Signature& signature_;
+  std::unordered_map<std::string_view, Origin> origins_;
+};
+
+}  // namespace
+
+DataType ptxType(std::string_view name, int lanes) {
+  const Count bits = name.empty() ? 8 : parseInteger(name.substr(1)).value_or(8);
+  const int bytes = bits == 16 || bits == 32 || bits == 64 ? static_cast<int>(bits / 8) : 1;
+  const NumberKind kind = name.starts_with('f') && bytes > 1 ? NumberKind::floating
+                          : bytes == 1                       ? NumberKind::unsignedInteger
+                                                             : NumberKind::signedInteger;
+  DataType type{std::string(name), Count{bytes} * lanes, {}};
+  for (int lane = 0; lane < lanes; ++lane) type.components.push_back({kind, bytes, Count{bytes} * lane});
+  return type;
+}
+
+void readUsage(std::string_view ptx, const ptx::Entry& entry, bool hasTypes, Signature& signature) {
+  const std::vector<Words> instructions = instructionsOf(ptx, entry.name);
+  Scan scan(entry, hasTypes, signature);
+  // The second round follows values around loops.
+  for (int round = 0; round < 2; ++round) {
+    for (const Words& words : instructions) scan.read(words);
+  }
+}
+
+}  // namespace gridlens

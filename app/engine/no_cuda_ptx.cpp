@@ -1,0 +1,13 @@
+// Takes the place of cuda_ptx.cpp in a build without the CUDA toolkit.
+
+#include "app/base/error.h"
+#include "app/engine/ptx_gpu.h"
+
+namespace gridlens::ptx {
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one takes the launch's buffers
+Outcome runOnGpu(const Module& /*module*/, Launch /*launch*/) {
+  throw EngineFailure("This build has no CUDA engine."_t);
+}
+
+}  // namespace gridlens::ptx

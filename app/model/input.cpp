@@ -1,0 +1,92 @@
+#include "app/model/input.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/base/parallel.h"
+
+namespace gridlens {
+namespace {
+
+// Mountains and a low sun inside a white frame. Every edge thresholds to white, so a missed one stands out as a grey
+// band.
+int sunrise(double u, double v, double aspect) {
+  if (std::min({u * aspect, (1 - u) * aspect, v, 1 - v}) < 0.04) return 255;
+  if (v > 0.8 + 0.05 * std::sin(u * 9)) return 190;
+  for (const auto& [middle, peak] : {std::pair{0.52, 0.5}, std::pair{0.27, 0.28}}) {
+    const double ridge = peak + std::abs(u - middle) * 1.5;
+    if (v <= ridge) continue;
+    const bool snow = v < peak + 0.12 + 0.02 * std::sin(u * 70);
+    return snow || v < ridge + 0.025 ? 240 : 35;
+  }
+  const double across = (u - 0.75) * aspect;
+  const double down = v - 0.36;
+  return across * across + down * down < 0.15 * 0.15 ? 250 : static_cast<int>(45 + 90 * v);
+}
+
+int picture(const Scene& scene, Count x, Count y) {
+  const auto width = static_cast<double>(scene.width);
+  const auto height = static_cast<double>(scene.height);
+  const double u = (static_cast<double>(x) + 0.5) / width;
+  const double v = (static_cast<double>(y) + 0.5) / height;
+  switch (scene.input.pattern) {
+    case Pattern::gradient: return static_cast<int>((u + v) * 128);
+    case Pattern::checker: {
+      const Count side = std::max<Count>(1, std::max(scene.width, scene.height) / 12);
+      return (x / side + y / side) % 2 == 0 ? 225 : 30;
+    }
+    case Pattern::rings: {
+      const double distance = std::hypot((u - 0.5) * width, (v - 0.5) * height) / std::max(width, height);
+      return static_cast<int>(128 + 127 * std::cos(distance * 40));
+    }
+    default: return sunrise(u, v, width / height);
+  }
+}
+
+}  // namespace
+
+void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row) {
+  if (const Image* image = scene.input.image.get()) {
+    const Count kept = y < image->height ? std::min(image->width, std::ssize(row)) : 0;
+    if (kept > 0) std::copy_n(image->pixels.begin() + y * image->width, kept, row.begin());
+    std::ranges::fill(row.subspan(kept), 0);
+  } else if (scene.input.pattern == Pattern::formula) {
+    auto value = static_cast<std::uint8_t>(y * scene.width * 37 + 10);
+    for (std::uint8_t& pixel : row) {
+      pixel = value;
+      value += 37;
+    }
+  } else {
+    for (Count x = 0; x < std::ssize(row); ++x) row[x] = static_cast<std::uint8_t>(picture(scene, x, y));
+  }
+}
+
+void fillInput(const Scene& scene, std::uint8_t* buffer) {
+  parallelFor(scene.height, (1 << 18) / scene.pitch(), [&](Count top, Count bottom) {
+    for (Count y = top; y < bottom; ++y) {
+      const std::span row(buffer + y * scene.pitch(), scene.pitch());
+      fillInputRow(scene, y, row.first(scene.width));
+      std::ranges::fill(row.subspan(scene.width), 0);
+    }
+  });
+}
+
+Image inputImage(const Scene& scene) {
+  Image image{scene.width, scene.height, std::vector<std::uint8_t>(scene.pixels())};
+  Scene unpadded = scene;
+  unpadded.chosenPitch.reset();
+  fillInput(unpadded, image.pixels.data());
+  return image;
+}
+
+Scene withTypedPixels(Scene scene, Point first, std::span<const std::uint8_t> values) {
+  Image image = inputImage(scene);
+  const Count start = first.y * scene.width + first.x;
+  scene.height = image.height = std::max(scene.height, ceilDivide(start + std::ssize(values), scene.width));
+  image.pixels.resize(scene.pixels());
+  std::ranges::copy(values, image.pixels.begin() + start);
+  scene.input = {Pattern::formula, std::make_shared<const Image>(std::move(image)), {}};
+  return scene;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "app/model/scene.h"
+
+namespace gridlens {
+
+// Fills `row` with the first pixels of row y.
+void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row);
+// Fills the whole input buffer, padding included.
+void fillInput(const Scene& scene, std::uint8_t* buffer);
+// The pixels at the scene's size, without padding.
+Image inputImage(const Scene& scene);
+
+// The scene with `values` typed in from `first` onward in row order. Values past the last row add rows.
+Scene withTypedPixels(Scene scene, Point first, std::span<const std::uint8_t> values);
+
+}  // namespace gridlens

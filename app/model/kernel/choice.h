@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "app/base/system.h"
+
+namespace gridlens {
+
+// Kernels below this folder are the examples that are built in.
+constexpr std::string_view kExampleFolder = "examples:";
+
+// What the user chose about a kernel of their own. Whatever is empty here is inferred.
+struct KernelChoice {
+  // A parameter's name, or its position from 0, and its value as typed: "40.5", "3*width*height".
+  using Settings = std::map<std::string, std::string, std::less<>>;
+
+  Path file;  // empty for the lesson kernel
+  std::string entry;
+  Settings buffers;
+  Settings arguments;
+  std::string output;
+  std::string reads;  // the maps show this buffer's reads in place of the output's writes
+  bool allowMissed = false;
+  bool allowDuplicate = false;
+  bool blockIsOpen = false;  // no block was chosen, so the default may be fitted to the kernel
+
+  bool chosen() const { return !file.empty(); }
+  bool isExample() const { return utf8(file).starts_with(kExampleFolder); }
+
+  friend bool operator==(const KernelChoice&, const KernelChoice&) = default;
+};
+
+}  // namespace gridlens

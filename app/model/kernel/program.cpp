@@ -1,0 +1,80 @@
+#include "app/model/kernel/program.h"
+
+#include <charconv>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t kMostKernelsListed = 12;
+
+bool answersTo(const Signature& kernel, const std::string& entry) {
+  const std::string name = replaceAll(kernel.name, " ", "");
+  for (const std::string& form : {name, name.substr(0, name.find('<'))}) {
+    if (form == entry || form.ends_with("::" + entry)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string SourceFile::name() const { return excerpt(utf8(path.filename())); }
+
+std::vector<std::string_view> SourceFile::lines() const {
+  return split(std::string_view(text).substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)), '\n');
+}
+
+std::vector<const Signature*> KernelProgram::matching(std::string_view entry) const {
+  const std::string wanted = replaceAll(entry, " ", "");
+  std::vector<const Signature*> exact;
+  std::vector<const Signature*> loose;
+  for (const Signature& kernel : kernels) {
+    if (kernel.symbol == wanted || replaceAll(kernel.name, " ", "") == wanted) exact.push_back(&kernel);
+    if (wanted.empty() ? !kernel.fromLibrary : answersTo(kernel, wanted)) loose.push_back(&kernel);
+  }
+  return exact.empty() ? loose : exact;
+}
+
+std::string KernelProgram::entryOf(const Signature& kernel) const {
+  return matching(kernel.name).size() == 1 ? kernel.name : kernel.symbol;
+}
+
+std::string KernelProgram::placeText(SourcePlace place) const {
+  return sources.at(place.file).name() + (place.line > 0 ? ":" + std::to_string(place.line) : "");
+}
+
+std::string plainName(std::string_view symbol) {
+  if (!symbol.starts_with("_Z")) return std::string(symbol);
+  const bool nested = symbol.starts_with("_ZN");
+  std::vector<std::string> names;
+  for (std::string_view rest = symbol.substr(nested ? 3 : 2); nested || names.empty();) {
+    if (rest.starts_with('L')) rest.remove_prefix(1);
+    std::size_t length = 0;
+    rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr - rest.data());
+    if (length == 0 || length > rest.size()) break;
+    if (!rest.starts_with(kUnnamedNamespace)) names.emplace_back(rest.substr(0, length));
+    rest.remove_prefix(length);
+  }
+  return names.empty() ? std::string(symbol) : join(names, "::");
+}
+
+const Signature& findKernel(const KernelProgram& program, std::string_view entry) {
+  const Path& file = program.sources.front().path;
+  const std::vector<const Signature*> found = program.matching(entry);
+  if (found.size() == 1) return *found.front();
+  if (found.empty() && program.matching("").empty()) {
+    throw fileError(file, "there is no __global__ function in it. For a template, write --entry 'name<float>'."_t);
+  }
+  std::vector<std::string> names;
+  for (const Signature* kernel : found.empty() ? program.matching("") : found) {
+    if (names.size() <= kMostKernelsListed) {
+      names.push_back(names.size() < kMostKernelsListed ? excerpt(program.entryOf(*kernel), 200) : "…");
+    }
+  }
+  if (!found.empty()) throw fileError(file, "choose one of its kernels with --entry: {0}"_t(join(names, ", ")));
+  throw fileError(file, "it has no kernel \"{0}\", only: {1}"_t(excerpt(entry), join(names, ", ")));
+}
+
+}  // namespace gridlens

@@ -1,0 +1,107 @@
+#pragma once
+
+// A user's file once compiled: its text and its kernels' signatures.
+
+#include <map>
+#include <memory>
+
+#include "app/base/error.h"
+#include "app/base/system.h"
+#include "app/model/kernel/data_type.h"
+#include "app/ptx/module.h"
+
+namespace gridlens {
+
+struct SourceFile {
+  Path path;
+  std::string text;  // UTF-8 with \n line ends
+
+  std::string name() const;
+  std::vector<std::string_view> lines() const;
+  friend bool operator==(const SourceFile&, const SourceFile&) = default;
+};
+
+// A line of a program's sources, from 1; 0 when unknown.
+struct SourcePlace {
+  int file = 0;
+  int line = 0;
+
+  friend auto operator<=>(const SourcePlace&, const SourcePlace&) = default;
+};
+
+// What a kernel's PTX is seen to do through a pointer; nothing, if it only hands it to a function.
+// For a scalar, `loaded` and `stored` say that such an address is worked out from it.
+struct PointerUse {
+  bool loaded = false;
+  bool stored = false;  // atomics too
+  // What its addresses depend on.
+  bool byThread = false;
+  bool byBlock = false;
+  bool byData = false;
+  bool indexed = false;
+};
+
+// A scalar or a pointer. A struct that is passed by value gives one for each member ("image.width").
+struct Parameter {
+  std::string name;
+  std::string declaredType;
+  DataType type;  // of the scalar, or of the elements that the pointer points to
+  bool isPointer = false;
+  bool isConst = false;
+  PointerUse use;
+  int slot = 0;         // which of the PTX's parameters holds it
+  Count offset = 0;     // and where
+  Count rowLength = 1;  // the N of a pointer that is declared as a[][N]
+};
+
+struct Signature {
+  std::string name;    // "scale<float>"
+  std::string symbol;  // in the PTX
+  std::vector<Parameter> parameters;
+  std::vector<Count> slotBytes;
+  int axes = 1;              // the last axis of threadIdx or blockIdx that it reads
+  int blockAxes = 1;         // of blockIdx alone
+  bool cooperates = false;   // through a barrier or a shuffle
+  bool fromLibrary = false;  // such as one that the host code's Thrust calls bring along
+  SourcePlace place;
+};
+
+struct KernelProgram {
+  std::vector<SourceFile> sources;  // the user's file, then its headers
+  ptx::Module module;
+  std::vector<Signature> kernels;  // one for each of the module's entries
+  std::map<std::string, DataType> variableTypes;
+  bool hasTypes = true;  // false for a .ptx file, whose buffers are sized in bytes
+
+  // The kernels that `entry` can mean: all of the user's own if it is empty.
+  std::vector<const Signature*> matching(std::string_view entry) const;
+  // What names this kernel and no other.
+  std::string entryOf(const Signature& kernel) const;
+  std::size_t numberOf(const Signature& kernel) const { return &kernel - kernels.data(); }
+  // "blur.cu:12"
+  std::string placeText(SourcePlace place) const;
+};
+
+struct Diagnostic {
+  SourcePlace place;
+  Phrase message;
+};
+
+// A file that cannot be run, with enough for the window to show why and where.
+class KernelError : public BadInput {
+ public:
+  KernelError(const Phrase& message, std::shared_ptr<const KernelProgram> read, std::vector<Diagnostic> found = {})
+      : BadInput(message), program(std::move(read)), diagnostics(std::move(found)) {}
+
+  std::shared_ptr<const KernelProgram> program;  // it has no kernels if it did not compile
+  std::vector<Diagnostic> diagnostics;
+};
+
+constexpr std::string_view kUnnamedNamespace = "_GLOBAL__N_";
+// "image::blur" from "_ZN5image4blurEPfi". A name that is not mangled stays as it is.
+std::string plainName(std::string_view symbol);
+
+// Throws BadInput that lists the kernels, unless `entry` means exactly one.
+const Signature& findKernel(const KernelProgram& program, std::string_view entry);
+
+}  // namespace gridlens

@@ -1,0 +1,99 @@
+#include "app/model/limits.h"
+
+#include <algorithm>
+
+#include "app/base/error.h"
+#include "app/base/text.h"
+
+namespace gridlens {
+namespace {
+
+// Every expression grows with its operands, so the last thread bounds them all.
+void requireIntegersFit(const Scene& scene) {
+  using Wide = Triple<Count>;
+  const Wide grid{scene.grid().x, scene.grid().y, scene.grid().z};
+  const Wide block{scene.block.x, scene.block.y, scene.block.z};
+  const auto last = [](Wide size) { return Wide{size.x - 1, size.y - 1, size.z - 1}; };
+  const ThreadScope<Count, Wide> scope{grid, block, last(grid), last(block), scene.width, scene.height, scene.pitch()};
+  Count x = 0;
+  Count y = 0;
+  scope.locate(scene.coords, scope.flatId(), x, y);
+  if (scene.coords == Coords::flat) x = std::min(scope.flatId(), scene.width - 1);
+  if (scene.coords == Coords::stride) {
+    x = std::max(x, scene.width - 1);
+    y = std::max(y, scene.height - 1);
+  }
+  const auto require = [](const char* name, Count most) {
+    if (most <= INT32_MAX) return;
+    throw BadInput("{0} could reach {1}, which does not fit an int. Use a smaller grid."_t(name, grouped(most)));
+  };
+  require("x", x);
+  require("y", y);
+  require("index", scope.indexOf(scene.index, x, y));
+}
+
+}  // namespace
+
+std::optional<Refusal> refusalOf(const Scene& scene) {
+  const Dim3 block = scene.block;
+  if (volume(block) > kMostThreadsPerBlock) {
+    const std::string product = replaceAll(sizeText(block), "x", " × ");
+    const std::string threads = volume(block) == INT64_MAX ? product : product + " = " + std::to_string(volume(block));
+    return Refusal{"A block of {0} threads is over the limit of {1}."_t(threads, kMostThreadsPerBlock), true};
+  }
+  const auto over = [](const char* name, Count value, Count limit) {
+    return "{0} = {1} is over the limit of {2}."_t(name, value, limit);
+  };
+  if (block.z > kMostBlockZ) return Refusal{over("blockDim.z", block.z, kMostBlockZ), true};
+
+  struct Axis {
+    const char* name;
+    Count blocks, limit, length, perBlock;
+  };
+  const Dim3 grid = scene.grid();
+  const bool flat = scene.coords == Coords::flat;
+  for (const Axis& axis :
+       {Axis{"gridDim.x", grid.x, kMostGridX, flat ? scene.pixels() : scene.width, flat ? volume(block) : block.x},
+        Axis{"gridDim.y", grid.y, kMostGridYZ, scene.height, block.y}, Axis{"gridDim.z", grid.z, kMostGridYZ, 1, 1}}) {
+    if (axis.blocks > axis.limit) return Refusal{over(axis.name, axis.blocks, axis.limit), false};
+    if (axis.blocks > 0) continue;
+    Phrase why = "{0} = 0, but every grid dimension must be at least 1."_t(axis.name);
+    if (scene.gridRule == GridRule::floor) why = why.then("{0} / {1} rounds down to 0."_t(axis.length, axis.perBlock));
+    return Refusal{why, false};
+  }
+  return std::nullopt;
+}
+
+void requireBuffersFit(const Scene& scene) {
+  if (scene.elements() <= kMostElements) return;
+  throw BadInput("A buffer of {0} × {1} elements is too large: gridlens holds up to {2} (8192 × 8192)."_t(
+      scene.pitch(), scene.height, grouped(kMostElements)));
+}
+
+void validate(const Scene& scene) {
+  if (scene.width < 1 || scene.height < 1) throw BadInput("The size must be at least 1x1."_t);
+  if (volume(scene.block) == 0) throw BadInput("Every block dimension must be at least 1."_t);
+  if (scene.pitch() < scene.width) {
+    throw BadInput("The pitch, {0}, is below the width, {1}: a row would not fit."_t(scene.pitch(), scene.width));
+  }
+  if (scene.kernel.chosen()) return;  // the rest depends on its parameters
+  if (scene.kernel != KernelChoice()) {
+    throw BadInput("--entry, --buffer, --arg, --output, --reads and --allow need --kernel."_t);
+  }
+  if (scene.depth != 1) throw BadInput("A size with a depth needs a kernel of your own (--kernel)."_t);
+  if (refusalOf(scene)) return;
+  requireBuffersFit(scene);
+  const Dim3 grid = scene.grid();
+  if (volume(grid) > kMostThreads / volume(scene.block)) {
+    throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
+        sizeText(grid), volume(scene.block), grouped(kMostThreads)));
+  }
+  const Count strideWrites = scene.pixels() * grid.z * scene.block.z;
+  if (scene.coords == Coords::stride && strideWrites > kMostThreads) {
+    throw BadInput(
+        "This launch makes {0} writes: gridlens records up to {1}."_t(grouped(strideWrites), grouped(kMostThreads)));
+  }
+  requireIntegersFit(scene);
+}
+
+}  // namespace gridlens
