@@ -1,0 +1,108 @@
+#include <cstdio>  // jpeglib.h needs FILE and size_t declared
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "app/io/image_decoders.h"
+
+namespace gridlens {
+namespace {
+
+// Encoders write about ten. Each one sweeps the whole image, so a small file with thousands would take minutes.
+constexpr int kMostScans = 100;
+constexpr int kExifMarker = JPEG_APP0 + 1;
+constexpr std::string_view kExifHeader{"Exif\0\0", 6};
+
+std::uint8_t greyOfInks(const JSAMPLE* cmyk, bool inverted) {
+  const auto light = [&](int ink) { return inverted ? cmyk[ink] : 255 - cmyk[ink]; };
+  return static_cast<std::uint8_t>((greyOf(light(0), light(1), light(2)) * light(3) + 127) / 255);
+}
+
+// libjpeg only warns of these, and makes up the pixels that it lacks.
+bool losesPixels(int warning) {
+  return warning == JWRN_JPEG_EOF || warning == JWRN_HIT_MARKER || warning == JWRN_HUFF_BAD_CODE ||
+         warning == JWRN_MUST_RESYNC;
+}
+
+class JpegReader {
+ public:
+  JpegReader() {
+    jpeg_.err = jpeg_std_error(&errors_);
+    jpeg_.client_data = this;
+    errors_.error_exit = onError;
+    errors_.emit_message = [](j_common_ptr jpeg, int level) {
+      if (level < 0 && losesPixels(jpeg->err->msg_code)) onError(jpeg);
+    };
+    progress_.progress_monitor = [](j_common_ptr jpeg) {
+      if (static_cast<JpegReader*>(jpeg->client_data)->hasTooManyScans()) onError(jpeg);
+    };
+  }
+  JpegReader(const JpegReader&) = delete;
+  JpegReader& operator=(const JpegReader&) = delete;
+  ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
+
+  Image read(std::string_view bytes) {
+    call([&] {
+      jpeg_create_decompress(&jpeg_);
+      jpeg_.progress = &progress_;
+      jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()),
+                   static_cast<unsigned long>(bytes.size()));
+      jpeg_save_markers(&jpeg_, kExifMarker, 0xFFFF);
+      jpeg_read_header(&jpeg_, TRUE);
+    });
+    Image image{jpeg_.image_width, jpeg_.image_height};
+    requireImageFits(image.width, image.height);
+
+    const bool inks = jpeg_.out_color_space == JCS_CMYK;
+    if (!inks) jpeg_.out_color_space = JCS_GRAYSCALE;
+    call([&] { jpeg_start_decompress(&jpeg_); });
+    image.pixels.reserve(image.width * image.height);
+    std::vector<JSAMPLE> row(image.width * jpeg_.output_components);
+    JSAMPROW rows[] = {row.data()};
+    for (Count y = 0; y < image.height; ++y) {
+      call([&] { jpeg_read_scanlines(&jpeg_, rows, 1); });
+      for (Count x = 0; x < image.width; ++x) {
+        // Adobe's files store 255 for no ink.
+        image.pixels.push_back(inks ? greyOfInks(&row[x * 4], jpeg_.saw_Adobe_marker) : row[x]);
+      }
+    }
+    return upright(std::move(image), exif());
+  }
+
+ private:
+  template <class Calls>
+  void call(const Calls& calls) {
+    if (completes(failure_, calls)) return;
+    if (hasTooManyScans()) throw imageUnreadable("it has more than {0} scans"_t(kMostScans));
+    if (errors_.msg_code == JWRN_JPEG_EOF) throw imageCutOff();
+    char message[JMSG_LENGTH_MAX] = {};
+    errors_.format_message(reinterpret_cast<j_common_ptr>(&jpeg_), message);
+    throw imageUnreadable(std::string(message));
+  }
+
+  bool hasTooManyScans() const { return jpeg_.input_scan_number > kMostScans; }
+
+  std::string_view exif() const {
+    for (auto* marker = jpeg_.marker_list; marker; marker = marker->next) {
+      const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+      if (data.starts_with(kExifHeader)) return data.substr(kExifHeader.size());
+    }
+    return {};
+  }
+
+  [[noreturn]] static void onError(j_common_ptr jpeg) {
+    std::longjmp(static_cast<JpegReader*>(jpeg->client_data)->failure_, 1);  // NOLINT(modernize-avoid-setjmp-longjmp)
+  }
+
+  jpeg_decompress_struct jpeg_{};
+  jpeg_error_mgr errors_{};
+  jpeg_progress_mgr progress_{};
+  std::jmp_buf failure_{};
+};
+
+}  // namespace
+
+Image decodeJpeg(std::string_view bytes) { return JpegReader().read(bytes); }
+
+}  // namespace gridlens

@@ -1,0 +1,81 @@
+#include "app/io/kernel/options.h"
+
+#include "app/base/assets.h"
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/io/toml_file.h"
+
+namespace gridlens {
+
+bool isKernelFile(const Path& path) {
+  const std::string extension = extensionOf(path);
+  return extension == ".cu" || extension == ".cuh" || extension == ".ptx";
+}
+
+void chooseKernel(Scene& scene, const std::string& file, const Path& folder) {
+  if (file.empty() || file.find('\0') != std::string::npos) throw BadInput("This needs the name of a file."_t);
+  KernelChoice chosen{file.starts_with(kExampleFolder) ? pathFromUtf8(file) : folder / pathFromUtf8(file)};
+  if (file == "none") {
+    scene.kernel = chosen = {};
+    scene.depth = 1;
+  } else if (!chosen.isExample()) {
+    std::error_code error;
+    if (!exists(chosen.file, error)) chosen.file = folder / pathFromUtf8(replaceAll(file, "\\", "/"));
+    if (const Path whole = canonical(chosen.file, error); !error) chosen.file = whole;
+  }
+  scene.kernel.file = chosen.file;
+}
+
+void readSettings(KernelChoice::Settings& settings, const std::string& text) {
+  const std::string plain = narrowed(text);
+  for (const std::string_view setting : split(plain, ',')) {
+    const std::size_t sign = setting.find('=');
+    const std::string name(trim(setting.substr(0, sign)));
+    if (sign == std::string_view::npos || name.empty()) {
+      throw BadInput("\"{0}\" is not NAME=VALUE, such as width=640."_t(excerpt(setting)));
+    }
+    settings[name] = trim(setting.substr(sign + 1));
+    if (settings[name].empty()) settings.erase(name);
+  }
+}
+
+std::string settingsText(const KernelChoice::Settings& settings, const KernelChoice::Settings& base) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : base) {
+    if (!settings.contains(name)) parts.push_back(name + "=");
+  }
+  for (const auto& [name, value] : settings) parts.push_back(name + "=" + value);
+  return join(parts, ",");
+}
+
+void readAllowed(KernelChoice& kernel, const std::string& text) {
+  const std::string plain = narrowed(text);
+  for (const std::string_view word : split(plain, ',')) {
+    const std::size_t choice = findChoice(trim(word), {"missed", "duplicate", "none"});
+    kernel.allowMissed = choice == 0 || (choice == 1 && kernel.allowMissed);
+    kernel.allowDuplicate = choice == 1 || (choice == 0 && kernel.allowDuplicate);
+  }
+}
+
+std::string allowedText(const KernelChoice& kernel) {
+  if (kernel.allowMissed) return kernel.allowDuplicate ? "missed,duplicate" : "missed";
+  return kernel.allowDuplicate ? "duplicate" : "none";
+}
+
+std::vector<std::string> exampleNames() {
+  std::vector<std::string> names;
+  for (const Asset& file : assetsIn("examples")) {
+    const Path path = pathFromUtf8(file.name);
+    if (extensionOf(path) == ".toml") names.push_back(utf8(path.stem()));
+  }
+  return names;
+}
+
+Scene exampleScene(const std::string& name) {
+  const std::vector<std::string> names = exampleNames();
+  const std::string file = names[findChoice(name, names)] + ".toml";
+  const Path path = Path(kExampleFolder) / file;
+  return sceneFromToml(parseToml(asset("examples/" + file), path), {}, path, {"format"});
+}
+
+}  // namespace gridlens

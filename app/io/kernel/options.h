@@ -1,0 +1,24 @@
+#pragma once
+
+// The values of the options for a kernel of the user's own. The readers throw BadInput.
+
+#include "app/model/scene.h"
+
+namespace gridlens {
+
+bool isKernelFile(const Path& path);
+// "none" returns to the lesson kernel.
+void chooseKernel(Scene& scene, const std::string& file, const Path& folder = {});
+
+// Adds "width=640" or "a=9,b=2*n". A name without a value is inferred again.
+void readSettings(KernelChoice::Settings& settings, const std::string& text);
+std::string settingsText(const KernelChoice::Settings& settings, const KernelChoice::Settings& base);
+
+void readAllowed(KernelChoice& kernel, const std::string& text);
+std::string allowedText(const KernelChoice& kernel);
+
+// The built-in examples, by name ("blur").
+std::vector<std::string> exampleNames();
+Scene exampleScene(const std::string& name);
+
+}  // namespace gridlens

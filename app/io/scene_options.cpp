@@ -1,0 +1,280 @@
+#include "app/io/scene_options.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "app/base/language.h"
+#include "app/base/text.h"
+#include "app/io/image_file.h"
+#include "app/io/kernel/options.h"
+#include "app/io/option_values.h"
+#include "app/model/input.h"
+#include "app/model/limits.h"
+
+namespace gridlens {
+namespace {
+
+// What an option may need to know besides its value.
+struct Context {
+  const Path& folder;
+  bool sizeGiven;
+};
+
+struct Row {
+  OptionHelp help;
+  std::function<void(Scene&, const std::string&, const Context&)> read;
+  // The value that turns the second scene into the first, if they differ in this.
+  std::function<std::optional<std::string>(const Scene&, const Scene&)> write;
+  bool setsInput = false;
+};
+
+using Value = std::optional<std::string>;
+
+Value onlyIf(bool differs, std::string value) { return differs ? Value(std::move(value)) : std::nullopt; }
+
+template <class Enum>
+Row choiceRow(const char* key, Enum Scene::* member, const std::string& meaning) {
+  return {{key, "NAME", meaning + ": " + join(namesOf<Enum>(), ", ")},
+          [member](Scene& scene, const std::string& text, const Context&) { scene.*member = parseChoice<Enum>(text); },
+          [member](const Scene& scene, const Scene& base) {
+            return onlyIf(scene.*member != base.*member, nameOf(scene.*member));
+          }};
+}
+
+bool hasNewFile(const Scene& scene, const Scene& base) {
+  return scene.input != base.input && scene.input.image && !scene.input.file.empty();
+}
+
+void readSize(Scene& scene, const std::string& text, const Context& /*context*/) {
+  const Triple<Count> size = parseVolume(text);
+  scene.depth = size.z;
+  scene.width = size.x;
+  scene.height = size.y;
+}
+
+Value writeSize(const Scene& scene, const Scene& base) {
+  const Image* image = hasNewFile(scene, base) ? scene.input.image.get() : nullptr;
+  const Point implied = image ? Point{image->width, image->height} : Point{base.width, base.height};
+  return onlyIf(Point{scene.width, scene.height} != implied || scene.depth != base.depth,
+                sizeText(scene.width, scene.height) + (scene.depth > 1 ? "x" + std::to_string(scene.depth) : ""));
+}
+
+void readGrid(Scene& scene, const std::string& text, const Context& /*context*/) {
+  if (narrowed(text).find_first_of("0123456789") != std::string::npos) {
+    scene.setGrid(GridRule::byHand, parseDim3(text, 0));
+  } else {
+    scene.setGrid(findChoice(text, {"ceil", "floor", "X[xY[xZ]]"}) == 0 ? GridRule::ceil : GridRule::floor);
+  }
+}
+
+std::string gridText(const Scene& scene) {
+  if (scene.gridRule == GridRule::byHand) return sizeText(scene.gridByHand);
+  return scene.gridRule == GridRule::ceil ? "ceil" : "floor";
+}
+
+void readPitch(Scene& scene, const std::string& text, const Context& /*context*/) {
+  scene.chosenPitch.reset();
+  if (lowercase(trim(text)) != "width") scene.chosenPitch = parseNumber(text, 1, INT32_MAX);
+}
+
+void readPixels(Scene& scene, const std::string& text, const Context& /*context*/) {
+  Image image{scene.width, scene.height, parsePixels(text)};
+  if (std::ssize(image.pixels) != scene.pixels()) {
+    throw BadInput("An image of {0} needs {1} {1|value|values}, not {2}."_t(sizeText(scene.width, scene.height),
+                                                                            scene.pixels(), image.pixels.size()));
+  }
+  scene.input = {Pattern::formula, std::make_shared<const Image>(std::move(image)), {}};
+}
+
+Value writePixels(const Scene& scene, const Scene& base) {
+  if (scene.input == base.input || !scene.input.image || !scene.input.file.empty()) return std::nullopt;
+  requireBuffersFit(scene);
+  std::string text;
+  for (const std::uint8_t pixel : inputImage(scene).pixels) text.append(std::to_string(pixel)).append(",");
+  text.pop_back();
+  return text;
+}
+
+void readImage(Scene& scene, const std::string& text, const Context& context) {
+  if (text.empty() || text.find('\0') != std::string::npos) throw BadInput("This needs the name of a file."_t);
+  std::error_code error;
+  Path file = context.folder / pathFromUtf8(text);
+  // A scene written on Windows may part its folders with backslashes.
+  if (!exists(file, error)) file = context.folder / pathFromUtf8(replaceAll(text, "\\", "/"));
+  const auto image = std::make_shared<const Image>(loadImage(file));
+  const Path whole = canonical(file, error);
+  scene.input = {Pattern::formula, image, error ? file : whole};
+  if (context.sizeGiven) return;
+  scene.width = image->width;
+  scene.height = image->height;
+}
+
+std::vector<std::string> languageCodes() {
+  std::vector<std::string> codes{"auto"};
+  for (const Language& language : Language::all()) codes.push_back(language.code);
+  return codes;
+}
+
+void readLanguage(Scene& scene, const std::string& text, const Context& /*context*/) {
+  const Language* language = Language::find(text);
+  const std::vector<std::string> codes = languageCodes();
+  scene.language = language ? language->code : codes[findChoice(text, codes)];
+  if (scene.language == "auto") scene.language.clear();
+}
+
+Row nameRow(const char* key, std::string KernelChoice::* member, const char* meaning) {
+  return {{key, "NAME", meaning},
+          [member](Scene& scene, const std::string& text, const Context&) { scene.kernel.*member = trim(text); },
+          [member](const Scene& scene, const Scene& base) {
+            return onlyIf(scene.kernel.*member != base.kernel.*member, scene.kernel.*member);
+          }};
+}
+
+Row settingsRow(const OptionHelp& help, KernelChoice::Settings KernelChoice::* member) {
+  return {help,
+          [member](Scene& scene, const std::string& text, const Context&) { readSettings(scene.kernel.*member, text); },
+          [member](const Scene& scene, const Scene& base) {
+            return onlyIf(scene.kernel.*member != base.kernel.*member,
+                          settingsText(scene.kernel.*member, base.kernel.*member));
+          }};
+}
+
+const std::vector<Row>& rows() {
+  static const std::vector<Row> table{
+      {{"size", "WxH", "The image's width and height (9x5); WxHxD for a volume, with --kernel"}, readSize, writeSize},
+      {{"block", "X[xY[xZ]]", "blockDim (4x2)"},
+       [](Scene& scene, const std::string& text, const Context&) { scene.block = parseDim3(text, 1); },
+       [](const Scene& scene, const Scene& base) {
+         const bool open = scene.kernel.blockIsOpen && scene.block == Scene().block;
+         const bool wouldOpen = scene.kernel.file != base.kernel.file || base.kernel.blockIsOpen;
+         return onlyIf(!open && (scene.block != base.block || wouldOpen), sizeText(scene.block));
+       }},
+      {{"grid", "RULE", "gridDim: ceil (rounds up), floor (rounds down) or X[xY[xZ]]"},
+       readGrid,
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(gridText(scene) != gridText(base), gridText(scene));
+       }},
+      choiceRow("coords", &Scene::coords, "How a thread finds its x and y"),
+      choiceRow("guard", &Scene::guard, "The bounds check"),
+      choiceRow("index", &Scene::index, "The index expression"),
+      {{"pitch", "N", "Elements from one row to the next (width)"},
+       readPitch,
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.chosenPitch != base.chosenPitch,
+                       scene.chosenPitch ? std::to_string(scene.pitch()) : "width");
+       }},
+      {{"threshold", "N", "Pixels from this value up turn white; 0 to 255 (128)"},
+       [](Scene& scene, const std::string& text, const Context&) {
+         scene.threshold = static_cast<int>(parseNumber(text, 0, 255));
+       },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.threshold != base.threshold, std::to_string(scene.threshold));
+       }},
+      {{"kernel", "FILE", "A .cu or .ptx file of your own, in place of the lesson kernel"},
+       [](Scene& scene, const std::string& text, const Context& context) { chooseKernel(scene, text, context.folder); },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.kernel.file != base.kernel.file, scene.kernel.chosen() ? utf8(scene.kernel.file) : "none");
+       }},
+      nameRow("entry", &KernelChoice::entry, "Which of the file's kernels: name or 'name<float>'"),
+      settingsRow({"buffer", "NAME=COUNT", "The elements that a pointer parameter gets (inferred)"},
+                  &KernelChoice::buffers),
+      settingsRow({"arg", "NAME=VALUE", "The value of a scalar parameter (inferred)"}, &KernelChoice::arguments),
+      nameRow("output", &KernelChoice::output, "The buffer whose writes are checked and shown (inferred)"),
+      nameRow("reads", &KernelChoice::reads, "Show and count this buffer's reads instead"),
+      {{"shared", "BYTES", "Dynamic shared memory of each block"},
+       [](Scene& scene, const std::string& text, const Context&) {
+         scene.sharedBytes = text == "auto" ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
+       },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.sharedBytes != base.sharedBytes,
+                       scene.sharedBytes ? std::to_string(*scene.sharedBytes) : "auto");
+       }},
+      {{"allow", "LIST", "What your kernel means to do: missed, duplicate or both"},
+       [](Scene& scene, const std::string& text, const Context&) { readAllowed(scene.kernel, text); },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(allowedText(scene.kernel) != allowedText(base.kernel), allowedText(scene.kernel));
+       }},
+      choiceRow("engine", &Scene::engine, "Where the kernel runs"),
+      {{"lang", "CODE", "The language: " + join(languageCodes(), ", ")},
+       readLanguage,
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.language != base.language, scene.language.empty() ? "auto" : scene.language);
+       }},
+      {{"input", "NAME", "A pattern as the input: " + join(namesOf<Pattern>(), ", ")},
+       [](Scene& scene, const std::string& text, const Context&) { scene.input = {parseChoice<Pattern>(text)}; },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.input != base.input && !scene.input.image, nameOf(scene.input.pattern));
+       },
+       true},
+      {{"image", "FILE", "A PNG, JPEG, PGM or PPM file as the input; sets the size unless --size is given"},
+       readImage,
+       [](const Scene& scene, const Scene& base) { return onlyIf(hasNewFile(scene, base), utf8(scene.input.file)); },
+       true},
+      {{"pixels", "A,B,...", "The input's values, row after row"}, readPixels, writePixels, true},
+  };
+  return table;
+}
+
+// Runs `work` and blames its failure on one option.
+template <class Work>
+void blaming(std::span<const Option> options, std::size_t position, Work work) {
+  try {
+    work();
+  } catch (const BadInput& error) {
+    throw BadOption(options[position], position, error.message());
+  }
+}
+
+}  // namespace
+
+std::vector<OptionHelp> optionHelp() {
+  std::vector<OptionHelp> help;
+  for (const Row& row : rows()) help.push_back(row.help);
+  return help;
+}
+
+std::vector<std::string> optionKeys() {
+  std::vector<std::string> keys;
+  for (const Row& row : rows()) keys.push_back(row.help.key);
+  return keys;
+}
+
+Scene applyOptions(Scene scene, std::span<const Option> options, const Path& folder) {
+  Context context{folder, false};
+  bool blockIsOpen = scene.kernel.chosen() ? scene.kernel.blockIsOpen : scene.block == Scene().block;
+  // The input depends on the size, so it is read last.
+  const Row* inputRow = nullptr;
+  std::size_t input = 0;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    blaming(options, i, [&] {
+      const Row& row = rows()[findChoice(options[i].key, optionKeys())];
+      context.sizeGiven |= row.help.key == "size";
+      blockIsOpen &= row.help.key != "block";
+      if (row.setsInput) {
+        inputRow = &row;
+        input = i;
+      } else {
+        row.read(scene, options[i].value, context);
+      }
+    });
+  }
+  scene.kernel.blockIsOpen = blockIsOpen && scene.kernel.chosen();
+  if (inputRow) blaming(options, input, [&] { inputRow->read(scene, options[input].value, context); });
+  return scene;
+}
+
+std::vector<Option> optionsOf(const Scene& scene, const Scene& base) {
+  std::vector<Option> options;
+  for (const Row& row : rows()) {
+    if (Value value = row.write(scene, base)) options.push_back({row.help.key, std::move(*value)});
+  }
+  return options;
+}
+
+std::string commandLineOf(const Scene& scene) {
+  std::string line = "gridlens";
+  for (const Option& option : optionsOf(scene)) line += " --" + option.key + " " + shellQuoted(option.value);
+  return line;
+}
+
+}  // namespace gridlens
