@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/io/scene_options.h"
+#include "app/view/camera.h"
+#include "app/view/lenses/lens_data.h"
+
+namespace gridlens {
+
+struct FigureOptions {
+  std::vector<std::string> views{"coverage", "output"};
+  CellLabel labels = CellLabel::automatic;
+  Theme theme = Theme::light;
+  std::string selection;  // as parseTarget reads it
+  std::optional<CellRange> region;
+  std::optional<double> width;  // in points
+  int dpi = 300;                // of a PNG
+  bool transparent = false;
+  bool blank = false;
+};
+
+// Sets one option from its flag: {"width", "8cm"}. Throws BadInput that names the flag.
+void applyFigureOption(FigureOptions& options, const Option& flag);
+
+struct Figure {
+  const Exhibit& exhibit;
+  const Exhibit* other;  // what the view `compare` sets beside it
+  const Language& language;
+  FigureOptions options;
+  LensData lenses{};  // where it has no schedule or measurement, the built-in recordings are drawn
+};
+
+enum class FigureFormat : std::uint8_t { svg, pdf, png };
+GRIDLENS_NAMES(FigureFormat, "svg", "pdf", "png")
+
+// The bytes of the file. Throws BadInput.
+std::string renderFigure(const Figure& figure, FigureFormat format);
+
+struct FigurePixels {
+  Count width = 0;
+  Count height = 0;
+  std::vector<Color> pixels;
+  Vec2 points;  // the figure's printed size
+};
+// As large as fits `room` pixels.
+FigurePixels previewFigure(const Figure& figure, Vec2 room);
+
+}  // namespace gridlens

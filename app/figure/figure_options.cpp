@@ -1,0 +1,77 @@
+#include <algorithm>
+#include <charconv>
+
+#include "app/base/error.h"
+#include "app/base/text.h"
+#include "app/figure/figure_views.h"
+
+namespace gridlens {
+namespace {
+
+constexpr double kPointsPerInch = 72;
+constexpr double kPointsPerCentimetre = kPointsPerInch / 2.54;
+constexpr std::size_t kMostViews = 12;
+
+double parseWidth(const std::string& typed) {
+  const std::string text = replaceAll(lowercase(trim(narrowed(typed))), ",", ".");
+  double number = 0;
+  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  const std::string_view unit = trim(std::string_view(text).substr(end - text.data()));
+  const double points = number * (unit == "cm"   ? kPointsPerCentimetre
+                                  : unit == "mm" ? kPointsPerCentimetre / 10
+                                  : unit == "in" ? kPointsPerInch
+                                  : unit == "pt" ? 1
+                                                 : 0);
+  if (points >= 4 * kPointsPerCentimetre && points <= 100 * kPointsPerCentimetre) return points;
+  throw BadInput("\"{0}\" is not a width from 4cm to 100cm. The units are cm, mm, in and pt."_t(excerpt(typed)));
+}
+
+CellRange parseRegion(const std::string& typed) {
+  std::string text = lowercase(narrowed(typed));
+  for (const char* times : {"x", "×", "*"}) text = replaceAll(text, times, ",");
+  std::vector<Count> numbers;
+  for (const std::string_view part : split(text, ',')) numbers.push_back(parseInteger(part).value_or(-1));
+  const auto fits = [](Count number) { return number >= 0 && number <= INT32_MAX; };
+  if (numbers.size() != 4 || !std::ranges::all_of(numbers, fits) || numbers[2] == 0 || numbers[3] == 0) {
+    throw BadInput("\"{0}\" is not a region. Give its corner and its size, as in 60,50,20x14."_t(excerpt(typed)));
+  }
+  return {numbers[0], numbers[1], numbers[0] + numbers[2], numbers[1] + numbers[3]};
+}
+
+std::vector<std::string> parseViews(const std::string& typed) {
+  std::vector<std::string> names;
+  for (const FigureView& view : figureViews()) names.push_back(view.name);
+  std::vector<std::string> views;
+  const std::string text = narrowed(typed);
+  for (const std::string_view word : split(text, ',')) views.push_back(names[findChoice(word, names)]);
+  if (views.size() > kMostViews) throw BadInput("A figure holds up to {0} views."_t(kMostViews));
+  return views;
+}
+
+int parseDpi(const std::string& typed) {
+  const Count dpi = parseInteger(typed).value_or(0);
+  if (dpi < 36 || dpi > 1200)
+    throw BadInput("\"{0}\" is not a whole number from {1} to {2}."_t(excerpt(typed), 36, 1200));
+  return static_cast<int>(dpi);
+}
+
+}  // namespace
+
+void applyFigureOption(FigureOptions& options, const Option& flag) {
+  const auto& [key, value] = flag;
+  try {
+    if (key == "view") options.views = parseViews(value);
+    if (key == "labels") options.labels = parseChoice<CellLabel>(value);
+    if (key == "theme") options.theme = parseChoice<Theme>(replaceAll(lowercase(value), "gray", "grey"));
+    if (key == "select") options.selection = value;
+    if (key == "region") options.region = parseRegion(value);
+    if (key == "width") options.width = parseWidth(value);
+    if (key == "dpi") options.dpi = parseDpi(value);
+    if (key == "transparent") options.transparent = true;
+    if (key == "blank") options.blank = true;
+  } catch (const BadInput& failure) {
+    throw BadInput("{0}: {1}"_t("--" + key, failure.message()));
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/figure/figure.h"
+#include "app/view/code_sheet.h"
+#include "app/view/plot.h"
+
+namespace gridlens {
+
+// A panel's drawing at one size. Its title, note and legend are added around it.
+struct PanelBody {
+  Vec2 size;
+  std::function<void(Canvas&, Vec2 corner)> draw;
+  double headroom = 0;  // above its cells; a row of panels lines their cells up
+  Phrase note = {};     // one that depends on its size; the panel's own comes first
+};
+
+struct FigurePanel {
+  Phrase title;
+  Phrase note;
+  std::vector<LegendEntry> legend;
+  bool takesWholeRow = false;
+  // The body, at most `width` wide, and at most `zoom` times its natural size.
+  std::function<PanelBody(Canvas&, double width, double zoom)> layOut;
+};
+
+struct FigureView {
+  std::string name;  // for --view
+  Phrase title;
+  // Throws BadInput if the figure lacks what this view needs.
+  std::function<std::vector<FigurePanel>(const Figure&, const Stage&)> panels;
+};
+
+// A new view is one row here.
+const std::vector<FigureView>& figureViews();
+
+FigureView lensView(Lens lens);
+
+// `region` is for plots in pixel space.
+FigurePanel plotFigurePanel(const Plot& plot, const Stage& stage, const std::optional<CellRange>& region);
+FigurePanel stripFigurePanel(const Plot& plot, const Stage& stage);
+FigurePanel sheetFigurePanel(const Phrase& title, const Stage& stage, const CodeSheet& sheet);
+
+}  // namespace gridlens

@@ -1,0 +1,98 @@
+#include "app/base/error.h"
+#include "app/figure/figure_views.h"
+#include "app/model/hardware/recordings.h"
+#include "app/view/lenses/lens_page.h"
+#include "app/view/lenses/lens_plots.h"
+#include "app/view/scene_text.h"
+
+namespace gridlens {
+namespace {
+
+using Panels = std::vector<FigurePanel>;
+
+// In ems.
+constexpr double kPageWidth = 27;
+constexpr double kLeastPageWidth = 19;
+
+// Panels refer to these, and so hold on to them.
+struct Held {
+  LensData data;
+  WarpMap warpMap{data};
+  ScheduleMap scheduleMap{data};
+  SectorStrip sectorStrip{data};
+};
+
+std::shared_ptr<const Held> gather(Lens lens, const Figure& figure, const Stage& stage, Count thread) {
+  auto held = std::make_shared<Held>();
+  LensData& data = held->data = figure.lenses;
+  if (lens == Lens::warps || lens == Lens::sectors) {
+    data.warps = std::make_shared<WarpAnalysis>(analyseWarps(stage.trace()));
+    data.warp.reset();
+    data.showWarpOf(stage.trace(), thread);
+  }
+  if (lens == Lens::schedule && !data.schedule) data.schedule = shippedSchedule();
+  if (lens == Lens::measure && !data.measurement) data.measurement = shippedMeasurement();
+  if (!data.serves(lens)) throw BadInput("This build holds no recording."_t);
+  return held;
+}
+
+FigurePanel holding(const std::shared_ptr<const Held>& held, FigurePanel panel) {
+  panel.layOut = [held, layOut = panel.layOut](Canvas& canvas, double width, double zoom) {
+    PanelBody body = layOut(canvas, width, zoom);
+    body.draw = [held, draw = body.draw](Canvas& target, Vec2 corner) { draw(target, corner); };
+    return body;
+  };
+  return panel;
+}
+
+double chartHeight(Lens lens, const LensData& data) {
+  if (lens == Lens::warps) return data.warp ? 13 : 0;
+  if (lens != Lens::sectors) return lens == Lens::occupancy ? 15 : 19;
+  if (!data.warp || data.warp->sectors.empty()) return 0;
+  return 2.1 + std::min(16.0, 1.5 * static_cast<double>(data.warp->sectors.size()));
+}
+
+FigurePanel pagePanel(Lens lens, const Stage& stage, const std::shared_ptr<const Held>& held, const Phrase& title) {
+  const auto layOut = [=](Canvas& measure, double room, double zoom) {
+    const double width = std::min(room, stage.em * std::max(kLeastPageWidth, kPageWidth * std::min(zoom, 1.0)));
+    const double chart = stage.concealed ? 0 : stage.em * chartHeight(lens, held->data);
+    const Vec2 size{width, lensWordsHeight(measure, stage, lens, held->data, width) + chart};
+    return PanelBody{size, [=](Canvas& canvas, Vec2 corner) {
+                       const Rect rest = drawLensWords(canvas, stage, lens, held->data, Rect::at(corner, size));
+                       drawLensChart(canvas, stage, lens, held->data, rest);
+                     }};
+  };
+  return {title, {}, {}, false, layOut};
+}
+
+Panels lensPanels(Lens lens, const Figure& figure, const Stage& stage) {
+  const Count thread = stage.thread() ? stage.thread()->id : 0;
+  const auto held = gather(lens, figure, stage, thread);
+  if (figure.other && isModel(lens)) {
+    Stage second{*figure.other, stage.palette, stage.language, stage.em, stage.labels};
+    second.concealed = stage.concealed;
+    second.onPaper = true;
+    const auto side = [&](const Stage& own, const Stage& other, const std::shared_ptr<const Held>& data) {
+      const Phrase changed = differences(own.scene(), other.scene());
+      return pagePanel(lens, own, data, changed.empty() ? titleOf(lens) : changed);
+    };
+    return {side(stage, second, held), side(second, stage, gather(lens, figure, second, thread))};
+  }
+  Panels panels{pagePanel(lens, stage, held, titleOf(lens))};
+  const auto addMap = [&](const Plot& map) {
+    panels.insert(panels.begin(), holding(held, plotFigurePanel(map, stage, figure.options.region)));
+  };
+  if (lens == Lens::warps || lens == Lens::sectors) addMap(held->warpMap);
+  if (lens == Lens::sectors) panels.push_back(holding(held, stripFigurePanel(held->sectorStrip, stage)));
+  if (lens == Lens::schedule && held->data.hasScheduleOf(stage.scene())) addMap(held->scheduleMap);
+  return panels;
+}
+
+}  // namespace
+
+FigureView lensView(Lens lens) {
+  return {nameOf(lens), titleOf(lens),
+          [lens](const Figure& figure, const Stage& stage) { return lensPanels(lens, figure, stage); }};
+}
+
+}  // namespace gridlens

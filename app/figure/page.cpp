@@ -1,0 +1,165 @@
+#include "app/figure/page.h"
+
+#include "app/base/error.h"
+#include "app/figure/figure_views.h"
+#include "app/view/legend.h"
+#include "app/view/scene_text.h"
+#include "app/view/text_layout.h"
+
+namespace gridlens {
+namespace {
+
+// In ems.
+constexpr double kEdge = 0.3;
+constexpr double kGap = 1.6;
+constexpr double kLeastPanel = 11;
+constexpr double kNaturalPage = 74;
+constexpr double kLeastWholeRow = 52;
+// Panels stand side by side down to this share of their natural size, where their labels are still readable.
+constexpr double kLeastZoom = 0.6;
+constexpr double kMostZoom = 1.3;
+
+// Type keeps a readable size on a narrow page; it is the panels that give way.
+double bodyTextSize(const FigureOptions& options) { return options.width ? std::max(*options.width / 50, 8.5) : 10; }
+
+}  // namespace
+
+// Fills a Page from the top down.
+class PageSetter {
+ public:
+  PageSetter(Page& page, Canvas& measure, const Stage& stage)
+      : page_(page), measure_(measure), stage_(stage), em_(stage.em), y_(kEdge * em_) {}
+
+  void set(const std::vector<FigurePanel>& panels, std::optional<double> pageWidth) {
+    width_ = pageWidth.value_or(kNaturalPage * em_) - 2 * kEdge * em_;
+    const double mostZoom = pageWidth ? kMostZoom : 1;
+    std::vector<Row> rows;
+    for (const FigurePanel& panel : panels) {
+      Row longer = rows.empty() ? Row() : rows.back();
+      longer.push_back(&panel);
+      const bool joins = longer.size() > 1 && !panel.takesWholeRow && !longer.front()->takesWholeRow &&
+                         widthOf(longer, kLeastZoom) <= width_;
+      if (joins) rows.pop_back();
+      rows.push_back(joins ? longer : Row{&panel});
+    }
+    if (!pageWidth) shrinkToContent(rows);
+    for (const Row& row : rows) setRow(row, zoomOf(row, mostZoom));
+    setCaption();
+    page_.size_ = {width_ + 2 * kEdge * em_, y_ + kEdge * em_};
+  }
+
+ private:
+  using Row = std::vector<const FigurePanel*>;
+
+  double columnOf(const PanelBody& body) const { return std::min(width_, std::max(body.size.x, kLeastPanel * em_)); }
+
+  double widthOf(const Row& row, double zoom) const {
+    double total = -kGap * em_;
+    for (const FigurePanel* panel : row) total += columnOf(panel->layOut(measure_, width_, zoom)) + kGap * em_;
+    return total;
+  }
+
+  double zoomOf(const Row& row, double most) const {
+    while (most > kLeastZoom && widthOf(row, most) > width_ + 1e-6) most = std::max(most - 0.01, kLeastZoom);
+    return most;
+  }
+
+  void shrinkToContent(const std::vector<Row>& rows) {
+    const auto widest = [&](bool wholeRows) {
+      double most = 0;
+      for (const Row& row : rows) {
+        if (row.front()->takesWholeRow == wholeRows) most = std::max(most, widthOf(row, zoomOf(row, 1)));
+      }
+      return most;
+    };
+    const double plots = widest(false);
+    width_ = std::max(plots, std::min(widest(true), std::max(plots, kLeastWholeRow * em_)));
+    width_ = std::max(width_, 2 * kLeastPanel * em_);
+  }
+
+  // Returns the text's height.
+  double addText(Rect area, const Phrase& phrase, const TextStyle& style) {
+    const std::string text = stage_.say(phrase);
+    page_.parts_.emplace_back([=](Canvas& canvas) {
+      Rect rest = area;
+      drawParagraph(canvas, rest, text, style);
+    });
+    return paragraphHeight(measure_, text, style, area.w);
+  }
+
+  void setRow(const Row& row, double zoom) {
+    const Palette& palette = stage_.palette;
+    std::vector<PanelBody> bodies;
+    std::vector<Rect> columns;
+    Rect rest{kEdge * em_, y_, width_, 1e6};
+    const double spare = (width_ - widthOf(row, zoom)) / static_cast<double>(row.size());
+    double cellsTop = y_;
+    for (const FigurePanel* panel : row) {
+      bodies.push_back(panel->layOut(measure_, width_, zoom));
+      columns.push_back(rest.cutLeft(columnOf(bodies.back()) + spare, kGap * em_));
+      const double title = addText(columns.back(), panel->title, {Font::bold, em_, palette.text});
+      cellsTop = std::max(cellsTop, y_ + title + em_ * 0.15 + bodies.back().headroom);
+    }
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Vec2 corner{columns[i].x, cellsTop - bodies[i].headroom};
+      Rect below{corner.x, corner.y + bodies[i].size.y + em_ * 0.25, columns[i].w, 1e6};
+      const Rect legend = below.cutTop(legendSize(measure_, stage_, row[i]->legend, below.w).y);
+      page_.parts_.emplace_back(
+          [corner, legend, stage = stage_, body = bodies[i], entries = row[i]->legend](Canvas& canvas) {
+            body.draw(canvas, corner);
+            drawLegend(canvas, stage, entries, legend);
+          });
+      const Phrase& note = row[i]->note.empty() ? bodies[i].note : row[i]->note;
+      y_ = std::max(y_, below.y + addText(below, note, {Font::text, em_ * 0.85, palette.muted}) + em_ * 0.7);
+    }
+  }
+
+  void setCaption() {
+    const Exhibit& exhibit = stage_.exhibit;
+    const auto add = [&](const Phrase& text, Font font, Color color) {
+      y_ += addText({kEdge * em_, y_, width_, 1e6}, text, {font, em_ * 0.88, color});
+    };
+    if (!stage_.concealed) add(shortVerdict(exhibit), Font::bold, toneOf(stage_.palette, exhibit.analysis));
+    add("{0} · {1}"_t(launchCaption(exhibit.scene()), engineName(exhibit.trace.provenance)), Font::text,
+        stage_.palette.muted);
+  }
+
+  Page& page_;
+  Canvas& measure_;
+  const Stage& stage_;
+  double em_;
+  double y_;
+  double width_ = 0;
+};
+
+Page::Page(const Figure& figure, Canvas& measure) {
+  const FigureOptions& options = figure.options;
+  if (figure.language.code == "zh" && !canDrawChinese())
+    throw BadInput("This build has no Chinese font, and none is installed."_t);
+  if (options.views.empty()) throw BadInput("Choose at least one view."_t);
+  if (!options.selection.empty()) focus_ = resolve(figure.exhibit, parseTarget(options.selection, figure.exhibit));
+  Stage stage{figure.exhibit, paletteOf(options.theme), figure.language, bodyTextSize(options), options.labels};
+  stage.focus = focus_ ? &*focus_ : nullptr;
+  stage.concealed = options.blank;
+  stage.onPaper = true;
+  background_ = options.transparent ? Color() : stage.palette.card;
+
+  std::vector<std::string> views = options.views;
+  // A selected thread comes with its arithmetic.
+  if (stage.thread() && std::ranges::count(views, "code") + std::ranges::count(views, "launch") == 0)
+    views.emplace_back("code");
+  std::vector<FigurePanel> panels;
+  for (const std::string& name : views) {
+    const auto view = std::ranges::find(figureViews(), name, &FigureView::name);
+    if (view == figureViews().end()) throw std::logic_error("no view " + name);
+    for (FigurePanel& panel : view->panels(figure, stage)) panels.push_back(std::move(panel));
+  }
+  PageSetter(*this, measure, stage).set(panels, options.width);
+}
+
+void Page::draw(Canvas& canvas) const {
+  if (background_.a > 0) canvas.fill(Rect::at({}, size_).inset(-2), background_);
+  for (const auto& part : parts_) part(canvas);
+}
+
+}  // namespace gridlens

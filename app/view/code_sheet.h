@@ -1,0 +1,37 @@
+#pragma once
+
+// Code beside the selected thread's values.
+
+#include "app/view/stage.h"
+
+namespace gridlens {
+
+struct CodeSpan {
+  std::string text;
+  Color color;
+  bool bold = false;
+};
+
+struct CodeRow {
+  std::vector<CodeSpan> code;
+  std::vector<CodeSpan> values;
+  bool blamed = false;
+  bool leavesHere = false;
+  bool spansValues = false;  // a long line that has no values, such as the signature
+};
+using CodeSheet = std::vector<CodeRow>;
+
+CodeSheet kernelSheet(const Stage& stage);
+CodeSheet hostSheet(const Stage& stage);
+// The flat id step by step, in the shortest form that fits the launch.
+CodeSheet flatIdSheet(const Stage& stage);
+
+// blockIdx, blockDim and threadIdx each in their own colour.
+std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code);
+std::string plainText(const std::vector<CodeSpan>& spans);
+
+Vec2 sheetSize(Canvas& canvas, const CodeSheet& sheet, double fontSize);
+// At the largest size up to `fontSize` that fits.
+void drawSheet(Canvas& canvas, const Stage& stage, const CodeSheet& sheet, Rect area, double fontSize);
+
+}  // namespace gridlens

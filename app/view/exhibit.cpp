@@ -1,0 +1,51 @@
+#include "app/view/exhibit.h"
+
+#include <atomic>
+
+#include "app/base/error.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Count kRecordsPerPage = 256;
+constexpr std::size_t kMostPages = 4096;
+
+std::size_t nextSerial(const Trace& trace) {
+  requireBuffersFit(trace.scene);
+  static std::atomic<std::size_t> serial = 0;
+  return ++serial;
+}
+
+}  // namespace
+
+Exhibit::Exhibit(Trace launched, const std::stop_token& stop)
+    : serial(nextSerial(launched)),
+      trace(std::move(launched)),
+      analysis(analyse(trace, stop)),
+      atlas(makeAtlas(trace, stop)) {}
+
+std::optional<Record> Exhibit::record(Count number) const {
+  const std::scoped_lock lock(mutex_);
+  const Count first = number / kRecordsPerPage * kRecordsPerPage;
+  auto page = pages_.find(first);
+  if (page == pages_.end()) {
+    if (!failure_.empty()) return std::nullopt;
+    if (pages_.size() == kMostPages) pages_.clear();
+    try {
+      std::vector<Record> scratch;
+      const auto fetched = trace.store->fetch(first, std::min(kRecordsPerPage, trace.records - first), scratch);
+      page = pages_.try_emplace(first, fetched.begin(), fetched.end()).first;
+    } catch (const EngineFailure& lost) {
+      failure_ = lost.message();
+      return std::nullopt;
+    }
+  }
+  return page->second[number - first];
+}
+
+Phrase Exhibit::failure() const {
+  const std::scoped_lock lock(mutex_);
+  return failure_;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "app/model/analysis.h"
+#include "app/view/atlas.h"
+
+namespace gridlens {
+
+// A finished launch, ready to be drawn.
+class Exhibit {
+ public:
+  // Throws BadInput if the image is too large to draw, EngineFailure, or Cancelled.
+  explicit Exhibit(Trace launched, const std::stop_token& stop = {});
+
+  const Scene& scene() const { return trace.scene; }
+  // One record, through a cache of small pages. Nothing if the device that holds it fails; see failure().
+  std::optional<Record> record(Count number) const;
+  Phrase failure() const;
+  Count blockOfRecord(Count number) const { return trace.threadOf(number) / trace.threadsPerBlock(); }
+
+  const std::size_t serial;  // no two exhibits share one
+  const Trace trace;
+  const Analysis analysis;
+  const Atlas atlas;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::unordered_map<Count, std::vector<Record>> pages_;
+  mutable Phrase failure_;
+};
+
+}  // namespace gridlens

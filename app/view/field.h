@@ -1,0 +1,44 @@
+#pragma once
+
+// Draws a plane of cells at the level of detail that the canvas can show.
+
+#include "app/view/plot.h"
+
+namespace gridlens {
+
+// Borders run between neighbours that differ in `block`, or in `accent`.
+struct Sample {
+  Cell cell;
+  Count block = -1;
+  Count accent = -1;
+};
+
+// A square of 2^level by 2^level cells.
+struct Patch {
+  int level;
+  Count x;
+  Count y;
+
+  Point firstCell() const { return {x << level, y << level}; }
+  Look lookIn(const Pyramid& looks) const { return static_cast<Look>(looks.at(level, x, y)); }
+};
+
+struct FieldStyle {
+  std::size_t variant = 0;  // with the stage, must tell apart any two samplers that could give different cells
+  double coarseness = 1;    // above 1, merges cells sooner so that a lone fault is more than a dot
+  Color gridColor;
+  Color blockColor;
+  Color accentColor;
+};
+
+// `plane` sets the size and the levels. The cost follows the area, not the plane.
+void drawField(Canvas& canvas, const Stage& stage, const Projection& projection, const Pyramid& plane,
+               const FieldStyle& style, const std::function<Sample(const Patch&)>& sample);
+
+// One cell by itself, as in a legend.
+void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell);
+
+// A place's look once the threads that have not run yet are taken out. `lists` holds its records.
+Look lookSoFar(const Stage& stage, Look finalLook, const RecordLists& lists, Count place);
+
+}  // namespace gridlens

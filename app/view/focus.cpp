@@ -1,0 +1,114 @@
+#include "app/view/focus.h"
+
+#include <set>
+
+namespace gridlens {
+namespace {
+
+// A block has at most this many threads, so these limits bite only on hopeless launches and long loops.
+constexpr Count kMostListed = 1024;
+constexpr Count kMostOutlined = 4096;
+
+using CellSet = std::set<std::pair<Count, Count>>;
+
+std::optional<Visitor> visitorOf(const Exhibit& exhibit, Count number) {
+  const std::optional<Record> record = exhibit.record(number);
+  if (!record) return std::nullopt;
+  return Visitor{number, exhibit.trace.threadOf(number), *record};
+}
+
+Visitors visitorsOf(const Exhibit& exhibit, const RecordLists& lists, Count place) {
+  Visitors visitors;
+  lists.forEach(place, [&](Count number) {
+    if (++visitors.count > kMostListed) return true;
+    if (const auto visitor = visitorOf(exhibit, number)) visitors.first.push_back(*visitor);
+    return true;
+  });
+  return visitors;
+}
+
+std::vector<Segment> outlineOf(const CellSet& cells) {
+  std::vector<Segment> outline;
+  for (const auto& [x, y] : cells) {
+    if (!cells.contains({x, y - 1})) outline.push_back({{x, y}, {x + 1, y}});
+    if (!cells.contains({x, y + 1})) outline.push_back({{x, y + 1}, {x + 1, y + 1}});
+    if (!cells.contains({x - 1, y})) outline.push_back({{x, y}, {x, y + 1}});
+    if (!cells.contains({x + 1, y})) outline.push_back({{x + 1, y}, {x + 1, y + 1}});
+  }
+  return outline;
+}
+
+void outlineBlock(const Exhibit& exhibit, Count thread, Focus& focus) {
+  const Trace& trace = exhibit.trace;
+  const Count firstThread = thread / trace.threadsPerBlock() * trace.threadsPerBlock();
+  const Count first = trace.firstRecordOf(firstThread);
+  const Count end = std::min(first + kMostOutlined, trace.firstRecordOf(firstThread + trace.threadsPerBlock()));
+  CellSet cells;
+  CellSet pixels;
+  CellSet elements;
+  for (Count number = first; number < end; ++number) {
+    const std::optional<Record> record = exhibit.record(number);
+    if (!record) return;
+    if (exhibit.atlas.onMap({record->x, record->y})) cells.emplace(record->x, record->y);
+    if (!record->writes() || record->index >= exhibit.atlas.memory.width()) continue;
+    elements.emplace(record->index, 0);
+    if (const Point at = trace.scene.pixelOf(record->index); trace.scene.contains(at)) pixels.emplace(at.x, at.y);
+  }
+  focus.blockCells = outlineOf(cells);
+  focus.blockPixels = outlineOf(pixels);
+  focus.blockElements = outlineOf(elements);
+}
+
+void findThreadsOfPlace(const Exhibit& exhibit, Focus& focus) {
+  const Atlas& atlas = exhibit.atlas;
+  if (focus.element) focus.writers = visitorsOf(exhibit, atlas.writers, *focus.element);
+  if (focus.cell) {
+    focus.owners = visitorsOf(exhibit, atlas.owners, atlas.placeOf(*focus.cell));
+    const auto wroteHere = [&](const Visitor& owner) {
+      return owner.record.writes() && owner.record.index == focus.element;
+    };
+    const auto removed = static_cast<Count>(std::erase_if(focus.owners.first, wroteHere));
+    focus.owners.count = focus.owners.first.empty() ? 0 : focus.owners.count - removed;
+  }
+  if (focus.choices() == 0) return;
+  const Count which = focus.target.which % focus.choices();
+  const Count writers = std::ssize(focus.writers.first);
+  focus.thread = which < writers ? focus.writers.first[which] : focus.owners.first[which - writers];
+}
+
+}  // namespace
+
+Target Target::record(const Trace& trace, Count number) {
+  const Count id = trace.threadOf(number);
+  return {Kind::thread, {id, 0}, number - trace.firstRecordOf(id)};
+}
+
+std::optional<Focus> resolve(const Exhibit& exhibit, const Target& target) {
+  const Trace& trace = exhibit.trace;
+  const Scene& scene = trace.scene;
+  Focus focus;
+  focus.target = target;
+  if (target.kind == Target::Kind::thread) {
+    if (target.at.x < 0 || target.at.x >= trace.threads) return std::nullopt;
+    const Count first = trace.firstRecordOf(target.at.x);
+    focus.thread = visitorOf(exhibit, first + target.which % (trace.firstRecordOf(target.at.x + 1) - first));
+    if (!focus.thread) return std::nullopt;
+    if (exhibit.atlas.onMap(focus.thread->at())) focus.cell = focus.thread->at();
+  } else if (target.kind == Target::Kind::element) {
+    if (target.at.x < 0 || target.at.x >= exhibit.atlas.memory.width()) return std::nullopt;
+    focus.element = target.at.x;
+    if (scene.contains(scene.pixelOf(target.at.x))) focus.cell = scene.pixelOf(target.at.x);
+    findThreadsOfPlace(exhibit, focus);
+  } else {
+    if (!exhibit.atlas.onMap(target.at)) return std::nullopt;
+    focus.cell = target.at;
+    if (scene.contains(target.at)) focus.element = scene.elementAt(target.at);
+    findThreadsOfPlace(exhibit, focus);
+  }
+  if (!focus.thread) return focus;
+  if (!focus.element && focus.thread->record.writes()) focus.element = focus.thread->record.index;
+  outlineBlock(exhibit, focus.thread->id, focus);
+  return focus;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/view/exhibit.h"
+
+namespace gridlens {
+
+// What the user points at. It names a place, so it outlives any one launch.
+struct Target {
+  enum class Kind : std::uint8_t { cell, element, thread };
+
+  Kind kind = Kind::cell;
+  Point at;         // x alone for an element or a thread id
+  Count which = 0;  // of the place's several threads, or of a thread's several writes
+
+  static Target cell(Point at) { return {Kind::cell, at}; }
+  static Target element(Count index) { return {Kind::element, {index, 0}}; }
+  static Target thread(Count id) { return {Kind::thread, {id, 0}}; }
+  static Target record(const Trace& trace, Count number);
+
+  friend bool operator==(const Target&, const Target&) = default;
+};
+
+// Reads "5,4" (a pixel), "41" or "index 41", "id 57", or "block 1,2 thread 1,0". Throws BadInput.
+Target parseTarget(std::string_view text, const Exhibit& exhibit);
+Phrase targetForms();
+
+struct Visitor {
+  Count number = 0;  // of the record
+  Count id = 0;
+  Record record{};
+
+  Point at() const { return {record.x, record.y}; }
+};
+
+// Some of a place's records, and how many there are in all.
+struct Visitors {
+  std::vector<Visitor> first;
+  Count count = 0;
+};
+
+struct Segment {
+  Point from;
+  Point to;
+};
+
+// A target looked up in one exhibit: all that lights up.
+struct Focus {
+  Target target;
+  std::optional<Point> cell;  // on the coverage map
+  std::optional<Count> element;
+  std::optional<Visitor> thread;
+  Visitors writers;  // of the element
+  Visitors owners;   // those that have the cell's (x, y) and did not write its element
+  // The outlines of the thread's block: where its threads stand, and the pixels and elements that they write.
+  std::vector<Segment> blockCells;
+  std::vector<Segment> blockPixels;
+  std::vector<Segment> blockElements;
+
+  // Repeated clicks on a place step through this many threads.
+  Count choices() const { return std::ssize(writers.first) + std::ssize(owners.first); }
+};
+
+// Nothing if the target lies outside this exhibit.
+std::optional<Focus> resolve(const Exhibit& exhibit, const Target& target);
+
+}  // namespace gridlens

@@ -1,0 +1,29 @@
+#pragma once
+
+// The values of a kernel's buffers, scaled to levels from 0 to 255.
+
+#include "app/view/atlas.h"
+
+namespace gridlens {
+
+struct Picture {
+  int buffer = 0;
+  Count top = 0;  // several stand in one plot, in cells
+  Count left = 0;
+  bool isHeatMap = false;
+  double low = 0;
+  double high = 255;
+  std::vector<Pyramid> planes;  // one, or red, green and blue
+
+  Count width() const { return planes.front().width(); }
+  Count height() const { return planes.front().height(); }
+};
+
+struct KernelPictures {
+  std::vector<Picture> inputs;
+  std::vector<Picture> outputs;
+};
+
+std::shared_ptr<const KernelPictures> picturesOf(const Trace& trace, const std::stop_token& stop);
+
+}  // namespace gridlens

@@ -1,0 +1,21 @@
+#pragma once
+
+// The buffers of a user's kernel as pictures: grey for bytes, colour for three or four channels, else a heat map.
+
+#include "app/view/plot.h"
+
+namespace gridlens {
+
+// Each draws `lesson` unless the stage shows a kernel of the user's own.
+const Plot& orKernelInputs(const Plot& lesson);
+const Plot& orKernelOutput(const Plot& lesson);
+
+// For the coverage map: the borders of a volume's slices, and what the selected thread touches.
+void drawKernelMarkings(Canvas& canvas, const Stage& stage, const Projection& projection);
+Count elementBytes(const Stage& stage);
+bool showsReads(const Stage& stage);
+bool showsVolume(const Stage& stage);
+// The rows of one slice, or of the whole map.
+Count rowsOfSlice(const Stage& stage);
+
+}  // namespace gridlens

@@ -1,0 +1,44 @@
+#include "app/view/legend.h"
+#include "app/view/lenses/axes.h"
+#include "app/view/lenses/charts.h"
+#include "app/view/lenses/lens_colors.h"
+
+namespace gridlens {
+
+void drawTimings(Canvas& canvas, const Stage& stage, const Measurement& measurement, Rect area) {
+  const double em = stage.em;
+  const Color xy = stage.palette.accent;
+  const Color flat = secondColor(stage.palette);
+  const Color copy = stage.palette.muted;
+  const std::vector<LegendEntry> key{
+      {Cell::of(xy), "2D"_t}, {Cell::of(flat), "flat, as many threads"_t}, {Cell::of(copy), "copy"_t}};
+  drawLegend(canvas, stage, key, area.cutTop(legendSize(canvas, stage, key, area.w).y, em * 0.2));
+
+  const auto rate = [](const std::optional<Timing>& timing) { return timing ? timing->gigabytesPerSecond() : 0; };
+  double most = rate(measurement.copy);
+  for (const ShapeTiming& shape : measurement.shapes) most = std::max({most, rate(shape.xy), rate(shape.flat)});
+  area.cutLeft(em * 3);
+  const Axes axes = drawAxes(canvas, stage, area, axisUpTo(most, "GB/s"), {});
+  Rect rows = axes.area;
+  const double height = rows.h / static_cast<double>(measurement.shapes.size() + 1);
+  TextStyle style = smallPrint(stage, Align::right);
+  style.size = std::min(style.size, height);
+  const auto nextRow = [&](const std::string& name) {
+    const Rect row = rows.cutTop(height);
+    canvas.text(row.leftMiddle() - Vec2(em * 0.4, 0), name, style);
+    return row.inset(0, height * 0.13);
+  };
+  const auto drawBar = [&](Rect bar, const std::optional<Timing>& timing, Color color) {
+    bar.w *= rate(timing) / axes.most.x;
+    if (timing) canvas.fill(bar, color);
+  };
+  for (const ShapeTiming& shape : measurement.shapes) {
+    Rect row = nextRow(sizeText(shape.block));
+    if (!shape.xy && !shape.flat) canvas.text(row.leftMiddle(), stage.say("not timed"_t), style.aligned(Align::left));
+    drawBar(row.cutTop(row.h / 2), shape.xy, xy);
+    drawBar(row, shape.flat, flat);
+  }
+  drawBar(nextRow(stage.say("copy"_t)), measurement.copy, copy);
+}
+
+}  // namespace gridlens

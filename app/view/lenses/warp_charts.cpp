@@ -1,0 +1,113 @@
+#include <bit>
+
+#include "app/view/kernel/pictures.h"
+#include "app/view/legend.h"
+#include "app/view/lenses/axes.h"
+#include "app/view/lenses/charts.h"
+#include "app/view/lenses/lens_colors.h"
+#include "app/view/markings.h"
+
+namespace gridlens {
+namespace {
+
+void drawKey(Canvas& canvas, const Stage& stage, const std::vector<LegendEntry>& entries, Rect chart, Rect area) {
+  drawLegend(canvas, stage, entries, {area.x, chart.bottom() + stage.em * 0.5, area.w, 0});
+}
+
+Rect roomAboveKey(Canvas& canvas, const Stage& stage, const std::vector<LegendEntry>& entries, Rect area) {
+  return area.inset({0, 0, 0, legendSize(canvas, stage, entries, area.w).y + stage.em * 0.5});
+}
+
+void drawLane(Canvas& canvas, const Stage& stage, Rect rect, Cell look) {
+  CellField field{.origin = rect.corner(), .cellSize = rect.size(), .clip = rect, .hatchPeriod = stage.em * 0.56};
+  field.gridWidth = stage.em / 15;
+  field.key = std::bit_cast<std::uint32_t>(look);
+  field.fill = [look](std::span<Cell> cells) { cells[0] = look; };
+  canvas.cells(field);
+  canvas.stroke(rect, stage.palette.muted.faded(0.35), field.gridWidth);
+}
+
+}  // namespace
+
+void drawLanes(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect area) {
+  const Palette& palette = stage.palette;
+  const Cell writing = cellOf(palette, warp.kind);
+  const Cell leaving = Cell::of(writing.fill(), hatchOf(Look::idle));
+  const Cell wasted = Cell::of(palette, Look::blank);
+  std::vector<LegendEntry> key;
+  const Count leavers = std::ssize(warp.lanes) - warp.writers();
+  if (warp.writers() > 0) key.push_back({writing, "{0} {0|lane writes|lanes write}"_t(warp.writers())});
+  if (leavers > 0) key.push_back({leaving, "{0} {0|lane leaves|lanes leave}"_t(leavers)});
+  if (warp.wastedLanes() > 0) key.push_back({wasted, "{0} wasted"_t(warp.wastedLanes())});
+
+  const Rect room = roomAboveKey(canvas, stage, key, area);
+  const Count columns = room.w > room.h * 8 ? 32 : room.w > room.h * 4 ? 16 : 8;
+  const Vec2 grid{columns, kWarpSize / columns};
+  const Vec2 cell{room.w / grid.x, std::min(room.h / grid.y, stage.em * 2.8)};
+  const auto rectOf = [&](Count lane) {
+    return Rect::at(room.corner() + Vec2(lane % columns, lane / columns) * cell, cell).inset(stage.em * 0.08);
+  };
+  const bool loops = stage.scene().coords == Coords::stride || stage.trace().kernel;
+  const auto detail = [&](const Lane& lane) {
+    return loops ? "×" + std::to_string(lane.writes)
+                 : std::to_string(lane.first.x) + "," + std::to_string(lane.first.y);
+  };
+  std::size_t longest = 3;
+  for (const Lane& lane : warp.lanes) longest = std::max(longest, detail(lane).size());
+  const std::optional<TextStyle> small = labelStyle(stage, cell, longest, 0.28, Font::code);
+  const std::optional<TextStyle> large = labelStyle(stage, cell, 2, small ? 0.36 : 0.5, Font::codeBold);
+  for (Count lane = 0; lane < kWarpSize; ++lane) {
+    const Lane* used = lane < std::ssize(warp.lanes) ? &warp.lanes[lane] : nullptr;
+    const Cell look = !used ? wasted : used->writes > 0 ? writing : leaving;
+    const Rect rect = rectOf(lane);
+    drawLane(canvas, stage, rect, look);
+    if (!large) continue;
+    TextStyle number = *large;
+    if (!used) number.color = number.color.faded(0.35);
+    const Vec2 lift{0, small && used ? rect.h * 0.2 : 0};
+    drawLabel(canvas, rect.centre() - lift, std::to_string(lane), number, look.fill());
+    if (small && used) drawLabel(canvas, rect.centre() + lift, detail(*used), *small, look.fill());
+  }
+  const Count selected = stage.thread() ? stage.thread()->id - warp.lanes.front().id : -1;
+  if (selected >= 0 && selected < std::ssize(warp.lanes)) drawSelection(canvas, stage, rectOf(selected));
+  drawKey(canvas, stage, key, Rect::at(room.corner(), grid * cell), area);
+}
+
+void drawSectors(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect area) {
+  if (warp.sectors.empty()) return;
+  const double em = stage.em;
+  const Color used = stage.palette.accent;
+  const Color unused = stage.palette.fieldHover;
+  const std::vector<LegendEntry> key{{Cell::of(used), showsReads(stage) ? "byte read"_t : "byte written"_t},
+                                     {Cell::of(unused), "moved for nothing"_t}};
+  const Rect room = roomAboveKey(canvas, stage, key, area);
+
+  // One row for each sector, named by its first byte; a long list takes two columns.
+  const Count count = std::ssize(warp.sectors);
+  const Count columns = count > 8 && room.h < em * static_cast<double>(count) ? 2 : 1;
+  const Count rows = ceilDivide(count, columns);
+  const Vec2 slot{(room.w + em * 0.6) / static_cast<double>(columns),
+                  std::min(room.h / static_cast<double>(rows), em * 1.7)};
+  const TextStyle style{Font::code, std::min(em * 0.8, slot.y), stage.palette.muted, Align::right};
+  const bool named = style.size >= em * 0.6;
+  const double nameWidth = canvas.widthOf(std::to_string(warp.sectors.back().number * kSectorBytes), style);
+  const Visitor* thread = stage.thread();
+  std::optional<Rect> selection;
+  for (Count i = 0; i < count; ++i) {
+    const Sector& sector = warp.sectors[i];
+    Rect row = Rect::at(room.corner() + Vec2(i / rows, i % rows) * slot, slot).inset({0, 0, em * 0.6, slot.y * 0.18});
+    const Count first = sector.number * kSectorBytes;
+    if (named) canvas.text(row.cutLeft(nameWidth, em * 0.3).rightMiddle(), std::to_string(first), style);
+    const double width = row.w / kSectorBytes;
+    for (int byte = 0; byte < kSectorBytes; ++byte) {
+      const Rect rect{row.x + width * byte, row.y, width - (width > em * 0.4 ? em / 15 : 0), row.h};
+      canvas.fill(rect, sector.bytes >> byte & 1 ? used : unused);
+      if (thread && thread->record.writes() && thread->record.index * elementBytes(stage) == first + byte)
+        selection = rect;
+    }
+  }
+  if (selection) drawSelection(canvas, stage, *selection);
+  drawKey(canvas, stage, key, Rect::at(room.corner(), Vec2(columns, rows) * slot), area);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,164 @@
+#include "app/view/markings.h"
+
+#include "app/view/kernel/pictures.h"
+
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+constexpr double kDigitWidth = 0.6;  // of the code font, in ems
+constexpr double kRulerSize = 0.8;
+
+std::size_t digitsOf(Count number) { return std::to_string(number).size(); }
+
+// 1, 2, 5, 10, 20 ...: the first step whose numbers do not crowd each other.
+Count rulerStep(double cell, double needed) {
+  for (Count power = 1;; power *= 10) {
+    for (const Count step : {power, 2 * power, 5 * power}) {
+      if (static_cast<double>(step) * cell >= needed || power > kMostThreads) return step;
+    }
+  }
+}
+
+TextStyle rulerStyle(const Stage& stage, Align align) {
+  return {Font::code, stage.em * kRulerSize, stage.palette.muted, align};
+}
+
+}  // namespace
+
+std::optional<TextStyle> labelStyle(const Stage& stage, Vec2 cell, std::size_t characters, double share, Font font) {
+  const double widest = cell.x * 0.86 / (kDigitWidth * static_cast<double>(characters));
+  const double size = std::min({cell.y * share, widest, stage.em * share * 5});
+  const double opacity = (size / stage.em - 0.5) / 0.14;
+  if (opacity <= (stage.onPaper ? 0.7 : 0)) return std::nullopt;
+  const Color ink = Color::grey(0).faded(stage.onPaper ? 1 : std::min(opacity, 1.0));
+  return TextStyle{font, size, ink, Align::centre};
+}
+
+void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style, Color background) {
+  style.color = background.ink().faded(style.color.a / 255.0);
+  canvas.text(at, text, style);
+}
+
+ThreadLabels::ThreadLabels(const Stage& stage, Vec2 cell, CellLabel usual)
+    : block_(stage.scene().block), label_(stage.labels == CellLabel::automatic ? usual : stage.labels) {
+  const Trace& trace = stage.trace();
+  if (label_ == CellLabel::none || stage.concealed || trace.threads == 0) return;
+  const std::optional<Record> last = stage.exhibit.record(trace.records - 1);
+  if (!last) return;
+  const Record widest = Record::of({}, last->thread(), trace.tally.maxX, trace.tally.maxY,
+                                   std::max(last->index, trace.tally.maxWrittenIndex), ThreadState::valid, false);
+  const std::size_t characters = textOf(label_, widest, trace.threads - 1).size();
+  if (stage.labels == CellLabel::automatic) {
+    below_ = labelStyle(stage, cell, textOf(CellLabel::threadIdx, widest, 0).size(), 0.26, Font::code);
+    if (below_ && below_->color.a < 255) below_.reset();
+  }
+  // Pairs such as 3,1 need a gap, or they run into their neighbours.
+  const std::size_t gap = textOf(label_, widest, 0).find(',') == std::string::npos ? 0 : 1;
+  main_ = labelStyle(stage, cell, characters + gap, below_ ? 0.36 : 0.46, Font::codeBold);
+}
+
+std::string ThreadLabels::textOf(CellLabel label, const Record& record, Count id) const {
+  if (!record.placed() && (label == CellLabel::index || label == CellLabel::xy)) return "–";
+  if (label == CellLabel::index) return std::to_string(record.index);
+  if (label == CellLabel::flatId) return std::to_string(id);
+  if (label == CellLabel::xy) return std::to_string(record.x) + "," + std::to_string(record.y);
+  std::string text = std::to_string(record.thread().x);
+  if (dimensionsOf(block_) > 1) text += "," + std::to_string(record.thread().y);
+  if (dimensionsOf(block_) > 2) text += "," + std::to_string(record.thread().z);
+  return text;
+}
+
+void ThreadLabels::draw(Canvas& canvas, Rect rect, const Record& record, Count id, Color background) const {
+  if (!main_) return;
+  TextStyle style = *main_;
+  if (!record.writes()) {
+    style.font = Font::code;
+    style.color = style.color.faded(0.72);
+  }
+  const std::string text = textOf(label_, record, id);
+  const Vec2 at = rect.centre() - Vec2(0, below_ ? rect.h * 0.15 : 0);
+  drawLabel(canvas, at, text, style, background);
+  if (label_ == CellLabel::index && !record.writes()) {
+    const Vec2 half{canvas.widthOf(text, style) / 2 + style.size * 0.1, 0};
+    canvas.line(at - half, at + half, background.ink().faded(style.color.a / 255.0), style.size / 13);
+  }
+  if (!below_) return;
+  style = *below_;
+  style.color = style.color.faded(0.78);
+  drawLabel(canvas, rect.centre() + Vec2(0, rect.h * 0.23), textOf(CellLabel::threadIdx, record, id), style,
+            background);
+}
+
+Phrase labelNote(CellLabel label, CellLabel usual) {
+  switch (label) {
+    case CellLabel::automatic:
+      return usual == CellLabel::index ? "bold: index · small: threadIdx"_t : "bold: flat id · small: threadIdx"_t;
+    case CellLabel::index: return "cell: index"_t;
+    case CellLabel::xy: return "cell: x,y"_t;
+    case CellLabel::threadIdx: return "cell: threadIdx"_t;
+    case CellLabel::flatId: return "cell: flat id"_t;
+    default: return {};
+  }
+}
+
+void drawSelection(Canvas& canvas, const Stage& stage, Rect rect) {
+  const double least = stage.em * 0.7;
+  const Rect box = Rect::around(rect.centre(), {std::max(rect.w, least), std::max(rect.h, least)});
+  const double width = std::clamp(std::min(box.w, box.h) * 0.07, stage.em * 0.2, stage.em * 0.3);
+  canvas.stroke(box, Color::grey(24), width + stage.em * 0.14);
+  canvas.stroke(box, stage.palette.selection, width);
+}
+
+void drawOutline(Canvas& canvas, const Stage& stage, const Projection& projection, std::span<const Segment> outline) {
+  if (stage.concealed) return;
+  const double half = stage.em * (projection.smallerSide() > stage.em ? 0.12 : 0.07);
+  for (const auto& [from, to] : outline) {
+    const Rect edge = projection.toCanvas(Rect::at({from.x, from.y}, {to.x - from.x, to.y - from.y})).inset(-half);
+    if (!edge.intersection(projection.area).empty()) canvas.fill(edge, stage.palette.blockIdx);
+  }
+}
+
+void drawArrow(Canvas& canvas, const Stage& stage, Vec2 from, Vec2 to) {
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
+  if (length < stage.em) return;
+  const Vec2 along = (to - from) * (stage.em / length);
+  const Vec2 across{-along.y, along.x};
+  for (const auto& [color, grow] : {std::pair{Color::grey(24), 0.08}, std::pair{stage.palette.selection, 0.0}}) {
+    const Vec2 neck = to - along * (0.75 + grow);
+    canvas.line(from, to - along * 0.7, color, stage.em * (0.17 + 2 * grow));
+    canvas.triangle(to + along * (2.4 * grow), neck + across * (0.36 + 1.7 * grow), neck - across * (0.36 + 1.7 * grow),
+                    color);
+    const double dot = stage.em * (0.42 + 2 * grow);
+    canvas.fill(Rect::around(from, {dot, dot}), color, dot / 2);
+  }
+}
+
+double rowNumbersWidth(const Stage& stage, Count rows) {
+  return stage.em * kRulerSize * kDigitWidth * static_cast<double>(digitsOf(rows - 1));
+}
+
+void drawColumnNumbers(Canvas& canvas, const Stage& stage, const Projection& projection, double y) {
+  const CellRange range = projection.visible();
+  const double width = rowNumbersWidth(stage, range.x1);
+  const Count step = rulerStep(projection.cell.x, width * 1.25 + stage.em * 0.5);
+  for (Count column = ceilDivide(range.x0, step) * step; column < range.x1; column += step) {
+    const double x = projection.rectOf({column, 0}).centre().x;
+    const double half = rowNumbersWidth(stage, column + 1) / 2;
+    if (x < projection.area.x || x + half > projection.area.right() + stage.em * 0.3) continue;
+    canvas.text({x, y}, std::to_string(column), rulerStyle(stage, Align::centre));
+  }
+}
+
+void drawRowNumbers(Canvas& canvas, const Stage& stage, const Projection& projection, double x) {
+  const CellRange range = projection.visible();
+  const Count step = rulerStep(projection.cell.y, stage.em * 1.1);
+  for (Count row = ceilDivide(range.y0, step) * step; row < range.y1; row += step) {
+    const double y = projection.rectOf({0, row}).centre().y;
+    if (y < projection.area.y || y > projection.area.bottom()) continue;
+    canvas.text({x, y}, std::to_string(row % rowsOfSlice(stage)), rulerStyle(stage, Align::right));
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,19 @@
+#pragma once
+
+// One-line captions for a launch.
+
+#include "app/view/exhibit.h"
+
+namespace gridlens {
+
+// The choices of `own` that `other` does not share: "grid 2x3 · index = y * height + x".
+Phrase differences(const Scene& own, const Scene& other);
+// "image 9x5 · grid 3x3 · block 4x2", and whatever else is not the default.
+Phrase launchCaption(const Scene& scene);
+// "FAIL · 5 pixels have no thread"
+Phrase shortVerdict(const Exhibit& exhibit);
+Phrase engineName(const Provenance& provenance);
+// Green only for a launch without findings.
+Color toneOf(const Palette& palette, const Analysis& analysis);
+
+}  // namespace gridlens

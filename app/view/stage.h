@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/base/language.h"
+#include "app/view/canvas.h"
+#include "app/view/focus.h"
+#include "app/view/playback.h"
+
+namespace gridlens {
+
+// `automatic` is the index on the coverage map and the flat id on the launch map, each with threadIdx below.
+enum class CellLabel : std::uint8_t { automatic, index, xy, threadIdx, flatId, none };
+GRIDLENS_NAMES(CellLabel, "auto", "index", "xy", "thread", "id", "none")
+
+// An exhibit and how to show it: all that a view may know.
+struct Stage {
+  const Exhibit& exhibit;
+  const Palette& palette;
+  const Language& language;
+  double em;  // the size of body text, which sets every other length
+  CellLabel labels = CellLabel::automatic;
+  Playback playback;
+  const Focus* focus = nullptr;
+  bool concealed = false;  // show the question but not the answer
+  bool onPaper = false;    // nothing fades, and nothing invites a click
+
+  const Trace& trace() const { return exhibit.trace; }
+  const Scene& scene() const { return exhibit.trace.scene; }
+  const Atlas& atlas() const { return exhibit.atlas; }
+  std::string say(const Phrase& phrase) const { return phrase.in(language); }
+  bool hasRun(Count record) const { return playback.hasRun(trace(), trace().threadOf(record)); }
+  // The selected thread, unless that would give the answer away.
+  const Visitor* thread() const { return focus && focus->thread && !concealed ? &*focus->thread : nullptr; }
+};
+
+}  // namespace gridlens
