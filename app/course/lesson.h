@@ -1,0 +1,96 @@
+#pragma once
+
+// A lesson as data. docs/lessons.md describes the file that it is read from.
+
+#include <algorithm>
+#include <map>
+#include <variant>
+
+#include "app/base/language.h"
+#include "app/course/place.h"
+
+namespace gridlens {
+
+struct Quantity;
+
+// An author's words in one language or several.
+struct LessonText {
+  std::map<std::string, std::string, std::less<>> byLanguage;
+
+  bool empty() const { return byLanguage.empty(); }
+  // Falls back on English, and then on any language.
+  const std::string& in(const Language& language) const;
+};
+
+// clang-format off
+enum class LessonView : std::uint8_t {
+  coverage, input, output, memory, code, host, flatId, launch, records, sizes,
+  warps, sectors, occupancy, schedule, measure };
+GRIDLENS_NAMES(LessonView, "coverage", "input", "output", "memory", "code", "host", "flat-id", "launch", "records",
+               "sizes", "warps", "sectors", "occupancy", "schedule", "measure")
+// clang-format on
+
+enum class LessonControl : std::uint8_t { size, input, pitch, block, grid, coords, guard, index, threshold, step };
+GRIDLENS_NAMES(LessonControl, "size", "input", "pitch", "block", "grid", "coords", "guard", "index", "threshold",
+               "step")
+
+enum class LessonLabels : std::uint8_t { automatic, index, xy, thread, id, none };
+GRIDLENS_NAMES(LessonLabels, "auto", "index", "xy", "thread", "id", "none")
+
+// Type the value of each quantity.
+struct PredictTask {
+  std::vector<const Quantity*> quantities;
+  std::optional<Place> about;
+};
+
+enum class CellKind : std::uint8_t { idleRight, idleBelow, stray, outOfBounds, missed, duplicate };
+GRIDLENS_NAMES(CellKind, "idle-right", "idle-below", "stray", "out-of-bounds", "missed", "duplicate")
+
+// Click one thread or pixel, or any of a kind.
+struct ClickTask {
+  std::variant<Place, CellKind> target;
+};
+
+enum class Goal : std::uint8_t { clean, faulty, fail };
+GRIDLENS_NAMES(Goal, "clean", "faulty", "fail")
+
+struct Ceiling {
+  const Quantity* quantity;
+  Count most;
+};
+
+// Change the scene, with the step's controls alone, until the launch meets the goal.
+struct MakeTask {
+  Goal goal = Goal::clean;
+  std::vector<Ceiling> ceilings;
+};
+
+struct LessonStep {
+  LessonText title;
+  LessonText text;
+  LessonText question;
+  LessonText hint;         // after a second wrong answer
+  LessonText explanation;  // after the right one
+  Scene scene;
+  std::vector<LessonView> views;
+  std::vector<LessonView> laterViews;  // those that join once the answer is out
+  std::vector<LessonControl> controls;
+  LessonLabels labels = LessonLabels::automatic;
+  bool hidesAnswer = false;
+  std::optional<Place> selection;
+  std::variant<std::monostate, PredictTask, ClickTask, MakeTask> task;
+
+  bool hasTask() const { return task.index() != 0; }
+  bool shows(LessonView view) const { return std::ranges::count(views, view) > 0; }
+  bool offers(LessonControl control) const { return std::ranges::count(controls, control) > 0; }
+};
+
+struct Lesson {
+  std::string id;
+  Path file;  // empty for a lesson of the built-in course
+  LessonText title;
+  LessonText summary;
+  std::vector<LessonStep> steps;  // at least one
+};
+
+}  // namespace gridlens

@@ -1,0 +1,240 @@
+#include "app/course/lesson_file.h"
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/course/quantities.h"
+#include "app/io/toml_file.h"
+
+namespace gridlens {
+namespace {
+
+class LessonReader {
+ public:
+  explicit LessonReader(Path file) : file_(std::move(file)) {}
+
+  Lesson lesson(const toml::table& document) const {
+    requireFormat(document, kLessonFormat, file_);
+    if (document.contains("size") || document.contains("block")) {
+      throw error(document, "This is a scene file. A lesson needs at least one [[step]]."_t);
+    }
+    Lesson lesson;
+    lesson.id = utf8(file_.stem());
+    for (const auto& [key, value] : entriesOf(document, {"format", "title", "summary", "step"}, file_)) {
+      if (key == "title") lesson.title = text(key, *value);
+      if (key == "summary") lesson.summary = text(key, *value);
+      if (key != "step") continue;
+      if (!value->is_array_of_tables()) throw error(*value, "Start each step with [[step]]."_t);
+      for (const toml::node& one : *value->as_array()) lesson.steps.push_back(step(*one.as_table()));
+    }
+    if (lesson.steps.empty()) throw error(document, "A lesson needs at least one [[step]]."_t);
+    if (lesson.title.empty()) lesson.title.byLanguage[Language::english().code] = lesson.id;
+    return lesson;
+  }
+
+ private:
+  using Entries = std::map<std::string, const toml::node*>;
+
+  BadInput error(const toml::node& where, const Phrase& why) const { return tomlError(file_, where, why); }
+
+  // Gives a complaint that knows no line the line of `where`.
+  template <class Work>
+  decltype(auto) at(const toml::node& where, Work work) const {
+    try {
+      return work();
+    } catch (const BadInput& failure) {
+      throw error(where, failure.message());
+    }
+  }
+
+  Entries entries(const std::string& key, const toml::node& table, const std::vector<std::string>& known) const {
+    Entries found;
+    for (const TomlEntry& entry : entriesOf(tableAt(key, table), known, file_)) found[entry.key] = entry.value;
+    return found;
+  }
+
+  const toml::table& tableAt(const std::string& key, const toml::node& value) const {
+    if (!value.is_table()) throw error(value, "“{0}” must be a table: { key = value }."_t(key));
+    return *value.as_table();
+  }
+
+  const std::string& word(const std::string& key, const toml::node& value) const {
+    if (!value.is_string()) throw error(value, "“{0}” must be text in quotes."_t(key));
+    return value.as_string()->get();
+  }
+
+  Count number(const std::string& key, const toml::node& value) const {
+    const Count given = value.is_integer() ? value.as_integer()->get() : -1;
+    if (given < 0 || given > INT32_MAX) throw error(value, "“{0}” takes whole numbers from 0 up."_t(excerpt(key)));
+    return given;
+  }
+
+  // A list's items, or a lone value as the only one.
+  static std::vector<const toml::node*> items(const toml::node& value) {
+    if (!value.is_array()) return {&value};
+    std::vector<const toml::node*> all;
+    for (const toml::node& item : *value.as_array()) all.push_back(&item);
+    return all;
+  }
+
+  template <class Enum>
+  Enum choice(const std::string& key, const toml::node& value) const {
+    const std::string& name = word(key, value);
+    return at(value, [&] { return parseChoice<Enum>(name); });
+  }
+
+  template <class Enum>
+  std::vector<Enum> choices(const std::string& key, const toml::node& value) const {
+    std::vector<Enum> chosen;
+    for (const toml::node* item : items(value)) {
+      const Enum one = choice<Enum>(key, *item);
+      if (std::ranges::count(chosen, one) == 0) chosen.push_back(one);
+    }
+    return chosen;
+  }
+
+  const Quantity* quantity(std::string_view name, const toml::node& where) const {
+    return at(where, [&] { return &quantityNamed(name); });
+  }
+
+  LessonText text(const std::string& key, const toml::node& value) const {
+    LessonText text;
+    const auto add = [&](const std::string& code, const toml::node& words) {
+      const std::string_view trimmed = trim(word(key, words));
+      if (!trimmed.empty()) text.byLanguage[code] = trimmed;
+    };
+    if (!value.is_table()) {
+      add(Language::english().code, value);
+      return text;
+    }
+    for (const auto& [code, words] : *value.as_table()) {
+      const Language* language = Language::find(code.str());
+      add(language ? language->code : std::string(code.str()), words);
+    }
+    return text;
+  }
+
+  Dim3 position(const std::string& key, const toml::node& value, std::size_t fewest, std::size_t most) const {
+    std::vector<std::uint32_t> axes;
+    for (const toml::node* item : items(value)) axes.push_back(static_cast<std::uint32_t>(number(key, *item)));
+    if (axes.size() < fewest || axes.size() > most) throw error(value, "Write “{0}” as [x, y]."_t(key));
+    axes.resize(3);
+    return {axes[0], axes[1], axes[2]};
+  }
+
+  Place place(const std::string& key, const toml::node& value, const Scene& scene) const {
+    const Entries given = entries(key, value, {"pixel", "index", "block", "thread"});
+    Place place;
+    if (given.size() == 1 && given.contains("pixel")) {
+      const Dim3 pixel = position("pixel", *given.at("pixel"), 2, 2);
+      place = Point{pixel.x, pixel.y};
+    } else if (given.size() == 1 && given.contains("index")) {
+      place = IndexPlace{number("index", *given.at("index"))};
+    } else if (given.size() == 2 && given.contains("block") && given.contains("thread")) {
+      place = ThreadPlace{position("block", *given.at("block"), 1, 3), position("thread", *given.at("thread"), 1, 3)};
+    } else {
+      throw error(value, "A place has a pixel, or an index, or both a block and a thread."_t);
+    }
+    if (isWithin(scene, place)) return place;
+    throw error(value, "There is no such place in an image of {0} with a grid of {1} and blocks of {2}."_t(
+                           sizeText(scene.width, scene.height), sizeText(scene.grid()), sizeText(scene.block)));
+  }
+
+  PredictTask predictTask(const toml::node& names, const toml::node* about, const Scene& scene) const {
+    PredictTask task;
+    if (about) task.about = place("about", *about, scene);
+    for (const toml::node* name : items(names)) {
+      const Quantity* asked = task.quantities.emplace_back(quantity(word("predict", *name), *name));
+      if (asked->subject == Subject::launch || about) continue;
+      throw error(*name, "“{0}” belongs to one thread or pixel. Say which: about = { pixel = [x, y] }."_t(asked->name));
+    }
+    if (task.quantities.empty()) throw error(names, "“predict” needs at least one quantity."_t);
+    return task;
+  }
+
+  MakeTask makeTask(const toml::node& goal, const toml::node* ceilings, const LessonStep& step) const {
+    MakeTask task{choice<Goal>("make", goal), {}};
+    if (ceilings) {
+      for (const auto& [name, most] : tableAt("at-most", *ceilings)) {
+        const Quantity* capped = quantity(name.str(), most);
+        if (capped->subject != Subject::launch) throw error(most, "“at-most” takes quantities of the whole launch."_t);
+        task.ceilings.push_back({capped, number(capped->name, most)});
+      }
+    }
+    if (step.controls.empty()) throw error(goal, "“make” needs a control, as in controls = [\"grid\"]."_t);
+    return task;
+  }
+
+  void readTask(Entries& given, LessonStep& step) const {
+    for (const auto& [extra, task] : {std::pair{"about", "predict"}, {"at-most", "make"}}) {
+      if (given[extra] && !given[task]) throw error(*given[extra], "“{0}” goes only with “{1}”."_t(extra, task));
+    }
+    for (const std::string key : {"predict", "click", "make"}) {
+      const toml::node* value = given[key];
+      if (!value) continue;
+      if (step.hasTask()) throw error(*value, "A step has only one task: predict, click or make."_t);
+      if (key == "predict") {
+        step.task = predictTask(*value, given["about"], step.scene);
+      } else if (key == "make") {
+        step.task = makeTask(*value, given["at-most"], step);
+      } else if (value->is_string()) {
+        step.task = ClickTask{choice<CellKind>(key, *value)};
+      } else {
+        step.task = ClickTask{place(key, *value, step.scene)};
+      }
+    }
+  }
+
+  LessonStep step(const toml::table& table) const {
+    Entries given = entries("step", table,
+                            {"title", "text", "question", "hint", "explanation", "scene", "views", "controls", "hide",
+                             "later-views", "labels", "select", "predict", "about", "click", "make", "at-most"});
+    LessonStep step;
+    for (const auto& [key, words] : {std::pair{"title", &step.title},
+                                     {"text", &step.text},
+                                     {"question", &step.question},
+                                     {"hint", &step.hint},
+                                     {"explanation", &step.explanation}}) {
+      if (given[key]) *words = text(key, *given[key]);
+    }
+    if (const toml::node* scene = given["scene"]) {
+      step.scene = sceneFromToml(tableAt("scene", *scene), {}, file_);
+      at(*scene, [&] { validate(step.scene); });
+    }
+    step.views = {LessonView::coverage, LessonView::output, LessonView::code};
+    if (const toml::node* views = given["views"]) {
+      step.views = choices<LessonView>("views", *views);
+      if (step.views.empty()) throw error(*views, "A step needs at least one view."_t);
+    }
+    if (const toml::node* later = given["later-views"]) step.laterViews = choices<LessonView>("later-views", *later);
+    if (const toml::node* controls = given["controls"]) step.controls = choices<LessonControl>("controls", *controls);
+    if (const toml::node* labels = given["labels"]) step.labels = choice<LessonLabels>("labels", *labels);
+    if (const toml::node* hide = given["hide"]) {
+      if (!hide->is_boolean()) throw error(*hide, "“hide” must be true or false, without quotes."_t);
+      step.hidesAnswer = hide->as_boolean()->get();
+    }
+    if (const toml::node* select = given["select"]) step.selection = place("select", *select, step.scene);
+    readTask(given, step);
+    return step;
+  }
+
+  Path file_;
+};
+
+}  // namespace
+
+Lesson parseLesson(std::string_view text, const Path& file) { return LessonReader(file).lesson(parseToml(text, file)); }
+
+bool isLessonFile(const Path& file) {
+  const toml::table document = readToml(file);
+  return document.contains("step") || document.contains("steps") || document.contains("title");
+}
+
+Lesson loadLesson(const Path& file) {
+  Lesson lesson = parseLesson(readTextFile(file), file);
+  std::error_code error;
+  lesson.file = canonical(file, error);
+  if (error) lesson.file = file;
+  return lesson;
+}
+
+}  // namespace gridlens

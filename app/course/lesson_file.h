@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/course/lesson.h"
+
+namespace gridlens {
+
+constexpr int kLessonFormat = 1;
+
+// Both throw BadInput that names the file, the line and the cause. Images are found beside the file.
+Lesson parseLesson(std::string_view text, const Path& file);
+Lesson loadLesson(const Path& file);
+// Whether a TOML file is meant as a lesson and not as a scene. Throws BadInput if it is not TOML.
+bool isLessonFile(const Path& file);
+
+// The lessons in assets/lessons, in order of their files' names.
+const std::vector<Lesson>& builtInLessons();
+// A built-in lesson by its id or number, or a file. Throws BadInput.
+Lesson findLesson(const std::string& idOrFile);
+
+struct NewStep {
+  Scene scene;
+  std::string text;
+  std::vector<LessonView> views;
+  std::optional<Point> selection;
+  bool hidesAnswer = false;
+};
+
+// Adds a step at the end of a lesson file, or starts one, and gives the lesson as it then is. What the file held stays
+// as it was written. Throws BadInput, with the file untouched, if the result would not be a lesson.
+Lesson appendStep(const Path& file, const NewStep& step);
+
+}  // namespace gridlens

@@ -1,0 +1,44 @@
+#pragma once
+
+// The numbers that a lesson can ask for. To add one, add a row to a table and a line to docs/lessons.md.
+
+#include "app/course/place.h"
+#include "app/model/analysis.h"
+
+namespace gridlens {
+
+// What a quantity is worked out from.
+struct Evidence {
+  const Trace& trace;
+  const Analysis& analysis;
+  Spot spot;  // what the question is about; set for the quantities that need it
+};
+
+enum class Subject : std::uint8_t { launch, pixel, thread };
+
+struct Quantity {
+  using Value = std::optional<Count>;
+
+  std::string name;  // as lesson files spell it
+  Phrase label;
+  Subject subject;
+  // Nothing if this launch has no such number, as a launch that passes has no mismatch.
+  Value (*value)(const Evidence&);
+  // The way to the value in the launch's own numbers, given a wrong guess from 0 to kLargestGuess.
+  Phrase (*hint)(const Evidence&, Count guess);
+  // Students often give one of these instead, and are then told which.
+  std::vector<std::string> mistakenFor;
+};
+
+constexpr Count kLargestGuess = INT32_MAX;
+
+const std::vector<Quantity>& allQuantities();
+// Throws BadInput that lists the names.
+const Quantity& quantityNamed(std::string_view name);
+
+// The tables that allQuantities() joins.
+std::vector<Quantity> launchQuantities();
+std::vector<Quantity> threadQuantities();
+std::vector<Quantity> hardwareQuantities();
+
+}  // namespace gridlens

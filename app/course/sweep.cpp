@@ -1,0 +1,70 @@
+#include "app/course/sweep.h"
+
+#include <algorithm>
+
+#include "app/base/parallel.h"
+#include "app/base/text.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Count kMostSizes = Count{1} << 16;
+// Threads and buffer elements over all launches: some ten seconds on a laptop.
+constexpr Count kMostWork = Count{1} << 30;
+
+std::vector<Scene> scenesToTry(const Scene& scene, Point largest) {
+  if (largest.x < 1 || largest.y < 1) throw BadInput("The size must be at least 1x1."_t);
+  const std::string range = sizeText(largest.x, largest.y);
+  if (largest.x > kMostSizes / largest.y) {
+    throw BadInput("A sweep up to {0} has more than {1} sizes. Use a smaller range."_t(range, grouped(kMostSizes)));
+  }
+  std::vector<Scene> scenes;
+  Count work = 0;
+  for (Count height = 1; height <= largest.y; ++height) {
+    for (Count width = 1; width <= largest.x; ++width) {
+      const Scene& sized = scenes.emplace_back(resized(scene, {width, height}));
+      validate(sized);
+      work += sized.elements() + (refusalOf(sized) ? 0 : volume(sized.grid()) * volume(sized.block));
+      if (work > kMostWork) {
+        throw BadInput("A sweep of this launch up to {0} would take too long. Use a smaller range or grid."_t(range));
+      }
+    }
+  }
+  return scenes;
+}
+
+}  // namespace
+
+Count Sweep::count(SizeOutcome outcome) const { return std::ranges::count(outcomes, outcome); }
+
+std::optional<Point> Sweep::first(SizeOutcome atLeast) const {
+  const auto found = std::ranges::find_if(outcomes, [&](SizeOutcome outcome) { return outcome >= atLeast; });
+  if (found == outcomes.end()) return std::nullopt;
+  const Count position = found - outcomes.begin();
+  return Point{position % width + 1, position / width + 1};
+}
+
+Scene resized(Scene scene, Point size) {
+  if (scene.chosenPitch) *scene.chosenPitch += size.x - scene.width;
+  scene.width = size.x;
+  scene.height = size.y;
+  return scene;
+}
+
+Sweep sweepSizes(const Scene& scene, Point largest, const Launcher& launch, const std::stop_token& stop,
+                 std::atomic<Count>* done) {
+  Sweep sweep{largest.x, largest.y, {}, {}};
+  for (const Scene& sized : scenesToTry(scene, largest)) {
+    throwIfStopped(stop);
+    const Trace trace = launch(sized);
+    const Analysis analysis = analyse(trace, stop);
+    sweep.provenance = trace.provenance;
+    sweep.outcomes.push_back(analysis.clean()    ? SizeOutcome::clean
+                             : analysis.passes() ? SizeOutcome::lucky
+                                                 : SizeOutcome::fails);
+    if (done) ++*done;
+  }
+  return sweep;
+}
+
+}  // namespace gridlens
