@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+#include "app/cli/command.h"
+#include "app/cli/output.h"
+#include "app/engine/baseline.h"
+#include "app/engine/engine.h"
+#include "app/io/kernel/options.h"
+#include "app/model/analysis.h"
+#include "app/ui/open_window.h"
+
+namespace gridlens {
+namespace {
+
+constexpr int kWarmUps = 2;
+constexpr int kRuns = 15;
+
+using Lines = std::vector<Phrase>;
+
+double medianMs(const std::function<void()>& work) {
+  std::vector<double> times;
+  for (int run = -kWarmUps; run < kRuns; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+    if (run >= 0) times.push_back(taken.count());
+  }
+  std::ranges::sort(times);
+  return times[kRuns / 2];
+}
+
+Scene sceneOf(Count width, Count height) {
+  Scene scene;
+  scene.width = width;
+  scene.height = height;
+  scene.block = {16, 16, 1};
+  return scene;
+}
+
+Count threadsOf(const Scene& scene) { return volume(scene.grid()) * volume(scene.block); }
+std::string nameOf(const Scene& scene) { return fmt::format("  {:<9}", sizeText(scene.width, scene.height)); }
+std::string figure(double value) { return fmt::format("{:.2f}", value); }
+Count megabytes(Count bytes) { return ceilDivide(bytes, 1'000'000); }
+
+double launchMs(const Engine& engine, Scene scene) {
+  return medianMs([&] {
+    ++scene.threshold;
+    if (!analyse(engine.launch(scene)).passes()) throw EngineFailure("The benchmark's launch gave a wrong result."_t);
+  });
+}
+
+double memcpyMs(const Scene& scene) {
+  const std::vector<char> from(threadsOf(scene) * sizeof(Record), 1);
+  std::vector<char> to(from.size());
+  // Called through a volatile pointer, so that the compiler cannot drop a copy that nobody reads.
+  void* (*volatile copy)(void*, const void*, std::size_t) = std::memcpy;
+  return medianMs([&] { copy(to.data(), from.data(), from.size()); });
+}
+
+Lines cpuLines(const std::vector<Scene>& scenes) {
+  const std::unique_ptr<Engine> engine = makeCpuEngine();
+  // The launches go first, so that the baseline's buffers do not count in the peak.
+  std::vector<double> times(scenes.size());
+  std::ranges::transform(scenes, times.begin(), [&](const Scene& scene) { return launchMs(*engine, scene); });
+  const std::optional<Count> peak = peakMemoryBytes();
+
+  Lines lines{engine->provenance().device};
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    const double baseline = memcpyMs(scenes[i]);
+    lines.push_back("{0} {1} ms; one memcpy of 24 bytes a thread {2} ms; ratio {3} (target: at most 4)"_t(
+        nameOf(scenes[i]), figure(times[i]), figure(baseline), figure(times[i] / baseline)));
+  }
+  if (peak) {
+    const Scene& largest = scenes.back();
+    const Count budget = 32 * threadsOf(largest) + 8 * largest.elements() + 150'000'000;
+    lines.push_back("{0} peak memory {1} MB (budget: {2} MB)"_t(nameOf(largest), megabytes(*peak), megabytes(budget)));
+  }
+  return lines;
+}
+
+Lines cudaLines(const std::vector<Scene>& scenes) {
+  const std::unique_ptr<Engine> engine = makeCudaEngine();
+  Lines lines{engine->provenance().device};
+  for (const Scene& scene : scenes) {
+    lines.push_back("{0} {1} ms; a bare kernel and the copy of its output {2} ms"_t(
+        nameOf(scene), figure(launchMs(*engine, scene)), figure(medianMs(makeGpuBaseline(scene)))));
+  }
+  return lines;
+}
+
+// The threshold kernel as a user's file. The first launch, which compiles it, is a warm-up.
+Lines ownKernelLines(const std::vector<Scene>& scenes) {
+  Scene scene = scenes.front();
+  scene.kernel = exampleScene("threshold").kernel;
+  const double time = launchMs(*makeCpuEngine(), scene);
+  Lines lines{"the threshold kernel from a .cu file, without its compile"_t,
+              "{0} cpu {1} ms; ratio to the memcpy {2} (target: at most 60)"_t(nameOf(scene), figure(time),
+                                                                               figure(time / memcpyMs(scene)))};
+  try {
+    lines.push_back(
+        "{0} cuda {1} ms (target: at most 20 on an H100)"_t(nameOf(scene), figure(launchMs(*makeCudaEngine(), scene))));
+  } catch (const EngineFailure& failure) {
+    lines.push_back("{0} cuda {1}"_t(nameOf(scene), "skipped."_t.then(failure.message())));
+  }
+  return lines;
+}
+
+Lines frameLines(const std::vector<Scene>& scenes) {
+  const std::vector<FrameTimes> times = measureFrames(scenes);
+  Lines lines{"one frame at 1600x900"_t};
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    lines.push_back("{0} {1} ms hovering; {2} ms panning"_t(nameOf(scenes[i]), figure(times[i].hoveringMs),
+                                                            figure(times[i].panningMs)));
+  }
+  return lines;
+}
+
+ExitStatus run(Invocation& invocation) {
+  const auto section = [&](const char* name, Lines (*measure)(const std::vector<Scene>&),
+                           const std::vector<Scene>& scenes) {
+    Lines lines;
+    try {
+      lines = measure(scenes);
+    } catch (const Error& error) {
+      lines = {"skipped."_t.then(error.message())};
+    }
+    std::string text = fmt::format("\n{}: ", name);
+    for (const Phrase& line : lines) text += invocation.say(line) + "\n";
+    print(text);
+  };
+  print(invocation.say(
+            "From a changed scene to a finished analysis, in blocks of 16x16; the median of {0} runs."_t(kRuns)) +
+        "\n");
+  const std::vector<Scene> scenes{sceneOf(1920, 1080), sceneOf(3840, 2160)};
+  section("cpu", cpuLines, scenes);
+  section("cuda", cudaLines, scenes);
+  section("--kernel", ownKernelLines, scenes);
+  section("window", frameLines, {Scene(), scenes.back()});
+  return ExitStatus::clean;
+}
+
+}  // namespace
+
+Command benchCommand() { return {"bench", "Time the engines and the window beside their baselines", false, {}, run}; }
+
+}  // namespace gridlens

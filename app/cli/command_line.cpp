@@ -1,0 +1,135 @@
+#include "app/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "app/base/text.h"
+#include "app/cli/command.h"
+#include "app/cli/output.h"
+#include "app/io/kernel/options.h"
+
+namespace gridlens {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  gridlens                                        open the window
+  gridlens --image photo.jpg --block 16x16        threshold your own picture
+  gridlens report --size 9x5 --grid floor         see what a grid rounded down misses
+  gridlens report scene.toml --json               a verdict for scripts
+  gridlens trace --size 5x2 > threads.csv         every thread's x, y and index
+  gridlens export --guard x -o figure.pdf         a figure for lecture notes
+  gridlens export --size 640x480 -o launch.cu     a CUDA program to keep
+
+Exit status: 0 clean, 1 report found a fault, 2 bad input, 3 no such engine or no display.)";
+
+// The first is the one without a name.
+std::vector<Command> commands() {
+  return {windowCommand(),  reportCommand(),  traceCommand(), exportCommand(),
+          lessonsCommand(), devicesCommand(), benchCommand()};
+}
+
+CLI::Option* addValue(CLI::App& app, const std::string& names, const Flag& flag,
+                      const std::function<void(const std::string&)>& keep) {
+  return app.add_option_function<std::string>(names, keep, flag.help)->type_name(flag.placeholder)->trigger_on_parse();
+}
+
+void declare(CLI::App& app, const Command& command, Invocation& invocation) {
+  for (const Flag& flag : command.flags) {
+    const std::string name(split(flag.name, ',').back());
+    std::string names = name == flag.name ? "--" + name : "-" + replaceAll(flag.name, ",", ",--");
+    // The scene's options keep their names: --output is a kernel's buffer, and only -o is a file.
+    if (command.takesScene && std::ranges::count(optionKeys(), name) > 0) names.resize(names.rfind(',') + 1);
+    if (names.ends_with(',')) names.pop_back();
+    if (names.empty()) continue;
+    const auto keep = [&invocation, name](const std::string& value) { invocation.flags[name] = value; };
+    if (flag.placeholder.empty()) {
+      app.add_flag_callback(names, [keep] { keep(""); }, flag.help);
+    } else {
+      addValue(app, names, flag, keep);
+    }
+  }
+  if (command.takesScene) {
+    app.add_option("SCENE.toml", invocation.sceneFile, "A scene file; the flags override it")->type_name("");
+    addValue(app, "--lesson", {"lesson", "ID|FILE", "Open a lesson; commands take its first scene"},
+             [&invocation](const std::string& value) { invocation.flags["lesson"] = value; });
+    addValue(app, "--example", {"example", "NAME", "Open an example kernel: " + join(exampleNames(), ", ")},
+             [&invocation](const std::string& value) { invocation.flags["example"] = value; });
+  }
+  for (const OptionHelp& option : optionHelp()) {
+    if (!command.takesScene && option.key != "lang") continue;
+    addValue(app, "--" + option.key, {option.key, option.placeholder, option.text},
+             [&invocation, key = option.key](const std::string& value) {
+               invocation.sceneOptions.push_back({key, value});
+               if (key != "lang") return;
+               const Language* language = Language::find(value);
+               invocation.language = language ? language : &Language::english();
+             })
+        ->group("SCENE");
+  }
+}
+
+BadInput unknown(const Phrase& complaint, const std::string& word, const std::vector<std::string>& known) {
+  const std::optional<std::string> nearest = nearestWord(word, known);
+  return BadInput(
+      complaint(excerpt(word)).then(nearest ? "Did you mean \"{0}\"?"_t(*nearest) : "See gridlens --help."_t));
+}
+
+void refuseLeftovers(const CLI::App& app, const CLI::App& chosen, const Invocation& invocation) {
+  std::error_code ignored;
+  const std::string file = invocation.sceneFile.value_or(".");
+  if (&chosen == &app && file.find_first_of("./\\") == std::string::npos && !exists(pathFromUtf8(file), ignored)) {
+    std::vector<std::string> names;
+    for (const Command& command : commands()) names.push_back(command.name);
+    throw unknown("\"{0}\" is neither a command nor a file."_t, file, names);
+  }
+  for (const std::string& word : app.remaining(true)) {
+    if (word == "--") continue;
+    std::vector<std::string> names;
+    for (const CLI::Option* option : chosen.get_options()) {
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    }
+    throw unknown("\"{0}\" is not expected here."_t, word, names);
+  }
+}
+
+ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
+  const std::vector<Command> all = commands();
+  CLI::App app(all.front().summary, "gridlens");
+  app.allow_extras()->require_subcommand(0, 1)->set_version_flag("--version", "gridlens " GRIDLENS_VERSION);
+  app.get_formatter()->enable_footer_formatting(false);
+  std::vector<CLI::App*> parsers;
+  for (const Command& command : all) {
+    parsers.push_back(parsers.empty() ? &app : app.add_subcommand(command.name, command.summary));
+    declare(*parsers.back(), command, invocation);
+  }
+  app.footer(kExamples);
+  try {
+    app.parse(argc, app.ensure_utf8(argv));
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
+    return ExitStatus::clean;
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(Phrase(excerpt(error.what(), 200) + ".").then("See gridlens --help."_t));
+  }
+  std::size_t chosen = all.size() - 1;
+  while (chosen > 0 && !parsers[chosen]->parsed()) --chosen;
+  refuseLeftovers(app, *parsers[chosen], invocation);
+  if (!all[chosen].takesScene) invocation.scene();  // checks --lang
+  return all[chosen].run(invocation);
+}
+
+}  // namespace
+
+int runCommandLine(int argc, char** argv) {
+  Invocation invocation;
+  try {
+    return static_cast<int>(parseAndRun(argc, argv, invocation));
+  } catch (const std::exception& failure) {
+    printNote(invocation.say(describe(failure)));
+    const bool unavailable = dynamic_cast<const Error*>(&failure) && !dynamic_cast<const BadInput*>(&failure);
+    return static_cast<int>(unavailable ? ExitStatus::unavailable : ExitStatus::badInput);
+  }
+}
+
+}  // namespace gridlens

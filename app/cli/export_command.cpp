@@ -1,0 +1,81 @@
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/cli/command.h"
+#include "app/cli/lens_options.h"
+#include "app/cli/output.h"
+#include "app/engine/engines.h"
+#include "app/figure/figure_views.h"
+#include "app/io/program.h"
+#include "app/io/scene_file.h"
+
+namespace gridlens {
+namespace {
+
+std::optional<Scene> sceneToCompare(const Invocation& invocation, const Exhibit& exhibit, Engines& engines) {
+  if (invocation.has("against")) return loadScene(pathFromUtf8(invocation.value("against")));
+  const std::optional<Fix> fix = findFix(exhibit.scene(), exhibit.analysis, engines.launcher());
+  return fix ? std::optional(fix->scene) : std::nullopt;
+}
+
+std::string figureOf(const Invocation& invocation, const Scene& scene, FigureFormat format) {
+  FigureOptions options;
+  if (invocation.has("against")) options.views = {"compare"};
+  for (const auto& [key, value] : invocation.flags) applyFigureOption(options, {key, value});
+  const LensOptions lenses(invocation);
+  Engines engines;
+  const Exhibit exhibit(engines.launch(scene));
+  std::optional<Exhibit> other;
+  if (std::ranges::count(options.views, "compare") > 0 || invocation.has("against")) {
+    if (const auto second = sceneToCompare(invocation, exhibit, engines)) other.emplace(engines.launch(*second));
+  }
+  return renderFigure({exhibit, other ? &*other : nullptr, *invocation.language, options,
+                       lenses.forViews(options.views, exhibit.trace)},
+                      format);
+}
+
+std::string viewNames() {
+  std::vector<std::string> names;
+  for (const FigureView& view : figureViews()) names.push_back(view.name);
+  return join(names, ", ");
+}
+
+ExitStatus run(Invocation& invocation) {
+  const Scene scene = invocation.scene();
+  const Path file = pathFromUtf8(invocation.value("output"));
+  if (file.empty()) throw BadInput("Name the file to write, as in -o scene.toml."_t);
+  const std::string extension = extensionOf(file);
+  if (extension == ".toml") {
+    saveScene(scene, file);
+  } else if (extension == ".cu") {
+    const Trace trace = Engines().launch(scene);
+    writeFile(file, standaloneProgram(trace, analyse(trace), utf8(file.filename())));
+  } else if (extension == ".svg" || extension == ".pdf" || extension == ".png") {
+    writeFile(file, figureOf(invocation, scene, parseChoice<FigureFormat>(extension.substr(1))));
+  } else {
+    throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png, .cu, .toml"));
+  }
+  return ExitStatus::clean;
+}
+
+}  // namespace
+
+Command exportCommand() {
+  return {
+      "export", "Write a figure, a CUDA program or a scene file", true,
+      withLensFlags(
+          {{"o,output", "FILE", "The file to write; its extension picks the kind: .svg, .pdf, .png, .cu or .toml"},
+           {"view", "LIST", "A figure's panels, in order (coverage,output): " + viewNames()},
+           {"against", "SCENE", "The scene that the view compare shows beside this one (the fix)"},
+           {"labels", "KIND", "What the cells say: " + join(namesOf<CellLabel>(), ", ")},
+           {"select", "PLACE", "Mark a thread and show its arithmetic: 5,4 or 41 or 'id 57' or 'block 1,2 thread 1,0'"},
+           {"region", "X,Y,WxH", "Show only these pixels"},
+           {"width", "LENGTH", "The printed width, such as 8cm; type keeps a readable size"},
+           {"theme", "NAME", "light, dark, or grey for print"},
+           {"dpi", "N", "The resolution of a PNG (300)"},
+           {"transparent", "", "Leave the background out"},
+           {"blank", "", "Leave the answers out, for an exam"},
+           {"colors", "BY", "Colour the view schedule by start (the default) or by sm"}}),
+      run};
+}
+
+}  // namespace gridlens

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+
+#include "app/base/language.h"
+#include "app/io/scene_options.h"
+
+namespace gridlens {
+
+// What the user typed after a command's name.
+struct Invocation {
+  std::optional<std::string> sceneFile;
+  std::vector<Option> sceneOptions;                       // in the order given
+  std::map<std::string, std::string, std::less<>> flags;  // the command's own; the last value of each
+  const Language* language = &Language::english();
+
+  bool has(std::string_view flag) const { return flags.contains(flag); }
+  // Empty if the flag was not given.
+  std::string value(std::string_view flag) const;
+
+  // The file with the flags on top, fit to run. From here on, `language` is the scene's. Throws BadInput.
+  Scene scene();
+  std::string say(const Phrase& phrase) const { return phrase.in(*language); }
+};
+
+}  // namespace gridlens

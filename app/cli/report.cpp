@@ -1,0 +1,135 @@
+#include "app/cli/report.h"
+
+#include <nlohmann/json.hpp>
+
+#include "app/base/text.h"
+#include "app/cli/kernel/report.h"
+#include "app/cli/output.h"
+
+namespace gridlens {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json axes(Dim3 size) { return {size.x, size.y, size.z}; }
+
+Json findingsJson(const Report& report, const Language& language) {
+  Json findings = Json::array();
+  for (const Finding& finding : report.analysis.findings) {
+    findings.push_back({{"code", nameOf(finding.code)},
+                        {"message", finding.message().in(language)},
+                        {"fix", report.fix ? Json(report.fix->description.in(language)) : Json()},
+                        {"fix_args", report.fix ? Json(report.fix->arguments) : Json()}});
+  }
+  return findings;
+}
+
+std::vector<Phrase> countLines(const Report& report) {
+  const Trace& trace = report.trace;
+  const Tally& tally = trace.tally;
+  const PixelCensus& pixels = report.analysis.pixels;
+  const WarpCensus& warps = report.warps;
+  std::vector<Phrase> lines{
+      "Engine:  {0} ({1})."_t(trace.provenance.engine, trace.provenance.device).then(fallbackNote(trace)),
+      (trace.refusal ? "Launch:  refused, grid {0}, block {1}"_t : "Launch:  accepted, grid {0}, block {1}"_t)(
+          sizeText(trace.grid), sizeText(trace.scene.block)),
+      "Threads: {0} launched, {1} valid ({2} misplaced), {3} idle, {4} stray, {5} out of bounds"_t(
+          grouped(trace.threads), grouped(tally.valid.count), grouped(tally.misplaced.count), grouped(tally.idle.count),
+          grouped(tally.stray.count), grouped(tally.outOfBounds.count)),
+      "Pixels:  {0} in all, {1} covered, {2} missed, {3} duplicate"_t(grouped(pixels.total), grouped(pixels.covered),
+                                                                      grouped(pixels.missed.count),
+                                                                      grouped(pixels.duplicate.count))};
+  if (trace.refusal) return lines;
+  lines.push_back("Warps:   {0} in all, {1} uniform, {2} divergent, {3} idle (model)"_t(
+      grouped(warps.total), grouped(warps.uniform), grouped(warps.divergent), grouped(warps.idle)));
+  if (report.stores) {
+    lines.push_back("Stores:  {0} {0|request|requests}, {1} {1|sector|sectors} of 32 bytes (model)"_t(
+        grouped(report.stores->requests), grouped(report.stores->sectors)));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Report makeReport(const Scene& scene, const Launcher& launch) {
+  Report report;
+  Trace& trace = report.trace = launch(scene);
+  report.analysis = analyse(trace);
+  const WarpAnalysis warps = analyseWarps(trace);
+  report.warps = warps.warps;
+  report.stores = warps.stores;
+  report.loads = warps.loads;
+  // The search for a fix launches again, and should not need twice the memory.
+  trace.input = trace.output = trace.marks = nullptr;
+  trace.store = nullptr;
+  trace.recordStarts = nullptr;
+  report.fix = findFix(scene, report.analysis, launch);
+  return report;
+}
+
+std::string reportText(const Report& report, const Language& language) {
+  const Analysis& analysis = report.analysis;
+  std::string text = headline(report.trace, analysis) + "\n";
+  const auto addLine = [&](const Phrase& line) {
+    if (!line.empty()) text += line.in(language) + "\n";
+  };
+  addLine(mismatchLine(report.trace, analysis));
+  addLine(luckWarning(analysis));
+  for (const Phrase& line : countLines(report)) addLine(line);
+  for (const Phrase& line : report.trace.kernel ? kernelLines(report) : std::vector<Phrase>()) addLine(line);
+  for (const Finding& finding : analysis.findings) {
+    text += "\n";
+    addLine((finding.isFault() ? "Fault: {0}."_t : "Warning: {0}."_t)(finding.what));
+    for (const Phrase& detail : {finding.where, finding.why}) {
+      if (!detail.empty()) addLine("  " + detail.in(language));
+    }
+  }
+  if (analysis.findings.empty() || (report.trace.kernel && !report.fix)) return text;
+  text += "\n";
+  if (report.fix) {
+    addLine("Fix: {0}"_t(report.fix->description));
+    addLine("  " + "Tried, and clean: {0}"_t(join(report.fix->arguments, " ")).in(language));
+  } else {
+    addLine("None of the usual changes gives a clean launch that gridlens can run."_t);
+  }
+  return text;
+}
+
+std::string reportJson(const Report& report, const Language& language) {
+  const Trace& trace = report.trace;
+  const Tally& tally = trace.tally;
+  const PixelCensus& pixels = report.analysis.pixels;
+  const WarpCensus& warps = report.warps;
+  Json json{
+      {"engine", trace.provenance.engine},
+      {"size", {trace.scene.width, trace.scene.height}},
+      {"grid", axes(trace.grid)},
+      {"block", axes(trace.scene.block)},
+      {"threads",
+       {{"launched", trace.threads},
+        {"valid", tally.valid.count},
+        {"idle", tally.idle.count},
+        {"stray", tally.stray.count},
+        {"out_of_bounds", tally.outOfBounds.count},
+        {"misplaced", tally.misplaced.count}}},
+      {"pixels",
+       {{"total", pixels.total},
+        {"covered", pixels.covered},
+        {"missed", pixels.missed.count},
+        {"duplicate", pixels.duplicate.count}}},
+      {"result", report.analysis.passes() ? "PASS" : "FAIL"},
+      {"first_mismatch", nullptr},
+      {"warps",
+       {{"total", warps.total}, {"uniform", warps.uniform}, {"divergent", warps.divergent}, {"idle", warps.idle}}},
+      {"stores", nullptr},
+      {"findings", findingsJson(report, language)}};
+  if (const std::optional<Mismatch>& first = pixels.firstMismatch) {
+    json["first_mismatch"] = {
+        {"x", first->at.x}, {"y", first->at.y}, {"expected", first->expected}, {"actual", first->actual}};
+  }
+  if (report.stores) json["stores"] = {{"requests", report.stores->requests}, {"sectors", report.stores->sectors}};
+  if (trace.kernel) addKernelJson(report, json);
+  return json.dump() + "\n";
+}
+
+}  // namespace gridlens

@@ -1,0 +1,36 @@
+#include "app/cli/command.h"
+#include "app/cli/lens_report.h"
+#include "app/cli/output.h"
+#include "app/cli/report.h"
+#include "app/cli/sweep_report.h"
+#include "app/engine/engines.h"
+
+namespace gridlens {
+namespace {
+
+ExitStatus run(Invocation& invocation) {
+  const Scene scene = invocation.scene();
+  const LensReport lenses(invocation);
+  Engines engines;
+  if (invocation.has("sweep")) return reportSweep(invocation, scene, engines.launcher());
+  const Report report = makeReport(scene, engines.launcher());
+  if (invocation.has("json")) {
+    noteFallback(invocation, report.trace);
+    print(lenses.addedTo(reportJson(report, *invocation.language), report, *invocation.language));
+  } else {
+    print(reportText(report, *invocation.language) + lenses.text(report, *invocation.language));
+  }
+  return report.analysis.clean() ? ExitStatus::clean : ExitStatus::fault;
+}
+
+}  // namespace
+
+Command reportCommand() {
+  return {"report", "Launch, and print the verdict with its findings", true,
+          withLensFlags({{"json", "", "Print JSON"},
+                         {"lens", "LIST", "Add any of warps,sectors,occupancy,schedule,measure"},
+                         {"sweep", "WxH", "Also try every size up to this one, and name the first that breaks"}}),
+          run};
+}
+
+}  // namespace gridlens

@@ -1,0 +1,59 @@
+#include <charconv>
+
+#include "app/cli/command.h"
+#include "app/cli/kernel/report.h"
+#include "app/cli/output.h"
+#include "app/engine/engines.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t kBytesPerWrite = std::size_t{1} << 16;
+
+void appendRow(std::string& rows, Count id, const Record& record, const std::string& state) {
+  const Dim3 block = record.block();
+  const Dim3 thread = record.thread();
+  char row[128];
+  char* end = row;
+  for (const std::uint32_t number : {block.x, block.y, block.z, thread.x, thread.y, thread.z,
+                                     static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(record.x),
+                                     static_cast<std::uint32_t>(record.y), static_cast<std::uint32_t>(record.index)}) {
+    end = std::to_chars(end, end + 10, number).ptr;
+    *end++ = ',';
+  }
+  rows.append(row, end - row).append(state).push_back('\n');
+}
+
+ExitStatus run(Invocation& invocation) {
+  const Scene scene = invocation.scene();
+  const Trace trace = Engines().launch(scene);
+  noteFallback(invocation, trace);
+  if (trace.refusal) printNote(invocation.say("{0}."_t("CUDA refuses this launch"_t).then(trace.refusal->why)));
+  if (trace.kernel) {
+    printKernelTrace(trace);
+    return ExitStatus::clean;
+  }
+
+  std::string rows = "block_x,block_y,block_z,thread_x,thread_y,thread_z,thread_id,x,y,index,state\n";
+  try {
+    forEachThread(trace, 0, trace.threads, [&](Count id, std::span<const Record> records) {
+      const std::string& state = nameOf(stateOf(records));
+      for (const Record& record : records) {
+        appendRow(rows, id, record, state);
+        if (rows.size() < kBytesPerWrite) continue;
+        if (!print(rows)) throw Cancelled();
+        rows.clear();
+      }
+    });
+  } catch (const Cancelled&) {
+    return ExitStatus::clean;
+  }
+  print(rows);
+  return ExitStatus::clean;
+}
+
+}  // namespace
+
+Command traceCommand() { return {"trace", "Launch, and print every thread's record as CSV", true, {}, run}; }
+
+}  // namespace gridlens

@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include "app/cli/command.h"
+#include "app/ui/open_window.h"
+
+namespace gridlens {
+namespace {
+
+ExitStatus run(Invocation& invocation) {
+  const Scene scene = invocation.scene();
+  const auto shapesScene = [](const Option& option) { return option.key != "lang"; };
+  WindowRequest request;
+  if (invocation.sceneFile || invocation.has("example") || std::ranges::any_of(invocation.sceneOptions, shapesScene))
+    request.scene = scene;
+  request.language = scene.language;
+  request.lesson = invocation.value("lesson");
+  openWindow(request);
+  return ExitStatus::clean;
+}
+
+}  // namespace
+
+Command windowCommand() {
+  return {"", "See how a CUDA launch maps threads to data. Without a command, the window opens.", true, {}, run};
+}
+
+}  // namespace gridlens

@@ -1,0 +1,140 @@
+#include "app/ui/actions.h"
+
+#include "app/base/files.h"
+#include "app/io/kernel/options.h"
+#include "app/io/scene_file.h"
+#include "app/io/scene_options.h"
+#include "app/ui/course/course.h"
+#include "app/ui/dialogs/dialogs.h"
+#include "app/ui/kernel/kernel_ui.h"
+
+namespace gridlens {
+namespace {
+
+std::vector<std::string> imageExtensions() { return {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"}; }
+
+PlotState* activePlot(Workspace& work) {
+  for (const std::string& id : {work.activePlot, work.mainTab, std::string("coverage"), std::string("output")}) {
+    const auto state = work.plots.find(id);
+    if (state != work.plots.end() && state->second.visible) return &state->second;
+  }
+  return nullptr;
+}
+
+void openImage(Workspace& work, const Path& path) {
+  Scene scene = work.scene();
+  scene.chosenPitch.reset();  // it was chosen for another width
+  const Option image{"image", utf8(path)};
+  work.edit(applyOptions(scene, {&image, 1}));
+}
+
+}  // namespace
+
+void openPath(Workspace& work, const Path& path) {
+  work.attempt([&] {
+    if (openIfLesson(work, path)) return;
+    if (isKernelFile(path)) return openKernel(work, path);
+    if (extensionOf(path) != ".toml") return openImage(work, path);
+    work.edit(loadScene(path));
+    if (!work.scene().language.empty()) work.languageOverride = work.scene().language;
+  });
+}
+
+void chooseFileToOpen(Workspace& work) {
+  std::vector<std::string> extensions = imageExtensions();
+  extensions.insert(extensions.end(), {".toml", ".cu", ".ptx"});
+  work.open(openDialog(work, "Open a scene, an image or a kernel"_t, extensions, openPath));
+}
+
+void chooseImage(Workspace& work) { work.open(openDialog(work, "Open an image"_t, imageExtensions(), openPath)); }
+
+void chooseWhereToSaveScene(Workspace& work) {
+  work.open(saveDialog(work, "Save the scene"_t, "scene.toml",
+                       [](Workspace& saving, const Path& path) { saveScene(saving.scene(), path); }));
+}
+
+bool canFix(const Workspace& work) {
+  return work.outcome.fix && work.outcome.upToDate && !work.concealed && !work.restriction.controls;
+}
+
+void applyFix(Workspace& work) {
+  if (!work.outcome.fix) return;
+  work.notify(work.outcome.fix->description);
+  work.edit(work.outcome.fix->scene);
+}
+
+std::optional<Target> firstPlaceOf(const Exhibit& exhibit, const Finding& finding) {
+  if (finding.firstPixel) return Target::cell(*finding.firstPixel);
+  if (finding.firstRecord) return Target::record(exhibit.trace, *finding.firstRecord);
+  return std::nullopt;
+}
+
+std::optional<Target> firstFaultyPlace(const Workspace& work) {
+  const Exhibit* exhibit = work.exhibit();
+  if (!exhibit || work.concealed || exhibit->analysis.findings.empty()) return std::nullopt;
+  return firstPlaceOf(*exhibit, exhibit->analysis.findings.front());
+}
+
+void walk(Workspace& work, Point step) {
+  const PlotState* state = activePlot(work);
+  if (!state || !work.exhibit()) return;
+  const Stage stage = work.stageOf(*work.exhibit(), 1);
+  const Focus nothing;
+  if (const auto target = state->plot->walk(stage, stage.focus ? *stage.focus : nothing, step))
+    work.select(*target, true);
+}
+
+void selectNextThreadHere(Workspace& work) {
+  const Focus* focus = work.focus();
+  if (!focus) return;
+  Target next = focus->target;
+  ++next.which;
+  work.select(next, false);
+}
+
+void activateNextPlot(Workspace& work) {
+  auto next = work.plots.upper_bound(work.activePlot);
+  for (std::size_t tried = 0; tried < work.plots.size(); ++tried, ++next) {
+    if (next == work.plots.end()) next = work.plots.begin();
+    if (!next->second.visible) continue;
+    work.activePlot = next->first;
+    return work.notify("The arrow and zoom keys now work in: {0}"_t(next->second.plot->title()));
+  }
+}
+
+void zoom(Workspace& work, double factor) {
+  PlotState* state = activePlot(work);
+  if (!state || !work.exhibit()) return;
+  const Stage stage = work.stageOf(*work.exhibit(), 1);
+  const std::optional<Rect> cells = stage.focus ? state->plot->locate(stage, *stage.focus) : std::nullopt;
+  const Vec2 selected = cells ? state->camera.project(state->framing).toCanvas(cells->centre()) : Vec2(-1, -1);
+  const Rect& area = state->framing.area;
+  state->camera.zoomAbout(state->framing, area.contains(selected) ? selected : area.centre(), factor);
+}
+
+bool canPlay(const Workspace& work) { return work.exhibit() && work.exhibit()->trace.threads > 0 && !work.concealed; }
+
+void step(Workspace& work, Count steps) {
+  work.playing = false;
+  const bool startsOver = steps > 0 && !work.playback.threadsRun;
+  work.seek((startsOver ? 0 : work.playback.stepsDone(work.exhibit()->trace)) + steps);
+}
+
+void togglePlay(Workspace& work) {
+  if (!work.playing && !work.playback.threadsRun) work.seek(0);
+  work.playing = !work.playing;
+}
+
+const Language& nextLanguage(const Workspace& work) {
+  const std::vector<Language>& all = Language::all();
+  return all[(&work.language() - all.data() + 1) % all.size()];
+}
+
+void switchLanguage(Workspace& work) {
+  const Language& wanted = nextLanguage(work);
+  work.settings.language = wanted.code;
+  work.languageOverride.clear();
+  if (&work.language() != &wanted) work.notify("This build has no Chinese font, and none is installed."_t);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,33 @@
+#pragma once
+
+// What commands and buttons do to the workspace.
+
+#include "app/ui/workspace.h"
+
+namespace gridlens {
+
+// A scene, a lesson, an image or a kernel, by what the file is.
+void openPath(Workspace& work, const Path& path);
+void chooseFileToOpen(Workspace& work);
+void chooseImage(Workspace& work);
+void chooseWhereToSaveScene(Workspace& work);
+
+bool canFix(const Workspace& work);
+void applyFix(Workspace& work);
+std::optional<Target> firstPlaceOf(const Exhibit& exhibit, const Finding& finding);
+std::optional<Target> firstFaultyPlace(const Workspace& work);
+
+// Moves the selection through the active plot.
+void walk(Workspace& work, Point step);
+void selectNextThreadHere(Workspace& work);
+void activateNextPlot(Workspace& work);
+void zoom(Workspace& work, double factor);
+
+bool canPlay(const Workspace& work);
+void step(Workspace& work, Count steps);
+void togglePlay(Workspace& work);
+
+const Language& nextLanguage(const Workspace& work);
+void switchLanguage(Workspace& work);
+
+}  // namespace gridlens

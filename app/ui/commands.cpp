@@ -1,0 +1,275 @@
+#include "app/ui/commands.h"
+
+#include <cmath>
+
+#include "app/io/scene_options.h"
+#include "app/ui/actions.h"
+#include "app/ui/course/course.h"
+#include "app/ui/dialogs/dialogs.h"
+#include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/lenses/lenses.h"
+#include "app/ui/panels/panels.h"
+
+namespace gridlens {
+namespace {
+
+using Work = Workspace&;
+constexpr ImGuiKeyChord kCtrl = ImGuiMod_Ctrl;
+constexpr ImGuiKeyChord kShift = ImGuiMod_Shift;
+
+bool hasExhibit(Work work) { return work.exhibit() != nullptr; }
+
+WindowCommand repeating(WindowCommand entry) {
+  entry.repeats = true;
+  return entry;
+}
+
+WindowCommand newGroup(WindowCommand entry) {
+  entry.startsGroup = true;
+  return entry;
+}
+
+void rescale(Work work, double by) {
+  work.settings.scale =
+      std::clamp(std::round((work.settings.scale + by) * 10) / 10, Settings::kLeastScale, Settings::kMostScale);
+}
+
+std::vector<WindowCommand> fileCommands() {
+  const auto copy = [](Work work) {
+    work.attempt([&] {
+      work.forClipboard = commandLineOf(work.scene());
+      work.notify("The command line is on the clipboard."_t);
+    });
+  };
+  return {
+      {"open", Menu::file, "Open…"_t, {kCtrl | ImGuiKey_O}, chooseFileToOpen},
+      {"examples",
+       Menu::file,
+       "Example kernels…"_t,
+       {kCtrl | ImGuiKey_K},
+       [](Work work) { work.open(examplesDialog()); }},
+      {"save", Menu::file, "Save scene…"_t, {kCtrl | ImGuiKey_S}, chooseWhereToSaveScene},
+      {"new", Menu::file, "New scene"_t, {kCtrl | ImGuiKey_N}, [](Work work) { work.edit({}); }},
+      newGroup({"export",
+                Menu::file,
+                "Export…"_t,
+                {kCtrl | ImGuiKey_E},
+                [](Work work) { work.open(exportDialog(work)); },
+                hasExhibit}),
+      {"copy", Menu::file, "Copy as command line"_t, {kCtrl | ImGuiKey_C}, copy},
+      {"screenshot", Menu::file, "Save a screenshot"_t, {ImGuiKey_F12}, [](Work work) { work.wantsScreenshot = true; }},
+      newGroup({"quit", Menu::file, "Quit"_t, {kCtrl | ImGuiKey_Q}, [](Work work) { work.wantsToQuit = true; }}),
+  };
+}
+
+std::vector<WindowCommand> editCommands() {
+  const auto anyEngine = [](Work work) {
+    Scene scene = work.scene();
+    scene.engine = EngineChoice::automatic;
+    work.edit(scene);
+  };
+  const auto compare = [](Work work) { work.compared = work.compared ? nullptr : work.outcome.exhibit; };
+  return {
+      repeating({"undo",
+                 Menu::edit,
+                 "Undo"_t,
+                 {kCtrl | ImGuiKey_Z},
+                 [](Work work) { work.history.undo(); },
+                 [](Work work) { return work.history.canUndo(); }}),
+      repeating({"redo",
+                 Menu::edit,
+                 "Redo"_t,
+                 {kCtrl | ImGuiKey_Y, kCtrl | kShift | ImGuiKey_Z},
+                 [](Work work) { work.history.redo(); },
+                 [](Work work) { return work.history.canRedo(); }}),
+      newGroup({"fix", Menu::edit, "Fix it"_t, {ImGuiKey_X}, applyFix, canFix}),
+      {"type-pixels",
+       Menu::edit,
+       "Type pixels…"_t,
+       {ImGuiKey_F2},
+       [](Work work) { work.open(pixelsDialog(work)); },
+       [](Work work) { return work.showsControl("input"); }},
+      {"compare",
+       Menu::edit,
+       "Pin this scene and compare"_t,
+       {ImGuiKey_C},
+       compare,
+       hasExhibit,
+       [](Work work) { return work.compared != nullptr; }},
+      {"any-engine",
+       Menu::edit,
+       "Use the GPU if there is one, else the CPU"_t,
+       {kCtrl | ImGuiKey_U},
+       anyEngine,
+       [](Work work) { return work.scene().engine != EngineChoice::automatic; }},
+      {"cancel",
+       Menu::edit,
+       "Stop the launch"_t,
+       {kCtrl | ImGuiKey_Period},
+       [](Work work) { work.runner.cancel(); },
+       [](Work work) { return !work.outcome.upToDate; }},
+      {"relaunch", Menu::edit, "Launch again"_t, {kCtrl | ImGuiKey_R}, [](Work work) { work.relaunch(); }},
+  };
+}
+
+std::vector<WindowCommand> viewCommands() {
+  std::vector<WindowCommand> list;
+  for (const Panel& panel : panels()) {
+    if (panel.key == ImGuiKey_None) continue;
+    list.push_back({"show-" + panel.id,
+                    Menu::view,
+                    panel.title,
+                    {panel.key},
+                    [&panel](Work work) { bringForward(work, panel); },
+                    [&panel](Work work) { return isOffered(work, panel); }});
+  }
+  const auto nextLabels = [](Work work) {
+    const std::vector<CellLabel> all = allOf<CellLabel>();
+    work.settings.labels = all[(static_cast<std::size_t>(work.settings.labels) + 1) % all.size()];
+  };
+  const auto isDark = [](Work work) { return work.settings.theme == Theme::dark; };
+  const auto toggle = [](const char* id, const Phrase& label, std::vector<ImGuiKeyChord> keys, bool Workspace::* flag) {
+    return WindowCommand{id,
+                         Menu::view,
+                         label,
+                         std::move(keys),
+                         [flag](Work work) { work.*flag = !(work.*flag); },
+                         {},
+                         [flag](Work work) { return work.*flag; }};
+  };
+  list.insert(
+      list.end(),
+      {newGroup({"fit",
+                 Menu::view,
+                 "Fit"_t,
+                 {ImGuiKey_F},
+                 [](Work work) {
+                   for (auto& [id, state] : work.plots) state.camera = {};
+                 }}),
+       repeating({"zoom-in",
+                  Menu::view,
+                  "Zoom in"_t,
+                  {ImGuiKey_Equal, kShift | ImGuiKey_Equal, ImGuiKey_KeypadAdd},
+                  [](Work work) { zoom(work, 1.5); }}),
+       repeating({"zoom-out",
+                  Menu::view,
+                  "Zoom out"_t,
+                  {ImGuiKey_Minus, ImGuiKey_KeypadSubtract},
+                  [](Work work) { zoom(work, 1 / 1.5); }}),
+       {"labels", Menu::view, "Next cell labels"_t, {ImGuiKey_I}, nextLabels},
+       newGroup(toggle("conceal", "Hide the answer"_t, {ImGuiKey_H}, &Workspace::concealed)),
+       toggle("present", "Presenter mode"_t, {ImGuiKey_F11, ImGuiKey_P}, &Workspace::presenting),
+       {"theme",
+        Menu::view,
+        "Dark theme"_t,
+        {ImGuiKey_T},
+        [=](Work work) { work.settings.theme = isDark(work) ? Theme::light : Theme::dark; },
+        {},
+        isDark},
+       {"language", Menu::view, "Switch language"_t, {ImGuiKey_L}, switchLanguage},
+       {"larger", Menu::view, "Larger interface"_t, {kCtrl | ImGuiKey_Equal}, [](Work work) { rescale(work, 0.1); }},
+       {"smaller", Menu::view, "Smaller interface"_t, {kCtrl | ImGuiKey_Minus}, [](Work work) {
+          rescale(work, -0.1);
+        }}});
+  return list;
+}
+
+std::vector<WindowCommand> selectCommands() {
+  const auto walker = [](const char* id, const Phrase& label, ImGuiKey key, Point by) {
+    return repeating({id, Menu::select, label, {key}, [by](Work work) { walk(work, by); }, hasExhibit});
+  };
+  const auto escape = [](Work work) {
+    if (!work.selection.pinned.target) work.presenting = false;
+    work.selection.pinned.target.reset();
+  };
+  return {
+      {"go-to",
+       Menu::select,
+       "Go to…"_t,
+       {ImGuiKey_G, kCtrl | ImGuiKey_G},
+       [](Work work) { work.open(goToDialog()); },
+       hasExhibit},
+      {"first-fault",
+       Menu::select,
+       "Go to the first fault"_t,
+       {ImGuiKey_J},
+       [](Work work) { work.select(firstFaultyPlace(work).value_or(Target()), true); },
+       [](Work work) { return firstFaultyPlace(work).has_value(); }},
+      {"findings",
+       Menu::select,
+       "All findings…"_t,
+       {ImGuiKey_D},
+       [](Work work) { work.open(findingsDialog()); },
+       [](Work work) { return work.exhibit() && !work.concealed; }},
+      {"next-thread",
+       Menu::select,
+       "Next thread or write here"_t,
+       {ImGuiKey_N},
+       selectNextThreadHere,
+       [](Work work) { return work.focus() != nullptr; }},
+      {"unpin", Menu::select, "Clear the selection"_t, {ImGuiKey_Escape}, escape},
+      newGroup(walker("left", "Move left"_t, ImGuiKey_LeftArrow, {-1, 0})),
+      walker("right", "Move right"_t, ImGuiKey_RightArrow, {1, 0}),
+      walker("up", "Move up"_t, ImGuiKey_UpArrow, {0, -1}),
+      walker("down", "Move down"_t, ImGuiKey_DownArrow, {0, 1}),
+      {"next-plot", Menu::select, "Move in the next view"_t, {ImGuiKey_V}, activateNextPlot},
+  };
+}
+
+std::vector<WindowCommand> stepCommands() {
+  const auto seeker = [](Count to) {
+    return [to](Work work) {
+      work.playing = false;
+      work.seek(to);
+    };
+  };
+  const auto shuffle = [](Work work) {
+    work.playback.shuffled = !work.playback.shuffled;
+    work.notify(orderCaveat());
+  };
+  return {
+      {"reset", Menu::step, "Reset"_t, {ImGuiKey_F3, ImGuiKey_Home}, seeker(0), canPlay},
+      repeating(
+          {"back", Menu::step, "Back"_t, {ImGuiKey_F4, ImGuiKey_Comma}, [](Work work) { step(work, -1); }, canPlay}),
+      repeating(
+          {"step", Menu::step, "Step"_t, {ImGuiKey_F5, ImGuiKey_Period}, [](Work work) { step(work, 1); }, canPlay}),
+      {"play", Menu::step, "Play or pause"_t, {ImGuiKey_F6, ImGuiKey_Space}, togglePlay, canPlay},
+      {"finish", Menu::step, "Run to the end"_t, {ImGuiKey_F8, ImGuiKey_End}, seeker(INT64_MAX), canPlay},
+      newGroup({"shuffle",
+                Menu::step,
+                "Shuffle the blocks"_t,
+                {ImGuiKey_S},
+                shuffle,
+                {},
+                [](Work work) { return work.playback.shuffled; }}),
+  };
+}
+
+std::vector<WindowCommand> helpCommands() {
+  return {
+      {"help", Menu::help, "Keys and colours…"_t, {ImGuiKey_F1}, [](Work work) { work.open(helpDialog()); }},
+      {"menu", Menu::help, "Open the menus"_t, {ImGuiKey_F10}, [](Work work) { work.wantsMenu = true; }},
+  };
+}
+
+}  // namespace
+
+const std::vector<Phrase>& menuTitles() {
+  static const std::vector<Phrase> titles{"File"_t,   "Edit"_t,     "View"_t,    "Lenses"_t,
+                                          "Select"_t, "Playback"_t, "Lessons"_t, "Help"_t};
+  return titles;
+}
+
+const std::vector<WindowCommand>& commands() {
+  static const std::vector<WindowCommand> table = [] {
+    std::vector<WindowCommand> all;
+    for (const auto section : {fileCommands, editCommands, viewCommands, lensCommands, selectCommands, stepCommands,
+                               courseCommands, helpCommands}) {
+      for (WindowCommand& entry : section()) all.push_back(std::move(entry));
+    }
+    return all;
+  }();
+  return table;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/ui/ui.h"
+
+namespace gridlens {
+
+// One line of the sidebar. Lines are listed before they are drawn, so that their height can fit the window.
+struct ControlRow {
+  std::function<void(Rect)> draw;
+  bool isHeading = false;
+};
+using ControlRows = std::vector<ControlRow>;
+
+ControlRow headingRow(Ui& ui, const Phrase& title, Color color, const Phrase& note = {});
+// A name at the left, and a widget in the rest of the line.
+ControlRow namedRow(Ui& ui, const Phrase& name, std::function<void(Rect)> widget);
+
+// Each adds those of its rows that the workspace's restriction allows.
+void addImageControls(Ui& ui, ControlRows& rows);
+void addLaunchControls(Ui& ui, ControlRows& rows);
+void addKernelControls(Ui& ui, ControlRows& rows);
+void addStepControls(Ui& ui, ControlRows& rows);
+
+// Scrolls if even tight rows do not fit.
+void drawControlRows(Ui& ui, const ControlRows& rows, Rect area);
+
+}  // namespace gridlens

@@ -1,0 +1,83 @@
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/course/lesson_file.h"
+#include "app/ui/course/parts.h"
+#include "app/ui/dialogs/dialogs.h"
+#include "app/ui/panels/panels.h"
+
+namespace gridlens {
+namespace {
+
+Path usualFolder(const Workspace& work) {
+  return work.settings.folder.empty() ? homeFolder() : pathFromUtf8(work.settings.folder);
+}
+
+// The open tabs, and the cards beside them.
+std::vector<LessonView> viewsOnScreen(Workspace& work) {
+  std::vector<LessonView> views;
+  for (const Panel& panel : panels()) {
+    const auto plot = work.plots.find(panel.id);
+    const bool shown =
+        panel.id == work.mainTab || panel.id == work.lowerTab || (plot != work.plots.end() && plot->second.visible);
+    if (!shown || !isOffered(work, panel) || std::ranges::count(namesOf<LessonView>(), panel.id) == 0) continue;
+    const auto view = parseChoice<LessonView>(panel.id);
+    if (std::ranges::count(views, view) == 0) views.push_back(view);
+  }
+  return views;
+}
+
+class AddSceneDialog final : public Dialog {
+ public:
+  explicit AddSceneDialog(Workspace& work) {
+    const Classroom& room = classroomOf(work);
+    const Path file = room.lesson && !room.lesson->lesson.file.empty() ? room.lesson->lesson.file : room.myLesson;
+    file_ = utf8(file.empty() ? usualFolder(work) / "my-lesson.toml" : file);
+  }
+
+  Phrase title() const override { return "Add this scene to my lesson"_t; }
+  Vec2 size(Ui& /*ui*/) const override { return {40, 11}; }
+
+  void draw(Ui& ui, Rect body, bool appearing) override {
+    Rect fields = body;
+    label(ui, fields.cutTop(ui.em * 1.6), "What the students read"_t, ui.aside());
+    bool adds = textBox(ui, "step.text", fields.cutTop(ui.em * 2, ui.em * 0.6), text_, "optional"_t, appearing);
+    label(ui, fields.cutTop(ui.em * 1.6), "The lesson's file. The step goes at its end, and the rest stays as it is."_t,
+          ui.aside());
+    Rect row = fields.cutTop(ui.em * 2);
+    const Rect browse = row.cutRight(buttonWidth(ui, "Choose…"_t), ui.em * 0.4);
+    adds = textBox(ui, "step.file", row, file_) || adds;
+    if (button(ui, "step.browse", browse, "Choose…"_t)) {
+      ui.work.open(openDialog(ui.work, "Choose a lesson"_t, {".toml"},
+                              [this](Workspace& /*work*/, const Path& path) { file_ = utf8(path); }));
+    }
+    const bool named = !trim(file_).empty();
+    adds = dialogButtons(ui, *this, body, "Add"_t, named) || adds;
+    if (adds && named) finished = ui.work.attempt([&] { add(ui.work); });
+  }
+
+ private:
+  void add(Workspace& work) const {
+    const std::string typed(trim(file_));
+    Path file = typed.starts_with("~/") ? homeFolder() / pathFromUtf8(typed.substr(2))
+                                        : usualFolder(work) / pathFromUtf8(typed);
+    if (extensionOf(file) != ".toml") file += ".toml";
+    const Focus* pinned = work.exhibit() ? work.selection.pinned.in(*work.exhibit()) : nullptr;
+    Lesson lesson = appendStep(
+        file, {work.scene(), text_, viewsOnScreen(work), pinned ? pinned->cell : std::nullopt, work.concealed});
+    const std::size_t steps = lesson.steps.size();
+    work.notify("Added step {0} to {1}"_t(steps, excerpt(utf8(lesson.file), 300)));
+    work.settings.folder = utf8(lesson.file.parent_path());
+    Classroom& room = classroomOf(work);
+    room.myLesson = lesson.file;
+    if (room.lesson && room.lesson->lesson.file == lesson.file) openLesson(work, std::move(lesson), steps - 1);
+  }
+
+  std::string text_;
+  std::string file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dialog> addSceneDialog(Workspace& work) { return std::make_unique<AddSceneDialog>(work); }
+
+}  // namespace gridlens

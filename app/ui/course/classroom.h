@@ -1,0 +1,79 @@
+#pragma once
+
+// Where the student is in the course, and how they move through it. It knows nothing of ImGui.
+
+#include "app/course/progress.h"
+#include "app/course/puzzle.h"
+#include "app/ui/workspace.h"
+
+namespace gridlens {
+
+// One visit to a step.
+struct Attempt {
+  enum class State : std::uint8_t { open, solved, shown };
+
+  State state = State::open;
+  std::vector<std::string> typed;
+  std::optional<std::size_t> fieldToFocus;
+  std::optional<Target> judgedTarget;
+  Phrase hint;
+  int misses = 0;         // wrong answers, or hints asked for
+  bool launched = false;  // the step's own launch has come back
+  bool hasLaterViews = false;
+  int framesToScroll = 0;
+};
+
+struct LessonRun {
+  Lesson lesson;
+  std::size_t position = 0;
+  Attempt attempt;
+
+  const LessonStep& step() const { return lesson.steps[position]; }
+  bool awaitsAnswer() const { return step().hasTask() && attempt.state == Attempt::State::open; }
+};
+
+struct PuzzleRun {
+  Puzzle puzzle;
+  std::string typedNumber;
+  std::set<std::size_t> ruledOut;
+  Phrase hint;
+  bool solved = false;
+};
+
+struct Classroom {
+  Progress progress = loadProgress();
+  std::optional<LessonRun> lesson;
+  std::optional<PuzzleRun> puzzle;
+  std::optional<History> ownHistory;  // the user's, put aside during a lesson or puzzle
+  bool offersCourse = false;
+  bool saveFailed = false;
+  Path myLesson;  // where the last scene was added
+};
+
+inline Classroom& classroomOf(Workspace& work) { return work.part<Classroom>(); }
+void keepProgress(Workspace& work);
+void dismissOffer(Workspace& work);
+// Shows a scene with a history of its own, and nothing left over from the scene before.
+void stageScene(Workspace& work, Scene scene, Restriction restriction);
+// The scene stays, and Undo leads back to the user's own.
+void leaveCourse(Workspace& work);
+// The launch of the current scene, once it is back.
+const Exhibit* currentExhibit(const Workspace& work);
+
+// At the first step that is not done, unless another is given.
+void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position = std::nullopt);
+void enterStep(Workspace& work, LessonRun& run, std::size_t position);
+// Null after the last lesson, and after a lecturer's own.
+const Lesson* lessonAfter(const Lesson& lesson);
+void goForward(Workspace& work, LessonRun& run);
+
+// Judges a new click or a new launch, as the step's task asks.
+void watchStep(Workspace& work, LessonRun& run, bool handsOff);
+// Judges what is typed or selected now; for a launch that is to be made, gives the next hint.
+void submitAnswer(Workspace& work, LessonRun& run);
+void showAnswer(Workspace& work, LessonRun& run);
+
+void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed = std::nullopt);
+void accuse(Workspace& work, PuzzleRun& run, std::size_t suspect);
+
+}  // namespace gridlens

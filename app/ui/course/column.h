@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/ui/widgets.h"
+
+namespace gridlens {
+
+// Blocks of text and widgets one below the other, listed first so that they can scroll if they do not fit.
+class Column {
+ public:
+  Column(Ui& ui, Rect area) : ui_(ui), area_(area) {}
+
+  // `gap` is the room above, in ems. Empty text adds nothing.
+  void add(double height, double gap, std::function<void(Rect)> draw);
+  void addText(const std::string& text, const TextStyle& style, double gap);
+  // Text in a tinted box, under an optional title.
+  void addNote(const std::string& id, Color tone, const Phrase& title, const std::string& text);
+
+  // Each id has a scroll position of its own.
+  void draw(const std::string& id, bool scrollToEnd);
+
+ private:
+  struct Block {
+    double top;
+    double height;
+    std::function<void(Rect)> draw;
+  };
+
+  Ui& ui_;
+  Rect area_;
+  std::vector<Block> blocks_;
+  double height_ = 0;
+};
+
+// Cuts a title line off the top of a lesson's or puzzle's card. True when its close button is pressed.
+bool drawCourseHeader(Ui& ui, Rect& area, const Phrase& title);
+
+}  // namespace gridlens

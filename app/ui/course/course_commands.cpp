@@ -1,0 +1,73 @@
+#include "app/course/lesson_file.h"
+#include "app/ui/course/course.h"
+#include "app/ui/course/parts.h"
+#include "app/ui/dialogs/dialogs.h"
+
+namespace gridlens {
+namespace {
+
+using Work = Workspace&;
+
+void nextStep(Work work) {
+  std::optional<LessonRun>& run = classroomOf(work).lesson;
+  if (!run) return;
+  // In front of a class, the clicker first gives the answer.
+  if (work.presenting && work.concealed) return showAnswer(work, *run);
+  goForward(work, *run);
+}
+
+bool hasNextStep(Work work) {
+  const std::optional<LessonRun>& run = classroomOf(work).lesson;
+  if (!run) return false;
+  return run->position + 1 < run->lesson.steps.size() || lessonAfter(run->lesson) ||
+         (work.presenting && work.concealed);
+}
+
+bool hasPreviousStep(Work work) {
+  const std::optional<LessonRun>& run = classroomOf(work).lesson;
+  return run && run->position > 0;
+}
+
+void previousStep(Work work) {
+  std::optional<LessonRun>& run = classroomOf(work).lesson;
+  if (run && run->position > 0) enterStep(work, *run, run->position - 1);
+}
+
+void chooseLessonFile(Work work) {
+  work.open(openDialog(work, "Open a lesson"_t, {".toml"},
+                       [](Work opening, const Path& path) { openLesson(opening, loadLesson(path)); }));
+}
+
+}  // namespace
+
+std::vector<WindowCommand> courseCommands() {
+  constexpr Menu kMenu = Menu::lessons;
+  std::vector<WindowCommand> list{
+      {"course", kMenu, "All lessons…"_t, {ImGuiKey_K}, [](Work work) { work.open(courseDialog()); }},
+      {"next-step", kMenu, "Next step"_t, {ImGuiKey_PageDown}, nextStep, hasNextStep},
+      {"previous-step", kMenu, "Previous step"_t, {ImGuiKey_PageUp}, previousStep, hasPreviousStep},
+      {"leave-lesson",
+       kMenu,
+       "Back to all views and controls"_t,
+       {ImGuiMod_Ctrl | ImGuiKey_W},
+       leaveCourse,
+       [](Work work) { return classroomOf(work).ownHistory.has_value(); }},
+      {"puzzle", kMenu, "Find the bug"_t, {ImGuiKey_B}, [](Work work) { openPuzzle(work); }},
+      {"sizes",
+       kMenu,
+       "Try other sizes"_t,
+       {ImGuiKey_Z},
+       [](Work work) {
+         work.mainTab = "sizes";
+         work.compared = nullptr;
+       },
+       [](Work work) { return work.showsView("sizes"); }},
+      {"open-lesson", kMenu, "Open a lesson file…"_t, {ImGuiMod_Ctrl | ImGuiKey_L}, chooseLessonFile},
+      {"add-scene", kMenu, "Add this scene to my lesson…"_t, {ImGuiKey_A}, [](Work work) {
+         work.open(addSceneDialog(work));
+       }}};
+  for (WindowCommand& entry : list) entry.startsGroup = entry.id == "puzzle" || entry.id == "open-lesson";
+  return list;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,165 @@
+#include <utility>
+
+#include "app/base/text.h"
+#include "app/course/lesson_file.h"
+#include "app/course/quantities.h"
+#include "app/ui/commands.h"
+#include "app/ui/controls.h"
+#include "app/ui/course/column.h"
+#include "app/ui/course/parts.h"
+
+namespace gridlens {
+namespace {
+
+std::optional<std::size_t> drawStepBars(Ui& ui, const LessonRun& run, Rect row) {
+  const std::size_t steps = run.lesson.steps.size();
+  label(ui, row.cutRight(ui.em * 3), Phrase(std::to_string(run.position + 1) + " / " + std::to_string(steps)),
+        ui.aside().aligned(Align::right));
+  const double width = row.w / static_cast<double>(steps);
+  std::optional<std::size_t> chosen;
+  for (std::size_t step = 0; step < steps; ++step) {
+    Rect place = row.cutLeft(width);
+    const Touch touch = touchArea(ui, "lesson.step." + std::to_string(step), place);
+    tooltip(ui, run.lesson.steps[step].title.in(ui.language));
+    if (touch.pressed) chosen = step;
+    place.cutRight(std::min(ui.em * 0.25, width / 4));
+    const bool current = step == run.position;
+    ui.canvas.fill(Rect::around(place.centre(), {place.w, ui.em * (current || touch.hovered ? 0.5 : 0.3)}),
+                   current ? ui.palette.accent : stepColor(ui, run.lesson, step), ui.em * 0.25);
+  }
+  return chosen;
+}
+
+void addControls(Ui& ui, Column& column) {
+  ControlRows rows;
+  for (const auto add : {addImageControls, addLaunchControls, addKernelControls, addStepControls}) add(ui, rows);
+  for (ControlRow& row : rows) {
+    column.add(ui.em * (row.isHeading ? 1.5 : 1.75), row.isHeading ? 0.6 : 0.25, std::move(row.draw));
+  }
+}
+
+// Enter moves on to an empty field, and checks the answer when there is none.
+void drawField(Ui& ui, LessonRun& run, std::size_t field, Rect box, bool& submits) {
+  Attempt& attempt = run.attempt;
+  if (!run.awaitsAnswer()) {
+    ui.canvas.fill(box, ui.palette.card.mixed(ui.palette.good, 0.11), ui.em * 0.4);
+    return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, ui.palette.good});
+  }
+  const bool takesFocus = attempt.fieldToFocus == field && ui.work.dialogs.empty();
+  if (takesFocus) attempt.fieldToFocus.reset();
+  if (!textBox(ui, "answer." + std::to_string(field), box, attempt.typed[field], {}, takesFocus)) return;
+  const auto empty = std::ranges::find_if(attempt.typed, [](const std::string& text) { return trim(text).empty(); });
+  submits = empty == attempt.typed.end();
+  if (!submits) attempt.fieldToFocus = empty - attempt.typed.begin();
+}
+
+void addFields(Ui& ui, LessonRun& run, Column& column, bool& submits) {
+  const auto* task = std::get_if<PredictTask>(&run.step().task);
+  for (std::size_t field = 0; task && field < task->quantities.size(); ++field) {
+    column.add(ui.em * 1.8, field == 0 ? 0.5 : 0.3, [&, task, field](Rect row) {
+      const Rect box = row.cutRight(ui.em * 5.5, ui.em * 0.5);
+      label(ui, row, task->quantities[field]->label, ui.body());
+      // A box keeps its text by id while it has the focus, so each step's boxes have ids of their own.
+      ImGui::PushID(static_cast<int>(run.position));
+      drawField(ui, run, field, box, submits);
+      ImGui::PopID();
+    });
+  }
+}
+
+void addTaskButton(Ui& ui, const LessonRun& run, Column& column, bool& submits) {
+  const LessonStep& step = run.step();
+  const bool makes = std::holds_alternative<MakeTask>(step.task);
+  // A click is judged at once; a place that was reached with the keys needs the button.
+  const bool walked = ui.work.selection.pinned.target && ui.work.selection.pointerRests;
+  if (!run.awaitsAnswer() || (std::holds_alternative<ClickTask>(step.task) && !walked)) return;
+  if (makes && !run.attempt.hint.empty()) return;
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool enterIsFree = !io.WantTextInput && !io.NavVisible && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (std::holds_alternative<ClickTask>(step.task) && enterIsFree && ImGui::IsKeyPressed(ImGuiKey_Enter, false))
+    submits = true;
+  const Phrase text = !makes ? "Check"_t : run.attempt.misses == 0 ? "Hint"_t : "More help"_t;
+  column.add(ui.em * 1.9, 0.55, [&, text, makes](Rect row) {
+    const Rect rect = row.cutRight(std::max(ui.em * 5.5, buttonWidth(ui, text)));
+    if (button(ui, "lesson.check", rect, text, makes ? Emphasis::normal : Emphasis::primary)) submits = true;
+  });
+}
+
+void addFeedback(Ui& ui, const LessonRun& run, Column& column) {
+  const LessonStep& step = run.step();
+  const Attempt& attempt = run.attempt;
+  if (attempt.state == Attempt::State::solved) {
+    return column.addNote("lesson.right", ui.palette.good, "Right"_t, step.explanation.in(ui.language));
+  }
+  if (!run.awaitsAnswer()) {
+    if (ui.work.concealed) return;
+    return column.addNote("lesson.shown", ui.palette.accent, {}, step.explanation.in(ui.language));
+  }
+  const bool makes = std::holds_alternative<MakeTask>(step.task);
+  const std::string worked = ui.say(attempt.hint);
+  const std::string authors = attempt.misses > (makes ? 0 : 1) ? step.hint.in(ui.language) : "";
+  const std::string between = worked.empty() || authors.empty() ? "" : "\n\n";
+  if (worked.empty() && authors.empty()) return;
+  column.addNote("lesson.hint", ui.palette.warning, makes ? Phrase() : "Not yet"_t,
+                 makes ? authors + between + worked : worked + between + authors);
+}
+
+void drawFooter(Ui& ui, const LessonRun& run, Rect row) {
+  const bool isLast = run.position + 1 == run.lesson.steps.size();
+  const Emphasis emphasis = run.awaitsAnswer() ? Emphasis::normal : Emphasis::primary;
+  const Phrase onward = isLast ? "Next lesson"_t : run.awaitsAnswer() ? "Skip"_t : "Next"_t;
+  const Rect left = row.cutLeft(row.w * 0.35, ui.em * 0.4);
+  if (isLast && !lessonAfter(run.lesson)) {
+    commandButton(ui, run.lesson.file.empty() ? "course" : "leave-lesson", row, "Finish"_t, emphasis);
+  } else {
+    commandButton(ui, "next-step", row, onward, emphasis);
+  }
+  commandButton(ui, "previous-step", left, "Previous"_t);
+}
+
+}  // namespace
+
+std::string numberedTitle(const Lesson& lesson, const Language& language) {
+  if (!lesson.file.empty()) return excerpt(lesson.title.in(language), 200);
+  const std::vector<Lesson>& course = builtInLessons();
+  const auto number = std::ranges::find(course, lesson.id, &Lesson::id) - course.begin() + 1;
+  return std::to_string(number) + ". " + lesson.title.in(language);
+}
+
+Color stepColor(Ui& ui, const Lesson& lesson, std::size_t step) {
+  return classroomOf(ui.work).progress.isDone(lesson, step) ? ui.palette.good : ui.palette.border;
+}
+
+void drawLessonCard(Ui& ui, LessonRun& run, Rect area) {
+  Workspace& work = ui.work;
+  watchStep(work, run, !ImGui::IsAnyItemActive());
+  const bool leaves = drawCourseHeader(ui, area, numberedTitle(run.lesson, ui.language));
+  const std::optional<std::size_t> jump = drawStepBars(ui, run, area.cutTop(ui.em * 1.1, ui.em * 0.6));
+  area.cutBottom(ui.em * 0.35);
+  const Rect footer = area.cutBottom(ui.em * 2.1, ui.em * 0.5);
+
+  const LessonStep& step = run.step();
+  bool submits = false;
+  Column column(ui, area);
+  column.addText(step.title.in(ui.language), {Font::bold, ui.em * 1.2, ui.palette.text}, 0);
+  column.addText(step.text.in(ui.language), {Font::text, ui.em, ui.palette.text}, 0.4);
+  column.addText(step.question.in(ui.language), {Font::bold, ui.em, ui.palette.accent}, 0.8);
+  addFields(ui, run, column, submits);
+  addControls(ui, column);
+  addTaskButton(ui, run, column, submits);
+  addFeedback(ui, run, column);
+  const bool scrolls = run.attempt.framesToScroll > 0;
+  if (scrolls) {
+    --run.attempt.framesToScroll;
+    ui.redrawIn(0);
+  }
+  column.draw("lesson " + run.lesson.id + std::to_string(run.position), scrolls);
+
+  // These end the run or replace its step, so they come last.
+  if (submits) submitAnswer(work, run);
+  if (jump) enterStep(work, run, *jump);
+  drawFooter(ui, run, footer);
+  if (leaves) leaveCourse(work);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,173 @@
+#include <utility>
+
+#include "app/course/lesson_file.h"
+#include "app/ui/course/classroom.h"
+#include "app/ui/panels/panels.h"
+
+namespace gridlens {
+namespace {
+
+// ImGui learns the new height of a scrolling area one frame late.
+constexpr int kFramesToScroll = 3;
+
+void showViews(Workspace& work, const LessonStep& step, bool withLaterViews) {
+  std::vector<LessonView> views = step.views;
+  if (withLaterViews) views.insert(views.begin(), step.laterViews.begin(), step.laterViews.end());
+  std::set<std::string>& allowed = work.restriction.views.emplace();
+  // Backwards, so that of tabs that share a card the first named ends up open.
+  std::ranges::reverse(views);
+  for (const LessonView view : views) {
+    allowed.insert(nameOf(view));
+    if (view == LessonView::flatId) allowed.insert(nameOf(LessonView::code));
+    const auto panel = std::ranges::find(panels(), nameOf(view), &Panel::id);
+    if (panel == panels().end()) continue;
+    allowed.insert(panel->view);
+    if (panel->slot != Slot::side) (panel->slot == Slot::main ? work.mainTab : work.lowerTab) = panel->id;
+    if (panel->plot) work.activePlot = panel->id;
+  }
+}
+
+Restriction restrictionOf(const LessonStep& step) {
+  Restriction restriction{.lockedCommands = {"new"}, .labels = parseChoice<CellLabel>(nameOf(step.labels))};
+  std::set<std::string>& controls = restriction.controls.emplace();
+  for (const LessonControl control : step.controls) controls.insert(nameOf(control));
+  return restriction;
+}
+
+void selectPlace(Workspace& work, const Trace& trace, const Place& place) {
+  const std::optional<Spot> spot = findSpot(trace, place);
+  if (!spot) return;
+  const bool isThread = std::holds_alternative<ThreadPlace>(place);
+  work.select(isThread ? Target::record(trace, spot->recordNumber) : Target::cell(spot->at), false);
+}
+
+std::optional<Spot> selectedSpot(Workspace& work, const Exhibit& exhibit) {
+  const Focus* focus = work.selection.pinned.in(exhibit);
+  if (!focus) return std::nullopt;
+  // A pixel stands for the thread with its (x, y), even where another thread wrote it.
+  if (focus->target.kind != Target::Kind::thread && focus->cell) return findSpot(exhibit.trace, *focus->cell);
+  return focus->thread ? std::optional(spotOfRecord(exhibit.trace, focus->thread->number)) : std::nullopt;
+}
+
+void markDone(Workspace& work, const LessonRun& run) {
+  Progress& progress = classroomOf(work).progress;
+  if (progress.isDone(run.lesson, run.position)) return;
+  progress.markDone(run.lesson, run.position);
+  keepProgress(work);
+}
+
+void closeAttempt(Workspace& work, LessonRun& run, Attempt::State state) {
+  run.attempt.state = state;
+  run.attempt.hint = {};
+  run.attempt.framesToScroll = kFramesToScroll;
+  work.concealed = false;
+  const auto* prediction = std::get_if<PredictTask>(&run.step().task);
+  const Exhibit* exhibit = currentExhibit(work);
+  if (exhibit && prediction && prediction->about) selectPlace(work, exhibit->trace, *prediction->about);
+  if (state == Attempt::State::solved) markDone(work, run);
+  work.wake();
+}
+
+void takeFeedback(Workspace& work, LessonRun& run, const Feedback& feedback) {
+  if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
+  run.attempt.hint = feedback.hint;
+  run.attempt.fieldToFocus = feedback.wrongField;
+  run.attempt.framesToScroll = kFramesToScroll;
+  ++run.attempt.misses;
+}
+
+}  // namespace
+
+void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position) {
+  Classroom& room = classroomOf(work);
+  // A lecturer's file is a talk, which starts at its beginning.
+  const std::size_t first = position.value_or(lesson.file.empty() ? room.progress.nextStep(lesson) : 0);
+  room.puzzle.reset();
+  enterStep(work, room.lesson.emplace(LessonRun{std::move(lesson)}), first);
+}
+
+void enterStep(Workspace& work, LessonRun& run, std::size_t position) {
+  run.position = position;
+  run.attempt = {};
+  const LessonStep& step = run.step();
+  stageScene(work, step.scene, restrictionOf(step));
+  showViews(work, step, false);
+  work.concealed = step.hidesAnswer;
+  if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
+    run.attempt.typed.resize(prediction->quantities.size());
+    if (!work.presenting) run.attempt.fieldToFocus = 0;
+  }
+  if (!step.hasTask()) markDone(work, run);
+  work.wake();
+}
+
+const Lesson* lessonAfter(const Lesson& lesson) {
+  const std::vector<Lesson>& course = builtInLessons();
+  const auto found = std::ranges::find(course, lesson.id, &Lesson::id);
+  return lesson.file.empty() && course.end() - found > 1 ? &found[1] : nullptr;
+}
+
+void goForward(Workspace& work, LessonRun& run) {
+  if (run.position + 1 < run.lesson.steps.size()) return enterStep(work, run, run.position + 1);
+  if (const Lesson* next = lessonAfter(run.lesson)) openLesson(work, *next, 0);
+}
+
+void watchStep(Workspace& work, LessonRun& run, bool handsOff) {
+  const Exhibit* exhibit = currentExhibit(work);
+  if (!exhibit) return;
+  const LessonStep& step = run.step();
+  Attempt& attempt = run.attempt;
+  const bool answerIsOut = step.hidesAnswer ? !work.concealed : !run.awaitsAnswer();
+  if (!step.laterViews.empty() && std::exchange(attempt.hasLaterViews, answerIsOut) != answerIsOut) {
+    showViews(work, step, answerIsOut);
+  }
+  if (!attempt.launched && step.selection) selectPlace(work, exhibit->trace, *step.selection);
+  // Walking with the arrow keys, or a step's own selection, is not yet an answer.
+  const std::optional<Target>& pinned = work.selection.pinned.target;
+  const bool clicked = pinned && pinned != attempt.judgedTarget && !work.selection.pointerRests;
+  attempt.judgedTarget = pinned;
+  attempt.launched = true;
+  if (!run.awaitsAnswer()) return;
+  if (clicked && std::holds_alternative<ClickTask>(step.task)) return submitAnswer(work, run);
+
+  const auto* task = std::get_if<MakeTask>(&step.task);
+  if (!task || !handsOff) return;  // a slider may pass over the answer on its way
+  const Feedback feedback = checkLaunch(step, *task, exhibit->trace, exhibit->analysis);
+  if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
+  // The author's nudge comes before the cause in full. A launch that looks done says at once what it lacks.
+  const bool looksDone = task->goal == Goal::clean && exhibit->analysis.findings.empty() && work.history.canUndo();
+  attempt.hint = looksDone || attempt.misses > (step.hint.empty() ? 0 : 1) ? feedback.hint : Phrase();
+}
+
+void submitAnswer(Workspace& work, LessonRun& run) {
+  const Exhibit* exhibit = currentExhibit(work);
+  if (!exhibit) return;
+  const LessonStep& step = run.step();
+  if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
+    takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, exhibit->trace, exhibit->analysis));
+  } else if (const auto* click = std::get_if<ClickTask>(&step.task)) {
+    const std::optional<Spot> spot = selectedSpot(work, *exhibit);
+    takeFeedback(work, run,
+                 spot ? checkClick(*click, *spot, exhibit->trace) : Feedback{false, "No thread or pixel is there."_t});
+  } else {
+    takeFeedback(work, run, {});
+  }
+}
+
+void showAnswer(Workspace& work, LessonRun& run) {
+  const Exhibit* exhibit = currentExhibit(work);
+  if (!exhibit) return;
+  work.concealed = false;
+  if (const auto* prediction = std::get_if<PredictTask>(&run.step().task)) {
+    std::vector<Count> values;
+    if (!work.attempt([&] { values = valuesAskedFor(*prediction, exhibit->trace, exhibit->analysis); })) return;
+    for (std::size_t i = 0; i < values.size(); ++i) run.attempt.typed[i] = std::to_string(values[i]);
+  } else if (const auto* click = std::get_if<ClickTask>(&run.step().task)) {
+    if (const auto* place = std::get_if<Place>(&click->target)) selectPlace(work, exhibit->trace, *place);
+  } else {
+    return;  // a launch that is to be made has no one answer
+  }
+  closeAttempt(work, run, Attempt::State::shown);
+}
+
+}  // namespace gridlens

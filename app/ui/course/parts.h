@@ -1,0 +1,21 @@
+#pragma once
+
+// The course's cards and dialogs.
+
+#include "app/ui/course/classroom.h"
+#include "app/ui/ui.h"
+
+namespace gridlens {
+
+void drawLessonCard(Ui& ui, LessonRun& run, Rect area);
+void drawPuzzleCard(Ui& ui, PuzzleRun& run, Rect area);
+
+// "5. Round the grid up"; a lecturer's lesson has no number.
+std::string numberedTitle(const Lesson& lesson, const Language& language);
+// Tells the steps that are done from the rest.
+Color stepColor(Ui& ui, const Lesson& lesson, std::size_t step);
+
+std::unique_ptr<Dialog> courseDialog();
+std::unique_ptr<Dialog> addSceneDialog(Workspace& work);
+
+}  // namespace gridlens

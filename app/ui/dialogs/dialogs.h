@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/ui/workspace.h"
+
+namespace gridlens {
+
+void drawTopDialog(Ui& ui, Rect window);
+// Cuts a row of buttons off `body`: the dialog's action, if it has one, and one that closes it. True when the action
+// is chosen.
+bool dialogButtons(Ui& ui, Dialog& dialog, Rect& body, const Phrase& action, bool enabled = true);
+
+using FileAction = std::function<void(Workspace&, const Path&)>;
+
+std::unique_ptr<Dialog> messageDialog(Phrase title, Phrase text);
+std::unique_ptr<Dialog> confirmDialog(Phrase title, Phrase text, Phrase action, std::function<void(Workspace&)> run);
+std::unique_ptr<Dialog> openDialog(Workspace& work, Phrase title, std::vector<std::string> extensions, FileAction open);
+// Asks before it overwrites, and stays open if `save` throws. The name's extension is added where the user leaves it
+// out.
+std::unique_ptr<Dialog> saveDialog(Workspace& work, Phrase title, const std::string& name, FileAction save);
+std::unique_ptr<Dialog> goToDialog();
+std::unique_ptr<Dialog> pixelsDialog(Workspace& work);
+std::unique_ptr<Dialog> findingsDialog();
+std::unique_ptr<Dialog> helpDialog();
+std::unique_ptr<Dialog> exportDialog(Workspace& work);
+
+}  // namespace gridlens

@@ -1,0 +1,249 @@
+#include <cmath>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/figure/figure_views.h"
+#include "app/io/program.h"
+#include "app/ui/controls.h"
+#include "app/ui/dialogs/dialogs.h"
+#include "app/ui/lenses/lenses.h"
+#include "app/ui/widgets.h"
+#include "app/view/markings.h"
+#include "app/view/text_layout.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::array kExtensions{".svg", ".pdf", ".png", ".cu"};
+constexpr std::size_t kProgram = 3;
+
+// Kept from one export to the next, since a lecturer makes several figures alike.
+struct ExportChoices {
+  std::vector<std::string> views = FigureOptions().views;
+  std::size_t format = 0;
+  CellLabel labels = CellLabel::automatic;
+  Theme theme = Theme::light;
+  std::string width;
+  bool transparent = false;
+  bool blank = false;
+};
+
+std::string selectionText(const Focus* focus) {
+  if (!focus) return {};
+  if (focus->target.kind == Target::Kind::element) return std::to_string(focus->target.at.x);
+  const bool byThread = focus->thread && (focus->target.kind == Target::Kind::thread || focus->target.which > 0);
+  if (byThread) return "id " + std::to_string(focus->thread->id);
+  return std::to_string(focus->target.at.x) + "," + std::to_string(focus->target.at.y);
+}
+
+std::string zoomedRegion(Workspace& work) {
+  const PlotState& map = work.plots["coverage"];
+  if (!map.visible || map.camera.zoom <= 1) return {};
+  const CellRange cells = map.camera.project(map.framing).visible();
+  return std::to_string(cells.x0) + "," + std::to_string(cells.y0) + "," +
+         sizeText(cells.x1 - cells.x0, cells.y1 - cells.y0);
+}
+
+class ExportDialog final : public Dialog {
+ public:
+  explicit ExportDialog(Workspace& work)
+      : choices_(work.part<ExportChoices>()),
+        exhibit_(work.outcome.exhibit),
+        other_(work.compared),
+        fix_(work.outcome.fix),
+        selection_(selectionText(work.selection.pinned.in(*exhibit_))),
+        region_(zoomedRegion(work)),
+        lenses_(lensDataOf(work)) {}
+
+  Phrase title() const override { return "Export"_t; }
+  Vec2 size(Ui& /*ui*/) const override { return {80, 41}; }
+
+  void draw(Ui& ui, Rect body, bool /*appearing*/) override {
+    const bool ready = problem_.empty() || choices_.format == kProgram;
+    Rect buttons = Rect(body).cutBottom(ui.em * 2);
+    if (dialogButtons(ui, *this, body, "Save…"_t, ready)) save(ui.work);
+    const Phrase copy = "Copy the command"_t;
+    if (button(ui, "export.copy", buttons.cutLeft(buttonWidth(ui, copy), ui.em), copy, Emphasis::normal, ready))
+      copyCommand(ui.work);
+    if (problem_.empty()) {
+      const Vec2 millimetres = preview_.points * (25.4 / 72);
+      label(ui, buttons.cutLeft(ui.em * 14), "{0} × {1} mm"_t(std::lround(millimetres.x), std::lround(millimetres.y)),
+            ui.aside());
+    }
+    drawControlRows(ui, optionRows(ui), body.cutLeft(ui.em * 22, ui.em * 1.5));
+    drawPreview(ui, body);
+  }
+
+ private:
+  // The choices as the flags of `gridlens export`, so that the preview, the file and the command cannot differ.
+  std::vector<Option> flags() const {
+    std::vector<Option> list;
+    const auto add = [&](bool wanted, const char* key, std::string value) {
+      if (wanted) list.push_back({key, std::move(value)});
+    };
+    add(choices_.views != FigureOptions().views, "view", join(choices_.views, ","));
+    add(choices_.labels != CellLabel::automatic, "labels", nameOf(choices_.labels));
+    add(choices_.theme != Theme::light, "theme", nameOf(choices_.theme));
+    add(!trim(selection_).empty(), "select", selection_);
+    add(!trim(region_).empty(), "region", region_);
+    add(!trim(choices_.width).empty(), "width", choices_.width);
+    add(choices_.transparent, "transparent", "");
+    add(choices_.blank, "blank", "");
+    addLensFlags(list, choices_.views, lenses_);
+    return list;
+  }
+
+  Figure figure(Workspace& work) {
+    if (choices_.views.empty()) throw BadInput("Choose at least one view."_t);
+    FigureOptions options;
+    for (const Option& flag : flags()) applyFigureOption(options, flag);
+    if (!other_ && fix_ && compares()) other_ = std::make_shared<const Exhibit>(work.engines.launch(fix_->scene));
+    return {*exhibit_, other_.get(), work.language(), options, lenses_};
+  }
+
+  bool compares() const { return std::ranges::count(choices_.views, "compare") > 0; }
+  std::string fileName() const {
+    return (choices_.format == kProgram ? "launch" : "figure") + std::string(kExtensions.at(choices_.format));
+  }
+
+  void save(Workspace& work) {
+    work.open(saveDialog(work, "Export"_t, fileName(), [this](Workspace& saving, const Path& path) {
+      writeFile(path, choices_.format == kProgram
+                          ? standaloneProgram(exhibit_->trace, exhibit_->analysis, utf8(path.filename()))
+                          : renderFigure(figure(saving), static_cast<FigureFormat>(choices_.format)));
+      finished = true;
+    }));
+  }
+
+  void copyCommand(Workspace& work) const {
+    work.attempt([&] {
+      Scene scene = exhibit_->scene();
+      scene.language = &work.language() == &Language::english() ? "" : work.language().code;
+      std::string line = commandLineOf(scene).insert(std::string_view("gridlens").size(), " export");
+      for (const Option& flag : choices_.format == kProgram ? std::vector<Option>() : flags()) {
+        line += " --" + flag.key + (flag.value.empty() ? "" : " " + shellQuoted(flag.value));
+      }
+      const bool needsPinned = (compares() || comparesLenses(choices_.views)) && work.compared;
+      work.forClipboard = line + (needsPinned ? " --against pinned.toml -o " : " -o ") + fileName();
+      work.notify("The command line is on the clipboard."_t.then(
+          needsPinned ? "Save the pinned scene as pinned.toml for it."_t : Phrase()));
+    });
+  }
+
+  // A view's number is its place in the figure: the order in which they were ticked.
+  void viewBox(Ui& ui, const FigureView& view, Rect rect) {
+    const auto place = std::ranges::find(choices_.views, view.name);
+    bool shown = place != choices_.views.end();
+    const Phrase text = shown ? "{0} ({1})"_t(view.title, place - choices_.views.begin() + 1) : view.title;
+    if (!checkbox(ui, "export.view." + view.name, rect, text, shown)) return;
+    std::erase(choices_.views, view.name);
+    if (shown) choices_.views.push_back(view.name);
+  }
+
+  ControlRows optionRows(Ui& ui) {
+    ControlRows rows{{[&](Rect row) {
+      choices_.format = segments(ui, "export.format", row, {"SVG", "PDF", "PNG", "CUDA program"_t}, choices_.format)
+                            .value_or(choices_.format);
+    }}};
+    if (choices_.format == kProgram) return rows;
+    rows.push_back(headingRow(ui, "Views"_t, ui.palette.text));
+    for (std::size_t first = 0; first < figureViews().size(); first += 2) {
+      rows.push_back({[&, first](Rect row) {
+        viewBox(ui, figureViews()[first], row.cutLeft(row.w / 2));
+        if (first + 1 < figureViews().size()) viewBox(ui, figureViews()[first + 1], row);
+      }});
+    }
+    rows.push_back(headingRow(ui, "Look"_t, ui.palette.text));
+    rows.push_back({[&](Rect row) {
+      const auto chosen = segments(ui, "export.theme", row, {"light"_t, "dark"_t, "print grey"_t},
+                                   static_cast<std::size_t>(choices_.theme));
+      if (chosen) choices_.theme = static_cast<Theme>(*chosen);
+    }});
+    rows.push_back(namedRow(ui, "labels"_t, [&](Rect row) {
+      std::vector<Choice> labels;
+      for (const CellLabel choice : allOf<CellLabel>())
+        labels.push_back({choice == CellLabel::none ? "no labels"_t : labelNote(choice, CellLabel::index), {}});
+      const auto chosen =
+          dropdown(ui, "export.labels", row, labels, static_cast<std::size_t>(choices_.labels), Font::text);
+      if (chosen) choices_.labels = static_cast<CellLabel>(*chosen);
+    }));
+    rows.push_back(namedRow(ui, "select"_t,
+                            [&](Rect row) { textBox(ui, "export.select", row, selection_, "such as {0}"_t("5,4")); }));
+    rows.push_back(namedRow(ui, "region"_t,
+                            [&](Rect row) { textBox(ui, "export.region", row, region_, "such as {0}"_t("4,2,8x4")); }));
+    rows.push_back(namedRow(
+        ui, "width"_t, [&](Rect row) { textBox(ui, "export.width", row, choices_.width, "such as {0}"_t("8cm")); }));
+    rows.push_back({[&](Rect row) {
+      checkbox(ui, "export.transparent", row.cutLeft(row.w / 2), "transparent"_t, choices_.transparent);
+      checkbox(ui, "export.blank", row, "no answers"_t, choices_.blank);
+    }});
+    return rows;
+  }
+
+  void refresh(Workspace& work, Vec2 room) {
+    const std::vector<Option> wanted = flags();
+    if (previewed_ == wanted && room.x == room_.x && room.y == room_.y) return;
+    previewed_ = wanted;
+    room_ = room;
+    static std::size_t previews = 0;
+    key_ = ~++previews;
+    try {
+      preview_ = previewFigure(figure(work), room);
+      problem_ = {};
+    } catch (const std::exception& failure) {
+      problem_ = describe(failure);
+    }
+  }
+
+  void drawPreview(Ui& ui, Rect area) {
+    ui.canvas.fill(area, ui.palette.field, ui.em * 0.5);
+    area = ui.landmarks["export.preview"] = area.inset(ui.em);
+    if (choices_.format == kProgram) {
+      const CodeSheet sheet = kernelSheet(ui.work.stageOf(*exhibit_, ui.em));
+      drawParagraph(
+          ui.canvas, area,
+          ui.say(
+              "A standalone CUDA program that launches this kernel, checks it against the CPU and prints the verdict."_t),
+          ui.body());
+      return drawSheet(ui.canvas, ui.stage(), sheet, area.inset(0, ui.em), ui.em * 0.9);
+    }
+    const double density = std::max(1.F, ImGui::GetIO().DisplayFramebufferScale.x);
+    refresh(ui.work, area.size() * density);
+    if (!problem_.empty()) return drawParagraph(ui.canvas, area, ui.say(problem_), {Font::text, ui.em, ui.palette.bad});
+    // The picture is shown as a field of cells, each a pixel large.
+    CellField picture{preview_.width, preview_.height};
+    const Rect place = Rect::around(area.centre(), Vec2(preview_.width, preview_.height) * (1 / density));
+    picture.origin = {std::round(place.x), std::round(place.y)};
+    picture.cellSize = Vec2(1, 1) * (1 / density);
+    picture.clip = Rect::at(picture.origin, place.size());
+    picture.key = key_;
+    picture.fill = [&](std::span<Cell> cells) {
+      for (Count i = 0; i < std::ssize(cells); ++i) {
+        const Color pixel = preview_.pixels[i];
+        const Color checker = Color::grey((i % preview_.width / 8 + i / preview_.width / 8) % 2 == 0 ? 235 : 205);
+        cells[i] = Cell::of(checker.mixed({pixel.r, pixel.g, pixel.b, 255}, pixel.a / 255.0));
+      }
+    };
+    ui.canvas.cells(picture);
+  }
+
+  ExportChoices& choices_;
+  std::shared_ptr<const Exhibit> exhibit_;
+  std::shared_ptr<const Exhibit> other_;
+  std::optional<Fix> fix_;
+  std::string selection_;
+  std::string region_;
+  LensData lenses_;
+
+  std::optional<std::vector<Option>> previewed_;
+  Vec2 room_;
+  FigurePixels preview_;
+  std::size_t key_ = 0;
+  Phrase problem_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dialog> exportDialog(Workspace& work) { return std::make_unique<ExportDialog>(work); }
+
+}  // namespace gridlens

@@ -1,0 +1,148 @@
+#include "app/ui/display.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include "app/base/error.h"
+#include "app/base/system.h"
+#include "app/ui/gl.h"
+
+namespace gridlens {
+namespace {
+
+std::string lastGlfwError() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description ? description : "?";
+}
+
+Vec2 sizeForScreen() {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  int width = 1600;
+  int height = 900;
+  float scale = 1;
+  if (monitor) {
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  }
+  return {std::clamp<double>(1600 * scale, 1, std::max(width, 640)),
+          std::clamp<double>(900 * scale, 1, std::max(height, 400))};
+}
+
+GLFWwindow* createWindow(Vec2 size, bool visible) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // a presenter may click on a second screen
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "gridlens");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "gridlens");
+#endif
+  GLFWwindow* window =
+      glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "gridlens", nullptr, nullptr);
+  if (window) return window;
+  throw Error(
+      "The window needs OpenGL 3.3, which this display does not offer ({0}). report and export work without it."_t(
+          lastGlfwError()));
+}
+
+Rect placeOf(GLFWwindow* window) {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+  glfwGetWindowPos(window, &x, &y);
+  glfwGetWindowSize(window, &width, &height);
+  return Rect::at({x, y}, {width, height});
+}
+
+// The screen that holds the window's centre: the projector, if that is where the lecturer dragged it.
+GLFWmonitor* monitorOf(GLFWwindow* window) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (int i = 0; i < count; ++i) {
+    int x = 0;
+    int y = 0;
+    glfwGetMonitorPos(monitors[i], &x, &y);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitors[i]);
+    if (mode && Rect::at({x, y}, {mode->width, mode->height}).contains(placeOf(window).centre())) return monitors[i];
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+}  // namespace
+
+Display::Library::Library() {
+#ifdef GLFW_PLATFORM
+  // Left to itself, GLFW tries Wayland first and prints an error where there is none.
+  if (glfwPlatformSupported(GLFW_PLATFORM_X11) && environmentVariable("WAYLAND_DISPLAY").empty()) {
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  }
+#endif
+  if (glfwInit()) return;
+  throw Error(
+      "The window needs a display, and none answers ({0}). report and export work without one."_t(lastGlfwError()));
+}
+
+Display::Library::~Library() { glfwTerminate(); }
+
+Display::Display(std::optional<Vec2> size, bool visible)
+    : window_(createWindow(size.value_or(sizeForScreen()), visible), glfwDestroyWindow) {
+  glfwMakeContextCurrent(handle());
+  glfwSwapInterval(visible ? 1 : 0);
+#define GRIDLENS_LOAD(name)                                                        \
+  gl::name = reinterpret_cast<decltype(gl::name)>(glfwGetProcAddress("gl" #name)); \
+  if (!gl::name) throw Error("The graphics driver lacks {0}."_t("gl" #name));
+  GRIDLENS_GL_FUNCTIONS(GRIDLENS_LOAD)
+#undef GRIDLENS_LOAD
+
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
+  io.ConfigInputTextCursorBlink = false;  // blinking would keep an idle window drawing
+  ImGui_ImplGlfw_InitForOpenGL(handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Display::~Display() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+Vec2 Display::framebufferSize() const {
+  int width = 0;
+  int height = 0;
+  glfwGetFramebufferSize(handle(), &width, &height);
+  return {width, height};
+}
+
+double Display::contentScale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return scale / std::max(1.F, ImGui::GetIO().DisplayFramebufferScale.x);
+}
+
+void Display::setFullScreen(bool wanted) {
+  if (wanted == windowedPlace_.has_value()) return;
+  if (windowedPlace_) {
+    const Rect place = *windowedPlace_;
+    windowedPlace_.reset();
+    return glfwSetWindowMonitor(handle(), nullptr, static_cast<int>(place.x), static_cast<int>(place.y),
+                                static_cast<int>(place.w), static_cast<int>(place.h), GLFW_DONT_CARE);
+  }
+  windowedPlace_ = placeOf(handle());
+  GLFWmonitor* monitor = monitorOf(handle());
+  if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr) {
+    glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
+}
+
+}  // namespace gridlens

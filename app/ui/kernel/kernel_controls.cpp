@@ -1,0 +1,133 @@
+#include "app/base/text.h"
+#include "app/io/kernel/options.h"
+#include "app/io/option_values.h"
+#include "app/model/kernel/run.h"
+#include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/widgets.h"
+
+namespace gridlens {
+namespace {
+
+// The text of the box that the user is typing in.
+struct Typing {
+  std::string id;
+  std::string text;
+};
+
+using Edit = std::function<void(Scene&, const std::string&)>;
+
+// A name and a box, which shows the guess in grey until something is typed.
+ControlRow valueRow(Ui& ui, const std::string& id, const std::string& name, const Phrase& help,
+                    const std::string& typed, const std::string& guess, const Edit& edit) {
+  return {[=, &ui](Rect row) {
+    label(ui, row.cutLeft(row.w * 0.55, ui.em * 0.2), name, {Font::code, ui.em * 0.86, ui.palette.text});
+    Typing& typing = ui.work.part<Typing>();
+    std::string text = typing.id == id ? typing.text : typed;
+    const bool entered = textBox(ui, id, row, text, guess);
+    if (ImGui::IsItemActive()) {
+      typing = {id, text};
+    } else if (typing.id == id) {
+      typing = {};
+    }
+    if (entered || ImGui::IsItemDeactivatedAfterEdit()) {
+      Scene scene = ui.work.scene();
+      if (ui.work.attempt([&] { edit(scene, std::string(trim(text))); })) ui.work.edit(scene);
+    }
+    tooltip(ui, help);
+  }};
+}
+
+ControlRow parameterRow(Ui& ui, const Parameter& parameter, const std::string& guess) {
+  const auto settings = parameter.isPointer ? &KernelChoice::buffers : &KernelChoice::arguments;
+  const KernelChoice::Settings& chosen = ui.work.scene().kernel.*settings;
+  const auto typed = chosen.find(parameter.name);
+  const Phrase help =
+      (parameter.isPointer ? "{0} {1}: the size of its buffer."_t : "{0} {1}: its value."_t)(parameter.declaredType,
+                                                                                             parameter.name)
+          .then("A grey number is a guess that follows the sliders. Type a number, or a product such as 3*width."_t);
+  return valueRow(ui, "parameter." + parameter.name, parameter.name + (parameter.isPointer ? "[]" : ""), help,
+                  typed == chosen.end() ? "" : typed->second, guess,
+                  [settings, name = parameter.name](Scene& scene, const std::string& text) {
+                    readSettings(scene.kernel.*settings, name + "=" + text);
+                  });
+}
+
+void entryPicker(Ui& ui, const KernelProgram& program, const Signature* current, Rect rect) {
+  std::vector<Choice> choices;
+  const std::vector<const Signature*> kernels = program.matching("");
+  choices.reserve(kernels.size() + 1);
+  for (const Signature* kernel : kernels) choices.push_back({excerpt(kernel->name), {}});
+  const auto at = std::ranges::find(kernels, current);
+  if (at == kernels.end()) choices.push_back({"choose…"_t, {}});
+  const auto chosen = dropdown(ui, "entry", rect, choices, at - kernels.begin());
+  if (chosen && *chosen < kernels.size()) chooseEntry(ui.work, program.entryOf(*kernels[*chosen]));
+}
+
+void mapPicker(Ui& ui, const Binding& binding, Rect rect) {
+  std::vector<Choice> choices;
+  for (const KernelBuffer& buffer : binding.buffers) {
+    choices.push_back({"writes to {0}"_t(buffer.name), buffer.type.name});
+    choices.push_back({"reads of {0}"_t(buffer.name), {}});
+  }
+  const auto chosen = dropdown(ui, "map", rect, choices, binding.shown * 2 + (binding.showsReads ? 1 : 0), Font::text);
+  if (!chosen) return;
+  Scene scene = ui.work.scene();
+  scene.kernel.reads.clear();
+  (*chosen % 2 == 1 ? scene.kernel.reads : scene.kernel.output) = binding.buffers[*chosen / 2].name;
+  ui.work.edit(scene);
+}
+
+void allowBoxes(Ui& ui, Rect rect) {
+  Scene scene = ui.work.scene();
+  bool changed = checkbox(ui, "allow.missed", rect.cutLeft(rect.w * 0.45), "missed"_t, scene.kernel.allowMissed);
+  changed |= checkbox(ui, "allow.duplicate", rect, "duplicate"_t, scene.kernel.allowDuplicate);
+  if (changed) ui.work.edit(scene);
+}
+
+void drawFileHeading(Ui& ui, Rect row) {
+  if (button(ui, "close-kernel", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet)) {
+    Scene scene = settledScene(ui.work);
+    chooseKernel(scene, "none");
+    ui.work.edit(scene);
+  }
+  tooltip(ui, "Back to the lesson kernel"_t);
+  label(ui, row, excerpt(utf8(ui.work.scene().kernel.file.filename())), ui.heading());
+}
+
+}  // namespace
+
+void addOwnKernelControls(Ui& ui, ControlRows& rows) {
+  const Scene& scene = ui.work.scene();
+  if (!scene.kernel.chosen()) return;
+  rows.push_back({[&ui](Rect row) { drawFileHeading(ui, row); }, true});
+  const KernelRun* run = currentRun(ui.work);
+  const std::optional<KernelError> error = kernelError(ui.work);
+  const std::shared_ptr<const KernelProgram> program = error ? error->program : run ? run->program : nullptr;
+  if (!program || program->kernels.empty()) return;
+  const std::vector<const Signature*> matches = program->matching(scene.kernel.entry);
+  const Signature* kernel = matches.size() == 1 ? matches.front() : nullptr;
+  if (program->matching("").size() > 1 || !kernel) {
+    rows.push_back({[&ui, program, kernel](Rect rect) { entryPicker(ui, *program, kernel, rect); }});
+  }
+  if (!kernel) return;
+  const Binding* binding = run && run->binding.parameters.size() == kernel->parameters.size() ? &run->binding : nullptr;
+  for (std::size_t i = 0; i < kernel->parameters.size(); ++i) {
+    rows.push_back(parameterRow(ui, kernel->parameters[i], binding ? binding->parameters[i].value : ""));
+  }
+  if (program->module.entries[program->numberOf(*kernel)].usesDynamicShared) {
+    rows.push_back(
+        valueRow(ui, "shared", "__shared__", "Bytes of dynamic shared memory for each block."_t,
+                 scene.sharedBytes ? std::to_string(*scene.sharedBytes) : "",
+                 binding ? std::to_string(binding->sharedBytes) : "", [](Scene& edited, const std::string& text) {
+                   edited.sharedBytes = text.empty() ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
+                 }));
+  }
+  if (!binding || binding->shown < 0) return;
+  rows.push_back(namedRow(ui, "map"_t, [&ui, binding](Rect rect) { mapPicker(ui, *binding, rect); }));
+  if (run->output.census.covered < run->output.census.total || scene.kernel.allowMissed ||
+      scene.kernel.allowDuplicate) {
+    rows.push_back(namedRow(ui, "allow"_t, [&ui](Rect rect) { allowBoxes(ui, rect); }));
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,75 @@
+#include <utility>
+
+#include "app/engine/kernel/launch.h"
+#include "app/io/kernel/options.h"
+#include "app/model/kernel/run.h"
+#include "app/ui/kernel/kernel_ui.h"
+
+namespace gridlens {
+namespace {
+
+void startAfresh(Scene& scene, KernelChoice kernel) {
+  kernel.blockIsOpen = true;
+  scene.kernel = std::move(kernel);
+  scene.block = Scene().block;
+  scene.coords = Coords::xy;
+  scene.sharedBytes.reset();
+  scene.setGrid(GridRule::ceil);
+}
+
+}  // namespace
+
+void openKernel(Workspace& work, const Path& path) {
+  Scene scene = work.scene();
+  chooseKernel(scene, utf8(path));
+  if (scene.kernel.file == work.scene().kernel.file) return work.relaunch();
+  startAfresh(scene, {scene.kernel.file});
+  scene.depth = 1;
+  scene.chosenPitch.reset();
+  work.edit(scene);
+}
+
+void chooseEntry(Workspace& work, const std::string& entry) {
+  Scene scene = work.scene();
+  if (scene.kernel.entry == entry) return;
+  startAfresh(scene, {scene.kernel.file, entry});
+  work.edit(scene);
+}
+
+const KernelRun* currentRun(const Workspace& work) {
+  const KernelRun* run = work.exhibit() ? work.exhibit()->trace.kernel.get() : nullptr;
+  const KernelChoice& wanted = work.scene().kernel;
+  return run && run->scene.kernel.file == wanted.file && run->scene.kernel.entry == wanted.entry ? run : nullptr;
+}
+
+std::optional<KernelError> kernelError(const Workspace& work) {
+  if (!work.outcome.error) return std::nullopt;
+  try {
+    std::rethrow_exception(work.outcome.error);
+  } catch (const KernelError& error) {
+    return error.program->sources.front().path == work.scene().kernel.file ? std::optional(error) : std::nullopt;
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+Scene settledScene(const Workspace& work) {
+  Scene scene = work.scene();
+  if (const KernelRun* run = currentRun(work);
+      run && std::exchange(scene.kernel.blockIsOpen, false) && scene.block == Scene().block) {
+    scene.block = run->binding.block;
+  }
+  return scene;
+}
+
+Dim3 settledGrid(const Workspace& work) {
+  const KernelRun* run = currentRun(work);
+  return run && work.scene().gridRule != GridRule::byHand ? run->binding.grid : work.scene().grid();
+}
+
+Phrase kernelProgressText() {
+  if (kernelProgress().compiling) return "Compiling with nvcc…"_t;
+  return "Running your kernel… {0}%"_t(static_cast<int>(kernelProgress().done * 100));
+}
+
+}  // namespace gridlens

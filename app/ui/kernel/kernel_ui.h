@@ -1,0 +1,36 @@
+#pragma once
+
+// The window's parts for a kernel of the user's own.
+
+#include "app/model/kernel/program.h"
+#include "app/ui/controls.h"
+
+namespace gridlens {
+
+void openKernel(Workspace& work, const Path& path);
+void chooseEntry(Workspace& work, const std::string& entry);
+// Launches again when the kernel's file or one of its headers is saved. Call it in every frame.
+void followKernelFile(Workspace& work);
+std::unique_ptr<Dialog> examplesDialog();
+
+// The last run, if it is of the scene's kernel.
+const KernelRun* currentRun(const Workspace& work);
+// Why the scene's file did not run, if it was read.
+std::optional<KernelError> kernelError(const Workspace& work);
+// The scene with the block that was guessed for it, and the grid that it launches.
+Scene settledScene(const Workspace& work);
+Dim3 settledGrid(const Workspace& work);
+
+void addOwnKernelControls(Ui& ui, ControlRows& rows);
+// "Compiling…" or "Running… 40%"
+Phrase kernelProgressText();
+
+void drawSourcePanel(Ui& ui, Rect body);
+bool hasPrinted(Workspace& work);
+void drawPrintedPanel(Ui& ui, Rect header, Rect body);
+// Empty unless the file does not compile, or one of its kernels must be chosen.
+Phrase kernelProblem(const Workspace& work);
+// In place of the panels: the errors at their lines, or the kernels to choose from. False if there is no such problem.
+bool drawKernelProblem(Ui& ui, Rect area);
+
+}  // namespace gridlens

@@ -1,0 +1,99 @@
+#include "app/ui/lenses/lens_controls.h"
+
+#include "app/ui/widgets.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Count kPlaybackSeconds = 10;
+
+bool buttonOnLeft(Ui& ui, const std::string& id, Rect& row, const Phrase& text, Emphasis emphasis = Emphasis::normal,
+                  bool enabled = true) {
+  return button(ui, id, row.cutLeft(buttonWidth(ui, text), ui.em * 0.35), text, emphasis, enabled);
+}
+
+void play(Workspace& work, StepUnit unit) {
+  work.playback.unit = unit;
+  work.seek(0);
+  work.playing = true;
+}
+
+void warpControls(Ui& ui, Rect& body) {
+  if (!ui.work.showsControl("step") || ui.work.compared) return;
+  Rect row = cutControlRow(ui, body);
+  if (buttonOnLeft(ui, "lens.play", row, "Play by warp"_t, Emphasis::normal, ui.work.exhibit()->trace.threads > 0)) {
+    play(ui.work, StepUnit::warp);
+  }
+}
+
+void sectorControls(Ui& ui, Rect& body) {
+  Workspace& work = ui.work;
+  if (work.restriction.views || work.compared || work.exhibit()->trace.kernel) return;
+  Rect row = cutControlRow(ui, body);
+  if (!buttonOnLeft(ui, "lens.compare", row, "Row-major beside column-major"_t)) return;
+  Scene scene = work.exhibit()->scene();
+  scene.index = scene.index == Index::columnMajor ? scene.rightIndex() : Index::columnMajor;
+  work.compared = work.outcome.exhibit;
+  work.edit(scene);
+}
+
+// Says why it is grey, where there is no GPU.
+bool gpuButton(Ui& ui, const std::string& id, Rect& row, const Phrase& text, bool busy) {
+  const Provenance& ran = ui.work.exhibit()->trace.provenance;
+  const bool pressed =
+      buttonOnLeft(ui, id, row, text, ran.onGpu ? Emphasis::primary : Emphasis::normal, ran.onGpu && !busy);
+  if (!ran.onGpu) tooltip(ui, "This needs a GPU."_t.then(ran.whyNotGpu));
+  return pressed;
+}
+
+void scheduleControls(Ui& ui, LensState& state, Rect& body) {
+  Workspace& work = ui.work;
+  Rect row = cutControlRow(ui, body);
+  if (gpuButton(ui, "lens.record", row, "Record"_t, state.recording.has_value())) state.startRecording(work);
+  const std::shared_ptr<const Schedule> schedule = state.current.schedule;
+  if (!schedule) return;
+  if (state.current.hasScheduleOf(work.exhibit()->scene())) {
+    if (buttonOnLeft(ui, "lens.play", row, "Replay"_t)) {
+      work.playback.shuffled = true;
+      work.playback.recorded = schedule;
+      work.stepsPerSecond = std::max<Count>(2, std::ssize(schedule->runs) / kPlaybackSeconds);
+      play(work, StepUnit::block);
+    }
+    tooltip(ui, "Plays the blocks in the order in which they started."_t);
+  } else if (buttonOnLeft(ui, "lens.open", row, "Open this launch"_t)) {
+    Scene scene = schedule->scene;
+    scene.engine = work.scene().engine;
+    work.edit(scene);
+  }
+  if (const auto colors = segments(ui, "lens.colors", row.cutRight(std::min(row.w, ui.em * 10)), {"SM", "start"_t},
+                                   static_cast<std::size_t>(state.current.colors))) {
+    state.current.colors = static_cast<BlockColors>(*colors);
+  }
+}
+
+void measureControls(Ui& ui, LensState& state, Rect& body) {
+  Rect row = cutControlRow(ui, body);
+  if (!state.measuring) {
+    if (gpuButton(ui, "lens.measure", row, "Measure this scene"_t, false)) state.startMeasuring(ui.work);
+    return;
+  }
+  if (buttonOnLeft(ui, "lens.cancel", row, "Cancel"_t)) state.measuring->cancel();
+  Rect bar = ui.landmarks["lens.progress"] = row.inset(ui.em * 0.3, row.h / 2 - ui.em * 0.2);
+  ui.canvas.fill(bar, ui.palette.border, bar.h / 2);
+  bar.w *= state.measuring->progress();
+  ui.canvas.fill(bar, ui.palette.accent, bar.h / 2);
+}
+
+}  // namespace
+
+void drawLensControls(Ui& ui, LensState& state, Lens lens, Rect& body) {
+  switch (lens) {
+    case Lens::warps: return warpControls(ui, body);
+    case Lens::sectors: return sectorControls(ui, body);
+    case Lens::occupancy: return drawOccupancyControls(ui, state, body);
+    case Lens::schedule: return scheduleControls(ui, state, body);
+    case Lens::measure: return measureControls(ui, state, body);
+  }
+}
+
+}  // namespace gridlens

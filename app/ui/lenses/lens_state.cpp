@@ -1,0 +1,117 @@
+#include "app/ui/lenses/lens_state.h"
+
+#include <utility>
+
+#include "app/model/hardware/recordings.h"
+#include "app/view/lenses/lens_colors.h"
+
+namespace gridlens {
+namespace {
+
+// Up to this many records are counted within a frame, so that a slider does not make the map blink.
+constexpr Count kRecordsCountedAtOnce = 1 << 18;
+
+}  // namespace
+
+std::optional<Lens> LensState::shown(const Workspace& work) const {
+  if (!work.restriction.views || (chosen && work.showsView(nameOf(*chosen)))) return chosen;
+  for (const Lens lens : allOf<Lens>()) {
+    if (work.showsView(nameOf(lens))) return lens;
+  }
+  return std::nullopt;
+}
+
+template <class Value>
+void LensState::collect(std::optional<Job<Value>>& job, std::shared_ptr<const Value>& into) {
+  if (!job || !job->done()) return;
+  if (job->value()) into = job->value();
+  if (!job->failure().empty()) failure = job->failure();
+  job.reset();
+}
+
+void LensState::countWarps(Workspace& work, const std::shared_ptr<const Exhibit>& exhibit, Counting& counting,
+                           LensData& data) {
+  if (std::exchange(counting.serial, exhibit->serial) != exhibit->serial) {
+    counting.job.reset();
+    data.warps = nullptr;
+    data.warp.reset();
+    failure = {};
+    if (exhibit->trace.records <= kRecordsCountedAtOnce) {
+      data.warps = std::make_shared<WarpAnalysis>(analyseWarps(exhibit->trace));
+    } else {
+      counting.job.emplace([exhibit](const auto& stop, const auto&) { return analyseWarps(exhibit->trace, stop); },
+                           work.wake);
+    }
+  }
+  collect(counting.job, data.warps);
+}
+
+void LensState::refreshWarps(Workspace& work) {
+  countWarps(work, work.outcome.exhibit, countingCurrent_, current);
+  const Stage stage = work.stageOf(*work.exhibit(), 1);
+  const Count thread = stage.thread() ? stage.thread()->id : 0;
+  current.showWarpOf(stage.trace(), thread);
+  if (!work.compared) return;
+  countWarps(work, work.compared, countingPinned_, pinned);
+  pinned.showWarpOf(work.compared->trace, thread);
+}
+
+void LensState::refreshOccupancy(Workspace& work) {
+  const Exhibit& exhibit = *work.exhibit();
+  if (std::exchange(gpuAskedAbout_, exhibit.serial) != exhibit.serial) {
+    gpu = exhibit.trace.provenance.onGpu ? std::optional(askGpu(exhibit.scene())) : std::nullopt;
+  }
+  // A lesson's questions are about one architecture, whatever the student's GPU.
+  const GpuFacts facts = gpu && !work.restriction.views ? *gpu : GpuFacts{defaultArchitecture()};
+  pinned.sm = current.sm = sm.value_or(facts.sm);
+  pinned.needs = current.needs = {registers.value_or(facts.needs.registers), facts.needs.sharedBytes + sharedBytes};
+}
+
+void LensState::refreshRecordings(Lens lens, const Scene& scene) {
+  collect(recording, ownSchedule_);
+  collect(measuring, ownMeasurement_);
+  if (lens == Lens::measure) {
+    current.measurement = ownMeasurement_ ? ownMeasurement_ : shippedMeasurement();
+    return;
+  }
+  const auto fits = [&](const auto& schedule) { return schedule && sameLaunch(schedule->scene, scene); };
+  const bool own = fits(ownSchedule_) || (ownSchedule_ && !fits(shippedSchedule()));
+  current.schedule = own ? ownSchedule_ : shippedSchedule();
+}
+
+void LensState::refresh(Workspace& work) {
+  const std::optional<Lens> lens = shown(work);
+  const Scene& scene = work.exhibit()->scene();
+  try {
+    if (lens == Lens::warps || lens == Lens::sectors) refreshWarps(work);
+    if (lens == Lens::occupancy) refreshOccupancy(work);
+    if (lens == Lens::schedule || lens == Lens::measure) refreshRecordings(*lens, scene);
+  } catch (const EngineFailure& lost) {
+    failure = lost.message();
+  }
+  Playback& playback = work.playback;
+  const bool stillHolds = lens == Lens::schedule && playback.shuffled && playback.recorded == current.schedule &&
+                          current.hasScheduleOf(scene);
+  if (playback.recorded && !stillHolds) {
+    playback.recorded = nullptr;
+    playback.shuffled = false;
+  }
+}
+
+void LensState::startRecording(Workspace& work) {
+  failure = {};
+  recording.emplace([scene = work.exhibit()->scene(), factory = makeProbe](
+                        const auto&, const auto&) { return recordSchedule(scene, factory); },
+                    work.wake);
+}
+
+void LensState::startMeasuring(Workspace& work) {
+  failure = {};
+  measuring.emplace(
+      [scene = work.exhibit()->scene(), factory = makeProbe](const auto& stop, const auto& report) {
+        return measure(scene, [&](Count done, Count total) { report(shareOf(done, total)); }, stop, factory);
+      },
+      work.wake);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/engine/probe.h"
+#include "app/ui/lenses/job.h"
+#include "app/ui/workspace.h"
+#include "app/view/lenses/lens_plots.h"
+
+namespace gridlens {
+
+// The lenses' part of the workspace. While no lens is on, it does no work.
+class LensState {
+ public:
+  static constexpr const char* kTextbookSm = "threads=1536,blocks=8";
+
+  // The lens that a lesson shows, or else the one that the user switched on.
+  std::optional<Lens> shown(const Workspace& work) const;
+  // Takes in finished jobs, and brings `current` and `pinned` up to date. Cheap when nothing has changed.
+  void refresh(Workspace& work);
+
+  void startRecording(Workspace& work);
+  void startMeasuring(Workspace& work);
+
+  std::optional<Lens> chosen;
+  LensData current;
+  LensData pinned;  // for the scene in Compare
+  Phrase failure;
+
+  // What the user has put in place of the GPU at hand and its compiled kernel.
+  std::optional<Multiprocessor> sm;
+  std::optional<Count> registers;
+  Count sharedBytes = 0;
+  std::string madeUpText = kTextbookSm;
+  std::optional<GpuFacts> gpu;
+
+  ProbeFactory makeProbe = makeCudaProbe;
+  std::optional<Job<Schedule>> recording;
+  std::optional<Job<Measurement>> measuring;
+
+  const WarpMap warpMap{current};
+  const ScheduleMap scheduleMap{current};
+  const SectorStrip sectorStrip{current};
+
+ private:
+  struct Counting {
+    std::size_t serial = 0;
+    std::optional<Job<WarpAnalysis>> job;
+  };
+
+  void countWarps(Workspace& work, const std::shared_ptr<const Exhibit>& exhibit, Counting& counting, LensData& data);
+  void refreshWarps(Workspace& work);
+  void refreshOccupancy(Workspace& work);
+  void refreshRecordings(Lens lens, const Scene& scene);
+  template <class Value>
+  void collect(std::optional<Job<Value>>& job, std::shared_ptr<const Value>& into);
+
+  Counting countingCurrent_;
+  Counting countingPinned_;
+  std::size_t gpuAskedAbout_ = 0;
+  std::shared_ptr<const Schedule> ownSchedule_;
+  std::shared_ptr<const Measurement> ownMeasurement_;
+};
+
+}  // namespace gridlens

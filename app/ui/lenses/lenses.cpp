@@ -1,0 +1,109 @@
+#include "app/ui/lenses/lenses.h"
+
+#include "app/ui/lenses/lens_controls.h"
+#include "app/view/lenses/charts.h"
+#include "app/view/lenses/lens_page.h"
+#include "app/view/scene_text.h"
+#include "app/view/text_layout.h"
+
+namespace gridlens {
+namespace {
+
+void choose(Workspace& work, std::optional<Lens> lens) {
+  auto& state = work.part<LensState>();
+  if (state.chosen == Lens::sectors && work.lowerTab == "memory") work.lowerTab = "code";
+  state.chosen = lens;
+  state.failure = {};
+  if (lens && !work.compared) work.mainTab = "coverage";
+  if (lens == Lens::sectors) work.lowerTab = "memory";
+}
+
+void drawPage(Ui& ui, const Stage& stage, Lens lens, const LensData& data, const std::string& id, Rect area) {
+  Rect chart = drawLensWords(ui.canvas, stage, lens, data, area);
+  if (lens != Lens::occupancy || chart.empty()) return drawLensChart(ui.canvas, stage, lens, data, chart);
+  const Count threads = stage.trace().threadsPerBlock();
+  drawLimits(ui.canvas, stage, occupancyOf(data.sm, threads, data.needs), chart);
+  drawOccupancyPlot(ui, data, threads, id, chart);
+}
+
+void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
+  const auto drawSide = [&](const Exhibit& own, const Exhibit& other, bool isPinned, Rect area) {
+    Rect title = area.cutTop(ui.em * 1.5, ui.em * 0.2);
+    const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
+    label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
+    label(ui, title, differences(own.scene(), other.scene()), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
+    drawPage(ui, ui.work.stageOf(own, ui.em), lens, isPinned ? state.pinned : state.current,
+             isPinned ? "pinned.curve" : "curve", area);
+  };
+  drawSide(*ui.work.compared, *ui.work.exhibit(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));
+  ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
+  drawSide(*ui.work.exhibit(), *ui.work.compared, false, body);
+}
+
+}  // namespace
+
+std::vector<WindowCommand> lensCommands() {
+  std::vector<WindowCommand> list;
+  for (const Lens lens : allOf<Lens>()) {
+    const auto isOn = [lens](Workspace& work) { return work.part<LensState>().shown(work) == lens; };
+    list.push_back({"lens-" + nameOf(lens),
+                    Menu::lenses,
+                    titleOf(lens),
+                    {ImGuiMod_Ctrl | (ImGuiKey_1 + static_cast<int>(lens))},
+                    [=](Workspace& work) { choose(work, isOn(work) ? std::nullopt : std::optional(lens)); },
+                    [lens](Workspace& work) { return work.showsView(nameOf(lens)); },
+                    isOn});
+  }
+  return list;
+}
+
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): plots are never temporaries
+const Plot& throughLens(Workspace& work, const Plot& plot) {
+  auto& state = work.part<LensState>();
+  state.refresh(work);
+  const std::optional<Lens> lens = state.shown(work);
+  if (&plot == &memoryPlot() && lens == Lens::sectors) return state.sectorStrip;
+  if (&plot != &coveragePlot()) return plot;
+  if ((lens == Lens::warps || lens == Lens::sectors) && state.current.warps) return state.warpMap;
+  if (lens == Lens::schedule && state.current.hasScheduleOf(work.exhibit()->scene())) return state.scheduleMap;
+  return plot;
+}
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
+
+bool lensNeedsHeight(Workspace& work) {
+  const std::optional<Lens> lens = work.part<LensState>().shown(work);
+  return lens && *lens >= Lens::occupancy;
+}
+
+bool drawLensCard(Ui& ui, Rect& area, double gap) {
+  Workspace& work = ui.work;
+  auto& state = work.part<LensState>();
+  state.refresh(work);
+  const std::optional<Lens> lens = state.shown(work);
+  if (!lens) return false;
+  const Rect whole = area.cutRight(area.w * (work.compared ? 1 : 0.45), gap);
+  Rect body = ui.landmarks["panel." + nameOf(*lens)] = card(ui, whole);
+  const ClipScope clip(ui.canvas, whole);
+  Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
+  const bool closed =
+      !work.restriction.views &&
+      button(ui, "lens.close", header.cutRight(ui.em * 1.6).inset(0, ui.em * 0.15), "×", Emphasis::quiet);
+  label(ui, header, titleOf(*lens), ui.heading());
+
+  // A control may start a comparison, whose data the next frame brings.
+  const bool compares = work.compared && isModel(*lens);
+  const Stage stage = ui.stage();
+  if (!work.concealed) drawLensControls(ui, state, *lens, body);
+  if (!state.failure.empty()) {
+    drawParagraph(ui.canvas, body, ui.say(state.failure), {Font::text, ui.em * 0.9, ui.palette.bad});
+  }
+  if (compares && work.compared) {
+    drawComparedPages(ui, state, *lens, body);
+  } else {
+    drawPage(ui, stage, *lens, state.current, "curve", body);
+  }
+  if (closed) choose(work, std::nullopt);
+  return true;
+}
+
+}  // namespace gridlens

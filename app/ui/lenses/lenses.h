@@ -1,0 +1,26 @@
+#pragma once
+
+// Where the hardware lenses meet the rest of the window.
+
+#include "app/io/scene_options.h"
+#include "app/ui/commands.h"
+#include "app/view/lenses/lens_data.h"
+
+namespace gridlens {
+
+std::vector<WindowCommand> lensCommands();
+
+// The plot as the lens that is on would show it.
+const Plot& throughLens(Workspace& work, const Plot& plot);
+// Whether the lens that is on needs the room of the lower cards.
+bool lensNeedsHeight(Workspace& work);
+// If a lens is on, cuts its card off the right of `area` and returns true. In Compare the card takes all of it.
+bool drawLensCard(Ui& ui, Rect& area, double gap);
+
+// For Export: what the lenses show now, and the flags that ask `gridlens export` for the same.
+LensData lensDataOf(Workspace& work);
+void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data);
+// Whether one of these views would show a pinned scene too.
+bool comparesLenses(const std::vector<std::string>& views);
+
+}  // namespace gridlens

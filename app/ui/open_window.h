@@ -1,0 +1,26 @@
+#pragma once
+
+// The command line's way into the window.
+
+#include "app/model/scene.h"
+
+namespace gridlens {
+
+struct WindowRequest {
+  std::optional<Scene> scene;  // without one, the last scene comes back
+  std::string language;        // empty leaves it to the user's settings
+  std::string lesson;          // an id or a file; empty for none
+};
+
+// Returns when the user closes the window. Throws Error when there is no display or no OpenGL 3.3.
+void openWindow(const WindowRequest& request);
+
+struct FrameTimes {
+  double hoveringMs;
+  double panningMs;
+};
+
+// The median time of a frame that shows each scene, in one hidden 1600x900 window. Throws as openWindow does.
+std::vector<FrameTimes> measureFrames(const std::vector<Scene>& scenes);
+
+}  // namespace gridlens

@@ -1,0 +1,79 @@
+#include "app/ui/panels/panels.h"
+#include "app/ui/course/course.h"
+#include "app/ui/kernel/kernel_ui.h"
+
+#include "app/ui/lenses/lenses.h"
+
+namespace gridlens {
+
+const std::vector<Panel>& panels() {
+  static const std::vector<Panel> table{
+      {"coverage", "coverage", coveragePlot().title(), Slot::main, ImGuiKey_1, &coveragePlot()},
+      {"launch", "launch", launchPlot().title(), Slot::main, ImGuiKey_2, &launchPlot()},
+      {"records", "records", "Records"_t, Slot::main, ImGuiKey_3, nullptr, drawRecordsPanel},
+      {"sizes", "sizes", "Sizes"_t, Slot::main, ImGuiKey_None, nullptr, drawSizesPanel,
+       [](Workspace& work) { return !work.scene().kernel.chosen(); }},
+      {"input", "input", inputPlot().title(), Slot::side, ImGuiKey_None, &inputPlot()},
+      {"output", "output", outputPlot().title(), Slot::side, ImGuiKey_None, &outputPlot()},
+      {"code", "code", "Kernel"_t, Slot::lower, ImGuiKey_4, nullptr, drawKernelPanel},
+      {"host", "code", "Host"_t, Slot::lower, ImGuiKey_5, nullptr, drawHostPanel},
+      {"flat-id", "launch", "Flat id"_t, Slot::lower, ImGuiKey_6, nullptr, drawFlatIdPanel,
+       [](Workspace& work) { return work.showsView("code"); }},
+      {"selection", "code", "Selection"_t, Slot::lower, ImGuiKey_7, nullptr, drawSelectionPanel},
+      {"printed", "code", "printf", Slot::lower, ImGuiKey_None, nullptr, drawPrintedPanel, hasPrinted},
+      {"memory", "memory", memoryPlot().title(), Slot::strip, ImGuiKey_8, &memoryPlot()},
+  };
+  return table;
+}
+
+bool isOffered(Workspace& work, const Panel& panel) {
+  return work.showsView(panel.view) && (!panel.offered || panel.offered(work));
+}
+
+void bringForward(Workspace& work, const Panel& panel) {
+  if (panel.plot) work.activePlot = panel.id;
+  if (panel.slot == Slot::main || panel.slot == Slot::side || (work.compared && panel.plot)) {
+    // The launch map and the derivation of the flat id explain each other.
+    if (panel.id == "launch" && work.lowerTab == "code") work.lowerTab = "flat-id";
+    if (panel.id == "coverage" && work.lowerTab == "flat-id") work.lowerTab = "code";
+    work.mainTab = panel.id;
+    return;
+  }
+  bool& shown = work.part<PresenterExtras>().showsLowerCard;
+  if (work.presenting) shown = !shown || work.lowerTab != panel.id;
+  work.lowerTab = panel.id;
+}
+
+const Panel& drawTabs(Ui& ui, Rect& header, const std::vector<const Panel*>& tabs, std::string& openTab) {
+  const auto found = std::ranges::find(tabs, openTab, &Panel::id);
+  const Panel& open = found != tabs.end() ? **found : *tabs.front();
+  for (const Panel* tab : tabs) {
+    const std::string title = ui.say(tab->title);
+    const Rect rect = header.cutLeft(ui.canvas.widthOf(title, ui.heading()), ui.em * 1.1);
+    TextStyle style = ui.heading();
+    if (tabs.size() > 1) {
+      const Touch touch = touchArea(ui, "tab." + tab->id, rect.inset(-ui.em * 0.4, 0));
+      if (touch.pressed && tab != &open) {
+        bringForward(ui.work, *tab);
+        openTab = tab->id;
+      }
+      if (tab == &open)
+        ui.canvas.fill({rect.x, rect.bottom() - ui.em * 0.2, rect.w, ui.em * 0.16}, ui.palette.accent, ui.em);
+      if (tab != &open) style = {Font::text, ui.em, touch.hovered ? ui.palette.text : ui.palette.muted};
+    }
+    ui.canvas.text(rect.centre(), title, style.aligned(Align::centre));
+  }
+  return open;
+}
+
+void drawTabbedCard(Ui& ui, Rect area, const std::vector<const Panel*>& tabs, std::string& openTab) {
+  Rect body = card(ui, area);
+  Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
+  const Panel& panel = drawTabs(ui, header, tabs, openTab);
+  ui.landmarks["panel." + panel.id] = body;
+  const ClipScope clip(ui.canvas, area);
+  if (panel.draw) return panel.draw(ui, header, body);
+  drawPlotPanel(ui, panel.id, throughLens(ui.work, *panel.plot), ui.stage(), header, body);
+}
+
+}  // namespace gridlens

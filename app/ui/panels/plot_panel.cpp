@@ -1,0 +1,132 @@
+#include <cmath>
+
+#include "app/model/arithmetic.h"
+#include "app/ui/commands.h"
+#include "app/ui/panels/panels.h"
+#include "app/view/focus_text.h"
+#include "app/view/legend.h"
+#include "app/view/text_layout.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Count kThreadsInTooltip = 5;
+
+// Beside the pointer, but over this plot only: the panels next to it show the same thread.
+Vec2 tooltipCorner(const Ui& ui, Vec2 size, Rect plot) {
+  const Vec2 pointer = vec(ImGui::GetMousePos());
+  const Vec2 screen = vec(ImGui::GetIO().DisplaySize);
+  const double below = pointer.y + ui.em * 1.6;
+  const double above = pointer.y - ui.em - size.y;
+  const bool fitsBelow = below + size.y <= (above >= plot.y ? plot.bottom() : screen.y);
+  return {std::max(0.0, std::min(pointer.x + ui.em, plot.right() - size.x)), std::max(0.0, fitsBelow ? below : above)};
+}
+
+void drawFocusTooltip(Ui& ui, const Exhibit& exhibit, const Focus& focus, Rect plot) {
+  std::vector<std::pair<std::string, TextStyle>> lines{{ui.say(placeName(exhibit, focus)), ui.heading()}};
+  if (ui.work.concealed && focus.cell) lines[0].first = positionText(*focus.cell);
+  if (ui.work.concealed && focus.thread && focus.target.kind == Target::Kind::thread)
+    lines[0].first = ui.say(threadName(exhibit.trace, focus.thread->record));
+  for (const FocusLine& line : ui.work.concealed || !ui.work.restriction.explains
+                                   ? std::vector<FocusLine>()
+                                   : explain(exhibit, focus, kThreadsInTooltip)) {
+    TextStyle style = ui.body();
+    if (!line.choice) style.color = ui.palette.muted;
+    lines.emplace_back(ui.say(line.text), style);
+  }
+  Vec2 size;
+  for (const auto& [text, style] : lines)
+    size.x = std::max(size.x, std::min(ui.canvas.widthOf(text, style) + 1, ui.em * 29));
+  for (const auto& [text, style] : lines) size.y += paragraphHeight(ui.canvas, text, style, size.x);
+  ImGui::SetNextWindowPos(native(tooltipCorner(ui, size + vec(ImGui::GetStyle().WindowPadding) * 2, plot)));
+  if (!ImGui::BeginTooltip()) return;
+  Rect area = Rect::at(vec(ImGui::GetCursorScreenPos()), size);
+  ImGui::Dummy(native(size));
+  for (const auto& [text, style] : lines) drawParagraph(ui.canvas, area, text, style);
+  ImGui::EndTooltip();
+}
+
+// A second click on a place moves on to its next thread, and after the last lets go.
+void click(Workspace& work, const std::optional<Target>& target) {
+  std::optional<Target>& pinned = work.selection.pinned.target;
+  const Focus* focus = work.selection.pinned.in(*work.exhibit());
+  if (!target || !pinned || !focus || pinned->kind != target->kind || pinned->at != target->at) {
+    pinned = target;
+  } else if (++pinned->which >= focus->choices()) {
+    pinned.reset();
+  }
+}
+
+void handlePointer(Ui& ui, const std::string& id, PlotState& state, const Stage& stage) {
+  const Rect area = ui.landmarks["plot." + id] = state.framing.area;
+  ImGui::SetCursorScreenPos(native(area.corner()));
+  const bool released =
+      ImGui::InvisibleButton(("plot." + id).c_str(), native(Vec2{std::max(area.w, 1.0), std::max(area.h, 1.0)}));
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+  if (ImGui::IsItemActive() && dragged) return state.camera.pan(state.framing, vec(io.MouseDelta));
+  if (!ImGui::IsItemHovered()) return;
+  if (io.MouseWheel != 0) {
+    state.camera.zoomAbout(state.framing, vec(io.MousePos), std::exp2(io.MouseWheel * (io.KeyCtrl ? 1.0 : 0.25)));
+  }
+  Workspace& work = ui.work;
+  if (&stage.exhibit != work.exhibit()) return;
+  const std::optional<Target> target =
+      state.plot->pick(stage, state.camera.project(state.framing).toCells(vec(io.MousePos)));
+  if (!work.selection.pointerRests) work.selection.hoveredThisFrame = target;
+  if (released && !dragged) {
+    work.activePlot = id;
+    click(work, target);
+  }
+  const WindowCommand& typePixels = command("type-pixels");
+  if (target && state.plot == &inputPlot() && ImGui::IsMouseDoubleClicked(0) && typePixels.isEnabled(work)) {
+    work.selection.pinned.target = target;
+    typePixels.run(work);
+  }
+}
+
+void drawZoomButtons(Ui& ui, const std::string& id, PlotState& state, Rect& header) {
+  const auto small = [&](const char* name, const Phrase& text, double width) {
+    return button(ui, id + name, header.cutRight(width).inset(0, ui.em * 0.15), text, Emphasis::quiet);
+  };
+  const Vec2 centre = state.framing.area.centre();
+  if (small(".zoom-out", "−", ui.em * 1.5)) state.camera.zoomAbout(state.framing, centre, 0.5);
+  if (small(".zoom-in", "+", ui.em * 1.5)) state.camera.zoomAbout(state.framing, centre, 2);
+  if (small(".fit", "fit"_t, buttonWidth(ui, "fit"_t) - ui.em * 0.4)) state.camera = {};
+  header.cutRight(ui.em * 0.6);
+}
+
+}  // namespace
+
+void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const Stage& stage, Rect header, Rect body) {
+  PlotState& state = ui.work.plots[id];
+  state.plot = &plot;
+  state.visible = &stage.exhibit == ui.work.exhibit();
+  const bool isStrip = body.h < ui.em * 5;
+  const std::vector<LegendEntry> legend = plot.legend(stage);
+  const Vec2 legendRoom = legendSize(ui.canvas, stage, legend, body.w);
+  Rect footer = legend.empty() || isStrip ? Rect() : body.cutBottom(legendRoom.y, ui.em * 0.25);
+  state.framing = plot.framing(stage, body);
+  if (!header.empty() && (header.w > ui.em * 22 || state.camera.zoom > 1 || !legend.empty()))
+    drawZoomButtons(ui, id, state, header);
+  if (isStrip && !legend.empty()) footer = Rect::around(header.cutLeft(legendRoom.x, ui.em).centre(), legendRoom);
+  drawLegend(ui.canvas, stage, legend, footer);
+
+  // The note goes wherever it fits whole.
+  Stage seen = stage;
+  if (state.camera.project(state.framing).smallerSide() < ui.em) seen.labels = CellLabel::none;
+  const std::string note = ui.say(plot.note(seen));
+  const double noteWidth = ui.canvas.widthOf(note, ui.aside());
+  const bool inFooter = !isStrip && footer.w - legendRoom.x > noteWidth + ui.em;
+  if (inFooter || noteWidth < header.w)
+    ui.canvas.text((inFooter ? footer : header).rightMiddle(), note, ui.aside().aligned(Align::right));
+
+  handlePointer(ui, id, state, stage);
+  const bool pointedAt = ImGui::IsItemHovered() && !ImGui::IsItemActive() && state.visible;
+  plot.draw(ui.canvas, stage, state.camera.project(state.framing));
+  if (const Focus* hovered = pointedAt ? ui.work.selection.hovered.in(stage.exhibit) : nullptr) {
+    drawFocusTooltip(ui, stage.exhibit, *hovered, state.framing.outer);
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,197 @@
+#include "app/base/text.h"
+#include "app/model/kernel/run.h"
+#include "app/ui/actions.h"
+#include "app/ui/commands.h"
+#include "app/ui/controls.h"
+#include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/slider.h"
+
+namespace gridlens {
+namespace {
+
+using Setter = std::function<void(Scene&, Count)>;
+
+// The 1D/2D/3D switch stays where the user put it while they drag an axis down to 1.
+struct ChosenDimensions {
+  Dim3 block{0, 0, 0};
+  int dimensions = 1;
+};
+
+void change(Ui& ui, const std::function<void(Scene&)>& edit) {
+  Scene scene = settledScene(ui.work);
+  edit(scene);
+  ui.work.edit(std::move(scene));
+}
+
+ControlRow sliderRow(Ui& ui, const std::string& id, const Phrase& name, Count value, SliderRange range, Setter set) {
+  return namedRow(ui, name, [&ui, id, value, range, set = std::move(set)](Rect rect) {
+    if (Count chosen = value; sliderWithBox(ui, id, rect, chosen, range))
+      change(ui, [&](Scene& scene) { set(scene, chosen); });
+  });
+}
+
+template <class Enum>
+ControlRow choiceRow(Ui& ui, const std::string& id, const Phrase& name, Enum Scene::* member,
+                     const std::function<Choice(Enum)>& describe, bool enabled = true) {
+  std::vector<Choice> choices;
+  for (const Enum value : allOf<Enum>()) choices.push_back(describe(value));
+  return namedRow(ui, name, [&ui, id, member, choices, enabled](Rect rect) {
+    const auto chosen =
+        dropdown(ui, id, rect, choices, static_cast<std::size_t>(ui.work.scene().*member), Font::code, enabled);
+    if (chosen) change(ui, [&](Scene& scene) { scene.*member = static_cast<Enum>(*chosen); });
+  });
+}
+
+void inputPicker(Ui& ui, Rect rect) {
+  const Input input = ui.work.scene().input;
+  std::vector<Choice> choices{{"(i*37+10) % 256", {}},
+                              {"gradient"_t, {}},
+                              {"checkerboard"_t, {}},
+                              {"rings"_t, {}},
+                              {"sunrise"_t, "shows a missed edge from afar"_t}};
+  const std::size_t patterns = choices.size();
+  choices.push_back({"type pixels…"_t, {}});
+  choices.push_back({"image file…"_t, {}});
+  if (input.image)
+    choices.push_back({input.file.empty() ? "typed pixels"_t : excerpt(utf8(input.file.filename())), {}});
+  const auto chosen =
+      dropdown(ui, "input", rect, choices, input.image ? choices.size() - 1 : static_cast<std::size_t>(input.pattern));
+  if (chosen && *chosen < patterns)
+    change(ui, [&](Scene& scene) { scene.input = {static_cast<Pattern>(*chosen), {}, {}}; });
+  if (chosen == patterns) command("type-pixels").run(ui.work);
+  if (chosen == patterns + 1) chooseImage(ui.work);
+}
+
+void setDimensions(Scene& scene, int dimensions) {
+  scene.block.y = dimensions > 1 ? std::max(scene.block.y, 2U) : 1;
+  scene.block.z = dimensions > 2 ? std::max(scene.block.z, 2U) : 1;
+  if (dimensions < 3) scene.gridByHand.z = 1;
+}
+
+struct Axis {
+  const char* name;
+  std::uint32_t Dim3::* member;
+};
+constexpr std::array kAxes{Axis{"x", &Dim3::x}, Axis{"y", &Dim3::y}, Axis{"z", &Dim3::z}};
+
+void addBlockControls(Ui& ui, ControlRows& rows, ChosenDimensions& shape) {
+  const Dim3 block = settledScene(ui.work).block;
+  rows.push_back(headingRow(ui, "blockDim", ui.palette.blockDim, "{0} {0|thread|threads}"_t(grouped(volume(block)))));
+  rows.push_back({[&ui, &shape](Rect rect) {
+    const auto chosen = segments(ui, "dimensions", rect, {"1D", "2D", "3D"}, shape.dimensions - 1);
+    if (!chosen) return;
+    change(ui, [&](Scene& scene) { setDimensions(scene, static_cast<int>(*chosen) + 1); });
+    shape = {ui.work.scene().block, static_cast<int>(*chosen) + 1};
+  }});
+  for (const Axis& axis : std::span(kAxes).first(shape.dimensions)) {
+    const SliderRange range{1, axis.member == &Dim3::z ? kMostBlockZ + 1 : kMostThreadsPerBlock, 99999};
+    rows.push_back(sliderRow(ui, std::string("block.") + axis.name, axis.name, block.*axis.member, range,
+                             [&shape, axis](Scene& scene, Count value) {
+                               scene.block.*axis.member = static_cast<std::uint32_t>(value);
+                               shape.block = scene.block;
+                             }));
+  }
+}
+
+void addGridControls(Ui& ui, ControlRows& rows, int dimensions) {
+  const Dim3 grid = settledGrid(ui.work);
+  rows.push_back(headingRow(ui, "gridDim", ui.palette.text, "{0} {0|block|blocks}"_t(grouped(volume(grid)))));
+  rows.push_back({[&ui, grid](Rect rect) {
+    const auto chosen = segments(ui, "grid", rect, {"round up"_t, "round down"_t, "by hand"_t},
+                                 static_cast<std::size_t>(ui.work.scene().gridRule));
+    if (chosen) change(ui, [&](Scene& scene) { scene.setGrid(static_cast<GridRule>(*chosen), grid); });
+  }});
+  const bool array = ui.work.scene().height == 1 && dimensions == 1 && ui.work.scene().gridRule != GridRule::byHand;
+  for (const Axis& axis : std::span(kAxes).first(std::max({dimensions, dimensionsOf(grid), array ? 1 : 2}))) {
+    rows.push_back(sliderRow(ui, std::string("grid.") + axis.name, axis.name, grid.*axis.member, {0, 8192, INT32_MAX},
+                             [axis, grid](Scene& scene, Count value) {
+                               Dim3 byHand = grid;
+                               byHand.*axis.member = static_cast<std::uint32_t>(value);
+                               scene.setGrid(GridRule::byHand, byHand);
+                             }));
+  }
+}
+
+Choice describeCoords(Coords coords) {
+  static const std::array<Phrase, 7> kShort{"block * dim + thread"_t, "flat id"_t,      "grid-stride loops"_t,
+                                            "no blockIdx"_t,          "no threadIdx"_t, "gridDim as step"_t,
+                                            "x and y swapped"_t};
+  const auto position = static_cast<std::size_t>(coords);
+  return {position < kShort.size() ? kShort[position] : nameOf(coords), "x = " + xExpression(coords)};
+}
+
+// Adds a heading and its rows, or nothing if there are none.
+void addSection(ControlRows& rows, ControlRow heading, const ControlRows& section) {
+  if (section.empty()) return;
+  rows.push_back(std::move(heading));
+  rows.insert(rows.end(), section.begin(), section.end());
+}
+
+}  // namespace
+
+void addImageControls(Ui& ui, ControlRows& rows) {
+  const Scene& now = ui.work.scene();
+  ControlRows section;
+  if (ui.work.showsControl("size")) {
+    section.push_back(sliderRow(ui, "width", "width"_t, now.width, {}, [](Scene& scene, Count width) {
+      if (scene.chosenPitch) scene.chosenPitch = std::min<Count>(*scene.chosenPitch + width - scene.width, INT32_MAX);
+      scene.width = width;
+    }));
+    section.push_back(
+        sliderRow(ui, "height", "height"_t, now.height, {}, [](Scene& scene, Count height) { scene.height = height; }));
+  }
+  if (const KernelRun* run = currentRun(ui.work); now.depth > 1 || (run && run->kernel->axes == 3)) {
+    section.push_back(
+        sliderRow(ui, "depth", "depth"_t, now.depth, {1, 512}, [](Scene& scene, Count depth) { scene.depth = depth; }));
+  }
+  if (ui.work.showsControl("pitch") && ((!ui.work.presenting && !now.kernel.chosen()) || now.chosenPitch)) {
+    section.push_back(
+        sliderRow(ui, "pitch", "pitch"_t, now.pitch(), {now.width, now.width + 512}, [](Scene& scene, Count pitch) {
+          scene.chosenPitch = pitch > scene.width ? std::optional(pitch) : std::nullopt;
+        }));
+  }
+  if (ui.work.showsControl("input") && !ui.work.presenting) {
+    section.push_back(namedRow(ui, "input"_t, [&ui](Rect rect) { inputPicker(ui, rect); }));
+  }
+  addSection(rows,
+             headingRow(ui, "Image"_t, ui.palette.text, "{0} {0|pixel|pixels}"_t(grouped(now.pixels() * now.depth))),
+             section);
+}
+
+void addLaunchControls(Ui& ui, ControlRows& rows) {
+  ChosenDimensions& shape = ui.work.part<ChosenDimensions>();
+  const Dim3 block = settledScene(ui.work).block;
+  if (shape.block != block) shape = {block, dimensionsOf(block)};
+  if (ui.work.showsControl("block")) addBlockControls(ui, rows, shape);
+  if (ui.work.showsControl("grid")) addGridControls(ui, rows, shape.dimensions);
+}
+
+void addKernelControls(Ui& ui, ControlRows& rows) {
+  const Scene& now = ui.work.scene();
+  if (now.kernel.chosen()) return;
+  ControlRows section;
+  if (ui.work.showsControl("coords"))
+    section.push_back(choiceRow<Coords>(ui, "coords", "x, y", &Scene::coords, describeCoords));
+  if (ui.work.showsControl("guard")) {
+    const bool loops = now.coords == Coords::stride;
+    const auto describe = [&](Guard guard) -> Choice {
+      if (loops) return {"the loop conditions"_t, {}};
+      if (guard == Guard::none) return {"no guard"_t, {}};
+      return {replaceAll(replaceAll(replaceAll(guardExpression(guard, now.coords), "width", "w"), "height", "h"),
+                         " >= ", ">="),
+              nameOf(guard)};
+    };
+    section.push_back(choiceRow<Guard>(ui, "guard", "guard"_t, &Scene::guard, describe, !loops));
+  }
+  if (ui.work.showsControl("index")) {
+    const auto describe = [](Index index) { return Choice{indexExpression(index), nameOf(index)}; };
+    section.push_back(choiceRow<Index>(ui, "index", "index"_t, &Scene::index, describe));
+  }
+  if (ui.work.showsControl("threshold") && !ui.work.presenting) {
+    section.push_back(sliderRow(ui, "threshold", "white ≥"_t, now.threshold, {0, 255, 255, true},
+                                [](Scene& scene, Count threshold) { scene.threshold = static_cast<int>(threshold); }));
+  }
+  addSection(rows, headingRow(ui, "Kernel"_t, ui.palette.text), section);
+}
+
+}  // namespace gridlens

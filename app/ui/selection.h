@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/view/focus.h"
+
+namespace gridlens {
+
+// A target and its Focus, looked up again only when the target or the exhibit changes.
+class TrackedTarget {
+ public:
+  std::optional<Target> target;
+
+  const Focus* in(const Exhibit& exhibit) {
+    if (target != resolvedTarget_ || exhibit.serial != resolvedSerial_) {
+      focus_ = target ? resolve(exhibit, *target) : std::nullopt;
+      resolvedTarget_ = target;
+      resolvedSerial_ = exhibit.serial;
+    }
+    return focus_ ? &*focus_ : nullptr;
+  }
+
+ private:
+  std::optional<Target> resolvedTarget_;
+  std::size_t resolvedSerial_ = 0;
+  std::optional<Focus> focus_;
+};
+
+// The one selection that all views show: what is pinned, or else what is under the pointer.
+struct Selection {
+  TrackedTarget pinned;
+  TrackedTarget hovered;
+  std::optional<Target> hoveredThisFrame;  // becomes `hovered` for the next, so that all views agree within a frame
+  bool pointerRests = false;               // the keyboard has taken over until the pointer moves again
+
+  const Focus* focusIn(const Exhibit& exhibit) {
+    const Focus* focus = pinned.in(exhibit);
+    return focus ? focus : hovered.in(exhibit);
+  }
+};
+
+}  // namespace gridlens

@@ -1,0 +1,53 @@
+#include "app/ui/bars.h"
+#include "app/ui/controls.h"
+#include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/widgets.h"
+
+namespace gridlens {
+
+ControlRow headingRow(Ui& ui, const Phrase& title, Color color, const Phrase& note) {
+  const auto draw = [&ui, title, color, note](Rect row) {
+    TextStyle style = ui.heading();
+    style.color = color;
+    label(ui, row.cutLeft(ui.canvas.widthOf(ui.say(title), style) + 1, ui.em * 0.5), title, style);
+    label(ui, row, note, ui.aside().aligned(Align::right));
+  };
+  return {draw, true};
+}
+
+ControlRow namedRow(Ui& ui, const Phrase& name, std::function<void(Rect)> widget) {
+  return {[&ui, name, widget = std::move(widget)](Rect row) {
+    label(ui, row.cutLeft(ui.em * 3.3, ui.em * 0.1), name, ui.aside());
+    widget(row);
+  }};
+}
+
+void drawControlRows(Ui& ui, const ControlRows& rows, Rect area) {
+  if (rows.empty()) return;
+  const auto lines = static_cast<double>(rows.size());
+  const auto sections =
+      static_cast<double>(std::ranges::count(rows.begin() + 1, rows.end(), true, &ControlRow::isHeading));
+  const double pitch = std::clamp((area.h - 1) / (lines + sections * 0.12), ui.em * 1.6, ui.em * 2.2);
+  const double gap = std::clamp((area.h - 1 - lines * pitch) / std::max(sections, 1.0), 0.0, ui.em * 1.1);
+  // The margin leaves room for focus rings, and for the scroll bar.
+  const double margin = ui.em * 0.6;
+  const ScrollArea scroll("controls", area.inset(-margin, 0), lines * pitch + sections * gap);
+  Rect rest = scroll.content.inset(margin, 0);
+  for (const ControlRow& row : rows) {
+    if (row.isHeading && &row != &rows.front()) rest.cutTop(gap);
+    row.draw(rest.cutTop(pitch).inset(0, std::max(ui.em * 0.1, (pitch - ui.em * 1.8) / 2)));
+  }
+}
+
+void drawSidebar(Ui& ui, Rect area) {
+  area = card(ui, area);
+  ControlRows rows;
+  addOwnKernelControls(ui, rows);
+  addImageControls(ui, rows);
+  addLaunchControls(ui, rows);
+  addKernelControls(ui, rows);
+  if (!ui.work.presenting) addStepControls(ui, rows);
+  drawControlRows(ui, rows, area);
+}
+
+}  // namespace gridlens

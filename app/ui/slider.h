@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/ui/ui.h"
+
+namespace gridlens {
+
+struct SliderRange {
+  Count least = 1;
+  Count most = 8192;
+  Count mostTyped = INT32_MAX;
+  bool even = false;  // otherwise over half of the track goes to the first 32 values, and the rest grows by ratios
+
+  double shareOf(Count value) const;
+  Count valueAt(double share) const;
+};
+
+// Each returns whether it changed `value`. The arrow keys move a focused slider by one.
+bool slider(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range);
+// A slider, and a box to type in whose landmark is "id.box".
+bool sliderWithBox(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range);
+
+}  // namespace gridlens

@@ -1,0 +1,115 @@
+#include <imgui_internal.h>
+
+#include <deque>
+#include <utility>
+
+#include "app/ui/actions.h"
+#include "app/ui/bars.h"
+#include "app/ui/commands.h"
+
+namespace gridlens {
+namespace {
+
+std::string menuId(std::size_t menu) { return "menu." + std::to_string(menu); }
+
+void drawMenuItems(Ui& ui, Menu menu) {
+  for (const WindowCommand& entry : commands()) {
+    if (entry.menu != menu) continue;
+    if (entry.startsGroup) ImGui::Separator();
+    const bool chosen = ImGui::MenuItem((ui.say(entry.label) + "###" + entry.id).c_str(), entry.keyName().c_str(),
+                                        entry.checked && entry.checked(ui.work), entry.isEnabled(ui.work));
+    ui.landmarks["item." + entry.id] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    if (chosen) entry.run(ui.work);
+  }
+}
+
+void drawMenus(Ui& ui, Rect& area) {
+  const std::size_t count = menuTitles().size();
+  std::optional<std::size_t> current;
+  for (std::size_t menu = 0; menu < count; ++menu) {
+    if (ImGui::IsPopupOpen(menuId(menu).c_str())) current = menu;
+  }
+  std::optional<std::size_t> wanted;
+  if (std::exchange(ui.work.wantsMenu, false)) {
+    wanted = 0;
+    ImGui::SetNavCursorVisible(true);
+  }
+  if (current && ImGui::IsKeyPressed(ImGuiKey_RightArrow)) wanted = (*current + 1) % count;
+  if (current && ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) wanted = (*current + count - 1) % count;
+  const bool pointerMoved = ImGui::GetIO().MouseDelta.x != 0;
+  for (std::size_t menu = 0; menu < count; ++menu) {
+    const std::string id = menuId(menu);
+    const Rect title = area.cutLeft(buttonWidth(ui, menuTitles()[menu]));
+    const bool pressed =
+        button(ui, id, title, menuTitles()[menu], current == menu ? Emphasis::normal : Emphasis::quiet);
+    const bool slidOnto = current && current != menu && pointerMoved && title.contains(vec(ImGui::GetMousePos()));
+    if (pressed || slidOnto || wanted == menu) ImGui::OpenPopup(id.c_str());
+    const Vec2 corner{title.x, title.bottom() + ui.em * 0.3};
+    ImGui::SetNextWindowPos(native(corner));
+    ImGui::SetNextWindowSizeConstraints({0, 0},
+                                        native(vec(ImGui::GetIO().DisplaySize) - Vec2(0, corner.y + ui.em * 0.5)));
+    if (!ImGui::BeginPopup(id.c_str())) continue;
+    drawMenuItems(ui, static_cast<Menu>(menu));
+    ImGui::EndPopup();
+  }
+}
+
+// Names the engine that made what is shown, and lets the user ask for another.
+void drawEngine(Ui& ui, Rect area) {
+  if (!ui.work.exhibit()) return;
+  const Provenance& ran = ui.work.exhibit()->trace.provenance;
+  const Phrase name = ran.onGpu               ? "CUDA · {0}"_t(ran.device)
+                      : ran.whyNotGpu.empty() ? "CPU · {0}"_t(ran.device)
+                                              : "CPU · no GPU in use"_t;
+  TextStyle style = ui.aside();
+  style.color = ran.onGpu ? ui.palette.good : ui.palette.text;
+  const Rect pill = area.cutRight(std::min(area.w, ui.canvas.widthOf(ui.say(name), style) + ui.em * 2.9));
+  const Touch touch = touchArea(ui, "engine", pill);
+  tooltip(ui,
+          ran.onGpu ? "The kernel ran on this GPU."_t : ran.whyNotGpu.then("The same kernel source ran on the CPU."_t));
+  ui.canvas.fill(pill, ui.palette.card.mixed(style.color, touch.hovered ? 0.18 : 0.09), pill.h / 2);
+  Rect inside = pill.inset(ui.em * 0.8, 0);
+  ui.canvas.fill(Rect::around(inside.cutLeft(ui.em * 0.6, ui.em * 0.45).centre(), Vec2(0.6, 0.6) * ui.em),
+                 ran.onGpu ? ui.palette.good : ui.palette.muted, ui.em);
+  label(ui, inside, name, style);
+
+  if (touch.pressed) ImGui::OpenPopup("engine");
+  ImGui::SetNextWindowPos(native(Vec2{pill.right(), pill.bottom() + ui.em * 0.3}), ImGuiCond_Always, {1, 0});
+  if (!ImGui::BeginPopup("engine")) return;
+  const std::array<Phrase, 3> names{"The GPU if there is one"_t, "CUDA only"_t, "CPU only"_t};
+  for (const EngineChoice choice : allOf<EngineChoice>()) {
+    Scene scene = ui.work.scene();
+    const bool selected = std::exchange(scene.engine, choice) == choice;
+    if (ImGui::MenuItem(ui.say(names.at(static_cast<std::size_t>(choice))).c_str(), nullptr, selected))
+      ui.work.edit(scene);
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace
+
+void drawTopBar(Ui& ui, Rect area) {
+  ui.canvas.fill(area, ui.palette.card);
+  ui.canvas.fill({area.x, area.bottom() - 1, area.w, 1}, ui.palette.border);
+  area = area.inset(ui.em * 1.1, ui.em * 0.5);
+  const TextStyle brand{Font::bold, ui.em * 1.25, ui.palette.accent};
+  ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em).leftMiddle(), "gridlens", brand);
+  drawMenus(ui, area);
+  // Placed from the right, but drawn from the left, which is the order in which Tab visits them.
+  std::deque<std::function<void()>> buttons;
+  const auto onRight = [&](const char* id, const Phrase& text, Emphasis emphasis) {
+    const Rect rect = area.cutRight(buttonWidth(ui, text) + ui.em * 0.5, ui.em * 0.45);
+    buttons.emplace_front([=, &ui] { commandButton(ui, id, rect, text, emphasis); });
+  };
+  onRight("language", canDrawChinese() ? nextLanguage(ui.work).name : nextLanguage(ui.work).code, Emphasis::normal);
+  if (ui.work.presenting) {
+    onRight("present", "Leave"_t, Emphasis::normal);
+  } else {
+    onRight("export", "Export"_t, Emphasis::normal);
+    onRight("compare", "Compare"_t, ui.work.compared ? Emphasis::primary : Emphasis::normal);
+  }
+  drawEngine(ui, area);
+  for (const auto& draw : buttons) draw();
+}
+
+}  // namespace gridlens

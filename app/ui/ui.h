@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/ui/window_canvas.h"
+#include "app/ui/workspace.h"
+
+namespace gridlens {
+
+// Where each widget stood in the last frame, by its id.
+using Landmarks = std::map<std::string, Rect>;
+
+// What every part of a frame draws with.
+struct Ui {
+  Workspace& work;
+  WindowCanvas& canvas;
+  const Palette& palette;
+  const Language& language;
+  double em;  // the size of body text, which sets every other length
+  Landmarks& landmarks;
+  std::optional<double> nextFrameIn;
+
+  std::string say(const Phrase& phrase) const { return phrase.in(language); }
+  // An idle window draws nothing, so whatever moves by itself asks for its next frame.
+  void redrawIn(double seconds) { nextFrameIn = std::min(seconds, nextFrameIn.value_or(seconds)); }
+  // Only while work.exhibit() is there.
+  Stage stage() const { return work.stageOf(*work.exhibit(), em); }
+
+  TextStyle body() const { return {Font::text, em * 0.95, palette.text}; }
+  TextStyle heading() const { return {Font::bold, em, palette.text}; }
+  TextStyle aside() const { return {Font::text, em * 0.87, palette.muted}; }
+  TextStyle code() const { return {Font::code, em * 0.9, palette.text}; }
+};
+
+// Draws all of the window into the current ImGui frame.
+void drawWindow(Ui& ui, Rect area);
+void applyStyle(const Palette& palette, double em);
+
+}  // namespace gridlens

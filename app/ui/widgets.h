@@ -1,0 +1,55 @@
+#pragma once
+
+// Widgets that are given their rectangle. Each can be reached with Tab, and leaves a landmark under its id.
+
+#include "app/ui/ui.h"
+
+namespace gridlens {
+
+struct Touch {
+  bool pressed = false;
+  bool hovered = false;
+  bool held = false;
+};
+// An invisible button: the base of the others.
+Touch touchArea(Ui& ui, const std::string& id, Rect rect, bool enabled = true);
+
+enum class Emphasis : std::uint8_t { normal, primary, quiet, outlined };
+bool button(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis = Emphasis::normal,
+            bool enabled = true);
+double buttonWidth(Ui& ui, const Phrase& label);
+bool checkbox(Ui& ui, const std::string& id, Rect rect, const Phrase& label, bool& value);
+
+// These return the choice that was just made. A choice's landmark is "id.N".
+std::optional<std::size_t> segments(Ui& ui, const std::string& id, Rect rect, const std::vector<Phrase>& labels,
+                                    std::size_t selected);
+struct Choice {
+  Phrase label;
+  Phrase detail;  // beside the label in the open list
+};
+std::optional<std::size_t> dropdown(Ui& ui, const std::string& id, Rect rect, const std::vector<Choice>& choices,
+                                    std::size_t selected, Font font = Font::code, bool enabled = true);
+
+// True when Enter is pressed in it.
+bool textBox(Ui& ui, const std::string& id, Rect rect, std::string& text, const Phrase& hint = {},
+             bool takeFocus = false);
+
+// For the widget before it.
+void tooltip(Ui& ui, const Phrase& text);
+// One line, cut short if need be.
+void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style);
+// Draws the card and returns the room inside it.
+Rect card(Ui& ui, Rect rect);
+
+// A region that scrolls when its content is taller. Lay the content out in `content`.
+class ScrollArea {
+ public:
+  ScrollArea(const std::string& id, Rect rect, double contentHeight);
+  ScrollArea(const ScrollArea&) = delete;
+  ScrollArea& operator=(const ScrollArea&) = delete;
+  ~ScrollArea();
+
+  Rect content;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,162 @@
+#include "app/ui/window.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <cmath>
+#include <utility>
+
+#include "app/base/files.h"
+#include "app/io/image_file.h"
+#include "app/ui/actions.h"
+#include "app/ui/gl.h"
+
+namespace gridlens {
+namespace {
+
+// ImGui needs a few frames after an event to size popups and move the focus.
+constexpr int kFramesToSettle = 4;
+constexpr double kBodyTextPixels = 15;
+// The least room that the layout needs, in ems.
+constexpr Vec2 kLeastRoom{64, 36};
+
+Window& windowOf(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
+
+bool hasInput() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
+
+Path unusedScreenshotName(const Path& folder) {
+  std::error_code unreadable;
+  for (int number = 1;; ++number) {
+    Path path = folder / ("gridlens-" + std::to_string(number) + ".png");
+    if (!exists(path, unreadable)) return path;
+  }
+}
+
+}  // namespace
+
+Window::Window(const WindowRequest& request, std::optional<Vec2> size, bool visible)
+    : display(size, visible), work(request, [this] {
+        woken_ = true;
+        glfwPostEmptyEvent();
+      }) {
+  glfwSetWindowUserPointer(display.handle(), this);
+  glfwSetWindowRefreshCallback(display.handle(), [](GLFWwindow* handle) { windowOf(handle).woken_ = true; });
+  glfwSetFramebufferSizeCallback(display.handle(),
+                                 [](GLFWwindow* handle, int, int) { windowOf(handle).woken_ = true; });
+  glfwSetDropCallback(display.handle(), [](GLFWwindow* handle, int count, const char** paths) {
+    Window& window = windowOf(handle);
+    if (count > 0) openPath(window.work, pathFromUtf8(paths[0]));
+    window.woken_ = true;
+  });
+}
+
+// The interface grows with a large window, and shrinks rather than clip in a small one.
+double Window::bodyTextSize() const {
+  const Vec2 room = vec(ImGui::GetIO().DisplaySize);
+  const double natural = std::max(display.contentScale(), std::min(room.x / 1600, room.y / 900));
+  const double wanted = kBodyTextPixels * natural * work.settings.scale * (work.presenting ? 1.35 : 1);
+  return std::max(4.0, std::round(2 * std::min({wanted, room.x / kLeastRoom.x, room.y / kLeastRoom.y})) / 2);
+}
+
+void Window::render() {
+  work.update(glfwGetTime());
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  Ui ui{work, canvas, paletteOf(work.settings.theme), work.language(), bodyTextSize(), landmarks, std::nullopt};
+  applyStyle(ui.palette, ui.em);
+  ImGui::NewFrame();
+  canvas.beginFrame();
+  landmarks.clear();
+  canvas.pushFont(Font::text, ui.em * 0.95);
+  drawWindow(ui, Rect::at({}, vec(ImGui::GetIO().DisplaySize)));
+  ImGui::PopFont();
+  ImGui::Render();
+  nextFrameAt_ = ui.nextFrameIn ? std::optional(work.now + *ui.nextFrameIn) : std::nullopt;
+  // A held key repeats by ImGui's clock, which runs only in frames.
+  const auto isDown = [](const ImGuiKeyData& key) { return key.Down; };
+  if (std::ranges::any_of(std::span(ImGui::GetIO().KeysData).first(ImGuiKey_LeftCtrl - ImGuiKey_NamedKey_BEGIN),
+                          isDown) ||
+      std::ranges::any_of(std::span(ImGui::GetIO().KeysData)
+                              .subspan(ImGuiKey_0 - ImGuiKey_NamedKey_BEGIN, ImGuiKey_CapsLock - ImGuiKey_0),
+                          isDown)) {
+    nextFrameAt_ = work.now + 0.02;
+  }
+
+  const Vec2 size = display.framebufferSize();
+  const Color page = ui.palette.page;
+  gl::Viewport(0, 0, static_cast<GLsizei>(size.x), static_cast<GLsizei>(size.y));
+  gl::ClearColor(page.r / 255.F, page.g / 255.F, page.b / 255.F, 1);
+  gl::Clear(GL_COLOR_BUFFER_BIT);
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+Screenshot Window::readPixels() const {
+  const Vec2 size = display.framebufferSize();
+  Screenshot shot{static_cast<Count>(size.x), static_cast<Count>(size.y), {}};
+  const Count rowBytes = shot.width * 4;
+  shot.rgba.resize(rowBytes * shot.height);
+  gl::ReadPixels(0, 0, static_cast<GLsizei>(shot.width), static_cast<GLsizei>(shot.height), GL_RGBA, GL_UNSIGNED_BYTE,
+                 shot.rgba.data());
+  const auto row = [&](Count y) { return shot.rgba.begin() + y * rowBytes; };
+  for (Count y = 0; y < shot.height / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(shot.height - 1 - y));
+  for (std::size_t alpha = 3; alpha < shot.rgba.size(); alpha += 4) shot.rgba[alpha] = 255;
+  return shot;
+}
+
+Screenshot Window::capture() {
+  render();
+  return readPixels();
+}
+
+void Window::saveScreenshot() {
+  work.noticeEnds = 0;
+  const Screenshot shot = capture();
+  work.attempt([&] {
+    std::error_code unreadable;
+    const Path pictures = homeFolder() / "Pictures";
+    const Path path = unusedScreenshotName(is_directory(pictures, unreadable) ? pictures : homeFolder());
+    writeFile(path, encodePng(shot.width, shot.height, shot.rgba));
+    work.notify("Saved {0}"_t(utf8(path)));
+  });
+  woken_ = true;
+}
+
+void Window::frame() {
+  if (std::exchange(work.wantsScreenshot, false)) saveScreenshot();
+  render();
+  glfwSwapBuffers(display.handle());
+  ++framesDrawn;
+  display.setFullScreen(work.presenting);
+  if (const auto text = std::exchange(work.forClipboard, std::nullopt)) ImGui::SetClipboardText(text->c_str());
+}
+
+bool Window::isIdle() const { return framesOwed_ == 0 && !woken_ && !hasInput(); }
+
+bool Window::turn(double patience) {
+  if (nextFrameAt_) patience = std::min(patience, *nextFrameAt_ - glfwGetTime());
+  if (isIdle() && patience > 0) {
+    if (!ImGui::IsAnyItemActive()) work.store();
+    glfwWaitEventsTimeout(patience);
+  } else {
+    glfwPollEvents();
+  }
+  if (woken_.exchange(false) || hasInput()) framesOwed_ = kFramesToSettle;
+  if (nextFrameAt_ && glfwGetTime() >= *nextFrameAt_) framesOwed_ = std::max(framesOwed_, work.playing ? 1 : 2);
+  if (framesOwed_ > 0) {
+    --framesOwed_;
+    frame();
+  }
+  return !work.wantsToQuit && !glfwWindowShouldClose(display.handle());
+}
+
+void openWindow(const WindowRequest& request) {
+  Window window(request);
+  while (window.turn(3600)) {
+  }
+  window.work.store();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,140 @@
+#include "app/ui/workspace.h"
+
+#include <cmath>
+#include <utility>
+
+#include "app/base/error.h"
+#include "app/ui/course/course.h"
+#include "app/ui/dialogs/dialogs.h"
+
+namespace gridlens {
+namespace {
+
+constexpr double kNoticeSeconds = 4;
+
+}  // namespace
+
+Workspace::Workspace(const WindowRequest& request, std::function<void()> wakeFrameLoop)
+    : wake(std::move(wakeFrameLoop)),
+      runner(engines, wake),
+      history(request.scene ? *request.scene : loadLastScene()),
+      settings(loadSettings()),
+      languageOverride(request.language.empty() && request.scene ? request.scene->language : request.language),
+      storedScene_(request.scene ? Scene() : scene()),
+      storedSettings_(settings) {
+  startCourse(*this, request);
+  relaunch();
+}
+
+const Language& Workspace::language() const {
+  for (const std::string& wanted : {languageOverride, settings.language, userLocale()}) {
+    const Language* found = Language::find(wanted);
+    if (found && (found->code != "zh" || canDrawChinese())) return *found;
+  }
+  return Language::english();
+}
+
+Stage Workspace::stageOf(const Exhibit& shown, double em) {
+  Stage stage{shown, paletteOf(settings.theme), language(), em, settings.labels};
+  stage.concealed = concealed;
+  if (stage.labels == CellLabel::automatic) stage.labels = restriction.labels.value_or(stage.labels);
+  if (&shown == exhibit()) {
+    stage.playback = playback;
+    stage.focus = focus();
+  }
+  return stage;
+}
+
+void Workspace::relaunch() {
+  if (outcome.upToDate) submittedAt = now;
+  submitted_ = scene();
+  runner.submit(scene());
+}
+
+void Workspace::adopt(Runner::Outcome newest) {
+  if (newest.exhibit != outcome.exhibit) {
+    playback.threadsRun.reset();
+    playing = false;
+    const auto sizeOf = [](const Exhibit& shown) { return Point{shown.scene().width, shown.scene().height}; };
+    if (exhibit() && sizeOf(*exhibit()) != sizeOf(*newest.exhibit)) {
+      for (auto& [id, state] : plots) state.camera = {};
+    }
+  }
+  outcome = std::move(newest);
+  if (exhibit() && outcome.failure.empty()) outcome.failure = exhibit()->failure();
+}
+
+void Workspace::play(double seconds) {
+  if (!playing || !exhibit()) {
+    stepsOwed_ = 1;  // so that pressing play shows a step at once
+    return;
+  }
+  stepsOwed_ += std::min(seconds, 1.0) * static_cast<double>(stepsPerSecond);
+  const double steps = std::floor(stepsOwed_);
+  stepsOwed_ -= steps;
+  if (steps > 0) seek(playback.stepsDone(exhibit()->trace) + static_cast<Count>(steps));
+}
+
+void Workspace::update(double time) {
+  const double elapsed = time - std::exchange(now, time);
+  if (submitted_ != scene()) relaunch();
+  adopt(runner.poll());
+  play(elapsed);
+  selection.hovered.target = std::exchange(selection.hoveredThisFrame, std::nullopt);
+}
+
+void Workspace::seek(Count stepsDone) {
+  if (!exhibit()) return;
+  const Trace& trace = exhibit()->trace;
+  playback.seek(trace, stepsDone);
+  playing = playing && playback.threadsRun;
+  const Count run = playback.threadsRun.value_or(trace.threads);
+  selection.pinned.target.reset();
+  if (run == 0 || (!playback.threadsRun && playback.unit != StepUnit::thread)) return;
+  // A step selects its thread, or the first of its block or warp.
+  Playback before = playback;
+  before.seek(trace, playback.stepsDone(trace) - 1);
+  selection.pinned.target = Target::thread(playback.threadAt(trace, before.threadsRun.value_or(0)));
+}
+
+void Workspace::select(const Target& target, bool zoomIn) {
+  selection.pinned.target = target;
+  selection.pointerRests = true;
+  const Focus* selected = exhibit() ? selection.pinned.in(*exhibit()) : nullptr;
+  if (!selected) return;
+  const Stage stage = stageOf(*exhibit(), 1);
+  for (auto& [id, state] : plots) {
+    const std::optional<Rect> cells = state.visible ? state.plot->locate(stage, *selected) : std::nullopt;
+    if (!cells) continue;
+    const bool tiny = state.camera.project(state.framing).smallerSide() < state.framing.largestCell / 12;
+    state.camera.reveal(state.framing, *cells, zoomIn && tiny ? state.framing.largestCell * 0.55 : 0);
+  }
+}
+
+void Workspace::notify(Phrase message) {
+  notice = std::move(message);
+  noticeEnds = now + kNoticeSeconds;
+}
+
+bool Workspace::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const std::exception& failure) {
+    open(messageDialog("That did not work"_t, describe(failure)));
+    return false;
+  }
+}
+
+void Workspace::store() {
+  try {
+    if (std::exchange(storedSettings_, settings) != settings) saveSettings(settings);
+    if (std::exchange(storedScene_, scene()) != scene()) saveLastScene(scene());
+  } catch (const Error& failure) {
+    if (std::exchange(storeFailed_, true)) return;
+    notify("Settings are not being kept: {0}"_t(failure.message()));
+    wake();
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <typeindex>
+
+#include "app/ui/dialogs/dialog.h"
+#include "app/ui/history.h"
+#include "app/ui/open_window.h"
+#include "app/ui/runner.h"
+#include "app/ui/selection.h"
+#include "app/ui/settings.h"
+#include "app/view/plot.h"
+
+namespace gridlens {
+
+// A plot as it last stood in the window.
+struct PlotState {
+  const Plot* plot = nullptr;
+  Camera camera;
+  Framing framing;
+  bool visible = false;
+};
+
+// Narrows the window to some views and controls, by their ids. An unset list allows all.
+struct Restriction {
+  std::optional<std::set<std::string>> views;
+  std::optional<std::set<std::string>> controls;
+  std::set<std::string> lockedCommands;
+  bool explains = true;             // whether pointing at a cell tells its story
+  std::optional<CellLabel> labels;  // in place of CellLabel::automatic
+};
+
+// All of the window's state. It knows nothing of ImGui or OpenGL.
+class Workspace {
+ public:
+  Workspace(const WindowRequest& request, std::function<void()> wakeFrameLoop);
+
+  const Scene& scene() const { return history.current(); }
+  void edit(Scene scene) { history.edit(std::move(scene)); }
+  // Null until the first launch is back.
+  const Exhibit* exhibit() const { return outcome.exhibit.get(); }
+  const Focus* focus() { return exhibit() ? selection.focusIn(*exhibit()) : nullptr; }
+  const Language& language() const;
+  Stage stageOf(const Exhibit& shown, double em);
+
+  bool showsView(const std::string& id) const { return !restriction.views || restriction.views->contains(id); }
+  bool showsControl(const std::string& id) const { return !restriction.controls || restriction.controls->contains(id); }
+
+  // Hands a changed scene to the runner and takes in what it has finished.
+  void update(double time);
+  void relaunch();
+  // Pins a target and brings it into view in every plot.
+  void select(const Target& target, bool zoomIn);
+  void seek(Count stepsDone);
+
+  void notify(Phrase message);
+  void open(std::unique_ptr<Dialog> dialog) { dialogs.push_back(std::move(dialog)); }
+  // Runs `action`, and shows why if it fails.
+  bool attempt(const std::function<void()>& action);
+  // Saves the settings and the scene if they have changed.
+  void store();
+
+  // State that only one feature needs, made on first use.
+  template <class Part>
+  Part& part() {
+    std::shared_ptr<void>& held = parts_[typeid(Part)];
+    if (!held) held = std::make_shared<Part>();
+    return *static_cast<Part*>(held.get());
+  }
+
+  const std::function<void()> wake;  // any thread may call it
+  Engines engines;
+  Runner runner;
+  Runner::Outcome outcome;
+  History history;
+  Settings settings;
+  std::string languageOverride;  // from --lang or a scene file, until the user switches
+
+  Selection selection;
+  Playback playback;
+  bool playing = false;
+  Count stepsPerSecond = 2;
+  std::shared_ptr<const Exhibit> compared;
+  bool concealed = false;
+  bool presenting = false;
+  Restriction restriction;
+
+  std::string mainTab = "coverage";
+  std::string lowerTab = "code";
+  std::map<std::string, PlotState> plots;
+  std::string activePlot = "coverage";  // takes the arrow and zoom keys
+  std::vector<std::unique_ptr<Dialog>> dialogs;
+
+  double now = 0;
+  double submittedAt = 0;
+  Phrase notice;
+  double noticeEnds = 0;
+  std::optional<std::string> forClipboard;
+  bool wantsMenu = false;
+  bool wantsScreenshot = false;
+  bool wantsToQuit = false;
+
+ private:
+  void adopt(Runner::Outcome newest);
+  void play(double seconds);
+
+  std::optional<Scene> submitted_;
+  Scene storedScene_;
+  Settings storedSettings_;
+  bool storeFailed_ = false;
+  double stepsOwed_ = 0;
+  std::map<std::type_index, std::shared_ptr<void>> parts_;
+};
+
+}  // namespace gridlens
