@@ -1,0 +1,50 @@
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/run_gridlens.h"
+
+namespace gridlens::test {
+namespace {
+
+using nlohmann::json;
+
+TEST(LessonsCommand, ListsLessonsThatReportOpens) {
+  const json lessons = json::parse(runGridlens({"lessons", "--json"}).out);
+  ASSERT_GE(lessons.size(), 12U);
+  for (const json& lesson : lessons) {
+    const Outcome report = runGridlens({"report", "--engine", "cpu", "--lesson", lesson.at("id")});
+    EXPECT_NE(report.out.find("result="), std::string::npos) << report.err;
+  }
+  EXPECT_NE(runGridlens({"lessons", "--lang", "zh"}).out.find("行跨度"), std::string::npos);
+}
+
+TEST(LessonFlag, GivesTheFirstSceneWithFlagsOnTop) {
+  EXPECT_TRUE(runGridlens({"report", "--lesson", "five-faults"}).out.starts_with("9x5, grid=2x2, result=FAIL"));
+  EXPECT_EQ(runGridlens({"report", "--grid", "ceil", "--lesson", "five-faults"}).status, 0);
+}
+
+TEST(LessonFlag, NamesWhatIsWrong) {
+  const Scratch folder;
+  const Outcome broken =
+      runGridlens({"report", "--lesson", utf8(folder.write("a.toml", "[[step]]\n\nviews = ['map']"))});
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_NE(broken.err.find("a.toml, line 3"), std::string::npos) << broken.err;
+  EXPECT_NE(runGridlens({"report", "--lesson", "pich"}).err.find("pitch"), std::string::npos);
+}
+
+TEST(SweepFlag, FindsTheFaultThatTheScenesOwnSizeHides) {
+  const Outcome text = runGridlens({"report", "--size", "8x4", "--grid", "2x2", "--sweep", "10x3"});
+  EXPECT_EQ(text.status, 1);
+  EXPECT_TRUE(text.out.starts_with("8x4, grid=2x2, result=PASS"));
+  EXPECT_NE(text.out.find("breaks it is 9x1"), std::string::npos) << text.out;
+
+  const json sweep = json::parse(runGridlens({"report", "--guard", "x", "--sweep", "3x2", "--json"}).out).at("sweep");
+  EXPECT_EQ(sweep, json::parse(R"({"up_to": [3, 2], "clean": 3, "lucky": 3, "fails": 0, "first_broken": [1, 1],
+                                   "first_failing": null, "rows": ["???", "..."]})"));
+  EXPECT_EQ(runGridlens({"report", "--sweep", "8x8"}).status, 0);
+  EXPECT_EQ(runGridlens({"report", "--sweep", "0x8"}).status, 2);
+}
+
+}  // namespace
+}  // namespace gridlens::test

@@ -1,0 +1,52 @@
+#include "app/course/puzzle.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "tests/course/launched.h"
+
+namespace gridlens::test {
+namespace {
+
+// What a student can see without any label: each pixel's writes, and the state of the threads beside the image.
+std::set<std::tuple<Count, Count, int>> picture(const Scene& scene) {
+  const Trace trace = launchOnCpu(scene);
+  std::set<std::tuple<Count, Count, int>> cells;
+  for (Count i = 0; i < scene.pixels(); ++i) {
+    cells.emplace(i % scene.width, i / scene.width, trace.marks.get()[i] & (kWritten | kWrittenAgain));
+  }
+  for (Count i = 0; i < trace.records; ++i) {
+    const Spot spot = spotOfRecord(trace, i);
+    if (!scene.contains(spot.at)) cells.emplace(spot.at.x, spot.at.y, static_cast<int>(spot.record.value().state()));
+  }
+  return cells;
+}
+
+TEST(Puzzle, OnlyTheCulpritFitsThePicture) {
+  std::set<std::string> causes;
+  std::set<std::size_t> positions;
+  for (std::uint32_t seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    const Puzzle puzzle = makePuzzle(seed, launchOnCpu);
+    ASSERT_EQ(puzzle.suspects.size(), 4U);
+    EXPECT_FALSE(Launched(puzzle.scene()).analysis.clean());
+    for (std::size_t i = 0; i < puzzle.suspects.size(); ++i) {
+      const Feedback feedback = checkSuspect(puzzle, i);
+      EXPECT_EQ(feedback.right, picture(puzzle.suspects[i].scene) == picture(puzzle.scene()));
+      EXPECT_EQ(feedback.right, feedback.hint.empty());
+    }
+    causes.insert(puzzle.suspects[puzzle.culprit].name.english());
+    positions.insert(puzzle.culprit);
+  }
+  EXPECT_EQ(causes.size(), 14U);
+  EXPECT_EQ(positions.size(), 4U);
+}
+
+TEST(Puzzle, IsTheSameForTheSameSeed) {
+  EXPECT_EQ(makePuzzle(7, launchOnCpu).scene(), makePuzzle(7, launchOnCpu).scene());
+  EXPECT_NE(makePuzzle(7, launchOnCpu).scene(), makePuzzle(8, launchOnCpu).scene());
+}
+
+}  // namespace
+}  // namespace gridlens::test

@@ -1,0 +1,80 @@
+#include "app/engine/engines.h"
+
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "tests/support/scenes.h"
+
+namespace gridlens::test {
+namespace {
+
+class LostDevice final : public Engine {
+ public:
+  LostDevice() : Engine({"cuda", "lost", true, {}}, MemoryPool::onHost()) {}
+
+ private:
+  void record(Trace& /*trace*/, KernelArguments /*arguments*/, const std::stop_token& /*stop*/) const override {
+    throw EngineFailure("the device is lost");
+  }
+};
+
+TEST(Engines, AutoFallsBackWhenThereIsNoGpuAndAsksOnlyOnce) {
+  int asked = 0;
+  Engines engines([&]() -> std::unique_ptr<Engine> {
+    ++asked;
+    throw EngineFailure("no driver");
+  });
+  EXPECT_TRUE(engines.launch(sceneOf("engine cpu")).provenance.whyNotGpu.empty());
+  EXPECT_THROW(engines.launch(sceneOf("pitch 3")), BadInput);
+  EXPECT_EQ(asked, 0);
+  const Trace trace = engines.launch({});
+  EXPECT_EQ(trace.provenance.engine, "cpu");
+  EXPECT_EQ(trace.provenance.whyNotGpu.english(), "no driver");
+  EXPECT_THROW(engines.launch(sceneOf("engine cuda")), EngineFailure);
+  EXPECT_EQ(asked, 1);
+}
+
+TEST(Engines, AutoFallsBackWhenALaunchFails) {
+  Engines engines([] { return std::make_unique<LostDevice>(); });
+  EXPECT_THROW(engines.launch(sceneOf("engine cuda")), EngineFailure);
+  const Trace trace = engines.launch({});
+  EXPECT_FALSE(trace.provenance.onGpu);
+  EXPECT_EQ(trace.provenance.whyNotGpu.english(), "the device is lost");
+  EXPECT_TRUE(analyse(trace).clean());
+}
+
+TEST(Engines, ATraceOutlivesItsEngineAndLaterLaunches) {
+  Trace first;
+  {
+    Engines engines;
+    first = engines.launch(sceneOf("grid floor"));
+    for (int i = 0; i < 3; ++i) engines.launch(sceneOf("guard none"));
+  }
+  EXPECT_EQ(analyse(first).pixels.missed.count, 13);
+  std::vector<Record> scratch;
+  EXPECT_EQ(first.store->fetch(31, 1, scratch).front().index, 34);
+}
+
+TEST(Engines, ServeSeveralThreadsAtOnce) {
+  Engines engines;
+  const auto missed = [&](int width) {
+    const Scene scene = sceneOf("size " + std::to_string(width) + "x512 block 16x16 grid floor");
+    return analyse(engines.launch(scene)).pixels.missed.count;
+  };
+  std::vector<std::future<Count>> results;
+  results.reserve(4);
+  for (int extra = 0; extra < 4; ++extra) results.push_back(std::async(std::launch::async, missed, 640 + extra));
+  for (int extra = 0; extra < 4; ++extra) EXPECT_EQ(results[extra].get(), extra * 512);
+}
+
+TEST(Engines, ALaunchCanBeCancelled) {
+  std::stop_source stop;
+  stop.request_stop();
+  Engines engines;
+  EXPECT_THROW(engines.launch({}, stop.get_token()), Cancelled);
+  EXPECT_EQ(engines.launch({}).threads, 72);
+}
+
+}  // namespace
+}  // namespace gridlens::test

@@ -1,0 +1,100 @@
+#include "tests/fuzz/readers.h"
+
+#include <cstring>
+
+#include "app/course/lesson_file.h"
+#include "app/engine/engine.h"
+#include "app/io/image_decoders.h"
+#include "app/io/toml_file.h"
+#include "app/model/analysis.h"
+#include "app/model/limits.h"
+#include "app/ptx/instrument.h"
+#include "app/ptx/launch.h"
+#include "app/ptx/linker.h"
+#include "app/view/focus.h"
+#include "tests/support/launch_flags.h"
+
+namespace gridlens::test {
+namespace {
+
+constexpr Count kMostLaunched = 4096;
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+void launchIfSmall(const Scene& scene) {
+  validate(scene);
+  if (scene.kernel.chosen() || refusalOf(scene) || scene.elements() > kMostLaunched) return;
+  if (volume(scene.grid()) * volume(scene.block) > kMostLaunched) return;
+  static const std::unique_ptr<Engine> engine = makeCpuEngine();
+  const PixelCensus pixels = analyse(engine->launch(scene)).pixels;
+  require(pixels.covered + pixels.missed.count + pixels.duplicate.count == pixels.total, "pixels do not add up");
+}
+
+void runPtx(std::string_view text) {
+  const ptx::Module module = ptx::parse(text);
+  if (module.entries.empty()) return;
+  const ptx::Entry& entry = module.entries.front();
+  ptx::Launch launch{.grid = {2, 1, 1},
+                     .block = {40, 1, 1},
+                     .dynamicSharedBytes = 256,
+                     .parameters = ptx::Bytes(entry.parameterBytes),
+                     .buffers = {ptx::Bytes(512, 1)},
+                     .limits = {.steps = 2000, .records = 20000}};
+  for (const ptx::Parameter& parameter : entry.parameters) {
+    const std::uint64_t value = parameter.bytes == 8 ? ptx::addressOf(0) : 9;
+    if (parameter.bytes == 4 || parameter.bytes == 8) {
+      std::memcpy(&launch.parameters[parameter.offset], &value, parameter.bytes);
+    }
+  }
+  ptx::runOnCpu(module, std::move(launch));
+  ptx::instrument(ptx::link(module, 0, 1), 2, 90);
+}
+
+void read(Reader reader, std::string_view bytes) {
+  // In a folder that does not exist, so that a relative path names no file.
+  const Path file = "no such folder/fuzz.toml";
+  switch (reader) {
+    case Reader::options: return launchIfSmall(applyOptions({}, optionsFrom(bytes), file.parent_path()));
+    case Reader::scene: {
+      const toml::table table = parseToml(bytes, file);
+      requireFormat(table, 1, file);
+      return launchIfSmall(sceneFromToml(table, {}, file, {"format"}));
+    }
+    case Reader::lesson: return require(!parseLesson(bytes, file).steps.empty(), "a lesson without steps");
+    case Reader::pnm: {
+      if (bytes.size() < 2 || bytes[0] != 'P' || std::string_view("2356").find(bytes[1]) == std::string_view::npos) {
+        throw BadInput("not for this decoder");
+      }
+      const Image image = decodePnm(bytes);
+      return require(std::ssize(image.pixels) == image.width * image.height, "a partial image");
+    }
+    case Reader::ptx: return runPtx(bytes);
+    case Reader::place: {
+      static const Exhibit exhibit(makeCpuEngine()->launch(sceneFrom("guard=none pitch=12")), {});
+      resolve(exhibit, parseTarget(bytes, exhibit));
+    }
+  }
+}
+
+}  // namespace
+
+bool accepts(Reader reader, std::string_view bytes) {
+  try {
+    read(reader, bytes);
+    return true;
+  } catch (const BadInput& refusal) {
+    require(!refusal.message().empty(), "a refusal without a cause");
+    return false;
+  }
+}
+
+}  // namespace gridlens::test
+
+// The first byte picks the reader.
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  using namespace gridlens::test;
+  if (size > 0) accepts(static_cast<Reader>(static_cast<unsigned char>(bytes[0]) % kReaders), {bytes + 1, size - 1});
+  return 0;
+}

@@ -1,0 +1,1 @@
+gridlens_tests(model gridlens_engine gridlens_io)

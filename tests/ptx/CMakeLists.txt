@@ -1,0 +1,1 @@
+gridlens_tests(ptx gridlens_engine)

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "app/base/error.h"
+#include "app/engine/engine.h"
+#include "app/engine/ptx_gpu.h"
+
+namespace gridlens::ptx {
+
+// A module with one entry around `body`, which starts on line kBodyLine. It has the buffers %out and %in, the flat id
+// %t, the id in the block %i, and spare registers. Afterwards each thread stores %r to out[%t], unless it has left.
+inline constexpr std::uint32_t kBodyLine = 3;
+inline std::string kernelWith(const std::string& body, const std::string& declarations = "") {
+  return ".version 8.0 .target sm_75 .address_size 64 " + declarations +
+         "\n.visible .entry k(.param .u64 out, .param .u64 in) { .reg .b64 %out, %in, %R, %A, %B, %C; "
+         ".reg .b32 %t, %i, %r, %a, %b, %c; .reg .b16 %h, %ha, %hb, %hc; .reg .pred %p, %q; ld.param.u64 %out, [out]; "
+         "ld.param.u64 %in, [in]; mov.u32 %i, %tid.x; mov.u32 %t, %ctaid.x; mov.u32 %r, %ntid.x; "
+         "mad.lo.u32 %t, %t, %r, %i; mov.u32 %r, 0;\n" +
+         body + "\nmad.wide.u32 %R, %t, 4, %out; st.global.u32 [%R], %r; }";
+}
+
+template <class T>
+Bytes bytesOf(const std::vector<T>& values) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(values.data());
+  return {first, first + values.size() * sizeof(T)};
+}
+
+template <class T = std::uint32_t>
+std::vector<T> valuesOf(const Bytes& bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  std::memcpy(values.data(), bytes.data(), bytes.size());
+  return values;
+}
+
+// The input holds the words 100 to 163.
+inline Launch launchOf(std::uint32_t threads, std::uint32_t blocks = 1) {
+  std::vector<std::uint32_t> input(64);
+  for (std::uint32_t i = 0; i < input.size(); ++i) input[i] = 100 + i;
+  return {.grid = {blocks, 1, 1},
+          .block = {threads, 1, 1},
+          .parameters = bytesOf(std::vector{addressOf(0), addressOf(1)}),
+          .buffers = {Bytes(std::size_t{4} * threads * blocks), bytesOf(input)}};
+}
+
+// Empty if there is a GPU.
+inline const std::string& whyNoGpu() {
+  static const std::string why = [] {
+    try {
+      describeCudaDevices();
+      return std::string();
+    } catch (const EngineFailure& failure) {
+      return std::string(failure.what());
+    }
+  }();
+  return why;
+}
+
+class OnEachEngine : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == "gpu" && !whyNoGpu().empty()) GTEST_SKIP() << whyNoGpu();
+  }
+
+  static Outcome run(const std::string& text, Launch launch) {
+    return (GetParam() == "gpu" ? runOnGpu : runOnCpu)(parse(text), std::move(launch));
+  }
+
+  // Runs `body` in one block, which must end without a fault and with the right %r in each thread.
+  template <class Expected>
+  static void expectEach(const std::string& body, std::uint32_t threads, Expected expected,
+                         const std::string& declarations = "") {
+    const Outcome outcome = run(kernelWith(body, declarations), launchOf(threads));
+    std::vector<std::uint32_t> wanted(threads);
+    for (std::uint32_t t = 0; t < threads; ++t) wanted[t] = static_cast<std::uint32_t>(expected(t));
+    EXPECT_EQ(valuesOf(outcome.buffers[0]), wanted) << body;
+    EXPECT_TRUE(outcome.faults.empty()) << body;
+  }
+};
+
+#define GRIDLENS_ON_EACH_ENGINE(Suite) \
+  using Suite = OnEachEngine;          \
+  INSTANTIATE_TEST_SUITE_P(Ptx, Suite, testing::Values("cpu", "gpu"), [](const auto& each) { return each.param; })
+
+}  // namespace gridlens::ptx

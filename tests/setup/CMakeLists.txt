@@ -1,0 +1,11 @@
+# Each test_ function of the script is one test. They run no compiled code, so sanitizers have nothing to find.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR GRIDLENS_SANITIZE)
+  return()
+endif()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS run_test.sh)
+file(STRINGS run_test.sh functions REGEX "^test_")
+foreach(function IN LISTS functions)
+  string(REGEX REPLACE "^test_([a-z_]+).*" "\\1" name "${function}")
+  add_test(NAME Run.${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_test.sh" ${name})
+  set_tests_properties(Run.${name} PROPERTIES LABELS setup TIMEOUT 60 SKIP_RETURN_CODE 77)
+endforeach()

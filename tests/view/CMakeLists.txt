@@ -1,0 +1,1 @@
+gridlens_tests(view gridlens_figure gridlens_engine)

@@ -1,0 +1,202 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+
+#include "app/base/error.h"
+#include "app/engine/engine.h"
+#include "app/view/code_sheet.h"
+#include "app/view/field.h"
+#include "app/view/focus_text.h"
+#include "tests/support/launch_flags.h"
+
+namespace gridlens::test {
+namespace {
+
+Exhibit exhibitOf(std::string_view flags) { return Exhibit(makeCpuEngine()->launch(sceneFrom(flags))); }
+
+Stage stageOf(const Exhibit& exhibit, const Focus* focus = nullptr) {
+  Stage stage{exhibit, paletteOf(Theme::light), Language::english(), 15};
+  stage.focus = focus;
+  return stage;
+}
+
+// One letter for each cell, and a slash between rows.
+std::string picture(const Pyramid& looks, int level = 0) {
+  std::string text;
+  for (Count y = 0; y < ceilDivide(looks.height(), Count{1} << level); ++y) {
+    for (Count x = 0; x < ceilDivide(looks.width(), Count{1} << level); ++x) text += " _.#sDmO"[looks.at(level, x, y)];
+    text += '/';
+  }
+  return text;
+}
+
+Focus focusOn(const Exhibit& exhibit, std::string_view place) {
+  return resolve(exhibit, parseTarget(place, exhibit)).value_or(Focus());
+}
+
+std::string explained(const Exhibit& exhibit, std::string_view place) {
+  std::string text;
+  for (const FocusLine& line : explain(exhibit, focusOn(exhibit, place), 100)) text += line.text.english() + "\n";
+  return text;
+}
+
+std::string printed(const CodeSheet& sheet) {
+  std::string text;
+  for (const CodeRow& row : sheet) {
+    if (!row.values.empty()) text += (row.blamed ? "!" : "") + plainText(row.values) + "\n";
+  }
+  return text;
+}
+
+TEST(Atlas, ShowsTheImageAndItsOverhang) {
+  EXPECT_EQ(picture(exhibitOf("size=5x3").atlas.coverage), "#####.../#####.../#####.../......../");
+  EXPECT_EQ(picture(exhibitOf("size=5x3 grid=1x2").atlas.coverage), "####m/####m/####m/.... /");
+  EXPECT_EQ(picture(exhibitOf("size=5x3 guard=none").atlas.coverage), "#####sss/DDD##sss/DDD##OOO/OOOOOOOO/");
+  EXPECT_EQ(picture(exhibitOf("size=3x2 block=33x32").atlas.coverage), "mmm/mmm/");
+}
+
+TEST(Atlas, TheStripShowsPaddingAndWritesPastTheEnd) {
+  EXPECT_EQ(picture(exhibitOf("size=3x2 pitch=5 index=pitched").atlas.memory), "###__###__/");
+  EXPECT_EQ(picture(exhibitOf("size=3x2 pitch=5").atlas.memory), "###ss#mm__/");
+  EXPECT_EQ(picture(exhibitOf("size=3x1 block=5 guard=none").atlas.memory), "###OO/");
+}
+
+TEST(Atlas, TheWorstStateWinsAtEveryLevel) {
+  const Exhibit exhibit = exhibitOf("size=301x199 coords=flat block=1 grid=59898");
+  ASSERT_EQ(exhibit.analysis.pixels.missed.count, 1);
+  for (int level = 0; level < exhibit.atlas.coverage.levels(); ++level) {
+    EXPECT_EQ(std::ranges::count(picture(exhibit.atlas.coverage, level), 'm'), 1) << level;
+  }
+}
+
+TEST(Atlas, AFarOverhangIsClippedAndCounted) {
+  const Exhibit exhibit = exhibitOf("size=4x2 grid=100x1");
+  EXPECT_EQ(exhibit.atlas.coverage.width(), 52);
+  EXPECT_EQ(exhibit.atlas.beyondMap, (400 - 52) * 2);
+}
+
+TEST(Focus, EveryWayToNameAPlaceFindsTheSameThread) {
+  const Exhibit exhibit = exhibitOf("");
+  for (const char* place : {"5,4", "(5, 4)", "５，４", "41", "index 41", "id 57", "block 1,2 thread 1,0",
+                            "thread (1,0) of block (1,2)", "线程块 1,2 线程 1,0"}) {
+    const Focus focus = focusOn(exhibit, place);
+    EXPECT_EQ(focus.thread.value_or(Visitor()).id, 57) << place;
+    EXPECT_EQ(focus.element, 41) << place;
+    EXPECT_EQ(focus.cell, (Point{5, 4})) << place;
+  }
+  for (const char* place :
+       {"", "x", "-1", "45", "12,0", "id 72", "block 3,0", "block 0 thread 4", "1,2,3", "99999999999999999999"}) {
+    EXPECT_THROW(parseTarget(place, exhibit), BadInput) << place;
+  }
+}
+
+TEST(Focus, ExplainsMissedAndDuplicatePixels) {
+  EXPECT_EQ(explained(exhibitOf("grid=2x3"), "8,3"),
+            "Missed: no thread has this (x, y). Thread (0, 1) of block (2, 1) would have had it, but the grid is only "
+            "2x3.\n");
+  EXPECT_EQ(explained(exhibitOf("size=5x2 index=block-width"), "4,0"),
+            "Written 2 times, by:\nblock (0, 0) · thread (0, 1) · flat id 4 · valid\n"
+            "block (1, 0) · thread (0, 0) · flat id 8 · valid\nIt stands at (0, 1) but writes index 4, which is pixel "
+            "(4, 0).\n");
+  EXPECT_EQ(focusOn(exhibitOf("coords=no-block"), "0,0").writers.first.size(), 9U);
+}
+
+TEST(CodeSheet, PutsTheThreadsNumbersBesideEachLine) {
+  const Exhibit right = exhibitOf("");
+  const Focus valid = focusOn(right, "6,3");
+  EXPECT_EQ(printed(kernelSheet(stageOf(right, &valid))),
+            "1 * 4 + 2 = 6\n1 * 2 + 1 = 3\n6 >= 9 || 3 >= 5  is false\n3 * 9 + 6 = 33\noutput[33] = 207 >= 128 ? 255 : "
+            "0 = 255\n");
+  const Focus idle = focusOn(right, "10,0");
+  EXPECT_EQ(printed(kernelSheet(stageOf(right, &idle))),
+            "2 * 4 + 2 = 10\n0 * 2 + 0 = 0\n10 >= 9 || 0 >= 5  is true: it leaves\n");
+  const Exhibit wrong = exhibitOf("index=block-width");
+  const Focus moved = focusOn(wrong, "id 4");
+  EXPECT_NE(printed(kernelSheet(stageOf(wrong, &moved))).find("\n!1 * 4 + 0 = 4\n"), std::string::npos);
+  EXPECT_EQ(printed(hostSheet(stageOf(exhibitOf("grid=floor")))), "!9 / 4 = 2\n!5 / 2 = 2\n");
+}
+
+TEST(CodeSheet, DerivesTheFlatIdInTheShortestForm) {
+  const auto derived = [](const std::string& launch, const char* place) {
+    const Exhibit exhibit = exhibitOf(launch);
+    const Focus focus = focusOn(exhibit, place);
+    return printed(flatIdSheet(stageOf(exhibit, &focus)));
+  };
+  const std::string flat = "size=8x6 coords=flat ";
+  EXPECT_EQ(derived(flat + "grid=4 block=12", "id 43"), "3 * 12 + 7 = 43\n");
+  EXPECT_EQ(derived(flat + "grid=4 block=4x3", "id 43"), "4 * 3 = 12\n1 * 4 + 3 = 7\n3 * 12 + 7 = 43\n");
+  EXPECT_EQ(derived(flat + "grid=2x2 block=12", "id 43"), "1 * 2 + 1 = 3\n3 * 12 + 7 = 43\n");
+  EXPECT_EQ(derived(flat + "grid=2x2 block=4x3", "id 43"),
+            "1 * 2 + 1 = 3\n4 * 3 = 12\n1 * 4 + 3 = 7\n3 * 12 + 7 = 43\n");
+  EXPECT_EQ(derived("size=10x1 block=4", "id 10"), "2 * 4 + 2 = 10\n10 < 10  is false\n");
+}
+
+TEST(Playback, AShuffleRunsEveryThreadOnce) {
+  for (const int blocks : {1, 2, 9, 64, 77}) {
+    const Exhibit exhibit = exhibitOf("block=3 grid=" + std::to_string(blocks));
+    Playback playback;
+    playback.shuffled = true;
+    std::vector<Count> order;
+    for (Count turn = 0; turn < exhibit.trace.threads; ++turn) {
+      order.push_back(playback.threadAt(exhibit.trace, turn));
+      playback.threadsRun = turn;
+      EXPECT_FALSE(playback.hasRun(exhibit.trace, order.back()));
+      playback.threadsRun = turn + 1;
+      EXPECT_TRUE(playback.hasRun(exhibit.trace, order.back()));
+    }
+    EXPECT_EQ(std::ssize(std::set(order.begin(), order.end())), exhibit.trace.threads);
+    EXPECT_TRUE(blocks < 9 || !std::ranges::is_sorted(order));
+  }
+}
+
+TEST(LaunchLayout, PickingInvertsDrawing) {
+  for (const char* launch : {"", "block=2x2x3 grid=2x3x2", "coords=flat block=7 grid=11"}) {
+    const Exhibit exhibit = exhibitOf(launch);
+    const LaunchLayout& layout = exhibit.atlas.launch;
+    for (Count id = 0; id < exhibit.trace.threads; ++id) {
+      const Record record = exhibit.record(id).value_or(Record());
+      EXPECT_EQ(layout.threadNear(layout.threadBox(record.block(), record.thread()).centre()), id);
+      EXPECT_EQ(layout.threadAtPacked(layout.packedCell(record.block(), record.thread())), id);
+    }
+  }
+}
+
+TEST(Camera, ZoomKeepsTheCellUnderThePointer) {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same cases each time
+  std::uniform_real_distribution<double> share(0, 1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Rect area{30, 50, 800, 400};
+    const Framing framing{area, area, Vec2(200, 100) * (1 + 1e5 * share(random)), 90, 30};
+    const Vec2 pivot = area.corner() + area.size() * Vec2(share(random), share(random));
+    Camera camera;
+    const Vec2 before = camera.project(framing).toCells(pivot);
+    for (int notch = 0; notch < 40; ++notch) camera.zoomAbout(framing, pivot, 1 + share(random));
+    const Projection after = camera.project(framing);
+    EXPECT_GT(camera.zoom, 10);
+    EXPECT_NEAR(after.toCanvas(before).x, pivot.x, 0.01);
+    EXPECT_NEAR(after.toCanvas(before).y, pivot.y, 0.01);
+  }
+}
+
+TEST(Exhibit, SurvivesALostDevice) {
+  struct Lost final : RecordStore {
+    std::shared_ptr<const RecordStore> real;
+    bool gone = false;
+    std::span<const Record> fetch(Count first, Count count, std::vector<Record>& scratch) const override {
+      if (gone) throw EngineFailure("device lost");
+      return real->fetch(first, count, scratch);
+    }
+  };
+  Trace trace = makeCpuEngine()->launch({});
+  const auto store = std::make_shared<Lost>();
+  store->real = trace.store;
+  trace.store = store;
+  const Exhibit exhibit(trace);
+  store->gone = true;
+  EXPECT_FALSE(focusOn(exhibit, "5,4").thread);
+  EXPECT_EQ(exhibit.failure().english(), "device lost");
+}
+
+}  // namespace
+}  // namespace gridlens::test

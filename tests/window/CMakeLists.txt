@@ -1,0 +1,5 @@
+if(GRIDLENS_WINDOW AND NOT WIN32)
+  gridlens_tests(window gridlens_ui)
+  add_dependencies(window_tests gridlens)
+  target_compile_definitions(window_tests PRIVATE GRIDLENS_BINARY="$<TARGET_FILE:gridlens>")
+endif()

@@ -1,0 +1,186 @@
+#include "app/base/files.h"
+#include "app/course/lesson_file.h"
+#include "app/ui/actions.h"
+#include "app/ui/commands.h"
+#include "app/ui/course/classroom.h"
+#include "tests/window/window_fixture.h"
+
+namespace gridlens::test {
+namespace {
+
+class Course : public WindowTest {
+ protected:
+  void openLesson(const std::string& id, const std::string& language = "") { open({std::nullopt, language, id}); }
+  LessonRun& lesson() { return classroomOf(work()).lesson.value(); }
+  bool has(const std::string& landmark) { return window->landmarks.contains(landmark); }
+
+  void answer(const std::string& text) {
+    type(text);
+    press("Return");
+  }
+
+  // Of the lesson's card alone: the views have tests of their own.
+  std::string cardFaults() {
+    settle();
+    const double edge = rectOf("banner").x;
+    std::erase_if(window->canvas.transcript.value(), [&](const auto& text) { return text.box.x >= edge; });
+    return layoutFaults();
+  }
+};
+
+TEST_F(Course, AFirstStartOffersItOnceAndLeavesTheSlidersFree) {
+  open(WindowRequest());
+  enter("width.box", "12");
+  EXPECT_EQ(scene().width, 12);
+  EXPECT_EQ(layoutFaults(), "");
+  click("offer.accept");
+  EXPECT_TRUE(shows("A job for every pixel"));
+  EXPECT_TRUE(has("threshold") && has("panel.output"));
+  EXPECT_FALSE(has("width") || has("panel.coverage"));
+
+  click("course.leave");
+  press("ctrl+z");
+  EXPECT_EQ(scene().width, 12);
+  EXPECT_TRUE(has("width") && has("panel.coverage"));
+  open(WindowRequest());
+  EXPECT_FALSE(has("offer.accept"));
+}
+
+TEST_F(Course, ALessonIsPlayedWithKeysAndMouseAndProgressIsKept) {
+  openLesson("one-dimension");
+  EXPECT_FALSE(shows("PASS"));
+  answer("2");
+  EXPECT_TRUE(shows("2 is too low. That is its place inside its block"));
+  answer("6");
+  EXPECT_TRUE(has("lesson.right") && shows("PASS"));
+
+  press("Next");
+  EXPECT_FALSE(has("panel.coverage"));
+  click("lesson.show");
+  EXPECT_TRUE(shows("so it takes 3") && has("panel.coverage"));
+
+  press("Next");
+  const auto thread = [&](Count id) {
+    const PlotState& launch = work().plots.at("launch");
+    const Focus focus = resolve(*work().exhibit(), Target::thread(id)).value();
+    const Rect cells = launch.plot->locate(work().stageOf(*work().exhibit(), 1), focus).value();
+    return launch.camera.project(launch.framing).toCanvas(cells.centre());
+  };
+  click(thread(5));
+  EXPECT_TRUE(shows("Its x is 1 * 4 + 1 = 5, and you need 9."));
+  click(thread(9));
+  EXPECT_TRUE(has("lesson.right"));
+
+  click("next-step");
+  EXPECT_FALSE(has("fix") || command("fix").isEnabled(work()) || shows("There is no guard"));
+  click("lesson.check");
+  click("lesson.check");
+  EXPECT_TRUE(shows("There is no guard"));
+  click("guard");
+  click("guard.0");
+  EXPECT_TRUE(has("lesson.right"));
+
+  open("");
+  press("k");
+  EXPECT_EQ(classroomOf(work()).progress.countDone(findLesson("one-dimension")), 3U);
+  click("lesson:one-dimension");
+  EXPECT_EQ(lesson().position, 1U);  // the answer that was only shown
+}
+
+TEST_F(Course, AClickTaskCanBeAnsweredWithKeysAlone) {
+  openLesson("row-major");
+  press("Next Next");
+  for (int presses = 0; presses < 5 && (!work().focus() || work().focus()->element != 8); ++presses) {
+    press(work().focus() && work().focus()->cell.value().y == 0 ? "Down" : "Right");
+  }
+  EXPECT_EQ(lesson().attempt.misses, 0);
+  press("Return");
+  EXPECT_TRUE(has("lesson.right"));
+}
+
+TEST_F(Course, EveryStepFitsItsCardInBothLanguages) {
+  for (const char* language : {"en", "zh"}) {
+    openLesson("1", language);
+    for (const Lesson& each : builtInLessons()) {
+      for (std::size_t step = 0; step < each.steps.size(); ++step) {
+        SCOPED_TRACE(each.id + " " + std::to_string(step + 1) + " " + language);
+        gridlens::openLesson(work(), each, step);
+        settle();
+        if (each.steps[step].hasTask()) {
+          std::ranges::fill(lesson().attempt.typed, "99");
+          for (int tries = 0; tries < 2; ++tries) submitAnswer(work(), lesson());
+          work().wake();
+        }
+        EXPECT_EQ(cardFaults(), "");
+        EXPECT_EQ(has("lesson.hint"), each.steps[step].hasTask());
+      }
+    }
+  }
+}
+
+TEST_F(Course, ALecturerBuildsALessonAndWalksItWithAClicker) {
+  open("size=5x2 grid=floor");
+  press("a");
+  answer("First \"scene\"");
+  enter("width.box", "7");
+  press("h a");
+  answer("Second");
+  const Path file = home / "my-lesson.toml";
+  ASSERT_EQ(loadLesson(file).steps.size(), 2U);
+
+  openPath(work(), file);  // as dropping it does
+  press("p");
+  EXPECT_TRUE(shows("First \"scene\""));
+  EXPECT_EQ(scene().width, 5);
+  press("Next");
+  EXPECT_EQ(scene().width, 7);
+  EXPECT_FALSE(shows("FAIL"));
+  press("Next");
+  EXPECT_TRUE(shows("Second") && shows("FAIL"));
+  press("Prior");
+  EXPECT_EQ(scene().width, 5);
+
+  openPath(work(), home.write("broken.toml", "[[step]]\ntext = 'a'\nviews = ['map']\n"));
+  work().wake();
+  settle();
+  EXPECT_TRUE(shows("line 3"));
+  EXPECT_EQ(lesson().lesson.id, "my-lesson");
+}
+
+TEST_F(Course, APuzzleKeepsItsCauseUntilItIsFound) {
+  open("");
+  press("b");
+  enter("puzzle.number", "7");
+  const Puzzle puzzle = classroomOf(work()).puzzle.value().puzzle;
+  EXPECT_EQ(puzzle.seed, 7U);
+  pointAt(cellOf("coverage", {scene().width - 1, scene().height - 1}).centre());
+  EXPECT_FALSE(shows(work().exhibit()->analysis.findings.front().why.english()) || shows("flat id"));
+  EXPECT_FALSE(has("panel.code") || has("guard") || has("tab.records"));
+  for (const char* id : {"fix", "findings", "export", "copy", "save", "compare", "add-scene", "show-code", "undo"}) {
+    EXPECT_FALSE(command(id).isEnabled(work())) << id;
+  }
+
+  click("suspect." + std::to_string((puzzle.culprit + 1) % 4));
+  EXPECT_TRUE(shows("With that fault there would be"));
+  EXPECT_EQ(cardFaults(), "");
+  click("suspect." + std::to_string(puzzle.culprit));
+  EXPECT_TRUE(has("puzzle.right") && has("tab.code"));
+  EXPECT_EQ(classroomOf(work()).progress.puzzlesSolved, 0);
+  press("ctrl+w");
+  EXPECT_TRUE(has("guard") && has("fix"));
+}
+
+TEST_F(Course, TheSizeMapFollowsTheKernelAndAClickLaunchesASize) {
+  open("guard=x");
+  press("z");
+  EXPECT_TRUE(waitUntil([&] { return shows("right by luck: 120"); }));
+  const Rect map = rectOf("sizes.map");
+  click(map.corner() + map.size() * Vec2(6.5 / 20, 3.5 / 12));
+  EXPECT_TRUE(shows("7x4, grid=2x2, result=PASS"));
+  click("grid.1");
+  EXPECT_TRUE(waitUntil([&] { return shows("clean: 30"); }));
+  EXPECT_GT(countPixels(map, paletteOf(Theme::light).of(Look::missed)), map.w * map.h / 3);
+}
+
+}  // namespace
+}  // namespace gridlens::test
