@@ -26,6 +26,7 @@ std::vector<Phrase> kernelLines(const Report& report) {
   }
   const std::vector<std::string> inferred = inferredFlags(run.scene, *run.kernel, run.binding);
   if (!inferred.empty()) lines.push_back("Guessed: {0}"_t(join(inferred, " ")));
+  if (run.binding.takesOneBlock) lines.push_back("Note:    {0}"_t(oneBlockNote()));
   if (run.outcome.printed.empty()) return lines;
   lines.push_back(run.outcome.printedIsCut ? "Printed, and cut short:"_t : "Printed:"_t);
   for (const std::string_view line : split(trim(run.outcome.printed), '\n')) {

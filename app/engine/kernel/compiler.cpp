@@ -1,6 +1,7 @@
 #include "app/engine/kernel/compiler.h"
 
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <mutex>
 
@@ -35,7 +36,7 @@ void nameByPosition(const ptx::Entry& entry, Signature& signature) {
 int intendedAxes(const Signature& kernel, std::string_view source) {
   const auto holds = [&](std::string_view text) { return source.find(text) != std::string_view::npos; };
   if (kernel.axes < 3 || !holds("cooperative_groups")) return kernel.axes;
-  if (kernel.blockAxes < 3) return kernel.blockAxes;
+  if (const int blockAxes = std::bit_width(kernel.reads.blockIdx | 1U); blockAxes < 3) return blockAxes;
   return holds("Idx.y") || holds("Idx.z") || holds("_index()") ? 3 : 1;
 }
 

@@ -1,6 +1,7 @@
 #include "app/engine/kernel/usage.h"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
 
 #include "app/base/text.h"
@@ -18,11 +19,14 @@ struct Origin {
   bool data = false;
   bool indexed = false;
   std::uint64_t scalars = 0;  // a bit for each parameter that it was worked out from
+  bool divided = false;       // so that threads may share the value, as they do a warp's number
 
   void merge(const Origin& other) {
-    *this = {parameters | other.parameters, thread || other.thread, block || other.block, data || other.data,
-             indexed || other.indexed,      scalars | other.scalars};
+    *this = {parameters | other.parameters, thread || other.thread,  block || other.block,    data || other.data,
+             indexed || other.indexed,      scalars | other.scalars, divided || other.divided};
   }
+  bool isIndex() const { return (thread || block) && !data && !divided && scalars == 0; }
+  bool isScalar() const { return std::has_single_bit(scalars) && !thread && !block && !data; }
 };
 
 // The instructions of the function with this name, each as its opcode and then the words of its operands.
@@ -56,7 +60,10 @@ class Scan {
     const std::string_view verb = opcode.substr(0, opcode.find('.'));
     const std::size_t lanes = has(opcode, ".v4") ? 4 : has(opcode, ".v2") ? 2 : 1;
     signature_.cooperates |= verb == "bar" || verb == "barrier" || verb == "shfl";
-    if (verb == "st" || verb == "red") {
+    signature_.usesAtomics |= verb == "atom" || verb == "red";
+    if (verb == "call") {
+      signature_.reads.mayBeMore |= std::ranges::count(words, "vprintf") == 0;
+    } else if (verb == "st" || verb == "red") {
       access(opcode, words[1], lanes, &PointerUse::stored);
     } else if (verb != "ld" && verb != "ldu" && verb != "atom") {
       compute(verb, words);
@@ -81,16 +88,17 @@ class Scan {
   void compute(std::string_view verb, const Words& words) {
     const bool adds = verb == "add" || verb == "sub" || verb == "mad";
     const bool copies = verb == "mov" || verb == "cvta" || verb == "selp";
-    Origin origin{0, false, false, false, adds};
+    Origin origin{.indexed = adds, .divided = verb == "shr" || verb == "div" || verb == "rem" || verb == "and"};
+    if (const bool multiplies = verb == "mul" || verb == "mad"; words.size() > 3 && (multiplies || verb == "setp")) {
+      pair(words[2], words[3], multiplies);
+      pair(words[3], words[2], multiplies);
+    }
     for (std::size_t i = 2; i < words.size(); ++i) {
       Origin operand = origins_[words[i]];
       if ((!adds && !copies) || (verb == "mad" && i < 4)) operand.parameters = 0;
       operand.thread |= words[i].starts_with("%tid.");
       operand.block |= words[i].starts_with("%ctaid.");
-      const int axis = std::clamp(words[i].back() - 'x' + 1, 1, 3);
-      if (words[i].starts_with("%ctaid.")) signature_.blockAxes = std::max(signature_.blockAxes, axis);
-      if (words[i].starts_with("%tid.") || words[i].starts_with("%ctaid."))
-        signature_.axes = std::max(signature_.axes, axis);
+      noteBuiltIn(words[i]);
       origin.merge(operand);
     }
     if (verb == "cvta" && origin.parameters != 0) {
@@ -98,6 +106,25 @@ class Scan {
       forEachParameter(origin, [&](Parameter& parameter) { parameter.isPointer |= !origin.indexed; });
     }
     origins_[words[1]].merge(origin);
+  }
+
+  void noteBuiltIn(std::string_view word) {
+    IndexReads& reads = signature_.reads;
+    const unsigned axis = 1U << std::clamp(word.back() - 'x', 0, 2);
+    if (word.starts_with("%tid.")) reads.threadIdx |= axis;
+    if (word.starts_with("%ctaid.")) reads.blockIdx |= axis;
+    if (word.starts_with("%ntid.")) reads.blockDim |= axis;
+    reads.mayBeMore |= word == "%laneid" || word == "%warpid";
+  }
+
+  // Notes a comparison or a product with the operand that is a scalar parameter.
+  void pair(std::string_view operand, std::string_view other, bool multiplies) {
+    if (!origins_[operand].isScalar()) return;
+    Parameter& scalar = signature_.parameters[std::countr_zero(origins_[operand].scalars)];
+    const Origin& index = origins_[other];
+    scalar.scales |= multiplies && other.starts_with('%');
+    IndexKinds& kinds = multiplies ? scalar.strides : scalar.bounds;
+    if (index.isIndex()) (!index.block ? kinds.thread : !index.thread ? kinds.block : kinds.global) = true;
   }
 
   void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::* deed) {
@@ -115,6 +142,7 @@ class Scan {
       use.byThread |= origin.thread;
       use.byBlock |= origin.block;
       use.byData |= origin.data;
+      use.byScalar |= origin.scalars != 0;
       use.indexed |= origin.indexed;
     });
   }
@@ -155,6 +183,7 @@ void readUsage(std::string_view ptx, const ptx::Entry& entry, bool hasTypes, Sig
   for (int round = 0; round < 2; ++round) {
     for (const Words& words : instructions) scan.read(words);
   }
+  signature.axes = std::bit_width(signature.reads.threadIdx | signature.reads.blockIdx | 1U);
 }
 
 }  // namespace gridlens

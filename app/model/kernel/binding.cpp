@@ -68,6 +68,8 @@ class Binder {
     bound_.extent = guess_->extent();
     bound_.block = guess_->block();
     bound_.grid = guess_->grid();
+    bound_.work = guess_->work(bound_.block);
+    bound_.takesOneBlock = guess_->takesOneBlock();
     names_.insert({{"blocks", volume(bound_.grid)}, {"threads", volume(bound_.block)}});
     listBuffers();
     chooseOutput();
@@ -252,9 +254,14 @@ Binding bindKernel(const Scene& scene, const KernelProgram& program, const Signa
   return Binder(scene, program, kernel, seen).bind();
 }
 
+Phrase oneBlockNote() {
+  return "The kernel never reads blockIdx, so it gets one block. If your program starts more, they all do the same work."_t;
+}
+
 std::vector<std::string> inferredFlags(const Scene& scene, const Signature& kernel, const Binding& binding) {
   std::vector<std::string> flags;
   if (binding.block != scene.block) flags.insert(flags.end(), {"--block", sizeText(binding.block)});
+  if (binding.takesOneBlock) flags.insert(flags.end(), {"--grid", sizeText(binding.grid)});
   for (std::size_t i = 0; i < binding.parameters.size(); ++i) {
     const BoundParameter& bound = binding.parameters[i];
     if (!bound.inferred) continue;

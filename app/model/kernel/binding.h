@@ -41,7 +41,9 @@ struct BoundParameter {
 struct Binding {
   Dim3 block;
   Dim3 grid;
-  Triple<Count> extent;  // what the kernel is told to cover
+  Triple<Count> extent;        // what the kernel is told to cover
+  Triple<Count> work;          // the threads that this takes along each axis
+  bool takesOneBlock = false;  // the grid is a guess for a kernel that never reads blockIdx
   Count sharedBytes = 0;
   std::vector<BoundParameter> parameters;
   std::vector<std::uint8_t> parameterBytes;
@@ -60,6 +62,9 @@ Binding bindKernel(const Scene& scene, const KernelProgram& program, const Signa
 
 // What a buffer holds before the launch.
 std::vector<std::uint8_t> initialContents(const Scene& scene, const Binding& binding, int buffer);
+
+// Why a binding takes one block.
+Phrase oneBlockNote();
 
 // The flags that would give what was inferred; empty if nothing was.
 std::vector<std::string> inferredFlags(const Scene& scene, const Signature& kernel, const Binding& binding);

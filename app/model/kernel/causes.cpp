@@ -46,6 +46,17 @@ class WritePattern {
     return {};
   }
 
+  Cause ignoredThreadIdx() const {
+    const IndexReads& reads = run_.kernel->reads;
+    for (int axis = 0; axis < run_.kernel->axes && !reads.mayBeMore; ++axis) {
+      if (block_[axis] == 1 || (reads.blockIdx >> axis & 1) == 0 || (reads.threadIdx >> axis & 1) != 0) continue;
+      return {"The kernel never reads threadIdx.{0}, so a block's {1} threads along {0} do the same work."_t(
+                  axisName(axis), block_[axis]),
+              Part::coords};
+    }
+    return {};
+  }
+
   Cause wrongStride() const {
     if (!rowsFollowY()) return {};
     const Count stride = std::abs(*step(1));
@@ -206,8 +217,8 @@ bool isSpare(const KernelRun& run, Count id) {
   const Binding& binding = run.binding;
   const Axes block = axesOf(unflatten(id / volume(binding.block), binding.grid));
   const Axes thread = axesOf(unflatten(id % volume(binding.block), binding.block));
-  Axes length{binding.extent.x, binding.extent.y, binding.extent.z};
-  if (run.kernel->axes == 1) length = {length[0] * length[1] * length[2], INT64_MAX, INT64_MAX};
+  Axes length{binding.work.x, binding.work.y, binding.work.z};
+  if (run.kernel->axes == 1) length[1] = length[2] = INT64_MAX;
   for (int axis = 0; axis < 3; ++axis) {
     if (block[axis] * axesOf(binding.block)[axis] + thread[axis] >= length[axis]) return true;
   }
@@ -230,6 +241,7 @@ Cause whyMissed(const KernelRun& run) {
   return pattern.wrongStride()
       .orElse(pattern.wrongBlockStep(true))
       .orElse(pattern.shortGrid())
+      .orElse(pattern.ignoredThreadIdx())
       .orElse(pattern.onlyBorder())
       .orElse(pattern.wrongBlockStep(false))
       .orElse(takesSize(rolesOf(*run.kernel)) ? pattern.tightGuard() : Cause())
@@ -239,6 +251,7 @@ Cause whyMissed(const KernelRun& run) {
 Cause whyDuplicate(const KernelRun& run) {
   const WritePattern pattern(run);
   return pattern.ignoredAxis()
+      .orElse(pattern.ignoredThreadIdx())
       .orElse(pattern.wrongStride())
       .orElse(pattern.sharedElement())
       .orElse(pattern.wrongBlockStep(true))

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/model/limits.h"
+
 namespace gridlens {
 
 Count times(Count a, Count b) {
@@ -19,7 +21,8 @@ Guesser::Guesser(const Scene& scene, const Signature& kernel, const std::vector<
       parameters_(parameters),
       roles_(roles),
       given_(std::move(given)),
-      size_{scene.width, scene.height, scene.depth} {}
+      size_{scene.width, scene.height, scene.depth},
+      split_(workSplitOf(kernel, roles)) {}
 
 std::optional<Count> Guesser::given(Role role) const {
   const auto found = given_.find(role);
@@ -47,27 +50,72 @@ Extent Guesser::extent() const {
   return count && *count != volumeOf(extent) ? Extent{*count, 1, 1} : extent;
 }
 
-Dim3 Guesser::block() const {
-  if (!scene_.kernel.blockIsOpen || scene_.block != Scene().block) return scene_.block;
+Extent Guesser::work(Dim3 block) const {
+  const Extent extent = this->extent();
+  const Count rows = times(extent.y, extent.z);
+  switch (split_) {
+    case WorkSplit::threadPerRow: return {rows, 1, 1};
+    case WorkSplit::threadPerColumn: return {extent.x, 1, 1};
+    case WorkSplit::blockPerRow: return {times(rows, block.x), 1, 1};
+    default: return kernel_.axes == 1 ? Extent{volumeOf(extent), 1, 1} : extent;
+  }
+}
+
+bool Guesser::blockIsOpen() const { return scene_.kernel.blockIsOpen && scene_.block == Scene().block; }
+
+bool Guesser::fitsOneBlock() const {
+  const Extent work = this->work({});
+  return volumeOf(work) <= kMostThreadsPerBlock && work.z <= kMostBlockZ;
+}
+
+// A launch that the user chose is kept, since a missing blockIdx is also a common mistake.
+bool Guesser::takesOneBlock() const {
+  if (!blockIsOpen() || scene_.gridRule != GridRule::ceil || !ignoresBlockIdx(kernel_)) return false;
+  return isSerial(kernel_) || (kernel_.reads.threadIdx != 0 && (fitsOneBlock() || kernel_.reads.blockDim != 0));
+}
+
+Dim3 Guesser::usualBlock() const {
   const bool small = volumeOf(extent()) <= 256;
   if (kernel_.axes == 1) return {small && !kernel_.cooperates ? 8U : small ? 32U : 256U, 1, 1};
   if (small && !kernel_.cooperates) return scene_.block;
   return kernel_.axes == 2 ? Dim3{16, 16, 1} : Dim3{8, 8, 4};
 }
 
+Dim3 Guesser::block() const {
+  if (!blockIsOpen()) return scene_.block;
+  const auto blockOf = [](Extent size) {
+    return Dim3{static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y),
+                static_cast<std::uint32_t>(size.z)};
+  };
+  const IndexReads& reads = kernel_.reads;
+  if (isSerial(kernel_)) return {1, 1, 1};
+  if (ignoresBlockIdx(kernel_) && reads.threadIdx != 0 && fitsOneBlock()) return blockOf(work({}));
+  if (split_ == WorkSplit::blockPerRow && reads.threadIdx != 0 && reads.blockDim == 0 && !kernel_.cooperates &&
+      extent().x <= kMostThreadsPerBlock) {
+    return blockOf({extent().x, 1, 1});
+  }
+  Dim3 block = usualBlock();
+  // Along an axis where the kernel goes by blockIdx alone, a block is one thread thick.
+  const unsigned byBlockAlone = reads.mayBeMore ? 0 : reads.blockIdx & ~(reads.threadIdx | reads.blockDim);
+  if ((byBlockAlone & 1) != 0) block.x = 1;
+  if ((byBlockAlone & 2) != 0) block.y = 1;
+  if ((byBlockAlone & 4) != 0) block.z = 1;
+  return block;
+}
+
 Dim3 Guesser::grid() const {
   if (scene_.gridRule == GridRule::byHand) return scene_.gridByHand;
-  const Extent extent = this->extent();
+  if (takesOneBlock()) return {1, 1, 1};
   const Dim3 block = this->block();
+  const Extent work = this->work(block);
   const auto blocksFor = [&](Count length, Count perBlock) {
     const Count blocks = scene_.gridRule == GridRule::ceil ? ceilDivide(length, perBlock) : length / perBlock;
     return static_cast<std::uint32_t>(std::min<Count>(blocks, UINT32_MAX));
   };
-  if (scene_.coords == Coords::flat || kernel_.axes == 1) {
-    return {blocksFor(volumeOf(extent), scene_.coords == Coords::flat ? volume(block) : block.x), 1, 1};
-  }
-  return {blocksFor(extent.x, block.x), blocksFor(extent.y, block.y),
-          kernel_.axes == 3 && extent.z > 1 ? blocksFor(extent.z, block.z) : 1};
+  if (scene_.coords == Coords::flat) return {blocksFor(volumeOf(extent()), volume(block)), 1, 1};
+  if (kernel_.axes == 1) return {blocksFor(work.x, block.x), 1, 1};
+  return {blocksFor(work.x, block.x), blocksFor(work.y, block.y),
+          kernel_.axes == 3 && work.z > 1 ? blocksFor(work.z, block.z) : 1};
 }
 
 // In elements. A 64-bit pitch is taken to come from cudaMallocPitch, which gives bytes.
@@ -103,6 +151,16 @@ Count Guesser::scalar(Role role) const {
   }
 }
 
+// Beside a matrix that is shared out by rows or columns, a buffer that no size strides has one element for each.
+std::optional<Count> Guesser::vectorLength(const PointerUse& use) const {
+  if (split_ == WorkSplit::threadPerElement || use.byScalar || use.byData) return std::nullopt;
+  if (split_ == WorkSplit::blockPerRow) {
+    if (use.byBlock == use.byThread) return std::nullopt;
+    return use.byBlock ? times(extent().y, extent().z) : extent().x;
+  }
+  return use.byThread || use.byBlock ? std::optional(work({}).x) : std::nullopt;
+}
+
 Count Guesser::count(const Parameter& pointer, bool isOutput, Contents contents, Count seenChannels) const {
   const PointerUse& use = pointer.use;
   const Extent extent = this->extent();
@@ -114,6 +172,7 @@ Count Guesser::count(const Parameter& pointer, bool isOutput, Contents contents,
   if (!use.byThread && has(Role::window) && mentions(pointer.name, "mask kernel filter weights m")) {
     return kernel_.axes == 1 ? window : times(window, window);
   }
+  if (const std::optional<Count> length = vectorLength(use)) return *length;
   if (has(Role::inner) && !isOutput) {
     return times(scalar(Role::inner), contents == Contents::pixels ? extent.y : extent.x);
   }
@@ -125,7 +184,9 @@ Count Guesser::count(const Parameter& pointer, bool isOutput, Contents contents,
   }
   if (kernel_.axes == 1 && pointer.rowLength > 1) channels = pointer.rowLength;
   if (seenChannels > 0) channels = seenChannels;
-  return times(volumeOf({pitch(), extent.y, extent.z}), channels);
+  const Count count = times(volumeOf({pitch(), extent.y, extent.z}), channels);
+  // A table that is looked up by pixels needs an entry for each value.
+  return use.byData && !use.stored ? std::max<Count>(count, 256) : count;
 }
 
 // --size is the output's shape; the other buffers more likely have the one that the kernel is told.

@@ -3,7 +3,7 @@
 // What gridlens assumes where the user has not said how a kernel is launched.
 
 #include "app/model/kernel/binding.h"
-#include "app/model/kernel/roles.h"
+#include "app/model/kernel/work_split.h"
 
 namespace gridlens {
 
@@ -23,6 +23,10 @@ class Guesser {
   Extent extent() const;
   Dim3 block() const;
   Dim3 grid() const;
+  // The threads that the kernel needs along each axis, in blocks of this size.
+  Extent work(Dim3 block) const;
+  // Whether no launch was chosen and the kernel is written for a single block.
+  bool takesOneBlock() const;
   Count scalar(Role role) const;
   // `seenChannels` is 0 unless a launch has shown them.
   Count count(const Parameter& pointer, bool isOutput, Contents contents, Count seenChannels) const;
@@ -31,6 +35,10 @@ class Guesser {
  private:
   std::optional<Count> given(Role role) const;
   bool has(Role role) const;
+  bool blockIsOpen() const;
+  bool fitsOneBlock() const;
+  Dim3 usualBlock() const;
+  std::optional<Count> vectorLength(const PointerUse& use) const;
   Count declaredRowLength() const;
   Count pitchUnit() const;
   Count pitch() const;
@@ -41,6 +49,7 @@ class Guesser {
   const std::vector<Role>& roles_;
   std::map<Role, Count> given_;
   Extent size_;
+  WorkSplit split_;
 };
 
 }  // namespace gridlens

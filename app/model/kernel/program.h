@@ -38,7 +38,23 @@ struct PointerUse {
   bool byThread = false;
   bool byBlock = false;
   bool byData = false;
+  bool byScalar = false;
   bool indexed = false;
+};
+
+// Values that a kernel works out from its indices alone.
+struct IndexKinds {
+  bool thread = false;  // from threadIdx only
+  bool block = false;   // from blockIdx only
+  bool global = false;  // from both
+};
+
+// The built-in variables that a kernel reads, with a bit for each axis.
+struct IndexReads {
+  unsigned threadIdx = 0;
+  unsigned blockIdx = 0;
+  unsigned blockDim = 0;
+  bool mayBeMore = false;  // in a function that it calls
 };
 
 // A scalar or a pointer. A struct that is passed by value gives one for each member ("image.width").
@@ -49,9 +65,12 @@ struct Parameter {
   bool isPointer = false;
   bool isConst = false;
   PointerUse use;
-  int slot = 0;         // which of the PTX's parameters holds it
-  Count offset = 0;     // and where
-  Count rowLength = 1;  // the N of a pointer that is declared as a[][N]
+  int slot = 0;          // which of the PTX's parameters holds it
+  Count offset = 0;      // and where
+  Count rowLength = 1;   // the N of a pointer that is declared as a[][N]
+  IndexKinds bounds{};   // what is compared with this scalar
+  IndexKinds strides{};  // what is multiplied by it
+  bool scales = false;   // it is multiplied by something that varies, such as a loop's counter
 };
 
 struct Signature {
@@ -59,10 +78,11 @@ struct Signature {
   std::string symbol;  // in the PTX
   std::vector<Parameter> parameters;
   std::vector<Count> slotBytes;
-  int axes = 1;              // the last axis of threadIdx or blockIdx that it reads
-  int blockAxes = 1;         // of blockIdx alone
-  bool cooperates = false;   // through a barrier or a shuffle
+  int axes = 1;             // the last axis of threadIdx or blockIdx that it reads
+  bool cooperates = false;  // through a barrier or a shuffle
+  bool usesAtomics = false;
   bool fromLibrary = false;  // such as one that the host code's Thrust calls bring along
+  IndexReads reads;
   SourcePlace place;
 };
 

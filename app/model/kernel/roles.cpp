@@ -10,6 +10,8 @@ namespace {
 
 bool listed(std::string_view word, std::string_view list) { return std::ranges::count(split(list, ' '), word) > 0; }
 
+bool isSize(Role role) { return role >= Role::width && role <= Role::side; }
+
 Role roleOf(const Parameter& parameter, int axes) {
   const std::string& name = parameter.name;
   if (parameter.isPointer) return Role::other;
@@ -53,6 +55,30 @@ void sortMatrixSizes(const Signature& kernel, std::vector<Role>& roles) {
   if (std::ranges::is_permutation(sorted, roles)) roles = sorted;
 }
 
+// In C = A B, the width of A and the height of B are one size, which is neither of C's.
+void findInnerSize(const Signature& kernel, std::vector<Role>& roles) {
+  const auto find = [&](Role role, const char* matrix) -> Role* {
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      if (roles[i] == role && mentions(kernel.parameters[i].name, matrix)) return &roles[i];
+    }
+    return nullptr;
+  };
+  Role* widthOfA = find(Role::width, "a");
+  if (!widthOfA || !find(Role::width, "b") || kernel.parameters[widthOfA - roles.data()].use.stored) return;
+  *widthOfA = Role::inner;
+  if (Role* heightOfB = find(Role::height, "b")) *heightOfB = Role::inner;
+}
+
+// The only size of a 1D kernel is an array's length, or a square's side if it also strides its rows: a[i * n + j].
+void readLoneSize(const Signature& kernel, std::vector<Role>& roles) {
+  if (std::ranges::count_if(roles, isSize) != 1) return;
+  const auto role = std::ranges::find_if(roles, isSize);
+  const Parameter& size = kernel.parameters[role - roles.begin()];
+  const bool guards = size.bounds.global || (size.bounds.thread && kernel.reads.blockIdx == 0);
+  if (*role == Role::width && guards) *role = size.scales ? Role::side : Role::count;
+  if (*role == Role::count && size.bounds.global && size.strides.global) *role = Role::side;
+}
+
 }  // namespace
 
 std::vector<std::string> wordsOf(std::string_view name) {
@@ -72,9 +98,7 @@ bool mentions(std::string_view name, std::string_view list) {
   return std::ranges::any_of(wordsOf(name), [&](const std::string& word) { return listed(word, list); });
 }
 
-bool takesSize(const std::vector<Role>& roles) {
-  return std::ranges::any_of(roles, [](Role role) { return role >= Role::width && role <= Role::side; });
-}
+bool takesSize(const std::vector<Role>& roles) { return std::ranges::any_of(roles, isSize); }
 
 std::vector<Role> rolesOf(const Signature& kernel) {
   std::vector<Role> roles;
@@ -106,6 +130,8 @@ std::vector<Role> rolesOf(const Signature& kernel) {
       roles[unknown[axis]] = perAxis ? static_cast<Role>(static_cast<int>(Role::width) + axis) : Role::count;
     }
   }
+  if (kernel.axes == 2) findInnerSize(kernel, roles);
+  if (kernel.axes == 1) readLoneSize(kernel, roles);
   if (kernel.axes > 1 && !has(Role::width) && !has(Role::height)) std::ranges::replace(roles, Role::count, Role::side);
   return roles;
 }

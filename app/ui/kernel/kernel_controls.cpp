@@ -86,7 +86,8 @@ void allowBoxes(Ui& ui, Rect rect) {
 
 void drawFileHeading(Ui& ui, Rect row) {
   if (button(ui, "close-kernel", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet)) {
-    Scene scene = settledScene(ui.work);
+    Scene scene = ui.work.scene();
+    scene.block = settledScene(ui.work).block;
     chooseKernel(scene, "none");
     ui.work.edit(scene);
   }
@@ -121,6 +122,13 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
                  binding ? std::to_string(binding->sharedBytes) : "", [](Scene& edited, const std::string& text) {
                    edited.sharedBytes = text.empty() ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
                  }));
+  }
+  if (binding && binding->takesOneBlock) {
+    rows.push_back({[&ui](Rect row) {
+      label(ui, row, "No blockIdx, so one block"_t, {Font::text, ui.em * 0.86, ui.palette.text});
+      touchArea(ui, "one-block", row);
+      tooltip(ui, oneBlockNote());
+    }});
   }
   if (!binding || binding->shown < 0) return;
   rows.push_back(namedRow(ui, "map"_t, [&ui, binding](Rect rect) { mapPicker(ui, *binding, rect); }));

@@ -58,6 +58,7 @@ Scene settledScene(const Workspace& work) {
   if (const KernelRun* run = currentRun(work);
       run && std::exchange(scene.kernel.blockIsOpen, false) && scene.block == Scene().block) {
     scene.block = run->binding.block;
+    if (run->binding.takesOneBlock && scene.gridRule == GridRule::ceil) scene.setGrid(GridRule::byHand, {1, 1, 1});
   }
   return scene;
 }
