@@ -1,6 +1,8 @@
 #include "app/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <span>
 
 #include "app/base/text.h"
 #include "app/cli/command.h"
@@ -73,15 +75,23 @@ BadInput unknown(const Phrase& complaint, const std::string& word, const std::ve
       complaint(excerpt(word)).then(nearest ? "Did you mean \"{0}\"?"_t(*nearest) : "See gridlens --help."_t));
 }
 
-void refuseLeftovers(const CLI::App& app, const CLI::App& chosen, const Invocation& invocation) {
+void refuseLeftovers(const CLI::App& app, const CLI::App& chosen, const Invocation& invocation,
+                     std::span<char*> arguments) {
   std::error_code ignored;
   const std::string file = invocation.sceneFile.value_or(".");
-  if (&chosen == &app && file.find_first_of("./\\") == std::string::npos && !exists(pathFromUtf8(file), ignored)) {
+  const std::vector<std::string> leftovers = app.remaining(true);
+  // The value of an unknown option is parsed as the scene file, but the option is to blame.
+  const auto isOptionAndValue = [&](const char* word, const char* next) {
+    return next == file && std::ranges::count(leftovers, word) > 0;
+  };
+  const bool isValue = std::ranges::adjacent_find(arguments, isOptionAndValue) != arguments.end();
+  if (&chosen == &app && !isValue && file.find_first_of("./\\") == std::string::npos &&
+      !exists(pathFromUtf8(file), ignored)) {
     std::vector<std::string> names;
     for (const Command& command : commands()) names.push_back(command.name);
     throw unknown("\"{0}\" is neither a command nor a file."_t, file, names);
   }
-  for (const std::string& word : app.remaining(true)) {
+  for (const std::string& word : leftovers) {
     if (word == "--") continue;
     std::vector<std::string> names;
     for (const CLI::Option* option : chosen.get_options()) {
@@ -102,8 +112,9 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
     declare(*parsers.back(), command, invocation);
   }
   app.footer(kExamples);
+  argv = app.ensure_utf8(argv);
   try {
-    app.parse(argc, app.ensure_utf8(argv));
+    app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
@@ -114,7 +125,7 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   }
   std::size_t chosen = all.size() - 1;
   while (chosen > 0 && !parsers[chosen]->parsed()) --chosen;
-  refuseLeftovers(app, *parsers[chosen], invocation);
+  refuseLeftovers(app, *parsers[chosen], invocation, {argv, argv + argc});
   if (!all[chosen].takesScene) invocation.scene();  // checks --lang
   return all[chosen].run(invocation);
 }

@@ -119,6 +119,8 @@ TEST(Output, AClosedPipeIsQuiet) {
 TEST(Arguments, BadOnesExit2AndNameTheCause) {
   for (const auto& [arguments, words] :
        std::vector<std::pair<std::string, std::string>>{{"reprot", "Did you mean \"report\"?"},
+                                                        {"reprot --json", "Did you mean \"report\"?"},
+                                                        {"--szie 9x5", "Did you mean \"--size\"?"},
                                                         {"report --szie 9x5", "Did you mean \"--size\"?"},
                                                         {"report --size", "--size"},
                                                         {"report --size ''", "--size"},
