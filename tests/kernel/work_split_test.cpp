@@ -34,6 +34,8 @@ TEST(WorkSplits, TheLaunchFitsTheIndicesThatAKernelReads) {
   EXPECT_EQ(guessed("rowIsBlockY"), "3x9, 4x1: 81");
   EXPECT_EQ(guessed("count"), "6x1, 8x1: 1");
   EXPECT_EQ(guessed("indexInCall"), "6x1, 8x1: 45");
+  EXPECT_EQ(guessed("blockInCall"), "6x1, 8x1: 45");
+  EXPECT_EQ(guessed("byThreadAloud"), "1x1, 45x1: 45");
 }
 
 TEST(WorkSplits, RowsAndColumnsSizeTheGridAndTheVectors) {

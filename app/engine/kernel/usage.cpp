@@ -42,13 +42,22 @@ std::vector<Words> instructionsOf(std::string_view ptx, const std::string& name)
       if (end > at && line[at] != '@' && line[end - 1] != ':') words.push_back(line.substr(at, end - at));
       at = end + 1;
     }
-    if (words.size() > 1 && !words.front().starts_with('.')) instructions.push_back(std::move(words));
+    if (!words.empty() && !words.front().starts_with('.')) instructions.push_back(std::move(words));
     if (depth == 0 && line.find('}') != std::string_view::npos) break;
   }
   return instructions;
 }
 
 bool has(std::string_view opcode, std::string_view part) { return opcode.find(part) != std::string_view::npos; }
+
+// nvcc puts the name of the function on the line after the call.
+bool callsOwnFunction(const std::vector<Words>& instructions) {
+  const auto isBuiltIn = [](std::string_view word) { return word == "vprintf" || word == "__assertfail"; };
+  const auto isOwnCall = [&](const Words& words, const Words& next) {
+    return words.front().starts_with("call") && std::ranges::none_of(words, isBuiltIn) && !isBuiltIn(next.front());
+  };
+  return std::ranges::adjacent_find(instructions, isOwnCall) != instructions.end();
+}
 
 class Scan {
  public:
@@ -61,9 +70,8 @@ class Scan {
     const std::size_t lanes = has(opcode, ".v4") ? 4 : has(opcode, ".v2") ? 2 : 1;
     signature_.cooperates |= verb == "bar" || verb == "barrier" || verb == "shfl";
     signature_.usesAtomics |= verb == "atom" || verb == "red";
-    if (verb == "call") {
-      signature_.reads.mayBeMore |= std::ranges::count(words, "vprintf") == 0;
-    } else if (verb == "st" || verb == "red") {
+    if (verb == "call" || words.size() == 1) return;
+    if (verb == "st" || verb == "red") {
       access(opcode, words[1], lanes, &PointerUse::stored);
     } else if (verb != "ld" && verb != "ldu" && verb != "atom") {
       compute(verb, words);
@@ -183,6 +191,7 @@ void readUsage(std::string_view ptx, const ptx::Entry& entry, bool hasTypes, Sig
   for (int round = 0; round < 2; ++round) {
     for (const Words& words : instructions) scan.read(words);
   }
+  signature.reads.mayBeMore |= callsOwnFunction(instructions);
   signature.axes = std::bit_width(signature.reads.threadIdx | signature.reads.blockIdx | 1U);
 }
 

@@ -1,4 +1,6 @@
 // Ways to share out work other than one thread for each element, right and wrong.
+#include <stdio.h>
+
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
 #define Y (blockIdx.y * blockDim.y + threadIdx.y)
 #define EACH(i, count) for (int i = 0; i < (count); ++i)
@@ -25,6 +27,11 @@ __global__ void product(const float* a, const float* b, float* c, int heightA, i
 __global__ void count(int* total) { atomicAdd(total, 1); }
 __device__ __noinline__ int ownIndex() { return X; }
 __global__ void indexInCall(float* out, int n) { if (ownIndex() < n) out[ownIndex()] = 1; }
+__device__ __noinline__ void fill(float* out, int thread, int n) {
+  if (blockIdx.x * blockDim.x + thread < n) out[blockIdx.x * blockDim.x + thread] = 1;
+}
+__global__ void blockInCall(float* out, int n) { fill(out, threadIdx.x, n); }
+__global__ void byThreadAloud(float* out) { printf("%f\n", out[threadIdx.x] = 1); }
 
 __global__ void racyCount(int* total) { *total += 1; }
 __global__ void serialOverruns(float* out, int n) { EACH(i, n + 1) out[i] = i; }
