@@ -79,11 +79,11 @@ FigurePanel plotFigurePanel(const Plot& plot, const Stage& stage, const std::opt
     const double side = std::min(natural * zoom, (width - margins.left - margins.right) / cells.w);
     const auto stretched = [&](double count) { return std::max(side, em * kThinnestPlot / count); };
     const bool thin = side * std::min(cells.w, cells.h) < em * kThinnestPlot / 2;
+    const Vec2 cell = thin ? Vec2(stretched(cells.w), stretched(cells.h)) : Vec2(side, side);
     Stage printed = stage;
-    if (side < em * 0.8) printed.labels = CellLabel::none;  // no label would fit, so no note speaks of them
-    PanelBody body =
-        bodyOf(plot, printed, cells, thin ? Vec2(stretched(cells.w), stretched(cells.h)) : Vec2(side, side), margins);
-    body.note = plot.note(printed);
+    if (side < em * 0.8) printed.labels = CellLabel::none;
+    PanelBody body = bodyOf(plot, printed, cells, cell, margins);
+    body.note = plot.noteAt(printed, cell);
     return body;
   };
   return {plot.title(), {}, plot.legend(stage), false, layOut};

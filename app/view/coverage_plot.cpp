@@ -55,7 +55,7 @@ Phrase CoveragePlot::note(const Stage& stage) const {
   const Count beyond = stage.atlas().beyondMap;
   if (beyond > 0) return "{0} more {0|thread lies|threads lie} beyond the map"_t(grouped(beyond));
   if (stage.trace().kernel) return mapSubject(*stage.trace().kernel);
-  return labelNote(stage.labels, CellLabel::index);
+  return labelNote(stage.labels, usualLabel());
 }
 
 std::vector<LegendEntry> CoveragePlot::legend(const Stage& stage) const { return coverageLegend(stage); }
@@ -110,7 +110,7 @@ Sample CoveragePlot::sample(const Stage& stage, const FieldStyle& style, const P
 
 void CoveragePlot::drawLabels(Canvas& canvas, const Stage& stage, const Projection& projection,
                               const FieldStyle& style) const {
-  const ThreadLabels labels(stage, projection.cell, CellLabel::index);
+  const ThreadLabels labels(stage, projection.cell, usualLabel());
   if (!labels.readable()) return;
   const std::optional<TextStyle> badge = labelStyle(stage, projection.cell * 0.5, 2, 0.42, Font::codeBold);
   const CellRange range = projection.visible();

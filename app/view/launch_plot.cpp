@@ -138,8 +138,10 @@ class LaunchPlot final : public Plot {
     const bool usesZ = stage.trace().grid.z > 1 || stage.scene().block.z > 1;
     if (usesZ && !stage.trace().kernel && stage.scene().coords != Coords::flat)
       return "This kernel ignores z; z itself is no fault"_t;
-    return stage.concealed ? Phrase() : labelNote(stage.labels, CellLabel::flatId);
+    return stage.concealed ? Phrase() : labelNote(stage.labels, usualLabel());
   }
+
+  CellLabel usualLabel() const override { return CellLabel::flatId; }
 
   std::vector<LegendEntry> legend(const Stage& stage) const override { return threadLegend(stage); }
   Vec2 extent(const Stage& stage) const override { return stage.atlas().launch.extent(); }

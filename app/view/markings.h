@@ -17,6 +17,8 @@ class ThreadLabels {
   // `usual` is what CellLabel::automatic means here.
   ThreadLabels(const Stage& stage, Vec2 cell, CellLabel usual);
   bool readable() const { return main_.has_value(); }
+  // What fits: CellLabel::automatic only if both of its lines do.
+  CellLabel shown() const { return !main_ ? CellLabel::none : below_ ? CellLabel::automatic : label_; }
   void draw(Canvas& canvas, Rect rect, const Record& record, Count id, Color background) const;
 
  private:

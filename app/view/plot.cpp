@@ -1,6 +1,13 @@
 #include "app/view/plot.h"
 
+#include "app/view/markings.h"
+
 namespace gridlens {
+
+Phrase Plot::noteAt(Stage stage, Vec2 cell) const {
+  stage.labels = ThreadLabels(stage, cell, usualLabel()).shown();
+  return note(stage);
+}
 
 std::optional<Target> Plot::pick(const Stage& stage, Vec2 cells) const {
   if (!Rect::at({}, extent(stage)).contains(cells)) return std::nullopt;

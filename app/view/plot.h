@@ -18,6 +18,10 @@ class Plot {
   virtual Phrase title() const = 0;
   // A few words on how to read it.
   virtual Phrase note(const Stage& stage) const = 0;
+  // The same, but it speaks only of the labels that fit in cells of this size.
+  Phrase noteAt(Stage stage, Vec2 cell) const;
+  // What CellLabel::automatic means here.
+  virtual CellLabel usualLabel() const { return CellLabel::index; }
   virtual std::vector<LegendEntry> legend(const Stage& /*stage*/) const { return {}; }
 
   // In cells.

@@ -140,6 +140,23 @@ TEST_P(Rendered, HasThePrintedWidthAndTheSameBytesEachTime) {
   EXPECT_TRUE(first == make());
 }
 
+TEST(FigureNotes, NameOnlyTheLabelsThatAreDrawn) {
+  if (runProgram({"pdftotext", "-v"}).status != 0 && environmentVariable("CI").empty()) {
+    GTEST_SKIP() << "needs pdftotext";
+  }
+  const Scratch scratch;
+  // Thread 3,1 is in the small line of a cell.
+  const auto says = [&](const char* launch, const char* flags, const char* words) {
+    const std::string pdf = scratch.write("figure.pdf", figureOf(launch, flags, FigureFormat::pdf));
+    return runProgram({"pdftotext", pdf, "-"}).out.find(words) != std::string::npos;
+  };
+  EXPECT_TRUE(says("", "", "3,1"));
+  EXPECT_TRUE(says("", "", "small: threadIdx"));
+  EXPECT_FALSE(says("grid=floor", "width=12cm", "3,1"));
+  EXPECT_TRUE(says("grid=floor", "width=12cm", "cell: index"));
+  EXPECT_FALSE(says("size=90x50", "width=12cm", "index"));
+}
+
 TEST(Figure, SmallLaunchesAreTrueVectorsWithChineseEmbedded) {
   if (!canDrawChinese()) GTEST_SKIP() << "this build has no Chinese font";
   const std::string svg = figureOf("size=90x90", "", FigureFormat::svg, "zh");

@@ -113,9 +113,7 @@ void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const Stage&
   drawLegend(ui.canvas, stage, legend, footer);
 
   // The note goes wherever it fits whole.
-  Stage seen = stage;
-  if (state.camera.project(state.framing).smallerSide() < ui.em) seen.labels = CellLabel::none;
-  const std::string note = ui.say(plot.note(seen));
+  const std::string note = ui.say(plot.noteAt(stage, state.camera.project(state.framing).cell));
   const double noteWidth = ui.canvas.widthOf(note, ui.aside());
   const bool inFooter = !isStrip && footer.w - legendRoom.x > noteWidth + ui.em;
   if (inFooter || noteWidth < header.w)
