@@ -90,7 +90,7 @@ void drawBoxes(Canvas& canvas, const Stage& stage, const Projection& projection)
                          {layout.columns(), layout.rows()},
                          projection.origin,
                          layout.slotSize() * projection.cell};
-  const ThreadLabels labels(stage, projection.cell, CellLabel::flatId);
+  const ThreadLabels labels(stage, projection.cell, launchPlot().usualLabel());
   const CellRange range = slots.visible();
   const double padding = layout.padding() * projection.cell.x;
   for (Count y = range.y0; y < range.y1; ++y) {
