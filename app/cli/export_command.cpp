@@ -11,9 +11,9 @@
 namespace gridlens {
 namespace {
 
-std::optional<Scene> sceneToCompare(const Invocation& invocation, const Exhibit& exhibit, Engines& engines) {
+std::optional<Scene> sceneToCompare(const Invocation& invocation, const LaunchResult& result, Engines& engines) {
   if (invocation.has("against")) return loadScene(pathFromUtf8(invocation.value("against")));
-  const std::optional<Fix> fix = findFix(exhibit.scene(), exhibit.analysis, engines.launcher());
+  const std::optional<Fix> fix = findFix(result.scene(), result.analysis, engines.launcher());
   return fix ? std::optional(fix->scene) : std::nullopt;
 }
 
@@ -23,14 +23,14 @@ std::string figureOf(const Invocation& invocation, const Scene& scene, FigureFor
   for (const auto& [key, value] : invocation.flags) applyFigureOption(options, {key, value});
   const LensOptions lenses(invocation);
   Engines engines;
-  const Exhibit exhibit(engines.launch(scene));
-  std::optional<Exhibit> other;
+  const LaunchResult result(engines.launch(scene));
+  std::optional<LaunchResult> other;
   if (std::ranges::count(options.views, "compare") > 0 || invocation.has("against")) {
-    if (const auto second = sceneToCompare(invocation, exhibit, engines)) other.emplace(engines.launch(*second));
+    if (const auto second = sceneToCompare(invocation, result, engines)) other.emplace(engines.launch(*second));
   }
-  return renderFigure({exhibit, other ? &*other : nullptr, *invocation.language, options,
-                       lenses.forViews(options.views, exhibit.trace)},
-                      format);
+  return renderFigure(
+      {result, other ? &*other : nullptr, *invocation.language, options, lenses.forViews(options.views, result.trace)},
+      format);
 }
 
 std::string viewNames() {

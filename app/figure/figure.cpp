@@ -112,7 +112,7 @@ std::unique_ptr<Page> layOut(const Figure& figure) {
 std::string renderFigure(const Figure& figure, FigureFormat format) {
   std::string bytes = encode(*layOut(figure), format, figure.options.dpi);
   // Labels whose records were lost with the device would be missing without a word.
-  if (const Phrase lost = figure.exhibit.failure(); !lost.empty()) throw EngineFailure(lost);
+  if (const Phrase lost = figure.result.failure(); !lost.empty()) throw EngineFailure(lost);
   return bytes;
 }
 

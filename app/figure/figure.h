@@ -22,8 +22,8 @@ struct FigureOptions {
 void applyFigureOption(FigureOptions& options, const Option& flag);
 
 struct Figure {
-  const Exhibit& exhibit;
-  const Exhibit* other;  // what the view `compare` sets beside it
+  const LaunchResult& result;
+  const LaunchResult* other;  // what the view `compare` sets beside it
   const Language& language;
   FigureOptions options;
   LensData lenses{};  // where it has no schedule or measurement, the built-in recordings are drawn

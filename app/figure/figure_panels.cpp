@@ -23,12 +23,12 @@ Rect cellsShown(Vec2 extent, const std::optional<CellRange>& region) {
       positionText({region->x0, region->y0}), sizeText(static_cast<Count>(extent.x), static_cast<Count>(extent.y))));
 }
 
-PanelBody bodyOf(const Plot& plot, const Stage& stage, Rect cells, Vec2 cell, Insets margins) {
+PanelBody bodyOf(const Plot& plot, const DrawContext& context, Rect cells, Vec2 cell, Insets margins) {
   const Vec2 size = cells.size() * cell + Vec2(margins.left + margins.right, margins.top + margins.bottom);
   const auto draw = [=, &plot](Canvas& canvas, Vec2 corner) {
     const Rect outer = Rect::at(corner, size);
     const Rect area = outer.inset(margins);
-    plot.draw(canvas, stage, {outer, area, plot.extent(stage), area.corner() - cells.corner() * cell, cell});
+    plot.draw(canvas, context, {outer, area, plot.extent(context), area.corner() - cells.corner() * cell, cell});
   };
   return {size, draw, margins.top};
 }
@@ -54,14 +54,14 @@ void addWrapped(CodeSheet& sheet, CodeRow row, std::size_t columns) {
 }
 
 // For a narrow page: long lines wrap, and values go under their line where they do not fit beside it.
-CodeSheet reflowed(const Stage& stage, const CodeSheet& sheet, std::size_t columns, bool valuesBelow) {
+CodeSheet reflowed(const DrawContext& context, const CodeSheet& sheet, std::size_t columns, bool valuesBelow) {
   CodeSheet narrow;
   for (CodeRow row : sheet) {
     std::vector<CodeSpan> values = valuesBelow ? std::exchange(row.values, {}) : std::vector<CodeSpan>();
     row.spansValues = row.spansValues || valuesBelow;
     addWrapped(narrow, row, columns);
     if (values.empty()) continue;
-    values.insert(values.begin(), {"    // ", stage.palette.muted});
+    values.insert(values.begin(), {"    // ", context.palette.muted});
     addWrapped(narrow, {values, {}, false, false, true}, columns);
   }
   return narrow;
@@ -69,60 +69,61 @@ CodeSheet reflowed(const Stage& stage, const CodeSheet& sheet, std::size_t colum
 
 }  // namespace
 
-FigurePanel plotFigurePanel(const Plot& plot, const Stage& stage, const std::optional<CellRange>& region) {
-  const Rect cells = cellsShown(plot.extent(stage), region);
-  const double natural = stage.em * std::min({kNaturalCell, kLargestPlot.x / cells.w, kLargestPlot.y / cells.h});
+FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const std::optional<CellRange>& region) {
+  const Rect cells = cellsShown(plot.extent(context), region);
+  const double natural = context.em * std::min({kNaturalCell, kLargestPlot.x / cells.w, kLargestPlot.y / cells.h});
   const auto layOut = [=, &plot](Canvas& /*canvas*/, double width, double zoom) {
-    const double em = stage.em;
+    const double em = context.em;
     // Rulers are spelled out only where the cells have their full size.
-    const Insets margins = plot.margins(stage, {zoom < 1 ? 0 : width, natural * cells.h + em * 3});
+    const Insets margins = plot.margins(context, {zoom < 1 ? 0 : width, natural * cells.h + em * 3});
     const double side = std::min(natural * zoom, (width - margins.left - margins.right) / cells.w);
     const auto stretched = [&](double count) { return std::max(side, em * kThinnestPlot / count); };
     const bool thin = side * std::min(cells.w, cells.h) < em * kThinnestPlot / 2;
     const Vec2 cell = thin ? Vec2(stretched(cells.w), stretched(cells.h)) : Vec2(side, side);
-    Stage printed = stage;
+    DrawContext printed = context;
     if (side < em * 0.8) printed.labels = CellLabel::none;
     PanelBody body = bodyOf(plot, printed, cells, cell, margins);
     body.note = plot.noteAt(printed, cell);
     return body;
   };
-  return {plot.title(), {}, plot.legend(stage), false, layOut};
+  return {plot.title(), {}, plot.legend(context), false, layOut};
 }
 
 // A short buffer wraps, whole rows at a time if it can, so that its indices stay readable.
-FigurePanel stripFigurePanel(const Plot& plot, const Stage& stage) {
+FigurePanel stripFigurePanel(const Plot& plot, const DrawContext& context) {
   const auto layOut = [=, &plot](Canvas& /*canvas*/, double width, double /*zoom*/) {
-    const Insets margins = plot.margins(stage, {width, 0});
+    const Insets margins = plot.margins(context, {width, 0});
     const double room = width - margins.left - margins.right;
-    const auto length = static_cast<Count>(plot.extent(stage).x);
-    const Count pitch = stage.scene().pitch();
-    Count perLine = std::max<Count>(1, static_cast<Count>(room / (stage.em * kLeastStripCell)));
+    const auto length = static_cast<Count>(plot.extent(context).x);
+    const Count pitch = context.scene().pitch();
+    Count perLine = std::max<Count>(1, static_cast<Count>(room / (context.em * kLeastStripCell)));
     if (perLine >= pitch && perLine < length) perLine -= perLine % pitch;
     if (perLine >= length || ceilDivide(length, perLine) > kMostStripLines) perLine = length;
-    const Vec2 cell{std::min(room / static_cast<double>(perLine), stage.em * kNaturalCell), stage.em * 2};
+    const Vec2 cell{std::min(room / static_cast<double>(perLine), context.em * kNaturalCell), context.em * 2};
     std::vector<PanelBody> lines;
     for (Count first = 0; first < length; first += perLine) {
-      lines.push_back(bodyOf(plot, stage, Rect::at({first, 0}, {std::min(perLine, length - first), 1}), cell, margins));
+      lines.push_back(
+          bodyOf(plot, context, Rect::at({first, 0}, {std::min(perLine, length - first), 1}), cell, margins));
     }
-    const Vec2 line = lines.front().size + Vec2(0, stage.em * 0.2);
+    const Vec2 line = lines.front().size + Vec2(0, context.em * 0.2);
     return PanelBody{line * Vec2(1, lines.size()), [=](Canvas& canvas, Vec2 corner) {
                        for (std::size_t i = 0; i < lines.size(); ++i) lines[i].draw(canvas, corner + line * Vec2(0, i));
                      }};
   };
-  return {plot.title(), plot.note(stage), plot.legend(stage), true, layOut};
+  return {plot.title(), plot.note(context), plot.legend(context), true, layOut};
 }
 
-FigurePanel sheetFigurePanel(const Phrase& title, const Stage& stage, const CodeSheet& sheet) {
+FigurePanel sheetFigurePanel(const Phrase& title, const DrawContext& context, const CodeSheet& sheet) {
   const auto layOut = [=](Canvas& measure, double width, double /*zoom*/) {
-    const double size = stage.em * (width < stage.em * 40 ? 0.78 : 0.88);
+    const double size = context.em * (width < context.em * 40 ? 0.78 : 0.88);
     const auto columns =
         static_cast<std::size_t>(std::max(12.0, width / measure.widthOf("0", {Font::code, size, {}}) - 2));
-    CodeSheet fitted = reflowed(stage, sheet, columns, false);
-    if (sheetSize(measure, fitted, size).x > width) fitted = reflowed(stage, sheet, columns, true);
+    CodeSheet fitted = reflowed(context, sheet, columns, false);
+    if (sheetSize(measure, fitted, size).x > width) fitted = reflowed(context, sheet, columns, true);
     const Vec2 natural = sheetSize(measure, fitted, size);
     const Vec2 room{std::min(natural.x, width), natural.y};
     return PanelBody{
-        room, [=](Canvas& canvas, Vec2 corner) { drawSheet(canvas, stage, fitted, Rect::at(corner, room), size); }};
+        room, [=](Canvas& canvas, Vec2 corner) { drawSheet(canvas, context, fitted, Rect::at(corner, room), size); }};
   };
   return {title, {}, {}, true, layOut};
 }

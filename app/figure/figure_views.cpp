@@ -10,46 +10,46 @@ namespace {
 using Panels = std::vector<FigurePanel>;
 
 FigureView inPixelSpace(const char* name, const Plot& plot) {
-  return {name, plot.title(), [&plot](const Figure& figure, const Stage& stage) {
-            return Panels{plotFigurePanel(plot, stage, figure.options.region)};
+  return {name, plot.title(), [&plot](const Figure& figure, const DrawContext& context) {
+            return Panels{plotFigurePanel(plot, context, figure.options.region)};
           }};
 }
 
-Panels launchPanels(const Figure& /*figure*/, const Stage& stage) {
-  Panels panels{plotFigurePanel(launchPlot(), stage, std::nullopt)};
-  if (stage.thread()) panels.push_back(sheetFigurePanel("Flat id"_t, stage, flatIdSheet(stage)));
+Panels launchPanels(const Figure& /*figure*/, const DrawContext& context) {
+  Panels panels{plotFigurePanel(launchPlot(), context, std::nullopt)};
+  if (context.thread()) panels.push_back(sheetFigurePanel("Flat id"_t, context, flatIdSheet(context)));
   return panels;
 }
 
-Panels codePanels(const Figure& /*figure*/, const Stage& stage) {
-  FigurePanel panel = sheetFigurePanel("Kernel"_t, stage, kernelSheet(stage));
-  if (stage.thread()) panel.note = threadSummary(stage.trace(), *stage.thread());
+Panels codePanels(const Figure& /*figure*/, const DrawContext& context) {
+  FigurePanel panel = sheetFigurePanel("Kernel"_t, context, kernelSheet(context));
+  if (context.thread()) panel.note = threadSummary(context.trace(), *context.thread());
   return {panel};
 }
 
-Panels blankPanels(const Figure& figure, const Stage& stage) {
-  Stage question = stage;
+Panels blankPanels(const Figure& figure, const DrawContext& context) {
+  DrawContext question = context;
   question.concealed = true;
   FigurePanel panel = plotFigurePanel(coveragePlot(), question, figure.options.region);
   panel.title = "Fill in the map"_t;
   return {panel};
 }
 
-Panels comparePanels(const Figure& figure, const Stage& stage) {
+Panels comparePanels(const Figure& figure, const DrawContext& context) {
   if (!figure.other) {
     throw BadInput(
         "There is nothing to compare with: this scene has no fix. Name another scene with --against, or pin one in the window."_t);
   }
-  const auto side = [&](const Stage& own, const Exhibit& other) {
+  const auto side = [&](const DrawContext& own, const LaunchResult& other) {
     FigurePanel panel = plotFigurePanel(coveragePlot(), own, figure.options.region);
     if (const Phrase changed = differences(own.scene(), other.scene()); !changed.empty()) panel.title = changed;
-    panel.note = own.concealed ? Phrase() : shortVerdict(own.exhibit);
+    panel.note = own.concealed ? Phrase() : shortVerdict(own.result);
     return panel;
   };
-  Stage second{*figure.other, stage.palette, stage.language, stage.em, stage.labels};
-  second.concealed = stage.concealed;
+  DrawContext second{*figure.other, context.palette, context.language, context.em, context.labels};
+  second.concealed = context.concealed;
   second.onPaper = true;
-  return {side(stage, *figure.other), side(second, stage.exhibit)};
+  return {side(context, *figure.other), side(second, context.result)};
 }
 
 }  // namespace
@@ -60,11 +60,13 @@ const std::vector<FigureView>& figureViews() {
       inPixelSpace("input", inputPlot()),
       inPixelSpace("output", outputPlot()),
       {"memory", memoryPlot().title(),
-       [](const Figure&, const Stage& stage) { return Panels{stripFigurePanel(memoryPlot(), stage)}; }},
+       [](const Figure&, const DrawContext& context) { return Panels{stripFigurePanel(memoryPlot(), context)}; }},
       {"launch", launchPlot().title(), launchPanels},
       {"code", "Kernel"_t, codePanels},
       {"host", "Host"_t,
-       [](const Figure&, const Stage& stage) { return Panels{sheetFigurePanel("Host"_t, stage, hostSheet(stage))}; }},
+       [](const Figure&, const DrawContext& context) {
+         return Panels{sheetFigurePanel("Host"_t, context, hostSheet(context))};
+       }},
       {"compare", "Compare"_t, comparePanels},
       {"blank", "Blank map"_t, blankPanels},
       lensView(Lens::warps),

@@ -27,7 +27,7 @@ struct FigureView {
   std::string name;  // for --view
   Phrase title;
   // Throws BadInput if the figure lacks what this view needs.
-  std::function<std::vector<FigurePanel>(const Figure&, const Stage&)> panels;
+  std::function<std::vector<FigurePanel>(const Figure&, const DrawContext&)> panels;
 };
 
 // A new view is one row here.
@@ -36,8 +36,8 @@ const std::vector<FigureView>& figureViews();
 FigureView lensView(Lens lens);
 
 // `region` is for plots in pixel space.
-FigurePanel plotFigurePanel(const Plot& plot, const Stage& stage, const std::optional<CellRange>& region);
-FigurePanel stripFigurePanel(const Plot& plot, const Stage& stage);
-FigurePanel sheetFigurePanel(const Phrase& title, const Stage& stage, const CodeSheet& sheet);
+FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const std::optional<CellRange>& region);
+FigurePanel stripFigurePanel(const Plot& plot, const DrawContext& context);
+FigurePanel sheetFigurePanel(const Phrase& title, const DrawContext& context, const CodeSheet& sheet);
 
 }  // namespace gridlens

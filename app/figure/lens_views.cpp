@@ -22,13 +22,13 @@ struct Held {
   SectorStrip sectorStrip{data};
 };
 
-std::shared_ptr<const Held> gather(Lens lens, const Figure& figure, const Stage& stage, Count thread) {
+std::shared_ptr<const Held> gather(Lens lens, const Figure& figure, const DrawContext& context, Count thread) {
   auto held = std::make_shared<Held>();
   LensData& data = held->data = figure.lenses;
   if (lens == Lens::warps || lens == Lens::sectors) {
-    data.warps = std::make_shared<WarpAnalysis>(analyseWarps(stage.trace()));
+    data.warps = std::make_shared<WarpAnalysis>(analyseWarps(context.trace()));
     data.warp.reset();
-    data.showWarpOf(stage.trace(), thread);
+    data.showWarpOf(context.trace(), thread);
   }
   if (lens == Lens::schedule && !data.schedule) data.schedule = shippedSchedule();
   if (lens == Lens::measure && !data.measurement) data.measurement = shippedMeasurement();
@@ -52,39 +52,40 @@ double chartHeight(Lens lens, const LensData& data) {
   return 2.1 + std::min(16.0, 1.5 * static_cast<double>(data.warp->sectors.size()));
 }
 
-FigurePanel pagePanel(Lens lens, const Stage& stage, const std::shared_ptr<const Held>& held, const Phrase& title) {
+FigurePanel pagePanel(Lens lens, const DrawContext& context, const std::shared_ptr<const Held>& held,
+                      const Phrase& title) {
   const auto layOut = [=](Canvas& measure, double room, double zoom) {
-    const double width = std::min(room, stage.em * std::max(kLeastPageWidth, kPageWidth * std::min(zoom, 1.0)));
-    const double chart = stage.concealed ? 0 : stage.em * chartHeight(lens, held->data);
-    const Vec2 size{width, lensWordsHeight(measure, stage, lens, held->data, width) + chart};
+    const double width = std::min(room, context.em * std::max(kLeastPageWidth, kPageWidth * std::min(zoom, 1.0)));
+    const double chart = context.concealed ? 0 : context.em * chartHeight(lens, held->data);
+    const Vec2 size{width, lensWordsHeight(measure, context, lens, held->data, width) + chart};
     return PanelBody{size, [=](Canvas& canvas, Vec2 corner) {
-                       const Rect rest = drawLensWords(canvas, stage, lens, held->data, Rect::at(corner, size));
-                       drawLensChart(canvas, stage, lens, held->data, rest);
+                       const Rect rest = drawLensWords(canvas, context, lens, held->data, Rect::at(corner, size));
+                       drawLensChart(canvas, context, lens, held->data, rest);
                      }};
   };
   return {title, {}, {}, false, layOut};
 }
 
-Panels lensPanels(Lens lens, const Figure& figure, const Stage& stage) {
-  const Count thread = stage.thread() ? stage.thread()->id : 0;
-  const auto held = gather(lens, figure, stage, thread);
+Panels lensPanels(Lens lens, const Figure& figure, const DrawContext& context) {
+  const Count thread = context.thread() ? context.thread()->id : 0;
+  const auto held = gather(lens, figure, context, thread);
   if (figure.other && isModel(lens)) {
-    Stage second{*figure.other, stage.palette, stage.language, stage.em, stage.labels};
-    second.concealed = stage.concealed;
+    DrawContext second{*figure.other, context.palette, context.language, context.em, context.labels};
+    second.concealed = context.concealed;
     second.onPaper = true;
-    const auto side = [&](const Stage& own, const Stage& other, const std::shared_ptr<const Held>& data) {
+    const auto side = [&](const DrawContext& own, const DrawContext& other, const std::shared_ptr<const Held>& data) {
       const Phrase changed = differences(own.scene(), other.scene());
       return pagePanel(lens, own, data, changed.empty() ? titleOf(lens) : changed);
     };
-    return {side(stage, second, held), side(second, stage, gather(lens, figure, second, thread))};
+    return {side(context, second, held), side(second, context, gather(lens, figure, second, thread))};
   }
-  Panels panels{pagePanel(lens, stage, held, titleOf(lens))};
+  Panels panels{pagePanel(lens, context, held, titleOf(lens))};
   const auto addMap = [&](const Plot& map) {
-    panels.insert(panels.begin(), holding(held, plotFigurePanel(map, stage, figure.options.region)));
+    panels.insert(panels.begin(), holding(held, plotFigurePanel(map, context, figure.options.region)));
   };
   if (lens == Lens::warps || lens == Lens::sectors) addMap(held->warpMap);
-  if (lens == Lens::sectors) panels.push_back(holding(held, stripFigurePanel(held->sectorStrip, stage)));
-  if (lens == Lens::schedule && held->data.hasScheduleOf(stage.scene())) addMap(held->scheduleMap);
+  if (lens == Lens::sectors) panels.push_back(holding(held, stripFigurePanel(held->sectorStrip, context)));
+  if (lens == Lens::schedule && held->data.hasScheduleOf(context.scene())) addMap(held->scheduleMap);
   return panels;
 }
 
@@ -92,7 +93,7 @@ Panels lensPanels(Lens lens, const Figure& figure, const Stage& stage) {
 
 FigureView lensView(Lens lens) {
   return {nameOf(lens), titleOf(lens),
-          [lens](const Figure& figure, const Stage& stage) { return lensPanels(lens, figure, stage); }};
+          [lens](const Figure& figure, const DrawContext& context) { return lensPanels(lens, figure, context); }};
 }
 
 }  // namespace gridlens

@@ -27,8 +27,8 @@ double bodyTextSize(const FigureOptions& options) { return options.width ? std::
 // Fills a Page from the top down.
 class PageSetter {
  public:
-  PageSetter(Page& page, Canvas& measure, const Stage& stage)
-      : page_(page), measure_(measure), stage_(stage), em_(stage.em), y_(kEdge * em_) {}
+  PageSetter(Page& page, Canvas& measure, const DrawContext& context)
+      : page_(page), measure_(measure), context_(context), em_(context.em), y_(kEdge * em_) {}
 
   void set(const std::vector<FigurePanel>& panels, std::optional<double> pageWidth) {
     width_ = pageWidth.value_or(kNaturalPage * em_) - 2 * kEdge * em_;
@@ -79,7 +79,7 @@ class PageSetter {
 
   // Returns the text's height.
   double addText(Rect area, const Phrase& phrase, const TextStyle& style) {
-    const std::string text = stage_.say(phrase);
+    const std::string text = context_.say(phrase);
     page_.parts_.emplace_back([=](Canvas& canvas) {
       Rect rest = area;
       drawParagraph(canvas, rest, text, style);
@@ -88,7 +88,7 @@ class PageSetter {
   }
 
   void setRow(const Row& row, double zoom) {
-    const Palette& palette = stage_.palette;
+    const Palette& palette = context_.palette;
     std::vector<PanelBody> bodies;
     std::vector<Rect> columns;
     Rect rest{kEdge * em_, y_, width_, 1e6};
@@ -103,11 +103,11 @@ class PageSetter {
     for (std::size_t i = 0; i < row.size(); ++i) {
       const Vec2 corner{columns[i].x, cellsTop - bodies[i].headroom};
       Rect below{corner.x, corner.y + bodies[i].size.y + em_ * 0.25, columns[i].w, 1e6};
-      const Rect legend = below.cutTop(legendSize(measure_, stage_, row[i]->legend, below.w).y);
+      const Rect legend = below.cutTop(legendSize(measure_, context_, row[i]->legend, below.w).y);
       page_.parts_.emplace_back(
-          [corner, legend, stage = stage_, body = bodies[i], entries = row[i]->legend](Canvas& canvas) {
+          [corner, legend, context = context_, body = bodies[i], entries = row[i]->legend](Canvas& canvas) {
             body.draw(canvas, corner);
-            drawLegend(canvas, stage, entries, legend);
+            drawLegend(canvas, context, entries, legend);
           });
       const Phrase& note = row[i]->note.empty() ? bodies[i].note : row[i]->note;
       y_ = std::max(y_, below.y + addText(below, note, {Font::text, em_ * 0.85, palette.muted}) + em_ * 0.7);
@@ -115,18 +115,18 @@ class PageSetter {
   }
 
   void setCaption() {
-    const Exhibit& exhibit = stage_.exhibit;
+    const LaunchResult& result = context_.result;
     const auto add = [&](const Phrase& text, Font font, Color color) {
       y_ += addText({kEdge * em_, y_, width_, 1e6}, text, {font, em_ * 0.88, color});
     };
-    if (!stage_.concealed) add(shortVerdict(exhibit), Font::bold, toneOf(stage_.palette, exhibit.analysis));
-    add("{0} · {1}"_t(launchCaption(exhibit.scene()), engineName(exhibit.trace.provenance)), Font::text,
-        stage_.palette.muted);
+    if (!context_.concealed) add(shortVerdict(result), Font::bold, toneOf(context_.palette, result.analysis));
+    add("{0} · {1}"_t(launchCaption(result.scene()), engineName(result.trace.provenance)), Font::text,
+        context_.palette.muted);
   }
 
   Page& page_;
   Canvas& measure_;
-  const Stage& stage_;
+  const DrawContext& context_;
   double em_;
   double y_;
   double width_ = 0;
@@ -137,24 +137,24 @@ Page::Page(const Figure& figure, Canvas& measure) {
   if (figure.language.code == "zh" && !canDrawChinese())
     throw BadInput("This build has no Chinese font, and none is installed."_t);
   if (options.views.empty()) throw BadInput("Choose at least one view."_t);
-  if (!options.selection.empty()) focus_ = resolve(figure.exhibit, parseTarget(options.selection, figure.exhibit));
-  Stage stage{figure.exhibit, paletteOf(options.theme), figure.language, bodyTextSize(options), options.labels};
-  stage.focus = focus_ ? &*focus_ : nullptr;
-  stage.concealed = options.blank;
-  stage.onPaper = true;
-  background_ = options.transparent ? Color() : stage.palette.card;
+  if (!options.selection.empty()) focus_ = resolve(figure.result, parseTarget(options.selection, figure.result));
+  DrawContext context{figure.result, paletteOf(options.theme), figure.language, bodyTextSize(options), options.labels};
+  context.focus = focus_ ? &*focus_ : nullptr;
+  context.concealed = options.blank;
+  context.onPaper = true;
+  background_ = options.transparent ? Color() : context.palette.card;
 
   std::vector<std::string> views = options.views;
   // A selected thread comes with its arithmetic.
-  if (stage.thread() && std::ranges::count(views, "code") + std::ranges::count(views, "launch") == 0)
+  if (context.thread() && std::ranges::count(views, "code") + std::ranges::count(views, "launch") == 0)
     views.emplace_back("code");
   std::vector<FigurePanel> panels;
   for (const std::string& name : views) {
     const auto view = std::ranges::find(figureViews(), name, &FigureView::name);
     if (view == figureViews().end()) throw std::logic_error("no view " + name);
-    for (FigurePanel& panel : view->panels(figure, stage)) panels.push_back(std::move(panel));
+    for (FigurePanel& panel : view->panels(figure, context)) panels.push_back(std::move(panel));
   }
-  PageSetter(*this, measure, stage).set(panels, options.width);
+  PageSetter(*this, measure, context).set(panels, options.width);
 }
 
 void Page::draw(Canvas& canvas) const {

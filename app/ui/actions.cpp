@@ -63,24 +63,24 @@ void applyFix(Workspace& work) {
   work.edit(work.outcome.fix->scene);
 }
 
-std::optional<Target> firstPlaceOf(const Exhibit& exhibit, const Finding& finding) {
+std::optional<Target> firstPlaceOf(const LaunchResult& result, const Finding& finding) {
   if (finding.firstPixel) return Target::cell(*finding.firstPixel);
-  if (finding.firstRecord) return Target::record(exhibit.trace, *finding.firstRecord);
+  if (finding.firstRecord) return Target::record(result.trace, *finding.firstRecord);
   return std::nullopt;
 }
 
 std::optional<Target> firstFaultyPlace(const Workspace& work) {
-  const Exhibit* exhibit = work.exhibit();
-  if (!exhibit || work.concealed || exhibit->analysis.findings.empty()) return std::nullopt;
-  return firstPlaceOf(*exhibit, exhibit->analysis.findings.front());
+  const LaunchResult* result = work.result();
+  if (!result || work.concealed || result->analysis.findings.empty()) return std::nullopt;
+  return firstPlaceOf(*result, result->analysis.findings.front());
 }
 
 void walk(Workspace& work, Point step) {
   const PlotState* state = activePlot(work);
-  if (!state || !work.exhibit()) return;
-  const Stage stage = work.stageOf(*work.exhibit(), 1);
+  if (!state || !work.result()) return;
+  const DrawContext context = work.contextOf(*work.result(), 1);
   const Focus nothing;
-  if (const auto target = state->plot->walk(stage, stage.focus ? *stage.focus : nothing, step))
+  if (const auto target = state->plot->walk(context, context.focus ? *context.focus : nothing, step))
     work.select(*target, true);
 }
 
@@ -104,20 +104,20 @@ void activateNextPlot(Workspace& work) {
 
 void zoom(Workspace& work, double factor) {
   PlotState* state = activePlot(work);
-  if (!state || !work.exhibit()) return;
-  const Stage stage = work.stageOf(*work.exhibit(), 1);
-  const std::optional<Rect> cells = stage.focus ? state->plot->locate(stage, *stage.focus) : std::nullopt;
+  if (!state || !work.result()) return;
+  const DrawContext context = work.contextOf(*work.result(), 1);
+  const std::optional<Rect> cells = context.focus ? state->plot->locate(context, *context.focus) : std::nullopt;
   const Vec2 selected = cells ? state->camera.project(state->framing).toCanvas(cells->centre()) : Vec2(-1, -1);
   const Rect& area = state->framing.area;
   state->camera.zoomAbout(state->framing, area.contains(selected) ? selected : area.centre(), factor);
 }
 
-bool canPlay(const Workspace& work) { return work.exhibit() && work.exhibit()->trace.threads > 0 && !work.concealed; }
+bool canPlay(const Workspace& work) { return work.result() && work.result()->trace.threads > 0 && !work.concealed; }
 
 void step(Workspace& work, Count steps) {
   work.playing = false;
   const bool startsOver = steps > 0 && !work.playback.threadsRun;
-  work.seek((startsOver ? 0 : work.playback.stepsDone(work.exhibit()->trace)) + steps);
+  work.seek((startsOver ? 0 : work.playback.stepsDone(work.result()->trace)) + steps);
 }
 
 void togglePlay(Workspace& work) {

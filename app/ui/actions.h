@@ -14,7 +14,7 @@ void chooseWhereToSaveScene(Workspace& work);
 
 bool canFix(const Workspace& work);
 void applyFix(Workspace& work);
-std::optional<Target> firstPlaceOf(const Exhibit& exhibit, const Finding& finding);
+std::optional<Target> firstPlaceOf(const LaunchResult& result, const Finding& finding);
 std::optional<Target> firstFaultyPlace(const Workspace& work);
 
 // Moves the selection through the active plot.

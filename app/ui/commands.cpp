@@ -17,7 +17,7 @@ using Work = Workspace&;
 constexpr ImGuiKeyChord kCtrl = ImGuiMod_Ctrl;
 constexpr ImGuiKeyChord kShift = ImGuiMod_Shift;
 
-bool hasExhibit(Work work) { return work.exhibit() != nullptr; }
+bool hasResult(Work work) { return work.result() != nullptr; }
 
 WindowCommand repeating(WindowCommand entry) {
   entry.repeats = true;
@@ -55,7 +55,7 @@ std::vector<WindowCommand> fileCommands() {
                 "Export…"_t,
                 {kCtrl | ImGuiKey_E},
                 [](Work work) { work.open(exportDialog(work)); },
-                hasExhibit}),
+                hasResult}),
       {"copy", Menu::file, "Copy as command line"_t, {kCtrl | ImGuiKey_C}, copy},
       {"screenshot", Menu::file, "Save a screenshot"_t, {ImGuiKey_F12}, [](Work work) { work.wantsScreenshot = true; }},
       newGroup({"quit", Menu::file, "Quit"_t, {kCtrl | ImGuiKey_Q}, [](Work work) { work.wantsToQuit = true; }}),
@@ -68,7 +68,7 @@ std::vector<WindowCommand> editCommands() {
     scene.engine = EngineChoice::automatic;
     work.edit(scene);
   };
-  const auto compare = [](Work work) { work.compared = work.compared ? nullptr : work.outcome.exhibit; };
+  const auto compare = [](Work work) { work.compared = work.compared ? nullptr : work.outcome.result; };
   return {
       repeating({"undo",
                  Menu::edit,
@@ -94,7 +94,7 @@ std::vector<WindowCommand> editCommands() {
        "Pin this scene and compare"_t,
        {ImGuiKey_C},
        compare,
-       hasExhibit,
+       hasResult,
        [](Work work) { return work.compared != nullptr; }},
       {"any-engine",
        Menu::edit,
@@ -176,7 +176,7 @@ std::vector<WindowCommand> viewCommands() {
 
 std::vector<WindowCommand> selectCommands() {
   const auto walker = [](const char* id, const Phrase& label, ImGuiKey key, Point by) {
-    return repeating({id, Menu::select, label, {key}, [by](Work work) { walk(work, by); }, hasExhibit});
+    return repeating({id, Menu::select, label, {key}, [by](Work work) { walk(work, by); }, hasResult});
   };
   const auto escape = [](Work work) {
     if (!work.selection.pinned.target) work.presenting = false;
@@ -188,7 +188,7 @@ std::vector<WindowCommand> selectCommands() {
        "Go to…"_t,
        {ImGuiKey_G, kCtrl | ImGuiKey_G},
        [](Work work) { work.open(goToDialog()); },
-       hasExhibit},
+       hasResult},
       {"first-fault",
        Menu::select,
        "Go to the first fault"_t,
@@ -200,7 +200,7 @@ std::vector<WindowCommand> selectCommands() {
        "All findings…"_t,
        {ImGuiKey_D},
        [](Work work) { work.open(findingsDialog()); },
-       [](Work work) { return work.exhibit() && !work.concealed; }},
+       [](Work work) { return work.result() && !work.concealed; }},
       {"next-thread",
        Menu::select,
        "Next thread or write here"_t,

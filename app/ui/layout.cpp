@@ -112,7 +112,7 @@ void drawWindow(Ui& ui, Rect area) {
   if (!drawCourseBanner(ui, area, gap)) drawVerdict(ui, area.cutTop(verdictHeight(ui, area.w), gap));
   for (auto& [id, state] : work.plots) state.visible = false;
   followKernelFile(work);
-  if (!drawKernelProblem(ui, area) && work.exhibit()) drawPanels(ui, area, gap);
+  if (!drawKernelProblem(ui, area) && work.result()) drawPanels(ui, area, gap);
   drawTopDialog(ui, whole);
   ImGui::End();
   drawNotice(ui, whole);

@@ -50,24 +50,24 @@ void Runner::publish(const std::function<void(Outcome&)>& change) {
 }
 
 void Runner::run(const Scene& scene, const std::stop_token& stop) {
-  std::shared_ptr<const Exhibit> exhibit;
+  std::shared_ptr<const LaunchResult> result;
   try {
-    exhibit = std::make_shared<const Exhibit>(engines_.launch(scene, stop), stop);
+    result = std::make_shared<const LaunchResult>(engines_.launch(scene, stop), stop);
     bool overtaken = false;
     publish([&](Outcome& outcome) {
-      outcome = {exhibit, {}, !exhibit->analysis.findings.empty(), std::nullopt};
+      outcome = {result, {}, !result->analysis.findings.empty(), std::nullopt};
       overtaken = waiting_.has_value();
     });
-    if (overtaken || exhibit->analysis.findings.empty()) return;
-    const std::optional<Fix> fix = findFix(scene, exhibit->analysis, engines_.launcher(stop), stop);
-    publish([&](Outcome& outcome) { outcome = {exhibit, {}, false, fix}; });
+    if (overtaken || result->analysis.findings.empty()) return;
+    const std::optional<Fix> fix = findFix(scene, result->analysis, engines_.launcher(stop), stop);
+    publish([&](Outcome& outcome) { outcome = {result, {}, false, fix}; });
   } catch (const Cancelled&) {
     return;
   } catch (const std::exception& failure) {
     // If only the search for a fix failed, the launch itself still stands.
     publish([&](Outcome& outcome) {
-      outcome = {outcome.exhibit, exhibit ? Phrase() : describe(failure), false, std::nullopt};
-      if (!exhibit) outcome.error = std::current_exception();
+      outcome = {outcome.result, result ? Phrase() : describe(failure), false, std::nullopt};
+      if (!result) outcome.error = std::current_exception();
     });
   }
 }

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "app/engine/engines.h"
-#include "app/view/exhibit.h"
+#include "app/view/launch_result.h"
 
 namespace gridlens {
 
@@ -13,11 +13,11 @@ namespace gridlens {
 class Runner {
  public:
   struct Outcome {
-    std::shared_ptr<const Exhibit> exhibit;  // the last launch that ran
-    Phrase failure;                          // why the newest scene did not
+    std::shared_ptr<const LaunchResult> result;  // the last launch that ran
+    Phrase failure;                              // why the newest scene did not
     bool searchingFix = false;
     std::optional<Fix> fix;
-    bool upToDate = false;     // the exhibit or the failure is the newest scene's
+    bool upToDate = false;     // the result or the failure is the newest scene's
     std::exception_ptr error;  // behind `failure`, for a view that shows more than its message
   };
 

@@ -4,16 +4,16 @@
 
 namespace gridlens {
 
-// A target and its Focus, looked up again only when the target or the exhibit changes.
+// A target and its Focus, looked up again only when the target or the result changes.
 class TrackedTarget {
  public:
   std::optional<Target> target;
 
-  const Focus* in(const Exhibit& exhibit) {
-    if (target != resolvedTarget_ || exhibit.serial != resolvedSerial_) {
-      focus_ = target ? resolve(exhibit, *target) : std::nullopt;
+  const Focus* in(const LaunchResult& result) {
+    if (target != resolvedTarget_ || result.serial != resolvedSerial_) {
+      focus_ = target ? resolve(result, *target) : std::nullopt;
       resolvedTarget_ = target;
-      resolvedSerial_ = exhibit.serial;
+      resolvedSerial_ = result.serial;
     }
     return focus_ ? &*focus_ : nullptr;
   }
@@ -31,9 +31,9 @@ struct Selection {
   std::optional<Target> hoveredThisFrame;  // becomes `hovered` for the next, so that all views agree within a frame
   bool pointerRests = false;               // the keyboard has taken over until the pointer moves again
 
-  const Focus* focusIn(const Exhibit& exhibit) {
-    const Focus* focus = pinned.in(exhibit);
-    return focus ? focus : hovered.in(exhibit);
+  const Focus* focusIn(const LaunchResult& result) {
+    const Focus* focus = pinned.in(result);
+    return focus ? focus : hovered.in(result);
   }
 };
 

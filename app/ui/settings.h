@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/view/stage.h"
+#include "app/view/draw_context.h"
 
 namespace gridlens {
 

@@ -39,8 +39,8 @@ void scrubber(Ui& ui, Rect row) {
   bool shuffled = work.playback.shuffled;
   const Rect box = row.cutRight(ui.canvas.widthOf(ui.say("shuffle"_t), ui.body()) + ui.em * 1.7, ui.em * 0.5);
   if (canPlay(work)) {
-    Count done = work.playback.stepsDone(work.exhibit()->trace);
-    const Count steps = work.playback.steps(work.exhibit()->trace);
+    Count done = work.playback.stepsDone(work.result()->trace);
+    const Count steps = work.playback.steps(work.result()->trace);
     if (slider(ui, "scrubber", row, done, {0, steps, steps, true})) {
       work.playing = false;
       work.seek(done);

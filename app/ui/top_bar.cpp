@@ -56,8 +56,8 @@ void drawMenus(Ui& ui, Rect& area) {
 
 // Names the engine that made what is shown, and lets the user ask for another.
 void drawEngine(Ui& ui, Rect area) {
-  if (!ui.work.exhibit()) return;
-  const Provenance& ran = ui.work.exhibit()->trace.provenance;
+  if (!ui.work.result()) return;
+  const Provenance& ran = ui.work.result()->trace.provenance;
   const Phrase name = ran.onGpu               ? "CUDA · {0}"_t(ran.device)
                       : ran.whyNotGpu.empty() ? "CPU · {0}"_t(ran.device)
                                               : "CPU · no GPU in use"_t;

@@ -21,8 +21,8 @@ struct Ui {
   std::string say(const Phrase& phrase) const { return phrase.in(language); }
   // An idle window draws nothing, so whatever moves by itself asks for its next frame.
   void redrawIn(double seconds) { nextFrameIn = std::min(seconds, nextFrameIn.value_or(seconds)); }
-  // Only while work.exhibit() is there.
-  Stage stage() const { return work.stageOf(*work.exhibit(), em); }
+  // Only while work.result() is there.
+  DrawContext context() const { return work.contextOf(*work.result(), em); }
 
   TextStyle body() const { return {Font::text, em * 0.95, palette.text}; }
   TextStyle heading() const { return {Font::bold, em, palette.text}; }

@@ -25,7 +25,7 @@ bool isNarrow(const Ui& ui, double width) { return width < ui.em * 58; }
 
 Banner playbackBanner(const Ui& ui) {
   const Playback& playback = ui.work.playback;
-  const Trace& trace = ui.work.exhibit()->trace;
+  const Trace& trace = ui.work.result()->trace;
   const std::array<Phrase, 3> titles{"Thread {0} of {1}"_t, "Warp {0} of {1}"_t, "Block {0} of {1}"_t};
   const Phrase title = titles.at(static_cast<std::size_t>(playback.unit))(grouped(playback.stepsDone(trace)),
                                                                           grouped(playback.steps(trace)));
@@ -33,8 +33,8 @@ Banner playbackBanner(const Ui& ui) {
 }
 
 Banner resultBanner(const Ui& ui) {
-  const Trace& trace = ui.work.exhibit()->trace;
-  const Analysis& analysis = ui.work.exhibit()->analysis;
+  const Trace& trace = ui.work.result()->trace;
+  const Analysis& analysis = ui.work.result()->analysis;
   Banner banner{ui.palette.good, "Every pixel is written exactly once"_t};
   if (trace.kernel) banner.title = cleanVerdict(*trace.kernel);
   banner.status = (trace.refusal ? "launch refused · {0}"_t : "launch accepted · {0}"_t)(headline(trace, analysis));
@@ -61,26 +61,26 @@ Banner resultBanner(const Ui& ui) {
 Banner bannerOf(Ui& ui) {
   const Workspace& work = ui.work;
   if (!work.outcome.upToDate) ui.redrawIn(0.1);
-  if (!work.outcome.upToDate && (!work.exhibit() || work.now - work.submittedAt > kPatienceSeconds)) {
+  if (!work.outcome.upToDate && (!work.result() || work.now - work.submittedAt > kPatienceSeconds)) {
     return {ui.palette.muted,
             work.scene().kernel.chosen() ? kernelProgressText() : "Launching…"_t,
-            work.exhibit() ? "The views still show the launch before."_t : Phrase(),
+            work.result() ? "The views still show the launch before."_t : Phrase(),
             {},
             {},
             {{"cancel", "Stop"_t}}};
   }
   if (const Phrase problem = kernelProblem(work); !problem.empty()) return {ui.palette.bad, problem};
-  if (!work.outcome.failure.empty() || !work.exhibit()) {
+  if (!work.outcome.failure.empty() || !work.result()) {
     const bool stuckOnCuda = work.scene().engine == EngineChoice::cuda;
     return {ui.palette.bad,
             "This scene did not run"_t,
-            work.outcome.failure.then(work.exhibit() ? "The views still show the launch before."_t : Phrase()),
+            work.outcome.failure.then(work.result() ? "The views still show the launch before."_t : Phrase()),
             {},
             {},
             {stuckOnCuda ? std::pair{"any-engine", "Use the CPU"_t} : std::pair{"undo", "Undo"_t}}};
   }
   if (work.concealed) {
-    const Scene& scene = work.exhibit()->scene();
+    const Scene& scene = work.result()->scene();
     return {ui.palette.accent,
             "What will this launch do?"_t,
             "Image {0}, grid {1}, block {2}. Which threads are valid, and is any pixel missed?"_t(
@@ -136,7 +136,7 @@ void drawMessage(Ui& ui, const Banner& banner, Rect area) {
   const double lineHeight = ui.em * 1.22;
   area = Rect::around(area.centre(), {area.w, ui.em * 1.55 + lineHeight * static_cast<double>(lines.size())});
   Rect top = area.cutTop(ui.em * 1.55);
-  const std::size_t findings = banner.status.empty() ? 0 : ui.work.exhibit()->analysis.findings.size();
+  const std::size_t findings = banner.status.empty() ? 0 : ui.work.result()->analysis.findings.size();
   const Phrase more = findings > 1 ? "+{0} more"_t(findings - 1) : "details"_t;
   const double moreWidth = findings > 0 ? buttonWidth(ui, more) : 0;
   const std::string title = ui.say(banner.title);

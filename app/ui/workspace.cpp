@@ -34,15 +34,15 @@ const Language& Workspace::language() const {
   return Language::english();
 }
 
-Stage Workspace::stageOf(const Exhibit& shown, double em) {
-  Stage stage{shown, paletteOf(settings.theme), language(), em, settings.labels};
-  stage.concealed = concealed;
-  if (stage.labels == CellLabel::automatic) stage.labels = restriction.labels.value_or(stage.labels);
-  if (&shown == exhibit()) {
-    stage.playback = playback;
-    stage.focus = focus();
+DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
+  DrawContext context{shown, paletteOf(settings.theme), language(), em, settings.labels};
+  context.concealed = concealed;
+  if (context.labels == CellLabel::automatic) context.labels = restriction.labels.value_or(context.labels);
+  if (&shown == result()) {
+    context.playback = playback;
+    context.focus = focus();
   }
-  return stage;
+  return context;
 }
 
 void Workspace::relaunch() {
@@ -52,27 +52,27 @@ void Workspace::relaunch() {
 }
 
 void Workspace::adopt(Runner::Outcome newest) {
-  if (newest.exhibit != outcome.exhibit) {
+  if (newest.result != outcome.result) {
     playback.threadsRun.reset();
     playing = false;
-    const auto sizeOf = [](const Exhibit& shown) { return Point{shown.scene().width, shown.scene().height}; };
-    if (exhibit() && sizeOf(*exhibit()) != sizeOf(*newest.exhibit)) {
+    const auto sizeOf = [](const LaunchResult& shown) { return Point{shown.scene().width, shown.scene().height}; };
+    if (result() && sizeOf(*result()) != sizeOf(*newest.result)) {
       for (auto& [id, state] : plots) state.camera = {};
     }
   }
   outcome = std::move(newest);
-  if (exhibit() && outcome.failure.empty()) outcome.failure = exhibit()->failure();
+  if (result() && outcome.failure.empty()) outcome.failure = result()->failure();
 }
 
 void Workspace::play(double seconds) {
-  if (!playing || !exhibit()) {
+  if (!playing || !result()) {
     stepsOwed_ = 1;  // so that pressing play shows a step at once
     return;
   }
   stepsOwed_ += std::min(seconds, 1.0) * static_cast<double>(stepsPerSecond);
   const double steps = std::floor(stepsOwed_);
   stepsOwed_ -= steps;
-  if (steps > 0) seek(playback.stepsDone(exhibit()->trace) + static_cast<Count>(steps));
+  if (steps > 0) seek(playback.stepsDone(result()->trace) + static_cast<Count>(steps));
 }
 
 void Workspace::update(double time) {
@@ -84,8 +84,8 @@ void Workspace::update(double time) {
 }
 
 void Workspace::seek(Count stepsDone) {
-  if (!exhibit()) return;
-  const Trace& trace = exhibit()->trace;
+  if (!result()) return;
+  const Trace& trace = result()->trace;
   playback.seek(trace, stepsDone);
   playing = playing && playback.threadsRun;
   const Count run = playback.threadsRun.value_or(trace.threads);
@@ -100,11 +100,11 @@ void Workspace::seek(Count stepsDone) {
 void Workspace::select(const Target& target, bool zoomIn) {
   selection.pinned.target = target;
   selection.pointerRests = true;
-  const Focus* selected = exhibit() ? selection.pinned.in(*exhibit()) : nullptr;
+  const Focus* selected = result() ? selection.pinned.in(*result()) : nullptr;
   if (!selected) return;
-  const Stage stage = stageOf(*exhibit(), 1);
+  const DrawContext context = contextOf(*result(), 1);
   for (auto& [id, state] : plots) {
-    const std::optional<Rect> cells = state.visible ? state.plot->locate(stage, *selected) : std::nullopt;
+    const std::optional<Rect> cells = state.visible ? state.plot->locate(context, *selected) : std::nullopt;
     if (!cells) continue;
     const bool tiny = state.camera.project(state.framing).smallerSide() < state.framing.largestCell / 12;
     state.camera.reveal(state.framing, *cells, zoomIn && tiny ? state.framing.largestCell * 0.55 : 0);

@@ -39,10 +39,10 @@ class Workspace {
   const Scene& scene() const { return history.current(); }
   void edit(Scene scene) { history.edit(std::move(scene)); }
   // Null until the first launch is back.
-  const Exhibit* exhibit() const { return outcome.exhibit.get(); }
-  const Focus* focus() { return exhibit() ? selection.focusIn(*exhibit()) : nullptr; }
+  const LaunchResult* result() const { return outcome.result.get(); }
+  const Focus* focus() { return result() ? selection.focusIn(*result()) : nullptr; }
   const Language& language() const;
-  Stage stageOf(const Exhibit& shown, double em);
+  DrawContext contextOf(const LaunchResult& shown, double em);
 
   bool showsView(const std::string& id) const { return !restriction.views || restriction.views->contains(id); }
   bool showsControl(const std::string& id) const { return !restriction.controls || restriction.controls->contains(id); }
@@ -81,7 +81,7 @@ class Workspace {
   Playback playback;
   bool playing = false;
   Count stepsPerSecond = 2;
-  std::shared_ptr<const Exhibit> compared;
+  std::shared_ptr<const LaunchResult> compared;
   bool concealed = false;
   bool presenting = false;
   Restriction restriction;

@@ -7,8 +7,8 @@
 namespace gridlens {
 
 // Only where blocks lie as rectangles side by side.
-bool hasBlockRulers(const Stage& stage);
-double blockRulerWidth(const Stage& stage, bool spelledOut);
-void drawBlockRulers(Canvas& canvas, const Stage& stage, const Projection& projection);
+bool hasBlockRulers(const DrawContext& context);
+double blockRulerWidth(const DrawContext& context, bool spelledOut);
+void drawBlockRulers(Canvas& canvas, const DrawContext& context, const Viewport& viewport);
 
 }  // namespace gridlens

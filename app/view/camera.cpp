@@ -24,7 +24,7 @@ void placeOrigin(Camera& camera, const Framing& framing, Vec2 origin) {
 
 }  // namespace
 
-CellRange Projection::visible() const {
+CellRange Viewport::visible() const {
   // The margin keeps rounding from adding a cell that only touches the area's edge.
   const Vec2 from = toCells(area.corner()) + Vec2(1e-6, 1e-6);
   const Vec2 to = toCells(area.corner() + area.size()) - Vec2(1e-6, 1e-6);
@@ -35,7 +35,7 @@ CellRange Projection::visible() const {
           within(std::ceil(to.y), extent.y)};
 }
 
-Projection Camera::project(const Framing& framing) const {
+Viewport Camera::project(const Framing& framing) const {
   const auto& [outer, area, extent, largestCell, thinnest] = framing;
   const double side = fittedCell(framing) * zoom;
   const auto along = [&](double room, double cells) {

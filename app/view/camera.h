@@ -14,7 +14,7 @@ struct CellRange {
 };
 
 // Maps a plot's cells to the canvas and back.
-struct Projection {
+struct Viewport {
   Rect outer;   // the area and its margins
   Rect area;    // the part of the canvas that shows cells
   Vec2 extent;  // of the plot, in cells
@@ -44,7 +44,7 @@ struct Camera {
   double zoom = 1;
   Vec2 centre{0.5, 0.5};  // as a share of the extent
 
-  Projection project(const Framing& framing) const;
+  Viewport project(const Framing& framing) const;
   // Keeps the cell under `pivot` where it is, as far as the plot's edges allow.
   void zoomAbout(const Framing& framing, Vec2 pivot, double factor);
   void pan(const Framing& framing, Vec2 by);

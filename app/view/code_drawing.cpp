@@ -53,7 +53,7 @@ Vec2 sheetSize(Canvas& canvas, const CodeSheet& sheet, double fontSize) {
   return {columnsOf(canvas, sheet, fontSize).total, static_cast<double>(sheet.size()) * kRowHeight * fontSize};
 }
 
-void drawSheet(Canvas& canvas, const Stage& stage, const CodeSheet& sheet, Rect area, double fontSize) {
+void drawSheet(Canvas& canvas, const DrawContext& context, const CodeSheet& sheet, Rect area, double fontSize) {
   double size = std::min(fontSize, area.h / (static_cast<double>(sheet.size()) * kRowHeight));
   Columns columns = columnsOf(canvas, sheet, size);
   while (columns.total > area.w + 1e-6 && size > fontSize * 0.3) {
@@ -66,17 +66,17 @@ void drawSheet(Canvas& canvas, const Stage& stage, const CodeSheet& sheet, Rect 
     Rect line = area.cutTop(size * kRowHeight);
     const double codeWidth = widthOf(canvas, row.code, size);
     if (row.blamed) {
-      canvas.fill({line.x, line.y, codeWidth + size * (kGutter + 0.5), line.h}, stage.palette.bad.faded(0.13));
-      canvas.fill({line.x, line.y, size * 0.2, line.h}, stage.palette.bad);
+      canvas.fill({line.x, line.y, codeWidth + size * (kGutter + 0.5), line.h}, context.palette.bad.faded(0.13));
+      canvas.fill({line.x, line.y, size * 0.2, line.h}, context.palette.bad);
     }
     if (row.leavesHere) {
       const Vec2 tip = line.leftMiddle() + Vec2(size * 1.3, 0);
-      canvas.triangle(tip, tip - Vec2(0.65, 0.38) * size, tip - Vec2(0.65, -0.38) * size, stage.palette.bad);
+      canvas.triangle(tip, tip - Vec2(0.65, 0.38) * size, tip - Vec2(0.65, -0.38) * size, context.palette.bad);
     }
     drawSpans(canvas, line.leftMiddle() + Vec2(size * kGutter, 0), row.code, size);
     if (row.values.empty()) continue;
     line.cutLeft(split);
-    canvas.fill(line, stage.palette.valuesBack);
+    canvas.fill(line, context.palette.valuesBack);
     drawSpans(canvas, line.leftMiddle() + Vec2(size, 0), row.values, size);
   }
 }

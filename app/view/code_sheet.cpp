@@ -27,49 +27,51 @@ std::vector<CodeSpan> worked(const Palette& palette, const CodeLine& line, const
   return spans;
 }
 
-bool isBlamed(const Stage& stage, const CodeLine& line) {
-  if (stage.concealed || line.part == Part::other) return false;
-  return std::ranges::any_of(stage.exhibit.analysis.findings,
+bool isBlamed(const DrawContext& context, const CodeLine& line) {
+  if (context.concealed || line.part == Part::other) return false;
+  return std::ranges::any_of(context.result.analysis.findings,
                              [&](const Finding& finding) { return finding.blames == line.part; });
 }
 
-CodeRow rowOf(const Stage& stage, const CodeLine& line) {
-  CodeRow row{coloured(stage.palette, line.text), {}, isBlamed(stage, line)};
+CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
+  CodeRow row{coloured(context.palette, line.text), {}, isBlamed(context, line)};
   row.spansValues = line.expression.empty();
   return row;
 }
 
-void addGuardValues(const Stage& stage, const CodeLine& line, const Values& values, const Record& record,
+void addGuardValues(const DrawContext& context, const CodeLine& line, const Values& values, const Record& record,
                     CodeRow& row) {
-  const bool loop = stage.scene().coords == Coords::stride;
+  const bool loop = context.scene().coords == Coords::stride;
   const bool pastLoop =
-      line.expression.starts_with('y') ? record.y >= stage.scene().height : record.x >= stage.scene().width;
+      line.expression.starts_with('y') ? record.y >= context.scene().height : record.x >= context.scene().width;
   row.leavesHere = loop ? pastLoop : !record.writes();
-  row.values = withValues(stage.palette, line.expression, values);
+  row.values = withValues(context.palette, line.expression, values);
   const Phrase outcome =
       row.leavesHere ? (loop ? "is false: it leaves"_t : "is true: it leaves"_t) : (loop ? "is true"_t : "is false"_t);
   row.values.push_back(
-      {"  " + stage.say(outcome), row.leavesHere ? stage.palette.bad : stage.palette.muted, row.leavesHere});
+      {"  " + context.say(outcome), row.leavesHere ? context.palette.bad : context.palette.muted, row.leavesHere});
 }
 
-void addWriteValues(const Stage& stage, const CodeLine& line, const Values& values, const Record& record,
+void addWriteValues(const DrawContext& context, const CodeLine& line, const Values& values, const Record& record,
                     CodeRow& row) {
   const std::string target = "output[" + std::to_string(record.index) + "]";
   if (record.state() == ThreadState::outOfBounds) {
-    row.values = {{target + "  ", stage.palette.text}, {stage.say("is out of bounds"_t), stage.palette.bad, true}};
+    row.values = {{target + "  ", context.palette.text},
+                  {context.say("is out of bounds"_t), context.palette.bad, true}};
     return;
   }
   const std::string rest = substituted(line.expression.substr(line.expression.find(']') + 1), values);
-  row.values = {{target + " = " + std::to_string(stage.trace().input.get()[record.index]) + rest, stage.palette.text},
-                {" = " + std::to_string(stage.trace().output.get()[record.index]), stage.palette.text, true}};
+  row.values = {
+      {target + " = " + std::to_string(context.trace().input.get()[record.index]) + rest, context.palette.text},
+      {" = " + std::to_string(context.trace().output.get()[record.index]), context.palette.text, true}};
 }
 
-Listing flatIdSteps(const Stage& stage) {
+Listing flatIdSteps(const DrawContext& context) {
   const auto step = [](const std::string& name, const std::string& expression) {
     return CodeLine{name + " = " + expression, Part::other, expression, name};
   };
-  const int gridAxes = dimensionsOf(stage.trace().grid);
-  const int blockAxes = dimensionsOf(stage.scene().block);
+  const int gridAxes = dimensionsOf(context.trace().grid);
+  const int blockAxes = dimensionsOf(context.scene().block);
   Listing steps;
   const auto named = [&](bool needed, const std::string& name, const std::string& expression) {
     if (needed) steps.push_back(step(name, expression));
@@ -80,8 +82,8 @@ Listing flatIdSteps(const Stage& stage) {
       blockAxes > 1, "threadsPerBlock",
       std::string("blockDim.x") + (blockAxes > 1 ? " * blockDim.y" : "") + (blockAxes > 2 ? " * blockDim.z" : ""));
   const std::string local = named(blockAxes > 1, "localId", localIdExpression(blockAxes));
-  const bool array =
-      !stage.trace().kernel && stage.scene().height == 1 && (steps.empty() || stage.scene().coords == Coords::flat);
+  const bool array = !context.trace().kernel && context.scene().height == 1 &&
+                     (steps.empty() || context.scene().coords == Coords::flat);
   steps.push_back(step(array ? "i" : "id", block + " * " + size + " + " + local));
   if (array) steps.push_back({"i < n", Part::other, "i < n", {}});
   return steps;
@@ -102,53 +104,53 @@ std::string plainText(const std::vector<CodeSpan>& spans) {
   return text;
 }
 
-CodeSheet kernelSheet(const Stage& stage) {
-  if (stage.trace().kernel) return ownKernelSheet(stage);
-  const Visitor* thread = stage.thread();
-  const Values values = thread ? threadValues(stage.trace(), thread->record) : Values();
+CodeSheet kernelSheet(const DrawContext& context) {
+  if (context.trace().kernel) return ownKernelSheet(context);
+  const Visitor* thread = context.thread();
+  const Values values = thread ? threadValues(context.trace(), thread->record) : Values();
   CodeSheet sheet;
   bool left = false;
-  for (const CodeLine& line : kernelListing(stage.scene())) {
-    CodeRow& row = sheet.emplace_back(rowOf(stage, line));
+  for (const CodeLine& line : kernelListing(context.scene())) {
+    CodeRow& row = sheet.emplace_back(rowOf(context, line));
     if (!thread || line.expression.empty()) continue;
     if (left) {
       for (CodeSpan& span : row.code) span.color = span.color.faded(0.45);
     } else if (line.part == Part::guard) {
-      addGuardValues(stage, line, values, thread->record, row);
+      addGuardValues(context, line, values, thread->record, row);
       left = row.leavesHere;
     } else if (line.part == Part::write) {
-      addWriteValues(stage, line, values, thread->record, row);
+      addWriteValues(context, line, values, thread->record, row);
     } else {
-      row.values = worked(stage.palette, line, values);
+      row.values = worked(context.palette, line, values);
     }
   }
   return sheet;
 }
 
-CodeSheet hostSheet(const Stage& stage) {
-  if (stage.trace().kernel) return ownHostSheet(stage);
-  const Values values = launchValues(stage.trace());
+CodeSheet hostSheet(const DrawContext& context) {
+  if (context.trace().kernel) return ownHostSheet(context);
+  const Values values = launchValues(context.trace());
   CodeSheet sheet;
-  for (const CodeLine& line : hostListing(stage.scene())) {
-    CodeRow& row = sheet.emplace_back(rowOf(stage, line));
-    if (!line.expression.empty() && !stage.concealed) row.values = worked(stage.palette, line, values);
+  for (const CodeLine& line : hostListing(context.scene())) {
+    CodeRow& row = sheet.emplace_back(rowOf(context, line));
+    if (!line.expression.empty() && !context.concealed) row.values = worked(context.palette, line, values);
   }
   return sheet;
 }
 
-CodeSheet flatIdSheet(const Stage& stage) {
-  const Visitor* thread = stage.thread();
-  Values values = thread ? threadValues(stage.trace(), thread->record) : Values();
+CodeSheet flatIdSheet(const DrawContext& context) {
+  const Visitor* thread = context.thread();
+  Values values = thread ? threadValues(context.trace(), thread->record) : Values();
   CodeSheet sheet;
-  for (const CodeLine& line : flatIdSteps(stage)) {
-    CodeRow& row = sheet.emplace_back(rowOf(stage, line));
+  for (const CodeLine& line : flatIdSteps(context)) {
+    CodeRow& row = sheet.emplace_back(rowOf(context, line));
     if (!thread) continue;
     values["i"] = thread->id;
-    row.values = line.variable.empty() ? withValues(stage.palette, line.expression, values)
-                                       : worked(stage.palette, line, values);
+    row.values = line.variable.empty() ? withValues(context.palette, line.expression, values)
+                                       : worked(context.palette, line, values);
     if (!line.variable.empty()) continue;
     row.values.push_back(
-        {"  " + stage.say(thread->id < stage.scene().width ? "is true"_t : "is false"_t), stage.palette.muted});
+        {"  " + context.say(thread->id < context.scene().width ? "is true"_t : "is false"_t), context.palette.muted});
   }
   return sheet;
 }

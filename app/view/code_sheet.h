@@ -2,7 +2,7 @@
 
 // Code beside the selected thread's values.
 
-#include "app/view/stage.h"
+#include "app/view/draw_context.h"
 
 namespace gridlens {
 
@@ -21,10 +21,10 @@ struct CodeRow {
 };
 using CodeSheet = std::vector<CodeRow>;
 
-CodeSheet kernelSheet(const Stage& stage);
-CodeSheet hostSheet(const Stage& stage);
+CodeSheet kernelSheet(const DrawContext& context);
+CodeSheet hostSheet(const DrawContext& context);
 // The flat id step by step, in the shortest form that fits the launch.
-CodeSheet flatIdSheet(const Stage& stage);
+CodeSheet flatIdSheet(const DrawContext& context);
 
 // blockIdx, blockDim and threadIdx each in their own colour.
 std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code);
@@ -32,6 +32,6 @@ std::string plainText(const std::vector<CodeSpan>& spans);
 
 Vec2 sheetSize(Canvas& canvas, const CodeSheet& sheet, double fontSize);
 // At the largest size up to `fontSize` that fits.
-void drawSheet(Canvas& canvas, const Stage& stage, const CodeSheet& sheet, Rect area, double fontSize);
+void drawSheet(Canvas& canvas, const DrawContext& context, const CodeSheet& sheet, Rect area, double fontSize);
 
 }  // namespace gridlens

@@ -8,20 +8,20 @@ namespace gridlens {
 class CoveragePlot : public Plot {
  public:
   Phrase title() const override;
-  Phrase note(const Stage& stage) const override;
-  std::vector<LegendEntry> legend(const Stage& stage) const override;
-  Vec2 extent(const Stage& stage) const override;
-  Insets margins(const Stage& stage, Vec2 room) const override;
-  void draw(Canvas& canvas, const Stage& stage, const Projection& projection) const override;
-  std::optional<Rect> locate(const Stage& stage, const Focus& focus) const override;
+  Phrase note(const DrawContext& context) const override;
+  std::vector<LegendEntry> legend(const DrawContext& context) const override;
+  Vec2 extent(const DrawContext& context) const override;
+  Insets margins(const DrawContext& context, Vec2 room) const override;
+  void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override;
+  std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override;
 
  protected:
-  virtual FieldStyle fieldStyle(const Stage& stage, const Projection& projection) const;
+  virtual FieldStyle fieldStyle(const DrawContext& context, const Viewport& viewport) const;
   // Called from several threads. `style` is what fieldStyle gave.
-  virtual Sample sample(const Stage& stage, const FieldStyle& style, const Patch& patch) const;
+  virtual Sample sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const;
 
  private:
-  void drawLabels(Canvas& canvas, const Stage& stage, const Projection& projection, const FieldStyle& style) const;
+  void drawLabels(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const FieldStyle& style) const;
 };
 
 }  // namespace gridlens

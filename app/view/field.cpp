@@ -25,14 +25,14 @@ void markBorders(const Sample& own, const Sample& neighbour, std::uint8_t blockB
 
 }  // namespace
 
-void drawField(Canvas& canvas, const Stage& stage, const Projection& projection, const Pyramid& plane,
+void drawField(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Pyramid& plane,
                const FieldStyle& style, const std::function<Sample(const Patch&)>& sample) {
-  const CellRange range = projection.visible();
-  if (range.x0 >= range.x1 || range.y0 >= range.y1 || projection.area.empty()) return;
+  const CellRange range = viewport.visible();
+  if (range.x0 >= range.x1 || range.y0 >= range.y1 || viewport.area.empty()) return;
   const double finest =
       canvas.finestCell(static_cast<double>((range.x1 - range.x0) * (range.y1 - range.y0))) * style.coarseness;
   int level = 0;
-  while (level + 1 < plane.levels() && std::ldexp(projection.smallerSide(), level) < finest) ++level;
+  while (level + 1 < plane.levels() && std::ldexp(viewport.smallerSide(), level) < finest) ++level;
   const Count side = Count{1} << level;
   const Point first{range.x0 / side, range.y0 / side};
   const Point end{ceilDivide(plane.width(), side), ceilDivide(plane.height(), side)};
@@ -41,31 +41,31 @@ void drawField(Canvas& canvas, const Stage& stage, const Projection& projection,
   // One more column and row carry the borders at the right and the bottom.
   field.columns = ceilDivide(range.x1, side) - first.x + 1;
   field.rows = ceilDivide(range.y1, side) - first.y + 1;
-  field.origin = projection.toCanvas(Vec2(first.x * side, first.y * side));
-  field.cellSize = projection.cell * static_cast<double>(side);
-  field.clip = projection.shown();
+  field.origin = viewport.toCanvas(Vec2(first.x * side, first.y * side));
+  field.cellSize = viewport.cell * static_cast<double>(side);
+  field.clip = viewport.shown();
   // A last patch that covers only a few cells would be a sliver, and a fault in it unseen.
   const auto widen = [&](double& length, double start, double lastPatch, double patchSize) {
     length = std::max(length, lastPatch + std::min(patchSize, finest) - start);
   };
   if (level > 0 && range.x1 == plane.width()) {
-    widen(field.clip.w, field.clip.x, projection.toCanvas(Vec2((end.x - 1) * side, 0)).x, field.cellSize.x);
+    widen(field.clip.w, field.clip.x, viewport.toCanvas(Vec2((end.x - 1) * side, 0)).x, field.cellSize.x);
   }
   if (level > 0 && range.y1 == plane.height()) {
-    widen(field.clip.h, field.clip.y, projection.toCanvas(Vec2(0, (end.y - 1) * side)).y, field.cellSize.y);
+    widen(field.clip.h, field.clip.y, viewport.toCanvas(Vec2(0, (end.y - 1) * side)).y, field.cellSize.y);
   }
-  const double room = projection.smallerSide() / stage.em;
-  field.hatchPeriod = stage.em * 0.56;
-  field.gridWidth = stage.em / 15;
-  field.borderWidth = stage.em / 15 * (room > 1 ? 2 : 1);
+  const double room = viewport.smallerSide() / context.em;
+  field.hatchPeriod = context.em * 0.56;
+  field.gridWidth = context.em / 15;
+  field.borderWidth = context.em / 15 * (room > 1 ? 2 : 1);
   field.gridColor = style.gridColor.faded(std::clamp(room * 4 - 1, 0.0, 1.0));
   field.blockColor = style.blockColor;
   field.accentColor = style.accentColor;
   field.key =
-      hashOf({static_cast<Count>(stage.exhibit.serial), reinterpret_cast<std::intptr_t>(&plane),
-              reinterpret_cast<std::intptr_t>(&stage.palette), static_cast<Count>(style.variant), level, first.x,
-              first.y, field.columns, field.rows, stage.playback.threadsRun.value_or(-1), stage.playback.shuffled,
-              stage.concealed, reinterpret_cast<std::intptr_t>(stage.playback.recorded.get())});
+      hashOf({static_cast<Count>(context.result.serial), reinterpret_cast<std::intptr_t>(&plane),
+              reinterpret_cast<std::intptr_t>(&context.palette), static_cast<Count>(style.variant), level, first.x,
+              first.y, field.columns, field.rows, context.playback.threadsRun.value_or(-1), context.playback.shuffled,
+              context.concealed, reinterpret_cast<std::intptr_t>(context.playback.recorded.get())});
   field.fill = [&](std::span<Cell> cells) {
     const auto at = [&](Count column, Count row) {
       const Patch patch{level, first.x + column, first.y + row};
@@ -102,14 +102,14 @@ void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell) {
   canvas.stroke(rect, palette.muted.faded(0.35), field.gridWidth);
 }
 
-Look lookSoFar(const Stage& stage, Look finalLook, const RecordLists& lists, Count place) {
-  if (stage.concealed) return Look::blank;
-  if (!stage.playback.threadsRun || finalLook == Look::none || finalLook == Look::padding) return finalLook;
-  const Count searchable = stage.playback.shuffled ? kMostWritersSearched : 2;
+Look lookSoFar(const DrawContext& context, Look finalLook, const RecordLists& lists, Count place) {
+  if (context.concealed) return Look::blank;
+  if (!context.playback.threadsRun || finalLook == Look::none || finalLook == Look::padding) return finalLook;
+  const Count searchable = context.playback.shuffled ? kMostWritersSearched : 2;
   Count run = 0;
   Count searched = 0;
   lists.forEach(place, [&](Count record) {
-    if (stage.hasRun(record)) ++run;
+    if (context.hasRun(record)) ++run;
     return run < 2 && ++searched < searchable;
   });
   if (run == 0) return Look::notRun;

@@ -24,7 +24,7 @@ struct Patch {
 };
 
 struct FieldStyle {
-  std::size_t variant = 0;  // with the stage, must tell apart any two samplers that could give different cells
+  std::size_t variant = 0;  // with the context, must tell apart any two samplers that could give different cells
   double coarseness = 1;    // above 1, merges cells sooner so that a lone fault is more than a dot
   Color gridColor;
   Color blockColor;
@@ -32,13 +32,13 @@ struct FieldStyle {
 };
 
 // `plane` sets the size and the levels. The cost follows the area, not the plane.
-void drawField(Canvas& canvas, const Stage& stage, const Projection& projection, const Pyramid& plane,
+void drawField(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Pyramid& plane,
                const FieldStyle& style, const std::function<Sample(const Patch&)>& sample);
 
 // One cell by itself, as in a legend.
 void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell);
 
 // A place's look once the threads that have not run yet are taken out. `lists` holds its records.
-Look lookSoFar(const Stage& stage, Look finalLook, const RecordLists& lists, Count place);
+Look lookSoFar(const DrawContext& context, Look finalLook, const RecordLists& lists, Count place);
 
 }  // namespace gridlens

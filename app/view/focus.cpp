@@ -11,17 +11,17 @@ constexpr Count kMostOutlined = 4096;
 
 using CellSet = std::set<std::pair<Count, Count>>;
 
-std::optional<Visitor> visitorOf(const Exhibit& exhibit, Count number) {
-  const std::optional<Record> record = exhibit.record(number);
+std::optional<Visitor> visitorOf(const LaunchResult& result, Count number) {
+  const std::optional<Record> record = result.record(number);
   if (!record) return std::nullopt;
-  return Visitor{number, exhibit.trace.threadOf(number), *record};
+  return Visitor{number, result.trace.threadOf(number), *record};
 }
 
-Visitors visitorsOf(const Exhibit& exhibit, const RecordLists& lists, Count place) {
+Visitors visitorsOf(const LaunchResult& result, const RecordLists& lists, Count place) {
   Visitors visitors;
   lists.forEach(place, [&](Count number) {
     if (++visitors.count > kMostListed) return true;
-    if (const auto visitor = visitorOf(exhibit, number)) visitors.first.push_back(*visitor);
+    if (const auto visitor = visitorOf(result, number)) visitors.first.push_back(*visitor);
     return true;
   });
   return visitors;
@@ -38,8 +38,8 @@ std::vector<Segment> outlineOf(const CellSet& cells) {
   return outline;
 }
 
-void outlineBlock(const Exhibit& exhibit, Count thread, Focus& focus) {
-  const Trace& trace = exhibit.trace;
+void outlineBlock(const LaunchResult& result, Count thread, Focus& focus) {
+  const Trace& trace = result.trace;
   const Count firstThread = thread / trace.threadsPerBlock() * trace.threadsPerBlock();
   const Count first = trace.firstRecordOf(firstThread);
   const Count end = std::min(first + kMostOutlined, trace.firstRecordOf(firstThread + trace.threadsPerBlock()));
@@ -47,10 +47,10 @@ void outlineBlock(const Exhibit& exhibit, Count thread, Focus& focus) {
   CellSet pixels;
   CellSet elements;
   for (Count number = first; number < end; ++number) {
-    const std::optional<Record> record = exhibit.record(number);
+    const std::optional<Record> record = result.record(number);
     if (!record) return;
-    if (exhibit.atlas.onMap({record->x, record->y})) cells.emplace(record->x, record->y);
-    if (!record->writes() || record->index >= exhibit.atlas.memory.width()) continue;
+    if (result.maps.onMap({record->x, record->y})) cells.emplace(record->x, record->y);
+    if (!record->writes() || record->index >= result.maps.memory.width()) continue;
     elements.emplace(record->index, 0);
     if (const Point at = trace.scene.pixelOf(record->index); trace.scene.contains(at)) pixels.emplace(at.x, at.y);
   }
@@ -59,11 +59,11 @@ void outlineBlock(const Exhibit& exhibit, Count thread, Focus& focus) {
   focus.blockElements = outlineOf(elements);
 }
 
-void findThreadsOfPlace(const Exhibit& exhibit, Focus& focus) {
-  const Atlas& atlas = exhibit.atlas;
-  if (focus.element) focus.writers = visitorsOf(exhibit, atlas.writers, *focus.element);
+void findThreadsOfPlace(const LaunchResult& result, Focus& focus) {
+  const Maps& maps = result.maps;
+  if (focus.element) focus.writers = visitorsOf(result, maps.writers, *focus.element);
   if (focus.cell) {
-    focus.owners = visitorsOf(exhibit, atlas.owners, atlas.placeOf(*focus.cell));
+    focus.owners = visitorsOf(result, maps.owners, maps.placeOf(*focus.cell));
     const auto wroteHere = [&](const Visitor& owner) {
       return owner.record.writes() && owner.record.index == focus.element;
     };
@@ -83,31 +83,31 @@ Target Target::record(const Trace& trace, Count number) {
   return {Kind::thread, {id, 0}, number - trace.firstRecordOf(id)};
 }
 
-std::optional<Focus> resolve(const Exhibit& exhibit, const Target& target) {
-  const Trace& trace = exhibit.trace;
+std::optional<Focus> resolve(const LaunchResult& result, const Target& target) {
+  const Trace& trace = result.trace;
   const Scene& scene = trace.scene;
   Focus focus;
   focus.target = target;
   if (target.kind == Target::Kind::thread) {
     if (target.at.x < 0 || target.at.x >= trace.threads) return std::nullopt;
     const Count first = trace.firstRecordOf(target.at.x);
-    focus.thread = visitorOf(exhibit, first + target.which % (trace.firstRecordOf(target.at.x + 1) - first));
+    focus.thread = visitorOf(result, first + target.which % (trace.firstRecordOf(target.at.x + 1) - first));
     if (!focus.thread) return std::nullopt;
-    if (exhibit.atlas.onMap(focus.thread->at())) focus.cell = focus.thread->at();
+    if (result.maps.onMap(focus.thread->at())) focus.cell = focus.thread->at();
   } else if (target.kind == Target::Kind::element) {
-    if (target.at.x < 0 || target.at.x >= exhibit.atlas.memory.width()) return std::nullopt;
+    if (target.at.x < 0 || target.at.x >= result.maps.memory.width()) return std::nullopt;
     focus.element = target.at.x;
     if (scene.contains(scene.pixelOf(target.at.x))) focus.cell = scene.pixelOf(target.at.x);
-    findThreadsOfPlace(exhibit, focus);
+    findThreadsOfPlace(result, focus);
   } else {
-    if (!exhibit.atlas.onMap(target.at)) return std::nullopt;
+    if (!result.maps.onMap(target.at)) return std::nullopt;
     focus.cell = target.at;
     if (scene.contains(target.at)) focus.element = scene.elementAt(target.at);
-    findThreadsOfPlace(exhibit, focus);
+    findThreadsOfPlace(result, focus);
   }
   if (!focus.thread) return focus;
   if (!focus.element && focus.thread->record.writes()) focus.element = focus.thread->record.index;
-  outlineBlock(exhibit, focus.thread->id, focus);
+  outlineBlock(result, focus.thread->id, focus);
   return focus;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/view/exhibit.h"
+#include "app/view/launch_result.h"
 
 namespace gridlens {
 
@@ -21,7 +21,7 @@ struct Target {
 };
 
 // Reads "5,4" (a pixel), "41" or "index 41", "id 57", or "block 1,2 thread 1,0". Throws BadInput.
-Target parseTarget(std::string_view text, const Exhibit& exhibit);
+Target parseTarget(std::string_view text, const LaunchResult& result);
 Phrase targetForms();
 
 struct Visitor {
@@ -43,7 +43,7 @@ struct Segment {
   Point to;
 };
 
-// A target looked up in one exhibit: all that lights up.
+// A target looked up in one result: all that lights up.
 struct Focus {
   Target target;
   std::optional<Point> cell;  // on the coverage map
@@ -60,7 +60,7 @@ struct Focus {
   Count choices() const { return std::ssize(writers.first) + std::ssize(owners.first); }
 };
 
-// Nothing if the target lies outside this exhibit.
-std::optional<Focus> resolve(const Exhibit& exhibit, const Target& target);
+// Nothing if the target lies outside this result.
+std::optional<Focus> resolve(const LaunchResult& result, const Target& target);
 
 }  // namespace gridlens

@@ -48,11 +48,11 @@ Phrase threadSummary(const Trace& trace, const Visitor& visitor) {
                                                         visitor.id, stateName(visitor.record.state()));
 }
 
-Phrase placeName(const Exhibit& exhibit, const Focus& focus) {
-  const Scene& scene = exhibit.scene();
+Phrase placeName(const LaunchResult& result, const Focus& focus) {
+  const Scene& scene = result.scene();
   const Point at = focus.target.at;
   if (focus.target.kind == Target::Kind::thread) return "Thread with flat id {0}"_t(at.x);
-  if (exhibit.trace.kernel) return elementName(exhibit, focus);
+  if (result.trace.kernel) return elementName(result, focus);
   if (focus.cell && scene.contains(*focus.cell)) {
     return "Pixel {0} · index {1}"_t(positionText(*focus.cell), scene.elementAt(*focus.cell));
   }
@@ -60,9 +60,9 @@ Phrase placeName(const Exhibit& exhibit, const Focus& focus) {
   return at.x < scene.elements() ? "Index {0} · padding"_t(at.x) : "Index {0} · past the end of the buffer"_t(at.x);
 }
 
-std::vector<FocusLine> explain(const Exhibit& exhibit, const Focus& focus, Count mostThreads) {
-  if (exhibit.trace.kernel) return explainAccesses(exhibit, focus, mostThreads);
-  const Trace& trace = exhibit.trace;
+std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, Count mostThreads) {
+  if (result.trace.kernel) return explainAccesses(result, focus, mostThreads);
+  const Trace& trace = result.trace;
   std::vector<FocusLine> lines;
   const auto say = [&](const Phrase& text) { lines.push_back({text, std::nullopt}); };
   const auto list = [&](const Visitors& visitors, Count firstChoice) {

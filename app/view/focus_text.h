@@ -14,8 +14,8 @@ struct FocusLine {
 };
 
 // The place's name: "Pixel (6, 3) · index 33".
-Phrase placeName(const Exhibit& exhibit, const Focus& focus);
+Phrase placeName(const LaunchResult& result, const Focus& focus);
 // What happened there, with at most `mostThreads` threads of each kind named.
-std::vector<FocusLine> explain(const Exhibit& exhibit, const Focus& focus, Count mostThreads);
+std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, Count mostThreads);
 
 }  // namespace gridlens

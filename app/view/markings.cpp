@@ -21,18 +21,19 @@ Count rulerStep(double cell, double needed) {
   }
 }
 
-TextStyle rulerStyle(const Stage& stage, Align align) {
-  return {Font::code, stage.em * kRulerSize, stage.palette.muted, align};
+TextStyle rulerStyle(const DrawContext& context, Align align) {
+  return {Font::code, context.em * kRulerSize, context.palette.muted, align};
 }
 
 }  // namespace
 
-std::optional<TextStyle> labelStyle(const Stage& stage, Vec2 cell, std::size_t characters, double share, Font font) {
+std::optional<TextStyle> labelStyle(const DrawContext& context, Vec2 cell, std::size_t characters, double share,
+                                    Font font) {
   const double widest = cell.x * 0.86 / (kDigitWidth * static_cast<double>(characters));
-  const double size = std::min({cell.y * share, widest, stage.em * share * 5});
-  const double opacity = (size / stage.em - 0.5) / 0.14;
-  if (opacity <= (stage.onPaper ? 0.7 : 0)) return std::nullopt;
-  const Color ink = Color::grey(0).faded(stage.onPaper ? 1 : std::min(opacity, 1.0));
+  const double size = std::min({cell.y * share, widest, context.em * share * 5});
+  const double opacity = (size / context.em - 0.5) / 0.14;
+  if (opacity <= (context.onPaper ? 0.7 : 0)) return std::nullopt;
+  const Color ink = Color::grey(0).faded(context.onPaper ? 1 : std::min(opacity, 1.0));
   return TextStyle{font, size, ink, Align::centre};
 }
 
@@ -41,22 +42,22 @@ void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style
   canvas.text(at, text, style);
 }
 
-ThreadLabels::ThreadLabels(const Stage& stage, Vec2 cell, CellLabel usual)
-    : block_(stage.scene().block), label_(stage.labels == CellLabel::automatic ? usual : stage.labels) {
-  const Trace& trace = stage.trace();
-  if (label_ == CellLabel::none || stage.concealed || trace.threads == 0) return;
-  const std::optional<Record> last = stage.exhibit.record(trace.records - 1);
+ThreadLabels::ThreadLabels(const DrawContext& context, Vec2 cell, CellLabel usual)
+    : block_(context.scene().block), label_(context.labels == CellLabel::automatic ? usual : context.labels) {
+  const Trace& trace = context.trace();
+  if (label_ == CellLabel::none || context.concealed || trace.threads == 0) return;
+  const std::optional<Record> last = context.result.record(trace.records - 1);
   if (!last) return;
   const Record widest = Record::of({}, last->thread(), trace.tally.maxX, trace.tally.maxY,
                                    std::max(last->index, trace.tally.maxWrittenIndex), ThreadState::valid, false);
   const std::size_t characters = textOf(label_, widest, trace.threads - 1).size();
-  if (stage.labels == CellLabel::automatic) {
-    below_ = labelStyle(stage, cell, textOf(CellLabel::threadIdx, widest, 0).size(), 0.26, Font::code);
+  if (context.labels == CellLabel::automatic) {
+    below_ = labelStyle(context, cell, textOf(CellLabel::threadIdx, widest, 0).size(), 0.26, Font::code);
     if (below_ && below_->color.a < 255) below_.reset();
   }
   // Pairs such as 3,1 need a gap, or they run into their neighbours.
   const std::size_t gap = textOf(label_, widest, 0).find(',') == std::string::npos ? 0 : 1;
-  main_ = labelStyle(stage, cell, characters + gap, below_ ? 0.36 : 0.46, Font::codeBold);
+  main_ = labelStyle(context, cell, characters + gap, below_ ? 0.36 : 0.46, Font::codeBold);
 }
 
 std::string ThreadLabels::textOf(CellLabel label, const Record& record, Count id) const {
@@ -103,61 +104,62 @@ Phrase labelNote(CellLabel label, CellLabel usual) {
   }
 }
 
-void drawSelection(Canvas& canvas, const Stage& stage, Rect rect) {
-  const double least = stage.em * 0.7;
+void drawSelection(Canvas& canvas, const DrawContext& context, Rect rect) {
+  const double least = context.em * 0.7;
   const Rect box = Rect::around(rect.centre(), {std::max(rect.w, least), std::max(rect.h, least)});
-  const double width = std::clamp(std::min(box.w, box.h) * 0.07, stage.em * 0.2, stage.em * 0.3);
-  canvas.stroke(box, Color::grey(24), width + stage.em * 0.14);
-  canvas.stroke(box, stage.palette.selection, width);
+  const double width = std::clamp(std::min(box.w, box.h) * 0.07, context.em * 0.2, context.em * 0.3);
+  canvas.stroke(box, Color::grey(24), width + context.em * 0.14);
+  canvas.stroke(box, context.palette.selection, width);
 }
 
-void drawOutline(Canvas& canvas, const Stage& stage, const Projection& projection, std::span<const Segment> outline) {
-  if (stage.concealed) return;
-  const double half = stage.em * (projection.smallerSide() > stage.em ? 0.12 : 0.07);
+void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& viewport,
+                 std::span<const Segment> outline) {
+  if (context.concealed) return;
+  const double half = context.em * (viewport.smallerSide() > context.em ? 0.12 : 0.07);
   for (const auto& [from, to] : outline) {
-    const Rect edge = projection.toCanvas(Rect::at({from.x, from.y}, {to.x - from.x, to.y - from.y})).inset(-half);
-    if (!edge.intersection(projection.area).empty()) canvas.fill(edge, stage.palette.blockIdx);
+    const Rect edge = viewport.toCanvas(Rect::at({from.x, from.y}, {to.x - from.x, to.y - from.y})).inset(-half);
+    if (!edge.intersection(viewport.area).empty()) canvas.fill(edge, context.palette.blockIdx);
   }
 }
 
-void drawArrow(Canvas& canvas, const Stage& stage, Vec2 from, Vec2 to) {
+void drawArrow(Canvas& canvas, const DrawContext& context, Vec2 from, Vec2 to) {
   const double length = std::hypot(to.x - from.x, to.y - from.y);
-  if (length < stage.em) return;
-  const Vec2 along = (to - from) * (stage.em / length);
+  if (length < context.em) return;
+  const Vec2 along = (to - from) * (context.em / length);
   const Vec2 across{-along.y, along.x};
-  for (const auto& [color, grow] : {std::pair{Color::grey(24), 0.08}, std::pair{stage.palette.selection, 0.0}}) {
+  for (const auto& [color, grow] : {std::pair{Color::grey(24), 0.08}, std::pair{context.palette.selection, 0.0}}) {
     const Vec2 neck = to - along * (0.75 + grow);
-    canvas.line(from, to - along * 0.7, color, stage.em * (0.17 + 2 * grow));
+    canvas.line(from, to - along * 0.7, color, context.em * (0.17 + 2 * grow));
     canvas.triangle(to + along * (2.4 * grow), neck + across * (0.36 + 1.7 * grow), neck - across * (0.36 + 1.7 * grow),
                     color);
-    const double dot = stage.em * (0.42 + 2 * grow);
+    const double dot = context.em * (0.42 + 2 * grow);
     canvas.fill(Rect::around(from, {dot, dot}), color, dot / 2);
   }
 }
 
-double rowNumbersWidth(const Stage& stage, Count rows) {
-  return stage.em * kRulerSize * kDigitWidth * static_cast<double>(digitsOf(rows - 1));
+double rowNumbersWidth(const DrawContext& context, Count rows) {
+  return context.em * kRulerSize * kDigitWidth * static_cast<double>(digitsOf(rows - 1));
 }
 
-void drawColumnNumbers(Canvas& canvas, const Stage& stage, const Projection& projection, double y) {
-  const CellRange range = projection.visible();
-  const double width = rowNumbersWidth(stage, range.x1);
-  const Count step = rulerStep(projection.cell.x, width * 1.25 + stage.em * 0.5);
+void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y) {
+  const CellRange range = viewport.visible();
+  const double width = rowNumbersWidth(context, range.x1);
+  const Count step = rulerStep(viewport.cell.x, width * 1.25 + context.em * 0.5);
   for (Count column = ceilDivide(range.x0, step) * step; column < range.x1; column += step) {
-    const double x = projection.rectOf({column, 0}).centre().x;
-    const double half = rowNumbersWidth(stage, column + 1) / 2;
-    if (x < projection.area.x || x + half > projection.area.right() + stage.em * 0.3) continue;
-    canvas.text({x, y}, std::to_string(column), rulerStyle(stage, Align::centre));
+    const double x = viewport.rectOf({column, 0}).centre().x;
+    const double half = rowNumbersWidth(context, column + 1) / 2;
+    if (x < viewport.area.x || x + half > viewport.area.right() + context.em * 0.3) continue;
+    canvas.text({x, y}, std::to_string(column), rulerStyle(context, Align::centre));
   }
 }
 
-void drawRowNumbers(Canvas& canvas, const Stage& stage, const Projection& projection, double x) {
-  const CellRange range = projection.visible();
-  const Count step = rulerStep(projection.cell.y, stage.em * 1.1);
+void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x) {
+  const CellRange range = viewport.visible();
+  const Count step = rulerStep(viewport.cell.y, context.em * 1.1);
   for (Count row = ceilDivide(range.y0, step) * step; row < range.y1; row += step) {
-    const double y = projection.rectOf({0, row}).centre().y;
-    if (y < projection.area.y || y > projection.area.bottom()) continue;
-    canvas.text({x, y}, std::to_string(row % rowsOfSlice(stage)), rulerStyle(stage, Align::right));
+    const double y = viewport.rectOf({0, row}).centre().y;
+    if (y < viewport.area.y || y > viewport.area.bottom()) continue;
+    canvas.text({x, y}, std::to_string(row % rowsOfSlice(context)), rulerStyle(context, Align::right));
   }
 }
 

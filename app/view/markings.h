@@ -8,14 +8,15 @@ namespace gridlens {
 
 // The size at which `characters` digits fit a cell and fill at most `share` of its height, or nothing where they would
 // be too small to read. Text fades in as it grows.
-std::optional<TextStyle> labelStyle(const Stage& stage, Vec2 cell, std::size_t characters, double share, Font font);
+std::optional<TextStyle> labelStyle(const DrawContext& context, Vec2 cell, std::size_t characters, double share,
+                                    Font font);
 void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style, Color background);
 
 // Labels cells with their threads, all at one size.
 class ThreadLabels {
  public:
   // `usual` is what CellLabel::automatic means here.
-  ThreadLabels(const Stage& stage, Vec2 cell, CellLabel usual);
+  ThreadLabels(const DrawContext& context, Vec2 cell, CellLabel usual);
   bool readable() const { return main_.has_value(); }
   // What fits: CellLabel::automatic only if both of its lines do.
   CellLabel shown() const { return !main_ ? CellLabel::none : below_ ? CellLabel::automatic : label_; }
@@ -33,13 +34,14 @@ class ThreadLabels {
 Phrase labelNote(CellLabel label, CellLabel usual);
 
 // Stays visible however small the cell is.
-void drawSelection(Canvas& canvas, const Stage& stage, Rect rect);
-void drawOutline(Canvas& canvas, const Stage& stage, const Projection& projection, std::span<const Segment> outline);
-void drawArrow(Canvas& canvas, const Stage& stage, Vec2 from, Vec2 to);
+void drawSelection(Canvas& canvas, const DrawContext& context, Rect rect);
+void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& viewport,
+                 std::span<const Segment> outline);
+void drawArrow(Canvas& canvas, const DrawContext& context, Vec2 from, Vec2 to);
 
 // Cell numbers along the top and down the left side.
-void drawColumnNumbers(Canvas& canvas, const Stage& stage, const Projection& projection, double y);
-void drawRowNumbers(Canvas& canvas, const Stage& stage, const Projection& projection, double x);
-double rowNumbersWidth(const Stage& stage, Count rows);
+void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y);
+void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x);
+double rowNumbersWidth(const DrawContext& context, Count rows);
 
 }  // namespace gridlens

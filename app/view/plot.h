@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/view/camera.h"
-#include "app/view/stage.h"
+#include "app/view/draw_context.h"
 
 namespace gridlens {
 
@@ -17,26 +17,26 @@ class Plot {
 
   virtual Phrase title() const = 0;
   // A few words on how to read it.
-  virtual Phrase note(const Stage& stage) const = 0;
+  virtual Phrase note(const DrawContext& context) const = 0;
   // The same, but it speaks only of the labels that fit in cells of this size.
-  Phrase noteAt(Stage stage, Vec2 cell) const;
+  Phrase noteAt(DrawContext context, Vec2 cell) const;
   // What CellLabel::automatic means here.
   virtual CellLabel usualLabel() const { return CellLabel::index; }
-  virtual std::vector<LegendEntry> legend(const Stage& /*stage*/) const { return {}; }
+  virtual std::vector<LegendEntry> legend(const DrawContext& /*context*/) const { return {}; }
 
   // In cells.
-  virtual Vec2 extent(const Stage& stage) const = 0;
+  virtual Vec2 extent(const DrawContext& context) const = 0;
   // The room that rulers need around the cells, given all that there is.
-  virtual Insets margins(const Stage& /*stage*/, Vec2 /*room*/) const { return {}; }
-  virtual void draw(Canvas& canvas, const Stage& stage, const Projection& projection) const = 0;
+  virtual Insets margins(const DrawContext& /*context*/, Vec2 /*room*/) const { return {}; }
+  virtual void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const = 0;
 
-  virtual std::optional<Target> pick(const Stage& stage, Vec2 cells) const;
+  virtual std::optional<Target> pick(const DrawContext& context, Vec2 cells) const;
   // Where a focus lies, in cells.
-  virtual std::optional<Rect> locate(const Stage& stage, const Focus& focus) const = 0;
+  virtual std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const = 0;
   // Where an arrow key leads from a focus.
-  virtual std::optional<Target> walk(const Stage& stage, const Focus& focus, Point step) const;
+  virtual std::optional<Target> walk(const DrawContext& context, const Focus& focus, Point step) const;
 
-  Framing framing(const Stage& stage, Rect outer) const;
+  Framing framing(const DrawContext& context, Rect outer) const;
 };
 
 const Plot& coveragePlot();

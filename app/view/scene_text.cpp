@@ -45,12 +45,14 @@ Phrase launchCaption(const Scene& scene) {
   return joined(launchDifferences(scene, nullptr), kernelDifferences(scene, {}));
 }
 
-Phrase shortVerdict(const Exhibit& exhibit) {
-  const Analysis& analysis = exhibit.analysis;
-  if (exhibit.trace.kernel)
-    return analysis.findings.empty() ? cleanVerdict(*exhibit.trace.kernel) : analysis.findings.front().what;
-  const Phrase result = !analysis.passes() ? Phrase("FAIL") : analysis.clean() ? Phrase("PASS") : "PASS only by luck"_t;
-  return joined(result,
+Phrase shortVerdict(const LaunchResult& result) {
+  const Analysis& analysis = result.analysis;
+  if (result.trace.kernel)
+    return analysis.findings.empty() ? cleanVerdict(*result.trace.kernel) : analysis.findings.front().what;
+  const Phrase verdict = !analysis.passes() ? Phrase("FAIL")
+                         : analysis.clean() ? Phrase("PASS")
+                                            : "PASS only by luck"_t;
+  return joined(verdict,
                 analysis.findings.empty() ? "Every pixel is written exactly once"_t : analysis.findings.front().what);
 }
 

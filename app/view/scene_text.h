@@ -2,7 +2,7 @@
 
 // One-line captions for a launch.
 
-#include "app/view/exhibit.h"
+#include "app/view/launch_result.h"
 
 namespace gridlens {
 
@@ -11,7 +11,7 @@ Phrase differences(const Scene& own, const Scene& other);
 // "image 9x5 · grid 3x3 · block 4x2", and whatever else is not the default.
 Phrase launchCaption(const Scene& scene);
 // "FAIL · 5 pixels have no thread"
-Phrase shortVerdict(const Exhibit& exhibit);
+Phrase shortVerdict(const LaunchResult& result);
 Phrase engineName(const Provenance& provenance);
 // Green only for a launch without findings.
 Color toneOf(const Palette& palette, const Analysis& analysis);

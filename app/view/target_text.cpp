@@ -48,7 +48,7 @@ Phrase targetForms() {
   return "Name a pixel (5,4), an index (41), a flat id (id 57), or a thread (block 1,2 thread 1,0)."_t;
 }
 
-Target parseTarget(std::string_view text, const Exhibit& exhibit) {
+Target parseTarget(std::string_view text, const LaunchResult& result) {
   const std::string plain =
       replaceAll(replaceAll(replaceAll(lowercase(trim(narrowed(text))), "线程块", "b"), "线程", "t"), "编号", "id");
   const std::vector<Count> numbers = numbersIn(plain);
@@ -56,21 +56,21 @@ Target parseTarget(std::string_view text, const Exhibit& exhibit) {
   const bool byId =
       numbers.size() == 1 && (plain.starts_with("id ") || plain.starts_with("id=") || plain.starts_with("flat") ||
                               (plain.starts_with("id") && std::isdigit(static_cast<unsigned char>(plain[2]))));
-  if ((byBlock || byId) && exhibit.trace.threads == 0) throw BadInput("No thread ran in this launch."_t);
-  if (byBlock) return blockAndThread(plain, exhibit.trace);
+  if ((byBlock || byId) && result.trace.threads == 0) throw BadInput("No thread ran in this launch."_t);
+  if (byBlock) return blockAndThread(plain, result.trace);
   if (byId) {
-    if (numbers[0] < exhibit.trace.threads) return Target::thread(numbers[0]);
-    throw BadInput("Flat ids run from 0 to {0}."_t(exhibit.trace.threads - 1));
+    if (numbers[0] < result.trace.threads) return Target::thread(numbers[0]);
+    throw BadInput("Flat ids run from 0 to {0}."_t(result.trace.threads - 1));
   }
   if (plain.starts_with('t')) throw unreadable();
   if (numbers.size() == 1) {
-    if (numbers[0] < exhibit.atlas.memory.width()) return Target::element(numbers[0]);
-    throw BadInput("Indices run from 0 to {0}."_t(exhibit.atlas.memory.width() - 1));
+    if (numbers[0] < result.maps.memory.width()) return Target::element(numbers[0]);
+    throw BadInput("Indices run from 0 to {0}."_t(result.maps.memory.width() - 1));
   }
   if (numbers.size() != 2) throw unreadable();
-  if (exhibit.atlas.onMap({numbers[0], numbers[1]})) return Target::cell({numbers[0], numbers[1]});
-  throw BadInput("The map ends at {0}."_t(
-      positionText({exhibit.atlas.coverage.width() - 1, exhibit.atlas.coverage.height() - 1})));
+  if (result.maps.onMap({numbers[0], numbers[1]})) return Target::cell({numbers[0], numbers[1]});
+  throw BadInput(
+      "The map ends at {0}."_t(positionText({result.maps.coverage.width() - 1, result.maps.coverage.height() - 1})));
 }
 
 }  // namespace gridlens

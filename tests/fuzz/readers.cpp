@@ -72,8 +72,8 @@ void read(Reader reader, std::string_view bytes) {
     }
     case Reader::ptx: return runPtx(bytes);
     case Reader::place: {
-      static const Exhibit exhibit(makeCpuEngine()->launch(sceneFrom("guard=none pitch=12")), {});
-      resolve(exhibit, parseTarget(bytes, exhibit));
+      static const LaunchResult result(makeCpuEngine()->launch(sceneFrom("guard=none pitch=12")), {});
+      resolve(result, parseTarget(bytes, result));
     }
   }
 }

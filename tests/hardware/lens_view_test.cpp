@@ -42,26 +42,26 @@ class NotingCanvas final : public Canvas {
 };
 
 struct Shown {
-  explicit Shown(const Scene& scene) : exhibit(onCpu(scene)) {
-    data.warps = std::make_shared<WarpAnalysis>(analyseWarps(exhibit.trace));
-    data.showWarpOf(exhibit.trace, 0);
+  explicit Shown(const Scene& scene) : result(onCpu(scene)) {
+    data.warps = std::make_shared<WarpAnalysis>(analyseWarps(result.trace));
+    data.showWarpOf(result.trace, 0);
   }
 
   NotingCanvas map(const Plot& plot) const {
     NotingCanvas canvas;
-    plot.draw(canvas, stage, Camera().project(plot.framing(stage, {0, 0, 800, 600})));
+    plot.draw(canvas, context, Camera().project(plot.framing(context, {0, 0, 800, 600})));
     return canvas;
   }
 
   NotingCanvas page(Lens lens) const {
     NotingCanvas canvas;
-    drawLensChart(canvas, stage, lens, data, drawLensWords(canvas, stage, lens, data, {0, 0, 500, 600}));
+    drawLensChart(canvas, context, lens, data, drawLensWords(canvas, context, lens, data, {0, 0, 500, 600}));
     return canvas;
   }
 
-  Exhibit exhibit;
+  LaunchResult result;
   const Palette& palette = paletteOf(Theme::light);
-  Stage stage{exhibit, palette, Language::english(), 15};
+  DrawContext context{result, palette, Language::english(), 15};
   LensData data;
 };
 
@@ -96,18 +96,18 @@ TEST(WarpMap, HidesNoFaultAndLosesNoDivergentEdge) {
 
 TEST(ScheduleMap, ColoursAndPlaysBlocksByWhenTheyStarted) {
   Shown shown(sceneOf(8, 4, {4, 2}));
-  shown.data.schedule = backwardSchedule(shown.exhibit.scene());
+  shown.data.schedule = backwardSchedule(shown.result.scene());
   const ScheduleMap plot(shown.data);
   EXPECT_EQ(shown.map(plot).at(0, 0).fill(), rampColor(shown.palette, 1));
-  shown.stage.playback = {.threadsRun = 8, .shuffled = true, .recorded = shown.data.schedule};
-  EXPECT_EQ(shown.stage.playback.threadAt(shown.exhibit.trace, 0), 24);
+  shown.context.playback = {.threadsRun = 8, .shuffled = true, .recorded = shown.data.schedule};
+  EXPECT_EQ(shown.context.playback.threadAt(shown.result.trace, 0), 24);
   EXPECT_EQ(shown.map(plot).at(7, 3).fill(), rampColor(shown.palette, 0));
   EXPECT_EQ(shown.map(plot).at(0, 0).fill(), shown.palette.of(Look::notRun));
 }
 
 TEST(Timeline, PaintsManyBlocksAsOneField) {
   Shown shown(sceneOf(100, 100, {1, 1}));
-  shown.data.schedule = backwardSchedule(shown.exhibit.scene());
+  shown.data.schedule = backwardSchedule(shown.result.scene());
   const NotingCanvas page = shown.page(Lens::schedule);
   EXPECT_NEAR(page.at(page.columns - 1, 0).r, rampColor(shown.palette, 1).r, 2);
   EXPECT_NEAR(page.at(0, 0).r, rampColor(shown.palette, 0).r, 2);
@@ -123,7 +123,7 @@ TEST(LensPage, SaysWhereItsNumbersComeFromAndHidesThemOnRequest) {
   EXPECT_NE(shown.page(Lens::schedule).words.find("recorded earlier on some GPU"), std::string::npos);
   EXPECT_NE(shown.page(Lens::schedule).words.find("another launch: 8x4"), std::string::npos);
   EXPECT_NE(shown.page(Lens::measure).words.find("measured on some GPU"), std::string::npos);
-  shown.stage.concealed = true;
+  shown.context.concealed = true;
   for (const Lens lens : allOf<Lens>()) EXPECT_EQ(shown.page(lens).words, "The answer is hidden. ");
 }
 

@@ -12,11 +12,11 @@ namespace {
 
 std::string figureOf(std::string_view launch, std::string_view flags, FigureFormat format,
                      const char* language = "en") {
-  const Exhibit exhibit(makeCpuEngine()->launch(sceneFrom(launch)));
-  const Exhibit other(makeCpuEngine()->launch({}));
+  const LaunchResult result(makeCpuEngine()->launch(sceneFrom(launch)));
+  const LaunchResult other(makeCpuEngine()->launch({}));
   FigureOptions options;
   for (const Option& flag : optionsFrom(flags)) applyFigureOption(options, flag);
-  return renderFigure({exhibit, &other, *Language::find(language), options}, format);
+  return renderFigure({result, &other, *Language::find(language), options}, format);
 }
 
 // A figure as another program draws it.

@@ -13,12 +13,12 @@
 namespace gridlens::test {
 namespace {
 
-Exhibit exhibitOf(std::string_view flags) { return Exhibit(makeCpuEngine()->launch(sceneFrom(flags))); }
+LaunchResult resultOf(std::string_view flags) { return LaunchResult(makeCpuEngine()->launch(sceneFrom(flags))); }
 
-Stage stageOf(const Exhibit& exhibit, const Focus* focus = nullptr) {
-  Stage stage{exhibit, paletteOf(Theme::light), Language::english(), 15};
-  stage.focus = focus;
-  return stage;
+DrawContext contextOf(const LaunchResult& result, const Focus* focus = nullptr) {
+  DrawContext context{result, paletteOf(Theme::light), Language::english(), 15};
+  context.focus = focus;
+  return context;
 }
 
 // One letter for each cell, and a slash between rows.
@@ -31,13 +31,13 @@ std::string picture(const Pyramid& looks, int level = 0) {
   return text;
 }
 
-Focus focusOn(const Exhibit& exhibit, std::string_view place) {
-  return resolve(exhibit, parseTarget(place, exhibit)).value_or(Focus());
+Focus focusOn(const LaunchResult& result, std::string_view place) {
+  return resolve(result, parseTarget(place, result)).value_or(Focus());
 }
 
-std::string explained(const Exhibit& exhibit, std::string_view place) {
+std::string explained(const LaunchResult& result, std::string_view place) {
   std::string text;
-  for (const FocusLine& line : explain(exhibit, focusOn(exhibit, place), 100)) text += line.text.english() + "\n";
+  for (const FocusLine& line : explain(result, focusOn(result, place), 100)) text += line.text.english() + "\n";
   return text;
 }
 
@@ -49,79 +49,79 @@ std::string printed(const CodeSheet& sheet) {
   return text;
 }
 
-TEST(Atlas, ShowsTheImageAndItsOverhang) {
-  EXPECT_EQ(picture(exhibitOf("size=5x3").atlas.coverage), "#####.../#####.../#####.../......../");
-  EXPECT_EQ(picture(exhibitOf("size=5x3 grid=1x2").atlas.coverage), "####m/####m/####m/.... /");
-  EXPECT_EQ(picture(exhibitOf("size=5x3 guard=none").atlas.coverage), "#####sss/DDD##sss/DDD##OOO/OOOOOOOO/");
-  EXPECT_EQ(picture(exhibitOf("size=3x2 block=33x32").atlas.coverage), "mmm/mmm/");
+TEST(Maps, ShowsTheImageAndItsOverhang) {
+  EXPECT_EQ(picture(resultOf("size=5x3").maps.coverage), "#####.../#####.../#####.../......../");
+  EXPECT_EQ(picture(resultOf("size=5x3 grid=1x2").maps.coverage), "####m/####m/####m/.... /");
+  EXPECT_EQ(picture(resultOf("size=5x3 guard=none").maps.coverage), "#####sss/DDD##sss/DDD##OOO/OOOOOOOO/");
+  EXPECT_EQ(picture(resultOf("size=3x2 block=33x32").maps.coverage), "mmm/mmm/");
 }
 
-TEST(Atlas, TheStripShowsPaddingAndWritesPastTheEnd) {
-  EXPECT_EQ(picture(exhibitOf("size=3x2 pitch=5 index=pitched").atlas.memory), "###__###__/");
-  EXPECT_EQ(picture(exhibitOf("size=3x2 pitch=5").atlas.memory), "###ss#mm__/");
-  EXPECT_EQ(picture(exhibitOf("size=3x1 block=5 guard=none").atlas.memory), "###OO/");
+TEST(Maps, TheStripShowsPaddingAndWritesPastTheEnd) {
+  EXPECT_EQ(picture(resultOf("size=3x2 pitch=5 index=pitched").maps.memory), "###__###__/");
+  EXPECT_EQ(picture(resultOf("size=3x2 pitch=5").maps.memory), "###ss#mm__/");
+  EXPECT_EQ(picture(resultOf("size=3x1 block=5 guard=none").maps.memory), "###OO/");
 }
 
-TEST(Atlas, TheWorstStateWinsAtEveryLevel) {
-  const Exhibit exhibit = exhibitOf("size=301x199 coords=flat block=1 grid=59898");
-  ASSERT_EQ(exhibit.analysis.pixels.missed.count, 1);
-  for (int level = 0; level < exhibit.atlas.coverage.levels(); ++level) {
-    EXPECT_EQ(std::ranges::count(picture(exhibit.atlas.coverage, level), 'm'), 1) << level;
+TEST(Maps, TheWorstStateWinsAtEveryLevel) {
+  const LaunchResult result = resultOf("size=301x199 coords=flat block=1 grid=59898");
+  ASSERT_EQ(result.analysis.pixels.missed.count, 1);
+  for (int level = 0; level < result.maps.coverage.levels(); ++level) {
+    EXPECT_EQ(std::ranges::count(picture(result.maps.coverage, level), 'm'), 1) << level;
   }
 }
 
-TEST(Atlas, AFarOverhangIsClippedAndCounted) {
-  const Exhibit exhibit = exhibitOf("size=4x2 grid=100x1");
-  EXPECT_EQ(exhibit.atlas.coverage.width(), 52);
-  EXPECT_EQ(exhibit.atlas.beyondMap, (400 - 52) * 2);
+TEST(Maps, AFarOverhangIsClippedAndCounted) {
+  const LaunchResult result = resultOf("size=4x2 grid=100x1");
+  EXPECT_EQ(result.maps.coverage.width(), 52);
+  EXPECT_EQ(result.maps.beyondMap, (400 - 52) * 2);
 }
 
 TEST(Focus, EveryWayToNameAPlaceFindsTheSameThread) {
-  const Exhibit exhibit = exhibitOf("");
+  const LaunchResult result = resultOf("");
   for (const char* place : {"5,4", "(5, 4)", "５，４", "41", "index 41", "id 57", "block 1,2 thread 1,0",
                             "thread (1,0) of block (1,2)", "线程块 1,2 线程 1,0"}) {
-    const Focus focus = focusOn(exhibit, place);
+    const Focus focus = focusOn(result, place);
     EXPECT_EQ(focus.thread.value_or(Visitor()).id, 57) << place;
     EXPECT_EQ(focus.element, 41) << place;
     EXPECT_EQ(focus.cell, (Point{5, 4})) << place;
   }
   for (const char* place :
        {"", "x", "-1", "45", "12,0", "id 72", "block 3,0", "block 0 thread 4", "1,2,3", "99999999999999999999"}) {
-    EXPECT_THROW(parseTarget(place, exhibit), BadInput) << place;
+    EXPECT_THROW(parseTarget(place, result), BadInput) << place;
   }
 }
 
 TEST(Focus, ExplainsMissedAndDuplicatePixels) {
-  EXPECT_EQ(explained(exhibitOf("grid=2x3"), "8,3"),
+  EXPECT_EQ(explained(resultOf("grid=2x3"), "8,3"),
             "Missed: no thread has this (x, y). Thread (0, 1) of block (2, 1) would have had it, but the grid is only "
             "2x3.\n");
-  EXPECT_EQ(explained(exhibitOf("size=5x2 index=block-width"), "4,0"),
+  EXPECT_EQ(explained(resultOf("size=5x2 index=block-width"), "4,0"),
             "Written 2 times, by:\nblock (0, 0) · thread (0, 1) · flat id 4 · valid\n"
             "block (1, 0) · thread (0, 0) · flat id 8 · valid\nIt stands at (0, 1) but writes index 4, which is pixel "
             "(4, 0).\n");
-  EXPECT_EQ(focusOn(exhibitOf("coords=no-block"), "0,0").writers.first.size(), 9U);
+  EXPECT_EQ(focusOn(resultOf("coords=no-block"), "0,0").writers.first.size(), 9U);
 }
 
 TEST(CodeSheet, PutsTheThreadsNumbersBesideEachLine) {
-  const Exhibit right = exhibitOf("");
+  const LaunchResult right = resultOf("");
   const Focus valid = focusOn(right, "6,3");
-  EXPECT_EQ(printed(kernelSheet(stageOf(right, &valid))),
+  EXPECT_EQ(printed(kernelSheet(contextOf(right, &valid))),
             "1 * 4 + 2 = 6\n1 * 2 + 1 = 3\n6 >= 9 || 3 >= 5  is false\n3 * 9 + 6 = 33\noutput[33] = 207 >= 128 ? 255 : "
             "0 = 255\n");
   const Focus idle = focusOn(right, "10,0");
-  EXPECT_EQ(printed(kernelSheet(stageOf(right, &idle))),
+  EXPECT_EQ(printed(kernelSheet(contextOf(right, &idle))),
             "2 * 4 + 2 = 10\n0 * 2 + 0 = 0\n10 >= 9 || 0 >= 5  is true: it leaves\n");
-  const Exhibit wrong = exhibitOf("index=block-width");
+  const LaunchResult wrong = resultOf("index=block-width");
   const Focus moved = focusOn(wrong, "id 4");
-  EXPECT_NE(printed(kernelSheet(stageOf(wrong, &moved))).find("\n!1 * 4 + 0 = 4\n"), std::string::npos);
-  EXPECT_EQ(printed(hostSheet(stageOf(exhibitOf("grid=floor")))), "!9 / 4 = 2\n!5 / 2 = 2\n");
+  EXPECT_NE(printed(kernelSheet(contextOf(wrong, &moved))).find("\n!1 * 4 + 0 = 4\n"), std::string::npos);
+  EXPECT_EQ(printed(hostSheet(contextOf(resultOf("grid=floor")))), "!9 / 4 = 2\n!5 / 2 = 2\n");
 }
 
 TEST(CodeSheet, DerivesTheFlatIdInTheShortestForm) {
   const auto derived = [](const std::string& launch, const char* place) {
-    const Exhibit exhibit = exhibitOf(launch);
-    const Focus focus = focusOn(exhibit, place);
-    return printed(flatIdSheet(stageOf(exhibit, &focus)));
+    const LaunchResult result = resultOf(launch);
+    const Focus focus = focusOn(result, place);
+    return printed(flatIdSheet(contextOf(result, &focus)));
   };
   const std::string flat = "size=8x6 coords=flat ";
   EXPECT_EQ(derived(flat + "grid=4 block=12", "id 43"), "3 * 12 + 7 = 43\n");
@@ -134,28 +134,28 @@ TEST(CodeSheet, DerivesTheFlatIdInTheShortestForm) {
 
 TEST(Playback, AShuffleRunsEveryThreadOnce) {
   for (const int blocks : {1, 2, 9, 64, 77}) {
-    const Exhibit exhibit = exhibitOf("block=3 grid=" + std::to_string(blocks));
+    const LaunchResult result = resultOf("block=3 grid=" + std::to_string(blocks));
     Playback playback;
     playback.shuffled = true;
     std::vector<Count> order;
-    for (Count turn = 0; turn < exhibit.trace.threads; ++turn) {
-      order.push_back(playback.threadAt(exhibit.trace, turn));
+    for (Count turn = 0; turn < result.trace.threads; ++turn) {
+      order.push_back(playback.threadAt(result.trace, turn));
       playback.threadsRun = turn;
-      EXPECT_FALSE(playback.hasRun(exhibit.trace, order.back()));
+      EXPECT_FALSE(playback.hasRun(result.trace, order.back()));
       playback.threadsRun = turn + 1;
-      EXPECT_TRUE(playback.hasRun(exhibit.trace, order.back()));
+      EXPECT_TRUE(playback.hasRun(result.trace, order.back()));
     }
-    EXPECT_EQ(std::ssize(std::set(order.begin(), order.end())), exhibit.trace.threads);
+    EXPECT_EQ(std::ssize(std::set(order.begin(), order.end())), result.trace.threads);
     EXPECT_TRUE(blocks < 9 || !std::ranges::is_sorted(order));
   }
 }
 
 TEST(LaunchLayout, PickingInvertsDrawing) {
   for (const char* launch : {"", "block=2x2x3 grid=2x3x2", "coords=flat block=7 grid=11"}) {
-    const Exhibit exhibit = exhibitOf(launch);
-    const LaunchLayout& layout = exhibit.atlas.launch;
-    for (Count id = 0; id < exhibit.trace.threads; ++id) {
-      const Record record = exhibit.record(id).value_or(Record());
+    const LaunchResult result = resultOf(launch);
+    const LaunchLayout& layout = result.maps.launch;
+    for (Count id = 0; id < result.trace.threads; ++id) {
+      const Record record = result.record(id).value_or(Record());
       EXPECT_EQ(layout.threadNear(layout.threadBox(record.block(), record.thread()).centre()), id);
       EXPECT_EQ(layout.threadAtPacked(layout.packedCell(record.block(), record.thread())), id);
     }
@@ -172,14 +172,14 @@ TEST(Camera, ZoomKeepsTheCellUnderThePointer) {
     Camera camera;
     const Vec2 before = camera.project(framing).toCells(pivot);
     for (int notch = 0; notch < 40; ++notch) camera.zoomAbout(framing, pivot, 1 + share(random));
-    const Projection after = camera.project(framing);
+    const Viewport after = camera.project(framing);
     EXPECT_GT(camera.zoom, 10);
     EXPECT_NEAR(after.toCanvas(before).x, pivot.x, 0.01);
     EXPECT_NEAR(after.toCanvas(before).y, pivot.y, 0.01);
   }
 }
 
-TEST(Exhibit, SurvivesALostDevice) {
+TEST(LaunchResult, SurvivesALostDevice) {
   struct Lost final : RecordStore {
     std::shared_ptr<const RecordStore> real;
     bool gone = false;
@@ -192,10 +192,10 @@ TEST(Exhibit, SurvivesALostDevice) {
   const auto store = std::make_shared<Lost>();
   store->real = trace.store;
   trace.store = store;
-  const Exhibit exhibit(trace);
+  const LaunchResult result(trace);
   store->gone = true;
-  EXPECT_FALSE(focusOn(exhibit, "5,4").thread);
-  EXPECT_EQ(exhibit.failure().english(), "device lost");
+  EXPECT_FALSE(focusOn(result, "5,4").thread);
+  EXPECT_EQ(result.failure().english(), "device lost");
 }
 
 }  // namespace

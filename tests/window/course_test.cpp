@@ -62,8 +62,8 @@ TEST_F(Course, ALessonIsPlayedWithKeysAndMouseAndProgressIsKept) {
   press("Next");
   const auto thread = [&](Count id) {
     const PlotState& launch = work().plots.at("launch");
-    const Focus focus = resolve(*work().exhibit(), Target::thread(id)).value();
-    const Rect cells = launch.plot->locate(work().stageOf(*work().exhibit(), 1), focus).value();
+    const Focus focus = resolve(*work().result(), Target::thread(id)).value();
+    const Rect cells = launch.plot->locate(work().contextOf(*work().result(), 1), focus).value();
     return launch.camera.project(launch.framing).toCanvas(cells.centre());
   };
   click(thread(5));
@@ -154,7 +154,7 @@ TEST_F(Course, APuzzleKeepsItsCauseUntilItIsFound) {
   const Puzzle puzzle = classroomOf(work()).puzzle.value().puzzle;
   EXPECT_EQ(puzzle.seed, 7U);
   pointAt(cellOf("coverage", {scene().width - 1, scene().height - 1}).centre());
-  EXPECT_FALSE(shows(work().exhibit()->analysis.findings.front().why.english()) || shows("flat id"));
+  EXPECT_FALSE(shows(work().result()->analysis.findings.front().why.english()) || shows("flat id"));
   EXPECT_FALSE(has("panel.code") || has("guard") || has("tab.records"));
   for (const char* id : {"fix", "findings", "export", "copy", "save", "compare", "add-scene", "show-code", "undo"}) {
     EXPECT_FALSE(command(id).isEnabled(work())) << id;

@@ -113,9 +113,9 @@ TEST_F(Lenses, AScheduleColoursTheMapAndSetsTheOrderOfPlayback) {
   click("lens.colors.0");
   EXPECT_EQ(colorOf("coverage", {1, 1}), rampColor(palette(), 1.0 / 3));
   click("lens.play");
-  EXPECT_EQ(work().playback.threadAt(work().exhibit()->trace, 0), 64);
+  EXPECT_EQ(work().playback.threadAt(work().result()->trace, 0), 64);
   press("ctrl+4");
-  EXPECT_EQ(work().playback.threadAt(work().exhibit()->trace, 0), 0);
+  EXPECT_EQ(work().playback.threadAt(work().result()->trace, 0), 0);
 }
 
 TEST_F(Lenses, MeasuringShowsProgressAndCanBeCancelled) {

@@ -61,7 +61,7 @@ class AddSceneDialog final : public Dialog {
     Path file = typed.starts_with("~/") ? homeFolder() / pathFromUtf8(typed.substr(2))
                                         : usualFolder(work) / pathFromUtf8(typed);
     if (extensionOf(file) != ".toml") file += ".toml";
-    const Focus* pinned = work.exhibit() ? work.selection.pinned.in(*work.exhibit()) : nullptr;
+    const Focus* pinned = work.result() ? work.selection.pinned.in(*work.result()) : nullptr;
     Lesson lesson = appendStep(
         file, {work.scene(), text_, viewsOnScreen(work), pinned ? pinned->cell : std::nullopt, work.concealed});
     const std::size_t steps = lesson.steps.size();

@@ -67,8 +67,8 @@ void leaveCourse(Workspace& work) {
   room.puzzle.reset();
 }
 
-const Exhibit* currentExhibit(const Workspace& work) {
-  return work.exhibit() && work.exhibit()->scene() == work.scene() ? work.exhibit() : nullptr;
+const LaunchResult* currentResult(const Workspace& work) {
+  return work.result() && work.result()->scene() == work.scene() ? work.result() : nullptr;
 }
 
 void startCourse(Workspace& work, const WindowRequest& request) {

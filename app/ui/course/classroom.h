@@ -58,7 +58,7 @@ void stageScene(Workspace& work, Scene scene, Restriction restriction);
 // The scene stays, and Undo leads back to the user's own.
 void leaveCourse(Workspace& work);
 // The launch of the current scene, once it is back.
-const Exhibit* currentExhibit(const Workspace& work);
+const LaunchResult* currentResult(const Workspace& work);
 
 // At the first step that is not done, unless another is given.
 void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position = std::nullopt);

@@ -57,15 +57,13 @@ void drawLines(Ui& ui, Rect bar, Color tone, const Phrase& title, const Phrase& 
 }
 
 // What went wrong but not why, which is for the student to find.
-void drawSymptoms(Ui& ui, const Exhibit& exhibit, Rect area) {
-  const std::vector<Finding>& findings = exhibit.analysis.findings;
-  const Color tone = findings.empty()           ? ui.palette.good
-                     : exhibit.analysis.clean() ? ui.palette.warning
-                                                : ui.palette.bad;
-  const std::string mismatch = mismatchLine(exhibit.trace, exhibit.analysis);
+void drawSymptoms(Ui& ui, const LaunchResult& result, Rect area) {
+  const std::vector<Finding>& findings = result.analysis.findings;
+  const Color tone = findings.empty() ? ui.palette.good : result.analysis.clean() ? ui.palette.warning : ui.palette.bad;
+  const std::string mismatch = mismatchLine(result.trace, result.analysis);
   drawLines(ui, tintedBar(ui, area, tone), tone,
             findings.empty() ? "Every pixel is written exactly once"_t : findings.front().what,
-            headline(exhibit.trace, exhibit.analysis) + (mismatch.empty() ? "" : " · " + mismatch), ui.code());
+            headline(result.trace, result.analysis) + (mismatch.empty() ? "" : " · " + mismatch), ui.code());
 }
 
 Phrase givens(const Scene& scene) {
@@ -98,7 +96,7 @@ bool drawCourseBanner(Ui& ui, Rect& area, double gap) {
   Workspace& work = ui.work;
   Classroom& room = classroomOf(work);
   if (room.offersCourse && !work.presenting) drawOffer(ui, area.cutTop(ui.em * 2.6, gap));
-  if (!work.exhibit() || !work.outcome.failure.empty()) return false;
+  if (!work.result() || !work.outcome.failure.empty()) return false;
   const auto place = [&] { return ui.landmarks["banner"] = area.cutTop(verdictHeight(ui, area.w), gap); };
   if (room.puzzle && !room.puzzle->solved) {
     drawLines(ui, tintedBar(ui, place(), ui.palette.accent), ui.palette.accent, "Which fault made this picture?"_t,
@@ -109,7 +107,7 @@ bool drawCourseBanner(Ui& ui, Rect& area, double gap) {
   if (work.concealed) {
     drawHiddenOutcome(ui, *room.lesson, place());
   } else {
-    drawSymptoms(ui, *work.exhibit(), place());
+    drawSymptoms(ui, *work.result(), place());
   }
   return true;
 }

@@ -41,12 +41,12 @@ void selectPlace(Workspace& work, const Trace& trace, const Place& place) {
   work.select(isThread ? Target::record(trace, spot->recordNumber) : Target::cell(spot->at), false);
 }
 
-std::optional<Spot> selectedSpot(Workspace& work, const Exhibit& exhibit) {
-  const Focus* focus = work.selection.pinned.in(exhibit);
+std::optional<Spot> selectedSpot(Workspace& work, const LaunchResult& result) {
+  const Focus* focus = work.selection.pinned.in(result);
   if (!focus) return std::nullopt;
   // A pixel stands for the thread with its (x, y), even where another thread wrote it.
-  if (focus->target.kind != Target::Kind::thread && focus->cell) return findSpot(exhibit.trace, *focus->cell);
-  return focus->thread ? std::optional(spotOfRecord(exhibit.trace, focus->thread->number)) : std::nullopt;
+  if (focus->target.kind != Target::Kind::thread && focus->cell) return findSpot(result.trace, *focus->cell);
+  return focus->thread ? std::optional(spotOfRecord(result.trace, focus->thread->number)) : std::nullopt;
 }
 
 void markDone(Workspace& work, const LessonRun& run) {
@@ -62,8 +62,8 @@ void closeAttempt(Workspace& work, LessonRun& run, Attempt::State state) {
   run.attempt.framesToScroll = kFramesToScroll;
   work.concealed = false;
   const auto* prediction = std::get_if<PredictTask>(&run.step().task);
-  const Exhibit* exhibit = currentExhibit(work);
-  if (exhibit && prediction && prediction->about) selectPlace(work, exhibit->trace, *prediction->about);
+  const LaunchResult* result = currentResult(work);
+  if (result && prediction && prediction->about) selectPlace(work, result->trace, *prediction->about);
   if (state == Attempt::State::solved) markDone(work, run);
   work.wake();
 }
@@ -113,15 +113,15 @@ void goForward(Workspace& work, LessonRun& run) {
 }
 
 void watchStep(Workspace& work, LessonRun& run, bool handsOff) {
-  const Exhibit* exhibit = currentExhibit(work);
-  if (!exhibit) return;
+  const LaunchResult* result = currentResult(work);
+  if (!result) return;
   const LessonStep& step = run.step();
   Attempt& attempt = run.attempt;
   const bool answerIsOut = step.hidesAnswer ? !work.concealed : !run.awaitsAnswer();
   if (!step.laterViews.empty() && std::exchange(attempt.hasLaterViews, answerIsOut) != answerIsOut) {
     showViews(work, step, answerIsOut);
   }
-  if (!attempt.launched && step.selection) selectPlace(work, exhibit->trace, *step.selection);
+  if (!attempt.launched && step.selection) selectPlace(work, result->trace, *step.selection);
   // Walking with the arrow keys, or a step's own selection, is not yet an answer.
   const std::optional<Target>& pinned = work.selection.pinned.target;
   const bool clicked = pinned && pinned != attempt.judgedTarget && !work.selection.pointerRests;
@@ -132,38 +132,38 @@ void watchStep(Workspace& work, LessonRun& run, bool handsOff) {
 
   const auto* task = std::get_if<MakeTask>(&step.task);
   if (!task || !handsOff) return;  // a slider may pass over the answer on its way
-  const Feedback feedback = checkLaunch(step, *task, exhibit->trace, exhibit->analysis);
+  const Feedback feedback = checkLaunch(step, *task, result->trace, result->analysis);
   if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
   // The author's nudge comes before the cause in full. A launch that looks done says at once what it lacks.
-  const bool looksDone = task->goal == Goal::clean && exhibit->analysis.findings.empty() && work.history.canUndo();
+  const bool looksDone = task->goal == Goal::clean && result->analysis.findings.empty() && work.history.canUndo();
   attempt.hint = looksDone || attempt.misses > (step.hint.empty() ? 0 : 1) ? feedback.hint : Phrase();
 }
 
 void submitAnswer(Workspace& work, LessonRun& run) {
-  const Exhibit* exhibit = currentExhibit(work);
-  if (!exhibit) return;
+  const LaunchResult* result = currentResult(work);
+  if (!result) return;
   const LessonStep& step = run.step();
   if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
-    takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, exhibit->trace, exhibit->analysis));
+    takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, result->trace, result->analysis));
   } else if (const auto* click = std::get_if<ClickTask>(&step.task)) {
-    const std::optional<Spot> spot = selectedSpot(work, *exhibit);
+    const std::optional<Spot> spot = selectedSpot(work, *result);
     takeFeedback(work, run,
-                 spot ? checkClick(*click, *spot, exhibit->trace) : Feedback{false, "No thread or pixel is there."_t});
+                 spot ? checkClick(*click, *spot, result->trace) : Feedback{false, "No thread or pixel is there."_t});
   } else {
     takeFeedback(work, run, {});
   }
 }
 
 void showAnswer(Workspace& work, LessonRun& run) {
-  const Exhibit* exhibit = currentExhibit(work);
-  if (!exhibit) return;
+  const LaunchResult* result = currentResult(work);
+  if (!result) return;
   work.concealed = false;
   if (const auto* prediction = std::get_if<PredictTask>(&run.step().task)) {
     std::vector<Count> values;
-    if (!work.attempt([&] { values = valuesAskedFor(*prediction, exhibit->trace, exhibit->analysis); })) return;
+    if (!work.attempt([&] { values = valuesAskedFor(*prediction, result->trace, result->analysis); })) return;
     for (std::size_t i = 0; i < values.size(); ++i) run.attempt.typed[i] = std::to_string(values[i]);
   } else if (const auto* click = std::get_if<ClickTask>(&run.step().task)) {
-    if (const auto* place = std::get_if<Place>(&click->target)) selectPlace(work, exhibit->trace, *place);
+    if (const auto* place = std::get_if<Place>(&click->target)) selectPlace(work, result->trace, *place);
   } else {
     return;  // a launch that is to be made has no one answer
   }

@@ -70,7 +70,7 @@ void drawMap(Ui& ui, const Sweeper::Outcome& outcome, Rect area) {
   };
   const Scene& scene = ui.work.scene();
   if (scene.width <= sweep.width && scene.height <= sweep.height) {
-    drawSelection(ui.canvas, ui.stage(), rectOf({scene.width, scene.height}));
+    drawSelection(ui.canvas, ui.context(), rectOf({scene.width, scene.height}));
   }
 
   const Touch touch = touchArea(ui, "sizes.map", map);
@@ -85,8 +85,8 @@ void drawMap(Ui& ui, const Sweeper::Outcome& outcome, Rect area) {
 }  // namespace
 
 void drawSizesPanel(Ui& ui, Rect header, Rect body) {
-  const Stage stage = ui.stage();
-  if (stage.concealed) return label(ui, body, "The answer is hidden."_t, ui.aside().aligned(Align::centre));
+  const DrawContext context = ui.context();
+  if (context.concealed) return label(ui, body, "The answer is hidden."_t, ui.aside().aligned(Align::centre));
   auto& view = ui.work.part<SizesView>();
   std::vector<Choice> ranges;
   ranges.reserve(kRanges.size());
@@ -111,9 +111,9 @@ void drawSizesPanel(Ui& ui, Rect header, Rect body) {
   for (const SizeOutcome kind : allOf<SizeOutcome>()) {
     legend.push_back({cellOf(ui.palette, kind), "{0}: {1}"_t(outcomeName(kind), grouped(outcome.sweep->count(kind)))});
   }
-  const Vec2 legendRoom = legendSize(ui.canvas, stage, legend, body.w);
+  const Vec2 legendRoom = legendSize(ui.canvas, context, legend, body.w);
   Rect footer = body.cutBottom(legendRoom.y, ui.em * 0.25);
-  drawLegend(ui.canvas, stage, legend, footer);
+  drawLegend(ui.canvas, context, legend, footer);
   footer.cutLeft(legendRoom.x, ui.em);
   if (ui.canvas.widthOf(ui.say(note), ui.aside()) < footer.w) label(ui, footer, note, ui.aside().aligned(Align::right));
   drawMap(ui, outcome, body);

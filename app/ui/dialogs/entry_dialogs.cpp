@@ -68,7 +68,7 @@ std::vector<std::uint8_t> parsePixels(const std::string& text) {
 
 std::unique_ptr<Dialog> goToDialog() {
   const auto go = [](Workspace& work, const std::string& text) {
-    work.select(parseTarget(text, *work.exhibit()), true);
+    work.select(parseTarget(text, *work.result()), true);
   };
   return std::make_unique<EntryDialog>("Go to"_t, targetForms(), "", go);
 }

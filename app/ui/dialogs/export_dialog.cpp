@@ -48,10 +48,10 @@ class ExportDialog final : public Dialog {
  public:
   explicit ExportDialog(Workspace& work)
       : choices_(work.part<ExportChoices>()),
-        exhibit_(work.outcome.exhibit),
+        result_(work.outcome.result),
         other_(work.compared),
         fix_(work.outcome.fix),
-        selection_(selectionText(work.selection.pinned.in(*exhibit_))),
+        selection_(selectionText(work.selection.pinned.in(*result_))),
         region_(zoomedRegion(work)),
         lenses_(lensDataOf(work)) {}
 
@@ -97,8 +97,8 @@ class ExportDialog final : public Dialog {
     if (choices_.views.empty()) throw BadInput("Choose at least one view."_t);
     FigureOptions options;
     for (const Option& flag : flags()) applyFigureOption(options, flag);
-    if (!other_ && fix_ && compares()) other_ = std::make_shared<const Exhibit>(work.engines.launch(fix_->scene));
-    return {*exhibit_, other_.get(), work.language(), options, lenses_};
+    if (!other_ && fix_ && compares()) other_ = std::make_shared<const LaunchResult>(work.engines.launch(fix_->scene));
+    return {*result_, other_.get(), work.language(), options, lenses_};
   }
 
   bool compares() const { return std::ranges::count(choices_.views, "compare") > 0; }
@@ -109,7 +109,7 @@ class ExportDialog final : public Dialog {
   void save(Workspace& work) {
     work.open(saveDialog(work, "Export"_t, fileName(), [this](Workspace& saving, const Path& path) {
       writeFile(path, choices_.format == kProgram
-                          ? standaloneProgram(exhibit_->trace, exhibit_->analysis, utf8(path.filename()))
+                          ? standaloneProgram(result_->trace, result_->analysis, utf8(path.filename()))
                           : renderFigure(figure(saving), static_cast<FigureFormat>(choices_.format)));
       finished = true;
     }));
@@ -117,7 +117,7 @@ class ExportDialog final : public Dialog {
 
   void copyCommand(Workspace& work) const {
     work.attempt([&] {
-      Scene scene = exhibit_->scene();
+      Scene scene = result_->scene();
       scene.language = &work.language() == &Language::english() ? "" : work.language().code;
       std::string line = commandLineOf(scene).insert(std::string_view("gridlens").size(), " export");
       for (const Option& flag : choices_.format == kProgram ? std::vector<Option>() : flags()) {
@@ -199,13 +199,13 @@ class ExportDialog final : public Dialog {
     ui.canvas.fill(area, ui.palette.field, ui.em * 0.5);
     area = ui.landmarks["export.preview"] = area.inset(ui.em);
     if (choices_.format == kProgram) {
-      const CodeSheet sheet = kernelSheet(ui.work.stageOf(*exhibit_, ui.em));
+      const CodeSheet sheet = kernelSheet(ui.work.contextOf(*result_, ui.em));
       drawParagraph(
           ui.canvas, area,
           ui.say(
               "A standalone CUDA program that launches this kernel, checks it against the CPU and prints the verdict."_t),
           ui.body());
-      return drawSheet(ui.canvas, ui.stage(), sheet, area.inset(0, ui.em), ui.em * 0.9);
+      return drawSheet(ui.canvas, ui.context(), sheet, area.inset(0, ui.em), ui.em * 0.9);
     }
     const double density = std::max(1.F, ImGui::GetIO().DisplayFramebufferScale.x);
     refresh(ui.work, area.size() * density);
@@ -228,8 +228,8 @@ class ExportDialog final : public Dialog {
   }
 
   ExportChoices& choices_;
-  std::shared_ptr<const Exhibit> exhibit_;
-  std::shared_ptr<const Exhibit> other_;
+  std::shared_ptr<const LaunchResult> result_;
+  std::shared_ptr<const LaunchResult> other_;
   std::optional<Fix> fix_;
   std::string selection_;
   std::string region_;

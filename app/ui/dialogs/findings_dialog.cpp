@@ -17,13 +17,13 @@ struct Section {
 };
 
 std::vector<Section> sectionsOf(const Ui& ui) {
-  const Exhibit& exhibit = *ui.work.exhibit();
-  const Analysis& analysis = exhibit.analysis;
+  const LaunchResult& result = *ui.work.result();
+  const Analysis& analysis = result.analysis;
   std::vector<Section> sections;
   sections.reserve(analysis.findings.size());
   for (const Finding& finding : analysis.findings) {
     sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
-                        finding.where.then(finding.why), firstPlaceOf(exhibit, finding)});
+                        finding.where.then(finding.why), firstPlaceOf(result, finding)});
   }
   if (sections.empty()) sections.push_back({"Every pixel is written exactly once"_t, ui.palette.good, {}, {}});
   if (!luckWarning(analysis).empty())

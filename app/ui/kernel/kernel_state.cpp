@@ -37,7 +37,7 @@ void chooseEntry(Workspace& work, const std::string& entry) {
 }
 
 const KernelRun* currentRun(const Workspace& work) {
-  const KernelRun* run = work.exhibit() ? work.exhibit()->trace.kernel.get() : nullptr;
+  const KernelRun* run = work.result() ? work.result()->trace.kernel.get() : nullptr;
   const KernelChoice& wanted = work.scene().kernel;
   return run && run->scene.kernel.file == wanted.file && run->scene.kernel.entry == wanted.entry ? run : nullptr;
 }

@@ -69,16 +69,16 @@ void drawRows(Ui& ui, const std::string& id, Rect body, Count count, std::pair<c
 }
 
 // The line of the selected thread's first fault or else last access; without one, a finding's or the kernel's end.
-int lineOfInterest(const Stage& stage) {
-  const KernelRun& run = *stage.trace().kernel;
+int lineOfInterest(const DrawContext& context) {
+  const KernelRun& run = *context.trace().kernel;
   const std::span<const ptx::Access> accesses =
-      stage.thread() ? run.outcome.accessesOf(stage.thread()->id) : std::span<const ptx::Access>();
-  if (!accesses.empty() && stage.thread()->record.state() == ThreadState::outOfBounds) {
+      context.thread() ? run.outcome.accessesOf(context.thread()->id) : std::span<const ptx::Access>();
+  if (!accesses.empty() && context.thread()->record.state() == ThreadState::outOfBounds) {
     const auto fault = std::ranges::find_if(accesses, [](const ptx::Access& access) { return !access.performed; });
     if (fault != accesses.end()) return static_cast<int>(fault->line);
   }
   if (!accesses.empty()) return static_cast<int>(accesses.back().line);
-  const std::vector<Finding>& findings = stage.exhibit.analysis.findings;
+  const std::vector<Finding>& findings = context.result.analysis.findings;
   return findings.empty() || findings.front().line == 0 ? run.kernel->place.line + 6 : findings.front().line;
 }
 
@@ -136,20 +136,20 @@ void drawEntries(Ui& ui, Rect body, const KernelProgram& program) {
 }  // namespace
 
 void drawSourcePanel(Ui& ui, Rect body) {
-  const Stage stage = ui.stage();
-  const KernelRun& run = *stage.trace().kernel;
+  const DrawContext context = ui.context();
+  const KernelRun& run = *context.trace().kernel;
   const Count lines = std::ssize(run.program->sources[run.kernel->place.file].lines());
-  drawRows(ui, "source", body, lines, {run.kernel, lineOfInterest(stage) - 1}, [&](Count first, Count end) {
-    return sourceSheet(stage, static_cast<int>(first + 1), static_cast<int>(end));
+  drawRows(ui, "source", body, lines, {run.kernel, lineOfInterest(context) - 1}, [&](Count first, Count end) {
+    return sourceSheet(context, static_cast<int>(first + 1), static_cast<int>(end));
   });
 }
 
 bool hasPrinted(Workspace& work) {
-  return work.exhibit() && work.exhibit()->trace.kernel && !work.exhibit()->trace.kernel->outcome.printed.empty();
+  return work.result() && work.result()->trace.kernel && !work.result()->trace.kernel->outcome.printed.empty();
 }
 
 void drawPrintedPanel(Ui& ui, Rect header, Rect body) {
-  const ptx::Outcome& outcome = ui.work.exhibit()->trace.kernel->outcome;
+  const ptx::Outcome& outcome = ui.work.result()->trace.kernel->outcome;
   label(ui, header,
         outcome.printedIsCut ? "Block after block, and cut short"_t : "Block after block; a GPU keeps no order"_t,
         ui.aside().aligned(Align::right));

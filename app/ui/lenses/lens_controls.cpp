@@ -21,25 +21,25 @@ void play(Workspace& work, StepUnit unit) {
 void warpControls(Ui& ui, Rect& body) {
   if (!ui.work.showsControl("step") || ui.work.compared) return;
   Rect row = cutControlRow(ui, body);
-  if (buttonOnLeft(ui, "lens.play", row, "Play by warp"_t, Emphasis::normal, ui.work.exhibit()->trace.threads > 0)) {
+  if (buttonOnLeft(ui, "lens.play", row, "Play by warp"_t, Emphasis::normal, ui.work.result()->trace.threads > 0)) {
     play(ui.work, StepUnit::warp);
   }
 }
 
 void sectorControls(Ui& ui, Rect& body) {
   Workspace& work = ui.work;
-  if (work.restriction.views || work.compared || work.exhibit()->trace.kernel) return;
+  if (work.restriction.views || work.compared || work.result()->trace.kernel) return;
   Rect row = cutControlRow(ui, body);
   if (!buttonOnLeft(ui, "lens.compare", row, "Row-major beside column-major"_t)) return;
-  Scene scene = work.exhibit()->scene();
+  Scene scene = work.result()->scene();
   scene.index = scene.index == Index::columnMajor ? scene.rightIndex() : Index::columnMajor;
-  work.compared = work.outcome.exhibit;
+  work.compared = work.outcome.result;
   work.edit(scene);
 }
 
 // Says why it is grey, where there is no GPU.
 bool gpuButton(Ui& ui, const std::string& id, Rect& row, const Phrase& text, bool busy) {
-  const Provenance& ran = ui.work.exhibit()->trace.provenance;
+  const Provenance& ran = ui.work.result()->trace.provenance;
   const bool pressed =
       buttonOnLeft(ui, id, row, text, ran.onGpu ? Emphasis::primary : Emphasis::normal, ran.onGpu && !busy);
   if (!ran.onGpu) tooltip(ui, "This needs a GPU."_t.then(ran.whyNotGpu));
@@ -52,7 +52,7 @@ void scheduleControls(Ui& ui, LensState& state, Rect& body) {
   if (gpuButton(ui, "lens.record", row, "Record"_t, state.recording.has_value())) state.startRecording(work);
   const std::shared_ptr<const Schedule> schedule = state.current.schedule;
   if (!schedule) return;
-  if (state.current.hasScheduleOf(work.exhibit()->scene())) {
+  if (state.current.hasScheduleOf(work.result()->scene())) {
     if (buttonOnLeft(ui, "lens.play", row, "Replay"_t)) {
       work.playback.shuffled = true;
       work.playback.recorded = schedule;

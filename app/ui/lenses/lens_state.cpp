@@ -29,17 +29,17 @@ void LensState::collect(std::optional<Job<Value>>& job, std::shared_ptr<const Va
   job.reset();
 }
 
-void LensState::countWarps(Workspace& work, const std::shared_ptr<const Exhibit>& exhibit, Counting& counting,
+void LensState::countWarps(Workspace& work, const std::shared_ptr<const LaunchResult>& result, Counting& counting,
                            LensData& data) {
-  if (std::exchange(counting.serial, exhibit->serial) != exhibit->serial) {
+  if (std::exchange(counting.serial, result->serial) != result->serial) {
     counting.job.reset();
     data.warps = nullptr;
     data.warp.reset();
     failure = {};
-    if (exhibit->trace.records <= kRecordsCountedAtOnce) {
-      data.warps = std::make_shared<WarpAnalysis>(analyseWarps(exhibit->trace));
+    if (result->trace.records <= kRecordsCountedAtOnce) {
+      data.warps = std::make_shared<WarpAnalysis>(analyseWarps(result->trace));
     } else {
-      counting.job.emplace([exhibit](const auto& stop, const auto&) { return analyseWarps(exhibit->trace, stop); },
+      counting.job.emplace([result](const auto& stop, const auto&) { return analyseWarps(result->trace, stop); },
                            work.wake);
     }
   }
@@ -47,19 +47,19 @@ void LensState::countWarps(Workspace& work, const std::shared_ptr<const Exhibit>
 }
 
 void LensState::refreshWarps(Workspace& work) {
-  countWarps(work, work.outcome.exhibit, countingCurrent_, current);
-  const Stage stage = work.stageOf(*work.exhibit(), 1);
-  const Count thread = stage.thread() ? stage.thread()->id : 0;
-  current.showWarpOf(stage.trace(), thread);
+  countWarps(work, work.outcome.result, countingCurrent_, current);
+  const DrawContext context = work.contextOf(*work.result(), 1);
+  const Count thread = context.thread() ? context.thread()->id : 0;
+  current.showWarpOf(context.trace(), thread);
   if (!work.compared) return;
   countWarps(work, work.compared, countingPinned_, pinned);
   pinned.showWarpOf(work.compared->trace, thread);
 }
 
 void LensState::refreshOccupancy(Workspace& work) {
-  const Exhibit& exhibit = *work.exhibit();
-  if (std::exchange(gpuAskedAbout_, exhibit.serial) != exhibit.serial) {
-    gpu = exhibit.trace.provenance.onGpu ? std::optional(askGpu(exhibit.scene())) : std::nullopt;
+  const LaunchResult& result = *work.result();
+  if (std::exchange(gpuAskedAbout_, result.serial) != result.serial) {
+    gpu = result.trace.provenance.onGpu ? std::optional(askGpu(result.scene())) : std::nullopt;
   }
   // A lesson's questions are about one architecture, whatever the student's GPU.
   const GpuFacts facts = gpu && !work.restriction.views ? *gpu : GpuFacts{defaultArchitecture()};
@@ -81,7 +81,7 @@ void LensState::refreshRecordings(Lens lens, const Scene& scene) {
 
 void LensState::refresh(Workspace& work) {
   const std::optional<Lens> lens = shown(work);
-  const Scene& scene = work.exhibit()->scene();
+  const Scene& scene = work.result()->scene();
   try {
     if (lens == Lens::warps || lens == Lens::sectors) refreshWarps(work);
     if (lens == Lens::occupancy) refreshOccupancy(work);
@@ -100,7 +100,7 @@ void LensState::refresh(Workspace& work) {
 
 void LensState::startRecording(Workspace& work) {
   failure = {};
-  recording.emplace([scene = work.exhibit()->scene(), factory = makeProbe](
+  recording.emplace([scene = work.result()->scene(), factory = makeProbe](
                         const auto&, const auto&) { return recordSchedule(scene, factory); },
                     work.wake);
 }
@@ -108,7 +108,7 @@ void LensState::startRecording(Workspace& work) {
 void LensState::startMeasuring(Workspace& work) {
   failure = {};
   measuring.emplace(
-      [scene = work.exhibit()->scene(), factory = makeProbe](const auto& stop, const auto& report) {
+      [scene = work.result()->scene(), factory = makeProbe](const auto& stop, const auto& report) {
         return measure(scene, [&](Count done, Count total) { report(shareOf(done, total)); }, stop, factory);
       },
       work.wake);

@@ -46,7 +46,8 @@ class LensState {
     std::optional<Job<WarpAnalysis>> job;
   };
 
-  void countWarps(Workspace& work, const std::shared_ptr<const Exhibit>& exhibit, Counting& counting, LensData& data);
+  void countWarps(Workspace& work, const std::shared_ptr<const LaunchResult>& result, Counting& counting,
+                  LensData& data);
   void refreshWarps(Workspace& work);
   void refreshOccupancy(Workspace& work);
   void refreshRecordings(Lens lens, const Scene& scene);

@@ -18,26 +18,26 @@ void choose(Workspace& work, std::optional<Lens> lens) {
   if (lens == Lens::sectors) work.lowerTab = "memory";
 }
 
-void drawPage(Ui& ui, const Stage& stage, Lens lens, const LensData& data, const std::string& id, Rect area) {
-  Rect chart = drawLensWords(ui.canvas, stage, lens, data, area);
-  if (lens != Lens::occupancy || chart.empty()) return drawLensChart(ui.canvas, stage, lens, data, chart);
-  const Count threads = stage.trace().threadsPerBlock();
-  drawLimits(ui.canvas, stage, occupancyOf(data.sm, threads, data.needs), chart);
+void drawPage(Ui& ui, const DrawContext& context, Lens lens, const LensData& data, const std::string& id, Rect area) {
+  Rect chart = drawLensWords(ui.canvas, context, lens, data, area);
+  if (lens != Lens::occupancy || chart.empty()) return drawLensChart(ui.canvas, context, lens, data, chart);
+  const Count threads = context.trace().threadsPerBlock();
+  drawLimits(ui.canvas, context, occupancyOf(data.sm, threads, data.needs), chart);
   drawOccupancyPlot(ui, data, threads, id, chart);
 }
 
 void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
-  const auto drawSide = [&](const Exhibit& own, const Exhibit& other, bool isPinned, Rect area) {
+  const auto drawSide = [&](const LaunchResult& own, const LaunchResult& other, bool isPinned, Rect area) {
     Rect title = area.cutTop(ui.em * 1.5, ui.em * 0.2);
     const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
     label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
     label(ui, title, differences(own.scene(), other.scene()), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
-    drawPage(ui, ui.work.stageOf(own, ui.em), lens, isPinned ? state.pinned : state.current,
+    drawPage(ui, ui.work.contextOf(own, ui.em), lens, isPinned ? state.pinned : state.current,
              isPinned ? "pinned.curve" : "curve", area);
   };
-  drawSide(*ui.work.compared, *ui.work.exhibit(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));
+  drawSide(*ui.work.compared, *ui.work.result(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));
   ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
-  drawSide(*ui.work.exhibit(), *ui.work.compared, false, body);
+  drawSide(*ui.work.result(), *ui.work.compared, false, body);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ const Plot& throughLens(Workspace& work, const Plot& plot) {
   if (&plot == &memoryPlot() && lens == Lens::sectors) return state.sectorStrip;
   if (&plot != &coveragePlot()) return plot;
   if ((lens == Lens::warps || lens == Lens::sectors) && state.current.warps) return state.warpMap;
-  if (lens == Lens::schedule && state.current.hasScheduleOf(work.exhibit()->scene())) return state.scheduleMap;
+  if (lens == Lens::schedule && state.current.hasScheduleOf(work.result()->scene())) return state.scheduleMap;
   return plot;
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
@@ -92,7 +92,7 @@ bool drawLensCard(Ui& ui, Rect& area, double gap) {
 
   // A control may start a comparison, whose data the next frame brings.
   const bool compares = work.compared && isModel(*lens);
-  const Stage stage = ui.stage();
+  const DrawContext context = ui.context();
   if (!work.concealed) drawLensControls(ui, state, *lens, body);
   if (!state.failure.empty()) {
     drawParagraph(ui.canvas, body, ui.say(state.failure), {Font::text, ui.em * 0.9, ui.palette.bad});
@@ -100,7 +100,7 @@ bool drawLensCard(Ui& ui, Rect& area, double gap) {
   if (compares && work.compared) {
     drawComparedPages(ui, state, *lens, body);
   } else {
-    drawPage(ui, stage, *lens, state.current, "curve", body);
+    drawPage(ui, context, *lens, state.current, "curve", body);
   }
   if (closed) choose(work, std::nullopt);
   return true;

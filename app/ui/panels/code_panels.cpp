@@ -9,48 +9,48 @@ namespace {
 constexpr double kCodeSize = 1.0;
 
 void drawWithThread(Ui& ui, const CodeSheet& sheet, Rect header, Rect body) {
-  const Stage stage = ui.stage();
-  const Phrase hint = stage.focus ? "No thread is here"_t : "Point at a cell to see its thread's numbers"_t;
-  if (!stage.concealed) {
-    label(ui, header, stage.thread() ? threadSummary(stage.trace(), *stage.thread()) : hint,
+  const DrawContext context = ui.context();
+  const Phrase hint = context.focus ? "No thread is here"_t : "Point at a cell to see its thread's numbers"_t;
+  if (!context.concealed) {
+    label(ui, header, context.thread() ? threadSummary(context.trace(), *context.thread()) : hint,
           ui.aside().aligned(Align::right));
   }
   if (sheet.empty()) return drawSourcePanel(ui, body);
-  drawSheet(ui.canvas, stage, sheet, body, ui.em * kCodeSize);
+  drawSheet(ui.canvas, context, sheet, body, ui.em * kCodeSize);
 }
 
 }  // namespace
 
 double lowerCardHeight(Ui& ui) {
-  if (ui.stage().trace().kernel) return std::max(ui.em * 14.5, ImGui::GetIO().DisplaySize.y * 0.3);
-  return sheetSize(ui.canvas, kernelSheet(ui.stage()), ui.em * kCodeSize).y + ui.em * 3;
+  if (ui.context().trace().kernel) return std::max(ui.em * 14.5, ImGui::GetIO().DisplaySize.y * 0.3);
+  return sheetSize(ui.canvas, kernelSheet(ui.context()), ui.em * kCodeSize).y + ui.em * 3;
 }
 
 void drawKernelPanel(Ui& ui, Rect header, Rect body) {
   // A user's file may be long, so it scrolls where a sheet would shrink.
-  drawWithThread(ui, ui.stage().trace().kernel ? CodeSheet() : kernelSheet(ui.stage()), header, body);
+  drawWithThread(ui, ui.context().trace().kernel ? CodeSheet() : kernelSheet(ui.context()), header, body);
 }
 
 void drawFlatIdPanel(Ui& ui, Rect header, Rect body) {
   label(ui, body.cutBottom(ui.em * 1.5), "The flat id numbers the threads. It is not the index of a pixel."_t,
         ui.aside());
-  drawWithThread(ui, flatIdSheet(ui.stage()), header, body);
+  drawWithThread(ui, flatIdSheet(ui.context()), header, body);
 }
 
 void drawHostPanel(Ui& ui, Rect header, Rect body) {
   label(ui, header, "What the CPU does to launch the kernel"_t, ui.aside().aligned(Align::right));
-  drawSheet(ui.canvas, ui.stage(), hostSheet(ui.stage()), body, ui.em * kCodeSize);
+  drawSheet(ui.canvas, ui.context(), hostSheet(ui.context()), body, ui.em * kCodeSize);
 }
 
 void drawSelectionPanel(Ui& ui, Rect header, Rect body) {
-  const Stage stage = ui.stage();
-  if (!stage.focus || stage.concealed) {
+  const DrawContext context = ui.context();
+  if (!context.focus || context.concealed) {
     return label(ui, body.cutTop(ui.em * 2),
-                 stage.concealed ? "The answer is hidden."_t : "Click a cell to list its threads."_t, ui.aside());
+                 context.concealed ? "The answer is hidden."_t : "Click a cell to list its threads."_t, ui.aside());
   }
-  const Focus& focus = *stage.focus;
-  label(ui, header, placeName(stage.exhibit, focus), ui.body().aligned(Align::right));
-  const std::vector<FocusLine> lines = explain(stage.exhibit, focus, INT64_MAX);
+  const Focus& focus = *context.focus;
+  label(ui, header, placeName(context.result, focus), ui.body().aligned(Align::right));
+  const std::vector<FocusLine> lines = explain(context.result, focus, INT64_MAX);
   const double height = ui.em * 1.5;
   ScrollArea scroll("selection", body, height * static_cast<double>(lines.size()));
   for (const FocusLine& line : lines) {

@@ -5,7 +5,8 @@
 namespace gridlens {
 namespace {
 
-void drawSide(Ui& ui, const Panel& panel, const Exhibit& own, const Exhibit& other, Rect area, bool isPinned) {
+void drawSide(Ui& ui, const Panel& panel, const LaunchResult& own, const LaunchResult& other, Rect area,
+              bool isPinned) {
   Rect title = area.cutTop(ui.em * 1.5);
   const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
   label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
@@ -17,20 +18,20 @@ void drawSide(Ui& ui, const Panel& panel, const Exhibit& own, const Exhibit& oth
   if (!ui.work.concealed) {
     label(ui, verdict, shortVerdict(own), {Font::text, ui.em * 0.9, toneOf(ui.palette, own.analysis)});
   }
-  Stage stage = ui.work.stageOf(own, ui.em);
-  if (isPinned && &own != ui.work.exhibit()) {
+  DrawContext context = ui.work.contextOf(own, ui.em);
+  if (isPinned && &own != ui.work.result()) {
     TrackedTarget& twin = ui.work.part<TrackedTarget>();
     twin.target = ui.work.focus() ? std::optional(ui.work.focus()->target) : std::nullopt;
-    stage.focus = twin.in(own);
+    context.focus = twin.in(own);
   }
-  drawPlotPanel(ui, isPinned ? "pinned." + panel.id : panel.id, *panel.plot, stage, {}, area);
+  drawPlotPanel(ui, isPinned ? "pinned." + panel.id : panel.id, *panel.plot, context, {}, area);
 }
 
 }  // namespace
 
 void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs) {
   if (tabs.empty()) return;
-  const std::shared_ptr<const Exhibit> pinned = ui.work.compared;
+  const std::shared_ptr<const LaunchResult> pinned = ui.work.compared;
   Rect body = card(ui, area);
   Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.3);
   const Panel& panel = drawTabs(ui, header, tabs, ui.work.mainTab);
@@ -40,8 +41,8 @@ void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs) {
   }
   const Rect left = body.cutLeft(body.w / 2 - ui.em, ui.em * 2);
   ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
-  drawSide(ui, panel, *pinned, *ui.work.exhibit(), left, true);
-  drawSide(ui, panel, *ui.work.exhibit(), *pinned, body, false);
+  drawSide(ui, panel, *pinned, *ui.work.result(), left, true);
+  drawSide(ui, panel, *ui.work.result(), *pinned, body, false);
 }
 
 }  // namespace gridlens

@@ -73,7 +73,7 @@ void drawTabbedCard(Ui& ui, Rect area, const std::vector<const Panel*>& tabs, st
   ui.landmarks["panel." + panel.id] = body;
   const ClipScope clip(ui.canvas, area);
   if (panel.draw) return panel.draw(ui, header, body);
-  drawPlotPanel(ui, panel.id, throughLens(ui.work, *panel.plot), ui.stage(), header, body);
+  drawPlotPanel(ui, panel.id, throughLens(ui.work, *panel.plot), ui.context(), header, body);
 }
 
 }  // namespace gridlens

@@ -34,7 +34,7 @@ const Panel& drawTabs(Ui& ui, Rect& header, const std::vector<const Panel*>& tab
 void drawTabbedCard(Ui& ui, Rect area, const std::vector<const Panel*>& tabs, std::string& openTab);
 
 // A plot with its legend and note, which the user can zoom, pan and point at.
-void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const Stage& stage, Rect header, Rect body);
+void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawContext& context, Rect header, Rect body);
 void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs);
 
 double lowerCardHeight(Ui& ui);

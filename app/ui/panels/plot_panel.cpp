@@ -22,14 +22,14 @@ Vec2 tooltipCorner(const Ui& ui, Vec2 size, Rect plot) {
   return {std::max(0.0, std::min(pointer.x + ui.em, plot.right() - size.x)), std::max(0.0, fitsBelow ? below : above)};
 }
 
-void drawFocusTooltip(Ui& ui, const Exhibit& exhibit, const Focus& focus, Rect plot) {
-  std::vector<std::pair<std::string, TextStyle>> lines{{ui.say(placeName(exhibit, focus)), ui.heading()}};
+void drawFocusTooltip(Ui& ui, const LaunchResult& result, const Focus& focus, Rect plot) {
+  std::vector<std::pair<std::string, TextStyle>> lines{{ui.say(placeName(result, focus)), ui.heading()}};
   if (ui.work.concealed && focus.cell) lines[0].first = positionText(*focus.cell);
   if (ui.work.concealed && focus.thread && focus.target.kind == Target::Kind::thread)
-    lines[0].first = ui.say(threadName(exhibit.trace, focus.thread->record));
+    lines[0].first = ui.say(threadName(result.trace, focus.thread->record));
   for (const FocusLine& line : ui.work.concealed || !ui.work.restriction.explains
                                    ? std::vector<FocusLine>()
-                                   : explain(exhibit, focus, kThreadsInTooltip)) {
+                                   : explain(result, focus, kThreadsInTooltip)) {
     TextStyle style = ui.body();
     if (!line.choice) style.color = ui.palette.muted;
     lines.emplace_back(ui.say(line.text), style);
@@ -49,7 +49,7 @@ void drawFocusTooltip(Ui& ui, const Exhibit& exhibit, const Focus& focus, Rect p
 // A second click on a place moves on to its next thread, and after the last lets go.
 void click(Workspace& work, const std::optional<Target>& target) {
   std::optional<Target>& pinned = work.selection.pinned.target;
-  const Focus* focus = work.selection.pinned.in(*work.exhibit());
+  const Focus* focus = work.selection.pinned.in(*work.result());
   if (!target || !pinned || !focus || pinned->kind != target->kind || pinned->at != target->at) {
     pinned = target;
   } else if (++pinned->which >= focus->choices()) {
@@ -57,7 +57,7 @@ void click(Workspace& work, const std::optional<Target>& target) {
   }
 }
 
-void handlePointer(Ui& ui, const std::string& id, PlotState& state, const Stage& stage) {
+void handlePointer(Ui& ui, const std::string& id, PlotState& state, const DrawContext& context) {
   const Rect area = ui.landmarks["plot." + id] = state.framing.area;
   ImGui::SetCursorScreenPos(native(area.corner()));
   const bool released =
@@ -70,9 +70,9 @@ void handlePointer(Ui& ui, const std::string& id, PlotState& state, const Stage&
     state.camera.zoomAbout(state.framing, vec(io.MousePos), std::exp2(io.MouseWheel * (io.KeyCtrl ? 1.0 : 0.25)));
   }
   Workspace& work = ui.work;
-  if (&stage.exhibit != work.exhibit()) return;
+  if (&context.result != work.result()) return;
   const std::optional<Target> target =
-      state.plot->pick(stage, state.camera.project(state.framing).toCells(vec(io.MousePos)));
+      state.plot->pick(context, state.camera.project(state.framing).toCells(vec(io.MousePos)));
   if (!work.selection.pointerRests) work.selection.hoveredThisFrame = target;
   if (released && !dragged) {
     work.activePlot = id;
@@ -98,32 +98,33 @@ void drawZoomButtons(Ui& ui, const std::string& id, PlotState& state, Rect& head
 
 }  // namespace
 
-void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const Stage& stage, Rect header, Rect body) {
+void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawContext& context, Rect header,
+                   Rect body) {
   PlotState& state = ui.work.plots[id];
   state.plot = &plot;
-  state.visible = &stage.exhibit == ui.work.exhibit();
+  state.visible = &context.result == ui.work.result();
   const bool isStrip = body.h < ui.em * 5;
-  const std::vector<LegendEntry> legend = plot.legend(stage);
-  const Vec2 legendRoom = legendSize(ui.canvas, stage, legend, body.w);
+  const std::vector<LegendEntry> legend = plot.legend(context);
+  const Vec2 legendRoom = legendSize(ui.canvas, context, legend, body.w);
   Rect footer = legend.empty() || isStrip ? Rect() : body.cutBottom(legendRoom.y, ui.em * 0.25);
-  state.framing = plot.framing(stage, body);
+  state.framing = plot.framing(context, body);
   if (!header.empty() && (header.w > ui.em * 22 || state.camera.zoom > 1 || !legend.empty()))
     drawZoomButtons(ui, id, state, header);
   if (isStrip && !legend.empty()) footer = Rect::around(header.cutLeft(legendRoom.x, ui.em).centre(), legendRoom);
-  drawLegend(ui.canvas, stage, legend, footer);
+  drawLegend(ui.canvas, context, legend, footer);
 
   // The note goes wherever it fits whole.
-  const std::string note = ui.say(plot.noteAt(stage, state.camera.project(state.framing).cell));
+  const std::string note = ui.say(plot.noteAt(context, state.camera.project(state.framing).cell));
   const double noteWidth = ui.canvas.widthOf(note, ui.aside());
   const bool inFooter = !isStrip && footer.w - legendRoom.x > noteWidth + ui.em;
   if (inFooter || noteWidth < header.w)
     ui.canvas.text((inFooter ? footer : header).rightMiddle(), note, ui.aside().aligned(Align::right));
 
-  handlePointer(ui, id, state, stage);
+  handlePointer(ui, id, state, context);
   const bool pointedAt = ImGui::IsItemHovered() && !ImGui::IsItemActive() && state.visible;
-  plot.draw(ui.canvas, stage, state.camera.project(state.framing));
-  if (const Focus* hovered = pointedAt ? ui.work.selection.hovered.in(stage.exhibit) : nullptr) {
-    drawFocusTooltip(ui, stage.exhibit, *hovered, state.framing.outer);
+  plot.draw(ui.canvas, context, state.camera.project(state.framing));
+  if (const Focus* hovered = pointedAt ? ui.work.selection.hovered.in(context.result) : nullptr) {
+    drawFocusTooltip(ui, context.result, *hovered, state.framing.outer);
   }
 }
 

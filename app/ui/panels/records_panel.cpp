@@ -13,37 +13,37 @@ struct RecordsView {
   Count top = 0;
 };
 
-Count matchesIn(const Atlas& atlas, std::size_t batch, ThreadState state) {
-  return atlas.statesPerBatch[batch][static_cast<std::size_t>(state)];
+Count matchesIn(const Maps& maps, std::size_t batch, ThreadState state) {
+  return maps.statesPerBatch[batch][static_cast<std::size_t>(state)];
 }
 
-Count countMatches(const Exhibit& exhibit, std::optional<ThreadState> filter) {
-  if (!filter) return exhibit.trace.records;
+Count countMatches(const LaunchResult& result, std::optional<ThreadState> filter) {
+  if (!filter) return result.trace.records;
   Count total = 0;
-  for (std::size_t batch = 0; batch < exhibit.atlas.statesPerBatch.size(); ++batch)
-    total += matchesIn(exhibit.atlas, batch, *filter);
+  for (std::size_t batch = 0; batch < result.maps.statesPerBatch.size(); ++batch)
+    total += matchesIn(result.maps, batch, *filter);
   return total;
 }
 
-std::vector<Visitor> pageOf(const Exhibit& exhibit, const RecordsView& view, Count rows) {
+std::vector<Visitor> pageOf(const LaunchResult& result, const RecordsView& view, Count rows) {
   std::vector<Visitor> page;
   Count toSkip = view.filter ? view.top : 0;
-  for (Count number = view.filter ? 0 : view.top; number < exhibit.trace.records && std::ssize(page) < rows; ++number) {
-    if (view.filter && number % Atlas::kRecordsPerBatch == 0) {
-      if (const Count matches = matchesIn(exhibit.atlas, number / Atlas::kRecordsPerBatch, *view.filter);
+  for (Count number = view.filter ? 0 : view.top; number < result.trace.records && std::ssize(page) < rows; ++number) {
+    if (view.filter && number % Maps::kRecordsPerBatch == 0) {
+      if (const Count matches = matchesIn(result.maps, number / Maps::kRecordsPerBatch, *view.filter);
           matches <= toSkip) {
         toSkip -= matches;
-        number += Atlas::kRecordsPerBatch - 1;
+        number += Maps::kRecordsPerBatch - 1;
         continue;
       }
     }
-    const std::optional<Record> record = exhibit.record(number);
+    const std::optional<Record> record = result.record(number);
     if (!record) break;
     if (view.filter && record->state() != *view.filter) continue;
     if (toSkip > 0) {
       --toSkip;
     } else {
-      page.push_back({number, exhibit.trace.threadOf(number), *record});
+      page.push_back({number, result.trace.threadOf(number), *record});
     }
   }
   return page;
@@ -68,18 +68,18 @@ void drawHeadings(Ui& ui, Rect row) {
   ui.canvas.fill({row.x, row.bottom() - 1, row.w, 1}, ui.palette.border);
 }
 
-void drawRow(Ui& ui, const Stage& stage, const Visitor& visitor, Rect row, Count position) {
+void drawRow(Ui& ui, const DrawContext& context, const Visitor& visitor, Rect row, Count position) {
   const Record& record = visitor.record;
-  const Target target = Target::record(stage.trace(), visitor.number);
+  const Target target = Target::record(context.trace(), visitor.number);
   const Touch touch = touchArea(ui, "record." + std::to_string(position), row);
   if (touch.hovered && !ui.work.selection.pointerRests) ui.work.selection.hoveredThisFrame = target;
   if (touch.pressed) ui.work.select(target, false);
-  if (stage.thread() && stage.thread()->number == visitor.number)
+  if (context.thread() && context.thread()->number == visitor.number)
     ui.canvas.fill(row, ui.palette.valuesBack, ui.em * 0.3);
   auto columns = columnsOf(row);
   const std::array<Phrase, 6> texts{visitor.id,
-                                    positionText(record.block(), stage.trace().grid),
-                                    positionText(record.thread(), stage.scene().block),
+                                    positionText(record.block(), context.trace().grid),
+                                    positionText(record.thread(), context.scene().block),
                                     record.x,
                                     record.y,
                                     record.index};
@@ -100,12 +100,12 @@ void drawRow(Ui& ui, const Stage& stage, const Visitor& visitor, Rect row, Count
 }  // namespace
 
 void drawRecordsPanel(Ui& ui, Rect header, Rect body) {
-  const Stage stage = ui.stage();
-  if (stage.concealed) return label(ui, body, "The answer is hidden."_t, ui.aside().aligned(Align::centre));
+  const DrawContext context = ui.context();
+  if (context.concealed) return label(ui, body, "The answer is hidden."_t, ui.aside().aligned(Align::centre));
   RecordsView& view = ui.work.part<RecordsView>();
-  std::vector<Choice> filters{{"all states"_t, grouped(stage.trace().records)}};
+  std::vector<Choice> filters{{"all states"_t, grouped(context.trace().records)}};
   for (const ThreadState state : allOf<ThreadState>())
-    filters.push_back({stateName(state), grouped(countMatches(stage.exhibit, state))});
+    filters.push_back({stateName(state), grouped(countMatches(context.result, state))});
   const std::size_t current = view.filter ? static_cast<std::size_t>(*view.filter) + 1 : 0;
   if (const auto chosen = dropdown(ui, "filter", header.cutRight(ui.em * 8.5), filters, current, Font::text)) {
     view = {*chosen > 0 ? std::optional(static_cast<ThreadState>(*chosen - 1)) : std::nullopt, 0};
@@ -114,14 +114,14 @@ void drawRecordsPanel(Ui& ui, Rect header, Rect body) {
   const double height = ui.em * 1.45;
   Rect footer = body.cutBottom(height);
   drawHeadings(ui, body.cutTop(height, ui.em * 0.1));
-  const Count total = countMatches(stage.exhibit, view.filter);
+  const Count total = countMatches(context.result, view.filter);
   const auto rows = static_cast<Count>(body.h / height);
   const Count lastTop = std::max<Count>(0, total - rows);
   if (ImGui::IsWindowHovered() && body.contains(vec(ImGui::GetMousePos())))
     view.top -= static_cast<Count>(ImGui::GetIO().MouseWheel * 3);
   view.top = std::clamp<Count>(view.top, 0, lastTop);
-  const std::vector<Visitor> page = pageOf(stage.exhibit, view, rows);
-  for (Count i = 0; i < std::ssize(page); ++i) drawRow(ui, stage, page[i], body.cutTop(height), i);
+  const std::vector<Visitor> page = pageOf(context.result, view, rows);
+  for (Count i = 0; i < std::ssize(page); ++i) drawRow(ui, context, page[i], body.cutTop(height), i);
   const Phrase range =
       total == 0 ? "no records"_t
                  : "{0}–{1} of {2}"_t(grouped(view.top + 1), grouped(view.top + std::ssize(page)), grouped(total));

@@ -2,7 +2,7 @@
 
 // The values of a kernel's buffers, scaled to levels from 0 to 255.
 
-#include "app/view/atlas.h"
+#include "app/view/maps.h"
 
 namespace gridlens {
 

@@ -82,17 +82,18 @@ CodeRow sourceRow(const Palette& palette, std::string_view text, int line) {
   return row;
 }
 
-CodeSheet sourceSheet(const Stage& stage, int firstLine, int lastLine) {
-  const KernelRun& run = *stage.trace().kernel;
+CodeSheet sourceSheet(const DrawContext& context, int firstLine, int lastLine) {
+  const KernelRun& run = *context.trace().kernel;
   const std::vector<std::string_view> lines = linesOf(run);
-  const std::vector<Deed> deeds = stage.thread() ? deedsOf(run, stage.thread()->id) : std::vector<Deed>();
+  const std::vector<Deed> deeds = context.thread() ? deedsOf(run, context.thread()->id) : std::vector<Deed>();
   CodeSheet sheet;
   for (int line = std::max(firstLine, 1); line <= std::min<Count>(lastLine, std::ssize(lines)); ++line) {
-    CodeRow& row = sheet.emplace_back(sourceRow(stage.palette, lines[line - 1], line));
-    row.blamed = !stage.concealed && std::ranges::count(stage.exhibit.analysis.findings, line, &Finding::line) > 0;
+    CodeRow& row = sheet.emplace_back(sourceRow(context.palette, lines[line - 1], line));
+    row.blamed = !context.concealed && std::ranges::count(context.result.analysis.findings, line, &Finding::line) > 0;
     for (const Deed& deed : deeds) {
       if (static_cast<int>(deed.first->line) != line) continue;
-      const CodeSpan span{stage.say(textOf(run, deed)) + "  ", deed.outside ? stage.palette.bad : stage.palette.text,
+      const CodeSpan span{context.say(textOf(run, deed)) + "  ",
+                          deed.outside ? context.palette.bad : context.palette.text,
                           deed.outside || deed.first->kind != ptx::AccessKind::load};
       row.values.insert(deed.outside ? row.values.begin() : row.values.end(), span);
       row.spansValues = false;
@@ -101,8 +102,8 @@ CodeSheet sourceSheet(const Stage& stage, int firstLine, int lastLine) {
   return sheet;
 }
 
-CodeSheet ownKernelSheet(const Stage& stage) {
-  const KernelRun& run = *stage.trace().kernel;
+CodeSheet ownKernelSheet(const DrawContext& context) {
+  const KernelRun& run = *context.trace().kernel;
   const std::vector<std::string_view> lines = linesOf(run);
   const int first = std::max(run.kernel->place.line, 1);
   int last = first;
@@ -112,28 +113,28 @@ CodeSheet ownKernelSheet(const Stage& stage) {
     if (depth <= 0 && closed > 0) break;
   }
   std::set<int> named;
-  for (const Finding& finding : stage.exhibit.analysis.findings) named.insert(stage.concealed ? 0 : finding.line);
-  if (stage.thread()) {
-    for (const Deed& deed : deedsOf(run, stage.thread()->id)) named.insert(static_cast<int>(deed.first->line));
+  for (const Finding& finding : context.result.analysis.findings) named.insert(context.concealed ? 0 : finding.line);
+  if (context.thread()) {
+    for (const Deed& deed : deedsOf(run, context.thread()->id)) named.insert(static_cast<int>(deed.first->line));
   }
-  CodeSheet sheet = sourceSheet(stage, first, last);
+  CodeSheet sheet = sourceSheet(context, first, last);
   std::ptrdiff_t before = 0;
   for (const int line : named) {
     if (line >= first && line <= last) continue;
-    for (const CodeRow& row : sourceSheet(stage, line, line))
+    for (const CodeRow& row : sourceSheet(context, line, line))
       sheet.insert(line < first ? sheet.begin() + before++ : sheet.end(), row);
   }
   return sheet;
 }
 
-CodeSheet ownHostSheet(const Stage& stage) {
-  const KernelRun& run = *stage.trace().kernel;
+CodeSheet ownHostSheet(const DrawContext& context) {
+  const KernelRun& run = *context.trace().kernel;
   const Binding& binding = run.binding;
   CodeSheet sheet;
   const auto add = [&](const std::string& code, Part part) {
-    const bool blamed = !stage.concealed && part != Part::other &&
-                        std::ranges::count(stage.exhibit.analysis.findings, part, &Finding::blames) > 0;
-    sheet.push_back({coloured(stage.palette, code), {}, blamed, false, true});
+    const bool blamed = !context.concealed && part != Part::other &&
+                        std::ranges::count(context.result.analysis.findings, part, &Finding::blames) > 0;
+    sheet.push_back({coloured(context.palette, code), {}, blamed, false, true});
   };
   std::vector<std::string> arguments;
   for (const BoundParameter& parameter : binding.parameters) {
@@ -150,19 +151,19 @@ CodeSheet ownHostSheet(const Stage& stage) {
   return sheet;
 }
 
-Phrase elementName(const Exhibit& exhibit, const Focus& focus) {
-  const KernelRun& run = *exhibit.trace.kernel;
+Phrase elementName(const LaunchResult& result, const Focus& focus) {
+  const KernelRun& run = *result.trace.kernel;
   const KernelBuffer* buffer = run.shownBuffer();
   if (!buffer) return mapSubject(run);
   const Count element =
-      focus.target.kind == Target::Kind::cell ? exhibit.scene().elementAt(focus.target.at) : focus.target.at.x;
+      focus.target.kind == Target::Kind::cell ? result.scene().elementAt(focus.target.at) : focus.target.at.x;
   const std::string name = fmt::format("{}[{}]{}", buffer->name, element, valueAt(run, run.binding.shown, element));
   if (element >= buffer->count()) return "{0} · past the end of the buffer"_t(name);
-  return "{0} · {1}"_t(name, positionText(buffer->shape, exhibit.scene().pixelOf(element)));
+  return "{0} · {1}"_t(name, positionText(buffer->shape, result.scene().pixelOf(element)));
 }
 
-std::vector<FocusLine> explainAccesses(const Exhibit& exhibit, const Focus& focus, Count mostThreads) {
-  const KernelRun& run = *exhibit.trace.kernel;
+std::vector<FocusLine> explainAccesses(const LaunchResult& result, const Focus& focus, Count mostThreads) {
+  const KernelRun& run = *result.trace.kernel;
   const bool reads = run.binding.showsReads;
   std::vector<FocusLine> lines;
   const auto say = [&](const Phrase& text) { lines.push_back({text, std::nullopt}); };
@@ -171,14 +172,14 @@ std::vector<FocusLine> explainAccesses(const Exhibit& exhibit, const Focus& focu
   };
   const Visitors& visitors = focus.writers.count > 0 ? focus.writers : focus.owners;
   if (focus.target.kind == Target::Kind::thread && focus.thread) {
-    lines.push_back({threadSummary(exhibit.trace, *focus.thread), focus.target.which});
+    lines.push_back({threadSummary(result.trace, *focus.thread), focus.target.which});
   } else if (visitors.count == 0) {
     say(reads ? "No thread reads this element."_t : "No thread writes this element."_t);
   } else {
     if (visitors.count > 1)
       say((reads ? "Read {0} times, by:"_t : "Written {0} times, by:"_t)(grouped(visitors.count)));
     const Count named = std::min(mostThreads, std::ssize(visitors.first));
-    for (Count i = 0; i < named; ++i) lines.push_back({threadSummary(exhibit.trace, visitors.first[i]), i});
+    for (Count i = 0; i < named; ++i) lines.push_back({threadSummary(result.trace, visitors.first[i]), i});
     sayRest(visitors.count - named);
   }
   if (!focus.thread) return lines;

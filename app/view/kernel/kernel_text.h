@@ -11,13 +11,13 @@ namespace gridlens {
 // A line of source after its number.
 CodeRow sourceRow(const Palette& palette, std::string_view text, int line);
 // These lines of the kernel's file, with what the selected thread reads and writes at each.
-CodeSheet sourceSheet(const Stage& stage, int firstLine, int lastLine);
+CodeSheet sourceSheet(const DrawContext& context, int firstLine, int lastLine);
 // The same for the kernel's own lines, and for those elsewhere that the thread or a finding names.
-CodeSheet ownKernelSheet(const Stage& stage);
-CodeSheet ownHostSheet(const Stage& stage);
+CodeSheet ownKernelSheet(const DrawContext& context);
+CodeSheet ownHostSheet(const DrawContext& context);
 
-Phrase elementName(const Exhibit& exhibit, const Focus& focus);
-std::vector<FocusLine> explainAccesses(const Exhibit& exhibit, const Focus& focus, Count mostThreads);
+Phrase elementName(const LaunchResult& result, const Focus& focus);
+std::vector<FocusLine> explainAccesses(const LaunchResult& result, const Focus& focus, Count mostThreads);
 
 // "writes to out"
 Phrase mapSubject(const KernelRun& run);

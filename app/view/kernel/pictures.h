@@ -6,16 +6,16 @@
 
 namespace gridlens {
 
-// Each draws `lesson` unless the stage shows a kernel of the user's own.
+// Each draws `lesson` unless the context shows a kernel of the user's own.
 const Plot& orKernelInputs(const Plot& lesson);
 const Plot& orKernelOutput(const Plot& lesson);
 
 // For the coverage map: the borders of a volume's slices, and what the selected thread touches.
-void drawKernelMarkings(Canvas& canvas, const Stage& stage, const Projection& projection);
-Count elementBytes(const Stage& stage);
-bool showsReads(const Stage& stage);
-bool showsVolume(const Stage& stage);
+void drawKernelMarkings(Canvas& canvas, const DrawContext& context, const Viewport& viewport);
+Count elementBytes(const DrawContext& context);
+bool showsReads(const DrawContext& context);
+bool showsVolume(const DrawContext& context);
 // The rows of one slice, or of the whole map.
-Count rowsOfSlice(const Stage& stage);
+Count rowsOfSlice(const DrawContext& context);
 
 }  // namespace gridlens

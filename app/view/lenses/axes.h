@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/view/stage.h"
+#include "app/view/draw_context.h"
 
 namespace gridlens {
 
@@ -21,8 +21,8 @@ struct Axes {
   Vec2 at(Vec2 value) const { return {area.x + area.w * value.x / most.x, area.bottom() - area.h * value.y / most.y}; }
 };
 
-TextStyle smallPrint(const Stage& stage, Align align = Align::left);
+TextStyle smallPrint(const DrawContext& context, Align align = Align::left);
 // Draws grid lines, numbers and titles, and returns the room between them.
-Axes drawAxes(Canvas& canvas, const Stage& stage, Rect rect, const Axis& across, const Axis& up);
+Axes drawAxes(Canvas& canvas, const DrawContext& context, Rect rect, const Axis& across, const Axis& up);
 
 }  // namespace gridlens

@@ -6,16 +6,16 @@
 
 namespace gridlens {
 
-void drawLanes(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect area);
-void drawSectors(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect area);
+void drawLanes(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area);
+void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area);
 
 // How many blocks each resource allows. Cuts the room that it takes off the top of `area`.
-void drawLimits(Canvas& canvas, const Stage& stage, const Occupancy& occupancy, Rect& area);
+void drawLimits(Canvas& canvas, const DrawContext& context, const Occupancy& occupancy, Rect& area);
 // Threads in a block against occupancy in percent, without the points inside level stretches.
 std::vector<Vec2> occupancyCurve(const Multiprocessor& sm, KernelNeeds needs);
-void drawOccupancyCurve(Canvas& canvas, const Stage& stage, const LensData& data, Rect area);
+void drawOccupancyCurve(Canvas& canvas, const DrawContext& context, const LensData& data, Rect area);
 
-void drawTimeline(Canvas& canvas, const Stage& stage, const LensData& data, Rect area);
-void drawTimings(Canvas& canvas, const Stage& stage, const Measurement& measurement, Rect area);
+void drawTimeline(Canvas& canvas, const DrawContext& context, const LensData& data, Rect area);
+void drawTimings(Canvas& canvas, const DrawContext& context, const Measurement& measurement, Rect area);
 
 }  // namespace gridlens

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "app/model/hardware/wording.h"
-#include "app/view/stage.h"
+#include "app/view/draw_context.h"
 
 namespace gridlens {
 
 enum class BlockColors : std::uint8_t { sm, start };
 GRIDLENS_NAMES(BlockColors, "sm", "start")
 
-// What the lenses show beyond a Stage. Whoever owns the stage fills in the parts that its lenses need.
+// What the lenses show beyond a DrawContext. Whoever owns the context fills in the parts that its lenses need.
 struct LensData {
-  std::shared_ptr<const WarpAnalysis> warps;  // of the stage's exhibit
+  std::shared_ptr<const WarpAnalysis> warps;  // of the context's result
   std::optional<WarpLanes> warp;
   Multiprocessor sm = defaultArchitecture();
   KernelNeeds needs;

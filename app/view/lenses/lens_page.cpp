@@ -17,110 +17,111 @@ struct Words {
 Phrase modelOf(const Phrase& subject) { return "From a model of {0}."_t(subject); }
 Phrase sentenceOf(const Origin& origin) { return "Source: {0}."_t(sourceOf(origin)); }
 
-Words warpWords(const Stage& stage, const LensData& data) {
-  Words words{summaryOf(data.warps->warps), shortWarpNote(stage.trace().threadsPerBlock())};
+Words warpWords(const DrawContext& context, const LensData& data) {
+  Words words{summaryOf(data.warps->warps), shortWarpNote(context.trace().threadsPerBlock())};
   if (data.warp) {
-    words.detail = words.detail.then("{0}: {1}."_t(nameOf(stage.trace(), *data.warp), titleOf(data.warp->kind)));
+    words.detail = words.detail.then("{0}: {1}."_t(nameOf(context.trace(), *data.warp), titleOf(data.warp->kind)));
   }
-  const bool loops = stage.scene().coords == Coords::stride || stage.trace().kernel;
+  const bool loops = context.scene().coords == Coords::stride || context.trace().kernel;
   words.smallPrint = modelOf("the recorded threads"_t)
                          .then(loops ? "Under each lane: how often it writes."_t : "Under each lane: its x,y."_t);
   return words;
 }
 
-Words sectorWords(const Stage& stage, const LensData& data) {
+Words sectorWords(const DrawContext& context, const LensData& data) {
   Words words{summaryOf(data.warps->stores)};
-  if (data.warp) words.detail = "{0}."_t(nameOf(stage.trace(), *data.warp)).then(storeOf(*data.warp));
-  if (const std::optional<StoreCensus>& loads = data.warps->loads; loads && data.warp && showsReads(stage)) {
+  if (data.warp) words.detail = "{0}."_t(nameOf(context.trace(), *data.warp)).then(storeOf(*data.warp));
+  if (const std::optional<StoreCensus>& loads = data.warps->loads; loads && data.warp && showsReads(context)) {
     words = {"All loads: {0} {0|request|requests}, {1} {1|sector|sectors}."_t(grouped(loads->requests),
                                                                               grouped(loads->sectors)),
-             "{0}: its first load from this buffer touches {1} {1|sector|sectors}."_t(nameOf(stage.trace(), *data.warp),
-                                                                                      data.warp->sectors.size())};
+             "{0}: its first load from this buffer touches {1} {1|sector|sectors}."_t(
+                 nameOf(context.trace(), *data.warp), data.warp->sectors.size())};
   }
   words.smallPrint = modelOf("the recorded threads"_t).then("Each row is a sector of 32 bytes."_t);
   return words;
 }
 
-Words occupancyWords(const Stage& stage, const LensData& data) {
-  const Occupancy occupancy = occupancyOf(data.sm, stage.trace().threadsPerBlock(), data.needs);
+Words occupancyWords(const DrawContext& context, const LensData& data) {
+  const Occupancy occupancy = occupancyOf(data.sm, context.trace().threadsPerBlock(), data.needs);
   return {summaryOf(occupancy), limitOf(occupancy).then(optInNote(data.sm, data.needs)),
           modelOf(data.sm.title()).then(needsText(data.needs))};
 }
 
-Words scheduleWords(const Stage& stage, const LensData& data) {
+Words scheduleWords(const DrawContext& context, const LensData& data) {
   const Schedule& schedule = *data.schedule;
   Words words{summaryOf(schedule), {}, sentenceOf(schedule.origin).then(scheduleCaveat())};
-  if (!data.hasScheduleOf(stage.scene())) {
+  if (!data.hasScheduleOf(context.scene())) {
     words.detail = "This is another launch: {0}."_t(launchText(schedule.scene));
   } else {
-    const Count block = stage.thread() ? stage.thread()->id / stage.trace().threadsPerBlock() : 0;
+    const Count block = context.thread() ? context.thread()->id / context.trace().threadsPerBlock() : 0;
     words.detail = runOf(schedule, block);
   }
   return words;
 }
 
-Words measureWords(const Stage& stage, const Measurement& measurement) {
-  const bool own = sameLaunch(measurement.scene, stage.scene());
+Words measureWords(const DrawContext& context, const Measurement& measurement) {
+  const bool own = sameLaunch(measurement.scene, context.scene());
   return {summaryOf(measurement),
           own ? ownTimingOf(measurement) : "This is another launch: {0}."_t(launchText(measurement.scene)),
           sentenceOf(measurement.origin).then(methodOf(measurement))};
 }
 
-std::optional<Words> wordsOf(const Stage& stage, Lens lens, const LensData& data) {
-  if (stage.concealed) return Words{{}, "The answer is hidden."_t};
+std::optional<Words> wordsOf(const DrawContext& context, Lens lens, const LensData& data) {
+  if (context.concealed) return Words{{}, "The answer is hidden."_t};
   if (!data.serves(lens) && isModel(lens)) return std::nullopt;
   if (!data.serves(lens)) {
-    return Words{"Nothing has been measured yet."_t, stage.trace().provenance.onGpu ? Phrase() : "This needs a GPU."_t};
+    return Words{"Nothing has been measured yet."_t,
+                 context.trace().provenance.onGpu ? Phrase() : "This needs a GPU."_t};
   }
   switch (lens) {
-    case Lens::warps: return warpWords(stage, data);
-    case Lens::sectors: return sectorWords(stage, data);
-    case Lens::occupancy: return occupancyWords(stage, data);
-    case Lens::schedule: return scheduleWords(stage, data);
-    default: return measureWords(stage, *data.measurement);
+    case Lens::warps: return warpWords(context, data);
+    case Lens::sectors: return sectorWords(context, data);
+    case Lens::occupancy: return occupancyWords(context, data);
+    case Lens::schedule: return scheduleWords(context, data);
+    default: return measureWords(context, *data.measurement);
   }
 }
 
 constexpr double kParagraphGap = 0.3;  // in ems
 
-std::vector<std::pair<std::string, TextStyle>> paragraphsOf(const Stage& stage, const Words& words) {
+std::vector<std::pair<std::string, TextStyle>> paragraphsOf(const DrawContext& context, const Words& words) {
   std::vector<std::pair<std::string, TextStyle>> paragraphs{
-      {stage.say(words.headline), {Font::bold, stage.em * 0.92, stage.palette.text}},
-      {stage.say(words.detail), {Font::text, stage.em * 0.9, stage.palette.text}},
-      {stage.say(words.smallPrint), {Font::text, stage.em * 0.78, stage.palette.muted}}};
+      {context.say(words.headline), {Font::bold, context.em * 0.92, context.palette.text}},
+      {context.say(words.detail), {Font::text, context.em * 0.9, context.palette.text}},
+      {context.say(words.smallPrint), {Font::text, context.em * 0.78, context.palette.muted}}};
   std::erase_if(paragraphs, [](const auto& paragraph) { return paragraph.first.empty(); });
   return paragraphs;
 }
 
 }  // namespace
 
-double lensWordsHeight(Canvas& canvas, const Stage& stage, Lens lens, const LensData& data, double width) {
+double lensWordsHeight(Canvas& canvas, const DrawContext& context, Lens lens, const LensData& data, double width) {
   double height = 0;
-  for (const auto& [text, style] : paragraphsOf(stage, wordsOf(stage, lens, data).value_or(Words()))) {
-    height += paragraphHeight(canvas, text, style, width) + stage.em * kParagraphGap;
+  for (const auto& [text, style] : paragraphsOf(context, wordsOf(context, lens, data).value_or(Words()))) {
+    height += paragraphHeight(canvas, text, style, width) + context.em * kParagraphGap;
   }
   return height;
 }
 
-Rect drawLensWords(Canvas& canvas, const Stage& stage, Lens lens, const LensData& data, Rect area) {
-  const std::optional<Words> words = wordsOf(stage, lens, data);
+Rect drawLensWords(Canvas& canvas, const DrawContext& context, Lens lens, const LensData& data, Rect area) {
+  const std::optional<Words> words = wordsOf(context, lens, data);
   if (!words) return {};
-  for (const auto& [text, style] : paragraphsOf(stage, *words)) {
+  for (const auto& [text, style] : paragraphsOf(context, *words)) {
     drawParagraph(canvas, area, text, style);
-    area.cutTop(stage.em * kParagraphGap);
+    area.cutTop(context.em * kParagraphGap);
   }
-  return stage.concealed || !data.serves(lens) ? Rect() : area;
+  return context.concealed || !data.serves(lens) ? Rect() : area;
 }
 
-void drawLensChart(Canvas& canvas, const Stage& stage, Lens lens, const LensData& data, Rect area) {
-  if (area.h < stage.em * 3.5) return;
-  if (lens == Lens::warps && data.warp) drawLanes(canvas, stage, *data.warp, area);
-  if (lens == Lens::sectors && data.warp) drawSectors(canvas, stage, *data.warp, area);
-  if (lens == Lens::schedule) drawTimeline(canvas, stage, data, area);
-  if (lens == Lens::measure) drawTimings(canvas, stage, *data.measurement, area);
+void drawLensChart(Canvas& canvas, const DrawContext& context, Lens lens, const LensData& data, Rect area) {
+  if (area.h < context.em * 3.5) return;
+  if (lens == Lens::warps && data.warp) drawLanes(canvas, context, *data.warp, area);
+  if (lens == Lens::sectors && data.warp) drawSectors(canvas, context, *data.warp, area);
+  if (lens == Lens::schedule) drawTimeline(canvas, context, data, area);
+  if (lens == Lens::measure) drawTimings(canvas, context, *data.measurement, area);
   if (lens == Lens::occupancy) {
-    drawLimits(canvas, stage, occupancyOf(data.sm, stage.trace().threadsPerBlock(), data.needs), area);
-    drawOccupancyCurve(canvas, stage, data, area);
+    drawLimits(canvas, context, occupancyOf(data.sm, context.trace().threadsPerBlock(), data.needs), area);
+    drawOccupancyCurve(canvas, context, data, area);
   }
 }
 

@@ -7,9 +7,9 @@
 namespace gridlens {
 
 // With the gap under them.
-double lensWordsHeight(Canvas& canvas, const Stage& stage, Lens lens, const LensData& data, double width);
+double lensWordsHeight(Canvas& canvas, const DrawContext& context, Lens lens, const LensData& data, double width);
 // Draws the words, and returns the room that is left for the chart.
-Rect drawLensWords(Canvas& canvas, const Stage& stage, Lens lens, const LensData& data, Rect area);
-void drawLensChart(Canvas& canvas, const Stage& stage, Lens lens, const LensData& data, Rect area);
+Rect drawLensWords(Canvas& canvas, const DrawContext& context, Lens lens, const LensData& data, Rect area);
+void drawLensChart(Canvas& canvas, const DrawContext& context, Lens lens, const LensData& data, Rect area);
 
 }  // namespace gridlens

@@ -12,27 +12,27 @@ class WarpMap final : public CoveragePlot {
  public:
   explicit WarpMap(const LensData& data) : data_(data) {}
   Phrase title() const override;
-  std::vector<LegendEntry> legend(const Stage& stage) const override;
-  void draw(Canvas& canvas, const Stage& stage, const Projection& projection) const override;
+  std::vector<LegendEntry> legend(const DrawContext& context) const override;
+  void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override;
 
  private:
-  FieldStyle fieldStyle(const Stage& stage, const Projection& projection) const override;
-  Sample sample(const Stage& stage, const FieldStyle& style, const Patch& patch) const override;
+  FieldStyle fieldStyle(const DrawContext& context, const Viewport& viewport) const override;
+  Sample sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const override;
 
   const LensData& data_;
 };
 
-// Cells take the colour of their block's SM or start time. Needs the schedule of the stage's launch.
+// Cells take the colour of their block's SM or start time. Needs the schedule of the context's launch.
 class ScheduleMap final : public CoveragePlot {
  public:
   explicit ScheduleMap(const LensData& data) : data_(data) {}
   Phrase title() const override;
-  Phrase note(const Stage& stage) const override;
-  std::vector<LegendEntry> legend(const Stage& stage) const override;
+  Phrase note(const DrawContext& context) const override;
+  std::vector<LegendEntry> legend(const DrawContext& context) const override;
 
  private:
-  FieldStyle fieldStyle(const Stage& stage, const Projection& projection) const override;
-  Sample sample(const Stage& stage, const FieldStyle& style, const Patch& patch) const override;
+  FieldStyle fieldStyle(const DrawContext& context, const Viewport& viewport) const override;
+  Sample sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const override;
 
   const LensData& data_;
 };
@@ -42,16 +42,18 @@ class SectorStrip final : public Plot {
  public:
   explicit SectorStrip(const LensData& data) : data_(data) {}
   Phrase title() const override { return memoryPlot().title(); }
-  Phrase note(const Stage& stage) const override;
-  Vec2 extent(const Stage& stage) const override { return memoryPlot().extent(stage); }
-  Insets margins(const Stage& stage, Vec2 room) const override;
-  void draw(Canvas& canvas, const Stage& stage, const Projection& projection) const override;
-  std::optional<Target> pick(const Stage& stage, Vec2 cells) const override { return memoryPlot().pick(stage, cells); }
-  std::optional<Rect> locate(const Stage& stage, const Focus& focus) const override {
-    return memoryPlot().locate(stage, focus);
+  Phrase note(const DrawContext& context) const override;
+  Vec2 extent(const DrawContext& context) const override { return memoryPlot().extent(context); }
+  Insets margins(const DrawContext& context, Vec2 room) const override;
+  void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override;
+  std::optional<Target> pick(const DrawContext& context, Vec2 cells) const override {
+    return memoryPlot().pick(context, cells);
   }
-  std::optional<Target> walk(const Stage& stage, const Focus& focus, Point step) const override {
-    return memoryPlot().walk(stage, focus, step);
+  std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override {
+    return memoryPlot().locate(context, focus);
+  }
+  std::optional<Target> walk(const DrawContext& context, const Focus& focus, Point step) const override {
+    return memoryPlot().walk(context, focus, step);
   }
 
  private:

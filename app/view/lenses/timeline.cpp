@@ -10,9 +10,9 @@ namespace {
 constexpr Count kMostBars = 4096;
 
 struct Bars {
-  const Stage& stage;
+  const DrawContext& context;
   const LensData& data;
-  bool ownLaunch = data.hasScheduleOf(stage.scene());
+  bool ownLaunch = data.hasScheduleOf(context.scene());
 
   // As a share of the chart. Each SM is a band, split into as many rows as it ever held blocks.
   Rect placeOf(Count block) const {
@@ -25,14 +25,15 @@ struct Bars {
   }
 
   Color fillOf(Count block) const {
-    const bool waits = ownLaunch && !stage.playback.hasRun(stage.trace(), block * stage.trace().threadsPerBlock());
-    return waits ? stage.palette.fieldHover : colorOf(stage.palette, *data.schedule, data.colors, block);
+    const bool waits =
+        ownLaunch && !context.playback.hasRun(context.trace(), block * context.trace().threadsPerBlock());
+    return waits ? context.palette.fieldHover : colorOf(context.palette, *data.schedule, data.colors, block);
   }
 };
 
 void paintBars(Canvas& canvas, const Bars& bars, Rect area) {
   const Count blocks = std::ssize(bars.data.schedule->runs);
-  const double side = std::max(canvas.finestCell(area.w * area.h), bars.stage.em / 30);
+  const double side = std::max(canvas.finestCell(area.w * area.h), bars.context.em / 30);
   CellField field;
   field.columns = 1 + static_cast<Count>(area.w / side);
   field.rows = 1 + static_cast<Count>(area.h / side);
@@ -41,9 +42,10 @@ void paintBars(Canvas& canvas, const Bars& bars, Rect area) {
   field.cellSize = area.size() / size;
   field.clip = area;
   field.key = bars.data.schedule->fingerprint;
-  for (const Count part : {field.columns, field.rows, bars.ownLaunch ? bars.stage.playback.threadsRun.value_or(-1) : -1,
-                           Count{bars.stage.playback.shuffled}, Count{bars.stage.playback.recorded != nullptr},
-                           static_cast<Count>(bars.data.colors), Count{bars.stage.palette.fieldHover.b}}) {
+  for (const Count part :
+       {field.columns, field.rows, bars.ownLaunch ? bars.context.playback.threadsRun.value_or(-1) : -1,
+        Count{bars.context.playback.shuffled}, Count{bars.context.playback.recorded != nullptr},
+        static_cast<Count>(bars.data.colors), Count{bars.context.palette.fieldHover.b}}) {
     field.key = field.key * 1000003 + part;
   }
   field.fill = [&](std::span<Cell> cells) {
@@ -65,18 +67,18 @@ void paintBars(Canvas& canvas, const Bars& bars, Rect area) {
 
 }  // namespace
 
-void drawTimeline(Canvas& canvas, const Stage& stage, const LensData& data, Rect area) {
+void drawTimeline(Canvas& canvas, const DrawContext& context, const LensData& data, Rect area) {
   const Schedule& schedule = *data.schedule;
-  const Rect chart =
-      drawAxes(canvas, stage, area, axisUpTo(shareOf(schedule.nanoseconds, 1000), "µs since the first block started"_t),
-               axisUpTo(static_cast<double>(schedule.multiprocessors), "SM; each bar is a block"_t))
-          .area;
+  const Rect chart = drawAxes(canvas, context, area,
+                              axisUpTo(shareOf(schedule.nanoseconds, 1000), "µs since the first block started"_t),
+                              axisUpTo(static_cast<double>(schedule.multiprocessors), "SM; each bar is a block"_t))
+                         .area;
   if (chart.empty()) return;
-  const Bars bars{stage, data};
+  const Bars bars{context, data};
   const auto rectOf = [&](Count block) {
     const Rect place = bars.placeOf(block);
     const Vec2 size = place.size() * chart.size();
-    const double least = stage.em / 15;
+    const double least = context.em / 15;
     return Rect::at(chart.corner() + place.corner() * chart.size(), {std::max(size.x, least), std::max(size.y, least)});
   };
   if (std::ssize(schedule.runs) > kMostBars) {
@@ -84,8 +86,8 @@ void drawTimeline(Canvas& canvas, const Stage& stage, const LensData& data, Rect
   } else {
     for (const Count block : schedule.startOrder) canvas.fill(rectOf(block), bars.fillOf(block));
   }
-  if (!bars.ownLaunch || !stage.thread()) return;
-  drawSelection(canvas, stage, rectOf(stage.thread()->id / stage.trace().threadsPerBlock()));
+  if (!bars.ownLaunch || !context.thread()) return;
+  drawSelection(canvas, context, rectOf(context.thread()->id / context.trace().threadsPerBlock()));
 }
 
 }  // namespace gridlens

@@ -5,23 +5,23 @@
 
 namespace gridlens {
 
-void drawTimings(Canvas& canvas, const Stage& stage, const Measurement& measurement, Rect area) {
-  const double em = stage.em;
-  const Color xy = stage.palette.accent;
-  const Color flat = secondColor(stage.palette);
-  const Color copy = stage.palette.muted;
+void drawTimings(Canvas& canvas, const DrawContext& context, const Measurement& measurement, Rect area) {
+  const double em = context.em;
+  const Color xy = context.palette.accent;
+  const Color flat = secondColor(context.palette);
+  const Color copy = context.palette.muted;
   const std::vector<LegendEntry> key{
       {Cell::of(xy), "2D"_t}, {Cell::of(flat), "flat, as many threads"_t}, {Cell::of(copy), "copy"_t}};
-  drawLegend(canvas, stage, key, area.cutTop(legendSize(canvas, stage, key, area.w).y, em * 0.2));
+  drawLegend(canvas, context, key, area.cutTop(legendSize(canvas, context, key, area.w).y, em * 0.2));
 
   const auto rate = [](const std::optional<Timing>& timing) { return timing ? timing->gigabytesPerSecond() : 0; };
   double most = rate(measurement.copy);
   for (const ShapeTiming& shape : measurement.shapes) most = std::max({most, rate(shape.xy), rate(shape.flat)});
   area.cutLeft(em * 3);
-  const Axes axes = drawAxes(canvas, stage, area, axisUpTo(most, "GB/s"), {});
+  const Axes axes = drawAxes(canvas, context, area, axisUpTo(most, "GB/s"), {});
   Rect rows = axes.area;
   const double height = rows.h / static_cast<double>(measurement.shapes.size() + 1);
-  TextStyle style = smallPrint(stage, Align::right);
+  TextStyle style = smallPrint(context, Align::right);
   style.size = std::min(style.size, height);
   const auto nextRow = [&](const std::string& name) {
     const Rect row = rows.cutTop(height);
@@ -34,11 +34,11 @@ void drawTimings(Canvas& canvas, const Stage& stage, const Measurement& measurem
   };
   for (const ShapeTiming& shape : measurement.shapes) {
     Rect row = nextRow(sizeText(shape.block));
-    if (!shape.xy && !shape.flat) canvas.text(row.leftMiddle(), stage.say("not timed"_t), style.aligned(Align::left));
+    if (!shape.xy && !shape.flat) canvas.text(row.leftMiddle(), context.say("not timed"_t), style.aligned(Align::left));
     drawBar(row.cutTop(row.h / 2), shape.xy, xy);
     drawBar(row, shape.flat, flat);
   }
-  drawBar(nextRow(stage.say("copy"_t)), measurement.copy, copy);
+  drawBar(nextRow(context.say("copy"_t)), measurement.copy, copy);
 }
 
 }  // namespace gridlens

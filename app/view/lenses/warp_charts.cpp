@@ -10,27 +10,28 @@
 namespace gridlens {
 namespace {
 
-void drawKey(Canvas& canvas, const Stage& stage, const std::vector<LegendEntry>& entries, Rect chart, Rect area) {
-  drawLegend(canvas, stage, entries, {area.x, chart.bottom() + stage.em * 0.5, area.w, 0});
+void drawKey(Canvas& canvas, const DrawContext& context, const std::vector<LegendEntry>& entries, Rect chart,
+             Rect area) {
+  drawLegend(canvas, context, entries, {area.x, chart.bottom() + context.em * 0.5, area.w, 0});
 }
 
-Rect roomAboveKey(Canvas& canvas, const Stage& stage, const std::vector<LegendEntry>& entries, Rect area) {
-  return area.inset({0, 0, 0, legendSize(canvas, stage, entries, area.w).y + stage.em * 0.5});
+Rect roomAboveKey(Canvas& canvas, const DrawContext& context, const std::vector<LegendEntry>& entries, Rect area) {
+  return area.inset({0, 0, 0, legendSize(canvas, context, entries, area.w).y + context.em * 0.5});
 }
 
-void drawLane(Canvas& canvas, const Stage& stage, Rect rect, Cell look) {
-  CellField field{.origin = rect.corner(), .cellSize = rect.size(), .clip = rect, .hatchPeriod = stage.em * 0.56};
-  field.gridWidth = stage.em / 15;
+void drawLane(Canvas& canvas, const DrawContext& context, Rect rect, Cell look) {
+  CellField field{.origin = rect.corner(), .cellSize = rect.size(), .clip = rect, .hatchPeriod = context.em * 0.56};
+  field.gridWidth = context.em / 15;
   field.key = std::bit_cast<std::uint32_t>(look);
   field.fill = [look](std::span<Cell> cells) { cells[0] = look; };
   canvas.cells(field);
-  canvas.stroke(rect, stage.palette.muted.faded(0.35), field.gridWidth);
+  canvas.stroke(rect, context.palette.muted.faded(0.35), field.gridWidth);
 }
 
 }  // namespace
 
-void drawLanes(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect area) {
-  const Palette& palette = stage.palette;
+void drawLanes(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area) {
+  const Palette& palette = context.palette;
   const Cell writing = cellOf(palette, warp.kind);
   const Cell leaving = Cell::of(writing.fill(), hatchOf(Look::idle));
   const Cell wasted = Cell::of(palette, Look::blank);
@@ -40,27 +41,27 @@ void drawLanes(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect a
   if (leavers > 0) key.push_back({leaving, "{0} {0|lane leaves|lanes leave}"_t(leavers)});
   if (warp.wastedLanes() > 0) key.push_back({wasted, "{0} wasted"_t(warp.wastedLanes())});
 
-  const Rect room = roomAboveKey(canvas, stage, key, area);
+  const Rect room = roomAboveKey(canvas, context, key, area);
   const Count columns = room.w > room.h * 8 ? 32 : room.w > room.h * 4 ? 16 : 8;
   const Vec2 grid{columns, kWarpSize / columns};
-  const Vec2 cell{room.w / grid.x, std::min(room.h / grid.y, stage.em * 2.8)};
+  const Vec2 cell{room.w / grid.x, std::min(room.h / grid.y, context.em * 2.8)};
   const auto rectOf = [&](Count lane) {
-    return Rect::at(room.corner() + Vec2(lane % columns, lane / columns) * cell, cell).inset(stage.em * 0.08);
+    return Rect::at(room.corner() + Vec2(lane % columns, lane / columns) * cell, cell).inset(context.em * 0.08);
   };
-  const bool loops = stage.scene().coords == Coords::stride || stage.trace().kernel;
+  const bool loops = context.scene().coords == Coords::stride || context.trace().kernel;
   const auto detail = [&](const Lane& lane) {
     return loops ? "×" + std::to_string(lane.writes)
                  : std::to_string(lane.first.x) + "," + std::to_string(lane.first.y);
   };
   std::size_t longest = 3;
   for (const Lane& lane : warp.lanes) longest = std::max(longest, detail(lane).size());
-  const std::optional<TextStyle> small = labelStyle(stage, cell, longest, 0.28, Font::code);
-  const std::optional<TextStyle> large = labelStyle(stage, cell, 2, small ? 0.36 : 0.5, Font::codeBold);
+  const std::optional<TextStyle> small = labelStyle(context, cell, longest, 0.28, Font::code);
+  const std::optional<TextStyle> large = labelStyle(context, cell, 2, small ? 0.36 : 0.5, Font::codeBold);
   for (Count lane = 0; lane < kWarpSize; ++lane) {
     const Lane* used = lane < std::ssize(warp.lanes) ? &warp.lanes[lane] : nullptr;
     const Cell look = !used ? wasted : used->writes > 0 ? writing : leaving;
     const Rect rect = rectOf(lane);
-    drawLane(canvas, stage, rect, look);
+    drawLane(canvas, context, rect, look);
     if (!large) continue;
     TextStyle number = *large;
     if (!used) number.color = number.color.faded(0.35);
@@ -68,19 +69,19 @@ void drawLanes(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect a
     drawLabel(canvas, rect.centre() - lift, std::to_string(lane), number, look.fill());
     if (small && used) drawLabel(canvas, rect.centre() + lift, detail(*used), *small, look.fill());
   }
-  const Count selected = stage.thread() ? stage.thread()->id - warp.lanes.front().id : -1;
-  if (selected >= 0 && selected < std::ssize(warp.lanes)) drawSelection(canvas, stage, rectOf(selected));
-  drawKey(canvas, stage, key, Rect::at(room.corner(), grid * cell), area);
+  const Count selected = context.thread() ? context.thread()->id - warp.lanes.front().id : -1;
+  if (selected >= 0 && selected < std::ssize(warp.lanes)) drawSelection(canvas, context, rectOf(selected));
+  drawKey(canvas, context, key, Rect::at(room.corner(), grid * cell), area);
 }
 
-void drawSectors(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect area) {
+void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area) {
   if (warp.sectors.empty()) return;
-  const double em = stage.em;
-  const Color used = stage.palette.accent;
-  const Color unused = stage.palette.fieldHover;
-  const std::vector<LegendEntry> key{{Cell::of(used), showsReads(stage) ? "byte read"_t : "byte written"_t},
+  const double em = context.em;
+  const Color used = context.palette.accent;
+  const Color unused = context.palette.fieldHover;
+  const std::vector<LegendEntry> key{{Cell::of(used), showsReads(context) ? "byte read"_t : "byte written"_t},
                                      {Cell::of(unused), "moved for nothing"_t}};
-  const Rect room = roomAboveKey(canvas, stage, key, area);
+  const Rect room = roomAboveKey(canvas, context, key, area);
 
   // One row for each sector, named by its first byte; a long list takes two columns.
   const Count count = std::ssize(warp.sectors);
@@ -88,10 +89,10 @@ void drawSectors(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect
   const Count rows = ceilDivide(count, columns);
   const Vec2 slot{(room.w + em * 0.6) / static_cast<double>(columns),
                   std::min(room.h / static_cast<double>(rows), em * 1.7)};
-  const TextStyle style{Font::code, std::min(em * 0.8, slot.y), stage.palette.muted, Align::right};
+  const TextStyle style{Font::code, std::min(em * 0.8, slot.y), context.palette.muted, Align::right};
   const bool named = style.size >= em * 0.6;
   const double nameWidth = canvas.widthOf(std::to_string(warp.sectors.back().number * kSectorBytes), style);
-  const Visitor* thread = stage.thread();
+  const Visitor* thread = context.thread();
   std::optional<Rect> selection;
   for (Count i = 0; i < count; ++i) {
     const Sector& sector = warp.sectors[i];
@@ -102,12 +103,12 @@ void drawSectors(Canvas& canvas, const Stage& stage, const WarpLanes& warp, Rect
     for (int byte = 0; byte < kSectorBytes; ++byte) {
       const Rect rect{row.x + width * byte, row.y, width - (width > em * 0.4 ? em / 15 : 0), row.h};
       canvas.fill(rect, sector.bytes >> byte & 1 ? used : unused);
-      if (thread && thread->record.writes() && thread->record.index * elementBytes(stage) == first + byte)
+      if (thread && thread->record.writes() && thread->record.index * elementBytes(context) == first + byte)
         selection = rect;
     }
   }
-  if (selection) drawSelection(canvas, stage, *selection);
-  drawKey(canvas, stage, key, Rect::at(room.corner(), Vec2(columns, rows) * slot), area);
+  if (selection) drawSelection(canvas, context, *selection);
+  drawKey(canvas, context, key, Rect::at(room.corner(), Vec2(columns, rows) * slot), area);
 }
 
 }  // namespace gridlens

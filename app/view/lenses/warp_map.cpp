@@ -9,11 +9,11 @@ namespace {
 constexpr std::size_t kVariant = 4;
 constexpr std::size_t kOutlinedVariant = 8;
 
-std::optional<Count> warpAt(const Stage& stage, Point at) {
-  if (!stage.atlas().onMap(at)) return std::nullopt;
-  const std::optional<Count> owner = stage.atlas().owners.first(stage.atlas().placeOf(at));
+std::optional<Count> warpAt(const DrawContext& context, Point at) {
+  if (!context.maps().onMap(at)) return std::nullopt;
+  const std::optional<Count> owner = context.maps().owners.first(context.maps().placeOf(at));
   if (!owner) return std::nullopt;
-  return warpOfThread(stage.trace(), stage.trace().threadOf(*owner));
+  return warpOfThread(context.trace(), context.trace().threadOf(*owner));
 }
 
 std::vector<Segment> outlineOf(const WarpLanes& warp) {
@@ -37,54 +37,55 @@ std::vector<Segment> outlineOf(const WarpLanes& warp) {
 
 Phrase WarpMap::title() const { return "Warps on the map"_t; }
 
-std::vector<LegendEntry> WarpMap::legend(const Stage& stage) const {
-  if (stage.concealed) return {};
+std::vector<LegendEntry> WarpMap::legend(const DrawContext& context) const {
+  if (context.concealed) return {};
   const WarpCensus& warps = data_.warps->warps;
-  return {{cellOf(stage.palette, WarpKind::uniform), "{0} uniform"_t(grouped(warps.uniform))},
-          {cellOf(stage.palette, WarpKind::divergent), "{0} divergent"_t(grouped(warps.divergent))},
-          {cellOf(stage.palette, WarpKind::idle), "{0} idle {0|warp|warps}"_t(grouped(warps.idle))}};
+  return {{cellOf(context.palette, WarpKind::uniform), "{0} uniform"_t(grouped(warps.uniform))},
+          {cellOf(context.palette, WarpKind::divergent), "{0} divergent"_t(grouped(warps.divergent))},
+          {cellOf(context.palette, WarpKind::idle), "{0} idle {0|warp|warps}"_t(grouped(warps.idle))}};
 }
 
-FieldStyle WarpMap::fieldStyle(const Stage& stage, const Projection& projection) const {
-  FieldStyle style = CoveragePlot::fieldStyle(stage, projection);
-  const Count rowsOfWarp = stage.scene().coords == Coords::flat ? 1 : ceilDivide(kWarpSize, stage.scene().block.x);
-  const bool outlined = projection.cell.y * static_cast<double>(rowsOfWarp) > stage.em * 0.4 && !stage.concealed;
+FieldStyle WarpMap::fieldStyle(const DrawContext& context, const Viewport& viewport) const {
+  FieldStyle style = CoveragePlot::fieldStyle(context, viewport);
+  const Count rowsOfWarp = context.scene().coords == Coords::flat ? 1 : ceilDivide(kWarpSize, context.scene().block.x);
+  const bool outlined = viewport.cell.y * static_cast<double>(rowsOfWarp) > context.em * 0.4 && !context.concealed;
   style.variant |= outlined ? kOutlinedVariant : kVariant;
-  if (outlined) style.accentColor = stage.palette.text.faded(0.6);
+  if (outlined) style.accentColor = context.palette.text.faded(0.6);
   return style;
 }
 
-Sample WarpMap::sample(const Stage& stage, const FieldStyle& style, const Patch& patch) const {
-  Sample sample = CoveragePlot::sample(stage, style, patch);
+Sample WarpMap::sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const {
+  Sample sample = CoveragePlot::sample(context, style, patch);
   const Point at = patch.firstCell();
-  const std::optional<Count> warp = warpAt(stage, at);
-  if (!warp || stage.concealed) return sample;
+  const std::optional<Count> warp = warpAt(context, at);
+  if (!warp || context.concealed) return sample;
   const bool outlined = style.accentColor.a > 0;
   if (outlined) sample.accent = *warp;
   // Faults, and threads that have not run yet, keep their own look.
-  const Look look = patch.lookIn(stage.atlas().coverage);
+  const Look look = patch.lookIn(context.maps().coverage);
   if (look > Look::covered || sample.cell.hatch() == hatchOf(Look::notRun)) return sample;
   WarpKind kind = data_.warps->kinds[*warp];
   // Divergence lies along the image's edges, which a merged patch must not lose.
   const Count last = (Count{1} << patch.level) - 1;
-  if (last > 0 && stage.scene().contains(at)) {
-    const Point corner{std::min(at.x + last, stage.scene().width - 1), std::min(at.y + last, stage.scene().height - 1)};
-    if (const std::optional<Count> other = warpAt(stage, corner)) kind = std::max(kind, data_.warps->kinds[*other]);
+  if (last > 0 && context.scene().contains(at)) {
+    const Point corner{std::min(at.x + last, context.scene().width - 1),
+                       std::min(at.y + last, context.scene().height - 1)};
+    if (const std::optional<Count> other = warpAt(context, corner)) kind = std::max(kind, data_.warps->kinds[*other]);
   }
-  const Color fill = cellOf(stage.palette, kind, outlined && *warp % 2 == 1).fill();
+  const Color fill = cellOf(context.palette, kind, outlined && *warp % 2 == 1).fill();
   sample.cell = Cell::of(fill, hatchOf(look));
   return sample;
 }
 
-void WarpMap::draw(Canvas& canvas, const Stage& stage, const Projection& projection) const {
+void WarpMap::draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const {
   // The selected warp's outline takes the place of its block's.
   std::optional<Focus> focus;
-  Stage shown = stage;
-  if (stage.thread() && data_.warp) {
-    shown.focus = &focus.emplace(*stage.focus);
+  DrawContext shown = context;
+  if (context.thread() && data_.warp) {
+    shown.focus = &focus.emplace(*context.focus);
     focus->blockCells = outlineOf(*data_.warp);
   }
-  CoveragePlot::draw(canvas, shown, projection);
+  CoveragePlot::draw(canvas, shown, viewport);
 }
 
 }  // namespace gridlens

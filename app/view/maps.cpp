@@ -1,4 +1,4 @@
-#include "app/view/atlas.h"
+#include "app/view/maps.h"
 
 #include "app/base/parallel.h"
 #include "app/view/kernel/buffer_pictures.h"
@@ -37,14 +37,14 @@ void forEachRecord(const Trace& trace, const std::stop_token& stop, Visit visit)
   forEachRecordRun(trace, visitRun, stop);
 }
 
-void chartCoverage(const Trace& trace, Atlas& atlas, const std::stop_token& stop) {
+void chartCoverage(const Trace& trace, Maps& maps, const std::stop_token& stop) {
   const Scene& scene = trace.scene;
   const Point size = mapSize(trace);
   const auto looks = zeroedArray<std::uint8_t>(size.x * size.y);
   for (Count y = 0; y < scene.height; ++y) {
     lookAtPixels(trace.marks.get() + y * scene.pitch(), scene.width, looks.get() + y * size.x);
   }
-  atlas.owners = RecordLists(size.x * size.y, trace.records);
+  maps.owners = RecordLists(size.x * size.y, trace.records);
   Count place = 0;
   forEachRecord(trace, stop, [&](Count number, const Record& record) {
     if (!record.placed()) {
@@ -54,17 +54,17 @@ void chartCoverage(const Trace& trace, Atlas& atlas, const std::stop_token& stop
       return;
     }
     if (record.x >= size.x || record.y >= size.y) {
-      ++atlas.beyondMap;
+      ++maps.beyondMap;
       return;
     }
     place = record.y * size.x + record.x;
-    atlas.owners.append(place, number);
+    maps.owners.append(place, number);
     if (record.x >= scene.width || record.y >= scene.height) worsen(looks.get()[place], record.state());
   });
-  atlas.coverage = Pyramid(looks, size.x, size.y, size.x, Pyramid::Merge::worst);
+  maps.coverage = Pyramid(looks, size.x, size.y, size.x, Pyramid::Merge::worst);
 }
 
-void chartMemory(const Trace& trace, Atlas& atlas, const std::stop_token& stop) {
+void chartMemory(const Trace& trace, Maps& maps, const std::stop_token& stop) {
   const Scene& scene = trace.scene;
   const Count elements = scene.elements();
   const Count length =
@@ -76,29 +76,29 @@ void chartMemory(const Trace& trace, Atlas& atlas, const std::stop_token& stop) 
       looks.get()[element] = byteOf(trace.marks.get()[element] & kWritten ? Look::stray : Look::padding);
     }
   }
-  atlas.writers = RecordLists(length, trace.records);
+  maps.writers = RecordLists(length, trace.records);
   forEachRecord(trace, stop, [&](Count number, const Record& record) {
     if (!record.writes()) return;
     if (record.index >= length) {
-      ++atlas.beyondMemory;
+      ++maps.beyondMemory;
       return;
     }
-    atlas.writers.append(record.index, number);
+    maps.writers.append(record.index, number);
     if (record.index >= elements) worsen(looks.get()[record.index], record.state());
   });
-  atlas.memory = Pyramid(looks, length, 1, length, Pyramid::Merge::worst);
+  maps.memory = Pyramid(looks, length, 1, length, Pyramid::Merge::worst);
 }
 
-void chartThreads(const Trace& trace, Atlas& atlas, const std::stop_token& stop) {
-  const LaunchLayout layout = atlas.launch = LaunchLayout(trace);
+void chartThreads(const Trace& trace, Maps& maps, const std::stop_token& stop) {
+  const LaunchLayout layout = maps.launch = LaunchLayout(trace);
   const Count width = layout.columns() * layout.packedBlock().x;
   const Count height = layout.rows() * layout.packedBlock().y;
   const auto looks = zeroedArray<std::uint8_t>(width * height);
   Dim3 block{0, 0, 0};
   Point corner;
-  atlas.statesPerBatch.resize(ceilDivide(trace.records, Atlas::kRecordsPerBatch));
+  maps.statesPerBatch.resize(ceilDivide(trace.records, Maps::kRecordsPerBatch));
   forEachRecord(trace, stop, [&](Count number, const Record& record) {
-    ++atlas.statesPerBatch[number / Atlas::kRecordsPerBatch][static_cast<std::size_t>(record.state())];
+    ++maps.statesPerBatch[number / Maps::kRecordsPerBatch][static_cast<std::size_t>(record.state())];
     if (record.block() != block) {
       block = record.block();
       corner = layout.packedCell(block, {0, 0, 0});
@@ -107,17 +107,17 @@ void chartThreads(const Trace& trace, Atlas& atlas, const std::stop_token& stop)
     const Count x = corner.x + Count{thread.z} * trace.scene.block.x + thread.x;
     worsen(looks.get()[(corner.y + thread.y) * width + x], record.state());
   });
-  atlas.threads = Pyramid(looks, width, height, width, Pyramid::Merge::worst);
+  maps.threads = Pyramid(looks, width, height, width, Pyramid::Merge::worst);
 }
 
-void chartImages(const Trace& trace, Atlas& atlas, const std::stop_token& stop) {
+void chartImages(const Trace& trace, Maps& maps, const std::stop_token& stop) {
   if (trace.kernel) {
-    atlas.pictures = picturesOf(trace, stop);
+    maps.pictures = picturesOf(trace, stop);
     return;
   }
   const Scene& scene = trace.scene;
-  atlas.input = Pyramid(trace.input, scene.width, scene.height, scene.pitch(), Pyramid::Merge::mean);
-  atlas.output = Pyramid(trace.output, scene.width, scene.height, scene.pitch(), Pyramid::Merge::mean);
+  maps.input = Pyramid(trace.input, scene.width, scene.height, scene.pitch(), Pyramid::Merge::mean);
+  maps.output = Pyramid(trace.output, scene.width, scene.height, scene.pitch(), Pyramid::Merge::mean);
 }
 
 }  // namespace
@@ -127,11 +127,11 @@ Look lookOf(ThreadState state) {
   return kLooksOfStates[static_cast<std::size_t>(state)];
 }
 
-Atlas makeAtlas(const Trace& trace, const std::stop_token& stop) {
+Maps makeMaps(const Trace& trace, const std::stop_token& stop) {
   constexpr std::array kCharts{chartCoverage, chartMemory, chartThreads, chartImages};
-  Atlas atlas;
-  parallelFor(std::ssize(kCharts), 1, [&](Count chart, Count) { kCharts[chart](trace, atlas, stop); }, stop);
-  return atlas;
+  Maps maps;
+  parallelFor(std::ssize(kCharts), 1, [&](Count chart, Count) { kCharts[chart](trace, maps, stop); }, stop);
+  return maps;
 }
 
 }  // namespace gridlens

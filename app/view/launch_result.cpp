@@ -1,4 +1,4 @@
-#include "app/view/exhibit.h"
+#include "app/view/launch_result.h"
 
 #include <atomic>
 
@@ -18,13 +18,13 @@ std::size_t nextSerial(const Trace& trace) {
 
 }  // namespace
 
-Exhibit::Exhibit(Trace launched, const std::stop_token& stop)
+LaunchResult::LaunchResult(Trace launched, const std::stop_token& stop)
     : serial(nextSerial(launched)),
       trace(std::move(launched)),
       analysis(analyse(trace, stop)),
-      atlas(makeAtlas(trace, stop)) {}
+      maps(makeMaps(trace, stop)) {}
 
-std::optional<Record> Exhibit::record(Count number) const {
+std::optional<Record> LaunchResult::record(Count number) const {
   const std::scoped_lock lock(mutex_);
   const Count first = number / kRecordsPerPage * kRecordsPerPage;
   auto page = pages_.find(first);
@@ -43,7 +43,7 @@ std::optional<Record> Exhibit::record(Count number) const {
   return page->second[number - first];
 }
 
-Phrase Exhibit::failure() const {
+Phrase LaunchResult::failure() const {
   const std::scoped_lock lock(mutex_);
   return failure_;
 }

@@ -4,15 +4,15 @@
 #include <unordered_map>
 
 #include "app/model/analysis.h"
-#include "app/view/atlas.h"
+#include "app/view/maps.h"
 
 namespace gridlens {
 
 // A finished launch, ready to be drawn.
-class Exhibit {
+class LaunchResult {
  public:
   // Throws BadInput if the image is too large to draw, EngineFailure, or Cancelled.
-  explicit Exhibit(Trace launched, const std::stop_token& stop = {});
+  explicit LaunchResult(Trace launched, const std::stop_token& stop = {});
 
   const Scene& scene() const { return trace.scene; }
   // One record, through a cache of small pages. Nothing if the device that holds it fails; see failure().
@@ -20,10 +20,10 @@ class Exhibit {
   Phrase failure() const;
   Count blockOfRecord(Count number) const { return trace.threadOf(number) / trace.threadsPerBlock(); }
 
-  const std::size_t serial;  // no two exhibits share one
+  const std::size_t serial;  // no two results share one
   const Trace trace;
   const Analysis analysis;
-  const Atlas atlas;
+  const Maps maps;
 
  private:
   mutable std::mutex mutex_;

@@ -9,7 +9,7 @@ namespace gridlens {
 struct KernelPictures;
 
 // A Trace sorted by place, so that a view finds any cell's state and threads without a search.
-struct Atlas {
+struct Maps {
   Pyramid coverage;  // Looks in pixel space: the image and the launch that overhangs it
   Pyramid memory;    // Looks in one row: the buffer and the writes past its end
   Pyramid threads;   // Looks of the launch map, packed
@@ -28,7 +28,7 @@ struct Atlas {
   Count placeOf(Point at) const { return at.y * coverage.width() + at.x; }
 };
 
-Atlas makeAtlas(const Trace& trace, const std::stop_token& stop);
+Maps makeMaps(const Trace& trace, const std::stop_token& stop);
 
 Look lookOf(ThreadState state);
 

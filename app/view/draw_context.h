@@ -11,9 +11,9 @@ namespace gridlens {
 enum class CellLabel : std::uint8_t { automatic, index, xy, threadIdx, flatId, none };
 GRIDLENS_NAMES(CellLabel, "auto", "index", "xy", "thread", "id", "none")
 
-// An exhibit and how to show it: all that a view may know.
-struct Stage {
-  const Exhibit& exhibit;
+// A result and how to show it: all that a view may know.
+struct DrawContext {
+  const LaunchResult& result;
   const Palette& palette;
   const Language& language;
   double em;  // the size of body text, which sets every other length
@@ -23,9 +23,9 @@ struct Stage {
   bool concealed = false;  // show the question but not the answer
   bool onPaper = false;    // nothing fades, and nothing invites a click
 
-  const Trace& trace() const { return exhibit.trace; }
-  const Scene& scene() const { return exhibit.trace.scene; }
-  const Atlas& atlas() const { return exhibit.atlas; }
+  const Trace& trace() const { return result.trace; }
+  const Scene& scene() const { return result.trace.scene; }
+  const Maps& maps() const { return result.maps; }
   std::string say(const Phrase& phrase) const { return phrase.in(language); }
   bool hasRun(Count record) const { return playback.hasRun(trace(), trace().threadOf(record)); }
   // The selected thread, unless that would give the answer away.
