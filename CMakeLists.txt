@@ -9,6 +9,7 @@ set(GRIDLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 
 include(cmake/Compilers.cmake)
 include(third_party/Libraries.cmake)
+include(cmake/BuildSpeed.cmake)
 include(cmake/Assets.cmake)
 add_subdirectory(app)
 include(cmake/Install.cmake)

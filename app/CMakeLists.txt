@@ -1,3 +1,5 @@
+gridlens_precompiled_header(gridlens_pch)
+
 # One library for each folder, from the bottom up: a layer includes and links only those before it.
 function(gridlens_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -15,6 +17,7 @@ function(gridlens_layer name)
   add_library(gridlens_${name} STATIC ${sources})
   target_include_directories(gridlens_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(gridlens_${name} PUBLIC ${ARGN})
+  target_precompile_headers(gridlens_${name} REUSE_FROM gridlens_pch)
 endfunction()
 
 gridlens_layer(base gridlens_assets Iconv::Iconv Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
@@ -29,6 +32,34 @@ gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)
 gridlens_layer(ui gridlens_engine gridlens_course gridlens_figure)
 gridlens_layer(cli gridlens_ui CLI11::CLI11)
 
+gridlens_hot(
+  ptx/bitwise.cpp
+  ptx/conversions.cpp
+  ptx/cpu_run.cpp
+  ptx/floats.cpp
+  ptx/integers.cpp
+  ptx/interpreter*.cpp
+  ptx/ranks.cpp
+
+  model/analysis.cpp
+  model/input.cpp
+  model/trace.cpp
+  model/warps.cpp
+  model/kernel/contents.cpp
+  model/kernel/coverage.cpp
+  model/kernel/requests.cpp
+  model/kernel/run.cpp
+
+  engine/cpu_engine.cpp
+  engine/engine.cpp
+
+  view/maps.cpp
+  view/field.cpp
+  view/pyramid.cpp
+  view/kernel/buffer_pictures.cpp
+
+  figure/cairo_cells.cpp)
+
 # Where to look for nvcc when a user's kernel must be compiled and there is none on PATH.
 if(GRIDLENS_HAS_CUDA)
   set(nvcc "${CMAKE_CUDA_COMPILER}")
@@ -39,6 +70,7 @@ set_property(SOURCE engine/kernel/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS
 if(GRIDLENS_HAS_CUDA)
   file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cu")
   target_sources(gridlens_engine PRIVATE ${kernels})
+  set_source_files_properties(${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   target_link_libraries(gridlens_engine PRIVATE CUDA::cudart_static)
 endif()
 if(GRIDLENS_WINDOW)

@@ -1,13 +1,17 @@
 include(GoogleTest)
 
+if(NOT MSVC)
+  add_compile_options(-O0)  # optimising test code takes longer than running it
+endif()
+gridlens_precompiled_header(gridlens_test_pch <gtest/gtest.h> <random> <nlohmann/json.hpp>)
+target_link_libraries(gridlens_test_pch PRIVATE GTest::gtest nlohmann_json::nlohmann_json)
+
 # gridlens_tests(NAME LIBRARIES...) makes the program NAME_tests from the calling folder and registers its tests.
 function(gridlens_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE gridlens_test_support ${ARGN} GTest::gtest_main rapidcheck)
-  if(NOT MSVC)
-    target_compile_options(${name}_tests PRIVATE -O0)  # optimising test code takes longer than running it
-  endif()
+  target_precompile_headers(${name}_tests REUSE_FROM gridlens_test_pch)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
 endfunction()
@@ -15,6 +19,7 @@ endfunction()
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(gridlens_test_support STATIC ${support})
 target_link_libraries(gridlens_test_support PUBLIC gridlens_base GTest::gtest)
+target_precompile_headers(gridlens_test_support REUSE_FROM gridlens_test_pch)
 target_compile_definitions(gridlens_test_support PRIVATE GRIDLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -5,6 +5,20 @@
 
 namespace gridlens {
 
+Phrase::Phrase() noexcept = default;
+Phrase::Phrase(std::string&& verbatim) noexcept : text_(std::move(verbatim)) {}
+Phrase::Phrase(const std::string& verbatim) : text_(verbatim) {}
+Phrase::Phrase(std::string_view verbatim) : text_(verbatim) {}
+Phrase::Phrase(const char* verbatim) : text_(verbatim) {}
+Phrase::Phrase(const Phrase& other) = default;
+Phrase::Phrase(Phrase&& other) noexcept = default;
+Phrase& Phrase::operator=(const Phrase& other) = default;
+Phrase& Phrase::operator=(Phrase&& other) noexcept = default;
+Phrase::~Phrase() = default;
+
+Phrase Phrase::decimal(std::int64_t number) { return std::to_string(number); }
+Phrase Phrase::decimal(std::uint64_t number) { return std::to_string(number); }
+
 Phrase Phrase::pattern(std::string_view english) {
   Phrase phrase(english);
   phrase.isPattern_ = true;
@@ -35,5 +49,7 @@ std::string Phrase::in(const Language& language) const {
 }
 
 std::string Phrase::english() const { return in(Language::english()); }
+
+Phrase operator""_t(const char* english, std::size_t size) { return Phrase::pattern({english, size}); }
 
 }  // namespace gridlens

@@ -12,15 +12,24 @@ class Language;
 
 // Words for the user, kept with their arguments until a language is known. Write one as "{0} of {1}"_t(a, b).
 // In a pattern, {0|pixel|pixels} picks the first form when argument 0 is 1.
+// Making, copying and destroying one are out of line: inlined in thousands of places, they were much of the build.
 class Phrase {
  public:
-  Phrase() = default;
+  Phrase() noexcept;
   // Text that is never translated or interpreted: names, paths, code.
-  Phrase(std::string verbatim) : text_(std::move(verbatim)) {}
-  Phrase(std::string_view verbatim) : text_(verbatim) {}
-  Phrase(const char* verbatim) : text_(verbatim) {}
+  Phrase(std::string&& verbatim) noexcept;
+  Phrase(const std::string& verbatim);
+  Phrase(std::string_view verbatim);
+  Phrase(const char* verbatim);
   template <std::integral Int>
-  Phrase(Int number) : text_(std::to_string(number)) {}
+  Phrase(Int number)
+      : Phrase(decimal(std::conditional_t<std::is_signed_v<Int>, std::int64_t, std::uint64_t>{number})) {}
+
+  Phrase(const Phrase& other);
+  Phrase(Phrase&& other) noexcept;
+  Phrase& operator=(const Phrase& other);
+  Phrase& operator=(Phrase&& other) noexcept;
+  ~Phrase();
 
   static Phrase pattern(std::string_view english);
 
@@ -36,6 +45,8 @@ class Phrase {
   std::string english() const;
 
  private:
+  static Phrase decimal(std::int64_t number);
+  static Phrase decimal(std::uint64_t number);
   Phrase with(std::initializer_list<Phrase> arguments) const;
 
   std::string text_;
@@ -43,6 +54,6 @@ class Phrase {
   std::vector<Phrase> arguments_;
 };
 
-inline Phrase operator""_t(const char* english, std::size_t size) { return Phrase::pattern({english, size}); }
+Phrase operator""_t(const char* english, std::size_t size);
 
 }  // namespace gridlens
