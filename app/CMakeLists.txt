@@ -17,7 +17,7 @@ function(gridlens_layer name)
   add_library(gridlens_${name} STATIC ${sources})
   target_include_directories(gridlens_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(gridlens_${name} PUBLIC ${ARGN})
-  target_precompile_headers(gridlens_${name} REUSE_FROM gridlens_pch)
+  gridlens_build_quickly(gridlens_${name} gridlens_pch)
 endfunction()
 
 gridlens_layer(base gridlens_assets Iconv::Iconv Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
@@ -70,7 +70,6 @@ set_property(SOURCE engine/kernel/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS
 if(GRIDLENS_HAS_CUDA)
   file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cu")
   target_sources(gridlens_engine PRIVATE ${kernels})
-  set_source_files_properties(${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   target_link_libraries(gridlens_engine PRIVATE CUDA::cudart_static)
 endif()
 if(GRIDLENS_WINDOW)

@@ -1,11 +1,11 @@
-# Most of the code runs once for each click or command, so it is built for a quick build: with -O1 and a precompiled
-# header. gridlens_hot() names the rest.
+# Most of the code runs once for each click or command, so it is built for a quick build: with -O1, a precompiled
+# header and in batches. gridlens_hot() names the rest.
 
 if(NOT MSVC)
   add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>")
 endif()
 
-# gridlens_precompiled_header(NAME HEADERS...) makes a target whose header others take with REUSE_FROM.
+# gridlens_precompiled_header(NAME HEADERS...) makes a target that holds cmake/precompiled.h and those headers.
 function(gridlens_precompiled_header name)
   file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/empty.cpp" CONTENT "")
   add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/generated/empty.cpp")
@@ -13,6 +13,25 @@ function(gridlens_precompiled_header name)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE fmt::fmt Threads::Threads)
   target_precompile_headers(${name} PRIVATE <cmake/precompiled.h> ${ARGN})
+endfunction()
+
+# gridlens_build_quickly(TARGET PRECOMPILED_HEADER) compiles the files of a folder as one, so their local names must
+# differ. A large folder is split by initial letter, which keeps an edit cheap and the batches stable as files are added.
+function(gridlens_build_quickly target header)
+  target_precompile_headers(${target} REUSE_FROM ${header})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET source FILENAME name)
+    cmake_path(GET folder FILENAME batch)
+    file(GLOB neighbours "${folder}/*.cpp")
+    list(LENGTH neighbours count)
+    if(count GREATER 15 AND name STRGREATER "m")
+      string(APPEND batch "_m_to_z")
+    endif()
+    set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${batch})
+  endforeach()
 endfunction()
 
 # gridlens_hot(FOLDER_OR_GLOB...) marks files with a loop over threads, accesses or pixels. Each is compiled on its own,

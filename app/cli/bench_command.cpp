@@ -118,7 +118,7 @@ Lines frameLines(const std::vector<Scene>& scenes) {
   return lines;
 }
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runBench(Invocation& invocation) {
   const auto section = [&](const char* name, Lines (*measure)(const std::vector<Scene>&),
                            const std::vector<Scene>& scenes) {
     Lines lines;
@@ -144,6 +144,8 @@ ExitStatus run(Invocation& invocation) {
 
 }  // namespace
 
-Command benchCommand() { return {"bench", "Time the engines and the window beside their baselines", false, {}, run}; }
+Command benchCommand() {
+  return {"bench", "Time the engines and the window beside their baselines", false, {}, runBench};
+}
 
 }  // namespace gridlens

@@ -5,7 +5,7 @@
 namespace gridlens {
 namespace {
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runDevices(Invocation& invocation) {
   std::string text;
   try {
     int number = 0;
@@ -22,6 +22,6 @@ ExitStatus run(Invocation& invocation) {
 
 }  // namespace
 
-Command devicesCommand() { return {"devices", "List the GPUs and the CPU engine", false, {}, run}; }
+Command devicesCommand() { return {"devices", "List the GPUs and the CPU engine", false, {}, runDevices}; }
 
 }  // namespace gridlens

@@ -39,7 +39,7 @@ std::string viewNames() {
   return join(names, ", ");
 }
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runExport(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const Path file = pathFromUtf8(invocation.value("output"));
   if (file.empty()) throw BadInput("Name the file to write, as in -o scene.toml."_t);
@@ -75,7 +75,7 @@ Command exportCommand() {
            {"transparent", "", "Leave the background out"},
            {"blank", "", "Leave the answers out, for an exam"},
            {"colors", "BY", "Colour the view schedule by start (the default) or by sm"}}),
-      run};
+      runExport};
 }
 
 }  // namespace gridlens

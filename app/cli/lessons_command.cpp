@@ -10,7 +10,7 @@
 namespace gridlens {
 namespace {
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runLessons(Invocation& invocation) {
   const Language& language = *invocation.language;
   const Progress progress = loadProgress();
   nlohmann::ordered_json list = nlohmann::ordered_json::array();
@@ -32,7 +32,7 @@ ExitStatus run(Invocation& invocation) {
 }  // namespace
 
 Command lessonsCommand() {
-  return {"lessons", "List the course's lessons, with the steps done", false, {{"json", "", "Print JSON"}}, run};
+  return {"lessons", "List the course's lessons, with the steps done", false, {{"json", "", "Print JSON"}}, runLessons};
 }
 
 }  // namespace gridlens

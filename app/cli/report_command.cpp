@@ -8,7 +8,7 @@
 namespace gridlens {
 namespace {
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runReport(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const LensReport lenses(invocation);
   Engines engines;
@@ -30,7 +30,7 @@ Command reportCommand() {
           withLensFlags({{"json", "", "Print JSON"},
                          {"lens", "LIST", "Add any of warps,sectors,occupancy,schedule,measure"},
                          {"sweep", "WxH", "Also try every size up to this one, and name the first that breaks"}}),
-          run};
+          runReport};
 }
 
 }  // namespace gridlens

@@ -24,7 +24,7 @@ void appendRow(std::string& rows, Count id, const Record& record, const std::str
   rows.append(row, end - row).append(state).push_back('\n');
 }
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runTrace(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const Trace trace = Engines().launch(scene);
   noteFallback(invocation, trace);
@@ -54,6 +54,6 @@ ExitStatus run(Invocation& invocation) {
 
 }  // namespace
 
-Command traceCommand() { return {"trace", "Launch, and print every thread's record as CSV", true, {}, run}; }
+Command traceCommand() { return {"trace", "Launch, and print every thread's record as CSV", true, {}, runTrace}; }
 
 }  // namespace gridlens

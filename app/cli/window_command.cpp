@@ -6,7 +6,7 @@
 namespace gridlens {
 namespace {
 
-ExitStatus run(Invocation& invocation) {
+ExitStatus runWindow(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const auto shapesScene = [](const Option& option) { return option.key != "lang"; };
   WindowRequest request;
@@ -21,7 +21,7 @@ ExitStatus run(Invocation& invocation) {
 }  // namespace
 
 Command windowCommand() {
-  return {"", "See how a CUDA launch maps threads to data. Without a command, the window opens.", true, {}, run};
+  return {"", "See how a CUDA launch maps threads to data. Without a command, the window opens.", true, {}, runWindow};
 }
 
 }  // namespace gridlens

@@ -63,7 +63,7 @@ Schedule recordSchedule(const Scene& scene, const ProbeFactory& makeProbe) {
   return makeSchedule({facts.sm.name}, scene, facts.multiprocessors, probe->runBlocks(scene));
 }
 
-Measurement measure(const Scene& scene, const Progress& progress, const std::stop_token& stop,
+Measurement measure(const Scene& scene, const OnProgress& progress, const std::stop_token& stop,
                     const ProbeFactory& makeProbe) {
   requireGpuEngine(scene);
   const std::unique_ptr<Probe> probe = makeProbe(scene);

@@ -37,11 +37,11 @@ GpuFacts askGpu(const Scene& scene);
 Count blocksPerSmByRuntime(const Scene& scene, Count sharedBytes);
 
 using ProbeFactory = std::function<std::unique_ptr<Probe>(const Scene&)>;
-using Progress = std::function<void(Count done, Count total)>;
+using OnProgress = std::function<void(Count done, Count total)>;
 
 // Both throw BadInput or EngineFailure; a scene that asks for the CPU engine gets the latter.
 Schedule recordSchedule(const Scene& scene, const ProbeFactory& makeProbe = makeCudaProbe);
-Measurement measure(const Scene& scene, const Progress& progress = {}, const std::stop_token& stop = {},
+Measurement measure(const Scene& scene, const OnProgress& progress = {}, const std::stop_token& stop = {},
                     const ProbeFactory& makeProbe = makeCudaProbe);
 
 }  // namespace gridlens

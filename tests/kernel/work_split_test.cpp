@@ -5,7 +5,7 @@ namespace gridlens::test {
 namespace {
 
 Path splits() { return sourceFolder() / "tests/kernel/cases/splits.cu"; }
-Trace run(const std::string& flags) { return launch(splits(), "--entry " + flags); }
+Trace launchSplit(const std::string& flags) { return launch(splits(), "--entry " + flags); }
 
 // "grid, block: buffer sizes" of a launch that must be clean, and that its listed guesses must give again.
 std::string guessed(const std::string& flags) {
@@ -14,10 +14,10 @@ std::string guessed(const std::string& flags) {
     for (const KernelBuffer& buffer : binding.buffers) text += " " + std::to_string(buffer.count());
     return text;
   };
-  const Trace trace = run(flags);
+  const Trace trace = launchSplit(flags);
   const KernelRun& first = *trace.kernel;
   EXPECT_EQ(messagesOf(trace), "") << flags;
-  const Trace again = run(flags + " " + join(inferredFlags(first.scene, *first.kernel, first.binding), " "));
+  const Trace again = launchSplit(flags + " " + join(inferredFlags(first.scene, *first.kernel, first.binding), " "));
   EXPECT_EQ(describe(again.kernel->binding), describe(first.binding)) << flags;
   return describe(first.binding);
 }
@@ -53,14 +53,15 @@ TEST(WorkSplits, RowsAndColumnsSizeTheGridAndTheVectors) {
 
 TEST(WorkSplits, HideNoMistake) {
   REQUIRE_NVCC();
-  EXPECT_EQ(codesOf(run("racyCount")), "duplicate");
-  EXPECT_EQ(codesOf(run("serialOverruns")), "out_of_bounds");
-  EXPECT_TRUE(holds(messagesOf(run("noThreadIdxY")), "never reads threadIdx.y, so a block's 2 threads along y"));
-  EXPECT_EQ(codesOf(run("guardIsWidth")), "missed");
-  EXPECT_TRUE(holds(messagesOf(run("rowsUnguarded")), "No guard stops a thread"));
-  EXPECT_EQ(codesOf(run("rowsGuardedByCols")), "out_of_bounds");
-  EXPECT_EQ(codesOf(run("allWriteRowSum")), "duplicate");
-  EXPECT_EQ(codesOf(run("rowSums --size 70x45 --block 32 --grid floor")), "missed");
+  EXPECT_EQ(codesOf(launchSplit("racyCount")), "duplicate");
+  EXPECT_EQ(codesOf(launchSplit("serialOverruns")), "out_of_bounds");
+  EXPECT_TRUE(
+      holds(messagesOf(launchSplit("noThreadIdxY")), "never reads threadIdx.y, so a block's 2 threads along y"));
+  EXPECT_EQ(codesOf(launchSplit("guardIsWidth")), "missed");
+  EXPECT_TRUE(holds(messagesOf(launchSplit("rowsUnguarded")), "No guard stops a thread"));
+  EXPECT_EQ(codesOf(launchSplit("rowsGuardedByCols")), "out_of_bounds");
+  EXPECT_EQ(codesOf(launchSplit("allWriteRowSum")), "duplicate");
+  EXPECT_EQ(codesOf(launchSplit("rowSums --size 70x45 --block 32 --grid floor")), "missed");
 }
 
 TEST(WorkSplits, AMissingBlockIdxIsNotedAndFailsAChosenLaunch) {
@@ -68,7 +69,7 @@ TEST(WorkSplits, AMissingBlockIdxIsNotedAndFailsAChosenLaunch) {
   const auto report = runGridlens({"report", "--engine", "cpu", "--kernel", utf8(splits()), "--entry", "byThread"});
   EXPECT_TRUE(holds(report.out, "never reads blockIdx, so it gets one block"));
   for (const std::string flags : {"--size 1000x1 --block 256", "--size 2000x1", "--grid 2"}) {
-    EXPECT_TRUE(holds(messagesOf(run("byThread " + flags)), "does not depend on blockIdx.x")) << flags;
+    EXPECT_TRUE(holds(messagesOf(launchSplit("byThread " + flags)), "does not depend on blockIdx.x")) << flags;
   }
 }
 

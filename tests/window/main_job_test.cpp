@@ -12,8 +12,6 @@ namespace {
 
 using MainJob = WindowTest;
 
-Color light(Look look) { return paletteOf(Theme::light).of(look); }
-
 TEST_F(MainJob, ASliderChangesTheColoursOfCells) {
   open();
   EXPECT_TRUE(shows("launch accepted · 9x5, grid=3x3, result=PASS"));

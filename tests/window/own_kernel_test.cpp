@@ -20,8 +20,6 @@ class OwnKernel : public WindowTest {
   }
 };
 
-Color light(Look look) { return paletteOf(Theme::light).of(look); }
-
 std::string kernelWith(const std::string& index) {
   return R"(__global__ void copy(const float* in, float* out, int w, int h) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;

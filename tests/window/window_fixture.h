@@ -8,6 +8,8 @@
 
 namespace gridlens::test {
 
+inline Color light(Look look) { return paletteOf(Theme::light).of(look); }
+
 // Opens the real window on an X server of its own and drives it with xdotool. Every frame is checked for ImGui and
 // OpenGL errors.
 class WindowTest : public testing::Test {

@@ -31,7 +31,7 @@ std::optional<Component> numberOf(const Entry& type) {
 }
 
 // A pointer's target is read later, since a struct may point to itself.
-struct Part : Parameter {
+struct Member : Parameter {
   Count target = 0;
 };
 
@@ -46,17 +46,17 @@ class Types {
   }
 
   // Adds the scalars and pointers that a value of this type is made of.
-  void flatten(Count offset, const Part& where, std::vector<Part>& parts) const {
+  void flatten(Count offset, const Member& where, std::vector<Member>& parts) const {
     if (parts.size() >= kMostComponents) return;
     const Entry& type = bare(offset);
     const auto descend = [&](Count inner, const std::string& suffix, Count shift) {
-      Part part = where;
+      Member part = where;
       part.name += suffix;
       part.offset += shift;
       flatten(inner, part, parts);
     };
     if (const std::optional<Component> number = numberOf(type); number || isPointer(type)) {
-      Part& part = parts.emplace_back(where);
+      Member& part = parts.emplace_back(where);
       part.declaredType = nameOf(offset);
       part.isPointer = !number;
       part.target = type.type;
@@ -77,7 +77,7 @@ class Types {
     }
   }
 
-  void readTarget(Part& pointer) const {
+  void readTarget(Member& pointer) const {
     Count offset = pointer.target;
     while (isWrapper(at(offset)) || at(offset).tag == Tag::array) {
       if (at(offset).tag == Tag::array) pointer.rowLength = std::max<Count>(1, lengthOf(at(offset)));
@@ -85,7 +85,7 @@ class Types {
       offset = at(offset).type;
     }
     if (bytesOf(offset) < 1) return;
-    std::vector<Part> parts;
+    std::vector<Member> parts;
     flatten(offset, {}, parts);
     pointer.type = {nameOf(offset), bytesOf(offset), {}};
     for (const Parameter& part : parts) {
@@ -140,7 +140,7 @@ std::map<std::string, DataType> readVariableTypes(const dwarf::Entries& entries)
   std::map<std::string, DataType> found;
   for (const auto& [offset, entry] : entries) {
     if (entry.tag != Tag::variable || entry.symbol.empty()) continue;
-    Part pointer;
+    Member pointer;
     pointer.target = entry.type;
     Types(entries).readTarget(pointer);
     found[entry.symbol] = pointer.type;
@@ -155,8 +155,8 @@ bool readDeclaration(const dwarf::Entries& entries, Signature& signature) {
   if (found == entries.end()) return false;
   const Entry& function = found->second;
   const Types types(entries);
-  std::vector<Part> parameters;
-  Part next;
+  std::vector<Member> parameters;
+  Member next;
   for (const Count child : function.children) {
     const Entry& declared = types.at(child);
     if (declared.tag != Tag::parameter) continue;
@@ -165,7 +165,7 @@ bool readDeclaration(const dwarf::Entries& entries, Signature& signature) {
     ++next.slot;
   }
   if (next.slot != std::ssize(signature.slotBytes)) return false;
-  for (Part& parameter : parameters) {
+  for (Member& parameter : parameters) {
     if (parameter.isPointer) types.readTarget(parameter);
     const Count bytes = parameter.isPointer ? 8 : parameter.type.bytes;
     if (parameter.offset + bytes > signature.slotBytes[parameter.slot]) return false;

@@ -6,7 +6,7 @@
 namespace gridlens {
 namespace {
 
-constexpr Count kThreadsSampled = 1 << 14;
+constexpr Count kNeighboursSampled = 1 << 14;
 
 std::set<Count> elementsTouched(const KernelRun& run, Count thread, int buffer) {
   std::set<Count> elements;
@@ -19,7 +19,7 @@ std::set<Count> elementsTouched(const KernelRun& run, Count thread, int buffer) 
 // From a thread that touches three elements in a row to its neighbour's three. 0 if the first threads show no such
 // step.
 Count pixelStep(const KernelRun& run, int buffer) {
-  for (Count id = 0; id + 1 < std::min(kThreadsSampled, run.outcome.threads); ++id) {
+  for (Count id = 0; id + 1 < std::min(kNeighboursSampled, run.outcome.threads); ++id) {
     const std::set<Count> own = elementsTouched(run, id, buffer);
     if (own.empty()) continue;
     const std::set<Count> next = elementsTouched(run, id + 1, buffer);
