@@ -28,6 +28,11 @@ dependencies:
   - tomlplusplus
   - nlohmann_json
   - fmt
+  - fast_float
+  - utfcpp
+  - icu
+  - asio
+  - libuv
   - libpng
   - libjpeg-turbo
   - libexif

@@ -20,8 +20,12 @@ function(gridlens_layer name)
   gridlens_build_quickly(gridlens_${name} gridlens_pch)
 endfunction()
 
-gridlens_layer(base gridlens_assets Iconv::Iconv Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
+gridlens_layer(base gridlens_assets Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
                $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
+target_link_libraries(gridlens_base PRIVATE FastFloat::fast_float ICU::i18n ICU::uc PkgConfig::Asio PkgConfig::Uv)
+target_include_directories(gridlens_base SYSTEM PRIVATE "${GRIDLENS_UTFCPP_INCLUDE}")
+# The pool's mutex already orders its work, and ThreadSanitizer cannot follow fences.
+target_compile_definitions(gridlens_base PRIVATE ASIO_DISABLE_FENCED_BLOCK)
 gridlens_layer(ptx gridlens_base)
 gridlens_layer(model gridlens_ptx)
 gridlens_layer(engine gridlens_model)

@@ -1,7 +1,7 @@
 # Runs at install time: copies the licence of each conda package that went into the program or into `bundled`.
 
 set(licences "${CMAKE_INSTALL_PREFIX}/${documents}/licenses")
-set(compiled_in cli11 nlohmann_json tomlplusplus)
+set(compiled_in asio cli11 fast_float nlohmann_json tomlplusplus utfcpp)
 if(has_cuda)
   list(APPEND compiled_in cuda-cudart-static_linux-64)
 endif()

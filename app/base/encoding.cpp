@@ -1,35 +1,39 @@
 #include "app/base/encoding.h"
 
-#include <iconv.h>
+#include <unicode/ucsdet.h>
+#include <utf8.h>
 
-#include <cstdint>
-#include <optional>
-
-#include "app/base/text.h"
+#include <algorithm>
+#include <span>
 
 namespace gridlens {
 namespace {
 
-std::optional<std::string> fromGbk(std::string text) {
-  iconv_t converter = iconv_open("UTF-8", "GB18030");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string converted(text.size() * 2, '\0');
-  char* from = text.data();
-  char* to = converted.data();
-  std::size_t left = text.size();
-  std::size_t room = converted.size();
-  iconv(converter, &from, &left, &to, &room);
-  iconv_close(converter);
-  converted.resize(converted.size() - room);
-  return left == 0 ? std::optional(converted) : std::nullopt;
+// ICU rates the English of any source file as Latin-1, above the few Chinese characters of a comment.
+bool isPreferred(const UCharsetMatch* match) {
+  constexpr int kUtf16ByChance = 10;  // what any text scores
+  UErrorCode status = U_ZERO_ERROR;
+  const std::string_view name = ucsdet_getName(match, &status);
+  return name == "UTF-8" || name == "GB18030" ||
+         (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) > kUtf16ByChance);
 }
 
 }  // namespace
 
-std::string fromUtf8OrGbk(std::string_view text) {
-  std::string mended;
-  for (std::size_t at = 0; at < text.size();) appendCharacter(mended, nextCharacter(text, at));
-  return mended == text ? mended : fromGbk(std::string(text)).value_or(mended);
+std::string decodeText(std::string_view bytes) {
+  if (bytes.empty()) return {};
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
+  int count = 0;
+  const UCharsetMatch** found = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  const std::span matches(found, count);
+  if (matches.empty()) return utf8::replace_invalid(bytes);
+  const auto preferred = std::ranges::find_if(matches, isPreferred);
+  std::u16string text(bytes.size() + 1, 0);
+  text.resize(ucsdet_getUChars(preferred != matches.end() ? *preferred : matches[0], text.data(),
+                               static_cast<int>(text.size()), &status));
+  return utf8::utf16to8(text.substr(text.starts_with(u'\uFEFF') ? 1 : 0));
 }
 
 }  // namespace gridlens

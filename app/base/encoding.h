@@ -5,7 +5,7 @@
 
 namespace gridlens {
 
-// Valid UTF-8 from text that is UTF-8, or else GBK, as Chinese Windows saves it. Other bytes become U+FFFD.
-std::string fromUtf8OrGbk(std::string_view text);
+// Valid UTF-8 without a byte order mark, from text in the encoding that ICU finds it to have.
+std::string decodeText(std::string_view bytes);
 
 }  // namespace gridlens

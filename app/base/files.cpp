@@ -4,6 +4,8 @@
 #include <cerrno>
 #include <random>
 
+#include "app/base/encoding.h"
+#include "app/base/interrupt.h"
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -12,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestText = std::size_t{16} << 20;
+const std::string kDraftPrefix = ".gridlens-";
+const std::string kDraftSuffix = ".part";
 
 Phrase reason(const std::error_code& error) {
   if (error == std::errc::no_such_file_or_directory) return "there is no such file or folder"_t;
@@ -30,22 +34,17 @@ void requirePlainFile(const Path& path, const fs::file_status& status) {
   if (fs::exists(status) && !fs::is_regular_file(status)) throw fileError(path, "this is not a regular file"_t);
 }
 
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return bigEndian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t character = unit(at);
-    if (character >= 0xD800 && character < 0xDC00 && at + 3 < bytes.size()) {
-      at += 2;
-      character = 0x10000 + ((character & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    appendCharacter(text, character);
+// A process that is killed outright leaves its draft behind. One that is still being written is younger than this.
+void removeStaleDrafts(const Path& folder) {
+  const auto stale = fs::file_time_type::clock::now() - std::chrono::minutes(1);
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::string name = utf8(entry->path().filename());
+    if (!name.starts_with(kDraftPrefix) || !name.ends_with(kDraftSuffix)) continue;
+    const bool isOurs = parseInteger(utf8(entry->path().stem()).substr(kDraftPrefix.size())).has_value();
+    if (isOurs && entry->is_regular_file(error) && entry->last_write_time(error) < stale) fs::remove(*entry, error);
   }
-  return text;
 }
 
 }  // namespace
@@ -69,13 +68,7 @@ std::string readFile(const Path& path, std::size_t mostBytes) {
 }
 
 std::string readTextFile(const Path& path) {
-  std::string text = readFile(path, kLargestText);
-  if (text.size() >= 2) {
-    const bool bigEndian = text.starts_with("\xFE\xFF") || text[0] == 0;
-    if (bigEndian || text.starts_with("\xFF\xFE") || text[1] == 0) text = fromUtf16(text, bigEndian);
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  text = replaceAll(text, "\r\n", "\n");
+  std::string text = replaceAll(decodeText(readFile(path, kLargestText)), "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;
 }
@@ -84,8 +77,11 @@ void writeFile(const Path& path, std::string_view bytes) {
   std::error_code error;
   const fs::file_status before = fs::status(path, error);
   requirePlainFile(path, before);
+  if (fs::exists(before) && isWriteProtected(path)) throw fileError(path, "the file is write-protected"_t);
   const Path target = fs::exists(before) ? fs::canonical(path, error) : path;  // write through a link, not over it
-  const Path draft = target.parent_path() / (".gridlens-" + std::to_string(std::random_device()()) + ".part");
+  const Path draft = target.parent_path() / (kDraftPrefix + std::to_string(std::random_device()()) + kDraftSuffix);
+  removeStaleDrafts(target.parent_path());
+  const ExitDelay untilRenamed;
   const auto failure = [&](const std::error_code& why) {
     std::error_code ignored;
     fs::remove(draft, ignored);
@@ -101,6 +97,15 @@ void writeFile(const Path& path, std::string_view bytes) {
   if (fs::exists(before)) fs::permissions(draft, before.permissions(), error);
   fs::rename(draft, target, error);
   if (error) throw failure(error);
+}
+
+void refuseToReplace(const Path& output, const std::vector<Path>& inputs) {
+  for (const Path& input : inputs) {
+    std::error_code error;
+    if (!fs::equivalent(output, input, error)) continue;
+    throw fileError(
+        output, "this would replace {0}, which is an input. Choose another name."_t(excerpt(utf8(input.filename()))));
+  }
 }
 
 std::string extensionOf(const Path& path) { return lowercase(utf8(path.extension())); }

@@ -13,10 +13,12 @@ BadInput fileError(const Path& path, const Phrase& why);
 
 // All of these throw BadInput.
 std::string readFile(const Path& path, std::size_t mostBytes);
-// UTF-8 with \n line ends, from UTF-8 or UTF-16 with or without a byte order mark.
+// UTF-8 with \n line ends, whatever the file has.
 std::string readTextFile(const Path& path);
 // Writes the file whole or leaves it as it was.
 void writeFile(const Path& path, std::string_view bytes);
+// Throws if the output is one of the inputs, under any name or through any link.
+void refuseToReplace(const Path& output, const std::vector<Path>& inputs);
 
 // Lower case, with its dot.
 std::string extensionOf(const Path& path);

@@ -1,9 +1,11 @@
 #include "app/base/parallel.h"
 
 #include <algorithm>
+#include <asio/post.hpp>
+#include <asio/thread_pool.hpp>
 #include <atomic>
-#include <condition_variable>
 #include <mutex>
+#include <shared_mutex>
 #include <thread>
 #include <vector>
 
@@ -16,49 +18,39 @@ namespace {
 // Threads that stay alive between jobs: starting them would cost more than a whole 4K launch on a GPU.
 class Helpers {
  public:
+  // The pool would hang if the system refused one of the threads that it starts itself.
   explicit Helpers(int count) {
     try {
-      for (int i = 0; i < count; ++i) threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+      for (int i = 0; i < count; ++i) threads_.emplace_back([this] { pool_.attach(); });
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer helpers still do all of the work
     }
   }
+  ~Helpers() { pool_.stop(); }
 
-  // Runs `work` here and on every helper that wakes in time.
+  // Runs `work` here and on every helper that wakes in time. It waits only for those.
   void share(const std::function<void()>& work) {
     if (taken_.exchange(true)) return work();
-    std::unique_lock lock(mutex_);
-    work_ = &work;
-    ++round_;
-    lock.unlock();
-    wake_.notify_all();
+    struct Offer {
+      std::shared_mutex mutex;
+      const std::function<void()>* work;
+    };
+    const auto offer = std::make_shared<Offer>();
+    offer->work = &work;
+    for (std::size_t i = 0; i < threads_.size(); ++i) {
+      asio::post(pool_, [offer] {
+        const std::shared_lock helping(offer->mutex);
+        if (offer->work) (*offer->work)();
+      });
+    }
     work();
-    lock.lock();
-    work_ = nullptr;
-    done_.wait(lock, [this] { return busy_ == 0; });
+    const std::scoped_lock withdrawing(offer->mutex);
+    offer->work = nullptr;
     taken_ = false;
   }
 
  private:
-  void serve(const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    for (std::uint64_t served = 0; wake_.wait(lock, stop, [&] { return work_ && round_ != served; });) {
-      served = round_;
-      const std::function<void()>& work = *work_;
-      ++busy_;
-      lock.unlock();
-      work();
-      lock.lock();
-      if (--busy_ == 0) done_.notify_one();
-    }
-  }
-
   std::atomic<bool> taken_ = false;
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
-  std::condition_variable done_;
-  const std::function<void()>* work_ = nullptr;
-  std::uint64_t round_ = 0;
-  int busy_ = 0;
+  asio::thread_pool pool_{0};
   std::vector<std::jthread> threads_;
 };
 
@@ -87,7 +79,7 @@ void parallelFor(std::int64_t count, std::int64_t grain, const std::function<voi
       if (!failure) failure = std::current_exception();
     }
   };
-  if (count <= grain) {
+  if (count <= grain || coreCount() == 1) {
     work();
   } else {
     static Helpers helpers(coreCount() - 1);

@@ -1,24 +1,12 @@
 #include "app/base/process.h"
 
-#include <cerrno>
-#include <random>
-#include <thread>
+#include <uv.h>
 
-#include "app/base/files.h"
+#include <atomic>
+#include <csignal>
+
 #include "app/base/parallel.h"
 #include "app/base/text.h"
-
-#ifdef _WIN32
-#define NOMINMAX
-#include <windows.h>
-#else
-#include <fcntl.h>
-#include <sched.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-#endif
 
 namespace gridlens {
 namespace {
@@ -27,64 +15,37 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostOutput = 1 << 20;
 
-std::string randomName() { return "gridlens-" + std::to_string(std::random_device()()); }
-
 #ifdef _WIN32
-
 constexpr char kPathSeparator = ';';
 constexpr const char* kProgramSuffix = ".exe";
+constexpr unsigned kSpawnFlags = UV_PROCESS_WINDOWS_HIDE;
 
 Path temporaryFolder() { return fs::temp_directory_path(); }
-
-class Child {
- public:
-  Child(const Path& program, const std::vector<std::string>& arguments, const Path& folder, const Path& log) {
-    std::wstring line = L'"' + program.wstring() + L'"';
-    for (const std::string& argument : arguments) line += L" \"" + pathFromUtf8(argument).wstring() + L'"';
-    SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
-    STARTUPINFOW startup{sizeof startup};
-    startup.dwFlags = STARTF_USESTDHANDLES;
-    startup.hStdOutput = startup.hStdError =
-        CreateFileW(log.c_str(), GENERIC_WRITE, FILE_SHARE_READ, &inherited, CREATE_NEW, 0, nullptr);
-    if (CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW | CREATE_SUSPENDED,
-                       nullptr, folder.c_str(), &startup, &process_)) {
-      AssignProcessToJobObject(job_, process_.hProcess);
-      ResumeThread(process_.hThread);
-    } else {
-      failure = std::system_category().message(static_cast<int>(GetLastError()));
-    }
-    CloseHandle(startup.hStdOutput);
-  }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
-    TerminateJobObject(job_, 1);
-    for (HANDLE handle : {process_.hThread, process_.hProcess, job_}) CloseHandle(handle);
-  }
-
-  // Whether it succeeded; nothing while it runs.
-  std::optional<bool> poll() {
-    DWORD status = 1;
-    GetExitCodeProcess(process_.hProcess, &status);
-    return status == STILL_ACTIVE ? std::nullopt : std::optional(status == 0);
-  }
-
-  std::string failure;
-
- private:
-  HANDLE job_ = CreateJobObjectW(nullptr, nullptr);
-  PROCESS_INFORMATION process_{};
-};
-
+void killWithChildren(uv_process_t& child) { uv_process_kill(&child, SIGKILL); }
 #else
-
 constexpr char kPathSeparator = ':';
 constexpr const char* kProgramSuffix = "";
+constexpr unsigned kSpawnFlags = UV_PROCESS_DETACHED;  // a process group of its own
 
 Path temporaryFolder() {
   std::error_code error;
   const Path chosen = fs::canonical(fs::temp_directory_path(error), error);
   return error || shellQuoted(chosen.string()) != chosen.string() ? "/tmp" : chosen;
+}
+void killWithChildren(uv_process_t& child) { uv_kill(-child.pid, SIGKILL); }
+#endif
+
+std::vector<std::string> environmentFor(const Path& folder) {
+  std::vector<std::string> variables{"TMPDIR=" + utf8(folder), "LC_ALL=C"};
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  uv_os_environ(&items, &count);
+  for (int i = 0; i < count; ++i) {
+    const std::string name = items[i].name;
+    if (name != "TMPDIR" && name != "LC_ALL") variables.push_back(name + "=" + items[i].value);
+  }
+  uv_os_free_environ(items, count);
+  return variables;
 }
 
 std::vector<char*> pointersTo(std::vector<std::string>& words) {
@@ -93,53 +54,63 @@ std::vector<char*> pointersTo(std::vector<std::string>& words) {
   return pointers;
 }
 
+// Its output goes to a file, not a pipe, so that a grandchild that lingers cannot keep us waiting.
 class Child {
  public:
-  Child(const Path& program, std::vector<std::string> arguments, const Path& folder, const Path& log) {
-    arguments.insert(arguments.begin(), program.string());
-    std::vector<std::string> variables{"TMPDIR=" + folder.string(), "LC_ALL=C"};
-    for (char** entry = environ; *entry; ++entry) {
-      const std::string_view variable = *entry;
-      if (!variable.starts_with("TMPDIR=") && !variable.starts_with("LC_ALL=")) variables.emplace_back(variable);
-    }
-    const std::vector<char*> words = pointersTo(arguments);
-    const std::vector<char*> environment = pointersTo(variables);
-    id_ = fork();
-    if (id_ == 0) {
-      const int output = open(log.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600);
-      if (setpgid(0, 0) == 0 && chdir(folder.c_str()) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
-          dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0) {
-        execve(program.c_str(), words.data(), environment.data());
-      }
-      _exit(127);
-    }
-    running_ = id_ > 0;
-    if (running_) setpgid(id_, id_);  // here too, so that a kill cannot come before the group exists
-    if (!running_) failure = std::generic_category().message(errno);
+  Child() {
+    if (const int error = uv_loop_init(&loop_)) throw Error(std::string(uv_strerror(error)));
+    loop_.data = this;
+    uv_timer_init(&loop_, &deadline_);
+    uv_async_init(&loop_, &stopped_, [](uv_async_t* stopped) { killWithChildren(of(stopped).process_); });
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() {
-    if (!running_) return;
-    kill(-id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
+    uv_walk(&loop_, [](uv_handle_t* handle, void*) { uv_close(handle, nullptr); }, nullptr);
+    uv_run(&loop_, UV_RUN_DEFAULT);
+    uv_loop_close(&loop_);
   }
 
-  // Whether it succeeded; nothing while it runs.
-  std::optional<bool> poll() {
-    int status = 1;
-    running_ = waitpid(id_, &status, WNOHANG) == 0;
-    return running_ ? std::nullopt : std::optional(status == 0);
+  ProcessResult run(std::vector<std::string> words, const Path& folder, int output, std::chrono::milliseconds limit,
+                    const std::stop_token& stop) {
+    std::vector<std::string> variables = environmentFor(folder);
+    std::vector<char*> arguments = pointersTo(words);
+    std::vector<char*> environment = pointersTo(variables);
+    const std::string directory = utf8(folder);
+    uv_stdio_container_t streams[] = {{UV_IGNORE}, {UV_INHERIT_FD, {.fd = output}}, {UV_INHERIT_FD, {.fd = output}}};
+    const uv_process_options_t options{
+        onExit, arguments[0], arguments.data(), environment.data(), directory.c_str(), kSpawnFlags, 3, streams};
+    if (const int error = uv_spawn(&loop_, &process_, &options)) return {.output = uv_strerror(error)};
+    uv_timer_start(&deadline_, onDeadline, limit.count(), 0);
+    const auto wake = [this] { uv_async_send(&stopped_); };
+    const std::stop_callback onStop(stop, wake);
+    const std::stop_callback onInterrupt(interruption(), wake);
+    uv_run(&loop_, UV_RUN_DEFAULT);
+    return result_;
   }
-
-  std::string failure;
 
  private:
-  pid_t id_ = 0;
-  bool running_ = false;
-};
+  template <class Handle>
+  static Child& of(Handle* handle) {
+    return *static_cast<Child*>(handle->loop->data);
+  }
 
-#endif
+  static void onExit(uv_process_t* process, std::int64_t status, int signal) {
+    of(process).result_.succeeded = status == 0 && signal == 0;
+    uv_stop(process->loop);
+  }
+
+  static void onDeadline(uv_timer_t* deadline) {
+    of(deadline).result_.timedOut = true;
+    killWithChildren(of(deadline).process_);
+  }
+
+  uv_loop_t loop_{};
+  uv_process_t process_{};
+  uv_timer_t deadline_{};
+  uv_async_t stopped_{};
+  ProcessResult result_;
+};
 
 std::string startOf(const Path& log) {
   const File file = openFile(log);
@@ -148,26 +119,30 @@ std::string startOf(const Path& log) {
   return text;
 }
 
+Error noTemporaryFiles(const Path& folder, int error) {
+  return Error("No temporary file can be made in {0} ({1})."_t(utf8(folder), std::string(uv_strerror(error))));
+}
+
 }  // namespace
 
-WorkFolder::WorkFolder() : path_(temporaryFolder() / randomName()) {
-  std::error_code error;
-  if (!fs::create_directory(path_, error)) throw fileError(path_, "cannot be written: {0}"_t(error.message()));
-  fs::permissions(path_, fs::perms::owner_all, error);
+WorkFolder::WorkFolder() {
+  uv_fs_t request;
+  const int error = uv_fs_mkdtemp(nullptr, &request, utf8(temporaryFolder() / "gridlens-XXXXXX").c_str(), nullptr);
+  if (error == 0) path_ = pathFromUtf8(request.path);
+  uv_fs_req_cleanup(&request);
+  if (error != 0) throw noTemporaryFiles(temporaryFolder(), error);
 }
 
 WorkFolder::~WorkFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  // A killed compiler's children may take an instant to go, and can add a file meanwhile.
+  for (int tries = 0; tries < 3; ++tries) {
+    std::error_code error;
+    fs::remove_all(path_, error);
+    if (!error) break;
+  }
 }
 
-int usableCores() {
-#ifdef __linux__
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  return static_cast<int>(std::thread::hardware_concurrency());
-}
+int usableCores() { return static_cast<int>(uv_available_parallelism()); }
 
 Path programIn(const Path& folder, const std::string& name) {
   std::error_code error;
@@ -183,18 +158,18 @@ Path programOnPath(const std::string& name) {
   return {};
 }
 
-ProcessResult runProcess(const Path& program, const std::vector<std::string>& arguments, const Path& folder,
+ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop) {
-  const Path log = folder / randomName();
-  const auto deadline = std::chrono::steady_clock::now() + limit;
-  Child child(program, arguments, folder, log);
-  if (!child.failure.empty()) return {false, false, child.failure};
-  while (std::chrono::steady_clock::now() < deadline) {
-    if (const std::optional<bool> succeeded = child.poll()) return {*succeeded, false, startOf(log)};
-    throwIfStopped(stop);
-    std::this_thread::sleep_for(std::chrono::milliseconds(4));
-  }
-  return {false, true, {}};
+  static std::atomic<int> runs = 0;
+  const Path logPath = folder.path() / ("output-" + std::to_string(++runs));
+  const File log = createFile(logPath);
+  if (!log) throw noTemporaryFiles(folder.path(), uv_translate_sys_error(errno));
+  arguments.insert(arguments.begin(), utf8(program));
+  ProcessResult result = Child().run(std::move(arguments), folder.path(), fileno(log.get()), limit, stop);
+  throwIfStopped(stop);
+  throwIfStopped(interruption());
+  result.output += startOf(logPath);
+  return result;
 }
 
 }  // namespace gridlens

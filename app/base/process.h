@@ -1,10 +1,11 @@
 #pragma once
 
-// Other programs. Like system.h, this differs between operating systems.
+// Other programs.
 
 #include <chrono>
 #include <stop_token>
 
+#include "app/base/interrupt.h"
 #include "app/base/system.h"
 
 namespace gridlens {
@@ -12,7 +13,7 @@ namespace gridlens {
 // A new folder for this user alone, with a path that means nothing to a shell. It goes when this does.
 class WorkFolder {
  public:
-  WorkFolder();  // throws BadInput
+  WorkFolder();  // throws Error
   WorkFolder(const WorkFolder&) = delete;
   WorkFolder& operator=(const WorkFolder&) = delete;
   ~WorkFolder();
@@ -20,6 +21,7 @@ class WorkFolder {
   const Path& path() const { return path_; }
 
  private:
+  ExitDelay delay_;
   Path path_;
 };
 
@@ -36,9 +38,9 @@ struct ProcessResult {
   std::string output;  // the start of both streams
 };
 
-// Runs a program in `folder`, which also gets its temporary files. No shell sees the arguments. At the time limit or a
-// stop, the program ends with all that it started. Throws Cancelled.
-ProcessResult runProcess(const Path& program, const std::vector<std::string>& arguments, const Path& folder,
+// Runs a program in `folder`, which also gets its temporary files. No shell sees the arguments. At the time limit, a
+// stop or Ctrl+C, the program ends with all that it started. Throws Cancelled.
+ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop = {});
 
 }  // namespace gridlens

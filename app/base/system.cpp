@@ -49,6 +49,7 @@ Path configFolder() { return Path(environmentVariable("APPDATA")) / "gridlens"; 
 File openFile(const Path& path) { return File(_wfopen(path.c_str(), L"rb")); }
 File createFile(const Path& path) { return File(_wfopen(path.c_str(), L"wbx")); }
 bool flushToDisk(std::FILE* file) { return std::fflush(file) == 0 && _commit(_fileno(file)) == 0; }
+bool isWriteProtected(const Path& file) { return _waccess(file.c_str(), 2) != 0; }
 
 std::string shellQuoted(const std::string& argument) {
   return needsNoQuotes(argument) ? argument : "'" + replaceAll(argument, "'", "''") + "'";  // PowerShell
@@ -83,6 +84,14 @@ Path configFolder() {
 File openFile(const Path& path) { return File(std::fopen(path.c_str(), "rb")); }
 File createFile(const Path& path) { return File(std::fopen(path.c_str(), "wbx")); }
 bool flushToDisk(std::FILE* file) { return std::fflush(file) == 0 && fsync(fileno(file)) == 0; }
+
+bool isWriteProtected(const Path& file) {
+  using std::filesystem::perms;
+  std::error_code error;
+  const perms writers =
+      status(file, error).permissions() & (perms::owner_write | perms::group_write | perms::others_write);
+  return writers == perms::none || access(file.c_str(), W_OK) != 0;  // root has access to all
+}
 
 std::string shellQuoted(const std::string& argument) {
   return needsNoQuotes(argument) ? argument : "'" + replaceAll(argument, "'", "'\\''") + "'";

@@ -33,6 +33,7 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 File openFile(const Path& path);
 File createFile(const Path& path);
 bool flushToDisk(std::FILE* file);
+bool isWriteProtected(const Path& file);
 
 // One argument as the user's shell must be given it.
 std::string shellQuoted(const std::string& argument);

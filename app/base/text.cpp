@@ -1,8 +1,11 @@
 #include "app/base/text.h"
 
+#include <fast_float/fast_float.h>
+#include <utf8.h>
+
 #include <algorithm>
-#include <bit>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 namespace gridlens {
@@ -97,6 +100,13 @@ std::optional<std::int64_t> parseInteger(std::string_view text) {
   return number;
 }
 
+std::optional<double> parseDecimal(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
 std::string grouped(std::int64_t number) {
   std::string digits = std::to_string(number);
   if (number < 10000) return digits;
@@ -104,30 +114,21 @@ std::string grouped(std::int64_t number) {
   return digits;
 }
 
+bool isUtf8(std::string_view text) { return utf8::is_valid(text); }
+
 char32_t nextCharacter(std::string_view text, std::size_t& position) {
-  const auto lead = static_cast<unsigned char>(text[position++]);
-  const int length = std::countl_one(lead);
-  if (length == 0) return lead;
-  if (length == 1 || length > 4) return kReplacement;
-  char32_t character = lead & (0x7F >> length);
-  for (int i = 1; i < length; ++i) {
-    if (position == text.size() || (text[position] & 0xC0) != 0x80) return kReplacement;
-    character = character << 6 | (text[position++] & 0x3F);
+  auto next = text.begin() + position;
+  try {
+    const char32_t character = utf8::next(next, text.end());
+    position = next - text.begin();
+    return character;
+  } catch (const utf8::exception&) {
+    ++position;
+    return kReplacement;
   }
-  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  const bool surrogate = character >= 0xD800 && character <= 0xDFFF;
-  return character < least || character > 0x10FFFF || surrogate ? kReplacement : character;
 }
 
-void appendCharacter(std::string& text, char32_t character) {
-  if (character < 0x80) {
-    text += static_cast<char>(character);
-    return;
-  }
-  const int trailing = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> trailing) | character >> (6 * trailing));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (character >> (6 * i) & 0x3F));
-}
+void appendCharacter(std::string& text, char32_t character) { utf8::append(character, text); }
 
 std::string excerpt(std::string_view text, std::size_t mostCharacters) {
   std::string shown;

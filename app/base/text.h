@@ -23,9 +23,12 @@ std::string replaceFields(std::string_view text,
 std::string narrowed(std::string_view text);
 // Nothing unless all of the text is one whole number.
 std::optional<std::int64_t> parseInteger(std::string_view text);
+// Nothing unless all of the text is one finite number, such as -1.5e3.
+std::optional<double> parseDecimal(std::string_view text);
 // 8294400 as "8,294,400"; numbers of up to four digits stay as they are.
 std::string grouped(std::int64_t number);
 
+bool isUtf8(std::string_view text);
 // Reads the character at `position` and moves past it. A byte that is not UTF-8 gives U+FFFD.
 char32_t nextCharacter(std::string_view text, std::size_t& position);
 void appendCharacter(std::string& text, char32_t character);

@@ -21,7 +21,7 @@ constexpr const char* kExamples = R"(Examples:
   gridlens export --guard x -o figure.pdf         a figure for lecture notes
   gridlens export --size 640x480 -o launch.cu     a CUDA program to keep
 
-Exit status: 0 clean, 1 report found a fault, 2 bad input, 3 no such engine or no display.)";
+Exit status: 0 clean, 1 report found a fault, 2 bad input, 3 no such engine, display or compiler.)";
 
 // The first is the one without a name.
 std::vector<Command> commands() {
@@ -137,7 +137,7 @@ int runCommandLine(int argc, char** argv) {
   try {
     return static_cast<int>(parseAndRun(argc, argv, invocation));
   } catch (const std::exception& failure) {
-    printNote(invocation.say(describe(failure)));
+    if (!invocation.stop.stop_requested()) printNote(invocation.say(describe(failure)));
     const bool unavailable = dynamic_cast<const Error*>(&failure) && !dynamic_cast<const BadInput*>(&failure);
     return static_cast<int>(unavailable ? ExitStatus::unavailable : ExitStatus::badInput);
   }

@@ -13,7 +13,7 @@ namespace {
 
 std::optional<Scene> sceneToCompare(const Invocation& invocation, const LaunchResult& result, Engines& engines) {
   if (invocation.has("against")) return loadScene(pathFromUtf8(invocation.value("against")));
-  const std::optional<Fix> fix = findFix(result.scene(), result.analysis, engines.launcher());
+  const std::optional<Fix> fix = findFix(result.scene(), result.analysis, engines.launcher(invocation.stop));
   return fix ? std::optional(fix->scene) : std::nullopt;
 }
 
@@ -23,10 +23,11 @@ std::string figureOf(const Invocation& invocation, const Scene& scene, FigureFor
   for (const auto& [key, value] : invocation.flags) applyFigureOption(options, {key, value});
   const LensOptions lenses(invocation);
   Engines engines;
-  const LaunchResult result(engines.launch(scene));
+  const LaunchResult result(engines.launch(scene, invocation.stop));
   std::optional<LaunchResult> other;
   if (std::ranges::count(options.views, "compare") > 0 || invocation.has("against")) {
-    if (const auto second = sceneToCompare(invocation, result, engines)) other.emplace(engines.launch(*second));
+    if (const auto second = sceneToCompare(invocation, result, engines))
+      other.emplace(engines.launch(*second, invocation.stop));
   }
   return renderFigure(
       {result, other ? &*other : nullptr, *invocation.language, options, lenses.forViews(options.views, result.trace)},
@@ -47,7 +48,7 @@ ExitStatus runExport(Invocation& invocation) {
   if (extension == ".toml") {
     saveScene(scene, file);
   } else if (extension == ".cu") {
-    const Trace trace = Engines().launch(scene);
+    const Trace trace = Engines().launch(scene, invocation.stop);
     writeFile(file, standaloneProgram(trace, analyse(trace), utf8(file.filename())));
   } else if (extension == ".svg" || extension == ".pdf" || extension == ".png") {
     writeFile(file, figureOf(invocation, scene, parseChoice<FigureFormat>(extension.substr(1))));

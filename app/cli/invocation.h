@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "app/base/interrupt.h"
 #include "app/base/language.h"
 #include "app/io/scene_options.h"
 
@@ -13,6 +14,7 @@ struct Invocation {
   std::vector<Option> sceneOptions;                       // in the order given
   std::map<std::string, std::string, std::less<>> flags;  // the command's own; the last value of each
   const Language* language = &Language::english();
+  std::stop_token stop = interruption();  // Ctrl+C requests it
 
   bool has(std::string_view flag) const { return flags.contains(flag); }
   // Empty if the flag was not given.

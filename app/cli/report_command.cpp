@@ -12,8 +12,8 @@ ExitStatus runReport(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const LensReport lenses(invocation);
   Engines engines;
-  if (invocation.has("sweep")) return reportSweep(invocation, scene, engines.launcher());
-  const Report report = makeReport(scene, engines.launcher());
+  if (invocation.has("sweep")) return reportSweep(invocation, scene, engines.launcher(invocation.stop));
+  const Report report = makeReport(scene, engines.launcher(invocation.stop));
   if (invocation.has("json")) {
     noteFallback(invocation, report.trace);
     print(lenses.addedTo(reportJson(report, *invocation.language), report, *invocation.language));

@@ -26,7 +26,7 @@ void appendRow(std::string& rows, Count id, const Record& record, const std::str
 
 ExitStatus runTrace(Invocation& invocation) {
   const Scene scene = invocation.scene();
-  const Trace trace = Engines().launch(scene);
+  const Trace trace = Engines().launch(scene, invocation.stop);
   noteFallback(invocation, trace);
   if (trace.refusal) printNote(invocation.say("{0}."_t("CUDA refuses this launch"_t).then(trace.refusal->why)));
   if (trace.kernel) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 
 #include "app/base/error.h"
 #include "app/base/text.h"
@@ -14,9 +13,9 @@ constexpr std::size_t kMostViews = 12;
 
 double parseWidth(const std::string& typed) {
   const std::string text = replaceAll(lowercase(trim(narrowed(typed))), ",", ".");
-  double number = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  const std::string_view unit = trim(std::string_view(text).substr(end - text.data()));
+  const std::size_t unitStart = std::max<std::size_t>(text.size(), 2) - 2;
+  const double number = parseDecimal(trim(text.substr(0, unitStart))).value_or(0);
+  const std::string unit = text.substr(unitStart);
   const double points = number * (unit == "cm"   ? kPointsPerCentimetre
                                   : unit == "mm" ? kPointsPerCentimetre / 10
                                   : unit == "in" ? kPointsPerInch

@@ -14,15 +14,6 @@ BadInput lineError(const Path& file, std::size_t line, const Phrase& why) {
   return BadInput("{0}, line {1}: {2}"_t(excerpt(utf8(file), 300), line, why));
 }
 
-// Where the first byte that is not UTF-8 lies, or the text's length.
-std::size_t endOfUtf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t start = at;
-    if (nextCharacter(text, at) == 0xFFFD && text.substr(start, at - start) != "\xEF\xBF\xBD") return start;
-  }
-  return text.size();
-}
-
 // Advice on the usual slips, which the parser's own words do not give.
 Phrase adviceOn(std::string_view line) {
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
@@ -36,10 +27,6 @@ Phrase adviceOn(std::string_view line) {
 }  // namespace
 
 toml::table parseToml(std::string_view text, const Path& file) {
-  if (const std::size_t end = endOfUtf8(text); end < text.size()) {
-    throw lineError(file, std::ranges::count(text.substr(0, end), '\n') + 1,
-                    "This is not UTF-8 text. Save the file as UTF-8."_t);
-  }
   const auto invalid = [&](std::size_t place, std::string_view description) {
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::size_t line = std::clamp<std::size_t>(place, 1, lines.size());
@@ -97,7 +84,7 @@ void requireFormat(const toml::table& document, int newest, const Path& file) {
 }
 
 std::string tomlString(std::string_view text) {
-  if (endOfUtf8(text) < text.size()) throw BadInput("\"{0}\" cannot be saved: it is not UTF-8."_t(excerpt(text)));
+  if (!isUtf8(text)) throw BadInput("\"{0}\" cannot be saved: it is not UTF-8."_t(excerpt(text)));
   std::ostringstream quoted;
   quoted << toml::toml_formatter(toml::value<std::string>(std::string(text)),
                                  toml::format_flags::allow_unicode_strings);

@@ -13,7 +13,6 @@ namespace gridlens {
 
 // `file` only names the text in errors.
 toml::table parseToml(std::string_view text, const Path& file);
-// Takes a byte order mark, UTF-16 and any line ends.
 toml::table readToml(const Path& file);
 
 // "FILE, line 3: why"

@@ -34,9 +34,8 @@ std::size_t tokenLength(std::string_view text) {
   return end;
 }
 
-template <class Number, class... Base>
-bool readAll(std::string_view text, Number& number, Base... base) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+bool readAll(std::string_view text, Word& number, int base) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
   return error == std::errc() && end == text.data() + text.size();
 }
 
@@ -49,9 +48,9 @@ std::optional<Term> numberIn(std::string_view text) {
     return term;
   }
   if (form != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
-    double value = 0;
-    if (!readAll(text, value)) return std::nullopt;
-    return Term{.kind = Term::float64, .value = std::bit_cast<Word>(value)};
+    const std::optional<double> value = parseDecimal(text);
+    if (!value) return std::nullopt;
+    return Term{.kind = Term::float64, .value = std::bit_cast<Word>(*value)};
   }
   if (text.ends_with('U')) text.remove_suffix(1);
   const bool prefixed = form == 'x' || form == 'b';

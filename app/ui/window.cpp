@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "app/base/files.h"
+#include "app/base/interrupt.h"
 #include "app/io/image_file.h"
 #include "app/ui/actions.h"
 #include "app/ui/gl.h"
@@ -154,7 +155,8 @@ bool Window::turn(double patience) {
 
 void openWindow(const WindowRequest& request) {
   Window window(request);
-  while (window.turn(3600)) {
+  const std::stop_callback wake(interruption(), glfwPostEmptyEvent);
+  while (!interruption().stop_requested() && window.turn(3600)) {
   }
   window.work.store();
 }

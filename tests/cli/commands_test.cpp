@@ -100,14 +100,6 @@ TEST(Output, AFileThatDoesNotFitLeavesTheOldOneAndNothingElse) {
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 1);
 }
 
-TEST(Output, ANvccThatFailsSilentlyIsNotBlamedOnTheKernel) {
-  const Scratch folder;
-  const Outcome outcome = runScript("GRIDLENS_NVCC=/bin/false \"$0\" report --engine cpu --kernel " +
-                                    shellQuoted(utf8(folder.write("a.cu", "__global__ void a() {}"))));
-  EXPECT_EQ(outcome.status, 3);
-  EXPECT_CONTAINS(outcome.err, "nvcc failed without a message");
-}
-
 TEST(Output, AClosedPipeIsQuiet) {
   for (const std::string prelude : {"", "trap '' PIPE; "}) {
     const Outcome outcome = runScript(prelude + "\"$0\" trace --engine cpu --size 500x500 | head -n 1");

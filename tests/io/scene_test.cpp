@@ -120,7 +120,8 @@ TEST(SceneFile, ReadsFilesAsPeopleSaveThem) {
   const std::string plain = "format = 1\nsize = \"2x2\"\nblock = 4\ngrid = \"floor\"\npixels = [1, 2, 3, 4]\n";
   for (const std::string& text :
        {plain, "\xEF\xBB\xBF" + plain, replaceAll(plain, "\n", "\r\n"), asUtf16(replaceAll(plain, "\n", "\r\n"), false),
-        asUtf16(plain, true), "PIXELS = '1 2 3 4'\nSize = [2, 2] # 注释\nBlock = [4]\nGRID = 'Floor'"s,
+        asUtf16(plain, true), "# \xCD\xF8\xB8\xF1\n" + plain,
+        "PIXELS = '1 2 3 4'\nSize = [2, 2] # 注释\nBlock = [4]\nGRID = 'Floor'"s,
         "size = '2×2'\nblock = '4'\ngrid = 'floor'\npixels = [[1, 2], [3, 4]]"s}) {
     EXPECT_EQ(loadScene(folder.write("a.toml", text)), sceneOf("size 2x2 block 4 grid floor pixels 1,2,3,4")) << text;
   }
@@ -142,8 +143,7 @@ TEST(SceneFile, ErrorsGiveTheLineAndTheCause) {
            {"format = 2\nnew_key = 1", "format 2, but this gridlens reads up to format 1"},
            {"format = 'one'", "format = 1"},
            {"pixels = [1, 2]", "needs 45 values"},
-           {"image = 'gone.png'", "no such file"},
-           {"# \xCD\xF8\xB8\xF1", "Save the file as UTF-8"}}) {
+           {"image = 'gone.png'", "no such file"}}) {
     const Path file = folder.write("a.toml", "guard = 'x'\n\n" + line + "\n");
     const std::string complaint = complaintOf([&] { loadScene(file); });
     EXPECT_CONTAINS(complaint, "a.toml, line 3: ");

@@ -14,7 +14,6 @@ Trace example(const std::string& name, std::string_view flags = "") {
 }
 
 TEST(Examples, AreCleanAtAnySizeAndComputeWhatTheySay) {
-  REQUIRE_NVCC();
   for (const std::string& name : exampleNames()) {
     EXPECT_EQ(messagesOf(example(name)), "") << name;
     EXPECT_EQ(messagesOf(example(name, "--size 37x19")), "") << name;
@@ -31,7 +30,6 @@ TEST(Examples, AreCleanAtAnySizeAndComputeWhatTheySay) {
 }
 
 TEST(Examples, AgreeOnBothEngines) {
-  REQUIRE_NVCC();
   if (!hasGpu()) GTEST_SKIP() << "There is no GPU";
   for (const std::string& name : exampleNames()) {
     const Trace cpu = example(name);
@@ -42,7 +40,6 @@ TEST(Examples, AgreeOnBothEngines) {
 }
 
 TEST(Examples, OneWarpOfWordsTouchesThePublishedSectors) {
-  REQUIRE_NVCC();
   for (const auto& [arguments, sectors] :
        std::map<std::string, int>{{"offset=0", 4}, {"offset=1", 5}, {"stride=2", 8}, {"stride=32", 32}}) {
     const WarpAnalysis warps = analyseWarps(example("vector-add", "--size 1024x1 --grid 1 --arg " + arguments));

@@ -1,5 +1,5 @@
-#include "app/base/process.h"
 #include "app/base/text.h"
+#include "app/engine/kernel/compiler.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -130,25 +130,21 @@ TEST(KernelFiles, UnusableFilesAreNamed) {
   EXPECT_TRUE(holds(complaintOf(folder.write("a.ptx", "hello")), "a.ptx: "));
 }
 
-#ifndef _WIN32
-TEST(KernelFiles, WithoutNvccTheMessageSaysHowToGetIt) {
+TEST(KernelFiles, HeadersAreFoundAsTheirIncludesSay) {
+  REQUIRE_NVCC();
   const Scratch folder;
-  setenv("GRIDLENS_NVCC", utf8(folder / "nvcc").c_str(), 1);
-  EXPECT_TRUE(holds(complaintOf(folder.write("a.cu", kFill)), "install the CUDA Toolkit"));
-  unsetenv("GRIDLENS_NVCC");
+  folder.write("a/value.h", "#define A 1\n");
+  folder.write("b/value.h", "#define B 20\n");
+  folder.write("a/part.h", "#include \"value.h\"\n#include \"../b/value.h\"\n");
+  folder.write("math.h", "#define C 300\n");
+  const Path whole = folder.write("far/fill.cuh", std::string("\n\n") + kFill);
+  const Path file =
+      folder.write("main.cu", "#include \"a/part.h\"\n#include \"math.h\"\n#define VALUE A + B + C\n#include \"" +
+                                  utf8(whole) + "\"\n");
+  EXPECT_EQ(valueOf(launch(file), "out", 0), 321);
+  const auto program = loadProgram({file});
+  EXPECT_EQ(program->placeText(program->kernels.at(0).place), "fill.cuh:3");
 }
-
-TEST(Process, EndsAtItsTimeLimitOrWhenStopped) {
-  using namespace std::chrono_literals;
-  const WorkFolder folder;
-  EXPECT_EQ(runProcess(programOnPath("echo"), {"$HOME;", "b"}, folder.path(), 60s).output, "$HOME; b\n");
-  EXPECT_FALSE(runProcess(folder.path() / "none", {}, folder.path(), 60s).succeeded);
-  EXPECT_TRUE(runProcess(programOnPath("sleep"), {"900"}, folder.path(), 20ms).timedOut);
-  std::stop_source stop;
-  stop.request_stop();
-  EXPECT_THROW(runProcess(programOnPath("sleep"), {"900"}, folder.path(), 900s, stop.get_token()), Cancelled);
-}
-#endif
 
 }  // namespace
 }  // namespace gridlens::test

@@ -48,7 +48,7 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   json["kernel"] = {{"entry", run.kernel->name},
                     {"buffer", shown ? nlohmann::ordered_json(shown->name) : nullptr},
                     {"inferred", inferredFlags(run.scene, *run.kernel, run.binding)},
-                    {"printed", fromUtf8OrGbk(run.outcome.printed)}};
+                    {"printed", decodeText(run.outcome.printed)}};
 }
 
 void printKernelTrace(const Trace& trace) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <mutex>
 
+#include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/engine/kernel/declarations.h"
@@ -40,13 +41,20 @@ int intendedAxes(const Signature& kernel, std::string_view source) {
   return holds("Idx.y") || holds("Idx.z") || holds("_index()") ? 3 : 1;
 }
 
+CompiledPtx ptxOf(const Program& program, const std::string& instance, const std::stop_token& stop) {
+  const SourceFile& source = program->sources.front();
+  if (!program->hasTypes) return {source.text, {}};
+  if (!utf8(source.path).starts_with(kExampleFolder)) return compileToPtx(program, instance, stop);
+  const std::string carried(asset("examples/" + utf8(source.path.stem()) + ".ptx"));  // by scripts/compile-examples
+  return {carried, carried};
+}
+
 Program build(const std::vector<SourceFile>& sources, const std::string& instance, const std::stop_token& stop) {
   const auto program = std::make_shared<KernelProgram>();
   const Path& file = sources.front().path;
   program->sources = sources;
   program->hasTypes = extensionOf(file) != ".ptx";
-  const CompiledPtx text =
-      program->hasTypes ? compileToPtx(program, instance, stop) : CompiledPtx{sources.front().text, {}};
+  const CompiledPtx text = ptxOf(program, instance, stop);
   try {
     program->module = ptx::parse(text.optimised, program->hasTypes ? ptx::Lines::source : ptx::Lines::ptx);
   } catch (const BadInput& error) {
@@ -58,9 +66,8 @@ Program build(const std::vector<SourceFile>& sources, const std::string& instanc
     Signature& signature = program->kernels.emplace_back();
     signature.symbol = entry.name;
     signature.name = plainName(entry.name);
-    const int source = stagedSource(entry.file).value_or(0);
     signature.fromLibrary = signature.name.starts_with("cub::") || signature.name.starts_with("thrust::");
-    signature.place = {source < std::ssize(sources) ? source : 0, static_cast<int>(entry.line)};
+    signature.place = {sourceNamed(sources, entry.file).value_or(0), static_cast<int>(entry.line)};
     for (const ptx::Parameter& parameter : entry.parameters) signature.slotBytes.push_back(parameter.bytes);
     const bool declared = readDeclaration(declarations, signature);
     if (!declared) nameByPosition(entry, signature);

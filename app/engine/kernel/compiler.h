@@ -8,7 +8,7 @@
 namespace gridlens {
 
 // The chosen file as it is now, compiled. The last few results, failures too, are kept for as long as the file and its
-// headers stay the same. Safe to call from several threads. Throws KernelError, BadInput or Cancelled.
+// headers stay the same. Safe to call from several threads. Throws as compileToPtx does.
 std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, const std::stop_token& stop = {});
 
 }  // namespace gridlens

@@ -46,9 +46,10 @@ std::optional<Diagnostic> diagnosticIn(const KernelProgram& program, std::string
     label = std::min(label, line.find(form));
   if (label == std::string_view::npos || line.starts_with(' ')) return std::nullopt;
   const std::string_view place = line.substr(0, label);
-  const std::optional<int> source = stagedSource(place);
-  if (!source || *source >= std::ssize(program.sources)) return Diagnostic{{}, excerpt(line, 400)};
-  const std::string_view digits = place.substr(std::min(place.size(), place.rfind(".cu") + 4));
+  const std::size_t nameEnd = std::min(place.find_first_of(":(", place.rfind('/') + 1), place.size());
+  const std::optional<int> source = sourceNamed(program.sources, place.substr(0, nameEnd));
+  if (!source) return Diagnostic{{}, excerpt(line, 400)};
+  const std::string_view digits = place.substr(std::min(place.size(), nameEnd + 1));
   const Count number = parseInteger(digits.substr(0, digits.find_first_of(":),"))).value_or(0);
   const Count lines = std::ranges::count(program.sources[*source].text, '\n') + 1;
   return Diagnostic{{*source, static_cast<int>(std::clamp<Count>(number, 0, lines))},
@@ -84,28 +85,47 @@ const char* architectureFor(const KernelProgram& program) {
   return std::ranges::any_of(program.sources, reduces) ? "-arch=compute_80" : "-arch=compute_75";
 }
 
+ProcessResult runNvcc(const Path& nvcc, const std::vector<std::string>& arguments, const WorkFolder& folder,
+                      const std::stop_token& stop) {
+  std::vector<std::string> flags = hostCompilerFlags(nvcc);
+  flags.insert(flags.end(), {"-ptx", "-w", "--expt-relaxed-constexpr", "--extended-lambda"});
+  flags.insert(flags.end(), arguments.begin(), arguments.end());
+  return runProcess(nvcc, flags, folder, kTimeLimit, stop);
+}
+
+// Throws Error if not even an empty kernel compiles, which is the machine's fault and not the user's.
+void requireWorkingNvcc(const Path& nvcc, const std::stop_token& stop) {
+  const WorkFolder folder;
+  writeFile(folder.path() / "empty.cu", "__global__ void empty() {}\n");
+  const ProcessResult result = runNvcc(nvcc, {"-arch=compute_75", "empty.cu"}, folder, stop);
+  if (result.succeeded) return;
+  throw Error(
+      "{0} cannot compile even an empty kernel, so it or its host compiler is missing or broken. It says: {1}"_t(
+          excerpt(utf8(nvcc), 300), excerpt(replaceAll(trim(result.output), "\n", " "), 400)));
+}
+
 enum class HostCode : std::uint8_t { kept, dropped };
 
 CompiledPtx compileWith(const Path& nvcc, const std::shared_ptr<const KernelProgram>& program,
                         const std::string& instance, HostCode hostCode, const std::stop_token& stop) {
-  const WorkFolder folder;
-  for (std::size_t i = 0; i < program->sources.size(); ++i) {
-    std::string text = stagedText(program->sources, i);
-    if (hostCode == HostCode::dropped) text = withoutHostCode(text);
-    writeFile(folder.path() / stagedName(i), text + (i == 0 ? instantiation(instance) : ""));
+  std::vector<SourceFile> sources = program->sources;
+  if (hostCode == HostCode::dropped) {
+    for (SourceFile& source : sources) source.text = withoutHostCode(source.text);
   }
+  sources.front().text += instantiation(instance);
+  const WorkFolder folder;
+  const std::vector<std::string> inputs = stageSources(sources, folder.path());
   const auto compile = [&](const std::string& mode, const std::string& output) {
-    std::vector<std::string> flags = hostCompilerFlags(nvcc);
-    flags.insert(flags.end(), {"-ptx", mode, architectureFor(*program), "-w", "--expt-relaxed-constexpr",
-                               "--extended-lambda", stagedName(0), "-o", output});
-    const ProcessResult result = runProcess(nvcc, flags, folder.path(), kTimeLimit, stop);
+    std::vector<std::string> flags = inputs;
+    flags.insert(flags.end(), {mode, architectureFor(*program), "-o", output});
+    const ProcessResult result = runNvcc(nvcc, flags, folder, stop);
     if (result.timedOut) {
       throw fileError(program->sources.front().path, "nvcc did not finish in {0} seconds"_t(kTimeLimit.count()));
     }
-    if (!result.succeeded && trim(result.output).empty()) {
+    if (!result.succeeded && !trim(result.output).empty()) throw compileError(program, result.output);
+    if (std::error_code error; !result.succeeded || !exists(folder.path() / output, error)) {
       throw Error("nvcc failed without a message. Is there room for temporary files?"_t);
     }
-    if (!result.succeeded) throw compileError(program, result.output);
     return readFile(folder.path() / output, kLargestPtx);
   };
   auto debug = std::async(coreCount() > 1 ? std::launch::async : std::launch::deferred, compile, "-G", "debug.ptx");
@@ -133,12 +153,13 @@ CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, co
                          const std::stop_token& stop) {
   const Path nvcc = findNvcc();
   if (nvcc.empty()) {
-    throw BadInput(
+    throw Error(
         "A .cu file needs nvcc, which was not found on PATH or in CUDA_PATH. It needs no GPU: install the CUDA Toolkit, or run \"conda install -c conda-forge cuda-nvcc\". A .ptx file works without it."_t);
   }
   try {
     return compileWith(nvcc, program, instance, HostCode::kept, stop);
   } catch (const KernelError& error) {
+    if (error.diagnostics.front().place.line == 0) requireWorkingNvcc(nvcc, stop);
     const std::string first = error.diagnostics.front().message.english();
     if (!first.starts_with("fatal error") || !namesHostLibrary(first)) throw;
   }

@@ -15,7 +15,8 @@ struct CompiledPtx {
 };
 
 // Compiles the program's sources, with `instance` ("scale<float>") instantiated unless it is empty. No host code is
-// built or run. Throws KernelError with the compiler's errors, BadInput or Cancelled.
+// built or run. Throws KernelError with the compiler's errors, Error if nvcc is missing or broken, BadInput or
+// Cancelled.
 CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance,
                          const std::stop_token& stop);
 

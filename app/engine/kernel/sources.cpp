@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/base/assets.h"
-#include "app/base/encoding.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/model/kernel/choice.h"
@@ -15,8 +14,9 @@ constexpr std::size_t kMostSources = 1000;
 constexpr std::string_view kStagedPrefix = "gridlens_source_";
 
 struct Include {
+  Path name;
   Path file;
-  std::string_view rest;  // of its line
+  bool needsSearchPath;
 };
 
 // The header that this line includes, if it lies beside the including file or beside the kernel's.
@@ -36,7 +36,7 @@ std::optional<Include> includeIn(std::string_view line, const Path& including, c
   for (const Path& beside : {quoted ? including : kernel, kernel}) {
     std::error_code error;
     const Path file = canonical(beside.parent_path() / name, error);
-    if (!error && is_regular_file(file, error)) return Include{file, line.substr(end + 1)};
+    if (!error && is_regular_file(file, error)) return Include{name, file, !quoted || beside != including};
   }
   return std::nullopt;
 }
@@ -47,9 +47,9 @@ SourceFile readSource(const Path& file) {
     if (text.empty()) throw fileError(file, "there is no such example"_t);
     return {file, std::string(text)};
   }
-  const std::string text = readTextFile(file);
+  std::string text = readTextFile(file);
   if (text.find('\0') != std::string::npos) throw fileError(file, "this is not a text file"_t);
-  return {file, fromUtf8OrGbk(text)};
+  return {file, std::move(text)};
 }
 
 }  // namespace
@@ -70,28 +70,43 @@ std::vector<SourceFile> readSources(const Path& file) {
 
 std::string stagedName(std::size_t source) { return std::string(kStagedPrefix) + std::to_string(source) + ".cu"; }
 
-std::string stagedText(const std::vector<SourceFile>& sources, std::size_t source) {
-  std::string text;
-  for (const std::string_view line : split(sources[source].text, '\n')) {
-    const std::optional<Include> include = includeIn(line, sources[source].path, sources.front().path);
-    const auto header = include ? std::ranges::find(sources, include->file, &SourceFile::path) : sources.end();
-    if (header == sources.end()) {
-      text.append(line);
-    } else {
-      text.append("#include \"" + stagedName(header - sources.begin()) + "\"").append(include->rest);
+std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const Path& folder) {
+  const Path& kernel = sources.front().path;
+  Path home = "in";  // as deep as the kernel's own folder, for names that start with ..
+  for (auto depth = std::ranges::distance(kernel); depth > 2; --depth) home /= "in";
+  std::vector<std::pair<std::size_t, Path>> copies{{0, home / stagedName(0)}};
+  bool needsSearchPath = false;
+  for (std::size_t i = 0; i < std::min(copies.size(), kMostSources); ++i) {
+    const auto [source, place] = copies[i];
+    std::string text = "#line 1 \"" + stagedName(source) + "\"\n";
+    for (const std::string_view line : split(sources[source].text, '\n')) {
+      const std::optional<Include> include = includeIn(line, sources[source].path, kernel);
+      text.append(include ? replaceAll(line, "\\", "/") : std::string(line)).push_back('\n');
+      const auto header = include ? std::ranges::find(sources, include->file, &SourceFile::path) : sources.end();
+      if (header == sources.end()) continue;
+      needsSearchPath |= include->needsSearchPath;
+      const Path start = include->needsSearchPath ? home : place.parent_path();
+      if (include->name.has_root_path() || std::ranges::count(include->name, "..") > std::ranges::distance(start))
+        continue;
+      std::error_code error;
+      create_directories((folder / start / include->name).parent_path(), error);
+      const std::pair<std::size_t, Path> copy{header - sources.begin(), (start / include->name).lexically_normal()};
+      if (std::ranges::count(copies, copy) == 0) copies.push_back(copy);
     }
-    text += '\n';
+    create_directories((folder / place).parent_path());
+    writeFile(folder / place, text);
   }
-  return text;
+  if (!needsSearchPath) return {utf8(copies.front().second)};  // a header called math.h must not hide the system's
+  return {"-I", utf8(home), utf8(copies.front().second)};
 }
 
-std::optional<int> stagedSource(std::string_view path) {
-  const std::size_t start = path.rfind(kStagedPrefix);
-  if (start == std::string_view::npos) return std::nullopt;
-  path.remove_prefix(start + kStagedPrefix.size());
-  const std::optional<Count> number = parseInteger(path.substr(0, path.find('.')));
-  if (!number || *number < 0 || *number >= Count{kMostSources}) return std::nullopt;
-  return static_cast<int>(*number);
+std::optional<int> sourceNamed(const std::vector<SourceFile>& sources, std::string_view name) {
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    std::error_code error;
+    const Path path = pathFromUtf8(name);
+    if (path.filename() == stagedName(i) || (path.is_absolute() && equivalent(path, sources[i].path, error))) return i;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gridlens

@@ -4,13 +4,17 @@
 
 namespace gridlens {
 
-// A kernel's file and the headers that it finds beside it, as they are now. Throws BadInput.
+// A kernel's file and the headers that it finds beside it, as they are now. nvcc -M cannot list them: it gives
+// nothing when one header is missing, and does not see the includes of a UTF-16 file. Throws BadInput.
 std::vector<SourceFile> readSources(const Path& file);
 
-// nvcc hands file names to a shell, so it gets copies under names of ours, with each #include changed to match.
+// nvcc reads only UTF-8 and hands its file's name to a shell, so it gets copies. This lays them out below `folder` as
+// the includes expect, and returns nvcc's arguments for them. A header that is included by its whole path is read in
+// place.
+std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const Path& folder);
+// What nvcc's output calls a copy.
 std::string stagedName(std::size_t source);
-std::string stagedText(const std::vector<SourceFile>& sources, std::size_t source);
-// Which source a path in nvcc's output is a copy of.
-std::optional<int> stagedSource(std::string_view path);
+// Which source a file name in nvcc's output means.
+std::optional<int> sourceNamed(const std::vector<SourceFile>& sources, std::string_view name);
 
 }  // namespace gridlens

@@ -1,7 +1,6 @@
 #include "app/model/kernel/binding.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -32,10 +31,7 @@ std::optional<Count> product(std::string_view text, const Names& names) {
 
 std::optional<double> decimal(std::string_view text) {
   if (text.ends_with('f')) text.remove_suffix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(value) ? std::optional(value)
-                                                                                          : std::nullopt;
+  return parseDecimal(text);
 }
 
 template <class Named>

@@ -1,0 +1,78 @@
+#include "app/base/files.h"
+
+#include <gtest/gtest.h>
+
+#include "app/base/text.h"
+#include "tests/support/complaint.h"
+#include "tests/support/scratch.h"
+
+namespace gridlens::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string kEnglish =
+    "\n// Each thread of the block reads one of the pixels and then writes it to the output.\n";
+
+std::string textOf(const std::string& bytes) { return readTextFile(Scratch().write("a.cu", bytes)); }
+
+TEST(TextFiles, AFewCharactersAreEnoughToTellTheEncoding) {
+  for (const std::string& rest : {std::string(), kEnglish}) {
+    for (const auto& [bytes, text] : {std::pair{"# \xCD\xF8", "# 网"},
+                                      {"# \xCD\xF8\xB8\xF1", "# 网格"},
+                                      {"# \xCA\xE4\xB3\xF6\xD5\\", "# 输出誠"},
+                                      {"# 网", "# 网"},
+                                      {"# café", "# café"},
+                                      {"9×5", "9×5"},
+                                      {"\xEF\xBB\xBF# a\r\n\r#", "# a\n\n#"},
+                                      {"", ""}}) {
+      EXPECT_EQ(textOf(bytes + rest), text + rest);
+    }
+  }
+  EXPECT_EQ(textOf("// caf\xE9" + kEnglish), "// café" + kEnglish);
+}
+
+TEST(TextFiles, Utf16NeedsNoByteOrderMark) {
+  for (const std::u16string_view text : {u"# 一个网格😀\r\n", u"\uFEFF# 一个网格😀\r\n"}) {
+    std::string little;
+    std::string big;
+    for (const char16_t unit : text) {
+      little += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+      big += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+    }
+    EXPECT_EQ(textOf(little), "# 一个网格😀\n");
+    EXPECT_EQ(textOf(big), "# 一个网格😀\n");
+  }
+}
+
+TEST(Text, BytesThatAreNotUtf8AreReplacedAndDecimalsAreReadWhole) {
+  EXPECT_EQ(excerpt("a\xFF网\xE7"), "a\uFFFD网\uFFFD");
+  EXPECT_EQ(parseDecimal("-1.5e3"), -1500);
+  for (const char* text : {"", "1.5x", "1,5", "nan", "inf", "1e999"}) EXPECT_FALSE(parseDecimal(text)) << text;
+}
+
+TEST(WriteFile, LeavesAWriteProtectedFileAlone) {
+  const Scratch folder;
+  const Path file = folder.write("a.svg", "mine");
+  fs::permissions(file, fs::perms::owner_read);
+  fs::create_symlink(file, folder / "link.svg");
+  for (const Path& name : {file, folder / "link.svg"}) {
+    EXPECT_EQ(complaintOf([&] { writeFile(name, "new"); }), utf8(name) + ": the file is write-protected");
+  }
+  EXPECT_EQ(readTextFile(file), "mine");
+}
+
+TEST(WriteFile, ClearsAwayOnlyOurOwnStaleDrafts) {
+  const Scratch folder;
+  for (const char* name : {".gridlens-12.part", ".gridlens-notes.part", "film.part"}) {
+    fs::last_write_time(folder.write(name, ""), fs::file_time_type::clock::now() - std::chrono::hours(1));
+  }
+  folder.write(".gridlens-34.part", "being written");
+  writeFile(folder / "a.svg", "");
+  EXPECT_FALSE(exists(folder / ".gridlens-12.part"));
+  for (const char* name : {".gridlens-34.part", ".gridlens-notes.part", "film.part"})
+    EXPECT_TRUE(exists(folder / name));
+}
+
+}  // namespace
+}  // namespace gridlens::test

@@ -1,0 +1,39 @@
+// When one of these fails, run scripts/compile-examples.
+
+#include "app/base/assets.h"
+#include "app/base/text.h"
+#include "app/io/kernel/options.h"
+#include "tests/kernel/support.h"
+
+namespace gridlens::test {
+namespace {
+
+std::string_view between(std::string_view text, std::string_view first, std::string_view end) {
+  text.remove_prefix(text.find(first));
+  return text.substr(0, text.find(end));
+}
+
+TEST(CarriedPtx, QuotesTheSourceAsItIsNow) {
+  for (const std::string& name : exampleNames()) {
+    std::string quoted;
+    for (const std::string_view line : split(asset("examples/" + name + ".ptx"), '\n')) {
+      if (line.starts_with("//> ")) quoted.append(line.substr(4)).push_back('\n');
+    }
+    EXPECT_EQ(quoted, asset("examples/" + name + ".cu"));
+  }
+}
+
+TEST(CarriedPtx, IsWhatTheSameNvccMakesOfTheSource) {
+  REQUIRE_NVCC();
+  for (const std::string& name : exampleNames()) {
+    const auto program = std::make_shared<KernelProgram>();
+    program->sources = {{name + ".cu", std::string(asset("examples/" + name + ".cu"))}};
+    const std::string fresh = compileToPtx(program, "", {}).optimised;
+    const std::string_view carried = asset("examples/" + name + ".ptx");
+    if (between(fresh, "release", "\n") != between(carried, "release", "\n")) GTEST_SKIP() << "This is another nvcc";
+    EXPECT_EQ(between(fresh, ".version", ".file"), between(carried, ".version", ".file"));
+  }
+}
+
+}  // namespace
+}  // namespace gridlens::test
