@@ -36,6 +36,10 @@ dependencies:
   - libpng
   - libjpeg-turbo
   - libexif
+  - giflib
+  - libwebp-base
+  - libtiff
+  - sdl3
   - font-inter
   - font-ttf-source-code-pro
   - font-ttf-noto-cjk

@@ -53,6 +53,14 @@ BadInput fileError(const Path& path, const Phrase& why) {
   return BadInput("{0}: {1}"_t(excerpt(utf8(path), 300), why));
 }
 
+std::string startOfFile(const Path& path, std::size_t bytes) {
+  std::error_code error;
+  const File file = fs::is_regular_file(path, error) ? openFile(path) : nullptr;
+  std::string start(bytes, '\0');
+  start.resize(file ? std::fread(start.data(), 1, bytes, file.get()) : 0);
+  return start;
+}
+
 std::string readFile(const Path& path, std::size_t mostBytes) {
   std::error_code error;
   requirePlainFile(path, fs::status(path, error));

@@ -11,6 +11,9 @@ namespace gridlens {
 // "FILE: why", the form of every complaint about a file.
 BadInput fileError(const Path& path, const Phrase& why);
 
+// Empty if the file cannot be read.
+std::string startOfFile(const Path& path, std::size_t bytes);
+
 // All of these throw BadInput.
 std::string readFile(const Path& path, std::size_t mostBytes);
 // UTF-8 with \n line ends, whatever the file has.

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "app/base/files.h"
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 
@@ -112,13 +113,6 @@ class Child {
   ProcessResult result_;
 };
 
-std::string startOf(const Path& log) {
-  const File file = openFile(log);
-  std::string text(kMostOutput, '\0');
-  text.resize(file ? std::fread(text.data(), 1, text.size(), file.get()) : 0);
-  return text;
-}
-
 Error noTemporaryFiles(const Path& folder, int error) {
   return Error("No temporary file can be made in {0} ({1})."_t(utf8(folder), std::string(uv_strerror(error))));
 }
@@ -168,7 +162,7 @@ ProcessResult runProcess(const Path& program, std::vector<std::string> arguments
   ProcessResult result = Child().run(std::move(arguments), folder.path(), fileno(log.get()), limit, stop);
   throwIfStopped(stop);
   throwIfStopped(interruption());
-  result.output += startOf(logPath);
+  result.output += startOfFile(logPath, kMostOutput);
   return result;
 }
 

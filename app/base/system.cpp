@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "app/base/files.h"
 #include "app/base/text.h"
 
 #ifdef _WIN32
@@ -20,6 +21,11 @@ namespace {
 bool needsNoQuotes(const std::string& argument) {
   const char* plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./,=:+";
   return !argument.empty() && argument.find_first_not_of(plain) == std::string::npos;
+}
+
+Path existingOrHome(const Path& folder) {
+  std::error_code error;
+  return folder.is_absolute() && is_directory(folder, error) ? folder : homeFolder();
 }
 
 }  // namespace
@@ -46,6 +52,7 @@ std::string userLocale() {
 
 Path homeFolder() { return environmentVariable("USERPROFILE"); }
 Path configFolder() { return Path(environmentVariable("APPDATA")) / "gridlens"; }
+Path picturesFolder() { return existingOrHome(homeFolder() / "Pictures"); }
 File openFile(const Path& path) { return File(_wfopen(path.c_str(), L"rb")); }
 File createFile(const Path& path) { return File(_wfopen(path.c_str(), L"wbx")); }
 bool flushToDisk(std::FILE* file) { return std::fflush(file) == 0 && _commit(_fileno(file)) == 0; }
@@ -79,6 +86,17 @@ Path homeFolder() { return environmentVariable("HOME"); }
 Path configFolder() {
   const Path chosen = environmentVariable("XDG_CONFIG_HOME");
   return (chosen.is_absolute() ? chosen : homeFolder() / ".config") / "gridlens";
+}
+
+Path picturesFolder() {
+  std::string folder = environmentVariable("XDG_PICTURES_DIR");
+  // Desktops keep it in a file, as XDG_PICTURES_DIR="$HOME/图片".
+  const std::string userFolders = startOfFile(configFolder().parent_path() / "user-dirs.dirs", 1 << 16);
+  for (const std::string_view line : split(userFolders, '\n')) {
+    const std::vector<std::string_view> parts = split(trim(line), '"');
+    if (folder.empty() && parts.size() > 2 && parts[0] == "XDG_PICTURES_DIR=") folder = parts[1];
+  }
+  return existingOrHome(replaceAll(folder.empty() ? "$HOME/Pictures" : folder, "$HOME", utf8(homeFolder())));
 }
 
 File openFile(const Path& path) { return File(std::fopen(path.c_str(), "rb")); }

@@ -23,6 +23,8 @@ std::string environmentVariable(const char* name);
 std::string userLocale();
 Path homeFolder();
 Path configFolder();
+// The home folder, if the user has none for pictures.
+Path picturesFolder();
 
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   gridlens                                        open the window
-  gridlens --image photo.jpg --block 16x16        threshold your own picture
+  gridlens photo.jpg --block 16x16                threshold your own picture
   gridlens report --size 9x5 --grid floor         see what a grid rounded down misses
   gridlens report scene.toml --json               a verdict for scripts
   gridlens trace --size 5x2 > threads.csv         every thread's x, y and index
@@ -50,7 +50,8 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
     }
   }
   if (command.takesScene) {
-    app.add_option("SCENE.toml", invocation.sceneFile, "A scene file; the flags override it")->type_name("");
+    app.add_option("FILE", invocation.sceneFile, "A scene, lesson, image or kernel; the flags override it")
+        ->type_name("");
     addValue(app, "--lesson", {"lesson", "ID|FILE", "Open a lesson; commands take its first scene"},
              [&invocation](const std::string& value) { invocation.flags["lesson"] = value; });
     addValue(app, "--example", {"example", "NAME", "Open an example kernel: " + join(exampleNames(), ", ")},

@@ -4,6 +4,7 @@
 #include "app/cli/lens_options.h"
 #include "app/cli/output.h"
 #include "app/engine/engines.h"
+#include "app/engine/kernel/sources.h"
 #include "app/figure/figure_views.h"
 #include "app/io/program.h"
 #include "app/io/scene_file.h"
@@ -40,10 +41,21 @@ std::string viewNames() {
   return join(names, ", ");
 }
 
+void refuseToReplaceInputs(const Invocation& invocation, const Path& output) {
+  std::vector<Path> inputs = invocation.inputFiles();
+  if (invocation.sceneFile && extensionOf(output) != ".toml") inputs.push_back(pathFromUtf8(*invocation.sceneFile));
+  if (invocation.has("against")) {
+    inputs.push_back(pathFromUtf8(invocation.value("against")));
+    addInputFiles(loadScene(inputs.back()), inputs);
+  }
+  refuseToReplace(output, inputs);
+}
+
 ExitStatus runExport(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const Path file = pathFromUtf8(invocation.value("output"));
   if (file.empty()) throw BadInput("Name the file to write, as in -o scene.toml."_t);
+  refuseToReplaceInputs(invocation, file);
   const std::string extension = extensionOf(file);
   if (extension == ".toml") {
     saveScene(scene, file);

@@ -14,6 +14,8 @@ struct Invocation {
   std::vector<Option> sceneOptions;                       // in the order given
   std::map<std::string, std::string, std::less<>> flags;  // the command's own; the last value of each
   const Language* language = &Language::english();
+  std::vector<Scene> scenesRead;  // by scene(): those of the file or lesson, and its result
+  Path lessonFile;
   std::stop_token stop = interruption();  // Ctrl+C requests it
 
   bool has(std::string_view flag) const { return flags.contains(flag); }
@@ -22,6 +24,8 @@ struct Invocation {
 
   // The file with the flags on top, fit to run. From here on, `language` is the scene's. Throws BadInput.
   Scene scene();
+  // Every file but the scene file itself that scene() and a launch of its result read. An output may not replace one.
+  std::vector<Path> inputFiles() const;
   std::string say(const Phrase& phrase) const { return phrase.in(*language); }
 };
 

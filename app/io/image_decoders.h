@@ -13,18 +13,26 @@ namespace gridlens {
 Image decodePng(std::string_view bytes);
 Image decodeJpeg(std::string_view bytes);
 Image decodePnm(std::string_view bytes);
+Image decodeBmp(std::string_view bytes);
+Image decodeGif(std::string_view bytes);
+Image decodeWebp(std::string_view bytes);
+Image decodeTiff(std::string_view bytes);
 
-// Turns the image as its EXIF data says. `tiff` starts at the byte order mark; data that makes no sense is ignored.
-Image upright(Image image, std::string_view tiff);
+// From 1 to 8, as EXIF and TIFF number them; 1 for data that makes no sense.
+int orientationIn(std::string_view exif);
+Image upright(Image image, int orientation);
+
+// White, with room for colours. Throws unless the size fits.
+Image blankImage(Count width, Count height);
+// Lays a pixel of 8-bit RGBA over white.
+void setPixel(Image& image, Count at, const std::uint8_t* rgba);
 
 void requireImageFits(Count width, Count height);
 BadInput imageCutOff();
+BadInput imageDamaged();
 BadInput imageUnreadable(const Phrase& why);
 
-// The weights of ITU-R BT.601, which JPEG uses too, so that a picture has the same greys in every format.
-constexpr std::uint8_t greyOf(int red, int green, int blue) {
-  return static_cast<std::uint8_t>((299 * red + 587 * green + 114 * blue + 500) / 1000);
-}
+constexpr std::string_view kExifHeader{"Exif\0\0", 6};
 
 // libpng and libjpeg fail by longjmp, which runs no destructors: `calls` may hold nothing that has one.
 template <class Calls>

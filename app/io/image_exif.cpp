@@ -5,11 +5,10 @@
 #include "app/io/image_decoders.h"
 
 namespace gridlens {
-namespace {
 
-int orientationIn(std::string_view tiff) {
-  if (tiff.empty()) return 1;
-  const std::string block = std::string("Exif\0\0", 6).append(tiff);
+int orientationIn(std::string_view exif) {
+  if (exif.empty()) return 1;
+  const std::string block = std::string(exif.starts_with(kExifHeader) ? "" : kExifHeader).append(exif);
   const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
       exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()),
                               static_cast<unsigned>(block.size())),
@@ -21,10 +20,7 @@ int orientationIn(std::string_view tiff) {
   return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
 }
 
-}  // namespace
-
-Image upright(Image image, std::string_view tiff) {
-  const int orientation = orientationIn(tiff);
+Image upright(Image image, int orientation) {
   if (orientation < 2 || orientation > 8) return image;
   const bool transposes = orientation >= 5;
   const bool mirrorsColumns = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
@@ -32,12 +28,14 @@ Image upright(Image image, std::string_view tiff) {
 
   Image turned{transposes ? image.height : image.width, transposes ? image.width : image.height};
   turned.pixels.resize(image.pixels.size());
+  turned.colors.resize(image.colors.size());
   for (Count row = 0; row < image.height; ++row) {
     const Count y = mirrorsRows ? image.height - 1 - row : row;
     for (Count column = 0; column < image.width; ++column) {
       const Count x = mirrorsColumns ? image.width - 1 - column : column;
-      turned.pixels[transposes ? x * turned.width + y : y * turned.width + x] =
-          image.pixels[row * image.width + column];
+      const Count to = transposes ? x * turned.width + y : y * turned.width + x;
+      turned.pixels[to] = image.pixels[row * image.width + column];
+      if (!image.colors.empty()) turned.colors[to] = image.colors[row * image.width + column];
     }
   }
   return turned;

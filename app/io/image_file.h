@@ -7,7 +7,10 @@
 
 namespace gridlens {
 
-// A PNG, JPEG, PGM or PPM file as grey pixels, upright. Its content decides the format. Throws BadInput.
+std::vector<std::string> imageExtensions();
+// By its name or its first bytes.
+bool isImageFile(const Path& path);
+// The first frame or page, upright and laid over white. The file's content decides the format. Throws BadInput.
 Image loadImage(const Path& path);
 
 // The bytes of a PNG file, from 8-bit RGBA rows, top first.

@@ -12,11 +12,11 @@ namespace {
 // Encoders write about ten. Each one sweeps the whole image, so a small file with thousands would take minutes.
 constexpr int kMostScans = 100;
 constexpr int kExifMarker = JPEG_APP0 + 1;
-constexpr std::string_view kExifHeader{"Exif\0\0", 6};
 
-std::uint8_t greyOfInks(const JSAMPLE* cmyk, bool inverted) {
+std::array<std::uint8_t, 4> rgbaOfInks(const JSAMPLE* cmyk, bool inverted) {
   const auto light = [&](int ink) { return inverted ? cmyk[ink] : 255 - cmyk[ink]; };
-  return static_cast<std::uint8_t>((greyOf(light(0), light(1), light(2)) * light(3) + 127) / 255);
+  const auto channel = [&](int ink) { return static_cast<std::uint8_t>((light(ink) * light(3) + 127) / 255); };
+  return {channel(0), channel(1), channel(2), 255};
 }
 
 // libjpeg only warns of these, and makes up the pixels that it lacks.
@@ -42,7 +42,8 @@ class JpegReader {
   JpegReader& operator=(const JpegReader&) = delete;
   ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
 
-  Image read(std::string_view bytes) {
+  // `space` is JCS_GRAYSCALE or JCS_EXT_RGBA. Inks are always turned into colours.
+  Image read(std::string_view bytes, J_COLOR_SPACE space) {
     call([&] {
       jpeg_create_decompress(&jpeg_);
       jpeg_.progress = &progress_;
@@ -51,24 +52,28 @@ class JpegReader {
       jpeg_save_markers(&jpeg_, kExifMarker, 0xFFFF);
       jpeg_read_header(&jpeg_, TRUE);
     });
-    Image image{jpeg_.image_width, jpeg_.image_height};
-    requireImageFits(image.width, image.height);
-
-    const bool inks = jpeg_.out_color_space == JCS_CMYK;
-    if (!inks) jpeg_.out_color_space = JCS_GRAYSCALE;
+    Image image = blankImage(jpeg_.image_width, jpeg_.image_height);
+    if (!hasInks()) jpeg_.out_color_space = space;
     call([&] { jpeg_start_decompress(&jpeg_); });
-    image.pixels.reserve(image.width * image.height);
     std::vector<JSAMPLE> row(image.width * jpeg_.output_components);
     JSAMPROW rows[] = {row.data()};
     for (Count y = 0; y < image.height; ++y) {
       call([&] { jpeg_read_scanlines(&jpeg_, rows, 1); });
       for (Count x = 0; x < image.width; ++x) {
-        // Adobe's files store 255 for no ink.
-        image.pixels.push_back(inks ? greyOfInks(&row[x * 4], jpeg_.saw_Adobe_marker) : row[x]);
+        const Count at = y * image.width + x;
+        if (hasInks()) {
+          setPixel(image, at, rgbaOfInks(&row[x * 4], jpeg_.saw_Adobe_marker).data());  // Adobe stores 255 for no ink
+        } else if (space == JCS_GRAYSCALE) {
+          image.pixels[at] = row[x];
+        } else {
+          setPixel(image, at, &row[x * 4]);
+        }
       }
     }
-    return upright(std::move(image), exif());
+    return upright(std::move(image), orientationIn(exif()));
   }
+
+  bool hasLumaAndChroma() const { return jpeg_.num_components == 3; }
 
  private:
   template <class Calls>
@@ -81,12 +86,13 @@ class JpegReader {
     throw imageUnreadable(std::string(message));
   }
 
+  bool hasInks() const { return jpeg_.out_color_space == JCS_CMYK; }
   bool hasTooManyScans() const { return jpeg_.input_scan_number > kMostScans; }
 
   std::string_view exif() const {
     for (auto* marker = jpeg_.marker_list; marker; marker = marker->next) {
       const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-      if (data.starts_with(kExifHeader)) return data.substr(kExifHeader.size());
+      if (data.starts_with(kExifHeader)) return data;
     }
     return {};
   }
@@ -103,6 +109,12 @@ class JpegReader {
 
 }  // namespace
 
-Image decodeJpeg(std::string_view bytes) { return JpegReader().read(bytes); }
+Image decodeJpeg(std::string_view bytes) {
+  JpegReader reader;
+  Image image = reader.read(bytes, JCS_EXT_RGBA);
+  // The greys are the file's own luma, which rounded and clipped colours do not give back.
+  if (reader.hasLumaAndChroma()) image.pixels = JpegReader().read(bytes, JCS_GRAYSCALE).pixels;
+  return image;
+}
 
 }  // namespace gridlens

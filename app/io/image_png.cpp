@@ -12,11 +12,6 @@ namespace {
 // No deflate stream grows by more than this.
 constexpr Count kBestCompression = 1032;
 
-std::uint8_t greyOverWhite(const std::uint8_t* rgba) {
-  const int alpha = rgba[3];
-  return static_cast<std::uint8_t>((greyOf(rgba[0], rgba[1], rgba[2]) * alpha + 255 * (255 - alpha) + 127) / 255);
-}
-
 // The pixels that one sweep over the image holds. An interlaced file has seven sweeps.
 struct Pass {
   Point first;
@@ -42,16 +37,17 @@ class PngReader {
 
   Image read() {
     readHeader();
-    Image image{png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
-    requireImageFits(image.width, image.height);
-    const Count storedBytes = static_cast<Count>(png_get_rowbytes(png_, info_)) * image.height;
+    const Count width = png_get_image_width(png_, info_);
+    const Count height = png_get_image_height(png_, info_);
+    requireImageFits(width, height);
+    const Count storedBytes = static_cast<Count>(png_get_rowbytes(png_, info_)) * height;
     if (storedBytes / kBestCompression > std::ssize(unread_)) throw imageCutOff();
 
     askForRgba();
-    image.pixels.resize(image.width * image.height);
+    Image image = blankImage(width, height);
     for (const Pass& pass : passesOf(png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE)) readPass(pass, image);
     call([&] { png_read_end(png_, info_); });
-    return upright(std::move(image), exif());
+    return upright(std::move(image), orientationIn(exif()));
   }
 
  private:
@@ -93,7 +89,7 @@ class PngReader {
       call([&] { png_read_row(png_, row.data(), nullptr); });
       const std::uint8_t* rgba = row.data();
       for (Count x = pass.first.x; x < image.width; x += pass.step.x, rgba += 4) {
-        image.pixels[y * image.width + x] = greyOverWhite(rgba);
+        setPixel(image, y * image.width + x, rgba);
       }
     }
   }

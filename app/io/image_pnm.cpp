@@ -52,14 +52,15 @@ Image decodePnm(std::string_view bytes) {
   const bool isText = bytes[1] == '2' || bytes[1] == '3';
   const bool isColour = bytes[1] == '3' || bytes[1] == '6';
   std::string_view unread = bytes.substr(2);
-  Image image{takeNumber(unread), takeNumber(unread)};
-  requireImageFits(image.width, image.height);
+  const Count width = takeNumber(unread);
+  const Count height = takeNumber(unread);
+  requireImageFits(width, height);
   const Count maximum = takeNumber(unread);
   if (maximum < 1 || maximum > kLargestMaximum) {
     throw imageUnreadable("its maximum value {0} is not from 1 to {1}"_t(maximum, kLargestMaximum));
   }
 
-  const Count samples = image.width * image.height * (isColour ? 3 : 1);
+  const Count samples = width * height * (isColour ? 3 : 1);
   const Count sampleBytes = maximum > 255 ? 2 : 1;
   if (std::ssize(unread) < samples) throw imageCutOff();
   if (!isText) skipEndOfHeader(unread, samples * sampleBytes);
@@ -71,12 +72,11 @@ Image decodePnm(std::string_view bytes) {
     if (sample > maximum) throw imageUnreadable("the value {0} is above its maximum of {1}"_t(sample, maximum));
     return scaled[sample];
   };
-  image.pixels.resize(image.width * image.height);
-  for (std::uint8_t& pixel : image.pixels) {
-    pixel = takeSample();
-    if (!isColour) continue;
-    const int green = takeSample();
-    pixel = greyOf(pixel, green, takeSample());
+  Image image = blankImage(width, height);
+  for (Count i = 0; i < width * height; ++i) {
+    const std::uint8_t red = takeSample();
+    const std::uint8_t rgba[] = {red, isColour ? takeSample() : red, isColour ? takeSample() : red, 255};
+    setPixel(image, i, rgba);
   }
   return image;
 }

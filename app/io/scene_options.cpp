@@ -206,7 +206,8 @@ const std::vector<Row>& rows() {
          return onlyIf(scene.input != base.input && !scene.input.image, nameOf(scene.input.pattern));
        },
        true},
-      {{"image", "FILE", "A PNG, JPEG, PGM or PPM file as the input; sets the size unless --size is given"},
+      {{"image", "FILE",
+        "A picture (PNG, JPEG, BMP, GIF, WebP, TIFF, PGM, PPM) as the input; sets the size unless --size is given"},
        readImage,
        [](const Scene& scene, const Scene& base) { return onlyIf(hasNewFile(scene, base), utf8(scene.input.file)); },
        true},

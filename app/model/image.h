@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -17,11 +18,12 @@ struct Point {
   friend bool operator==(const Point&, const Point&) = default;
 };
 
-// Grey pixels, row after row.
+// Row after row.
 struct Image {
   Count width = 0;
   Count height = 0;
-  std::vector<std::uint8_t> pixels;
+  std::vector<std::uint8_t> pixels;                 // grey
+  std::vector<std::array<std::uint8_t, 3>> colors;  // red, green and blue; empty for a grey image
 
   friend bool operator==(const Image&, const Image&) = default;
 };

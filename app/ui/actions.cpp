@@ -1,6 +1,7 @@
 #include "app/ui/actions.h"
 
 #include "app/base/files.h"
+#include "app/io/image_file.h"
 #include "app/io/kernel/options.h"
 #include "app/io/scene_file.h"
 #include "app/io/scene_options.h"
@@ -10,8 +11,6 @@
 
 namespace gridlens {
 namespace {
-
-std::vector<std::string> imageExtensions() { return {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".pnm"}; }
 
 PlotState* activePlot(Workspace& work) {
   for (const std::string& id : {work.activePlot, work.mainTab, std::string("coverage"), std::string("output")}) {

@@ -19,6 +19,14 @@ std::string lastGlfwError() {
   return description ? description : "?";
 }
 
+bool isWayland() {
+#ifdef GLFW_PLATFORM
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return false;
+#endif
+}
+
 Vec2 sizeForScreen() {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   int width = 1600;
@@ -27,6 +35,11 @@ Vec2 sizeForScreen() {
   if (monitor) {
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
     glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  }
+  if (isWayland()) {  // its screens are measured in pixels, but its windows in scaled units
+    width = static_cast<int>(static_cast<float>(width) / scale);
+    height = static_cast<int>(static_cast<float>(height) / scale);
+    scale = 1;
   }
   return {std::clamp<double>(1600 * scale, 1, std::max(width, 640)),
           std::clamp<double>(900 * scale, 1, std::max(height, 400))};
@@ -80,8 +93,10 @@ GLFWmonitor* monitorOf(GLFWwindow* window) {
 
 Display::Library::Library() {
 #ifdef GLFW_PLATFORM
-  // Left to itself, GLFW tries Wayland first and prints an error where there is none.
-  if (glfwPlatformSupported(GLFW_PLATFORM_X11) && environmentVariable("WAYLAND_DISPLAY").empty()) {
+  // Left to itself, GLFW prints an error where there is no Wayland, and gives up where WAYLAND_DISPLAY is stale.
+  if (glfwPlatformSupported(GLFW_PLATFORM_X11)) {
+    glfwInitHint(GLFW_PLATFORM, GLFW_ANY_PLATFORM);
+    if (!environmentVariable("WAYLAND_DISPLAY").empty() && glfwInit()) return;
     glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   }
 #endif
@@ -135,10 +150,19 @@ void Display::setFullScreen(bool wanted) {
   if (windowedPlace_) {
     const Rect place = *windowedPlace_;
     windowedPlace_.reset();
+    if (isWayland() && !glfwGetWindowMonitor(handle())) {
+      glfwSetWindowAttrib(handle(), GLFW_DECORATED, GLFW_TRUE);
+      return glfwRestoreWindow(handle());
+    }
     return glfwSetWindowMonitor(handle(), nullptr, static_cast<int>(place.x), static_cast<int>(place.y),
                                 static_cast<int>(place.w), static_cast<int>(place.h), GLFW_DONT_CARE);
   }
   windowedPlace_ = placeOf(handle());
+  // Wayland does not tell which screen a window is on, but it maximises the window there.
+  if (int screens = 0; isWayland() && glfwGetMonitors(&screens) && screens > 1) {
+    glfwSetWindowAttrib(handle(), GLFW_DECORATED, GLFW_FALSE);
+    return glfwMaximizeWindow(handle());
+  }
   GLFWmonitor* monitor = monitorOf(handle());
   if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr) {
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);

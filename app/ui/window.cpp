@@ -116,9 +116,7 @@ void Window::saveScreenshot() {
   work.noticeEnds = 0;
   const Screenshot shot = capture();
   work.attempt([&] {
-    std::error_code unreadable;
-    const Path pictures = homeFolder() / "Pictures";
-    const Path path = unusedScreenshotName(is_directory(pictures, unreadable) ? pictures : homeFolder());
+    const Path path = unusedScreenshotName(picturesFolder());
     writeFile(path, encodePng(shot.width, shot.height, shot.rgba));
     work.notify("Saved {0}"_t(utf8(path)));
   });

@@ -51,6 +51,19 @@ TEST(Text, BytesThatAreNotUtf8AreReplacedAndDecimalsAreReadWhole) {
   for (const char* text : {"", "1.5x", "1,5", "nan", "inf", "1e999"}) EXPECT_FALSE(parseDecimal(text)) << text;
 }
 
+TEST(PicturesFolder, IsTheDesktopsChoice) {
+  const Scratch home;
+  for (const char* name : {"XDG_CONFIG_HOME", "XDG_PICTURES_DIR"}) unsetenv(name);
+  setenv("HOME", home.path().c_str(), 1);
+  EXPECT_EQ(picturesFolder(), home.path());
+  for (const char* name : {"Pictures", "图片", "other"}) create_directory(home / name);
+  EXPECT_EQ(picturesFolder(), home / "Pictures");
+  home.write(".config/user-dirs.dirs", "XDG_MUSIC_DIR=\"$HOME/other\"\nXDG_PICTURES_DIR=\"$HOME/图片\"\n");
+  EXPECT_EQ(picturesFolder(), home / "图片");
+  setenv("XDG_PICTURES_DIR", (home / "other").c_str(), 1);
+  EXPECT_EQ(picturesFolder(), home / "other");
+}
+
 TEST(WriteFile, LeavesAWriteProtectedFileAlone) {
   const Scratch folder;
   const Path file = folder.write("a.svg", "mine");

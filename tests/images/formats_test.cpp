@@ -9,7 +9,7 @@ namespace {
 using namespace std::string_view_literals;
 
 Bytes primaries() { return {255, 0, 0, 0, 255, 0, 0, 0, 255}; }
-Image primariesInGrey() { return {3, 1, {76, 150, 29}}; }
+Image primariesImage() { return {3, 1, {76, 150, 29}, {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}}}; }
 
 void expectTiles(const JpegFile& file, const Image& tiles) {
   const Image image = load(file.bytes());
@@ -19,6 +19,9 @@ void expectTiles(const JpegFile& file, const Image& tiles) {
     for (Count x = 0; x < tiles.width; ++x) {
       const Count centre = (y * kJpegTile + kJpegTile / 2) * image.width + x * kJpegTile + kJpegTile / 2;
       EXPECT_NEAR(image.pixels[centre], tiles.pixels[y * tiles.width + x], 1) << "tile " << x << ", " << y;
+      for (int channel = 0; channel < 3 && !tiles.colors.empty(); ++channel) {
+        EXPECT_NEAR(image.colors.at(centre)[channel], tiles.colors[y * tiles.width + x][channel], 2);
+      }
     }
   }
 }
@@ -34,7 +37,7 @@ TEST(Png, KeepsGreysAtEverySizeInterlacedOrNot) {
   }
 }
 
-TEST(Png, WeighsColours) { EXPECT_EQ(load(PngFile{3, 1, primaries(), PNG_COLOR_TYPE_RGB}.bytes()), primariesInGrey()); }
+TEST(Png, WeighsColours) { EXPECT_EQ(load(PngFile{3, 1, primaries(), PNG_COLOR_TYPE_RGB}.bytes()), primariesImage()); }
 
 TEST(Png, ScalesEveryDepth) {
   EXPECT_EQ(load(PngFile{3, 1, {0b1010'0000}, PNG_COLOR_TYPE_GRAY, 1}.bytes()).pixels, (Bytes{255, 0, 255}));
@@ -46,7 +49,7 @@ TEST(Png, ScalesEveryDepth) {
 TEST(Png, LooksUpPaletteWithItsTransparency) {
   PngFile file{3, 1, {0x21, 0x00}, PNG_COLOR_TYPE_PALETTE, 4};
   file.palette = {{0, 0, 255}, {0, 255, 0}, {255, 0, 0}};
-  EXPECT_EQ(load(file.bytes()), primariesInGrey());
+  EXPECT_EQ(load(file.bytes()), primariesImage());
   file.paletteAlpha = {0};
   EXPECT_EQ(load(file.bytes()).pixels, (Bytes{76, 150, 255}));
 }
@@ -62,20 +65,20 @@ TEST(Png, ReadsALongArray) { EXPECT_EQ(load(PngFile{1'000'001, 1, ramp(1'000'001
 
 TEST(Png, ReadsWhatItWrites) {
   const Bytes rgba{255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 0};
-  EXPECT_EQ(load(encodePng(2, 2, rgba)), (Image{2, 2, {76, 150, 29, 255}}));
+  EXPECT_EQ(load(encodePng(2, 2, rgba)).pixels, (Bytes{76, 150, 29, 255}));
   EXPECT_THROW(encodePng(3, 2, rgba), std::invalid_argument);
 }
 
 TEST(Jpeg, ReadsGreyAndColourBaselineOrProgressive) {
   for (const bool progressive : {false, true}) {
     expectTiles({3, 2, ramp(6), JCS_GRAYSCALE, JCS_GRAYSCALE, progressive}, {3, 2, ramp(6)});
-    expectTiles({3, 1, primaries(), JCS_RGB, JCS_YCbCr, progressive}, primariesInGrey());
-    expectTiles({3, 1, primaries(), JCS_RGB, JCS_RGB, progressive}, primariesInGrey());
+    expectTiles({3, 1, primaries(), JCS_RGB, JCS_YCbCr, progressive}, primariesImage());
+    expectTiles({3, 1, primaries(), JCS_RGB, JCS_RGB, progressive}, primariesImage());
   }
 }
 
 TEST(Jpeg, ReadsInks) {
-  const Image whiteCyanGrey{3, 1, {255, 179, 100}};
+  const Image whiteCyanGrey{3, 1, {255, 179, 100}, {{255, 255, 255}, {0, 255, 255}, {100, 100, 100}}};
   const Bytes inverted{255, 255, 255, 255, 0, 255, 255, 255, 255, 255, 255, 100};
   expectTiles({3, 1, inverted, JCS_CMYK, JCS_CMYK}, whiteCyanGrey);
   expectTiles({3, 1, inverted, JCS_CMYK, JCS_YCCK}, whiteCyanGrey);
@@ -113,11 +116,11 @@ TEST(Exif, TurnsAllEightOrientationsAndIgnoresOthers) {
 
 TEST(Pnm, ReadsTextWithComments) {
   EXPECT_EQ(load("P2\r\n# made by hand\r\n2 2 # size\r\n15\r\n0 5\r\n\t10 15"), (Image{2, 2, {0, 85, 170, 255}}));
-  EXPECT_EQ(load("P3 3 1 255  255 0 0  0 255 0  0 0 255\n"), primariesInGrey());
+  EXPECT_EQ(load("P3 3 1 255  255 0 0  0 255 0  0 0 255\n"), primariesImage());
 }
 
 TEST(Pnm, ReadsBytes) {
-  EXPECT_EQ(load("P6\n3 1\n255\n\xFF\0\0\0\xFF\0\0\0\xFF"sv), primariesInGrey());
+  EXPECT_EQ(load("P6\n3 1\n255\n\xFF\0\0\0\xFF\0\0\0\xFF"sv), primariesImage());
   EXPECT_EQ(load("P5 2 1 65535\n\x80\0\xFF\xFF"sv).pixels, (Bytes{128, 255}));
   EXPECT_EQ(load("P5 1 1 1023\n\x01\0"sv).pixels, Bytes{64});
 }
@@ -126,6 +129,12 @@ TEST(Pnm, TellsTheFirstPixelsFromTheEndOfTheHeader) {
   EXPECT_EQ(load("P5 3 1 255\n\n #").pixels, (Bytes{'\n', ' ', '#'}));
   EXPECT_EQ(load("P5\r\n2 1\r\n255\r\nAB").pixels, (Bytes{'A', 'B'}));
   EXPECT_EQ(load("P5 2 1 255\r\nA").pixels, (Bytes{'\n', 'A'}));
+}
+
+TEST(ImageFile, BmpGifWebpAndTiffGiveTheSamePicture) {
+  const Image flag = load(storedSamples().at("flag.ppm"));
+  ASSERT_EQ(flag.colors.size(), 27U);
+  for (const auto& [name, bytes] : storedSamples()) EXPECT_EQ(load(bytes), flag) << name;
 }
 
 TEST(ImageFile, GoesByContentUnderAnyName) {

@@ -43,7 +43,23 @@ TEST(BadImage, CutOffAnywhere) {
   }
 }
 
+TEST(BadImage, CutOffInOtherFormatsIsRefusedUnlessThePictureIsWhole) {
+  for (const auto& [name, file] : storedSamples()) {
+    if (name == "flag.ppm") continue;
+    const Image whole = load(file);
+    for (std::size_t size = 12; size < file.size(); size += 5) {
+      SCOPED_TRACE(testing::Message() << size << " bytes of " << name);
+      if (refusal(file.substr(0, size)) == "accepted") {
+        ASSERT_EQ(load(file.substr(0, size)), whole);
+      }
+    }
+    expectRefusal(file.substr(0, 30), "cut off");
+  }
+}
+
 TEST(BadImage, ClaimsAHugeSize) {
+  expectRefusal(storedSamples().at("24-bit.bmp").replace(18, 8, "\0\0\1\0\0\0\xFF\xFF"sv), "too large: 65536x65536");
+  expectRefusal(storedSamples().at("two-frames.gif").replace(6, 4, "\xFF\xFF\xFF\xFF"), "too large: 65535x65535");
   expectRefusal(PngFile{2'000'000'000, 2'000'000'000}.bytes(), "too large: 2000000000x2000000000");
   expectRefusal(jpegClaiming(65000, 64000, false), "too large: 65000x64000");
   expectRefusal("P5 8193 8192 255\n", "too large: 8193x8192");
@@ -80,13 +96,9 @@ TEST(BadImage, PnmWithWrongNumbers) {
 }
 
 TEST(BadImage, OtherFormatsAreNamed) {
-  expectRefusal("RIFF....WEBPVP8 ", "WebP files");
   expectRefusal("\0\0\0\030ftypheic"sv, "HEIC files");
   expectRefusal("\0\0\0\030ftypavif"sv, "AVIF files");
-  expectRefusal("GIF89a", "GIF files");
-  expectRefusal("BM6", "BMP files");
-  expectRefusal("II*\0\010"sv, "TIFF files");
-  expectRefusal("lecture notes", "not a PNG, JPEG, PGM or PPM");
+  expectRefusal("lecture notes", "not a PNG, JPEG, BMP");
   expectRefusal("", "empty");
 }
 
@@ -94,7 +106,10 @@ TEST(BadImage, MutationsGiveAWholeImageOrARefusal) {
   std::mt19937 random(1);
   int accepted = 0;
   int refused = 0;
-  for (const std::string& sound : soundFiles()) {
+  std::vector<std::string> files = soundFiles();
+  for (const char* name : {"rle.bmp", "interlaced-alpha.gif", "alpha.webp", "alpha-lzw.tif"})
+    files.push_back(storedSamples().at(name));
+  for (const std::string& sound : files) {
     for (int round = 0; round < 300; ++round) {
       std::string file = sound;
       for (int change = 0; change <= round % 3; ++change) {

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "app/base/error.h"
+#include "app/base/files.h"
 #include "app/io/image_file.h"
 #include "tests/support/complaint.h"
 #include "tests/support/scratch.h"
@@ -99,6 +100,14 @@ Bytes ramp(int count) {
   Bytes values(count);
   for (int i = 0; i < count; ++i) values[i] = static_cast<std::uint8_t>(i * 37 + 10);
   return values;
+}
+
+std::map<std::string, std::string> storedSamples() {
+  std::map<std::string, std::string> samples;
+  for (const auto& file : std::filesystem::directory_iterator(sourceFolder() / "tests/images/samples")) {
+    samples[utf8(file.path().filename())] = readFile(file, SIZE_MAX);
+  }
+  return samples;
 }
 
 Image load(std::string_view bytes, std::string_view name) {

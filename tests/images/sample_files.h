@@ -7,6 +7,7 @@
 #include <jpeglib.h>
 #include <png.h>
 
+#include <map>
 #include <string>
 
 #include "app/model/image.h"
@@ -47,6 +48,9 @@ struct JpegFile {
 std::string exifWithOrientation(int orientation, bool bigEndian);
 // All different up to 256.
 Bytes ramp(int count);
+
+// The files in samples/, by name. Each shows the picture of flag.ppm, in some with transparent black for its white.
+std::map<std::string, std::string> storedSamples();
 
 Image load(std::string_view bytes, std::string_view name = "picture");
 // Why the file is refused, or "accepted".

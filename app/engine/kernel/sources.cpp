@@ -68,6 +68,15 @@ std::vector<SourceFile> readSources(const Path& file) {
   return sources;
 }
 
+void addInputFiles(const Scene& scene, std::vector<Path>& files) {
+  files.insert(files.end(), {scene.input.file, scene.kernel.file});
+  if (!scene.kernel.chosen()) return;
+  try {
+    for (const SourceFile& source : readSources(scene.kernel.file)) files.push_back(source.path);
+  } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): the launch says why, and a scene is saved without one
+  }
+}
+
 std::string stagedName(std::size_t source) { return std::string(kStagedPrefix) + std::to_string(source) + ".cu"; }
 
 std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const Path& folder) {

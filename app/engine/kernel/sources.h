@@ -1,12 +1,15 @@
 #pragma once
 
 #include "app/model/kernel/program.h"
+#include "app/model/scene.h"
 
 namespace gridlens {
 
 // A kernel's file and the headers that it finds beside it, as they are now. nvcc -M cannot list them: it gives
 // nothing when one header is missing, and does not see the includes of a UTF-16 file. Throws BadInput.
 std::vector<SourceFile> readSources(const Path& file);
+// Adds the files that a launch of the scene reads: its image, its kernel and the headers.
+void addInputFiles(const Scene& scene, std::vector<Path>& files);
 
 // nvcc reads only UTF-8 and hands its file's name to a shell, so it gets copies. This lays them out below `folder` as
 // the includes expect, and returns nvcc's arguments for them. A header that is included by its whole path is read in
