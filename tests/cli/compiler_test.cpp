@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "app/base/files.h"
+#include "app/io/kernel/options.h"
 #include "tests/support/run_gridlens.h"
 #include "tests/support/scenes.h"
 
@@ -30,7 +31,9 @@ TEST(Compiler, OneThatIsMissingOrBrokenIsNotBlamedOnTheKernel) {
 }
 
 TEST(Compiler, TheExamplesNeedNone) {
-  EXPECT_EQ(runWithNvcc(Scratch(), "exit 1", "\"$0\" report --engine cpu --example blur").status, 0);
+  for (const std::string& name : exampleNames()) {
+    EXPECT_EQ(runWithNvcc(Scratch(), "exit 1", "\"$0\" report --engine cpu --example " + name).status, 0) << name;
+  }
 }
 
 // `cat` ends only when the last process that has the pipe open, the compiler's own child, has gone.

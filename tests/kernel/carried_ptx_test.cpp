@@ -2,7 +2,6 @@
 
 #include "app/base/assets.h"
 #include "app/base/text.h"
-#include "app/io/kernel/options.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -13,8 +12,17 @@ std::string_view between(std::string_view text, std::string_view first, std::str
   return text.substr(0, text.find(end));
 }
 
+std::vector<std::string> carriedNames() {
+  std::vector<std::string> names;
+  for (const Asset& file : assetsIn("examples/")) {
+    if (file.name.ends_with(".ptx")) names.push_back(utf8(Path(file.name).stem()));
+  }
+  EXPECT_FALSE(names.empty());
+  return names;
+}
+
 TEST(CarriedPtx, QuotesTheSourceAsItIsNow) {
-  for (const std::string& name : exampleNames()) {
+  for (const std::string& name : carriedNames()) {
     std::string quoted;
     for (const std::string_view line : split(asset("examples/" + name + ".ptx"), '\n')) {
       if (line.starts_with("//> ")) quoted.append(line.substr(4)).push_back('\n');
@@ -25,7 +33,7 @@ TEST(CarriedPtx, QuotesTheSourceAsItIsNow) {
 
 TEST(CarriedPtx, IsWhatTheSameNvccMakesOfTheSource) {
   REQUIRE_NVCC();
-  for (const std::string& name : exampleNames()) {
+  for (const std::string& name : carriedNames()) {
     const auto program = std::make_shared<KernelProgram>();
     program->sources = {{name + ".cu", std::string(asset("examples/" + name + ".cu"))}};
     const std::string fresh = compileToPtx(program, "", {}).optimised;

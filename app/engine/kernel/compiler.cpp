@@ -44,9 +44,9 @@ int intendedAxes(const Signature& kernel, std::string_view source) {
 CompiledPtx ptxOf(const Program& program, const std::string& instance, const std::stop_token& stop) {
   const SourceFile& source = program->sources.front();
   if (!program->hasTypes) return {source.text, {}};
-  if (!utf8(source.path).starts_with(kExampleFolder)) return compileToPtx(program, instance, stop);
-  const std::string carried(asset("examples/" + utf8(source.path.stem()) + ".ptx"));  // by scripts/compile-examples
-  return {carried, carried};
+  const bool isExample = utf8(source.path).starts_with(kExampleFolder);
+  const std::string carried(isExample ? asset("examples/" + utf8(source.path.stem()) + ".ptx") : "");
+  return carried.empty() ? compileToPtx(program, instance, stop) : CompiledPtx{carried, carried};
 }
 
 Program build(const std::vector<SourceFile>& sources, const std::string& instance, const std::stop_token& stop) {
