@@ -15,7 +15,6 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - imgui >=1.92
-  - implot
   - libvulkan-headers
   - glfw
   - libgl-devel

@@ -78,7 +78,7 @@ if(GRIDLENS_HAS_CUDA)
   target_link_libraries(gridlens_engine PRIVATE CUDA::cudart_static)
 endif()
 if(GRIDLENS_WINDOW)
-  target_link_libraries(gridlens_ui PUBLIC imgui::imgui implot::implot glfw)
+  target_link_libraries(gridlens_ui PUBLIC imgui::imgui glfw)
 endif()
 
 add_executable(gridlens main.cpp)

@@ -43,7 +43,8 @@ Phrase LensOptions::gather(Lens lens, const Trace& trace, LensData& data) const 
     if (lens == Lens::schedule) {
       data.schedule = recorded_ ? shippedSchedule() : std::make_shared<Schedule>(recordSchedule(trace.scene));
     } else if (lens == Lens::measure) {
-      data.measurement = recorded_ ? shippedMeasurement() : std::make_shared<Measurement>(measure(trace.scene));
+      data.measurement =
+          recorded_ ? shippedMeasurement() : std::make_shared<Measurement>(measure(trace.scene).finish());
     }
   } catch (const Error& failure) {
     if (trace.provenance.onGpu) return failure.message();

@@ -27,8 +27,8 @@ Point rangeOf(const Invocation& invocation) {
 
 std::vector<std::string> rowsOf(const Sweep& sweep) {
   std::vector<std::string> rows(sweep.height);
-  for (Count i = 0; i < std::ssize(sweep.outcomes); ++i) {
-    rows[i / sweep.width] += ".?x"[static_cast<int>(sweep.outcomes[i])];
+  for (Count i = 0; i < std::ssize(sweep.verdicts); ++i) {
+    rows[i / sweep.width] += ".?x"[static_cast<int>(sweep.verdicts[i])];
   }
   return rows;
 }
@@ -36,11 +36,11 @@ std::vector<std::string> rowsOf(const Sweep& sweep) {
 Json sweepJson(const Sweep& sweep) {
   const auto size = [](std::optional<Point> found) { return found ? Json{found->x, found->y} : Json(); };
   return {{"up_to", {sweep.width, sweep.height}},
-          {"clean", sweep.count(SizeOutcome::clean)},
-          {"lucky", sweep.count(SizeOutcome::lucky)},
-          {"fails", sweep.count(SizeOutcome::fails)},
-          {"first_broken", size(sweep.first(SizeOutcome::lucky))},
-          {"first_failing", size(sweep.first(SizeOutcome::fails))},
+          {"clean", sweep.count(SizeVerdict::clean)},
+          {"lucky", sweep.count(SizeVerdict::lucky)},
+          {"fails", sweep.count(SizeVerdict::fails)},
+          {"first_broken", size(sweep.first(SizeVerdict::lucky))},
+          {"first_failing", size(sweep.first(SizeVerdict::fails))},
           {"rows", rowsOf(sweep)}};
 }
 
@@ -48,14 +48,14 @@ std::string sweepText(const Sweep& sweep, const Scene& scene, const Launcher& la
   std::string text = "\n";
   const auto say = [&](const Phrase& line) { text += line.in(language) + "\n"; };
   say("Sizes from 1x1 to {0}: {1} clean, {2} right by luck, {3} wrong"_t(
-      sizeText(sweep.width, sweep.height), sweep.count(SizeOutcome::clean), sweep.count(SizeOutcome::lucky),
-      sweep.count(SizeOutcome::fails)));
-  const std::optional<Point> broken = sweep.first(SizeOutcome::lucky);
+      sizeText(sweep.width, sweep.height), sweep.count(SizeVerdict::clean), sweep.count(SizeVerdict::lucky),
+      sweep.count(SizeVerdict::fails)));
+  const std::optional<Point> broken = sweep.first(SizeVerdict::lucky);
   if (!broken) return text;
   const Analysis analysis = analyse(launch(resized(scene, *broken)));
   say("The first size that breaks it is {0}."_t(sizeText(broken->x, broken->y))
           .then(analysis.findings.at(0).message()));
-  if (const std::optional<Point> failing = sweep.first(SizeOutcome::fails); failing && failing != broken) {
+  if (const std::optional<Point> failing = sweep.first(SizeVerdict::fails); failing && failing != broken) {
     say("The first size with a wrong picture is {0}."_t(sizeText(failing->x, failing->y)));
   }
   if (sweep.width > kWidestMap || sweep.height > kTallestMap) return text;
@@ -69,7 +69,7 @@ std::string sweepText(const Sweep& sweep, const Scene& scene, const Launcher& la
 
 ExitStatus reportSweep(const Invocation& invocation, const Scene& scene, const Launcher& launch) {
   const Language& language = *invocation.language;
-  const Sweep sweep = sweepSizes(scene, rangeOf(invocation), launch);
+  const Sweep sweep = sweepSizes(scene, rangeOf(invocation), launch).finish();
   const Report report = makeReport(scene, launch);
   if (invocation.has("json")) {
     noteFallback(invocation, report.trace);
@@ -79,7 +79,7 @@ ExitStatus reportSweep(const Invocation& invocation, const Scene& scene, const L
   } else {
     print(reportText(report, language) + sweepText(sweep, scene, launch, language));
   }
-  return report.analysis.clean() && !sweep.first(SizeOutcome::lucky) ? ExitStatus::clean : ExitStatus::fault;
+  return report.analysis.clean() && !sweep.first(SizeVerdict::lucky) ? ExitStatus::clean : ExitStatus::fault;
 }
 
 }  // namespace gridlens

@@ -4,13 +4,13 @@
 namespace gridlens {
 namespace {
 
-Phrase whoIsThere(const Trace& trace, const Spot& spot) {
-  if (!spot.record) return "You picked pixel {0}, which has no thread."_t(positionText(spot.at));
-  return "You picked {0}, at {1}."_t(threadName(trace, *spot.record), positionText(spot.at));
+Phrase whoIsThere(const Trace& trace, const MapCell& cell) {
+  if (!cell.record) return "You picked pixel {0}, which has no thread."_t(positionText(cell.at));
+  return "You picked {0}, at {1}."_t(threadName(trace, *cell.record), positionText(cell.at));
 }
 
 // Only the axis that is wrong, with the student's thread in the formula.
-Phrase wayTo(Point wanted, const Trace& trace, const Spot& clicked) {
+Phrase wayTo(Point wanted, const Trace& trace, const MapCell& clicked) {
   if (!clicked.record) return {};
   const bool alongX = clicked.at.x != wanted.x;
   const Coords coords = trace.scene.coords;
@@ -25,13 +25,13 @@ Phrase wayTo(Point wanted, const Trace& trace, const Spot& clicked) {
 }
 
 // A thread that loops has several pixels, and the launch map shows it only once.
-bool alsoVisits(Point wanted, const Spot& clicked, const Trace& trace) {
-  const std::optional<Spot> owner = findSpot(trace, wanted);
+bool alsoVisits(Point wanted, const MapCell& clicked, const Trace& trace) {
+  const std::optional<MapCell> owner = findCell(trace, wanted);
   return clicked.record && owner && owner->record &&
          trace.threadOf(owner->recordNumber) == trace.threadOf(clicked.recordNumber);
 }
 
-Feedback checkPlace(const Place& place, const Spot& clicked, const Trace& trace) {
+Feedback checkPlace(const Place& place, const MapCell& clicked, const Trace& trace) {
   const Scene& scene = trace.scene;
   if (const auto* index = std::get_if<IndexPlace>(&place)) {
     if (!scene.contains(clicked.at)) return {false, "{0} is outside the image."_t(positionText(clicked.at))};
@@ -55,7 +55,7 @@ Feedback checkPlace(const Place& place, const Spot& clicked, const Trace& trace)
                                          positionText(block, trace.grid)))};
 }
 
-Feedback checkKind(CellKind kind, const Spot& clicked, const Trace& trace) {
+Feedback checkKind(CellKind kind, const MapCell& clicked, const Trace& trace) {
   const Scene& scene = trace.scene;
   const auto is = [&](ThreadState state) { return clicked.record && clicked.record->state() == state; };
   const auto marked = [&](std::uint8_t mask, std::uint8_t wanted) {
@@ -87,7 +87,7 @@ Feedback checkKind(CellKind kind, const Spot& clicked, const Trace& trace) {
 
 }  // namespace
 
-Feedback checkClick(const ClickTask& task, const Spot& clicked, const Trace& trace) {
+Feedback checkClick(const ClickTask& task, const MapCell& clicked, const Trace& trace) {
   if (const auto* place = std::get_if<Place>(&task.target)) return checkPlace(*place, clicked, trace);
   return checkKind(std::get<CellKind>(task.target), clicked, trace);
 }

@@ -49,7 +49,7 @@ Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& 
     return {false, "You changed “{0}”, which this step keeps fixed."_t(nameOf(*control))};
   }
   if (const Phrase hint = shortOfGoal(task.goal, trace, analysis); !hint.empty()) return {false, hint};
-  for (const auto& [quantity, most] : task.ceilings) {
+  for (const auto& [quantity, most] : task.upperLimits) {
     const Count value = quantity->value({trace, analysis, {}}).value_or(0);
     if (value > most) return {false, "Nearly: “{0}” is {1}, and {2} is enough."_t(quantity->label, value, most)};
   }

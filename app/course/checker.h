@@ -19,7 +19,7 @@ std::vector<Count> valuesAskedFor(const PredictTask& task, const Trace& trace, c
 // `typed` has one entry for each quantity.
 Feedback checkPrediction(const PredictTask& task, const std::vector<std::string>& typed, const Trace& trace,
                          const Analysis& analysis);
-Feedback checkClick(const ClickTask& task, const Spot& clicked, const Trace& trace);
+Feedback checkClick(const ClickTask& task, const MapCell& clicked, const Trace& trace);
 Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& trace, const Analysis& analysis);
 
 // The first control that the step does not offer but that was used to make `scene`.

@@ -54,7 +54,7 @@ struct ClickTask {
 enum class Goal : std::uint8_t { clean, faulty, fail };
 GRIDLENS_NAMES(Goal, "clean", "faulty", "fail")
 
-struct Ceiling {
+struct UpperLimit {
   const Quantity* quantity;
   Count most;
 };
@@ -62,7 +62,7 @@ struct Ceiling {
 // Change the scene, with the step's controls alone, until the launch meets the goal.
 struct MakeTask {
   Goal goal = Goal::clean;
-  std::vector<Ceiling> ceilings;
+  std::vector<UpperLimit> upperLimits;
 };
 
 struct LessonStep {

@@ -151,13 +151,13 @@ class LessonReader {
     return task;
   }
 
-  MakeTask makeTask(const toml::node& goal, const toml::node* ceilings, const LessonStep& step) const {
+  MakeTask makeTask(const toml::node& goal, const toml::node* upperLimits, const LessonStep& step) const {
     MakeTask task{choice<Goal>("make", goal), {}};
-    if (ceilings) {
-      for (const auto& [name, most] : tableAt("at-most", *ceilings)) {
+    if (upperLimits) {
+      for (const auto& [name, most] : tableAt("at-most", *upperLimits)) {
         const Quantity* capped = quantity(name.str(), most);
         if (capped->subject != Subject::launch) throw error(most, "“at-most” takes quantities of the whole launch."_t);
-        task.ceilings.push_back({capped, number(capped->name, most)});
+        task.upperLimits.push_back({capped, number(capped->name, most)});
       }
     }
     if (step.controls.empty()) throw error(goal, "“make” needs a control, as in controls = [\"grid\"]."_t);

@@ -7,34 +7,34 @@ namespace {
 
 bool isBelow(Dim3 at, Dim3 size) { return at.x < size.x && at.y < size.y && at.z < size.z; }
 
-std::optional<Spot> spotAt(const Trace& trace, Point at) {
-  Spot spot{at, std::nullopt, 0};
+std::optional<MapCell> cellAt(const Trace& trace, Point at) {
+  MapCell cell{at, std::nullopt, 0};
   if (trace.records > 0) {
     forEachRecordRun(trace, [&](Count first, std::span<const Record> records) {
-      if (spot.record) return;
+      if (cell.record) return;
       const auto found = std::ranges::find_if(records, [&](const Record& one) { return Point{one.x, one.y} == at; });
-      if (found != records.end()) spot = {at, *found, first + (found - records.begin())};
+      if (found != records.end()) cell = {at, *found, first + (found - records.begin())};
     });
   }
-  return spot.record || trace.scene.contains(at) ? std::optional(spot) : std::nullopt;
+  return cell.record || trace.scene.contains(at) ? std::optional(cell) : std::nullopt;
 }
 
 }  // namespace
 
-Spot spotOfRecord(const Trace& trace, Count number) {
+MapCell cellOfRecord(const Trace& trace, Count number) {
   std::vector<Record> scratch;
   const Record record = trace.store->fetch(number, 1, scratch).front();
   return {{record.x, record.y}, record, number};
 }
 
-std::optional<Spot> findSpot(const Trace& trace, const Place& place) {
-  if (const auto* at = std::get_if<Point>(&place)) return spotAt(trace, *at);
+std::optional<MapCell> findCell(const Trace& trace, const Place& place) {
+  if (const auto* at = std::get_if<Point>(&place)) return cellAt(trace, *at);
   if (!isWithin(trace.scene, place)) return std::nullopt;
-  if (const auto* index = std::get_if<IndexPlace>(&place)) return spotAt(trace, trace.scene.pixelOf(index->element));
+  if (const auto* index = std::get_if<IndexPlace>(&place)) return cellAt(trace, trace.scene.pixelOf(index->element));
   if (trace.threads == 0) return std::nullopt;
   const auto& [block, thread] = std::get<ThreadPlace>(place);
   const Count id = flatten(block, trace.grid) * trace.threadsPerBlock() + flatten(thread, trace.scene.block);
-  return spotOfRecord(trace, trace.firstRecordOf(id));
+  return cellOfRecord(trace, trace.firstRecordOf(id));
 }
 
 bool isWithin(const Scene& scene, const Place& place) {

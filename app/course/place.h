@@ -19,15 +19,15 @@ struct IndexPlace {
 using Place = std::variant<Point, ThreadPlace, IndexPlace>;
 
 // A cell of the coverage map and a thread there. A missed pixel may have no thread.
-struct Spot {
+struct MapCell {
   Point at;
   std::optional<Record> record;
   Count recordNumber = 0;
 };
 
 // Nothing if the launch has no such thread, or neither a pixel nor a thread at that place.
-std::optional<Spot> findSpot(const Trace& trace, const Place& place);
-Spot spotOfRecord(const Trace& trace, Count number);
+std::optional<MapCell> findCell(const Trace& trace, const Place& place);
+MapCell cellOfRecord(const Trace& trace, Count number);
 
 // Whether the scene has this place, as far as can be told without a launch.
 bool isWithin(const Scene& scene, const Place& place);

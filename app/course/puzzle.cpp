@@ -5,7 +5,7 @@
 namespace gridlens {
 namespace {
 
-constexpr std::size_t kSuspects = 4;
+constexpr std::size_t kCauses = 4;
 
 // The standard fixes mt19937's numbers, but not what distributions and std::shuffle make of them.
 class Dice {
@@ -14,16 +14,16 @@ class Dice {
   std::uint32_t between(std::size_t low, std::size_t high) {
     return static_cast<std::uint32_t>(low + engine_() % (high - low + 1));
   }
-  void shuffle(std::vector<Suspect>& suspects) {
-    for (std::size_t i = suspects.size() - 1; i > 0; --i) std::swap(suspects[i], suspects[between(0, i)]);
+  void shuffle(std::vector<PossibleCause>& causes) {
+    for (std::size_t i = causes.size() - 1; i > 0; --i) std::swap(causes[i], causes[between(0, i)]);
   }
 
  private:
   std::mt19937 engine_;
 };
 
-std::vector<Suspect> everyFault(const Scene& right) {
-  std::vector<Suspect> faults;
+std::vector<PossibleCause> everyFault(const Scene& right) {
+  std::vector<PossibleCause> faults;
   const auto add = [&](Phrase name, std::string code) -> Scene& {
     faults.push_back({std::move(name), std::move(code), right, {}});
     return faults.back().scene;
@@ -116,25 +116,25 @@ Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch) {
   // The fault is drawn first, or those that hide at many sizes would be rare.
   const std::size_t fault = dice.between(0, everyFault({}).size() - 1);
   for (;;) {
-    std::vector<Suspect> faults = everyFault(randomScene(dice));
+    std::vector<PossibleCause> faults = everyFault(randomScene(dice));
     const Trace trace = launch(faults[fault].scene);
     if (analyse(trace).clean()) continue;
     const Looks seen = looksOf(trace);
     Puzzle puzzle{seed, {faults[fault]}, 0};
     dice.shuffle(faults);
-    for (Suspect& other : faults) {
-      other.alibi = firstDifference(seen, looksOf(launch(other.scene)));
-      if (!other.alibi.empty()) puzzle.suspects.push_back(other);
-      if (puzzle.suspects.size() < kSuspects) continue;
-      puzzle.culprit = dice.between(0, kSuspects - 1);
-      std::swap(puzzle.suspects.front(), puzzle.suspects[puzzle.culprit]);
+    for (PossibleCause& other : faults) {
+      other.whyNot = firstDifference(seen, looksOf(launch(other.scene)));
+      if (!other.whyNot.empty()) puzzle.causes.push_back(other);
+      if (puzzle.causes.size() < kCauses) continue;
+      puzzle.answer = dice.between(0, kCauses - 1);
+      std::swap(puzzle.causes.front(), puzzle.causes[puzzle.answer]);
       return puzzle;
     }
   }
 }
 
-Feedback checkSuspect(const Puzzle& puzzle, std::size_t chosen) {
-  return {chosen == puzzle.culprit, puzzle.suspects.at(chosen).alibi};
+Feedback checkCause(const Puzzle& puzzle, std::size_t chosen) {
+  return {chosen == puzzle.answer, puzzle.causes.at(chosen).whyNot};
 }
 
 }  // namespace gridlens

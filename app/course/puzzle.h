@@ -8,24 +8,24 @@
 namespace gridlens {
 
 // One of the causes on offer.
-struct Suspect {
+struct PossibleCause {
   Phrase name;
   std::string code;  // the faulty line
   Scene scene;       // the puzzle's size and block with this fault
-  Phrase alibi;      // a cell that would look different if this were the cause; empty for the culprit
+  Phrase whyNot;     // a cell that would look different if this were the cause; empty for the answer
 };
 
 struct Puzzle {
   std::uint32_t seed = 0;
-  std::vector<Suspect> suspects;
-  std::size_t culprit = 0;
+  std::vector<PossibleCause> causes;
+  std::size_t answer = 0;
 
-  const Scene& scene() const { return suspects.at(culprit).scene; }
+  const Scene& scene() const { return causes.at(answer).scene; }
 };
 
-// The same seed gives the same puzzle on every machine. Each suspect was launched, and only the culprit's map has the
+// The same seed gives the same puzzle on every machine. Each cause was launched, and only the answer's map has the
 // puzzle's colours.
 Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch);
-Feedback checkSuspect(const Puzzle& puzzle, std::size_t chosen);
+Feedback checkCause(const Puzzle& puzzle, std::size_t chosen);
 
 }  // namespace gridlens

@@ -8,10 +8,10 @@
 namespace gridlens {
 
 // What a quantity is worked out from.
-struct Evidence {
+struct Question {
   const Trace& trace;
   const Analysis& analysis;
-  Spot spot;  // what the question is about; set for the quantities that need it
+  MapCell cell;  // what the question is about; set for the quantities that need it
 };
 
 enum class Subject : std::uint8_t { launch, pixel, thread };
@@ -23,9 +23,9 @@ struct Quantity {
   Phrase label;
   Subject subject;
   // Nothing if this launch has no such number, as a launch that passes has no mismatch.
-  Value (*value)(const Evidence&);
+  Value (*value)(const Question&);
   // The way to the value in the launch's own numbers, given a wrong guess from 0 to kLargestGuess.
-  Phrase (*hint)(const Evidence&, Count guess);
+  Phrase (*hint)(const Question&, Count guess);
   // Students often give one of these instead, and are then told which.
   std::vector<std::string> mistakenFor;
 };

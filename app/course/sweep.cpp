@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/base/parallel.h"
+#include "app/base/error.h"
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -35,12 +35,12 @@ std::vector<Scene> scenesToTry(const Scene& scene, Point largest) {
 
 }  // namespace
 
-Count Sweep::count(SizeOutcome outcome) const { return std::ranges::count(outcomes, outcome); }
+Count Sweep::count(SizeVerdict verdict) const { return std::ranges::count(verdicts, verdict); }
 
-std::optional<Point> Sweep::first(SizeOutcome atLeast) const {
-  const auto found = std::ranges::find_if(outcomes, [&](SizeOutcome outcome) { return outcome >= atLeast; });
-  if (found == outcomes.end()) return std::nullopt;
-  const Count position = found - outcomes.begin();
+std::optional<Point> Sweep::first(SizeVerdict atLeast) const {
+  const auto found = std::ranges::find_if(verdicts, [&](SizeVerdict verdict) { return verdict >= atLeast; });
+  if (found == verdicts.end()) return std::nullopt;
+  const Count position = found - verdicts.begin();
   return Point{position % width + 1, position / width + 1};
 }
 
@@ -51,20 +51,19 @@ Scene resized(Scene scene, Point size) {
   return scene;
 }
 
-Sweep sweepSizes(const Scene& scene, Point largest, const Launcher& launch, const std::stop_token& stop,
-                 std::atomic<Count>* done) {
+Task<Sweep> sweepSizes(Scene scene, Point largest, Launcher launch) {
   Sweep sweep{largest.x, largest.y, {}, {}};
   for (const Scene& sized : scenesToTry(scene, largest)) {
-    throwIfStopped(stop);
+    co_yield TaskProgress{"Trying sizes…"_t,
+                          static_cast<double>(sweep.verdicts.size()) / static_cast<double>(largest.x * largest.y)};
     const Trace trace = launch(sized);
-    const Analysis analysis = analyse(trace, stop);
+    const Analysis analysis = analyse(trace);
     sweep.provenance = trace.provenance;
-    sweep.outcomes.push_back(analysis.clean()    ? SizeOutcome::clean
-                             : analysis.passes() ? SizeOutcome::lucky
-                                                 : SizeOutcome::fails);
-    if (done) ++*done;
+    sweep.verdicts.push_back(analysis.clean()    ? SizeVerdict::clean
+                             : analysis.passes() ? SizeVerdict::lucky
+                                                 : SizeVerdict::fails);
   }
-  return sweep;
+  co_return sweep;
 }
 
 }  // namespace gridlens

@@ -7,59 +7,59 @@ namespace {
 using Value = Quantity::Value;
 
 // The checker asks for a quantity of Subject::thread only where there is a thread.
-Record recordOf(const Evidence& e) { return e.spot.record.value_or(Record{}); }
-Values valuesOf(const Evidence& e) { return threadValues(e.trace, recordOf(e)); }
+Record recordOf(const Question& q) { return q.cell.record.value_or(Record{}); }
+Values valuesOf(const Question& q) { return threadValues(q.trace, recordOf(q)); }
 
-Phrase workOut(const Evidence& e, const std::string& expression) {
-  return "Here {0} is {1}."_t(expression, substituted(expression, valuesOf(e)));
+Phrase workOut(const Question& q, const std::string& expression) {
+  return "Here {0} is {1}."_t(expression, substituted(expression, valuesOf(q)));
 }
 
 template <std::uint32_t Dim3::* axis>
-Phrase coordinateHint(const Evidence& e, Count guess) {
-  const Record record = recordOf(e);
-  const Coords coords = e.trace.scene.coords;
+Phrase coordinateHint(const Question& q, Count guess) {
+  const Record record = recordOf(q);
+  const Coords coords = q.trace.scene.coords;
   const bool forgotBlocks = coords == Coords::xy && guess == record.thread().*axis;
   return (forgotBlocks ? "That is its place inside its block; add the threads of the blocks before it."_t : Phrase())
-      .then(workOut(e, axis == &Dim3::x ? xExpression(coords) : yExpression(coords)));
+      .then(workOut(q, axis == &Dim3::x ? xExpression(coords) : yExpression(coords)));
 }
 
-Phrase indexHint(const Evidence& e, Count guess) {
-  const Scene& scene = e.trace.scene;
+Phrase indexHint(const Question& q, Count guess) {
+  const Scene& scene = q.trace.scene;
   const Phrase lands = guess < scene.elements() && scene.contains(scene.pixelOf(guess))
                            ? "Index {0} is pixel {1}."_t(guess, positionText(scene.pixelOf(guess)))
                            : Phrase();
-  return lands.then(workOut(e, indexExpression(scene.index)));
+  return lands.then(workOut(q, indexExpression(scene.index)));
 }
 
-Phrase idHint(const Evidence& e, Count /*guess*/) {
-  const Values values = valuesOf(e);
+Phrase idHint(const Question& q, Count /*guess*/) {
+  const Values values = valuesOf(q);
   return "Before it come {0} whole {0|block|blocks} of {1} threads, and {2} {2|thread|threads} of its own block."_t(
       values.at("blockId"), values.at("threadsPerBlock"), values.at("localId"));
 }
 
-Value writesOfThread(const Evidence& e) {
-  const Count id = e.trace.threadOf(e.spot.recordNumber);
-  return recordOf(e).writes() ? e.trace.firstRecordOf(id + 1) - e.trace.firstRecordOf(id) : 0;
+Value writesOfThread(const Question& q) {
+  const Count id = q.trace.threadOf(q.cell.recordNumber);
+  return recordOf(q).writes() ? q.trace.firstRecordOf(id + 1) - q.trace.firstRecordOf(id) : 0;
 }
 
-Phrase writesHint(const Evidence& e, Count /*guess*/) {
-  const Scene& scene = e.trace.scene;
-  if (scene.coords != Coords::stride) return workOut(e, guardExpression(scene.guard, scene.coords));
-  const Values values = valuesOf(e);
+Phrase writesHint(const Question& q, Count /*guess*/) {
+  const Scene& scene = q.trace.scene;
+  if (scene.coords != Coords::stride) return workOut(q, guardExpression(scene.guard, scene.coords));
+  const Values values = valuesOf(q);
   return "It starts at {0} and moves {1} along x and {2} along y, while it is inside the {3} image."_t(
-      positionText(Point{values.at("x0"), values.at("y0")}), Count{e.trace.grid.x} * scene.block.x,
-      Count{e.trace.grid.y} * scene.block.y, sizeText(scene.width, scene.height));
+      positionText(Point{values.at("x0"), values.at("y0")}), Count{q.trace.grid.x} * scene.block.x,
+      Count{q.trace.grid.y} * scene.block.y, sizeText(scene.width, scene.height));
 }
 
-Value outputAtPixel(const Evidence& e) {
-  if (!e.trace.output || !e.trace.scene.contains(e.spot.at)) return std::nullopt;
-  return e.trace.output.get()[e.trace.scene.elementAt(e.spot.at)];
+Value outputAtPixel(const Question& q) {
+  if (!q.trace.output || !q.trace.scene.contains(q.cell.at)) return std::nullopt;
+  return q.trace.output.get()[q.trace.scene.elementAt(q.cell.at)];
 }
 
-Phrase outputHint(const Evidence& e, Count /*guess*/) {
-  const Count element = e.trace.scene.elementAt(e.spot.at);
-  if ((e.trace.marks.get()[element] & kWritten) == 0) return "No thread writes it, so it keeps the value it had."_t;
-  return "The input there is {0}. Is {0} >= {1}?"_t(int{e.trace.input.get()[element]}, e.trace.scene.threshold);
+Phrase outputHint(const Question& q, Count /*guess*/) {
+  const Count element = q.trace.scene.elementAt(q.cell.at);
+  if ((q.trace.marks.get()[element] & kWritten) == 0) return "No thread writes it, so it keeps the value it had."_t;
+  return "The input there is {0}. Is {0} >= {1}?"_t(int{q.trace.input.get()[element]}, q.trace.scene.threshold);
 }
 
 }  // namespace
@@ -68,16 +68,16 @@ std::vector<Quantity> threadQuantities() {
   constexpr Subject kThread = Subject::thread;
   // clang-format off
   return {
-      {"x", "x", kThread, [](const Evidence& e) -> Value { return recordOf(e).x; }, coordinateHint<&Dim3::x>, {"y"}},
-      {"y", "y", kThread, [](const Evidence& e) -> Value { return recordOf(e).y; }, coordinateHint<&Dim3::y>, {"x"}},
-      {"index", "the pixel's index"_t, kThread, [](const Evidence& e) -> Value { return recordOf(e).index; },
+      {"x", "x", kThread, [](const Question& q) -> Value { return recordOf(q).x; }, coordinateHint<&Dim3::x>, {"y"}},
+      {"y", "y", kThread, [](const Question& q) -> Value { return recordOf(q).y; }, coordinateHint<&Dim3::y>, {"x"}},
+      {"index", "the pixel's index"_t, kThread, [](const Question& q) -> Value { return recordOf(q).index; },
        indexHint, {"id"}},
-      {"id", "the thread's flat id"_t, kThread, [](const Evidence& e) -> Value { return valuesOf(e).at("id"); },
+      {"id", "the thread's flat id"_t, kThread, [](const Question& q) -> Value { return valuesOf(q).at("id"); },
        idHint, {"index", "local-id"}},
-      {"block-id", "blockId", kThread, [](const Evidence& e) -> Value { return valuesOf(e).at("blockId"); },
-       [](const Evidence& e, Count) { return workOut(e, blockIdExpression(dimensionsOf(e.trace.grid))); }, {}},
-      {"local-id", "localId", kThread, [](const Evidence& e) -> Value { return valuesOf(e).at("localId"); },
-       [](const Evidence& e, Count) { return workOut(e, localIdExpression(dimensionsOf(e.trace.scene.block))); }, {}},
+      {"block-id", "blockId", kThread, [](const Question& q) -> Value { return valuesOf(q).at("blockId"); },
+       [](const Question& q, Count) { return workOut(q, blockIdExpression(dimensionsOf(q.trace.grid))); }, {}},
+      {"local-id", "localId", kThread, [](const Question& q) -> Value { return valuesOf(q).at("localId"); },
+       [](const Question& q, Count) { return workOut(q, localIdExpression(dimensionsOf(q.trace.scene.block))); }, {}},
       {"writes", "pixels that it writes"_t, kThread, writesOfThread, writesHint, {}},
       {"output", "output value"_t, Subject::pixel, outputAtPixel, outputHint, {}},
   };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/base/parallel.h"
+#include "app/base/error.h"
 #include "app/base/text.h"
 #include "app/model/limits.h"
 
@@ -37,15 +37,22 @@ bool canRun(const Scene& scene) {
   return !refusalOf(scene);
 }
 
-double medianOf(const std::function<double()>& run, const std::stop_token& stop) {
+Task<double> medianOf(std::function<double()> run, double shareDone) {
   std::vector<double> times;
   for (int i = 0; i < kWarmUpRuns + kTimedRuns; ++i) {
-    throwIfStopped(stop);
+    co_yield TaskProgress{{}, shareDone};
     const double time = run();
     if (i >= kWarmUpRuns) times.push_back(time);
   }
   std::ranges::sort(times);
-  return times[times.size() / 2];
+  co_return times[times.size() / 2];
+}
+
+Task<std::optional<Timing>> timingOf(Probe* probe, Scene launch, double shareDone) {
+  const std::optional<Count> writes = canRun(launch) ? probe->writesInBounds(launch) : std::nullopt;
+  if (!writes) co_return std::nullopt;
+  const double microseconds = co_await medianOf(std::bind_front(&Probe::timeKernel, probe, launch), shareDone);
+  co_return Timing{microseconds, 2 * *writes};
 }
 
 }  // namespace
@@ -63,30 +70,20 @@ Schedule recordSchedule(const Scene& scene, const ProbeFactory& makeProbe) {
   return makeSchedule({facts.sm.name}, scene, facts.multiprocessors, probe->runBlocks(scene));
 }
 
-Measurement measure(const Scene& scene, const OnProgress& progress, const std::stop_token& stop,
-                    const ProbeFactory& makeProbe) {
+Task<Measurement> measure(Scene scene, ProbeFactory makeProbe) {
   requireGpuEngine(scene);
   const std::unique_ptr<Probe> probe = makeProbe(scene);
-  const auto time = [&](const Scene& launch) -> std::optional<Timing> {
-    const std::optional<Count> writes = canRun(launch) ? probe->writesInBounds(launch) : std::nullopt;
-    if (!writes) return std::nullopt;
-    return Timing{medianOf([&] { return probe->timeKernel(launch); }, stop), 2 * *writes};
-  };
-  Count done = 0;
-  const auto advance = [&] {
-    if (progress) progress(++done, std::ssize(kShapes) + 1);
-  };
-
   Measurement measurement{{probe->facts().sm.name}, scene};
-  measurement.copy = {medianOf([&] { return probe->timeCopy(); }, stop), 2 * scene.pixels()};
-  measurement.own = time(scene);
-  advance();
+  const double copy = co_await medianOf(std::bind_front(&Probe::timeCopy, probe.get()), 0);
+  measurement.copy = {copy, 2 * scene.pixels()};
+  measurement.own = co_await timingOf(probe.get(), scene, 0);
   for (const Dim3 block : kShapes) {
-    measurement.shapes.push_back(
-        {block, time(reshaped(scene, Coords::xy, block)), time(reshaped(scene, Coords::flat, {block.x * block.y}))});
-    advance();
+    const double done = static_cast<double>(measurement.shapes.size() + 1) / (kShapes.size() + 1);
+    const auto in2d = co_await timingOf(probe.get(), reshaped(scene, Coords::xy, block), done);
+    const auto flat = co_await timingOf(probe.get(), reshaped(scene, Coords::flat, {block.x * block.y}), done);
+    measurement.shapes.push_back({block, in2d, flat});
   }
-  return measurement;
+  co_return measurement;
 }
 
 }  // namespace gridlens

@@ -3,8 +3,8 @@
 // Asks a GPU what it does with a launch. Apart from the engines, so that a launch pays for none of it.
 
 #include <functional>
-#include <stop_token>
 
+#include "app/base/task.h"
 #include "app/model/hardware/measurement.h"
 #include "app/model/hardware/occupancy.h"
 
@@ -37,11 +37,9 @@ GpuFacts askGpu(const Scene& scene);
 Count blocksPerSmByRuntime(const Scene& scene, Count sharedBytes);
 
 using ProbeFactory = std::function<std::unique_ptr<Probe>(const Scene&)>;
-using OnProgress = std::function<void(Count done, Count total)>;
 
 // Both throw BadInput or EngineFailure; a scene that asks for the CPU engine gets the latter.
 Schedule recordSchedule(const Scene& scene, const ProbeFactory& makeProbe = makeCudaProbe);
-Measurement measure(const Scene& scene, const OnProgress& progress = {}, const std::stop_token& stop = {},
-                    const ProbeFactory& makeProbe = makeCudaProbe);
+Task<Measurement> measure(Scene scene, ProbeFactory makeProbe = makeCudaProbe);
 
 }  // namespace gridlens

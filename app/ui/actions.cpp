@@ -53,13 +53,13 @@ void chooseWhereToSaveScene(Workspace& work) {
 }
 
 bool canFix(const Workspace& work) {
-  return work.outcome.fix && work.outcome.upToDate && !work.concealed && !work.restriction.controls;
+  return work.launches.fix && work.launches.upToDate() && !work.concealed && !work.restriction.controls;
 }
 
 void applyFix(Workspace& work) {
-  if (!work.outcome.fix) return;
-  work.notify(work.outcome.fix->description);
-  work.edit(work.outcome.fix->scene);
+  if (!work.launches.fix) return;
+  work.notify(work.launches.fix->description);
+  work.edit(work.launches.fix->scene);
 }
 
 std::optional<Target> firstPlaceOf(const LaunchResult& result, const Finding& finding) {

@@ -68,7 +68,7 @@ std::vector<WindowCommand> editCommands() {
     scene.engine = EngineChoice::automatic;
     work.edit(scene);
   };
-  const auto compare = [](Work work) { work.compared = work.compared ? nullptr : work.outcome.result; };
+  const auto compare = [](Work work) { work.compared = work.compared ? nullptr : work.launches.result; };
   return {
       repeating({"undo",
                  Menu::edit,
@@ -106,22 +106,22 @@ std::vector<WindowCommand> editCommands() {
        Menu::edit,
        "Stop the launch"_t,
        {kCtrl | ImGuiKey_Period},
-       [](Work work) { work.runner.cancel(); },
-       [](Work work) { return !work.outcome.upToDate; }},
+       [](Work work) { work.launches.cancel(); },
+       [](Work work) { return !work.launches.upToDate(); }},
       {"relaunch", Menu::edit, "Launch again"_t, {kCtrl | ImGuiKey_R}, [](Work work) { work.relaunch(); }},
   };
 }
 
 std::vector<WindowCommand> viewCommands() {
   std::vector<WindowCommand> list;
-  for (const Panel& panel : panels()) {
-    if (panel.key == ImGuiKey_None) continue;
+  for (const Panel& panel : makePanels()) {
+    if (panel.digitKey == 0) continue;
     list.push_back({"show-" + panel.id,
                     Menu::view,
                     panel.title,
-                    {panel.key},
-                    [&panel](Work work) { bringForward(work, panel); },
-                    [&panel](Work work) { return isOffered(work, panel); }});
+                    {ImGuiKey_0 + panel.digitKey},
+                    [id = panel.id](Work work) { bringForward(work, *work.panel(id)); },
+                    [id = panel.id](Work work) { return isOffered(work, *work.panel(id)); }});
   }
   const auto nextLabels = [](Work work) {
     const std::vector<CellLabel> all = allOf<CellLabel>();

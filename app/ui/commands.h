@@ -29,7 +29,7 @@ struct WindowCommand {
 const std::vector<WindowCommand>& commands();
 const WindowCommand& command(std::string_view id);
 
-void runShortcuts(Workspace& work);
+void runShortcuts(Ui& ui);
 // A button that runs a command and names its key in a tooltip.
 void commandButton(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis = Emphasis::normal);
 

@@ -37,8 +37,8 @@ std::vector<FrameTimes> measureFrames(const std::vector<Scene>& scenes) {
     do {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
       window.frame();
-    } while (!work.outcome.upToDate || work.outcome.searchingFix);
-    if (!work.outcome.failure.empty()) throw Error(work.outcome.failure);
+    } while (!work.launches.upToDate() || work.launches.searchingFix());
+    if (!work.launches.failure.empty()) throw Error(work.launches.failure);
     const double hovering = medianFrame(window, [&](int frame) {
       work.selection.hoveredThisFrame =
           Target::cell({Count{frame} * 97 % scene.width, Count{frame} * 31 % scene.height});

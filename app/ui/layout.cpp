@@ -15,7 +15,7 @@ constexpr double kRoomForStrip = 46;
 
 std::vector<const Panel*> offered(Workspace& work, const std::function<bool(const Panel&)>& belongs) {
   std::vector<const Panel*> found;
-  for (const Panel& panel : panels()) {
+  for (const Panel& panel : work.panels) {
     if (belongs(panel) && isOffered(work, panel)) found.push_back(&panel);
   }
   return found;
@@ -32,6 +32,7 @@ void drawStacked(Ui& ui, const std::vector<const Panel*>& stack, Rect area, doub
 
 void drawPanels(Ui& ui, Rect area, double gap) {
   Workspace& work = ui.work;
+  work.lenses.refresh(work);
   const auto in = [&](Slot slot) { return offered(work, [slot](const Panel& panel) { return panel.slot == slot; }); };
   std::vector<const Panel*> main = in(Slot::main);
   std::vector<const Panel*> side = in(Slot::side);
@@ -44,7 +45,7 @@ void drawPanels(Ui& ui, Rect area, double gap) {
   if (work.presenting && !work.restriction.views) {
     std::erase_if(side, [](const Panel* panel) { return panel->id != "output"; });
     strips.clear();
-    if (!work.part<PresenterExtras>().showsLowerCard) lower.clear();
+    if (!work.presentsLowerCard) lower.clear();
   }
   if (lensNeedsHeight(work)) lower = strips = {};
   if (main.empty() && side.empty()) main.swap(strips.empty() ? lower : strips);
@@ -101,7 +102,7 @@ void drawWindow(Ui& ui, Rect area) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar(2);
-  runShortcuts(work);
+  runShortcuts(ui);
   if (ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0) work.selection.pointerRests = false;
 
   const double gap = ui.em * 0.65;
@@ -111,7 +112,6 @@ void drawWindow(Ui& ui, Rect area) {
     drawSidebar(ui, area.cutLeft(ui.em * (area.w > ui.em * 80 ? 19.5 : 17.5), gap));
   if (!drawCourseBanner(ui, area, gap)) drawVerdict(ui, area.cutTop(verdictHeight(ui, area.w), gap));
   for (auto& [id, state] : work.plots) state.visible = false;
-  followKernelFile(work);
   if (!drawKernelProblem(ui, area) && work.result()) drawPanels(ui, area, gap);
   drawTopDialog(ui, whole);
   ImGui::End();

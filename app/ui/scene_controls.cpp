@@ -11,14 +11,8 @@ namespace {
 
 using Setter = std::function<void(Scene&, Count)>;
 
-// The 1D/2D/3D switch stays where the user put it while they drag an axis down to 1.
-struct ChosenDimensions {
-  Dim3 block{0, 0, 0};
-  int dimensions = 1;
-};
-
 void change(Ui& ui, const std::function<void(Scene&)>& edit) {
-  Scene scene = settledScene(ui.work);
+  Scene scene = sceneAsLaunched(ui.work);
   edit(scene);
   ui.work.edit(std::move(scene));
 }
@@ -75,7 +69,7 @@ struct Axis {
 constexpr std::array kAxes{Axis{"x", &Dim3::x}, Axis{"y", &Dim3::y}, Axis{"z", &Dim3::z}};
 
 void addBlockControls(Ui& ui, ControlRows& rows, ChosenDimensions& shape) {
-  const Dim3 block = settledScene(ui.work).block;
+  const Dim3 block = sceneAsLaunched(ui.work).block;
   rows.push_back(headingRow(ui, "blockDim", ui.palette.blockDim, "{0} {0|thread|threads}"_t(grouped(volume(block)))));
   rows.push_back({[&ui, &shape](Rect rect) {
     const auto chosen = segments(ui, "dimensions", rect, {"1D", "2D", "3D"}, shape.dimensions - 1);
@@ -94,7 +88,7 @@ void addBlockControls(Ui& ui, ControlRows& rows, ChosenDimensions& shape) {
 }
 
 void addGridControls(Ui& ui, ControlRows& rows, int dimensions) {
-  const Dim3 grid = settledGrid(ui.work);
+  const Dim3 grid = launchedGrid(ui.work);
   rows.push_back(headingRow(ui, "gridDim", ui.palette.text, "{0} {0|block|blocks}"_t(grouped(volume(grid)))));
   rows.push_back({[&ui, grid](Rect rect) {
     const auto chosen = segments(ui, "grid", rect, {"round up"_t, "round down"_t, "by hand"_t},
@@ -159,8 +153,8 @@ void addImageControls(Ui& ui, ControlRows& rows) {
 }
 
 void addLaunchControls(Ui& ui, ControlRows& rows) {
-  ChosenDimensions& shape = ui.work.part<ChosenDimensions>();
-  const Dim3 block = settledScene(ui.work).block;
+  ChosenDimensions& shape = ui.work.blockDimensions;
+  const Dim3 block = sceneAsLaunched(ui.work).block;
   if (shape.block != block) shape = {block, dimensionsOf(block)};
   if (ui.work.showsControl("block")) addBlockControls(ui, rows, shape);
   if (ui.work.showsControl("grid")) addGridControls(ui, rows, shape.dimensions);

@@ -28,6 +28,7 @@ class TrackedTarget {
 struct Selection {
   TrackedTarget pinned;
   TrackedTarget hovered;
+  TrackedTarget inCompared;                // the same place in the scene that Compare holds
   std::optional<Target> hoveredThisFrame;  // becomes `hovered` for the next, so that all views agree within a frame
   bool pointerRests = false;               // the keyboard has taken over until the pointer moves again
 

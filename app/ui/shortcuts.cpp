@@ -12,13 +12,6 @@ namespace {
 constexpr std::array kNavigationKeys{ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow,
                                      ImGuiKey_Space,     ImGuiKey_Home,       ImGuiKey_End,     ImGuiKey_Escape};
 
-// ImGui acts on Escape before a frame's own code runs, so this goes by how the last frame ended.
-struct KeyboardUse {
-  bool captured = false;
-  bool navigating = false;
-  ImGuiKeyChord modifiers = 0;
-};
-
 // A slow frame can take in both a key's press and the release of its Ctrl, so the events are read in order.
 ImGuiKeyChord modifiersAtPress(ImGuiKey key, ImGuiKeyChord modifiers) {
   for (const ImGuiInputEvent& event : ImGui::GetCurrentContext()->InputEventsTrail) {
@@ -65,23 +58,25 @@ const WindowCommand& command(std::string_view id) {
   return *found;
 }
 
-void runShortcuts(Workspace& work) {
+void runShortcuts(Ui& ui) {
+  Workspace& work = ui.work;
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   const bool captured =
       context.IO.WantTextInput || !work.dialogs.empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   // Escape drops ImGui's focus but leaves its cursor on, and Tab then finds no widget to go on from.
   if (!captured && context.NavId == 0) ImGui::SetNavCursorVisible(false);
-  const KeyboardUse now{captured, context.NavCursorVisible, context.IO.KeyMods};
-  const KeyboardUse before = std::exchange(work.part<KeyboardUse>(), now);
-  if (now.captured || before.captured) return;
-  const bool navigating = now.navigating || before.navigating;
+  // ImGui acts on Escape before a frame's own code runs, so how the last frame ended counts too.
+  const bool wasCaptured = std::exchange(ui.keyboard.captured, captured);
+  const bool navigating = std::exchange(ui.keyboard.navigating, context.NavCursorVisible) || context.NavCursorVisible;
+  const ImGuiKeyChord modifiers = std::exchange(ui.keyboard.modifiers, context.IO.KeyMods);
+  if (captured || wasCaptured) return;
   if (!navigating) {
     for (const ImGuiKey key : kNavigationKeys) {
       if (key != ImGuiKey_Escape) ImGui::SetKeyOwner(key, ImGui::GetID("shortcuts"));
     }
   }
   for (const WindowCommand& entry : commands()) {
-    if (isPressed(entry, navigating, before.modifiers) && entry.isEnabled(work)) entry.run(work);
+    if (isPressed(entry, navigating, modifiers) && entry.isEnabled(work)) entry.run(work);
   }
 }
 

@@ -15,11 +15,6 @@ namespace {
 constexpr double kFineValues = 32;
 constexpr double kFineShare = 0.6;
 
-struct Typing {
-  std::string id;
-  std::string text;
-};
-
 Count keyboardStep() {
   if (!ImGui::IsItemFocused() || !ImGui::GetIO().NavVisible) return 0;
   Count step = 0;
@@ -30,28 +25,27 @@ Count keyboardStep() {
   return ImGui::GetIO().KeyShift ? step * 16 : step;
 }
 
-bool numberBox(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range) {
-  Typing& typing = ui.work.part<Typing>();
-  std::string text = typing.id == id ? typing.text : std::to_string(value);
+void centredBox(Ui& ui, const std::string& id, Rect rect, std::string& text) {
   const TextStyle style = shrunkToFit(ui.canvas, text, ui.code(), rect.w - ui.em * 0.3);
   ui.canvas.pushFont(style.font, style.size);
   const Vec2 spare = rect.size() - Vec2(ui.canvas.widthOf(text, style) + 2, ImGui::GetFontSize());
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, native(Vec2{std::max(0.0, spare.x / 2), std::max(0.0, spare.y / 2)}));
-  ui.landmarks[id] = rect;
+  ui.widgetRects[id] = rect;
   ImGui::SetCursorScreenPos(native(rect.corner()));
   ImGui::SetNextItemWidth(static_cast<float>(rect.w));
   ImGui::InputText(("##" + id).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleVar();
   ImGui::PopFont();
-  if (ImGui::IsItemActive()) {
-    typing = {id, text};
-    return false;
-  }
-  if (typing.id == id) typing = {};
-  if (!ImGui::IsItemDeactivatedAfterEdit()) return false;
-  const std::optional<Count> typed = parseInteger(narrowed(text));
+}
+
+bool numberBox(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range) {
+  const auto text =
+      editValue(ui, id, std::to_string(value), [&](std::string& held) { centredBox(ui, id, rect, held); });
+  if (!text) return false;
+  const std::optional<Count> typed = parseInteger(narrowed(*text));
   if (!typed || *typed < range.least || *typed > range.mostTyped) {
-    ui.work.notify("\"{0}\" is not a whole number from {1} to {2}."_t(excerpt(text, 20), range.least, range.mostTyped));
+    ui.work.notify(
+        "\"{0}\" is not a whole number from {1} to {2}."_t(excerpt(*text, 20), range.least, range.mostTyped));
     return false;
   }
   value = *typed;
@@ -78,15 +72,15 @@ Count SliderRange::valueAt(double share) const {
 
 bool slider(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range) {
   const Count before = value;
-  const Touch touch = touchArea(ui, id, rect);
+  const ButtonState state = invisibleButton(ui, id, rect);
   const double radius = ui.em * 0.52;
-  const Rect track = ui.landmarks[id + ".track"] =
+  const Rect track = ui.widgetRects[id + ".track"] =
       Rect::around(rect.centre(), {std::max(1.0, rect.w - 2 * radius), ui.em * 0.28});
   const auto knob = [&] { return Vec2(track.x + track.w * range.shareOf(value), track.centre().y); };
   const ImGuiIO& io = ImGui::GetIO();
   // Taking hold of the knob does not move it: at the far end one pixel is worth hundreds.
   const bool restsOnKnob = io.MouseDragMaxDistanceSqr[0] == 0 && std::abs(io.MousePos.x - knob().x) <= radius;
-  if (touch.held && io.MouseDown[0] && !restsOnKnob) value = range.valueAt((io.MousePos.x - track.x) / track.w);
+  if (state.held && io.MouseDown[0] && !restsOnKnob) value = range.valueAt((io.MousePos.x - track.x) / track.w);
   if (const Count step = keyboardStep(); step != 0)
     value = std::clamp(value + step, range.least, std::max(range.most, value));
 
@@ -94,7 +88,7 @@ bool slider(Ui& ui, const std::string& id, Rect rect, Count& value, const Slider
   ui.canvas.fill({track.x, track.y, knob().x - track.x, track.h}, ui.palette.accent, track.h / 2);
   const Rect disc = Rect::around(knob(), Vec2(2, 2) * radius);
   ui.canvas.fill(disc, ui.palette.accent, radius);
-  ui.canvas.fill(disc.inset(std::round(ui.em * (touch.hovered || touch.held ? 0.26 : 0.14))), ui.palette.card, radius);
+  ui.canvas.fill(disc.inset(std::round(ui.em * (state.hovered || state.held ? 0.26 : 0.14))), ui.palette.card, radius);
   return value != before;
 }
 

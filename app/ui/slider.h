@@ -16,7 +16,7 @@ struct SliderRange {
 
 // Each returns whether it changed `value`. The arrow keys move a focused slider by one.
 bool slider(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range);
-// A slider, and a box to type in whose landmark is "id.box".
+// A slider, and a box to type in whose id is "id.box".
 bool sliderWithBox(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range);
 
 }  // namespace gridlens

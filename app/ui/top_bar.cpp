@@ -18,7 +18,7 @@ void drawMenuItems(Ui& ui, Menu menu) {
     if (entry.startsGroup) ImGui::Separator();
     const bool chosen = ImGui::MenuItem((ui.say(entry.label) + "###" + entry.id).c_str(), entry.keyName().c_str(),
                                         entry.checked && entry.checked(ui.work), entry.isEnabled(ui.work));
-    ui.landmarks["item." + entry.id] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    ui.widgetRects["item." + entry.id] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
     if (chosen) entry.run(ui.work);
   }
 }
@@ -64,16 +64,16 @@ void drawEngine(Ui& ui, Rect area) {
   TextStyle style = ui.aside();
   style.color = ran.onGpu ? ui.palette.good : ui.palette.text;
   const Rect pill = area.cutRight(std::min(area.w, ui.canvas.widthOf(ui.say(name), style) + ui.em * 2.9));
-  const Touch touch = touchArea(ui, "engine", pill);
+  const ButtonState state = invisibleButton(ui, "engine", pill);
   tooltip(ui,
           ran.onGpu ? "The kernel ran on this GPU."_t : ran.whyNotGpu.then("The same kernel source ran on the CPU."_t));
-  ui.canvas.fill(pill, ui.palette.card.mixed(style.color, touch.hovered ? 0.18 : 0.09), pill.h / 2);
+  ui.canvas.fill(pill, ui.palette.card.mixed(style.color, state.hovered ? 0.18 : 0.09), pill.h / 2);
   Rect inside = pill.inset(ui.em * 0.8, 0);
   ui.canvas.fill(Rect::around(inside.cutLeft(ui.em * 0.6, ui.em * 0.45).centre(), Vec2(0.6, 0.6) * ui.em),
                  ran.onGpu ? ui.palette.good : ui.palette.muted, ui.em);
   label(ui, inside, name, style);
 
-  if (touch.pressed) ImGui::OpenPopup("engine");
+  if (state.pressed) ImGui::OpenPopup("engine");
   ImGui::SetNextWindowPos(native(Vec2{pill.right(), pill.bottom() + ui.em * 0.3}), ImGuiCond_Always, {1, 0});
   if (!ImGui::BeginPopup("engine")) return;
   const std::array<Phrase, 3> names{"The GPU if there is one"_t, "CUDA only"_t, "CPU only"_t};

@@ -6,7 +6,16 @@
 namespace gridlens {
 
 // Where each widget stood in the last frame, by its id.
-using Landmarks = std::map<std::string, Rect>;
+using WidgetRects = std::map<std::string, Rect>;
+
+// What the keyboard was doing when the last frame ended.
+struct KeyboardState {
+  bool captured = false;    // by a text box, a menu or a dialog
+  bool navigating = false;  // Tab has put a focus ring on a widget
+  ImGuiKeyChord modifiers = 0;
+  std::string editedBox;  // the id of a box that shows a value of the scene, while it holds `editedText` instead
+  std::string editedText;
+};
 
 // What every part of a frame draws with.
 struct Ui {
@@ -15,7 +24,8 @@ struct Ui {
   const Palette& palette;
   const Language& language;
   double em;  // the size of body text, which sets every other length
-  Landmarks& landmarks;
+  WidgetRects& widgetRects;
+  KeyboardState& keyboard;
   std::optional<double> nextFrameIn;
 
   std::string say(const Phrase& phrase) const { return phrase.in(language); }

@@ -52,29 +52,31 @@ Banner resultBanner(const Ui& ui) {
   banner.title = finding.what;
   banner.detail = finding.why.empty() ? finding.where : finding.why;
   if (trace.kernel) banner.detail = finding.why.then(finding.where);
-  if (!ui.work.restriction.controls && (!trace.kernel || ui.work.outcome.fix))
-    banner.buttons.emplace_back("fix", ui.work.outcome.searchingFix ? "Trying…"_t : "Fix it"_t);
+  if (!ui.work.restriction.controls && (!trace.kernel || ui.work.launches.fix))
+    banner.buttons.emplace_back("fix", ui.work.launches.searchingFix() ? "Trying…"_t : "Fix it"_t);
   if (firstFaultyPlace(ui.work)) banner.buttons.emplace_back("first-fault", "Show me"_t);
   return banner;
 }
 
 Banner bannerOf(Ui& ui) {
   const Workspace& work = ui.work;
-  if (!work.outcome.upToDate) ui.redrawIn(0.1);
-  if (!work.outcome.upToDate && (!work.result() || work.now - work.submittedAt > kPatienceSeconds)) {
+  if (!work.launches.upToDate()) ui.redrawIn(0.1);
+  if (!work.launches.upToDate() && (!work.result() || work.now - work.submittedAt > kPatienceSeconds)) {
+    TaskProgress progress = work.launches.progress();
+    if (progress.what.empty()) progress.what = "Launching…"_t;
     return {ui.palette.muted,
-            work.scene().kernel.chosen() ? kernelProgressText() : "Launching…"_t,
+            progressText(progress),
             work.result() ? "The views still show the launch before."_t : Phrase(),
             {},
             {},
             {{"cancel", "Stop"_t}}};
   }
   if (const Phrase problem = kernelProblem(work); !problem.empty()) return {ui.palette.bad, problem};
-  if (!work.outcome.failure.empty() || !work.result()) {
+  if (!work.launches.failure.empty() || !work.result()) {
     const bool stuckOnCuda = work.scene().engine == EngineChoice::cuda;
     return {ui.palette.bad,
             "This scene did not run"_t,
-            work.outcome.failure.then(work.result() ? "The views still show the launch before."_t : Phrase()),
+            work.launches.failure.then(work.result() ? "The views still show the launch before."_t : Phrase()),
             {},
             {},
             {stuckOnCuda ? std::pair{"any-engine", "Use the CPU"_t} : std::pair{"undo", "Undo"_t}}};
@@ -146,7 +148,7 @@ void drawMessage(Ui& ui, const Banner& banner, Rect area) {
   if (findings > 0)
     commandButton(ui, "findings", top.cutLeft(moreWidth).inset(0, ui.em * 0.08), more, Emphasis::outlined);
   if (cut) {
-    touchArea(ui, "verdict", area);
+    invisibleButton(ui, "verdict", area);
     tooltip(ui, banner.detail);
   }
   for (const std::string& line : lines) ui.canvas.text(area.cutTop(lineHeight).leftMiddle(), line, body);
@@ -158,7 +160,7 @@ double verdictHeight(const Ui& ui, double width) { return ui.em * (isNarrow(ui, 
 
 void drawVerdict(Ui& ui, Rect area) {
   const Banner banner = bannerOf(ui);
-  ui.landmarks["banner"] = area;
+  ui.widgetRects["banner"] = area;
   ui.canvas.fill(area, ui.palette.card.mixed(banner.tone, 0.09), ui.em * 0.6);
   ui.canvas.stroke(area.inset(0.5), ui.palette.card.mixed(banner.tone, 0.4), 1, ui.em * 0.6);
   const bool narrow = isNarrow(ui, area.w);

@@ -22,7 +22,7 @@ std::optional<std::size_t> choiceList(Ui& ui, const std::string& id, const std::
   const Vec2 size{std::max(leastWidth, labels + details), ui.em * 1.25};
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const std::string entry = id + "." + std::to_string(i);
-    const Rect row = ui.landmarks[entry] = Rect::at(vec(ImGui::GetCursorScreenPos()), size);
+    const Rect row = ui.widgetRects[entry] = Rect::at(vec(ImGui::GetCursorScreenPos()), size);
     if (ImGui::Selectable(("##" + entry).c_str(), i == selected, 0, native(size))) chosen = i;
     if (i == selected) ImGui::SetItemDefaultFocus();
     ui.canvas.text(row.leftMiddle(), ui.say(choices[i].label), style);
@@ -33,42 +33,42 @@ std::optional<std::size_t> choiceList(Ui& ui, const std::string& id, const std::
 
 }  // namespace
 
-Touch touchArea(Ui& ui, const std::string& id, Rect rect, bool enabled) {
-  ui.landmarks[id] = rect;
+ButtonState invisibleButton(Ui& ui, const std::string& id, Rect rect, bool enabled) {
+  ui.widgetRects[id] = rect;
   ImGui::SetCursorScreenPos(native(rect.corner()));
   ImGui::BeginDisabled(!enabled);
   const bool pressed = ImGui::InvisibleButton(id.c_str(), native(Vec2{std::max(rect.w, 1.0), std::max(rect.h, 1.0)}),
                                               ImGuiButtonFlags_EnableNav);
-  const Touch touch{pressed, ImGui::IsItemHovered(), ImGui::IsItemActive()};
+  const ButtonState state{pressed, ImGui::IsItemHovered(), ImGui::IsItemActive()};
   ImGui::EndDisabled();
-  return touch;
+  return state;
 }
 
 double buttonWidth(Ui& ui, const Phrase& label) { return ui.canvas.widthOf(ui.say(label), ui.heading()) + ui.em * 1.3; }
 
 bool button(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis, bool enabled) {
-  const Touch touch = touchArea(ui, id, rect, enabled);
+  const ButtonState state = invisibleButton(ui, id, rect, enabled);
   const Palette& palette = ui.palette;
   const bool primary = emphasis == Emphasis::primary && enabled;
-  Color back = touch.hovered ? palette.fieldHover : emphasis == Emphasis::quiet ? Color() : palette.field;
-  if (primary) back = palette.accent.mixed(palette.text, touch.hovered ? 0.18 : 0);
-  if (emphasis == Emphasis::outlined && !touch.hovered) back = palette.card;
+  Color back = state.hovered ? palette.fieldHover : emphasis == Emphasis::quiet ? Color() : palette.field;
+  if (primary) back = palette.accent.mixed(palette.text, state.hovered ? 0.18 : 0);
+  if (emphasis == Emphasis::outlined && !state.hovered) back = palette.card;
   ui.canvas.fill(rect, back, rounding(ui));
   if (emphasis == Emphasis::outlined) ui.canvas.stroke(rect.inset(0.5), palette.border, 1, rounding(ui));
   const Color ink = primary ? palette.accent.ink() : palette.text.faded(enabled ? 1 : 0.4);
   const std::string text = ui.say(label);
   const TextStyle style{primary ? Font::bold : Font::text, ui.em * 0.93, ink, Align::centre};
   ui.canvas.text(rect.centre(), text, shrunkToFit(ui.canvas, text, style, rect.w - ui.em * 0.4));
-  return touch.pressed;
+  return state.pressed;
 }
 
 bool checkbox(Ui& ui, const std::string& id, Rect rect, const Phrase& label, bool& value) {
-  const Touch touch = touchArea(ui, id, rect);
-  value = value != touch.pressed;
+  const ButtonState state = invisibleButton(ui, id, rect);
+  value = value != state.pressed;
   const Rect box = Rect::around(rect.cutLeft(ui.em * 1.1, ui.em * 0.45).centre(), Vec2(1.1, 1.1) * ui.em);
   ui.canvas.fill(box,
                  value           ? ui.palette.accent
-                 : touch.hovered ? ui.palette.fieldHover
+                 : state.hovered ? ui.palette.fieldHover
                                  : ui.palette.field,
                  ui.em * 0.25);
   if (value) {
@@ -79,7 +79,7 @@ bool checkbox(Ui& ui, const std::string& id, Rect rect, const Phrase& label, boo
     ui.canvas.stroke(box, ui.palette.muted.faded(0.5), 1, ui.em * 0.25);
   }
   gridlens::label(ui, rect, label, ui.body());
-  return touch.pressed;
+  return state.pressed;
 }
 
 std::optional<std::size_t> segments(Ui& ui, const std::string& id, Rect rect, const std::vector<Phrase>& labels,
@@ -101,8 +101,8 @@ std::optional<std::size_t> segments(Ui& ui, const std::string& id, Rect rect, co
 
 std::optional<std::size_t> dropdown(Ui& ui, const std::string& id, Rect rect, const std::vector<Choice>& choices,
                                     std::size_t selected, Font font, bool enabled) {
-  const Touch touch = touchArea(ui, id, rect, enabled);
-  ui.canvas.fill(rect, touch.hovered ? ui.palette.fieldHover : ui.palette.field, rounding(ui));
+  const ButtonState state = invisibleButton(ui, id, rect, enabled);
+  ui.canvas.fill(rect, state.hovered ? ui.palette.fieldHover : ui.palette.field, rounding(ui));
   Rect inside = rect.inset(ui.em * 0.5, 0);
   const Vec2 tip = inside.cutRight(ui.em * 0.55, ui.em * 0.2).centre() + Vec2(0, ui.em * 0.2);
   ui.canvas.triangle(tip, tip - Vec2(0.27, 0.4) * ui.em, tip - Vec2(-0.27, 0.4) * ui.em, ui.palette.muted);
@@ -111,7 +111,7 @@ std::optional<std::size_t> dropdown(Ui& ui, const std::string& id, Rect rect, co
   closed.size = std::max(closed.size, ui.em * 0.72);
   label(ui, inside, choices[selected].label, closed);
 
-  if (touch.pressed) ImGui::OpenPopup(id.c_str());
+  if (state.pressed) ImGui::OpenPopup(id.c_str());
   if (!ImGui::IsPopupOpen(id.c_str())) return std::nullopt;
   const bool above =
       rect.bottom() + ui.em * 1.9 * static_cast<double>(choices.size() + 1) > ImGui::GetIO().DisplaySize.y;
@@ -124,7 +124,7 @@ std::optional<std::size_t> dropdown(Ui& ui, const std::string& id, Rect rect, co
 }
 
 bool textBox(Ui& ui, const std::string& id, Rect rect, std::string& text, const Phrase& hint, bool takeFocus) {
-  ui.landmarks[id] = rect;
+  ui.widgetRects[id] = rect;
   ImGui::SetCursorScreenPos(native(rect.corner()));
   ImGui::SetNextItemWidth(static_cast<float>(rect.w));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
@@ -135,6 +135,20 @@ bool textBox(Ui& ui, const std::string& id, Rect rect, std::string& text, const 
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   ImGui::PopStyleVar();
   return entered;
+}
+
+std::optional<std::string> editValue(Ui& ui, const std::string& id, const std::string& value,
+                                     const std::function<void(std::string& text)>& drawBox) {
+  KeyboardState& keyboard = ui.keyboard;
+  std::string text = keyboard.editedBox == id ? keyboard.editedText : value;
+  drawBox(text);
+  if (ImGui::IsItemActive()) {
+    keyboard.editedBox = id;
+    keyboard.editedText = text;
+    return std::nullopt;
+  }
+  if (keyboard.editedBox == id) keyboard.editedBox.clear();
+  return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(text) : std::nullopt;
 }
 
 void tooltip(Ui& ui, const Phrase& text) {
@@ -154,6 +168,19 @@ void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style) {
   if (rect.w < style.size) return;
   const Vec2 at{rect.x + rect.w * static_cast<int>(style.align) / 2, rect.centre().y};
   ui.canvas.text(at, elided(ui.canvas, ui.say(text), style, rect.w), style);
+}
+
+Phrase progressText(const TaskProgress& progress) {
+  return progress.done ? progress.what.then(std::to_string(static_cast<int>(*progress.done * 100)) + "%")
+                       : progress.what;
+}
+
+void progressBar(Ui& ui, const std::string& id, Rect rect, double share) {
+  Rect bar = ui.widgetRects[id] = Rect::around(rect.centre(), {rect.w, ui.em * 0.4});
+  ui.canvas.fill(bar, ui.palette.border, bar.h / 2);
+  bar.w *= std::clamp(share, 0.0, 1.0);
+  ui.canvas.fill(bar, ui.palette.accent, bar.h / 2);
+  ui.redrawIn(0.1);
 }
 
 Rect card(Ui& ui, Rect rect) {

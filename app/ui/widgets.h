@@ -1,18 +1,18 @@
 #pragma once
 
-// Widgets that are given their rectangle. Each can be reached with Tab, and leaves a landmark under its id.
+// Widgets that are given their rectangle. Each can be reached with Tab, and notes its place in Ui::widgetRects.
 
 #include "app/ui/ui.h"
 
 namespace gridlens {
 
-struct Touch {
+struct ButtonState {
   bool pressed = false;
   bool hovered = false;
   bool held = false;
 };
 // An invisible button: the base of the others.
-Touch touchArea(Ui& ui, const std::string& id, Rect rect, bool enabled = true);
+ButtonState invisibleButton(Ui& ui, const std::string& id, Rect rect, bool enabled = true);
 
 enum class Emphasis : std::uint8_t { normal, primary, quiet, outlined };
 bool button(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis = Emphasis::normal,
@@ -20,7 +20,7 @@ bool button(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Empha
 double buttonWidth(Ui& ui, const Phrase& label);
 bool checkbox(Ui& ui, const std::string& id, Rect rect, const Phrase& label, bool& value);
 
-// These return the choice that was just made. A choice's landmark is "id.N".
+// These return the choice that was just made. A choice's id is "id.N".
 std::optional<std::size_t> segments(Ui& ui, const std::string& id, Rect rect, const std::vector<Phrase>& labels,
                                     std::size_t selected);
 struct Choice {
@@ -34,10 +34,17 @@ std::optional<std::size_t> dropdown(Ui& ui, const std::string& id, Rect rect, co
 bool textBox(Ui& ui, const std::string& id, Rect rect, std::string& text, const Phrase& hint = {},
              bool takeFocus = false);
 
+// Shows `value` in the text box that `drawBox` draws, and gives what the user typed over it once they have finished.
+std::optional<std::string> editValue(Ui& ui, const std::string& id, const std::string& value,
+                                     const std::function<void(std::string& text)>& drawBox);
+
 // For the widget before it.
 void tooltip(Ui& ui, const Phrase& text);
 // One line, cut short if need be.
 void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style);
+// "Trying sizes… 40%"
+Phrase progressText(const TaskProgress& progress);
+void progressBar(Ui& ui, const std::string& id, Rect rect, double share);
 // Draws the card and returns the room inside it.
 Rect card(Ui& ui, Rect rect);
 

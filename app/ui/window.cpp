@@ -66,11 +66,12 @@ void Window::render() {
   work.update(glfwGetTime());
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  Ui ui{work, canvas, paletteOf(work.settings.theme), work.language(), bodyTextSize(), landmarks, std::nullopt};
+  Ui ui{work,      canvas,      paletteOf(work.settings.theme), work.language(), bodyTextSize(), widgetRects,
+        keyboard_, std::nullopt};
   applyStyle(ui.palette, ui.em);
   ImGui::NewFrame();
   canvas.beginFrame();
-  landmarks.clear();
+  widgetRects.clear();
   canvas.pushFont(Font::text, ui.em * 0.95);
   drawWindow(ui, Rect::at({}, vec(ImGui::GetIO().DisplaySize)));
   ImGui::PopFont();
@@ -135,6 +136,7 @@ void Window::frame() {
 bool Window::isIdle() const { return framesOwed_ == 0 && !woken_ && !hasInput(); }
 
 bool Window::turn(double patience) {
+  if (work.followKernelFile(glfwGetTime())) patience = std::min(patience, FileWatcher::kPeriodSeconds);
   if (nextFrameAt_) patience = std::min(patience, *nextFrameAt_ - glfwGetTime());
   if (isIdle() && patience > 0) {
     if (!ImGui::IsAnyItemActive()) work.store();

@@ -26,7 +26,7 @@ class Window {
 
   Display display;
   WindowCanvas canvas;
-  Landmarks landmarks;
+  WidgetRects widgetRects;
   Count framesDrawn = 0;
 
  private:
@@ -41,6 +41,7 @@ class Window {
   Screenshot readPixels() const;
   void saveScreenshot();
 
+  KeyboardState keyboard_;
   int framesOwed_ = 0;
   std::optional<double> nextFrameAt_;
 };

@@ -15,8 +15,7 @@ constexpr double kNoticeSeconds = 4;
 }  // namespace
 
 Workspace::Workspace(const WindowRequest& request, std::function<void()> wakeFrameLoop)
-    : wake(std::move(wakeFrameLoop)),
-      runner(engines, wake),
+    : scheduler{std::move(wakeFrameLoop)},
       history(request.scene ? *request.scene : loadLastScene()),
       settings(loadSettings()),
       languageOverride(request.language.empty() && request.scene ? request.scene->language : request.language),
@@ -41,27 +40,42 @@ DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
   if (&shown == result()) {
     context.playback = playback;
     context.focus = focus();
+  } else if (const Focus* selected = focus()) {
+    selection.inCompared.target = selected->target;
+    context.focus = selection.inCompared.in(shown);
   }
   return context;
 }
 
 void Workspace::relaunch() {
-  if (outcome.upToDate) submittedAt = now;
+  if (launches.upToDate()) submittedAt = now;
   submitted_ = scene();
-  runner.submit(scene());
+  launches.submit(scene());
+  wake();
 }
 
-void Workspace::adopt(Runner::Outcome newest) {
-  if (newest.result != outcome.result) {
-    playback.threadsRun.reset();
-    playing = false;
-    const auto sizeOf = [](const LaunchResult& shown) { return Point{shown.scene().width, shown.scene().height}; };
-    if (result() && sizeOf(*result()) != sizeOf(*newest.result)) {
-      for (auto& [id, state] : plots) state.camera = {};
-    }
-  }
-  outcome = std::move(newest);
-  if (result() && outcome.failure.empty()) outcome.failure = result()->failure();
+bool Workspace::followKernelFile(double time) {
+  const KernelChoice& kernel = scene().kernel;
+  if (!kernel.chosen() || kernel.isExample()) return false;
+  if (kernelFile_.changed(kernel.file, time)) relaunch();
+  return true;
+}
+
+const Panel* Workspace::panel(const std::string& id) const {
+  const auto found = std::ranges::find(panels, id, &Panel::id);
+  return found == panels.end() ? nullptr : &*found;
+}
+
+void Workspace::pollLaunches() {
+  const auto shownSize = [&] { return result() ? Point{result()->scene().width, result()->scene().height} : Point(); };
+  const Point sizeBefore = shownSize();
+  const std::size_t serialBefore = result() ? result()->serial : 0;
+  launches.poll(now);
+  if (!result() || result()->serial == serialBefore) return;
+  playback.threadsRun.reset();
+  playing = false;
+  if (shownSize() == sizeBefore) return;
+  for (auto& [id, state] : plots) state.camera = {};
 }
 
 void Workspace::play(double seconds) {
@@ -78,7 +92,7 @@ void Workspace::play(double seconds) {
 void Workspace::update(double time) {
   const double elapsed = time - std::exchange(now, time);
   if (submitted_ != scene()) relaunch();
-  adopt(runner.poll());
+  pollLaunches();
   play(elapsed);
   selection.hovered.target = std::exchange(selection.hoveredThisFrame, std::nullopt);
 }

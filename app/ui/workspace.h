@@ -2,15 +2,18 @@
 
 #include <map>
 #include <set>
-#include <typeindex>
 
+#include "app/ui/course/course_state.h"
 #include "app/ui/dialogs/dialog.h"
+#include "app/ui/dialogs/export_choices.h"
 #include "app/ui/history.h"
+#include "app/ui/kernel/file_watcher.h"
+#include "app/ui/launch_queue.h"
+#include "app/ui/lenses/lens_state.h"
 #include "app/ui/open_window.h"
-#include "app/ui/runner.h"
+#include "app/ui/panels/panel.h"
 #include "app/ui/selection.h"
 #include "app/ui/settings.h"
-#include "app/view/plot.h"
 
 namespace gridlens {
 
@@ -31,6 +34,12 @@ struct Restriction {
   std::optional<CellLabel> labels;  // in place of CellLabel::automatic
 };
 
+// The 1D/2D/3D switch, which stays where the user put it while they drag an axis of `block` down to 1.
+struct ChosenDimensions {
+  Dim3 block{0, 0, 0};
+  int dimensions = 1;
+};
+
 // All of the window's state. It knows nothing of ImGui or OpenGL.
 class Workspace {
  public:
@@ -39,17 +48,22 @@ class Workspace {
   const Scene& scene() const { return history.current(); }
   void edit(Scene scene) { history.edit(std::move(scene)); }
   // Null until the first launch is back.
-  const LaunchResult* result() const { return outcome.result.get(); }
+  const LaunchResult* result() const { return launches.result.get(); }
   const Focus* focus() { return result() ? selection.focusIn(*result()) : nullptr; }
   const Language& language() const;
   DrawContext contextOf(const LaunchResult& shown, double em);
 
+  // Null if there is none of that id.
+  const Panel* panel(const std::string& id) const;
   bool showsView(const std::string& id) const { return !restriction.views || restriction.views->contains(id); }
   bool showsControl(const std::string& id) const { return !restriction.controls || restriction.controls->contains(id); }
 
-  // Hands a changed scene to the runner and takes in what it has finished.
+  // Hands a changed scene to the launch queue and takes in what has finished.
   void update(double time);
   void relaunch();
+  // Launches again if the kernel's file or a header was saved. False if the scene has no file to follow.
+  bool followKernelFile(double time);
+  void wake() const { scheduler.wake(); }
   // Pins a target and brings it into view in every plot.
   void select(const Target& target, bool zoomIn);
   void seek(Count stepsDone);
@@ -61,18 +75,11 @@ class Workspace {
   // Saves the settings and the scene if they have changed.
   void store();
 
-  // State that only one feature needs, made on first use.
-  template <class Part>
-  Part& part() {
-    std::shared_ptr<void>& held = parts_[typeid(Part)];
-    if (!held) held = std::make_shared<Part>();
-    return *static_cast<Part*>(held.get());
-  }
-
-  const std::function<void()> wake;  // any thread may call it
+  // First, since the tasks of the members below use them.
+  Scheduler scheduler;
   Engines engines;
-  Runner runner;
-  Runner::Outcome outcome;
+
+  LaunchQueue launches{engines, scheduler};
   History history;
   Settings settings;
   std::string languageOverride;  // from --lang or a scene file, until the user switches
@@ -84,8 +91,15 @@ class Workspace {
   std::shared_ptr<const LaunchResult> compared;
   bool concealed = false;
   bool presenting = false;
+  bool presentsLowerCard = false;
   Restriction restriction;
 
+  CourseState course;
+  LensState lenses;
+  ExportChoices exportChoices;
+  ChosenDimensions blockDimensions;
+
+  const std::vector<Panel> panels = makePanels();
   std::string mainTab = "coverage";
   std::string lowerTab = "code";
   std::map<std::string, PlotState> plots;
@@ -102,7 +116,7 @@ class Workspace {
   bool wantsToQuit = false;
 
  private:
-  void adopt(Runner::Outcome newest);
+  void pollLaunches();
   void play(double seconds);
 
   std::optional<Scene> submitted_;
@@ -110,7 +124,7 @@ class Workspace {
   Settings storedSettings_;
   bool storeFailed_ = false;
   double stepsOwed_ = 0;
-  std::map<std::type_index, std::shared_ptr<void>> parts_;
+  FileWatcher kernelFile_;
 };
 
 }  // namespace gridlens

@@ -17,7 +17,7 @@ Feedback predict(const char* name, const std::string& typed, const Scene& scene 
 
 Feedback click(const ClickTask& task, Point at, const Scene& scene = {}) {
   const Trace trace = launchOnCpu(scene);
-  return checkClick(task, findSpot(trace, at).value(), trace);
+  return checkClick(task, findCell(trace, at).value(), trace);
 }
 
 TEST(Prediction, FollowsTheLiveLaunch) {

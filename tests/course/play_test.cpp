@@ -62,7 +62,7 @@ class Student {
   void operator()(const ClickTask& task) const {
     Count accepted = 0;
     for (Count record = 0; record < start_.trace.records; ++record) {
-      const Feedback feedback = checkClick(task, spotOfRecord(start_.trace, record), start_.trace);
+      const Feedback feedback = checkClick(task, cellOfRecord(start_.trace, record), start_.trace);
       accepted += feedback.right ? 1 : 0;
       if (!feedback.right) expectHint(feedback);
     }

@@ -17,27 +17,27 @@ std::set<std::tuple<Count, Count, int>> picture(const Scene& scene) {
     cells.emplace(i % scene.width, i / scene.width, trace.marks.get()[i] & (kWritten | kWrittenAgain));
   }
   for (Count i = 0; i < trace.records; ++i) {
-    const Spot spot = spotOfRecord(trace, i);
-    if (!scene.contains(spot.at)) cells.emplace(spot.at.x, spot.at.y, static_cast<int>(spot.record.value().state()));
+    const MapCell cell = cellOfRecord(trace, i);
+    if (!scene.contains(cell.at)) cells.emplace(cell.at.x, cell.at.y, static_cast<int>(cell.record.value().state()));
   }
   return cells;
 }
 
-TEST(Puzzle, OnlyTheCulpritFitsThePicture) {
+TEST(Puzzle, OnlyTheAnswerFitsThePicture) {
   std::set<std::string> causes;
   std::set<std::size_t> positions;
   for (std::uint32_t seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     const Puzzle puzzle = makePuzzle(seed, launchOnCpu);
-    ASSERT_EQ(puzzle.suspects.size(), 4U);
+    ASSERT_EQ(puzzle.causes.size(), 4U);
     EXPECT_FALSE(Launched(puzzle.scene()).analysis.clean());
-    for (std::size_t i = 0; i < puzzle.suspects.size(); ++i) {
-      const Feedback feedback = checkSuspect(puzzle, i);
-      EXPECT_EQ(feedback.right, picture(puzzle.suspects[i].scene) == picture(puzzle.scene()));
+    for (std::size_t i = 0; i < puzzle.causes.size(); ++i) {
+      const Feedback feedback = checkCause(puzzle, i);
+      EXPECT_EQ(feedback.right, picture(puzzle.causes[i].scene) == picture(puzzle.scene()));
       EXPECT_EQ(feedback.right, feedback.hint.empty());
     }
-    causes.insert(puzzle.suspects[puzzle.culprit].name.english());
-    positions.insert(puzzle.culprit);
+    causes.insert(puzzle.causes[puzzle.answer].name.english());
+    positions.insert(puzzle.answer);
   }
   EXPECT_EQ(causes.size(), 14U);
   EXPECT_EQ(positions.size(), 4U);

@@ -73,7 +73,7 @@ TEST_F(ProbeOnGpu, EveryKernelIsTimedOnlyIfItStaysInBounds) {
 }
 
 TEST_F(ProbeOnGpu, MeasuresEveryShapeOfARightKernel) {
-  const Measurement measurement = measure(sceneOf(300, 200, {16, 16}));
+  const Measurement measurement = measure(sceneOf(300, 200, {16, 16})).finish();
   EXPECT_GT(measurement.copy.gigabytesPerSecond(), 0);
   for (const ShapeTiming& shape : measurement.shapes) {
     EXPECT_EQ(shape.xy.value_or(Timing()).bytes, 120000);

@@ -58,36 +58,24 @@ TEST(Schedule, IsNeverInvented) {
 
 TEST(Measure, TakesTheMedianAfterWarmingUpAndReportsProgress) {
   std::vector<double> progress;
-  const auto note = [&](Count done, Count total) {
-    progress.push_back(static_cast<double>(done) / static_cast<double>(total));
-  };
-  const Measurement measurement = measure(Scene(), note, {}, FakeProbe::make);
+  const auto note = [&](const TaskProgress& now) { progress.push_back(now.done.value_or(-1)); };
+  const Measurement measurement = measure(Scene(), FakeProbe::make).finish(note);
   EXPECT_EQ(measurement.own.value_or(Timing()).microseconds, 11);
   EXPECT_EQ(measurement.own.value_or(Timing()).bytes, 90);
   EXPECT_EQ(measurement.copy.microseconds, 11);
   EXPECT_TRUE(std::ranges::is_sorted(progress));
-  EXPECT_EQ(progress.back(), 1);
+  EXPECT_EQ(progress.front(), 0);
+  EXPECT_GT(progress.back(), 0.9);
 }
 
 TEST(Measure, TimesOnlyLaunchesThatRunAndStayInBounds) {
-  const Measurement unguarded = measure(sceneOf(9, 5, {4, 2}, Index::rowMajor, Guard::none), {}, {}, FakeProbe::make);
+  const Measurement unguarded = measure(sceneOf(9, 5, {4, 2}, Index::rowMajor, Guard::none), FakeProbe::make).finish();
   EXPECT_FALSE(unguarded.own);
   EXPECT_TRUE(unguarded.shapes.front().xy);
-  EXPECT_FALSE(measure(sceneOf(9, 5, {64, 64}), {}, {}, FakeProbe::make).own);
-  const Measurement wide = measure(sceneOf(9, 5, {4, 2}, Index::blockWidth), {}, {}, FakeProbe::make);
+  EXPECT_FALSE(measure(sceneOf(9, 5, {64, 64}), FakeProbe::make).finish().own);
+  const Measurement wide = measure(sceneOf(9, 5, {4, 2}, Index::blockWidth), FakeProbe::make).finish();
   EXPECT_TRUE(wide.shapes.front().xy);
   EXPECT_FALSE(wide.shapes.back().xy);
-}
-
-TEST(Measure, StopsWhenCancelled) {
-  std::stop_source source;
-  Count steps = 0;
-  const auto cancel = [&](Count done, Count /*total*/) {
-    steps = done;
-    source.request_stop();
-  };
-  EXPECT_THROW(measure(Scene(), cancel, source.get_token(), FakeProbe::make), Cancelled);
-  EXPECT_EQ(steps, 1);
 }
 
 TEST(Recordings, ComeBackFromJsonMarkedAsRecorded) {
@@ -100,7 +88,7 @@ TEST(Recordings, ComeBackFromJsonMarkedAsRecorded) {
   };
   const auto schedule = jsonOf(recordSchedule(scene, FakeProbe::make));
   expectSame(schedule, jsonOf(scheduleFrom(schedule)));
-  const auto measurement = jsonOf(measure(scene, {}, {}, FakeProbe::make));
+  const auto measurement = jsonOf(measure(scene, FakeProbe::make).finish());
   expectSame(measurement, jsonOf(measurementFrom(measurement)));
 }
 

@@ -2,7 +2,7 @@
 #include "app/course/lesson_file.h"
 #include "app/ui/actions.h"
 #include "app/ui/commands.h"
-#include "app/ui/course/classroom.h"
+#include "app/ui/course/course_state.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -11,8 +11,8 @@ namespace {
 class Course : public WindowTest {
  protected:
   void openLesson(const std::string& id, const std::string& language = "") { open({std::nullopt, language, id}); }
-  LessonRun& lesson() { return classroomOf(work()).lesson.value(); }
-  bool has(const std::string& landmark) { return window->landmarks.contains(landmark); }
+  LessonState& lesson() { return work().course.lesson.value(); }
+  bool has(const std::string& widget) { return window->widgetRects.contains(widget); }
 
   void answer(const std::string& text) {
     type(text);
@@ -82,7 +82,7 @@ TEST_F(Course, ALessonIsPlayedWithKeysAndMouseAndProgressIsKept) {
 
   open("");
   press("k");
-  EXPECT_EQ(classroomOf(work()).progress.countDone(findLesson("one-dimension")), 3U);
+  EXPECT_EQ(work().course.progress.countDone(findLesson("one-dimension")), 3U);
   click("lesson:one-dimension");
   EXPECT_EQ(lesson().position, 1U);  // the answer that was only shown
 }
@@ -151,7 +151,7 @@ TEST_F(Course, APuzzleKeepsItsCauseUntilItIsFound) {
   open("");
   press("b");
   enter("puzzle.number", "7");
-  const Puzzle puzzle = classroomOf(work()).puzzle.value().puzzle;
+  const Puzzle puzzle = work().course.puzzle.value().puzzle;
   EXPECT_EQ(puzzle.seed, 7U);
   pointAt(cellOf("coverage", {scene().width - 1, scene().height - 1}).centre());
   EXPECT_FALSE(shows(work().result()->analysis.findings.front().why.english()) || shows("flat id"));
@@ -160,12 +160,12 @@ TEST_F(Course, APuzzleKeepsItsCauseUntilItIsFound) {
     EXPECT_FALSE(command(id).isEnabled(work())) << id;
   }
 
-  click("suspect." + std::to_string((puzzle.culprit + 1) % 4));
+  click("cause." + std::to_string((puzzle.answer + 1) % 4));
   EXPECT_TRUE(shows("With that fault there would be"));
   EXPECT_EQ(cardFaults(), "");
-  click("suspect." + std::to_string(puzzle.culprit));
+  click("cause." + std::to_string(puzzle.answer));
   EXPECT_TRUE(has("puzzle.right") && has("tab.code"));
-  EXPECT_EQ(classroomOf(work()).progress.puzzlesSolved, 0);
+  EXPECT_EQ(work().course.progress.puzzlesSolved, 0);
   press("ctrl+w");
   EXPECT_TRUE(has("guard") && has("fix"));
 }

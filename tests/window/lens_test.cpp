@@ -29,7 +29,7 @@ class BackwardProbe final : public Probe {
 
 class Lenses : public WindowTest {
  protected:
-  LensState& lenses() { return work().part<LensState>(); }
+  LensState& lenses() { return work().lenses; }
   const Palette& palette() { return paletteOf(work().settings.theme); }
 
   void useDouble() {
@@ -39,9 +39,7 @@ class Lenses : public WindowTest {
     useDouble();
     lenses().startRecording(work());
     lenses().startMeasuring(work());
-    ASSERT_TRUE(waitUntil([&] {
-      return (!lenses().recording || lenses().recording->done()) && (!lenses().measuring || lenses().measuring->done());
-    }));
+    ASSERT_TRUE(waitUntil([&] { return !lenses().recording.running() && !lenses().measuring.running(); }));
   }
 
   std::shared_ptr<std::atomic<bool>> slow = std::make_shared<std::atomic<bool>>(false);
@@ -49,7 +47,7 @@ class Lenses : public WindowTest {
 
 TEST_F(Lenses, AreOffAtFirstAndWarpsColourTheMap) {
   open("size=20x6 block=8x5");
-  EXPECT_FALSE(window->landmarks.contains("panel.warps"));
+  EXPECT_FALSE(window->widgetRects.contains("panel.warps"));
   EXPECT_EQ(lenses().current.warps, nullptr);
   press("ctrl+1");
   EXPECT_TRUE(shows("12 warps: 4 uniform, 5 divergent, 3 idle."));
@@ -60,8 +58,8 @@ TEST_F(Lenses, AreOffAtFirstAndWarpsColourTheMap) {
   click("lens.play");
   EXPECT_EQ(work().playback.unit, StepUnit::warp);
   click("lens.close");
-  EXPECT_FALSE(window->landmarks.contains("panel.warps"));
-  EXPECT_TRUE(window->landmarks.contains("panel.output"));
+  EXPECT_FALSE(window->widgetRects.contains("panel.warps"));
+  EXPECT_TRUE(window->widgetRects.contains("panel.output"));
 }
 
 TEST_F(Lenses, ALargeLaunchIsCountedInTheBackground) {
@@ -125,9 +123,9 @@ TEST_F(Lenses, MeasuringShowsProgressAndCanBeCancelled) {
   *slow = true;
   lenses().startMeasuring(work());
   window->frame();
-  EXPECT_TRUE(window->landmarks.contains("lens.progress"));
+  EXPECT_TRUE(window->widgetRects.contains("lens.progress"));
   click("lens.cancel");
-  EXPECT_TRUE(waitUntil([&] { return !lenses().measuring; }));
+  EXPECT_TRUE(waitUntil([&] { return !lenses().measuring.running(); }));
   EXPECT_TRUE(lenses().failure.empty());
   EXPECT_FALSE(shows("test double"));
   *slow = false;

@@ -110,6 +110,17 @@ TEST_F(MainJob, AnIdleWindowDrawsNothing) {
   EXPECT_EQ(window->framesDrawn, drawn);
 }
 
+TEST_F(MainJob, LaunchesFixesAndSweepsInSlices) {
+  open();
+  work().scheduler.inSlices = true;
+  click("grid.1");
+  EXPECT_TRUE(shows("13 pixels have no thread"));
+  click("fix");
+  EXPECT_TRUE(shows("result=PASS"));
+  press("z");
+  EXPECT_TRUE(shows("clean: 240"));
+}
+
 TEST_F(MainJob, TheNewestSceneWins) {
   open();
   for (Count width = 2000; width <= 2020; ++width) {

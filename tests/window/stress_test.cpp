@@ -26,7 +26,7 @@ class Stress : public WindowTest {
       }
     };
     const Rect whole = Rect::at({}, vec(io.DisplaySize));
-    pointInto(random() % 5 == 0 || window->landmarks.empty() ? whole : pick(window->landmarks).second);
+    pointInto(random() % 5 == 0 || window->widgetRects.empty() ? whole : pick(window->widgetRects).second);
     switch (const auto kind = random() % 10; kind) {
       case 0: io.AddMouseWheelEvent(0, static_cast<float>(random() % 9) - 4); break;
       case 1: strike(pick(std::array{ImGuiKey_Escape, ImGuiKey_Enter, ImGuiKey_Tab, ImGuiKey_Backspace})); break;
@@ -49,7 +49,7 @@ class Stress : public WindowTest {
   // A file picker could write anywhere; full screen and large launches would only be slow.
   void drawTamed() {
     window->frame();
-    if (window->landmarks.contains("file.name")) work().dialogs.clear();
+    if (window->widgetRects.contains("file.name")) work().dialogs.clear();
     work().presenting = work().wantsScreenshot = false;
     window->display.setFullScreen(false);
     const Scene& now = scene();

@@ -167,7 +167,7 @@ TEST_F(Teaching, AChordCountsWhenItsCtrlIsReleasedWithinTheFrame) {
   open();
   xdotool({"keydown", "ctrl"});
   xdotool({"keydown", "e", "keyup", "ctrl", "keyup", "e"});
-  EXPECT_TRUE(window->landmarks.contains("export.preview"));
+  EXPECT_TRUE(window->widgetRects.contains("export.preview"));
 }
 
 TEST_F(Teaching, SettingsAndTheSceneComeBack) {
@@ -192,7 +192,7 @@ TEST_F(Teaching, PresenterModeFillsTheScreenWithLargeType) {
   EXPECT_TRUE(waitUntil([&] { return window->display.framebufferSize().x == 3840; }));
   settle();
   EXPECT_GT(rectOf("banner").h, before * 3);
-  EXPECT_FALSE(window->landmarks.contains("panel.code"));
+  EXPECT_FALSE(window->widgetRects.contains("panel.code"));
   EXPECT_EQ(layoutFaults(), "");
   press("Escape");
   EXPECT_FALSE(work().presenting);

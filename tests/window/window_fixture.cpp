@@ -87,7 +87,8 @@ void WindowTest::settle() {
   double x = 0;
   glfwGetCursorPos(window->display.handle(), &x, &x);
   turn(0);
-  EXPECT_TRUE(waitUntil([&] { return window->isIdle() && work().outcome.upToDate && !work().outcome.searchingFix; }));
+  EXPECT_TRUE(
+      waitUntil([&] { return window->isIdle() && work().launches.upToDate() && !work().launches.searchingFix(); }));
 }
 
 void WindowTest::xdotool(std::vector<std::string> arguments) {
@@ -126,16 +127,16 @@ void WindowTest::press(std::string_view keys) {
 
 void WindowTest::type(const std::string& text) { xdotool({"type", "--delay", "2", "--", text}); }
 
-void WindowTest::enter(const std::string& landmark, const std::string& text) {
-  click(landmark);
+void WindowTest::enter(const std::string& widget, const std::string& text) {
+  click(widget);
   press("ctrl+a");
   type(text);
   press("Return");
 }
 
-Rect WindowTest::rectOf(const std::string& landmark) {
-  const auto found = window->landmarks.find(landmark);
-  if (found == window->landmarks.end()) throw std::runtime_error("the window shows no " + landmark);
+Rect WindowTest::rectOf(const std::string& widget) {
+  const auto found = window->widgetRects.find(widget);
+  if (found == window->widgetRects.end()) throw std::runtime_error("the window shows no " + widget);
   return found->second;
 }
 

@@ -29,17 +29,17 @@ class WindowTest : public testing::Test {
   void xdotool(std::vector<std::string> arguments);
   void pointAt(Vec2 at);
   void click(Vec2 at);
-  void click(const std::string& landmark) { click(rectOf(landmark).centre()); }
+  void click(const std::string& widget) { click(rectOf(widget).centre()); }
   void drag(Vec2 from, Vec2 to);
   // xdotool's names, with spaces between: "ctrl+z Right".
   void press(std::string_view keys);
   void type(const std::string& text);
   // Replaces a text box's content and presses Enter.
-  void enter(const std::string& landmark, const std::string& text);
+  void enter(const std::string& widget, const std::string& text);
 
   Workspace& work() { return window->work; }
   const Scene& scene() { return window->work.scene(); }
-  Rect rectOf(const std::string& landmark);
+  Rect rectOf(const std::string& widget);
   Rect cellOf(const std::string& plot, Point cell);
   // The commonest colour in the cell: its fill, whatever is drawn on it.
   Color colorOf(const std::string& plot, Point cell);

@@ -1,7 +1,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
-#include "app/ui/course/parts.h"
+#include "app/ui/course/cards.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/panels/panels.h"
 
@@ -15,7 +15,7 @@ Path usualFolder(const Workspace& work) {
 // The open tabs, and the cards beside them.
 std::vector<LessonView> viewsOnScreen(Workspace& work) {
   std::vector<LessonView> views;
-  for (const Panel& panel : panels()) {
+  for (const Panel& panel : work.panels) {
     const auto plot = work.plots.find(panel.id);
     const bool shown =
         panel.id == work.mainTab || panel.id == work.lowerTab || (plot != work.plots.end() && plot->second.visible);
@@ -29,8 +29,9 @@ std::vector<LessonView> viewsOnScreen(Workspace& work) {
 class AddSceneDialog final : public Dialog {
  public:
   explicit AddSceneDialog(Workspace& work) {
-    const Classroom& room = classroomOf(work);
-    const Path file = room.lesson && !room.lesson->lesson.file.empty() ? room.lesson->lesson.file : room.myLesson;
+    const CourseState& course = work.course;
+    const Path file =
+        course.lesson && !course.lesson->lesson.file.empty() ? course.lesson->lesson.file : course.myLesson;
     file_ = utf8(file.empty() ? usualFolder(work) / "my-lesson.toml" : file);
   }
 
@@ -67,9 +68,9 @@ class AddSceneDialog final : public Dialog {
     const std::size_t steps = lesson.steps.size();
     work.notify("Added step {0} to {1}"_t(steps, excerpt(utf8(lesson.file), 300)));
     work.settings.folder = utf8(lesson.file.parent_path());
-    Classroom& room = classroomOf(work);
-    room.myLesson = lesson.file;
-    if (room.lesson && room.lesson->lesson.file == lesson.file) openLesson(work, std::move(lesson), steps - 1);
+    CourseState& course = work.course;
+    course.myLesson = lesson.file;
+    if (course.lesson && course.lesson->lesson.file == lesson.file) openLesson(work, std::move(lesson), steps - 1);
   }
 
   std::string text_;

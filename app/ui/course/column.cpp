@@ -22,7 +22,7 @@ void Column::addNote(const std::string& id, Color tone, const Phrase& title, con
   const RichText heading(ui_, ui_.say(title), {Font::bold, ui_.em, tone}, area_.w - 2 * padding.x);
   const RichText body(ui_, text, ui_.body(), area_.w - 2 * padding.x);
   add(heading.height() + body.height() + 2 * padding.y, 0.7, [=, this](Rect rect) {
-    ui_.landmarks[id] = rect;
+    ui_.widgetRects[id] = rect;
     ui_.canvas.fill(rect, ui_.palette.card.mixed(tone, 0.11), ui_.em * 0.45);
     heading.draw(ui_.canvas, rect.corner() + padding);
     body.draw(ui_.canvas, rect.corner() + padding + Vec2(0, heading.height()));

@@ -16,6 +16,6 @@ std::vector<WindowCommand> courseCommands();
 bool drawCourseSidebar(Ui& ui, Rect& area, double gap);
 bool drawCourseBanner(Ui& ui, Rect& area, double gap);
 
-void drawSizesPanel(Ui& ui, Rect header, Rect body);
+PanelContent sizesPanel();
 
 }  // namespace gridlens

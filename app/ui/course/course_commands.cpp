@@ -1,6 +1,6 @@
 #include "app/course/lesson_file.h"
+#include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
-#include "app/ui/course/parts.h"
 #include "app/ui/dialogs/dialogs.h"
 
 namespace gridlens {
@@ -9,7 +9,7 @@ namespace {
 using Work = Workspace&;
 
 void nextStep(Work work) {
-  std::optional<LessonRun>& run = classroomOf(work).lesson;
+  std::optional<LessonState>& run = work.course.lesson;
   if (!run) return;
   // In front of a class, the clicker first gives the answer.
   if (work.presenting && work.concealed) return showAnswer(work, *run);
@@ -17,19 +17,19 @@ void nextStep(Work work) {
 }
 
 bool hasNextStep(Work work) {
-  const std::optional<LessonRun>& run = classroomOf(work).lesson;
+  const std::optional<LessonState>& run = work.course.lesson;
   if (!run) return false;
   return run->position + 1 < run->lesson.steps.size() || lessonAfter(run->lesson) ||
          (work.presenting && work.concealed);
 }
 
 bool hasPreviousStep(Work work) {
-  const std::optional<LessonRun>& run = classroomOf(work).lesson;
+  const std::optional<LessonState>& run = work.course.lesson;
   return run && run->position > 0;
 }
 
 void previousStep(Work work) {
-  std::optional<LessonRun>& run = classroomOf(work).lesson;
+  std::optional<LessonState>& run = work.course.lesson;
   if (run && run->position > 0) enterStep(work, *run, run->position - 1);
 }
 
@@ -51,7 +51,7 @@ std::vector<WindowCommand> courseCommands() {
        "Back to all views and controls"_t,
        {ImGuiMod_Ctrl | ImGuiKey_W},
        leaveCourse,
-       [](Work work) { return classroomOf(work).ownHistory.has_value(); }},
+       [](Work work) { return work.course.ownHistory.has_value(); }},
       {"puzzle", kMenu, "Find the bug"_t, {ImGuiKey_B}, [](Work work) { openPuzzle(work); }},
       {"sizes",
        kMenu,

@@ -1,5 +1,5 @@
 #include "app/course/lesson_file.h"
-#include "app/ui/course/parts.h"
+#include "app/ui/course/cards.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/widgets.h"
 
@@ -15,7 +15,7 @@ class CourseDialog final : public Dialog {
 
   void draw(Ui& ui, Rect body, bool /*appearing*/) override {
     const std::vector<Lesson>& course = builtInLessons();
-    const Progress& progress = classroomOf(ui.work).progress;
+    const Progress& progress = ui.work.course.progress;
     const auto isFinished = [&](const Lesson& lesson) { return progress.isFinished(lesson); };
     const auto next = std::ranges::find_if_not(course, isFinished);
     const Rect footer{body.x, body.bottom() - ui.em * 2, body.w / 2, ui.em * 2};
@@ -47,9 +47,9 @@ class CourseDialog final : public Dialog {
   static Count rows() { return ceilDivide(std::ssize(builtInLessons()), 2); }
 
   static bool drawEntry(Ui& ui, const Lesson& lesson, Rect rect, bool isNext) {
-    const Touch touch = touchArea(ui, "lesson:" + lesson.id, rect);
-    if (touch.hovered || isNext)
-      ui.canvas.fill(rect, touch.hovered ? ui.palette.fieldHover : ui.palette.field, ui.em * 0.4);
+    const ButtonState state = invisibleButton(ui, "lesson:" + lesson.id, rect);
+    if (state.hovered || isNext)
+      ui.canvas.fill(rect, state.hovered ? ui.palette.fieldHover : ui.palette.field, ui.em * 0.4);
     Rect inside = rect.inset(ui.em * 0.6, ui.em * 0.2);
     Rect top = inside.cutTop(inside.h * 0.54);
     for (std::size_t step = lesson.steps.size(); step-- > 0;) {
@@ -58,7 +58,7 @@ class CourseDialog final : public Dialog {
     }
     label(ui, top, numberedTitle(lesson, ui.language), ui.heading());
     label(ui, inside, lesson.summary.in(ui.language), ui.aside());
-    return touch.pressed;
+    return state.pressed;
   }
 };
 

@@ -2,8 +2,8 @@
 
 #include "app/course/lesson_file.h"
 #include "app/ui/bars.h"
+#include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
-#include "app/ui/course/parts.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -70,7 +70,7 @@ Phrase givens(const Scene& scene) {
   return "Image {0}, blocks of {1}."_t(sizeText(scene.width, scene.height), sizeText(scene.block));
 }
 
-void drawHiddenOutcome(Ui& ui, LessonRun& run, Rect area) {
+void drawHiddenAnswer(Ui& ui, LessonState& run, Rect area) {
   Rect bar = tintedBar(ui, area, ui.palette.accent);
   if (barButton(ui, "lesson.show", bar, "Show the answer"_t, Emphasis::outlined)) showAnswer(ui.work, run);
   drawLines(ui, bar, ui.palette.accent, "Your turn"_t,
@@ -80,32 +80,32 @@ void drawHiddenOutcome(Ui& ui, LessonRun& run, Rect area) {
 }  // namespace
 
 bool drawCourseSidebar(Ui& ui, Rect& area, double gap) {
-  Classroom& room = classroomOf(ui.work);
-  if (room.lesson) takePageKeys(ui.work);
-  if (!room.lesson && !room.puzzle) return false;
+  CourseState& course = ui.work.course;
+  if (course.lesson) takePageKeys(ui.work);
+  if (!course.lesson && !course.puzzle) return false;
   const Rect inside = card(ui, area.cutLeft(std::clamp(area.w * 0.29, ui.em * 21, ui.em * 27), gap));
-  if (room.lesson) {
-    drawLessonCard(ui, *room.lesson, inside);
-  } else if (room.puzzle) {
-    drawPuzzleCard(ui, *room.puzzle, inside);
+  if (course.lesson) {
+    drawLessonCard(ui, *course.lesson, inside);
+  } else if (course.puzzle) {
+    drawPuzzleCard(ui, *course.puzzle, inside);
   }
   return true;
 }
 
 bool drawCourseBanner(Ui& ui, Rect& area, double gap) {
   Workspace& work = ui.work;
-  Classroom& room = classroomOf(work);
-  if (room.offersCourse && !work.presenting) drawOffer(ui, area.cutTop(ui.em * 2.6, gap));
-  if (!work.result() || !work.outcome.failure.empty()) return false;
-  const auto place = [&] { return ui.landmarks["banner"] = area.cutTop(verdictHeight(ui, area.w), gap); };
-  if (room.puzzle && !room.puzzle->solved) {
+  CourseState& course = work.course;
+  if (course.offersCourse && !work.presenting) drawOffer(ui, area.cutTop(ui.em * 2.6, gap));
+  if (!work.result() || !work.launches.failure.empty()) return false;
+  const auto place = [&] { return ui.widgetRects["banner"] = area.cutTop(verdictHeight(ui, area.w), gap); };
+  if (course.puzzle && !course.puzzle->solved) {
     drawLines(ui, tintedBar(ui, place(), ui.palette.accent), ui.palette.accent, "Which fault made this picture?"_t,
               givens(work.scene()), ui.body());
     return true;
   }
-  if (!room.lesson || (!work.concealed && (!room.lesson->awaitsAnswer() || work.playback.threadsRun))) return false;
+  if (!course.lesson || (!work.concealed && (!course.lesson->awaitsAnswer() || work.playback.threadsRun))) return false;
   if (work.concealed) {
-    drawHiddenOutcome(ui, *room.lesson, place());
+    drawHiddenAnswer(ui, *course.lesson, place());
   } else {
     drawSymptoms(ui, *work.result(), place());
   }

@@ -5,13 +5,13 @@
 #include "app/course/quantities.h"
 #include "app/ui/commands.h"
 #include "app/ui/controls.h"
+#include "app/ui/course/cards.h"
 #include "app/ui/course/column.h"
-#include "app/ui/course/parts.h"
 
 namespace gridlens {
 namespace {
 
-std::optional<std::size_t> drawStepBars(Ui& ui, const LessonRun& run, Rect row) {
+std::optional<std::size_t> drawStepBars(Ui& ui, const LessonState& run, Rect row) {
   const std::size_t steps = run.lesson.steps.size();
   label(ui, row.cutRight(ui.em * 3), Phrase(std::to_string(run.position + 1) + " / " + std::to_string(steps)),
         ui.aside().aligned(Align::right));
@@ -19,12 +19,12 @@ std::optional<std::size_t> drawStepBars(Ui& ui, const LessonRun& run, Rect row) 
   std::optional<std::size_t> chosen;
   for (std::size_t step = 0; step < steps; ++step) {
     Rect place = row.cutLeft(width);
-    const Touch touch = touchArea(ui, "lesson.step." + std::to_string(step), place);
+    const ButtonState state = invisibleButton(ui, "lesson.step." + std::to_string(step), place);
     tooltip(ui, run.lesson.steps[step].title.in(ui.language));
-    if (touch.pressed) chosen = step;
+    if (state.pressed) chosen = step;
     place.cutRight(std::min(ui.em * 0.25, width / 4));
     const bool current = step == run.position;
-    ui.canvas.fill(Rect::around(place.centre(), {place.w, ui.em * (current || touch.hovered ? 0.5 : 0.3)}),
+    ui.canvas.fill(Rect::around(place.centre(), {place.w, ui.em * (current || state.hovered ? 0.5 : 0.3)}),
                    current ? ui.palette.accent : stepColor(ui, run.lesson, step), ui.em * 0.25);
   }
   return chosen;
@@ -39,7 +39,7 @@ void addControls(Ui& ui, Column& column) {
 }
 
 // Enter moves on to an empty field, and checks the answer when there is none.
-void drawField(Ui& ui, LessonRun& run, std::size_t field, Rect box, bool& submits) {
+void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& submits) {
   Attempt& attempt = run.attempt;
   if (!run.awaitsAnswer()) {
     ui.canvas.fill(box, ui.palette.card.mixed(ui.palette.good, 0.11), ui.em * 0.4);
@@ -53,7 +53,7 @@ void drawField(Ui& ui, LessonRun& run, std::size_t field, Rect box, bool& submit
   if (!submits) attempt.fieldToFocus = empty - attempt.typed.begin();
 }
 
-void addFields(Ui& ui, LessonRun& run, Column& column, bool& submits) {
+void addFields(Ui& ui, LessonState& run, Column& column, bool& submits) {
   const auto* task = std::get_if<PredictTask>(&run.step().task);
   for (std::size_t field = 0; task && field < task->quantities.size(); ++field) {
     column.add(ui.em * 1.8, field == 0 ? 0.5 : 0.3, [&, task, field](Rect row) {
@@ -67,7 +67,7 @@ void addFields(Ui& ui, LessonRun& run, Column& column, bool& submits) {
   }
 }
 
-void addTaskButton(Ui& ui, const LessonRun& run, Column& column, bool& submits) {
+void addTaskButton(Ui& ui, const LessonState& run, Column& column, bool& submits) {
   const LessonStep& step = run.step();
   const bool makes = std::holds_alternative<MakeTask>(step.task);
   // A click is judged at once; a place that was reached with the keys needs the button.
@@ -85,7 +85,7 @@ void addTaskButton(Ui& ui, const LessonRun& run, Column& column, bool& submits) 
   });
 }
 
-void addFeedback(Ui& ui, const LessonRun& run, Column& column) {
+void addFeedback(Ui& ui, const LessonState& run, Column& column) {
   const LessonStep& step = run.step();
   const Attempt& attempt = run.attempt;
   if (attempt.state == Attempt::State::solved) {
@@ -104,7 +104,7 @@ void addFeedback(Ui& ui, const LessonRun& run, Column& column) {
                  makes ? authors + between + worked : worked + between + authors);
 }
 
-void drawFooter(Ui& ui, const LessonRun& run, Rect row) {
+void drawFooter(Ui& ui, const LessonState& run, Rect row) {
   const bool isLast = run.position + 1 == run.lesson.steps.size();
   const Emphasis emphasis = run.awaitsAnswer() ? Emphasis::normal : Emphasis::primary;
   const Phrase onward = isLast ? "Next lesson"_t : run.awaitsAnswer() ? "Skip"_t : "Next"_t;
@@ -127,10 +127,10 @@ std::string numberedTitle(const Lesson& lesson, const Language& language) {
 }
 
 Color stepColor(Ui& ui, const Lesson& lesson, std::size_t step) {
-  return classroomOf(ui.work).progress.isDone(lesson, step) ? ui.palette.good : ui.palette.border;
+  return ui.work.course.progress.isDone(lesson, step) ? ui.palette.good : ui.palette.border;
 }
 
-void drawLessonCard(Ui& ui, LessonRun& run, Rect area) {
+void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   Workspace& work = ui.work;
   watchStep(work, run, !ImGui::IsAnyItemActive());
   const bool leaves = drawCourseHeader(ui, area, numberedTitle(run.lesson, ui.language));

@@ -1,8 +1,8 @@
 #include <utility>
 
 #include "app/course/lesson_file.h"
-#include "app/ui/course/classroom.h"
-#include "app/ui/panels/panels.h"
+#include "app/ui/course/course_state.h"
+#include "app/ui/workspace.h"
 
 namespace gridlens {
 namespace {
@@ -19,8 +19,8 @@ void showViews(Workspace& work, const LessonStep& step, bool withLaterViews) {
   for (const LessonView view : views) {
     allowed.insert(nameOf(view));
     if (view == LessonView::flatId) allowed.insert(nameOf(LessonView::code));
-    const auto panel = std::ranges::find(panels(), nameOf(view), &Panel::id);
-    if (panel == panels().end()) continue;
+    const Panel* panel = work.panel(nameOf(view));
+    if (!panel) continue;
     allowed.insert(panel->view);
     if (panel->slot != Slot::side) (panel->slot == Slot::main ? work.mainTab : work.lowerTab) = panel->id;
     if (panel->plot) work.activePlot = panel->id;
@@ -35,28 +35,28 @@ Restriction restrictionOf(const LessonStep& step) {
 }
 
 void selectPlace(Workspace& work, const Trace& trace, const Place& place) {
-  const std::optional<Spot> spot = findSpot(trace, place);
-  if (!spot) return;
+  const std::optional<MapCell> cell = findCell(trace, place);
+  if (!cell) return;
   const bool isThread = std::holds_alternative<ThreadPlace>(place);
-  work.select(isThread ? Target::record(trace, spot->recordNumber) : Target::cell(spot->at), false);
+  work.select(isThread ? Target::record(trace, cell->recordNumber) : Target::cell(cell->at), false);
 }
 
-std::optional<Spot> selectedSpot(Workspace& work, const LaunchResult& result) {
+std::optional<MapCell> selectedCell(Workspace& work, const LaunchResult& result) {
   const Focus* focus = work.selection.pinned.in(result);
   if (!focus) return std::nullopt;
   // A pixel stands for the thread with its (x, y), even where another thread wrote it.
-  if (focus->target.kind != Target::Kind::thread && focus->cell) return findSpot(result.trace, *focus->cell);
-  return focus->thread ? std::optional(spotOfRecord(result.trace, focus->thread->number)) : std::nullopt;
+  if (focus->target.kind != Target::Kind::thread && focus->cell) return findCell(result.trace, *focus->cell);
+  return focus->thread ? std::optional(cellOfRecord(result.trace, focus->thread->number)) : std::nullopt;
 }
 
-void markDone(Workspace& work, const LessonRun& run) {
-  Progress& progress = classroomOf(work).progress;
+void markDone(Workspace& work, const LessonState& run) {
+  Progress& progress = work.course.progress;
   if (progress.isDone(run.lesson, run.position)) return;
   progress.markDone(run.lesson, run.position);
   keepProgress(work);
 }
 
-void closeAttempt(Workspace& work, LessonRun& run, Attempt::State state) {
+void closeAttempt(Workspace& work, LessonState& run, Attempt::State state) {
   run.attempt.state = state;
   run.attempt.hint = {};
   run.attempt.framesToScroll = kFramesToScroll;
@@ -68,7 +68,7 @@ void closeAttempt(Workspace& work, LessonRun& run, Attempt::State state) {
   work.wake();
 }
 
-void takeFeedback(Workspace& work, LessonRun& run, const Feedback& feedback) {
+void takeFeedback(Workspace& work, LessonState& run, const Feedback& feedback) {
   if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
   run.attempt.hint = feedback.hint;
   run.attempt.fieldToFocus = feedback.wrongField;
@@ -79,18 +79,18 @@ void takeFeedback(Workspace& work, LessonRun& run, const Feedback& feedback) {
 }  // namespace
 
 void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position) {
-  Classroom& room = classroomOf(work);
+  CourseState& course = work.course;
   // A lecturer's file is a talk, which starts at its beginning.
-  const std::size_t first = position.value_or(lesson.file.empty() ? room.progress.nextStep(lesson) : 0);
-  room.puzzle.reset();
-  enterStep(work, room.lesson.emplace(LessonRun{std::move(lesson)}), first);
+  const std::size_t first = position.value_or(lesson.file.empty() ? course.progress.nextStep(lesson) : 0);
+  course.puzzle.reset();
+  enterStep(work, course.lesson.emplace(LessonState{std::move(lesson)}), first);
 }
 
-void enterStep(Workspace& work, LessonRun& run, std::size_t position) {
+void enterStep(Workspace& work, LessonState& run, std::size_t position) {
   run.position = position;
   run.attempt = {};
   const LessonStep& step = run.step();
-  stageScene(work, step.scene, restrictionOf(step));
+  showCourseScene(work, step.scene, restrictionOf(step));
   showViews(work, step, false);
   work.concealed = step.hidesAnswer;
   if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
@@ -107,12 +107,12 @@ const Lesson* lessonAfter(const Lesson& lesson) {
   return lesson.file.empty() && course.end() - found > 1 ? &found[1] : nullptr;
 }
 
-void goForward(Workspace& work, LessonRun& run) {
+void goForward(Workspace& work, LessonState& run) {
   if (run.position + 1 < run.lesson.steps.size()) return enterStep(work, run, run.position + 1);
   if (const Lesson* next = lessonAfter(run.lesson)) openLesson(work, *next, 0);
 }
 
-void watchStep(Workspace& work, LessonRun& run, bool handsOff) {
+void watchStep(Workspace& work, LessonState& run, bool handsOff) {
   const LaunchResult* result = currentResult(work);
   if (!result) return;
   const LessonStep& step = run.step();
@@ -139,22 +139,22 @@ void watchStep(Workspace& work, LessonRun& run, bool handsOff) {
   attempt.hint = looksDone || attempt.misses > (step.hint.empty() ? 0 : 1) ? feedback.hint : Phrase();
 }
 
-void submitAnswer(Workspace& work, LessonRun& run) {
+void submitAnswer(Workspace& work, LessonState& run) {
   const LaunchResult* result = currentResult(work);
   if (!result) return;
   const LessonStep& step = run.step();
   if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
     takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, result->trace, result->analysis));
   } else if (const auto* click = std::get_if<ClickTask>(&step.task)) {
-    const std::optional<Spot> spot = selectedSpot(work, *result);
+    const std::optional<MapCell> cell = selectedCell(work, *result);
     takeFeedback(work, run,
-                 spot ? checkClick(*click, *spot, result->trace) : Feedback{false, "No thread or pixel is there."_t});
+                 cell ? checkClick(*click, *cell, result->trace) : Feedback{false, "No thread or pixel is there."_t});
   } else {
     takeFeedback(work, run, {});
   }
 }
 
-void showAnswer(Workspace& work, LessonRun& run) {
+void showAnswer(Workspace& work, LessonState& run) {
   const LaunchResult* result = currentResult(work);
   if (!result) return;
   work.concealed = false;

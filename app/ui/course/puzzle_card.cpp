@@ -1,40 +1,39 @@
 #include "app/base/text.h"
 #include "app/ui/commands.h"
+#include "app/ui/course/cards.h"
 #include "app/ui/course/column.h"
-#include "app/ui/course/parts.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
 namespace {
 
-bool drawSuspect(Ui& ui, const PuzzleRun& run, std::size_t number, Rect rect) {
-  const Suspect& suspect = run.puzzle.suspects[number];
-  const bool found = run.solved && number == run.puzzle.culprit;
+bool drawCause(Ui& ui, const PuzzleState& run, std::size_t number, Rect rect) {
+  const PossibleCause& cause = run.puzzle.causes[number];
+  const bool found = run.solved && number == run.puzzle.answer;
   const bool open = !run.solved && !run.ruledOut.contains(number);
-  const Touch touch = touchArea(ui, "suspect." + std::to_string(number), rect, open);
+  const ButtonState state = invisibleButton(ui, "cause." + std::to_string(number), rect, open);
   const Palette& palette = ui.palette;
   ui.canvas.fill(rect,
                  found           ? palette.card.mixed(palette.good, 0.14)
-                 : touch.hovered ? palette.fieldHover
+                 : state.hovered ? palette.fieldHover
                                  : palette.field,
                  ui.em * 0.45);
   if (found) ui.canvas.stroke(rect.inset(1), palette.good, 2, ui.em * 0.45);
   const double opacity = open || found ? 1 : 0.4;
   Rect inside = rect.inset(ui.em * 0.7, ui.em * 0.35);
-  label(ui, inside.cutTop(inside.h * 0.54), suspect.name, {Font::text, ui.em * 0.95, palette.text.faded(opacity)});
+  label(ui, inside.cutTop(inside.h * 0.54), cause.name, {Font::text, ui.em * 0.95, palette.text.faded(opacity)});
   const TextStyle code{Font::code, ui.em * 0.82, palette.muted.faded(opacity)};
-  ui.canvas.text(inside.leftMiddle(), suspect.code, shrunkToFit(ui.canvas, suspect.code, code, inside.w));
-  return touch.pressed;
+  ui.canvas.text(inside.leftMiddle(), cause.code, shrunkToFit(ui.canvas, cause.code, code, inside.w));
+  return state.pressed;
 }
 
 // A class shares a puzzle by its number.
-std::optional<std::uint32_t> drawNumber(Ui& ui, PuzzleRun& run, Rect row) {
+std::optional<std::uint32_t> drawNumber(Ui& ui, PuzzleState& run, Rect row) {
   const Phrase name = "Puzzle"_t;
   label(ui, row.cutLeft(ui.canvas.widthOf(ui.say(name), ui.aside()) + 1, ui.em * 0.5), name, ui.aside());
   const bool entered = textBox(ui, "puzzle.number", row.cutLeft(ui.em * 5), run.typedNumber);
   tooltip(ui, "Type a number to get the same puzzle as someone else."_t);
-  label(ui, row, "{0} solved at first try"_t(classroomOf(ui.work).progress.puzzlesSolved),
-        ui.aside().aligned(Align::right));
+  label(ui, row, "{0} solved at first try"_t(ui.work.course.progress.puzzlesSolved), ui.aside().aligned(Align::right));
   if (!entered) return std::nullopt;
   const Count number = parseInteger(narrowed(run.typedNumber)).value_or(-1);
   if (number >= 0 && number <= UINT32_MAX) return static_cast<std::uint32_t>(number);
@@ -45,7 +44,7 @@ std::optional<std::uint32_t> drawNumber(Ui& ui, PuzzleRun& run, Rect row) {
 
 }  // namespace
 
-void drawPuzzleCard(Ui& ui, PuzzleRun& run, Rect area) {
+void drawPuzzleCard(Ui& ui, PuzzleState& run, Rect area) {
   const bool leaves = drawCourseHeader(ui, area, "Find the bug"_t);
   const std::optional<std::uint32_t> wanted = drawNumber(ui, run, area.cutTop(ui.em * 1.7, ui.em * 0.7));
   area.cutBottom(ui.em * 0.35);
@@ -53,10 +52,10 @@ void drawPuzzleCard(Ui& ui, PuzzleRun& run, Rect area) {
 
   Column column(ui, area);
   column.addText(ui.say("This program has one fault. Read the map and the output: which is it?"_t), ui.body(), 0);
-  std::optional<std::size_t> accused;
-  for (std::size_t i = 0; i < run.puzzle.suspects.size(); ++i) {
+  std::optional<std::size_t> chosen;
+  for (std::size_t i = 0; i < run.puzzle.causes.size(); ++i) {
     column.add(ui.em * 3.3, i == 0 ? 0.7 : 0.35, [&, i](Rect rect) {
-      if (drawSuspect(ui, run, i, rect)) accused = i;
+      if (drawCause(ui, run, i, rect)) chosen = i;
     });
   }
   if (run.solved) {
@@ -66,7 +65,7 @@ void drawPuzzleCard(Ui& ui, PuzzleRun& run, Rect area) {
   }
   column.draw("puzzle", false);
 
-  if (accused) accuse(ui.work, run, *accused);
+  if (chosen) chooseCause(ui.work, run, *chosen);
   commandButton(ui, "puzzle", footer, "Another puzzle"_t, run.solved ? Emphasis::primary : Emphasis::normal);
   if (wanted) openPuzzle(ui.work, wanted);
   if (leaves) leaveCourse(ui.work);

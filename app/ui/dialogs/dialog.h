@@ -19,6 +19,9 @@ class Dialog {
   virtual void draw(Ui& ui, Rect body, bool appearing) = 0;
 
   bool finished = false;
+  // As of the last frame.
+  bool wasOnTop = false;
+  bool hadPopup = false;
 };
 
 }  // namespace gridlens

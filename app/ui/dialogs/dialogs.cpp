@@ -10,11 +10,6 @@
 namespace gridlens {
 namespace {
 
-struct ShownDialog {
-  const Dialog* dialog = nullptr;
-  bool hadPopup = false;
-};
-
 class MessageDialog final : public Dialog {
  public:
   MessageDialog(Phrase title, Phrase text, Phrase action, std::function<void(Workspace&)> run)
@@ -67,10 +62,10 @@ bool dialogButtons(Ui& ui, Dialog& dialog, Rect& body, const Phrase& action, boo
 
 void drawTopDialog(Ui& ui, Rect window) {
   std::vector<std::unique_ptr<Dialog>>& stack = ui.work.dialogs;
-  ShownDialog& shown = ui.work.part<ShownDialog>();
   if (stack.empty()) return;
   Dialog& dialog = *stack.back();
-  const bool appearing = std::exchange(shown.dialog, &dialog) != &dialog;
+  const bool appearing = !dialog.wasOnTop;
+  for (const std::unique_ptr<Dialog>& entry : stack) entry->wasOnTop = entry.get() == &dialog;
   const Insets frame{ui.em * 1.3, ui.em * 3.3, ui.em * 1.3, ui.em * 1.1};
   const Vec2 wanted = dialog.size(ui) * ui.em + Vec2(frame.left + frame.right, frame.top + frame.bottom);
   const Rect box = Rect::around(window.centre(), wanted).intersection(window.inset(ui.em * 0.5));
@@ -89,9 +84,9 @@ void drawTopDialog(Ui& ui, Rect window) {
   dialog.draw(ui, box.inset(frame), appearing);
   ImGui::PopID();
   // An Escape that closed one of the dialog's own lists is not meant for the dialog.
-  const bool hadPopup = std::exchange(shown.hadPopup, ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId));
+  const bool hadPopup = std::exchange(dialog.hadPopup, ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId));
   if (!hadPopup && !appearing && ImGui::IsKeyPressed(ImGuiKey_Escape, false)) dialog.finished = true;
-  if (std::erase_if(stack, [](const std::unique_ptr<Dialog>& entry) { return entry->finished; }) > 0) shown = {};
+  std::erase_if(stack, [](const std::unique_ptr<Dialog>& entry) { return entry->finished; });
   if (stack.empty()) {
     ImGui::CloseCurrentPopup();
     ImGui::SetNavCursorVisible(false);  // gives the arrow keys back to the map

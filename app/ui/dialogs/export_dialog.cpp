@@ -17,17 +17,6 @@ namespace {
 constexpr std::array kExtensions{".svg", ".pdf", ".png", ".cu"};
 constexpr std::size_t kProgram = 3;
 
-// Kept from one export to the next, since a lecturer makes several figures alike.
-struct ExportChoices {
-  std::vector<std::string> views = FigureOptions().views;
-  std::size_t format = 0;
-  CellLabel labels = CellLabel::automatic;
-  Theme theme = Theme::light;
-  std::string width;
-  bool transparent = false;
-  bool blank = false;
-};
-
 std::string selectionText(const Focus* focus) {
   if (!focus) return {};
   if (focus->target.kind == Target::Kind::element) return std::to_string(focus->target.at.x);
@@ -47,13 +36,13 @@ std::string zoomedRegion(Workspace& work) {
 class ExportDialog final : public Dialog {
  public:
   explicit ExportDialog(Workspace& work)
-      : choices_(work.part<ExportChoices>()),
-        result_(work.outcome.result),
+      : choices_(work.exportChoices),
+        result_(work.launches.result),
         other_(work.compared),
-        fix_(work.outcome.fix),
+        fix_(work.launches.fix),
         selection_(selectionText(work.selection.pinned.in(*result_))),
         region_(zoomedRegion(work)),
-        lenses_(lensDataOf(work)) {}
+        lenses_(work.lenses.current) {}
 
   Phrase title() const override { return "Export"_t; }
   Vec2 size(Ui& /*ui*/) const override { return {80, 41}; }
@@ -197,7 +186,7 @@ class ExportDialog final : public Dialog {
 
   void drawPreview(Ui& ui, Rect area) {
     ui.canvas.fill(area, ui.palette.field, ui.em * 0.5);
-    area = ui.landmarks["export.preview"] = area.inset(ui.em);
+    area = ui.widgetRects["export.preview"] = area.inset(ui.em);
     if (choices_.format == kProgram) {
       const CodeSheet sheet = kernelSheet(ui.work.contextOf(*result_, ui.em));
       drawParagraph(

@@ -81,18 +81,18 @@ class FileDialog final : public Dialog {
     for (const Entry& entry : entries_) {
       Rect row = scroll.content.cutTop(height);
       if (row.intersection(area.inset(0, -height)).empty()) continue;
-      const Touch touch = touchArea(ui, "file:" + entry.name, row);
-      if (touch.hovered || entry.name == name_)
-        ui.canvas.fill(row, touch.hovered ? ui.palette.fieldHover : ui.palette.field, ui.em * 0.3);
+      const ButtonState state = invisibleButton(ui, "file:" + entry.name, row);
+      if (state.hovered || entry.name == name_)
+        ui.canvas.fill(row, state.hovered ? ui.palette.fieldHover : ui.palette.field, ui.em * 0.3);
       const Rect icon = Rect::around(row.cutLeft(ui.em * 2).centre(),
                                      Vec2(entry.isFile ? 0.7 : 1, entry.isFile ? 0.9 : 0.75) * ui.em);
       ui.canvas.fill(icon, entry.isFile ? ui.palette.muted.faded(0.35) : ui.palette.accent, ui.em * 0.15);
       label(ui, row, excerpt(entry.name, 200), ui.body());
-      if (touch.pressed && !entry.isFile) {
+      if (state.pressed && !entry.isFile) {
         enter(folder_ / pathFromUtf8(entry.name));
         return false;
       }
-      if (touch.pressed && std::exchange(name_, entry.name) == entry.name) return true;
+      if (state.pressed && std::exchange(name_, entry.name) == entry.name) return true;
     }
     return false;
   }

@@ -28,9 +28,8 @@ std::vector<Section> sectionsOf(const Ui& ui) {
   if (sections.empty()) sections.push_back({"Every pixel is written exactly once"_t, ui.palette.good, {}, {}});
   if (!luckWarning(analysis).empty())
     sections.push_back({"PASS only by luck"_t, ui.palette.bad, luckWarning(analysis), {}});
-  const Runner::Outcome& outcome = ui.work.outcome;
-  if (outcome.fix && canFix(ui.work))
-    sections.push_back({"A fix that was tried"_t, ui.palette.good, outcome.fix->description, {}});
+  if (const std::optional<Fix>& fix = ui.work.launches.fix; fix && canFix(ui.work))
+    sections.push_back({"A fix that was tried"_t, ui.palette.good, fix->description, {}});
   return sections;
 }
 

@@ -8,12 +8,6 @@
 namespace gridlens {
 namespace {
 
-// The text of the box that the user is typing in.
-struct Typing {
-  std::string id;
-  std::string text;
-};
-
 using Edit = std::function<void(Scene&, const std::string&)>;
 
 // A name and a box, which shows the guess in grey until something is typed.
@@ -21,17 +15,9 @@ ControlRow valueRow(Ui& ui, const std::string& id, const std::string& name, cons
                     const std::string& typed, const std::string& guess, const Edit& edit) {
   return {[=, &ui](Rect row) {
     label(ui, row.cutLeft(row.w * 0.55, ui.em * 0.2), name, {Font::code, ui.em * 0.86, ui.palette.text});
-    Typing& typing = ui.work.part<Typing>();
-    std::string text = typing.id == id ? typing.text : typed;
-    const bool entered = textBox(ui, id, row, text, guess);
-    if (ImGui::IsItemActive()) {
-      typing = {id, text};
-    } else if (typing.id == id) {
-      typing = {};
-    }
-    if (entered || ImGui::IsItemDeactivatedAfterEdit()) {
+    if (const auto text = editValue(ui, id, typed, [&](std::string& held) { textBox(ui, id, row, held, guess); })) {
       Scene scene = ui.work.scene();
-      if (ui.work.attempt([&] { edit(scene, std::string(trim(text))); })) ui.work.edit(scene);
+      if (ui.work.attempt([&] { edit(scene, std::string(trim(*text))); })) ui.work.edit(scene);
     }
     tooltip(ui, help);
   }};
@@ -87,7 +73,7 @@ void allowBoxes(Ui& ui, Rect rect) {
 void drawFileHeading(Ui& ui, Rect row) {
   if (button(ui, "close-kernel", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet)) {
     Scene scene = ui.work.scene();
-    scene.block = settledScene(ui.work).block;
+    scene.block = sceneAsLaunched(ui.work).block;
     chooseKernel(scene, "none");
     ui.work.edit(scene);
   }
@@ -126,7 +112,7 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   if (binding && binding->takesOneBlock) {
     rows.push_back({[&ui](Rect row) {
       label(ui, row, "No blockIdx, so one block"_t, {Font::text, ui.em * 0.86, ui.palette.text});
-      touchArea(ui, "one-block", row);
+      invisibleButton(ui, "one-block", row);
       tooltip(ui, oneBlockNote());
     }});
   }

@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "app/engine/kernel/launch.h"
 #include "app/io/kernel/options.h"
 #include "app/model/kernel/run.h"
 #include "app/ui/kernel/kernel_ui.h"
@@ -43,9 +42,9 @@ const KernelRun* currentRun(const Workspace& work) {
 }
 
 std::optional<KernelError> kernelError(const Workspace& work) {
-  if (!work.outcome.error) return std::nullopt;
+  if (!work.launches.error) return std::nullopt;
   try {
-    std::rethrow_exception(work.outcome.error);
+    std::rethrow_exception(work.launches.error);
   } catch (const KernelError& error) {
     return error.program->sources.front().path == work.scene().kernel.file ? std::optional(error) : std::nullopt;
   } catch (const std::exception&) {
@@ -53,7 +52,7 @@ std::optional<KernelError> kernelError(const Workspace& work) {
   }
 }
 
-Scene settledScene(const Workspace& work) {
+Scene sceneAsLaunched(const Workspace& work) {
   Scene scene = work.scene();
   if (const KernelRun* run = currentRun(work);
       run && std::exchange(scene.kernel.blockIsOpen, false) && scene.block == Scene().block) {
@@ -63,14 +62,9 @@ Scene settledScene(const Workspace& work) {
   return scene;
 }
 
-Dim3 settledGrid(const Workspace& work) {
+Dim3 launchedGrid(const Workspace& work) {
   const KernelRun* run = currentRun(work);
   return run && work.scene().gridRule != GridRule::byHand ? run->binding.grid : work.scene().grid();
-}
-
-Phrase kernelProgressText() {
-  if (kernelProgress().compiling) return "Compiling with nvcc…"_t;
-  return "Running your kernel… {0}%"_t(static_cast<int>(kernelProgress().done * 100));
 }
 
 }  // namespace gridlens

@@ -9,8 +9,6 @@ namespace gridlens {
 
 void openKernel(Workspace& work, const Path& path);
 void chooseEntry(Workspace& work, const std::string& entry);
-// Launches again when the kernel's file or one of its headers is saved. Call it in every frame.
-void followKernelFile(Workspace& work);
 std::unique_ptr<Dialog> examplesDialog();
 
 // The last run, if it is of the scene's kernel.
@@ -18,12 +16,10 @@ const KernelRun* currentRun(const Workspace& work);
 // Why the scene's file did not run, if it was read.
 std::optional<KernelError> kernelError(const Workspace& work);
 // The scene with the block that was guessed for it, and the grid that it launches.
-Scene settledScene(const Workspace& work);
-Dim3 settledGrid(const Workspace& work);
+Scene sceneAsLaunched(const Workspace& work);
+Dim3 launchedGrid(const Workspace& work);
 
 void addOwnKernelControls(Ui& ui, ControlRows& rows);
-// "Compiling…" or "Running… 40%"
-Phrase kernelProgressText();
 
 void drawSourcePanel(Ui& ui, Rect body);
 bool hasPrinted(Workspace& work);

@@ -13,11 +13,6 @@ namespace {
 constexpr double kCodeSize = 0.88;
 constexpr double kRowHeight = 1.25;
 
-// The line that each list of lines was last scrolled to; after that the user may scroll away.
-struct ScrolledTo {
-  std::map<std::string, std::pair<const void*, Count>> lines;
-};
-
 void drawSpans(Ui& ui, Rect rect, const std::vector<CodeSpan>& spans) {
   for (std::size_t i = 0; i < spans.size() && rect.w > ui.em;) {
     CodeSpan run = spans[i];
@@ -56,10 +51,13 @@ void drawRows(Ui& ui, const std::string& id, Rect body, Count count, std::pair<c
   const ScrollArea scroll(id, body, height * static_cast<double>(count));
   const double top = ImGui::GetScrollY() / height;
   const auto row = static_cast<double>(wanted.second);
-  if (const auto before = std::exchange(ui.work.part<ScrolledTo>().lines[id], wanted); before != wanted) {
-    if (before.first != wanted.first || row < top || row > top + inView - 1) {
-      ImGui::SetScrollY(static_cast<float>(std::max(0.0, row - inView + 2) * height));
-    }
+  // Kept with the list's scroll position, so that the user may scroll away until one of the two changes.
+  ImGuiStorage& kept = *ImGui::GetStateStorage();
+  const bool newSubject =
+      std::exchange(*kept.GetVoidPtrRef(ImGui::GetID("subject")), const_cast<void*>(wanted.first)) != wanted.first;
+  const bool newRow = std::exchange(*kept.GetIntRef(ImGui::GetID("row")), static_cast<int>(row)) != wanted.second;
+  if (newSubject || (newRow && (row < top || row > top + inView - 1))) {
+    ImGui::SetScrollY(static_cast<float>(std::max(0.0, row - inView + 2) * height));
   }
   auto number = static_cast<Count>(top);
   for (const CodeRow& shown : rows(number, std::min(count, static_cast<Count>(std::ceil(top + inView))))) {

@@ -33,7 +33,7 @@ void sectorControls(Ui& ui, Rect& body) {
   if (!buttonOnLeft(ui, "lens.compare", row, "Row-major beside column-major"_t)) return;
   Scene scene = work.result()->scene();
   scene.index = scene.index == Index::columnMajor ? scene.rightIndex() : Index::columnMajor;
-  work.compared = work.outcome.result;
+  work.compared = work.launches.result;
   work.edit(scene);
 }
 
@@ -49,7 +49,7 @@ bool gpuButton(Ui& ui, const std::string& id, Rect& row, const Phrase& text, boo
 void scheduleControls(Ui& ui, LensState& state, Rect& body) {
   Workspace& work = ui.work;
   Rect row = cutControlRow(ui, body);
-  if (gpuButton(ui, "lens.record", row, "Record"_t, state.recording.has_value())) state.startRecording(work);
+  if (gpuButton(ui, "lens.record", row, "Record"_t, state.recording.running())) state.startRecording(work);
   const std::shared_ptr<const Schedule> schedule = state.current.schedule;
   if (!schedule) return;
   if (state.current.hasScheduleOf(work.result()->scene())) {
@@ -73,15 +73,12 @@ void scheduleControls(Ui& ui, LensState& state, Rect& body) {
 
 void measureControls(Ui& ui, LensState& state, Rect& body) {
   Rect row = cutControlRow(ui, body);
-  if (!state.measuring) {
+  if (!state.measuring.running()) {
     if (gpuButton(ui, "lens.measure", row, "Measure this scene"_t, false)) state.startMeasuring(ui.work);
     return;
   }
-  if (buttonOnLeft(ui, "lens.cancel", row, "Cancel"_t)) state.measuring->cancel();
-  Rect bar = ui.landmarks["lens.progress"] = row.inset(ui.em * 0.3, row.h / 2 - ui.em * 0.2);
-  ui.canvas.fill(bar, ui.palette.border, bar.h / 2);
-  bar.w *= state.measuring->progress();
-  ui.canvas.fill(bar, ui.palette.accent, bar.h / 2);
+  if (buttonOnLeft(ui, "lens.cancel", row, "Cancel"_t)) state.measuring.stop();
+  progressBar(ui, "lens.progress", row.inset(ui.em * 0.3, 0), state.measuring.progress().done.value_or(0));
 }
 
 }  // namespace

@@ -8,8 +8,6 @@ namespace gridlens {
 // Cuts the rows that it needs off the bottom of `body`.
 void drawLensControls(Ui& ui, LensState& state, Lens lens, Rect& body);
 void drawOccupancyControls(Ui& ui, LensState& state, Rect& body);
-// Occupancy against block size, with the values under the pointer.
-void drawOccupancyPlot(Ui& ui, const LensData& data, Count threadsPerBlock, const std::string& id, Rect area);
 
 inline Rect cutControlRow(const Ui& ui, Rect& body) { return body.cutBottom(ui.em * 1.75, ui.em * 0.3); }
 

@@ -1,4 +1,3 @@
-#include "app/ui/lenses/lens_state.h"
 #include "app/ui/lenses/lenses.h"
 
 namespace gridlens {
@@ -12,8 +11,6 @@ bool isShipped(const Recording& recording) {
 }
 
 }  // namespace
-
-LensData lensDataOf(Workspace& work) { return work.part<LensState>().current; }
 
 void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data) {
   if (holds(views, Lens::occupancy)) {

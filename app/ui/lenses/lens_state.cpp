@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/model/hardware/recordings.h"
+#include "app/ui/workspace.h"
 #include "app/view/lenses/lens_colors.h"
 
 namespace gridlens {
@@ -22,32 +23,34 @@ std::optional<Lens> LensState::shown(const Workspace& work) const {
 }
 
 template <class Value>
-void LensState::collect(std::optional<Job<Value>>& job, std::shared_ptr<const Value>& into) {
-  if (!job || !job->done()) return;
-  if (job->value()) into = job->value();
-  if (!job->failure().empty()) failure = job->failure();
-  job.reset();
+void LensState::collect(BackgroundTask<Value>& task, std::shared_ptr<const Value>& into) {
+  try {
+    if (std::optional<Value> value = task.poll()) into = std::make_shared<const Value>(std::move(*value));
+  } catch (const std::exception& thrown) {
+    failure = describe(thrown);
+  }
 }
 
 void LensState::countWarps(Workspace& work, const std::shared_ptr<const LaunchResult>& result, Counting& counting,
                            LensData& data) {
   if (std::exchange(counting.serial, result->serial) != result->serial) {
-    counting.job.reset();
+    counting.task.reset();
     data.warps = nullptr;
     data.warp.reset();
     failure = {};
     if (result->trace.records <= kRecordsCountedAtOnce) {
       data.warps = std::make_shared<WarpAnalysis>(analyseWarps(result->trace));
     } else {
-      counting.job.emplace([result](const auto& stop, const auto&) { return analyseWarps(result->trace, stop); },
-                           work.wake);
+      counting.task.start(work.scheduler, [&](const std::stop_token& stop) {
+        return inOneSlice<WarpAnalysis>([result, stop] { return analyseWarps(result->trace, stop); });
+      });
     }
   }
-  collect(counting.job, data.warps);
+  collect(counting.task, data.warps);
 }
 
 void LensState::refreshWarps(Workspace& work) {
-  countWarps(work, work.outcome.result, countingCurrent_, current);
+  countWarps(work, work.launches.result, countingCurrent_, current);
   const DrawContext context = work.contextOf(*work.result(), 1);
   const Count thread = context.thread() ? context.thread()->id : 0;
   current.showWarpOf(context.trace(), thread);
@@ -68,8 +71,6 @@ void LensState::refreshOccupancy(Workspace& work) {
 }
 
 void LensState::refreshRecordings(Lens lens, const Scene& scene) {
-  collect(recording, ownSchedule_);
-  collect(measuring, ownMeasurement_);
   if (lens == Lens::measure) {
     current.measurement = ownMeasurement_ ? ownMeasurement_ : shippedMeasurement();
     return;
@@ -82,8 +83,14 @@ void LensState::refreshRecordings(Lens lens, const Scene& scene) {
 void LensState::refresh(Workspace& work) {
   const std::optional<Lens> lens = shown(work);
   const Scene& scene = work.result()->scene();
+  collect(recording, ownSchedule_);
+  collect(measuring, ownMeasurement_);
+  const bool countsWarps = lens == Lens::warps || lens == Lens::sectors;
+  // A count holds on to its launch's memory.
+  if (!countsWarps) countingCurrent_ = {};
+  if (!countsWarps || !work.compared) countingPinned_ = {};
   try {
-    if (lens == Lens::warps || lens == Lens::sectors) refreshWarps(work);
+    if (countsWarps) refreshWarps(work);
     if (lens == Lens::occupancy) refreshOccupancy(work);
     if (lens == Lens::schedule || lens == Lens::measure) refreshRecordings(*lens, scene);
   } catch (const EngineFailure& lost) {
@@ -100,18 +107,15 @@ void LensState::refresh(Workspace& work) {
 
 void LensState::startRecording(Workspace& work) {
   failure = {};
-  recording.emplace([scene = work.result()->scene(), factory = makeProbe](
-                        const auto&, const auto&) { return recordSchedule(scene, factory); },
-                    work.wake);
+  recording.start(work.scheduler, [&](const std::stop_token&) {
+    return inOneSlice<Schedule>(
+        [scene = work.result()->scene(), factory = makeProbe] { return recordSchedule(scene, factory); });
+  });
 }
 
 void LensState::startMeasuring(Workspace& work) {
   failure = {};
-  measuring.emplace(
-      [scene = work.result()->scene(), factory = makeProbe](const auto& stop, const auto& report) {
-        return measure(scene, [&](Count done, Count total) { report(shareOf(done, total)); }, stop, factory);
-      },
-      work.wake);
+  measuring.start(work.scheduler, [&](const std::stop_token&) { return measure(work.result()->scene(), makeProbe); });
 }
 
 }  // namespace gridlens

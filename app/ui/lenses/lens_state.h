@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/engine/probe.h"
-#include "app/ui/lenses/job.h"
-#include "app/ui/workspace.h"
+#include "app/ui/background_task.h"
 #include "app/view/lenses/lens_plots.h"
 
 namespace gridlens {
+
+class Workspace;
 
 // The lenses' part of the workspace. While no lens is on, it does no work.
 class LensState {
@@ -14,7 +15,7 @@ class LensState {
 
   // The lens that a lesson shows, or else the one that the user switched on.
   std::optional<Lens> shown(const Workspace& work) const;
-  // Takes in finished jobs, and brings `current` and `pinned` up to date. Cheap when nothing has changed.
+  // Takes in finished tasks, and brings `current` and `pinned` up to date. Call it once in a frame.
   void refresh(Workspace& work);
 
   void startRecording(Workspace& work);
@@ -33,8 +34,8 @@ class LensState {
   std::optional<GpuFacts> gpu;
 
   ProbeFactory makeProbe = makeCudaProbe;
-  std::optional<Job<Schedule>> recording;
-  std::optional<Job<Measurement>> measuring;
+  BackgroundTask<Schedule> recording;
+  BackgroundTask<Measurement> measuring;
 
   const WarpMap warpMap{current};
   const ScheduleMap scheduleMap{current};
@@ -43,7 +44,7 @@ class LensState {
  private:
   struct Counting {
     std::size_t serial = 0;
-    std::optional<Job<WarpAnalysis>> job;
+    BackgroundTask<WarpAnalysis> task;
   };
 
   void countWarps(Workspace& work, const std::shared_ptr<const LaunchResult>& result, Counting& counting,
@@ -52,7 +53,7 @@ class LensState {
   void refreshOccupancy(Workspace& work);
   void refreshRecordings(Lens lens, const Scene& scene);
   template <class Value>
-  void collect(std::optional<Job<Value>>& job, std::shared_ptr<const Value>& into);
+  void collect(BackgroundTask<Value>& task, std::shared_ptr<const Value>& into);
 
   Counting countingCurrent_;
   Counting countingPinned_;

@@ -1,7 +1,6 @@
 #include "app/ui/lenses/lenses.h"
 
 #include "app/ui/lenses/lens_controls.h"
-#include "app/view/lenses/charts.h"
 #include "app/view/lenses/lens_page.h"
 #include "app/view/scene_text.h"
 #include "app/view/text_layout.h"
@@ -10,7 +9,7 @@ namespace gridlens {
 namespace {
 
 void choose(Workspace& work, std::optional<Lens> lens) {
-  auto& state = work.part<LensState>();
+  auto& state = work.lenses;
   if (state.chosen == Lens::sectors && work.lowerTab == "memory") work.lowerTab = "code";
   state.chosen = lens;
   state.failure = {};
@@ -18,12 +17,8 @@ void choose(Workspace& work, std::optional<Lens> lens) {
   if (lens == Lens::sectors) work.lowerTab = "memory";
 }
 
-void drawPage(Ui& ui, const DrawContext& context, Lens lens, const LensData& data, const std::string& id, Rect area) {
-  Rect chart = drawLensWords(ui.canvas, context, lens, data, area);
-  if (lens != Lens::occupancy || chart.empty()) return drawLensChart(ui.canvas, context, lens, data, chart);
-  const Count threads = context.trace().threadsPerBlock();
-  drawLimits(ui.canvas, context, occupancyOf(data.sm, threads, data.needs), chart);
-  drawOccupancyPlot(ui, data, threads, id, chart);
+void drawPage(Ui& ui, const DrawContext& context, Lens lens, const LensData& data, Rect area) {
+  drawLensChart(ui.canvas, context, lens, data, drawLensWords(ui.canvas, context, lens, data, area));
 }
 
 void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
@@ -32,8 +27,7 @@ void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
     const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
     label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
     label(ui, title, differences(own.scene(), other.scene()), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
-    drawPage(ui, ui.work.contextOf(own, ui.em), lens, isPinned ? state.pinned : state.current,
-             isPinned ? "pinned.curve" : "curve", area);
+    drawPage(ui, ui.work.contextOf(own, ui.em), lens, isPinned ? state.pinned : state.current, area);
   };
   drawSide(*ui.work.compared, *ui.work.result(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));
   ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
@@ -45,7 +39,7 @@ void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
 std::vector<WindowCommand> lensCommands() {
   std::vector<WindowCommand> list;
   for (const Lens lens : allOf<Lens>()) {
-    const auto isOn = [lens](Workspace& work) { return work.part<LensState>().shown(work) == lens; };
+    const auto isOn = [lens](Workspace& work) { return work.lenses.shown(work) == lens; };
     list.push_back({"lens-" + nameOf(lens),
                     Menu::lenses,
                     titleOf(lens),
@@ -59,8 +53,7 @@ std::vector<WindowCommand> lensCommands() {
 
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): plots are never temporaries
 const Plot& throughLens(Workspace& work, const Plot& plot) {
-  auto& state = work.part<LensState>();
-  state.refresh(work);
+  auto& state = work.lenses;
   const std::optional<Lens> lens = state.shown(work);
   if (&plot == &memoryPlot() && lens == Lens::sectors) return state.sectorStrip;
   if (&plot != &coveragePlot()) return plot;
@@ -71,18 +64,17 @@ const Plot& throughLens(Workspace& work, const Plot& plot) {
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 bool lensNeedsHeight(Workspace& work) {
-  const std::optional<Lens> lens = work.part<LensState>().shown(work);
+  const std::optional<Lens> lens = work.lenses.shown(work);
   return lens && *lens >= Lens::occupancy;
 }
 
 bool drawLensCard(Ui& ui, Rect& area, double gap) {
   Workspace& work = ui.work;
-  auto& state = work.part<LensState>();
-  state.refresh(work);
+  LensState& state = work.lenses;
   const std::optional<Lens> lens = state.shown(work);
   if (!lens) return false;
   const Rect whole = area.cutRight(area.w * (work.compared ? 1 : 0.45), gap);
-  Rect body = ui.landmarks["panel." + nameOf(*lens)] = card(ui, whole);
+  Rect body = ui.widgetRects["panel." + nameOf(*lens)] = card(ui, whole);
   const ClipScope clip(ui.canvas, whole);
   Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
   const bool closed =
@@ -100,7 +92,7 @@ bool drawLensCard(Ui& ui, Rect& area, double gap) {
   if (compares && work.compared) {
     drawComparedPages(ui, state, *lens, body);
   } else {
-    drawPage(ui, context, *lens, state.current, "curve", body);
+    drawPage(ui, context, *lens, state.current, body);
   }
   if (closed) choose(work, std::nullopt);
   return true;

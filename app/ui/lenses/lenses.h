@@ -17,8 +17,7 @@ bool lensNeedsHeight(Workspace& work);
 // If a lens is on, cuts its card off the right of `area` and returns true. In Compare the card takes all of it.
 bool drawLensCard(Ui& ui, Rect& area, double gap);
 
-// For Export: what the lenses show now, and the flags that ask `gridlens export` for the same.
-LensData lensDataOf(Workspace& work);
+// For Export: the flags that ask `gridlens export` for what the lenses show now.
 void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data);
 // Whether one of these views would show a pinned scene too.
 bool comparesLenses(const std::vector<std::string>& views);

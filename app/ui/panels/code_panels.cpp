@@ -58,11 +58,11 @@ void drawSelectionPanel(Ui& ui, Rect header, Rect body) {
     if (row.intersection(body.inset(0, -height)).empty()) continue;
     TextStyle style = ui.body();
     if (line.choice) {
-      const Touch touch = touchArea(ui, "choice." + std::to_string(*line.choice), row);
+      const ButtonState state = invisibleButton(ui, "choice." + std::to_string(*line.choice), row);
       const bool current = *line.choice == focus.target.which % std::max<Count>(focus.choices(), 1);
-      if (current || touch.hovered)
+      if (current || state.hovered)
         ui.canvas.fill(row, current ? ui.palette.valuesBack : ui.palette.field, ui.em * 0.3);
-      if (touch.pressed) ui.work.selection.pinned.target = Target{focus.target.kind, focus.target.at, *line.choice};
+      if (state.pressed) ui.work.selection.pinned.target = Target{focus.target.kind, focus.target.at, *line.choice};
     } else {
       style.color = ui.palette.muted;
     }

@@ -18,12 +18,7 @@ void drawSide(Ui& ui, const Panel& panel, const LaunchResult& own, const LaunchR
   if (!ui.work.concealed) {
     label(ui, verdict, shortVerdict(own), {Font::text, ui.em * 0.9, toneOf(ui.palette, own.analysis)});
   }
-  DrawContext context = ui.work.contextOf(own, ui.em);
-  if (isPinned && &own != ui.work.result()) {
-    TrackedTarget& twin = ui.work.part<TrackedTarget>();
-    twin.target = ui.work.focus() ? std::optional(ui.work.focus()->target) : std::nullopt;
-    context.focus = twin.in(own);
-  }
+  const DrawContext context = ui.work.contextOf(own, ui.em);
   drawPlotPanel(ui, isPinned ? "pinned." + panel.id : panel.id, *panel.plot, context, {}, area);
 }
 

@@ -1,29 +1,27 @@
 #include "app/ui/panels/panels.h"
 #include "app/ui/course/course.h"
 #include "app/ui/kernel/kernel_ui.h"
-
 #include "app/ui/lenses/lenses.h"
 
 namespace gridlens {
 
-const std::vector<Panel>& panels() {
-  static const std::vector<Panel> table{
-      {"coverage", "coverage", coveragePlot().title(), Slot::main, ImGuiKey_1, &coveragePlot()},
-      {"launch", "launch", launchPlot().title(), Slot::main, ImGuiKey_2, &launchPlot()},
-      {"records", "records", "Records"_t, Slot::main, ImGuiKey_3, nullptr, drawRecordsPanel},
-      {"sizes", "sizes", "Sizes"_t, Slot::main, ImGuiKey_None, nullptr, drawSizesPanel,
+std::vector<Panel> makePanels() {
+  return {
+      {"coverage", "coverage", coveragePlot().title(), Slot::main, 1, &coveragePlot()},
+      {"launch", "launch", launchPlot().title(), Slot::main, 2, &launchPlot()},
+      {"records", "records", "Records"_t, Slot::main, 3, nullptr, recordsPanel()},
+      {"sizes", "sizes", "Sizes"_t, Slot::main, 0, nullptr, sizesPanel(),
        [](Workspace& work) { return !work.scene().kernel.chosen(); }},
-      {"input", "input", inputPlot().title(), Slot::side, ImGuiKey_None, &inputPlot()},
-      {"output", "output", outputPlot().title(), Slot::side, ImGuiKey_None, &outputPlot()},
-      {"code", "code", "Kernel"_t, Slot::lower, ImGuiKey_4, nullptr, drawKernelPanel},
-      {"host", "code", "Host"_t, Slot::lower, ImGuiKey_5, nullptr, drawHostPanel},
-      {"flat-id", "launch", "Flat id"_t, Slot::lower, ImGuiKey_6, nullptr, drawFlatIdPanel,
+      {"input", "input", inputPlot().title(), Slot::side, 0, &inputPlot()},
+      {"output", "output", outputPlot().title(), Slot::side, 0, &outputPlot()},
+      {"code", "code", "Kernel"_t, Slot::lower, 4, nullptr, drawKernelPanel},
+      {"host", "code", "Host"_t, Slot::lower, 5, nullptr, drawHostPanel},
+      {"flat-id", "launch", "Flat id"_t, Slot::lower, 6, nullptr, drawFlatIdPanel,
        [](Workspace& work) { return work.showsView("code"); }},
-      {"selection", "code", "Selection"_t, Slot::lower, ImGuiKey_7, nullptr, drawSelectionPanel},
-      {"printed", "code", "printf", Slot::lower, ImGuiKey_None, nullptr, drawPrintedPanel, hasPrinted},
-      {"memory", "memory", memoryPlot().title(), Slot::strip, ImGuiKey_8, &memoryPlot()},
+      {"selection", "code", "Selection"_t, Slot::lower, 7, nullptr, drawSelectionPanel},
+      {"printed", "code", "printf", Slot::lower, 0, nullptr, drawPrintedPanel, hasPrinted},
+      {"memory", "memory", memoryPlot().title(), Slot::strip, 8, &memoryPlot()},
   };
-  return table;
 }
 
 bool isOffered(Workspace& work, const Panel& panel) {
@@ -39,7 +37,7 @@ void bringForward(Workspace& work, const Panel& panel) {
     work.mainTab = panel.id;
     return;
   }
-  bool& shown = work.part<PresenterExtras>().showsLowerCard;
+  bool& shown = work.presentsLowerCard;
   if (work.presenting) shown = !shown || work.lowerTab != panel.id;
   work.lowerTab = panel.id;
 }
@@ -52,14 +50,14 @@ const Panel& drawTabs(Ui& ui, Rect& header, const std::vector<const Panel*>& tab
     const Rect rect = header.cutLeft(ui.canvas.widthOf(title, ui.heading()), ui.em * 1.1);
     TextStyle style = ui.heading();
     if (tabs.size() > 1) {
-      const Touch touch = touchArea(ui, "tab." + tab->id, rect.inset(-ui.em * 0.4, 0));
-      if (touch.pressed && tab != &open) {
+      const ButtonState state = invisibleButton(ui, "tab." + tab->id, rect.inset(-ui.em * 0.4, 0));
+      if (state.pressed && tab != &open) {
         bringForward(ui.work, *tab);
         openTab = tab->id;
       }
       if (tab == &open)
         ui.canvas.fill({rect.x, rect.bottom() - ui.em * 0.2, rect.w, ui.em * 0.16}, ui.palette.accent, ui.em);
-      if (tab != &open) style = {Font::text, ui.em, touch.hovered ? ui.palette.text : ui.palette.muted};
+      if (tab != &open) style = {Font::text, ui.em, state.hovered ? ui.palette.text : ui.palette.muted};
     }
     ui.canvas.text(rect.centre(), title, style.aligned(Align::centre));
   }
@@ -70,7 +68,7 @@ void drawTabbedCard(Ui& ui, Rect area, const std::vector<const Panel*>& tabs, st
   Rect body = card(ui, area);
   Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
   const Panel& panel = drawTabs(ui, header, tabs, openTab);
-  ui.landmarks["panel." + panel.id] = body;
+  ui.widgetRects["panel." + panel.id] = body;
   const ClipScope clip(ui.canvas, area);
   if (panel.draw) return panel.draw(ui, header, body);
   drawPlotPanel(ui, panel.id, throughLens(ui.work, *panel.plot), ui.context(), header, body);

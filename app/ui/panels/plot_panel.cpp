@@ -58,7 +58,7 @@ void click(Workspace& work, const std::optional<Target>& target) {
 }
 
 void handlePointer(Ui& ui, const std::string& id, PlotState& state, const DrawContext& context) {
-  const Rect area = ui.landmarks["plot." + id] = state.framing.area;
+  const Rect area = ui.widgetRects["plot." + id] = state.framing.area;
   ImGui::SetCursorScreenPos(native(area.corner()));
   const bool released =
       ImGui::InvisibleButton(("plot." + id).c_str(), native(Vec2{std::max(area.w, 1.0), std::max(area.h, 1.0)}));

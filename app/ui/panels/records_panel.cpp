@@ -71,9 +71,9 @@ void drawHeadings(Ui& ui, Rect row) {
 void drawRow(Ui& ui, const DrawContext& context, const Visitor& visitor, Rect row, Count position) {
   const Record& record = visitor.record;
   const Target target = Target::record(context.trace(), visitor.number);
-  const Touch touch = touchArea(ui, "record." + std::to_string(position), row);
-  if (touch.hovered && !ui.work.selection.pointerRests) ui.work.selection.hoveredThisFrame = target;
-  if (touch.pressed) ui.work.select(target, false);
+  const ButtonState state = invisibleButton(ui, "record." + std::to_string(position), row);
+  if (state.hovered && !ui.work.selection.pointerRests) ui.work.selection.hoveredThisFrame = target;
+  if (state.pressed) ui.work.select(target, false);
   if (context.thread() && context.thread()->number == visitor.number)
     ui.canvas.fill(row, ui.palette.valuesBack, ui.em * 0.3);
   auto columns = columnsOf(row);
@@ -97,12 +97,9 @@ void drawRow(Ui& ui, const DrawContext& context, const Visitor& visitor, Rect ro
   label(ui, columns[6], stateName(record.state()), {Font::text, ui.em * 0.85, ui.palette.text});
 }
 
-}  // namespace
-
-void drawRecordsPanel(Ui& ui, Rect header, Rect body) {
+void drawRecords(Ui& ui, RecordsView& view, Rect header, Rect body) {
   const DrawContext context = ui.context();
   if (context.concealed) return label(ui, body, "The answer is hidden."_t, ui.aside().aligned(Align::centre));
-  RecordsView& view = ui.work.part<RecordsView>();
   std::vector<Choice> filters{{"all states"_t, grouped(context.trace().records)}};
   for (const ThreadState state : allOf<ThreadState>())
     filters.push_back({stateName(state), grouped(countMatches(context.result, state))});
@@ -127,6 +124,12 @@ void drawRecordsPanel(Ui& ui, Rect header, Rect body) {
                  : "{0}–{1} of {2}"_t(grouped(view.top + 1), grouped(view.top + std::ssize(page)), grouped(total));
   label(ui, footer.cutLeft(footer.w * 0.5), range, ui.aside());
   if (lastTop > 0) slider(ui, "records.position", footer, view.top, {0, lastTop, lastTop, true});
+}
+
+}  // namespace
+
+PanelContent recordsPanel() {
+  return [view = RecordsView()](Ui& ui, Rect header, Rect body) mutable { drawRecords(ui, view, header, body); };
 }
 
 }  // namespace gridlens

@@ -11,8 +11,6 @@ void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& wa
 
 // How many blocks each resource allows. Cuts the room that it takes off the top of `area`.
 void drawLimits(Canvas& canvas, const DrawContext& context, const Occupancy& occupancy, Rect& area);
-// Threads in a block against occupancy in percent, without the points inside level stretches.
-std::vector<Vec2> occupancyCurve(const Multiprocessor& sm, KernelNeeds needs);
 void drawOccupancyCurve(Canvas& canvas, const DrawContext& context, const LensData& data, Rect area);
 
 void drawTimeline(Canvas& canvas, const DrawContext& context, const LensData& data, Rect area);

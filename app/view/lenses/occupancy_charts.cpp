@@ -3,6 +3,20 @@
 #include "app/view/text_layout.h"
 
 namespace gridlens {
+namespace {
+
+// Threads in a block against occupancy in percent, without the points inside level stretches.
+std::vector<Vec2> occupancyCurve(const Multiprocessor& sm, KernelNeeds needs) {
+  std::vector<Vec2> points;
+  for (Count threads = 1; threads <= kMostThreadsPerBlock; ++threads) {
+    const Vec2 point{threads, occupancyOf(sm, threads, needs).fraction * 100};
+    if (points.size() > 1 && points.back().y == point.y && points[points.size() - 2].y == point.y) points.pop_back();
+    points.push_back(point);
+  }
+  return points;
+}
+
+}  // namespace
 
 void drawLimits(Canvas& canvas, const DrawContext& context, const Occupancy& occupancy, Rect& area) {
   const double em = context.em;
@@ -24,16 +38,6 @@ void drawLimits(Canvas& canvas, const DrawContext& context, const Occupancy& occ
     write(box, allowed == kUnlimited ? "no limit"_t : "≤ {0} {0|block|blocks}"_t(allowed), Font::bold, 0.85,
           context.palette.text);
   }
-}
-
-std::vector<Vec2> occupancyCurve(const Multiprocessor& sm, KernelNeeds needs) {
-  std::vector<Vec2> points;
-  for (Count threads = 1; threads <= kMostThreadsPerBlock; ++threads) {
-    const Vec2 point{threads, occupancyOf(sm, threads, needs).fraction * 100};
-    if (points.size() > 1 && points.back().y == point.y && points[points.size() - 2].y == point.y) points.pop_back();
-    points.push_back(point);
-  }
-  return points;
 }
 
 void drawOccupancyCurve(Canvas& canvas, const DrawContext& context, const LensData& data, Rect area) {

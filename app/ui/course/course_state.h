@@ -4,9 +4,13 @@
 
 #include "app/course/progress.h"
 #include "app/course/puzzle.h"
-#include "app/ui/workspace.h"
+#include "app/ui/history.h"
+#include "app/view/focus.h"
 
 namespace gridlens {
+
+class Workspace;
+struct Restriction;
 
 // One visit to a step.
 struct Attempt {
@@ -23,7 +27,7 @@ struct Attempt {
   int framesToScroll = 0;
 };
 
-struct LessonRun {
+struct LessonState {
   Lesson lesson;
   std::size_t position = 0;
   Attempt attempt;
@@ -32,7 +36,7 @@ struct LessonRun {
   bool awaitsAnswer() const { return step().hasTask() && attempt.state == Attempt::State::open; }
 };
 
-struct PuzzleRun {
+struct PuzzleState {
   Puzzle puzzle;
   std::string typedNumber;
   std::set<std::size_t> ruledOut;
@@ -40,21 +44,20 @@ struct PuzzleRun {
   bool solved = false;
 };
 
-struct Classroom {
+struct CourseState {
   Progress progress = loadProgress();
-  std::optional<LessonRun> lesson;
-  std::optional<PuzzleRun> puzzle;
+  std::optional<LessonState> lesson;
+  std::optional<PuzzleState> puzzle;
   std::optional<History> ownHistory;  // the user's, put aside during a lesson or puzzle
   bool offersCourse = false;
   bool saveFailed = false;
   Path myLesson;  // where the last scene was added
 };
 
-inline Classroom& classroomOf(Workspace& work) { return work.part<Classroom>(); }
 void keepProgress(Workspace& work);
 void dismissOffer(Workspace& work);
 // Shows a scene with a history of its own, and nothing left over from the scene before.
-void stageScene(Workspace& work, Scene scene, Restriction restriction);
+void showCourseScene(Workspace& work, Scene scene, Restriction restriction);
 // The scene stays, and Undo leads back to the user's own.
 void leaveCourse(Workspace& work);
 // The launch of the current scene, once it is back.
@@ -62,18 +65,18 @@ const LaunchResult* currentResult(const Workspace& work);
 
 // At the first step that is not done, unless another is given.
 void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position = std::nullopt);
-void enterStep(Workspace& work, LessonRun& run, std::size_t position);
+void enterStep(Workspace& work, LessonState& run, std::size_t position);
 // Null after the last lesson, and after a lecturer's own.
 const Lesson* lessonAfter(const Lesson& lesson);
-void goForward(Workspace& work, LessonRun& run);
+void goForward(Workspace& work, LessonState& run);
 
 // Judges a new click or a new launch, as the step's task asks.
-void watchStep(Workspace& work, LessonRun& run, bool handsOff);
+void watchStep(Workspace& work, LessonState& run, bool handsOff);
 // Judges what is typed or selected now; for a launch that is to be made, gives the next hint.
-void submitAnswer(Workspace& work, LessonRun& run);
-void showAnswer(Workspace& work, LessonRun& run);
+void submitAnswer(Workspace& work, LessonState& run);
+void showAnswer(Workspace& work, LessonState& run);
 
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed = std::nullopt);
-void accuse(Workspace& work, PuzzleRun& run, std::size_t suspect);
+void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause);
 
 }  // namespace gridlens

@@ -1,4 +1,4 @@
-#include "app/ui/course/classroom.h"
+#include "app/ui/course/course_state.h"
 
 #include <random>
 #include <utility>
@@ -22,26 +22,26 @@ Restriction puzzleRestriction() {
 }  // namespace
 
 void keepProgress(Workspace& work) {
-  Classroom& room = classroomOf(work);
+  CourseState& course = work.course;
   try {
     // Another window may have saved since this one loaded.
-    for (auto& [lesson, steps] : loadProgress().stepsDone) room.progress.stepsDone[lesson].merge(steps);
-    saveProgress(room.progress);
+    for (auto& [lesson, steps] : loadProgress().stepsDone) course.progress.stepsDone[lesson].merge(steps);
+    saveProgress(course.progress);
   } catch (const Error& failure) {
-    if (!std::exchange(room.saveFailed, true)) work.notify("Progress is not being kept: {0}"_t(failure.message()));
+    if (!std::exchange(course.saveFailed, true)) work.notify("Progress is not being kept: {0}"_t(failure.message()));
   }
 }
 
 void dismissOffer(Workspace& work) {
-  Classroom& room = classroomOf(work);
-  room.offersCourse = false;
-  if (!std::exchange(room.progress.courseOffered, true)) keepProgress(work);
+  CourseState& course = work.course;
+  course.offersCourse = false;
+  if (!std::exchange(course.progress.courseOffered, true)) keepProgress(work);
 }
 
-void stageScene(Workspace& work, Scene scene, Restriction restriction) {
-  Classroom& room = classroomOf(work);
+void showCourseScene(Workspace& work, Scene scene, Restriction restriction) {
+  CourseState& course = work.course;
   dismissOffer(work);
-  if (!room.ownHistory) room.ownHistory = work.history;
+  if (!course.ownHistory) course.ownHistory = work.history;
   scene.engine = work.scene().engine;
   scene.language = work.scene().language;
   work.history = History(std::move(scene));
@@ -54,17 +54,17 @@ void stageScene(Workspace& work, Scene scene, Restriction restriction) {
 }
 
 void leaveCourse(Workspace& work) {
-  Classroom& room = classroomOf(work);
-  if (!room.ownHistory) return;
+  CourseState& course = work.course;
+  if (!course.ownHistory) return;
   Scene shown = work.scene();
-  work.history = std::move(*room.ownHistory);
+  work.history = std::move(*course.ownHistory);
   work.history.settle();
   work.edit(std::move(shown));
   work.restriction = {};
   work.concealed = false;
-  room.ownHistory.reset();
-  room.lesson.reset();
-  room.puzzle.reset();
+  course.ownHistory.reset();
+  course.lesson.reset();
+  course.puzzle.reset();
 }
 
 const LaunchResult* currentResult(const Workspace& work) {
@@ -72,8 +72,8 @@ const LaunchResult* currentResult(const Workspace& work) {
 }
 
 void startCourse(Workspace& work, const WindowRequest& request) {
-  Classroom& room = classroomOf(work);
-  room.offersCourse = !room.progress.courseOffered && !request.scene;
+  CourseState& course = work.course;
+  course.offersCourse = !course.progress.courseOffered && !request.scene;
   if (!request.lesson.empty()) work.attempt([&] { openLesson(work, findLesson(request.lesson)); });
 }
 
@@ -94,24 +94,24 @@ void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed) {
     scene.engine = EngineChoice::cpu;
     return work.engines.launch(scene);
   });
-  stageScene(work, puzzle.scene(), puzzleRestriction());
-  Classroom& room = classroomOf(work);
-  room.lesson.reset();
-  room.puzzle = PuzzleRun{std::move(puzzle), std::to_string(number)};
+  showCourseScene(work, puzzle.scene(), puzzleRestriction());
+  CourseState& course = work.course;
+  course.lesson.reset();
+  course.puzzle = PuzzleState{std::move(puzzle), std::to_string(number)};
 }
 
-void accuse(Workspace& work, PuzzleRun& run, std::size_t suspect) {
-  const Feedback feedback = checkSuspect(run.puzzle, suspect);
+void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause) {
+  const Feedback feedback = checkCause(run.puzzle, cause);
   run.hint = feedback.hint;
   if (!feedback.right) {
-    run.ruledOut.insert(suspect);
+    run.ruledOut.insert(cause);
     return;
   }
   run.solved = true;
   work.restriction = {std::set<std::string>{"coverage", "output", "code"}, std::set<std::string>(), {"new"}};
   work.lowerTab = run.puzzle.scene().gridRule == GridRule::floor ? "host" : "code";
   if (!run.ruledOut.empty()) return;
-  ++classroomOf(work).progress.puzzlesSolved;
+  ++work.course.progress.puzzlesSolved;
   keepProgress(work);
 }
 

@@ -2,13 +2,13 @@
 
 // The course's cards and dialogs.
 
-#include "app/ui/course/classroom.h"
+#include "app/ui/course/course_state.h"
 #include "app/ui/ui.h"
 
 namespace gridlens {
 
-void drawLessonCard(Ui& ui, LessonRun& run, Rect area);
-void drawPuzzleCard(Ui& ui, PuzzleRun& run, Rect area);
+void drawLessonCard(Ui& ui, LessonState& run, Rect area);
+void drawPuzzleCard(Ui& ui, PuzzleState& run, Rect area);
 
 // "5. Round the grid up"; a lecturer's lesson has no number.
 std::string numberedTitle(const Lesson& lesson, const Language& language);

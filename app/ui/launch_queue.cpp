@@ -1,0 +1,75 @@
+#include "app/ui/launch_queue.h"
+
+namespace gridlens {
+namespace {
+
+// An overtaken launch may finish within this time, or a slider that never rests would show nothing.
+constexpr double kGraceSeconds = 0.3;
+
+Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Engines* engines, Scene scene, std::stop_token stop) {
+  Trace trace = engines->launch(scene, stop);
+  co_yield TaskProgress{"Drawing the maps…"_t};
+  co_return std::make_shared<const LaunchResult>(std::move(trace), stop);
+}
+
+Task<std::optional<Fix>> searchFix(Engines* engines, Scene scene, Analysis analysis, std::stop_token stop) {
+  co_return findFix(scene, analysis, engines->launcher(stop), stop);
+}
+
+}  // namespace
+
+void LaunchQueue::submit(const Scene& scene) {
+  waiting_ = scene;
+  upToDate_ = false;
+  fixSearch_.stop();
+}
+
+void LaunchQueue::cancel() {
+  waiting_.reset();
+  launch_.stop();
+  fixSearch_.stop();
+  if (std::exchange(upToDate_, true)) return;
+  failure = "The launch was cancelled."_t;
+  error = nullptr;
+  fix.reset();
+}
+
+void LaunchQueue::collectLaunch() {
+  try {
+    const auto launched = launch_.poll();
+    if (!launched) return;
+    result = *launched;
+    failure = {};
+    error = nullptr;
+  } catch (const std::exception& thrown) {
+    failure = describe(thrown);
+    error = std::current_exception();
+  }
+  fix.reset();
+  upToDate_ = !waiting_;
+  if (error || waiting_ || result->analysis.findings.empty()) return;
+  fixSearch_.start(
+      scheduler_, [&](const std::stop_token& stop) { return searchFix(&engines_, launched_, result->analysis, stop); });
+}
+
+void LaunchQueue::collectFix() {
+  try {
+    if (auto found = fixSearch_.poll()) fix = std::move(*found);
+  } catch (const std::exception&) {
+    fix.reset();  // the launch itself still stands
+  }
+}
+
+void LaunchQueue::poll(double now) {
+  if (waiting_ && now - launchedAt_ > kGraceSeconds) launch_.stop();
+  collectFix();
+  collectLaunch();
+  if (result && failure.empty()) failure = result->failure();
+  if (!waiting_ || launch_.running() || fixSearch_.running()) return;
+  launched_ = std::move(*waiting_);
+  waiting_.reset();
+  launchedAt_ = now;
+  launch_.start(scheduler_, [&](const std::stop_token& stop) { return launchAndAnalyse(&engines_, launched_, stop); });
+}
+
+}  // namespace gridlens

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/engine/engines.h"
+#include "app/ui/background_task.h"
+#include "app/view/launch_result.h"
+
+namespace gridlens {
+
+// Launches the newest scene and then searches for its fix. Scenes that are overtaken while they wait never run. One
+// thing runs at a time, so only the result on screen and the one being made are alive.
+class LaunchQueue {
+ public:
+  LaunchQueue(Engines& engines, const Scheduler& scheduler) : engines_(engines), scheduler_(scheduler) {}
+
+  void submit(const Scene& scene);
+  void cancel();
+  // Takes in what has ended and starts what waits. `now` is in seconds.
+  void poll(double now);
+
+  // Whether the result or the failure is the newest scene's.
+  bool upToDate() const { return upToDate_; }
+  bool searchingFix() const { return fixSearch_.running(); }
+  TaskProgress progress() const { return launch_.progress(); }
+
+  std::shared_ptr<const LaunchResult> result;  // of the last launch that ran
+  std::optional<Fix> fix;
+  Phrase failure;            // why the newest scene did not run
+  std::exception_ptr error;  // behind `failure`, for a view that shows more than its message
+
+ private:
+  void collectLaunch();
+  void collectFix();
+
+  Engines& engines_;
+  const Scheduler& scheduler_;
+  std::optional<Scene> waiting_;
+  Scene launched_;
+  double launchedAt_ = 0;
+  bool upToDate_ = false;
+  BackgroundTask<std::shared_ptr<const LaunchResult>> launch_;
+  BackgroundTask<std::optional<Fix>> fixSearch_;
+};
+
+}  // namespace gridlens
