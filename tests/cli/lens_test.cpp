@@ -42,7 +42,6 @@ TEST(Lenses, TheCpuEngineInventsNoScheduleAndNoTimes) {
 
 TEST(Lenses, RecordingsAreLabelledAsSuch) {
   const json lenses = lensesOf({"--lens", "schedule,measure", "--recorded"});
-  if (lenses["schedule"].value("why", "").ends_with("no recording.")) GTEST_SKIP() << "assets/recordings is empty.";
   EXPECT_EQ(lenses["schedule"]["source"], "recorded");
   EXPECT_EQ(lenses["measure"]["source"], "recorded");
   const Outcome text = runGridlens({"report", "--lens", "measure", "--recorded", "--lang", "en"});

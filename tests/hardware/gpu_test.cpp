@@ -13,7 +13,7 @@ class ProbeOnGpu : public testing::Test {
     try {
       askGpu(Scene());
     } catch (const EngineFailure& failure) {
-      GTEST_SKIP() << failure.what();
+      GTEST_SKIP() << "There is no GPU: " << failure.what();
     }
   }
 };
@@ -40,7 +40,7 @@ TEST_F(ProbeOnGpu, TheTableOfArchitecturesAgreesWithTheDevice) {
     EXPECT_EQ(sm, device);
     return;
   }
-  GTEST_SKIP() << "The table has no " << device.capability;
+  GTEST_SKIP() << "Needs a GPU that the table has, not " << device.capability;
 }
 
 TEST_F(ProbeOnGpu, AGridIsNotWhatRunsAtOnce) {

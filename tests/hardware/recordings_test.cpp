@@ -15,7 +15,7 @@ double rateOf(Dim3 block, std::optional<Timing> ShapeTiming::* indexing) {
 }
 
 TEST(Recordings, TheScheduleIsTheLessonsLaunchAndDoesNotFitAtOnce) {
-  if (!shippedSchedule()) GTEST_SKIP() << "assets/recordings holds no schedule.";
+  ASSERT_TRUE(shippedSchedule());
   const Schedule& schedule = *shippedSchedule();
   EXPECT_TRUE(schedule.origin.shipped);
   for (const LessonStep& step : findLesson("schedule").steps) EXPECT_TRUE(sameLaunch(step.scene, schedule.scene));
@@ -25,7 +25,7 @@ TEST(Recordings, TheScheduleIsTheLessonsLaunchAndDoesNotFitAtOnce) {
 }
 
 TEST(Recordings, ShapeMattersAndTwoDimensionsDoNot) {
-  if (!shippedMeasurement()) GTEST_SKIP() << "assets/recordings holds no measurement.";
+  ASSERT_TRUE(shippedMeasurement());
   const double wide = rateOf({256, 1}, &ShapeTiming::xy);
   EXPECT_NEAR(rateOf({256, 1}, &ShapeTiming::flat) / wide, 1, 0.25);
   EXPECT_LT(rateOf({1, 256}, &ShapeTiming::xy), wide / 2);

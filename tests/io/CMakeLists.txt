@@ -1,3 +1,7 @@
 gridlens_tests(io gridlens_engine gridlens_io)
-target_compile_definitions(io_tests PRIVATE GRIDLENS_CXX="${CMAKE_CXX_COMPILER}"
-                           GRIDLENS_NVCC="$<$<BOOL:${GRIDLENS_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>")
+if(GRIDLENS_HAS_CUDA)
+  set(nvcc "${CMAKE_CUDA_COMPILER}")
+elseif(CUDAToolkit_FOUND)
+  set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}")
+endif()
+target_compile_definitions(io_tests PRIVATE GRIDLENS_CXX="${CMAKE_CXX_COMPILER}" GRIDLENS_NVCC="${nvcc}")

@@ -6,9 +6,7 @@
 #include "app/model/kernel/run.h"
 #include "tests/support/run_gridlens.h"
 
-// nvcc is not ours to check, and takes most of this suite's time, so sanitizer builds keep to .ptx files.
-#define REQUIRE_NVCC()                                                        \
-  if (GRIDLENS_SANITIZED) GTEST_SKIP() << "Sanitizer builds do not run nvcc"; \
+#define REQUIRE_NVCC() \
   if (gridlens::findNvcc().empty()) GTEST_SKIP() << "There is no nvcc"
 
 namespace gridlens::test {

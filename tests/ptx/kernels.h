@@ -52,7 +52,7 @@ inline const std::string& whyNoGpu() {
       describeCudaDevices();
       return std::string();
     } catch (const EngineFailure& failure) {
-      return std::string(failure.what());
+      return std::string("There is no GPU: ") + failure.what();
     }
   }();
   return why;

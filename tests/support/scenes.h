@@ -62,7 +62,7 @@ inline std::string whyNoGpu() {
     makeCudaEngine();
     return {};
   } catch (const EngineFailure& failure) {
-    return failure.what();
+    return std::string("There is no GPU: ") + failure.what();
   }
 }
 
