@@ -7,7 +7,8 @@ dependencies:
   - cxx-compiler
   - gxx <15
   - cmake >=3.25
-  - ninja
+  - ninja >=1.12
+  - ccache
   - pkg-config
   - patchelf
   - cuda-version =12.9

@@ -71,15 +71,15 @@ real_home_of() {
   echo "$elsewhere"
 }
 
-# ensure_environment FOLDER PACKAGES sets `prefix`. The stamp is written last and names the place, so an environment
-# that was interrupted, is outdated or has been moved is made again.
+# ensure_environment FOLDER PACKAGES [HEADING] sets `prefix`. The stamp is written last and names the place, so an
+# environment that was interrupted, is outdated or has been moved is made again.
 ensure_environment() {
   local folder=$1 packages=$2 list
   prefix=$(real_home_of "$folder") || exit
   local stamp=$prefix$'\n'$packages
   holds "$folder/.complete" "$stamp" && return
   find_installer
-  say "Making the environment $prefix with ${installer##*/}. This downloads once and takes a few minutes."
+  say "${3:-}Making the environment $prefix with ${installer##*/}. This downloads once and takes a few minutes."
   rm -rf "$folder" "$prefix"
   mapfile -t list <<<"$packages"
   "$installer" create --yes --prefix "$prefix" --override-channels --channel "$(conda_forge_channel)" "${list[@]}" ||

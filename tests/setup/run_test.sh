@@ -10,7 +10,12 @@ mkdir "$checkout" "$scratch/bin" "$scratch/home"
 cp -r "$here"/../../{run,scripts,environment.yml} "$checkout"
 cd "$scratch"
 
-real() { for tool; do ln -s "$(type -P "$tool")" bin/ || exit 77; done; }
+skip() {
+  echo "This test needs $1."
+  [[ -v CI ]] || exit 77
+  exit 1
+}
+real() { for tool; do ln -s "$(type -P "$tool")" bin/ || skip "$tool"; done; }
 mock() { for tool; do cp "$here/mock" "bin/$tool"; done; }
 real bash cat chmod cksum cp dirname flock grep head ln mkdir mv nproc readlink rm sed sha256sum sort tail timeout \
   touch uname
@@ -22,7 +27,7 @@ driver() {
 
 # Puts the mock where ./run downloads from, and its checksum in the place of the pinned one.
 publish_micromamba() {
-  [[ $(uname -m) == x86_64 ]] || exit 77
+  [[ $(uname -m) == x86_64 ]] || skip x86-64
   cp "$here/mock" release
   sed -i "s/sha256=.*/sha256=$(sha256sum <release | cut -c1-64)/" "$checkout/scripts/lib/environment.sh"
 }
@@ -83,6 +88,23 @@ test_second_run_only_builds_and_starts() {
   exits 0 "$checkout/run"
   for work in mamba nvidia-smi "[--preset]" "[clean]"; do lacks "$log" "$work"; done
   has "$log" "gridlens ["
+}
+
+test_first_run_numbers_its_steps_and_later_ones_do_not() {
+  mock micromamba
+  exits 0 "$checkout/run"
+  for step in "1 of 3: Making the environment" "2 of 3: Configuring" "3 of 3: Compiling"; do has "$err" "Step $step"; done
+  has "$err" "compiler progress [%p"
+  exits 0 "$checkout/run"
+  lacks "$err" Step
+}
+
+test_caches_objects_in_the_checkout_unless_the_user_has_a_cache() {
+  mock micromamba
+  exits 0 "$checkout/run"
+  has "$err" "ccache in $checkout/.env.ccache"
+  exits 0 CCACHE_DIR="$scratch/mine" "$checkout/run"
+  has "$err" "ccache in $scratch/mine"
 }
 
 test_failed_build_starts_no_old_binary() {
