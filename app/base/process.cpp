@@ -162,7 +162,7 @@ ProcessResult runProcess(const Path& program, std::vector<std::string> arguments
   ProcessResult result = Child().run(std::move(arguments), folder.path(), fileno(log.get()), limit, stop);
   throwIfStopped(stop);
   throwIfStopped(interruption());
-  result.output += startOfFile(logPath, kMostOutput);
+  if (result.output.empty()) result.output = startOfFile(logPath, kMostOutput);
   return result;
 }
 

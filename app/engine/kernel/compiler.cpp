@@ -60,7 +60,8 @@ Program build(const std::vector<SourceFile>& sources, const std::string& instanc
   } catch (const BadInput& error) {
     throw KernelError(fileError(file, error.message()).message(), program);
   }
-  const dwarf::Entries declarations = dwarf::readEntries(text.debug);
+  dwarf::Entries declarations = dwarf::readEntries(text.debug);
+  for (auto& [offset, declared] : declarations) declared.name = program->asInSource(declared.name);
   program->variableTypes = readVariableTypes(declarations);
   for (const ptx::Entry& entry : program->module.entries) {
     Signature& signature = program->kernels.emplace_back();

@@ -85,7 +85,7 @@ class Binder {
   void readSettings(const KernelChoice::Settings& settings, bool buffers) {
     const char* flag = buffers ? "--buffer" : "--arg";
     for (const auto& [name, value] : settings) {
-      const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+      const auto found = std::ranges::find(parameters_, program_.asInSource(name), &Parameter::name);
       const Count at = found != parameters_.end() ? found - parameters_.begin() : parseInteger(name).value_or(-1);
       if (at < 0 || at >= std::ssize(parameters_)) {
         throw BadInput("{0}: {1} has no parameter \"{2}\". It has: {3}"_t(flag, kernel_.name, excerpt(name),
@@ -155,9 +155,10 @@ class Binder {
       bound_.output = i;
     }
     if (best < 0 && bound_.buffers.size() > pointers_.size()) bound_.output = static_cast<int>(pointers_.size());
-    if (!scene_.kernel.output.empty()) bound_.output = bufferNamed("--output", scene_.kernel.output);
+    if (!scene_.kernel.output.empty())
+      bound_.output = bufferNamed("--output", program_.asInSource(scene_.kernel.output));
     bound_.shown = bound_.output;
-    if (!scene_.kernel.reads.empty()) bound_.shown = bufferNamed("--reads", scene_.kernel.reads);
+    if (!scene_.kernel.reads.empty()) bound_.shown = bufferNamed("--reads", program_.asInSource(scene_.kernel.reads));
     if (bound_.shown < 0 && !pointers_.empty()) bound_.shown = 0;
     bound_.showsReads = !scene_.kernel.reads.empty() || bound_.output < 0;
 
@@ -213,6 +214,12 @@ class Binder {
         buffer.type.bytes += lane.bytes;
       }
       count /= buffer.type.bytes;
+    }
+    if (bound.inferred && count > kMostElements) {
+      std::string flags = "--size " + sizeText(size_.x, size_.y) + (size_.z > 1 ? "x" + std::to_string(size_.z) : "");
+      for (const auto& [name, value] : scene_.kernel.arguments) flags += " --arg " + name + "=" + value;
+      throw BadInput("With {0}, {1} would need {2} elements: a buffer holds up to {3}."_t(
+          excerpt(flags, 200), buffer.name, grouped(count), grouped(kMostElements)));
     }
     if (count < 1 || count > kMostElements) {
       throw BadInput("--buffer: {0} must have from 1 to {1} elements, not \"{2}\"."_t(

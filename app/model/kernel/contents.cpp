@@ -10,6 +10,18 @@ namespace {
 
 constexpr Count kElementsPerPiece = 1 << 16;
 
+// Puts a picture's colours in place of its greys, in a row that has three or four numbers for each pixel.
+void fillColors(const Image& image, Count y, const DataType& type, const BufferShape& shape, std::uint8_t* row) {
+  const Count parts = std::ssize(type.components);
+  if (image.colors.empty() || y >= image.height || parts * shape.channels < 3 || parts * shape.channels > 4) return;
+  for (Count x = 0; x < std::min(image.width, shape.width / shape.channels); ++x) {
+    for (Count i = 0; i < 3; ++i) {
+      std::uint8_t* element = row + (x * shape.channels + i / parts) * type.bytes;
+      type.components[i % parts].write(element, image.colors[y * image.width + x][i]);
+    }
+  }
+}
+
 // One pixel for each grey level. The fourth of four bytes is taken to be alpha.
 std::vector<std::uint8_t> greyLevels(const KernelBuffer& buffer) {
   const DataType& type = buffer.type;
@@ -44,6 +56,7 @@ void fillPixels(Scene scene, const KernelBuffer& buffer, std::uint8_t* bytes) {
       } else {
         for (Count x = 0; x < scene.width; ++x) std::memcpy(to + x * step, &levels[row[x] * step], step);
       }
+      if (scene.input.image) fillColors(*scene.input.image, y % shape.height, buffer.type, shape, to);
     }
   });
 }

@@ -1,5 +1,6 @@
 #include "app/model/kernel/program.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "app/base/files.h"
@@ -39,6 +40,22 @@ std::vector<const Signature*> KernelProgram::matching(std::string_view entry) co
 
 std::string KernelProgram::entryOf(const Signature& kernel) const {
   return matching(kernel.name).size() == 1 ? kernel.name : kernel.symbol;
+}
+
+std::string KernelProgram::asInSource(const std::string& name) const {
+  std::string decoded;
+  for (std::string_view rest = name; !rest.empty();) {
+    const std::size_t length = rest.starts_with("_u") ? 6 : rest.starts_with("_U") ? 10 : 0;
+    std::uint32_t code = 0;
+    const bool isEscape = length > 0 && length <= rest.size() &&
+                          std::from_chars(&rest[2], rest.data() + length, code, 16).ptr == rest.data() + length &&
+                          code >= 0xA0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    isEscape ? appendCharacter(decoded, code) : decoded.push_back(rest[0]);
+    rest.remove_prefix(isEscape ? length : 1);
+  }
+  // A name such as pixels_u16be only looks that way.
+  const auto spellsIt = [&](const SourceFile& source) { return source.text.find(name) != std::string::npos; };
+  return decoded == name || std::ranges::any_of(sources, spellsIt) ? name : decoded;
 }
 
 std::string KernelProgram::placeText(SourcePlace place) const {

@@ -98,6 +98,8 @@ struct KernelProgram {
   // What names this kernel and no other.
   std::string entryOf(const Signature& kernel) const;
   std::size_t numberOf(const Signature& kernel) const { return &kernel - kernels.data(); }
+  // nvcc writes the name 输出 as _u8f93_u51fa.
+  std::string asInSource(const std::string& name) const;
   // "blur.cu:12"
   std::string placeText(SourcePlace place) const;
 };
