@@ -42,7 +42,7 @@ void WindowTest::SetUp() {
   setenv("DISPLAY", display.c_str(), 1);
   setenv("HOME", home.path().c_str(), 1);
   setenv("LANGUAGE", "en", 1);
-  for (const char* name : {"XDG_CONFIG_HOME", "WAYLAND_DISPLAY"}) unsetenv(name);
+  for (const char* name : {"XDG_CONFIG_HOME", "XDG_PICTURES_DIR", "WAYLAND_DISPLAY"}) unsetenv(name);
 }
 
 void WindowTest::TearDown() {

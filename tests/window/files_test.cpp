@@ -1,0 +1,35 @@
+#include "app/base/files.h"
+#include "tests/support/scenes.h"
+#include "tests/window/window_fixture.h"
+
+namespace gridlens::test {
+namespace {
+
+using WindowFiles = WindowTest;
+
+TEST_F(WindowFiles, SavingNeverReplacesTheOpenLessonOrItsImage) {
+  const Path image = home.write("p.pgm", "P2 1 1 255 7");
+  const Path lesson = home.write("l.toml", "title = 'Mine'\n[[step]]\ntext = 'a'\nscene = { image = 'p.pgm' }\n");
+  create_symlink(image, home / "link.toml");
+  for (const Path& file : {lesson, home / "link.toml"}) {
+    const std::string before = readTextFile(file);
+    open({std::nullopt, "", utf8(lesson)});
+    press("ctrl+s");
+    type(utf8(file));
+    press("Return");
+    EXPECT_TRUE(shows("input"));
+    EXPECT_FALSE(shows("already exists"));
+    press("Return");
+    EXPECT_EQ(readTextFile(file), before);
+  }
+}
+
+TEST_F(WindowFiles, AStaleWaylandDisplayLeavesX11) {
+  setenv("XDG_RUNTIME_DIR", home.path().c_str(), 1);
+  setenv("WAYLAND_DISPLAY", "gone", 1);
+  open("");
+  EXPECT_TRUE(shows("PASS"));
+}
+
+}  // namespace
+}  // namespace gridlens::test
