@@ -36,9 +36,9 @@ Vec2 sizeForScreen() {
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
     glfwGetMonitorContentScale(monitor, &scale, nullptr);
   }
-  if (isWayland()) {  // its screens are measured in pixels, but its windows in scaled units
-    width = static_cast<int>(static_cast<float>(width) / scale);
-    height = static_cast<int>(static_cast<float>(height) / scale);
+  if (isWayland()) {  // its screens are measured in pixels and with their panels, but its windows in scaled units
+    width = static_cast<int>(0.95 * width / scale);
+    height = static_cast<int>(0.85 * height / scale);
     scale = 1;
   }
   return {std::clamp<double>(1600 * scale, 1, std::max(width, 640)),
@@ -76,9 +76,11 @@ Rect placeOf(GLFWwindow* window) {
 }
 
 // The screen that holds the window's centre: the projector, if that is where the lecturer dragged it.
+// On Wayland, the screen that was plugged in last.
 GLFWmonitor* monitorOf(GLFWwindow* window) {
   int count = 0;
   GLFWmonitor** monitors = glfwGetMonitors(&count);
+  if (isWayland() && count > 0) return monitors[count - 1];  // it keeps the window's place secret
   for (int i = 0; i < count; ++i) {
     int x = 0;
     int y = 0;
@@ -150,19 +152,10 @@ void Display::setFullScreen(bool wanted) {
   if (windowedPlace_) {
     const Rect place = *windowedPlace_;
     windowedPlace_.reset();
-    if (isWayland() && !glfwGetWindowMonitor(handle())) {
-      glfwSetWindowAttrib(handle(), GLFW_DECORATED, GLFW_TRUE);
-      return glfwRestoreWindow(handle());
-    }
     return glfwSetWindowMonitor(handle(), nullptr, static_cast<int>(place.x), static_cast<int>(place.y),
                                 static_cast<int>(place.w), static_cast<int>(place.h), GLFW_DONT_CARE);
   }
   windowedPlace_ = placeOf(handle());
-  // Wayland does not tell which screen a window is on, but it maximises the window there.
-  if (int screens = 0; isWayland() && glfwGetMonitors(&screens) && screens > 1) {
-    glfwSetWindowAttrib(handle(), GLFW_DECORATED, GLFW_FALSE);
-    return glfwMaximizeWindow(handle());
-  }
   GLFWmonitor* monitor = monitorOf(handle());
   if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr) {
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
