@@ -7,7 +7,7 @@ if(has_cuda)
 endif()
 # These packages carry no text of their licence; another package has it.
 set(texts_of_libfreetype6 freetype docs/FTL.TXT)
-set(texts_of_utfcpp asio asio/LICENSE_1_0.txt)
+set(texts_of_utfcpp asio *)
 set(texts_of_libgcc ld_impl_linux-64 COPYING3)
 set(texts_of_libstdcxx ld_impl_linux-64 COPYING3)
 

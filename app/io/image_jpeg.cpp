@@ -13,10 +13,13 @@ namespace {
 constexpr int kMostScans = 100;
 constexpr int kExifMarker = JPEG_APP0 + 1;
 
-std::array<std::uint8_t, 4> rgbaOfInks(const JSAMPLE* cmyk, bool inverted) {
-  const auto light = [&](int ink) { return inverted ? cmyk[ink] : 255 - cmyk[ink]; };
-  const auto channel = [&](int ink) { return static_cast<std::uint8_t>((light(ink) * light(3) + 127) / 255); };
-  return {channel(0), channel(1), channel(2), 255};
+void setInks(Image& image, Count at, const JSAMPLE* cmyk, bool inverted) {
+  const auto light = [&](int ink) { return static_cast<std::uint8_t>(inverted ? cmyk[ink] : 255 - cmyk[ink]); };
+  const auto addBlack = [&](std::uint8_t& value) { value = static_cast<std::uint8_t>((value * light(3) + 127) / 255); };
+  const std::uint8_t rgba[] = {light(0), light(1), light(2), 255};
+  setPixel(image, at, rgba);
+  addBlack(image.pixels[at]);
+  for (std::uint8_t& channel : image.colors[at]) addBlack(channel);
 }
 
 // libjpeg only warns of these, and makes up the pixels that it lacks.
@@ -62,7 +65,7 @@ class JpegReader {
       for (Count x = 0; x < image.width; ++x) {
         const Count at = y * image.width + x;
         if (hasInks()) {
-          setPixel(image, at, rgbaOfInks(&row[x * 4], jpeg_.saw_Adobe_marker).data());  // Adobe stores 255 for no ink
+          setInks(image, at, &row[x * 4], jpeg_.saw_Adobe_marker);  // Adobe stores 255 for no ink
         } else if (space == JCS_GRAYSCALE) {
           image.pixels[at] = row[x];
         } else {

@@ -98,6 +98,13 @@ TEST(AppendStep, LeavesTheLecturersBytesAsTheyWere) {
   EXPECT_TRUE(readFile(file, 1 << 20).starts_with(mine + "\r\n"));
 }
 
+TEST(AppendStep, DoesNotMixUtf8IntoAGbkLesson) {
+  const Scratch folder;
+  const Lesson lesson = appendStep(folder.write("a.toml", "[[step]]\ntext = '\xCD\xF8\xB8\xF1'\n"), {{}, "线程"});
+  EXPECT_EQ(lesson.steps.at(0).text.in(Language::english()), "网格");
+  EXPECT_EQ(lesson.steps.at(1).text.in(Language::english()), "线程");
+}
+
 TEST(AppendStep, RefusesAFileThatIsNoLesson) {
   const Scratch folder;
   for (const char* other : {"format = 1\nsize = '5x2'\n", "shopping list", "format = 1\nstep = [{text = 'a'}]\n"}) {
