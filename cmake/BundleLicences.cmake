@@ -1,13 +1,12 @@
 # Runs at install time: copies the licence of each conda package that went into the program or into `bundled`.
 
 set(licences "${CMAKE_INSTALL_PREFIX}/${documents}/licenses")
-set(compiled_in asio cli11 fast_float nlohmann_json tomlplusplus utfcpp)
+set(compiled_in asio cli11 fast_float nlohmann_json tomlplusplus)
 if(has_cuda)
   list(APPEND compiled_in cuda-cudart-static_linux-64)
 endif()
 # These packages carry no text of their licence; another package has it.
 set(texts_of_libfreetype6 freetype docs/FTL.TXT)
-set(texts_of_utfcpp asio *)
 set(texts_of_libgcc ld_impl_linux-64 COPYING3)
 set(texts_of_libstdcxx ld_impl_linux-64 COPYING3)
 
