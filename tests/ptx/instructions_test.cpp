@@ -4,12 +4,11 @@
 #include <cmath>
 #include <random>
 
+#include "app/ptx/type.h"
 #include "tests/ptx/kernels.h"
 
 namespace gridlens::ptx {
 namespace {
-
-using Word = std::uint64_t;
 
 // The sources are %a, %b and %c in 32 bits, %A to %C in 64 and %ha to %hc in 16. The result is %r, %R, %h or %p.
 struct Case {
