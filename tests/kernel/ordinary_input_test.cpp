@@ -40,7 +40,7 @@ TEST(OrdinaryInput, ABufferThatIsTooLargeIsBlamedOnWhatSizedIt) {
   const Path blur = "examples:/blur.cu";
   EXPECT_EQ(
       complaintOf(blur, "--arg width=100000000"),
-      "With --size 9x5 --arg width=100000000, in would need 500,000,000 elements: a buffer holds up to 67,108,864.");
+      "With --size 9x5 --arg width=100000000, in would need more than the 67,108,864 elements that a buffer holds.");
   EXPECT_TRUE(complaintOf(blur, "--buffer in=100000000").starts_with("--buffer: in must have"));
 }
 

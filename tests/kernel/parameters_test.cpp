@@ -38,7 +38,7 @@ TEST(KernelParameters, AreInferredFromNamesTypesAndUse) {
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --buffer howMany=3"), "is not a pointer"));
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --arg howMany=1.5"), "no value for int howMany"));
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --buffer a=0"), "from 1 to"));
-  EXPECT_TRUE(holds(complaintOf(assorted(), "--entry cube --size 2000000000x2000000000x9"), "from 1 to"));
+  EXPECT_TRUE(holds(complaintOf(assorted(), "--entry cube --size 2000000000x2000000000x9"), "With --size"));
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --output c"), "no buffer \"c\""));
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --grid 999999999"), "too large"));
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry jagged"), "points to pointers"));

@@ -218,8 +218,8 @@ class Binder {
     if (bound.inferred && count > kMostElements) {
       std::string flags = "--size " + sizeText(size_.x, size_.y) + (size_.z > 1 ? "x" + std::to_string(size_.z) : "");
       for (const auto& [name, value] : scene_.kernel.arguments) flags += " --arg " + name + "=" + value;
-      throw BadInput("With {0}, {1} would need {2} elements: a buffer holds up to {3}."_t(
-          excerpt(flags, 200), buffer.name, grouped(count), grouped(kMostElements)));
+      throw BadInput("With {0}, {1} would need more than the {2} elements that a buffer holds."_t(
+          excerpt(flags, 200), buffer.name, grouped(kMostElements)));
     }
     if (count < 1 || count > kMostElements) {
       throw BadInput("--buffer: {0} must have from 1 to {1} elements, not \"{2}\"."_t(
