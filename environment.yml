@@ -33,6 +33,7 @@ dependencies:
   - icu
   - asio
   - libuv
+  - libhwy >=1.3
   - libpng
   - libjpeg-turbo
   - libexif

@@ -26,7 +26,7 @@ target_link_libraries(gridlens_base PRIVATE FastFloat::fast_float ICU::i18n ICU:
 target_include_directories(gridlens_base SYSTEM PRIVATE "${GRIDLENS_UTFCPP_INCLUDE}")
 # The pool's mutex already orders its work, and ThreadSanitizer cannot follow fences.
 target_compile_definitions(gridlens_base PRIVATE ASIO_DISABLE_FENCED_BLOCK)
-gridlens_layer(ptx gridlens_base)
+gridlens_layer(ptx gridlens_base hwy::hwy)
 gridlens_layer(model gridlens_ptx)
 gridlens_layer(engine gridlens_model)
 gridlens_layer(io gridlens_model tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
@@ -38,32 +38,36 @@ gridlens_layer(ui gridlens_engine gridlens_course gridlens_figure)
 gridlens_layer(cli gridlens_ui CLI11::CLI11)
 
 gridlens_hot(
-  ptx/bitwise.cpp
-  ptx/conversions.cpp
-  ptx/cpu_run.cpp
-  ptx/floats.cpp
-  ptx/integers.cpp
-  ptx/interpreter*.cpp
-  ptx/ranks.cpp
+  base/lowest_pairs.cpp
 
-  model/analysis.cpp
+  ptx/address_pattern.cpp
+  ptx/cpu/interpreter*.cpp
+  ptx/cpu/memory.cpp
+  ptx/cpu/s*.cpp
+  ptx/observers
+
+  model/coverage.cpp
   model/input.cpp
-  model/trace.cpp
-  model/warps.cpp
-  model/kernel/contents.cpp
-  model/kernel/coverage.cpp
-  model/kernel/requests.cpp
-  model/kernel/run.cpp
+  model/guess/contents.cpp
+  model/kernel/recording.cpp
+  model/lesson/recording.cpp
 
   engine/cpu_engine.cpp
   engine/engine.cpp
 
   view/maps.cpp
   view/field.cpp
+  view/pictures.cpp
   view/pyramid.cpp
-  view/kernel/buffer_pictures.cpp
 
   figure/cairo_cells.cpp)
+
+if(GRIDLENS_SANITIZE MATCHES "thread")
+  set_property(SOURCE ptx/cpu/simd_memory.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
+# The loops that the kernels are compared with, built as people build their programs.
+set_source_files_properties(cli/bench_loops.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON
+                                                           SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Where to look for nvcc when a user's kernel must be compiled and there is none on PATH.
 if(GRIDLENS_HAS_CUDA)

@@ -14,6 +14,8 @@ if(MSVC)
 else()
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>")
 endif()
+# GCC takes a batch of files for headers, and then objects to a local type in the frame of a coroutine.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
 if(GRIDLENS_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${GRIDLENS_SANITIZE};-fno-sanitize-recover=all>")
   add_link_options("-fsanitize=${GRIDLENS_SANITIZE}")

@@ -26,7 +26,9 @@ __global__ void __launch_bounds__(kLargestBlock) countKernel(KernelArguments arg
 
 __global__ void __launch_bounds__(kLargestBlock) recordKernel(KernelArguments arguments) {
   DeviceMarks marks{reinterpret_cast<unsigned*>(arguments.marks)};
-  recordThread(arguments, thisThread(arguments), marks);
+  const ThreadScope<> scope = thisThread(arguments);
+  auto store = [next = recordsOf(arguments, scope.flatId())](const Record& record) mutable { *next++ = record; };
+  recordThread(arguments, scope, marks, store);
 }
 
 __global__ void tallyKernel(std::uint32_t threads, KernelArguments arguments, Tally* partials) {
@@ -36,7 +38,10 @@ __global__ void tallyKernel(std::uint32_t threads, KernelArguments arguments, Ta
 
   Tally own;
   for (std::uint32_t id = blockIdx.x * blockDim.x + threadIdx.x; id < threads; id += gridDim.x * blockDim.x) {
-    own.addThread(id, recordsOf(arguments, id), recordsOf(arguments, id + 1));
+    Tally::Thread thread{own};
+    for (const Record *record = recordsOf(arguments, id), *end = recordsOf(arguments, id + 1); record != end; ++record)
+      thread(*record);
+    own.addThread(id, thread);
   }
   sums[threadIdx.x] = own;
   for (unsigned half = kTallyBlock / 2; half > 0; half /= 2) {

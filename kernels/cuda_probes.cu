@@ -9,6 +9,7 @@ __device__ __forceinline__ void forEachWrite(const KernelArguments& arguments, W
   const ThreadScope<> scope = thisThread(arguments);
   auto visit = [&](int /*x*/, int /*y*/, int index, bool writes) {
     if (writes) write(index);
+    return true;
   };
   runThread(arguments, scope, scope.flatId(), visit);
 }

@@ -19,14 +19,16 @@ struct KernelArguments {
   int threshold;
   const std::uint8_t* input;
   std::uint8_t* output;
-  std::uint8_t* marks;  // one byte an element, in whole words
-  Record* records;
+  std::uint8_t* marks;         // one byte an element, in whole words
+  Record* records;             // only a GPU stores them
   std::uint32_t* firstRecord;  // for each thread, where its records start; null when each has exactly one
 };
 
 // One thread's control flow. It calls visit(x, y, index, writes) for each write, or once if it leaves without one.
+// To look at a part of a long loop, start after `skipped` writes and have visit return false at the end.
 template <class Visit>
-GRIDLENS_HD void runThread(const KernelArguments& arguments, const ThreadScope<>& scope, int id, Visit& visit) {
+GRIDLENS_HD void runThread(const KernelArguments& arguments, const ThreadScope<>& scope, int id, Visit& visit,
+                           std::int64_t skipped = 0) {
   int x = 0;
   int y = 0;
   scope.locate(arguments.coords, id, x, y);
@@ -41,9 +43,17 @@ GRIDLENS_HD void runThread(const KernelArguments& arguments, const ThreadScope<>
   }
   const Dim3 gridDim = scope.gridDim;
   const Dim3 blockDim = scope.blockDim;
-  for (int row = y; row < scope.height; row += static_cast<int>(GRIDLENS_STRIDE_Y)) {
-    for (int column = x; column < scope.width; column += static_cast<int>(GRIDLENS_STRIDE_X)) {
-      visit(column, row, scope.indexOf(arguments.index, column, row), true);
+  const auto strideX = static_cast<int>(GRIDLENS_STRIDE_X);
+  const auto strideY = static_cast<int>(GRIDLENS_STRIDE_Y);
+  int column = x;
+  if (skipped > 0) {
+    const int perRow = (scope.width - 1 - x) / strideX + 1;
+    column += static_cast<int>(skipped % perRow) * strideX;
+    y += static_cast<int>(skipped / perRow) * strideY;
+  }
+  for (int row = y; row < scope.height; row += strideY, column = x) {
+    for (; column < scope.width; column += strideX) {
+      if (!visit(column, row, scope.indexOf(arguments.index, column, row), true)) return;
     }
   }
 }
@@ -62,34 +72,43 @@ GRIDLENS_HD void storeOutput(std::uint8_t& element, std::uint8_t value) {
 struct CountRecords {
   std::uint32_t count = 0;
 
-  GRIDLENS_HD void operator()(int /*x*/, int /*y*/, int /*index*/, bool /*writes*/) { ++count; }
+  GRIDLENS_HD bool operator()(int /*x*/, int /*y*/, int /*index*/, bool /*writes*/) { return ++count != 0; }
 };
 
+GRIDLENS_HD Record recordOf(const KernelArguments& arguments, const ThreadScope<>& scope, int x, int y, int index,
+                            bool writes) {
+  const bool inImage = x < arguments.width && y < arguments.height;
+  const bool elsewhere = writes && (!inImage || index != y * arguments.pitch + x);
+  ThreadState state = ThreadState::idle;
+  if (writes && index >= arguments.pitch * arguments.height) {
+    state = ThreadState::outOfBounds;
+  } else if (writes) {
+    const bool stray = elsewhere && (!inImage || index % arguments.pitch >= arguments.width);
+    state = stray ? ThreadState::stray : ThreadState::valid;
+  }
+  return Record::of(scope.blockIdx, scope.threadIdx, x, y, index, state, elsewhere);
+}
+
 // Records each write, and performs those that lie inside the buffer. Each engine brings its own way to set the
-// elements' marks without a race.
-template <class Marks>
+// elements' marks without a race, and to keep a record.
+template <class Marks, class Keep>
 struct RecordAndWrite {
   const KernelArguments& arguments;
+  const ThreadScope<>& scope;
   Marks& marks;
-  Dim3 block;
-  Dim3 thread;
-  Record* next;
+  Keep& keep;
 
-  GRIDLENS_HD void operator()(int x, int y, int index, bool writes) {
-    const bool inImage = x < arguments.width && y < arguments.height;
-    const int own = inImage ? y * arguments.pitch + x : -1;
-    const bool elsewhere = writes && index != own;
-    ThreadState state = ThreadState::idle;
-    if (writes && index >= arguments.pitch * arguments.height) {
-      state = ThreadState::outOfBounds;
-    } else if (writes) {
-      const bool stray = elsewhere && (!inImage || index % arguments.pitch >= arguments.width);
-      state = stray ? ThreadState::stray : ThreadState::valid;
+  GRIDLENS_HD bool operator()(int x, int y, int index, bool writes) {
+    const Record record = recordOf(arguments, scope, x, y, index, writes);
+    if (writes && index < arguments.pitch * arguments.height) {
       storeOutput(arguments.output[index], thresholded(arguments.input, index, arguments.threshold));
       marks.setWritten(index);
     }
-    if (inImage && (elsewhere || !writes)) marks.set(own, writes ? kOwnerWroteElsewhere : kOwnerLeft);
-    *next++ = Record::of(block, thread, x, y, index, state, elsewhere);
+    if (x < arguments.width && y < arguments.height && (record.misplaced() || !writes)) {
+      marks.set(y * arguments.pitch + x, writes ? kOwnerWroteElsewhere : kOwnerLeft);
+    }
+    keep(record);
+    return true;
   }
 };
 
@@ -105,11 +124,10 @@ GRIDLENS_HD Record* recordsOf(const KernelArguments& arguments, std::uint32_t id
   return arguments.records + (arguments.firstRecord ? arguments.firstRecord[id] : id);
 }
 
-template <class Marks>
-GRIDLENS_HD void recordThread(const KernelArguments& arguments, const ThreadScope<>& scope, Marks& marks) {
-  const int id = scope.flatId();
-  RecordAndWrite<Marks> recorder{arguments, marks, scope.blockIdx, scope.threadIdx, recordsOf(arguments, id)};
-  runThread(arguments, scope, id, recorder);
+template <class Marks, class Keep>
+GRIDLENS_HD void recordThread(const KernelArguments& arguments, const ThreadScope<>& scope, Marks& marks, Keep& keep) {
+  RecordAndWrite<Marks, Keep> recorder{arguments, scope, marks, keep};
+  runThread(arguments, scope, scope.flatId(), recorder);
 }
 
 }  // namespace gridlens

@@ -44,8 +44,9 @@ constexpr std::uint8_t kWritten = 1;
 constexpr std::uint8_t kWrittenAgain = 2;
 constexpr std::uint8_t kOwnerWroteElsewhere = 4;  // a thread has this pixel's (x, y) but used another index
 constexpr std::uint8_t kOwnerLeft = 8;            // a thread has this pixel's (x, y) but the guard sent it away
+constexpr std::uint8_t kPartlyWritten = 16;       // only some of its bytes
 
-// No right answer is 127, so a pixel that still holds it was never written.
+// The output is filled with this first, so that unwritten pixels show.
 constexpr std::uint8_t kUntouchedOutput = 127;
 
 }  // namespace gridlens

@@ -30,18 +30,25 @@ struct Tally {
   std::int32_t maxY = -1;
   std::int32_t maxWrittenIndex = -1;
 
-  GRIDLENS_HD void addThread(std::uint32_t id, const Record* begin, const Record* end) {
+  // Takes the records of one thread.
+  struct Thread {
+    Tally& tally;
     ThreadState state = ThreadState::idle;
     bool wroteElsewhere = false;
-    for (const Record* record = begin; record != end; ++record) {
-      state = record->state() > state ? record->state() : state;
-      wroteElsewhere |= record->misplaced();
-      reach(record->x, record->y, record->writes() ? record->index : -1);
+
+    GRIDLENS_HD void operator()(const Record& record) {
+      state = record.state() > state ? record.state() : state;
+      wroteElsewhere |= record.misplaced();
+      tally.reach(record.x, record.y, record.writes() ? record.index : -1);
     }
+  };
+
+  GRIDLENS_HD void addThread(std::uint32_t id, const Thread& thread) {
+    const ThreadState state = thread.state;
     const ThreadGroup one{1, id};
     if (state == ThreadState::valid) {
       valid.merge(one);
-      if (wroteElsewhere) misplaced.merge(one);
+      if (thread.wroteElsewhere) misplaced.merge(one);
     } else if (state == ThreadState::idle) {
       idle.merge(one);
     } else if (state == ThreadState::stray) {

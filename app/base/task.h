@@ -15,6 +15,8 @@ namespace gridlens {
 struct TaskProgress {
   Phrase what;
   std::optional<double> done;  // from 0 to 1, where that is known
+
+  Phrase text() const { return done ? what.then(std::to_string(static_cast<int>(*done * 100)) + "%") : what; }
 };
 
 // The part of a coroutine's promise that does not depend on its value.

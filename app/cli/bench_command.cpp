@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstring>
 
+#include "app/cli/bench_loops.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/engine/baseline.h"
-#include "app/engine/engine.h"
+#include "app/engine/engines.h"
 #include "app/io/kernel/options.h"
-#include "app/model/analysis.h"
+#include "app/io/scene_options.h"
 #include "app/ui/open_window.h"
 
 namespace gridlens {
@@ -17,19 +19,20 @@ namespace {
 
 constexpr int kWarmUps = 2;
 constexpr int kRuns = 15;
+constexpr int kLongRuns = 3;
 
 using Lines = std::vector<Phrase>;
 
-double medianMs(const std::function<void()>& work) {
+double medianMs(const std::function<void()>& work, int warmUps = kWarmUps, int runs = kRuns) {
   std::vector<double> times;
-  for (int run = -kWarmUps; run < kRuns; ++run) {
+  for (int run = -warmUps; run < runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
     work();
     const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
     if (run >= 0) times.push_back(taken.count());
   }
   std::ranges::sort(times);
-  return times[kRuns / 2];
+  return times[runs / 2];
 }
 
 Scene sceneOf(Count width, Count height) {
@@ -45,10 +48,11 @@ std::string nameOf(const Scene& scene) { return fmt::format("  {:<9}", sizeText(
 std::string figure(double value) { return fmt::format("{:.2f}", value); }
 Count megabytes(Count bytes) { return ceilDivide(bytes, 1'000'000); }
 
-double launchMs(const Engine& engine, Scene scene) {
+double launchMs(Engines& engines, Scene scene, EngineChoice engine) {
+  scene.engine = engine;
   return medianMs([&] {
     ++scene.threshold;
-    if (!analyse(engine.launch(scene)).passes()) throw EngineFailure("The benchmark's launch gave a wrong result."_t);
+    if (!analyse(engines.launch(scene)).passes()) throw EngineFailure("The benchmark's launch gave a wrong result."_t);
   });
 }
 
@@ -61,13 +65,14 @@ double memcpyMs(const Scene& scene) {
 }
 
 Lines cpuLines(const std::vector<Scene>& scenes) {
-  const std::unique_ptr<Engine> engine = makeCpuEngine();
+  Engines engines;
   // The launches go first, so that the baseline's buffers do not count in the peak.
   std::vector<double> times(scenes.size());
-  std::ranges::transform(scenes, times.begin(), [&](const Scene& scene) { return launchMs(*engine, scene); });
+  std::ranges::transform(scenes, times.begin(),
+                         [&](const Scene& scene) { return launchMs(engines, scene, EngineChoice::cpu); });
   const std::optional<Count> peak = peakMemoryBytes();
 
-  Lines lines{engine->provenance().device};
+  Lines lines{makeCpuEngine()->provenance().device};
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     const double baseline = memcpyMs(scenes[i]);
     lines.push_back("{0} {1} ms; one memcpy of 24 bytes a thread {2} ms; ratio {3} (target: at most 4)"_t(
@@ -82,11 +87,11 @@ Lines cpuLines(const std::vector<Scene>& scenes) {
 }
 
 Lines cudaLines(const std::vector<Scene>& scenes) {
-  const std::unique_ptr<Engine> engine = makeCudaEngine();
-  Lines lines{engine->provenance().device};
+  Lines lines{makeCudaEngine()->provenance().device};
+  Engines engines;
   for (const Scene& scene : scenes) {
     lines.push_back("{0} {1} ms; a bare kernel and the copy of its output {2} ms"_t(
-        nameOf(scene), figure(launchMs(*engine, scene)), figure(medianMs(makeGpuBaseline(scene)))));
+        nameOf(scene), figure(launchMs(engines, scene, EngineChoice::cuda)), figure(medianMs(makeGpuBaseline(scene)))));
   }
   return lines;
 }
@@ -95,16 +100,64 @@ Lines cudaLines(const std::vector<Scene>& scenes) {
 Lines ownKernelLines(const std::vector<Scene>& scenes) {
   Scene scene = scenes.front();
   scene.kernel = exampleScene("threshold").kernel;
-  const double time = launchMs(*makeCpuEngine(), scene);
+  Engines engines;
+  const double time = launchMs(engines, scene, EngineChoice::cpu);
   Lines lines{"the threshold kernel from a .cu file, without its compile"_t,
               "{0} cpu {1} ms; ratio to the memcpy {2} (target: at most 60)"_t(nameOf(scene), figure(time),
                                                                                figure(time / memcpyMs(scene)))};
   try {
-    lines.push_back(
-        "{0} cuda {1} ms (target: at most 20 on an H100)"_t(nameOf(scene), figure(launchMs(*makeCudaEngine(), scene))));
+    lines.push_back("{0} cuda {1} ms (target: at most 20 on an H100)"_t(
+        nameOf(scene), figure(launchMs(engines, scene, EngineChoice::cuda))));
   } catch (const EngineFailure& failure) {
     lines.push_back("{0} cuda {1}"_t(nameOf(scene), "skipped."_t.then(failure.message())));
   }
+  return lines;
+}
+
+struct CaseTimes {
+  double kernelMs;
+  double loopMs;
+};
+
+CaseTimes timeCase(const SpeedCase& speed) {
+  const std::vector<Option> options{{"kernel", std::string(kExampleFolder) + "/speed.cu"},
+                                    {"entry", speed.entry},
+                                    {"size", sizeText(speed.width, speed.height)},
+                                    {"block", speed.block}};
+  const Scene scene = applyOptions({}, options);
+  Engines engines;
+  std::vector<double> times;
+  Trace trace;
+  for (int run = 0; run < kLongRuns; ++run) {
+    trace = {};  // or its results would be used again
+    trace = engines.launch(scene);
+    times.push_back(trace.kernel->seconds * 1000 + medianMs([&] { analyse(trace); }, 0, 1));
+  }
+  std::ranges::sort(times);
+
+  const Buffer& launched = trace.buffers[trace.output];
+  std::vector<std::uint8_t> looped(launched.bytes());
+  const auto loop = [&] { speed.loop(trace.buffers[0].values.get(), trace.buffers[1].values.get(), looped.data()); };
+  loop();
+  if (!analyse(trace).clean() || !std::equal(looped.begin(), looped.end(), launched.values.get())) {
+    throw EngineFailure("The benchmark's launch gave a wrong result."_t);
+  }
+  return {times[kLongRuns / 2], medianMs(loop, 0, kLongRuns)};
+}
+
+Lines speedLines(const std::vector<Scene>& /*scenes*/) {
+  Lines lines{
+      "kernels on all cores with every check, beside plain loops on one core; the median of {0} runs"_t(kLongRuns)};
+  double logSum = 0;
+  for (const SpeedCase& speed : speedCases()) {
+    const auto [kernelMs, loopMs] = timeCase(speed);
+    logSum += std::log(kernelMs / loopMs);
+    lines.push_back("{0} {1} ms; the loop {2} ms; ratio {3}"_t(
+        fmt::format("  {:<10} {:<10}", speed.entry, sizeText(speed.width, speed.height)), figure(kernelMs),
+        figure(loopMs), figure(kernelMs / loopMs)));
+  }
+  lines.push_back("{0} geometric mean of the ratios {1} (target: at most 3)"_t(
+      " ", figure(std::exp(logSum / static_cast<double>(speedCases().size())))));
   return lines;
 }
 
@@ -138,6 +191,7 @@ ExitStatus runBench(Invocation& invocation) {
   section("cpu", cpuLines, scenes);
   section("cuda", cudaLines, scenes);
   section("--kernel", ownKernelLines, scenes);
+  section("engine", speedLines, {});
   section("window", frameLines, {Scene(), scenes.back()});
   return ExitStatus::clean;
 }

@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 #include "app/cli/lens_options.h"
 #include "app/cli/output.h"
+#include "app/cli/progress_line.h"
 #include "app/engine/engines.h"
 #include "app/engine/kernel/sources.h"
 #include "app/figure/figure_views.h"
@@ -14,7 +15,8 @@ namespace {
 
 std::optional<Scene> sceneToCompare(const Invocation& invocation, const LaunchResult& result, Engines& engines) {
   if (invocation.has("against")) return loadScene(pathFromUtf8(invocation.value("against")));
-  const std::optional<Fix> fix = findFix(result.scene(), result.analysis, engines.launcher(invocation.stop));
+  const std::optional<Fix> fix =
+      finish(findFix(result.scene(), result.analysis, engines.launcher(invocation.stop)), invocation);
   return fix ? std::optional(fix->scene) : std::nullopt;
 }
 
@@ -24,11 +26,11 @@ std::string figureOf(const Invocation& invocation, const Scene& scene, FigureFor
   for (const auto& [key, value] : invocation.flags) applyFigureOption(options, {key, value});
   const LensOptions lenses(invocation);
   Engines engines;
-  const LaunchResult result(engines.launch(scene, invocation.stop));
+  const LaunchResult result(finish(engines.start(scene, invocation.stop), invocation));
   std::optional<LaunchResult> other;
   if (std::ranges::count(options.views, "compare") > 0 || invocation.has("against")) {
     if (const auto second = sceneToCompare(invocation, result, engines))
-      other.emplace(engines.launch(*second, invocation.stop));
+      other.emplace(finish(engines.start(*second, invocation.stop), invocation));
   }
   return renderFigure(
       {result, other ? &*other : nullptr, *invocation.language, options, lenses.forViews(options.views, result.trace)},

@@ -28,7 +28,7 @@ Section warpSection(const Report& report) {
 
 Section sectorSection(const Report& report) {
   Json json{{"source", "model"}, {"per_request", nullptr}, {"bytes_used", nullptr}, {"bytes_moved", nullptr}};
-  if (const std::optional<StoreCensus>& stores = report.stores) {
+  if (const std::optional<RequestCounts>& stores = report.stores) {
     if (stores->requests > 0) {
       json["per_request"] = static_cast<double>(stores->sectors) / static_cast<double>(stores->requests);
     }

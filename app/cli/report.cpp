@@ -5,6 +5,7 @@
 #include "app/base/text.h"
 #include "app/cli/kernel/report.h"
 #include "app/cli/output.h"
+#include "app/model/kernel/launch.h"
 
 namespace gridlens {
 namespace {
@@ -27,12 +28,12 @@ Json findingsJson(const Report& report, const Language& language) {
 std::vector<Phrase> countLines(const Report& report) {
   const Trace& trace = report.trace;
   const Tally& tally = trace.tally;
-  const PixelCensus& pixels = report.analysis.pixels;
-  const WarpCensus& warps = report.warps;
+  const CoverageCounts& pixels = report.analysis.coverage;
+  const WarpCounts& warps = report.warps;
   std::vector<Phrase> lines{
       "Engine:  {0} ({1})."_t(trace.provenance.engine, trace.provenance.device).then(fallbackNote(trace)),
       (trace.refusal ? "Launch:  refused, grid {0}, block {1}"_t : "Launch:  accepted, grid {0}, block {1}"_t)(
-          sizeText(trace.grid), sizeText(trace.scene.block)),
+          sizeText(trace.grid), sizeText(trace.block)),
       "Threads: {0} launched, {1} valid ({2} misplaced), {3} idle, {4} stray, {5} out of bounds"_t(
           grouped(trace.threads), grouped(tally.valid.count), grouped(tally.misplaced.count), grouped(tally.idle.count),
           grouped(tally.stray.count), grouped(tally.outOfBounds.count)),
@@ -51,20 +52,26 @@ std::vector<Phrase> countLines(const Report& report) {
 
 }  // namespace
 
-Report makeReport(const Scene& scene, const Launcher& launch) {
+Task<Report> makeReport(Scene scene, Launcher launch, std::stop_token stop) {
   Report report;
-  Trace& trace = report.trace = launch(scene);
-  report.analysis = analyse(trace);
-  const WarpAnalysis warps = analyseWarps(trace);
+  Trace& trace = report.trace = co_await launch(scene);
+  report.analysis = analyse(trace, stop);
+  const WarpAnalysis warps = analyseWarps(trace, stop);
   report.warps = warps.warps;
   report.stores = warps.stores;
   report.loads = warps.loads;
   // The search for a fix launches again, and should not need twice the memory.
-  trace.input = trace.output = trace.marks = nullptr;
-  trace.store = nullptr;
+  for (Buffer& buffer : trace.buffers) buffer.values = nullptr;
+  trace.recording = nullptr;
   trace.recordStarts = nullptr;
-  report.fix = findFix(scene, report.analysis, launch);
-  return report;
+  if (trace.kernel) {
+    KernelLaunch kept = *trace.kernel;
+    kept.observed = nullptr;
+    kept.result.accesses = nullptr;
+    trace.kernel = std::make_shared<const KernelLaunch>(std::move(kept));
+  }
+  report.fix = co_await findFix(scene, report.analysis, launch, stop);
+  co_return report;
 }
 
 std::string reportText(const Report& report, const Language& language) {
@@ -98,13 +105,13 @@ std::string reportText(const Report& report, const Language& language) {
 std::string reportJson(const Report& report, const Language& language) {
   const Trace& trace = report.trace;
   const Tally& tally = trace.tally;
-  const PixelCensus& pixels = report.analysis.pixels;
-  const WarpCensus& warps = report.warps;
+  const CoverageCounts& pixels = report.analysis.coverage;
+  const WarpCounts& warps = report.warps;
   Json json{
       {"engine", trace.provenance.engine},
-      {"size", {trace.scene.width, trace.scene.height}},
+      {"size", {trace.shape().width, trace.shape().height}},
       {"grid", axes(trace.grid)},
-      {"block", axes(trace.scene.block)},
+      {"block", axes(trace.block)},
       {"threads",
        {{"launched", trace.threads},
         {"valid", tally.valid.count},
@@ -123,7 +130,7 @@ std::string reportJson(const Report& report, const Language& language) {
        {{"total", warps.total}, {"uniform", warps.uniform}, {"divergent", warps.divergent}, {"idle", warps.idle}}},
       {"stores", nullptr},
       {"findings", findingsJson(report, language)}};
-  if (const std::optional<Mismatch>& first = pixels.firstMismatch) {
+  if (const std::optional<Mismatch>& first = report.analysis.firstMismatch) {
     json["first_mismatch"] = {
         {"x", first->at.x}, {"y", first->at.y}, {"expected", first->expected}, {"actual", first->actual}};
   }

@@ -10,13 +10,13 @@ namespace gridlens {
 struct Report {
   Trace trace;  // without its records and planes
   Analysis analysis;
-  WarpCensus warps;
-  std::optional<StoreCensus> stores;
-  std::optional<StoreCensus> loads;
+  WarpCounts warps;
+  std::optional<RequestCounts> stores;
+  std::optional<RequestCounts> loads;
   std::optional<Fix> fix;
 };
 
-Report makeReport(const Scene& scene, const Launcher& launch);
+Task<Report> makeReport(Scene scene, Launcher launch, std::stop_token stop = {});
 
 std::string reportText(const Report& report, const Language& language);
 std::string reportJson(const Report& report, const Language& language);

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/lens_report.h"
 #include "app/cli/output.h"
+#include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "app/cli/sweep_report.h"
 #include "app/engine/engines.h"
@@ -13,7 +14,7 @@ ExitStatus runReport(Invocation& invocation) {
   const LensReport lenses(invocation);
   Engines engines;
   if (invocation.has("sweep")) return reportSweep(invocation, scene, engines.launcher(invocation.stop));
-  const Report report = makeReport(scene, engines.launcher(invocation.stop));
+  const Report report = finish(makeReport(scene, engines.launcher(invocation.stop), invocation.stop), invocation);
   if (invocation.has("json")) {
     noteFallback(invocation, report.trace);
     print(lenses.addedTo(reportJson(report, *invocation.language), report, *invocation.language));

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/output.h"
+#include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "app/course/sweep.h"
 #include "app/io/option_values.h"
@@ -52,7 +53,7 @@ std::string sweepText(const Sweep& sweep, const Scene& scene, const Launcher& la
       sweep.count(SizeVerdict::fails)));
   const std::optional<Point> broken = sweep.first(SizeVerdict::lucky);
   if (!broken) return text;
-  const Analysis analysis = analyse(launch(resized(scene, *broken)));
+  const Analysis analysis = analyse(launch(resized(scene, *broken)).finish());
   say("The first size that breaks it is {0}."_t(sizeText(broken->x, broken->y))
           .then(analysis.findings.at(0).message()));
   if (const std::optional<Point> failing = sweep.first(SizeVerdict::fails); failing && failing != broken) {
@@ -69,8 +70,8 @@ std::string sweepText(const Sweep& sweep, const Scene& scene, const Launcher& la
 
 ExitStatus reportSweep(const Invocation& invocation, const Scene& scene, const Launcher& launch) {
   const Language& language = *invocation.language;
-  const Sweep sweep = sweepSizes(scene, rangeOf(invocation), launch).finish();
-  const Report report = makeReport(scene, launch);
+  const Sweep sweep = finish(sweepSizes(scene, rangeOf(invocation), launch), invocation);
+  const Report report = finish(makeReport(scene, launch, invocation.stop), invocation);
   if (invocation.has("json")) {
     noteFallback(invocation, report.trace);
     Json all = Json::parse(reportJson(report, language));

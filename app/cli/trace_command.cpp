@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 #include "app/cli/kernel/report.h"
 #include "app/cli/output.h"
+#include "app/cli/progress_line.h"
 #include "app/engine/engines.h"
 
 namespace gridlens {
@@ -26,11 +27,12 @@ void appendRow(std::string& rows, Count id, const Record& record, const std::str
 
 ExitStatus runTrace(Invocation& invocation) {
   const Scene scene = invocation.scene();
-  const Trace trace = Engines().launch(scene, invocation.stop);
+  Engines engines;
+  const Trace trace = finish(engines.start(scene, invocation.stop), invocation);
   noteFallback(invocation, trace);
   if (trace.refusal) printNote(invocation.say("{0}."_t("CUDA refuses this launch"_t).then(trace.refusal->why)));
   if (trace.kernel) {
-    printKernelTrace(trace);
+    printKernelTrace(trace, invocation);
     return ExitStatus::clean;
   }
 

@@ -1,12 +1,12 @@
 #include "app/course/checker.h"
-#include "app/model/arithmetic.h"
+#include "app/model/lesson/arithmetic.h"
 
 namespace gridlens {
 namespace {
 
 Phrase whoIsThere(const Trace& trace, const MapCell& cell) {
   if (!cell.record) return "You picked pixel {0}, which has no thread."_t(positionText(cell.at));
-  return "You picked {0}, at {1}."_t(threadName(trace, *cell.record), positionText(cell.at));
+  return "You picked {0}, at {1}."_t(threadName(trace, trace.threadOf(cell.recordNumber)), positionText(cell.at));
 }
 
 // Only the axis that is wrong, with the student's thread in the formula.
@@ -16,7 +16,7 @@ Phrase wayTo(Point wanted, const Trace& trace, const MapCell& clicked) {
   const Coords coords = trace.scene.coords;
   if (coords == Coords::stride) {
     return "From there it moves {0} along x and {1} along y, and never meets {2}."_t(
-        Count{trace.grid.x} * trace.scene.block.x, Count{trace.grid.y} * trace.scene.block.y, positionText(wanted));
+        Count{trace.grid.x} * trace.block.x, Count{trace.grid.y} * trace.block.y, positionText(wanted));
   }
   const std::string working =
       substituted(alongX ? xExpression(coords) : yExpression(coords), threadValues(trace, *clicked.record));
@@ -59,8 +59,8 @@ Feedback checkKind(CellKind kind, const MapCell& clicked, const Trace& trace) {
   const Scene& scene = trace.scene;
   const auto is = [&](ThreadState state) { return clicked.record && clicked.record->state() == state; };
   const auto marked = [&](std::uint8_t mask, std::uint8_t wanted) {
-    return trace.marks && scene.contains(clicked.at) &&
-           (trace.marks.get()[scene.elementAt(clicked.at)] & mask) == wanted;
+    return trace.marks() && scene.contains(clicked.at) &&
+           (trace.marks().get()[scene.elementAt(clicked.at)] & mask) == wanted;
   };
   const auto unless = [&](bool right, const Phrase& hint) {
     return Feedback{right, right ? Phrase() : whoIsThere(trace, clicked).then(hint)};

@@ -76,7 +76,7 @@ std::vector<Quantity> hardwareQuantities() {
        [](const Question& q) -> Value { return analyseWarps(q.trace).warps.divergent; }, divergentHint},
       {"sectors", "sectors in all"_t, launch,
        [](const Question& q) -> Value {
-         const std::optional<StoreCensus> stores = analyseWarps(q.trace).stores;
+         const std::optional<RequestCounts> stores = analyseWarps(q.trace).stores;
          return stores ? Value(stores->sectors) : std::nullopt;
        },
        sectorsHint},

@@ -31,7 +31,7 @@ Phrase gridYHint(const Question& q, Count guess) {
 Phrase threadsHint(const Question& q, Count /*guess*/) {
   if (q.trace.refusal) return q.trace.refusal->why;
   return "Each of the {0} blocks has {1} threads, whether or not they find work."_t(product(q.trace.grid),
-                                                                                    product(q.trace.scene.block));
+                                                                                    product(q.trace.block));
 }
 
 Phrase reachHint(const Question& q, Count /*guess*/) {
@@ -63,13 +63,13 @@ Phrase causeHint(const Question& q, Count guess) {
 Phrase mismatchHint(const Question& q, Count /*guess*/) {
   const Count highest = q.trace.tally.maxWrittenIndex;
   Phrase rule = "The check walks row by row and stops at the first pixel that no thread wrote."_t;
-  if (highest < 0 || q.analysis.pixels.missed.first != q.trace.scene.pixelOf(highest + 1)) return rule;
+  if (highest < 0 || q.analysis.coverage.missed.first != q.trace.scene.pixelOf(highest + 1)) return rule;
   return rule.then("The highest index written is {0}, and a row holds {1}."_t(highest, q.trace.scene.pitch()));
 }
 
 template <Count Point::* axis>
 Value mismatchAt(const Question& q) {
-  const std::optional<Mismatch>& mismatch = q.analysis.pixels.firstMismatch;
+  const std::optional<Mismatch>& mismatch = q.analysis.firstMismatch;
   return mismatch ? Value(mismatch->at.*axis) : std::nullopt;
 }
 
@@ -93,7 +93,7 @@ std::vector<Quantity> launchQuantities() {
        {"threads-per-block", "threads"}},
       {"threads-per-block", "threads in a block"_t, kLaunch,
        [](const Question& q) -> Value { return q.trace.threadsPerBlock(); },
-       [](const Question& q, Count) { return "Multiply the dimensions: {0}."_t(product(q.trace.scene.block)); },
+       [](const Question& q, Count) { return "Multiply the dimensions: {0}."_t(product(q.trace.block)); },
        {"blocks", "threads"}},
       {"threads", "threads launched"_t, kLaunch, [](const Question& q) -> Value { return q.trace.threads; },
        threadsHint, {"threads-per-block", "blocks", "pixels"}},
@@ -108,10 +108,10 @@ std::vector<Quantity> launchQuantities() {
        [](const Question& q, Count) {
          return "Each of the {0} rows takes {1} bytes."_t(q.trace.scene.height, q.trace.scene.pitch());
        }, {"pixels"}},
-      {"missed", "missed pixels"_t, kLaunch, [](const Question& q) -> Value { return q.analysis.pixels.missed.count; },
+      {"missed", "missed pixels"_t, kLaunch, [](const Question& q) -> Value { return q.analysis.coverage.missed.count; },
        causeHint<FindingCode::missed>, {}},
       {"duplicate", "pixels written twice or more"_t, kLaunch,
-       [](const Question& q) -> Value { return q.analysis.pixels.duplicate.count; },
+       [](const Question& q) -> Value { return q.analysis.coverage.duplicate.count; },
        causeHint<FindingCode::duplicate>, {}},
       {"mismatch-x", "x of the first mismatch"_t, kLaunch, mismatchAt<&Point::x>, mismatchHint, {}},
       {"mismatch-y", "y of the first mismatch"_t, kLaunch, mismatchAt<&Point::y>, mismatchHint, {}},

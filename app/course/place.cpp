@@ -22,8 +22,7 @@ std::optional<MapCell> cellAt(const Trace& trace, Point at) {
 }  // namespace
 
 MapCell cellOfRecord(const Trace& trace, Count number) {
-  std::vector<Record> scratch;
-  const Record record = trace.store->fetch(number, 1, scratch).front();
+  const Record record = trace.record(number);
   return {{record.x, record.y}, record, number};
 }
 
@@ -33,7 +32,7 @@ std::optional<MapCell> findCell(const Trace& trace, const Place& place) {
   if (const auto* index = std::get_if<IndexPlace>(&place)) return cellAt(trace, trace.scene.pixelOf(index->element));
   if (trace.threads == 0) return std::nullopt;
   const auto& [block, thread] = std::get<ThreadPlace>(place);
-  const Count id = flatten(block, trace.grid) * trace.threadsPerBlock() + flatten(thread, trace.scene.block);
+  const Count id = flatten(block, trace.grid) * trace.threadsPerBlock() + flatten(thread, trace.block);
   return cellOfRecord(trace, trace.firstRecordOf(id));
 }
 

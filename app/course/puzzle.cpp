@@ -84,7 +84,7 @@ Looks looksOf(const Trace& trace) {
   });
   for (Count element = 0; element < scene.elements(); ++element) {
     const Point at = scene.pixelOf(element);
-    const std::uint8_t marks = trace.marks.get()[element];
+    const std::uint8_t marks = trace.marks().get()[element];
     looks[{at.y, at.x}] = marks & kWrittenAgain ? Look::duplicate : marks & kWritten ? Look::covered : Look::missed;
   }
   return looks;
@@ -117,13 +117,13 @@ Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch) {
   const std::size_t fault = dice.between(0, everyFault({}).size() - 1);
   for (;;) {
     std::vector<PossibleCause> faults = everyFault(randomScene(dice));
-    const Trace trace = launch(faults[fault].scene);
+    const Trace trace = launch(faults[fault].scene).finish();
     if (analyse(trace).clean()) continue;
     const Looks seen = looksOf(trace);
     Puzzle puzzle{seed, {faults[fault]}, 0};
     dice.shuffle(faults);
     for (PossibleCause& other : faults) {
-      other.whyNot = firstDifference(seen, looksOf(launch(other.scene)));
+      other.whyNot = firstDifference(seen, looksOf(launch(other.scene).finish()));
       if (!other.whyNot.empty()) puzzle.causes.push_back(other);
       if (puzzle.causes.size() < kCauses) continue;
       puzzle.answer = dice.between(0, kCauses - 1);

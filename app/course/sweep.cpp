@@ -56,7 +56,7 @@ Task<Sweep> sweepSizes(Scene scene, Point largest, Launcher launch) {
   for (const Scene& sized : scenesToTry(scene, largest)) {
     co_yield TaskProgress{"Trying sizes…"_t,
                           static_cast<double>(sweep.verdicts.size()) / static_cast<double>(largest.x * largest.y)};
-    const Trace trace = launch(sized);
+    const Trace trace = launch(sized).finish();
     const Analysis analysis = analyse(trace);
     sweep.provenance = trace.provenance;
     sweep.verdicts.push_back(analysis.clean()    ? SizeVerdict::clean

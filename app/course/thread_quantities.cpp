@@ -1,5 +1,5 @@
 #include "app/course/quantities.h"
-#include "app/model/arithmetic.h"
+#include "app/model/lesson/arithmetic.h"
 
 namespace gridlens {
 namespace {
@@ -52,14 +52,15 @@ Phrase writesHint(const Question& q, Count /*guess*/) {
 }
 
 Value outputAtPixel(const Question& q) {
-  if (!q.trace.output || !q.trace.scene.contains(q.cell.at)) return std::nullopt;
-  return q.trace.output.get()[q.trace.scene.elementAt(q.cell.at)];
+  if (!q.trace.buffers[kOutputBuffer].values || !q.trace.scene.contains(q.cell.at)) return std::nullopt;
+  return q.trace.buffers[kOutputBuffer].values.get()[q.trace.scene.elementAt(q.cell.at)];
 }
 
 Phrase outputHint(const Question& q, Count /*guess*/) {
   const Count element = q.trace.scene.elementAt(q.cell.at);
-  if ((q.trace.marks.get()[element] & kWritten) == 0) return "No thread writes it, so it keeps the value it had."_t;
-  return "The input there is {0}. Is {0} >= {1}?"_t(int{q.trace.input.get()[element]}, q.trace.scene.threshold);
+  if ((q.trace.marks().get()[element] & kWritten) == 0) return "No thread writes it, so it keeps the value it had."_t;
+  return "The input there is {0}. Is {0} >= {1}?"_t(int{q.trace.buffers[kInputBuffer].values.get()[element]},
+                                                    q.trace.scene.threshold);
 }
 
 }  // namespace
@@ -77,7 +78,7 @@ std::vector<Quantity> threadQuantities() {
       {"block-id", "blockId", kThread, [](const Question& q) -> Value { return valuesOf(q).at("blockId"); },
        [](const Question& q, Count) { return workOut(q, blockIdExpression(dimensionsOf(q.trace.grid))); }, {}},
       {"local-id", "localId", kThread, [](const Question& q) -> Value { return valuesOf(q).at("localId"); },
-       [](const Question& q, Count) { return workOut(q, localIdExpression(dimensionsOf(q.trace.scene.block))); }, {}},
+       [](const Question& q, Count) { return workOut(q, localIdExpression(dimensionsOf(q.trace.block))); }, {}},
       {"writes", "pixels that it writes"_t, kThread, writesOfThread, writesHint, {}},
       {"output", "output value"_t, Subject::pixel, outputAtPixel, outputHint, {}},
   };

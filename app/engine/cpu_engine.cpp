@@ -3,28 +3,17 @@
 #include "app/base/parallel.h"
 #include "app/engine/engine.h"
 #include "app/engine/host_marks.h"
+#include "app/model/lesson/recording.h"
 
 namespace gridlens {
 namespace {
 
 constexpr Count kThreadsPerPiece = 1 << 16;
 
-class HostRecords final : public RecordStore {
- public:
-  explicit HostRecords(std::shared_ptr<const Record> records) : records_(std::move(records)) {}
-
-  std::span<const Record> fetch(Count first, Count count, std::vector<Record>& /*scratch*/) const override {
-    return {records_.get() + first, static_cast<std::size_t>(count)};
-  }
-
- private:
-  std::shared_ptr<const Record> records_;
-};
-
 // Does for the blocks [begin, end) what a GPU's scheduler does: calls `body` once for each thread.
 template <class Body>
 GRIDLENS_HD void runBlocks(const Trace& trace, const KernelArguments& arguments, Count begin, Count end, Body body) {
-  ThreadScope<> scope{trace.grid, trace.scene.block, {}, {}, arguments.width, arguments.height, arguments.pitch};
+  ThreadScope<> scope{trace.grid, trace.block, {}, {}, arguments.width, arguments.height, arguments.pitch};
   for (Count block = begin; block < end; ++block) {
     scope.blockIdx = unflatten(block, scope.gridDim);
     Dim3& thread = scope.threadIdx;
@@ -40,17 +29,15 @@ template <Coords coords>
 Tally recordBlocks(const Trace& trace, const KernelArguments& shared, Count begin, Count end) {
   // Byte stores may alias anything in memory, so the compiler keeps only a local copy in registers.
   KernelArguments arguments = shared;
-  // As constants, these two take the other choices' code out of the loop.
+  // As a constant, this takes the other choices' code out of the loop.
   arguments.coords = coords;
-  if (coords != Coords::stride) arguments.firstRecord = nullptr;
   HostMarks::Batch batch;
   HostMarks marks(arguments.marks, batch);
   Tally tally;
   runBlocks(trace, arguments, begin, end, [&](const ThreadScope<>& scope) {
-    const int id = scope.flatId();
-    recordThread(arguments, scope, marks);
-    const Record* first = recordsOf(arguments, id);
-    tally.addThread(id, first, arguments.firstRecord ? recordsOf(arguments, id + 1) : first + 1);
+    Tally::Thread thread{tally};
+    recordThread(arguments, scope, marks, thread);
+    tally.addThread(scope.flatId(), thread);
   });
   marks.finish();
   return tally;
@@ -59,6 +46,49 @@ Tally recordBlocks(const Trace& trace, const KernelArguments& shared, Count begi
 #define GRIDLENS_RECORDER(name, ...) recordBlocks<Coords::name>,
 constexpr std::array kRecorders{GRIDLENS_COORDS(GRIDLENS_RECORDER)};
 #undef GRIDLENS_RECORDER
+
+// Stored, the records would take 24 bytes a thread. Running a thread again is as quick as reading them back.
+class ReplayedRecords final : public LessonRecording {
+ public:
+  using LessonRecording::LessonRecording;
+
+  std::span<const Record> records(const Trace& trace, Count first, Count count,
+                                  std::vector<Record>& scratch) const override {
+    scratch.resize(count);
+    const KernelArguments arguments = argumentsOf(trace.scene);
+    const Count perBlock = trace.threadsPerBlock();
+    Count id = trace.threadOf(first);
+    Count skipped = first - trace.firstRecordOf(id);
+    ThreadScope<> scope{trace.grid,
+                        trace.block,
+                        unflatten(id / perBlock, trace.grid),
+                        unflatten(id % perBlock, trace.block),
+                        arguments.width,
+                        arguments.height,
+                        arguments.pitch};
+    for (Record *next = scratch.data(), *end = next + count; next != end; ++id) {
+      auto keep = [&](int x, int y, int index, bool writes) {
+        *next++ = recordOf(arguments, scope, x, y, index, writes);
+        return next != end;
+      };
+      runThread(arguments, scope, static_cast<int>(id), keep, std::exchange(skipped, 0));
+      if (!advance(scope.threadIdx, trace.block)) advance(scope.blockIdx, trace.grid);
+    }
+    return scratch;
+  }
+
+ private:
+  // False when it wraps around.
+  static bool advance(Dim3& at, Dim3 size) {
+    if (++at.x < size.x) return true;
+    at.x = 0;
+    if (++at.y < size.y) return true;
+    at.y = 0;
+    if (++at.z < size.z) return true;
+    at.z = 0;
+    return false;
+  }
+};
 
 class CpuEngine final : public Engine {
  public:
@@ -78,11 +108,9 @@ class CpuEngine final : public Engine {
     }
     const auto output = filledPlane(trace.scene.elements(), kUntouchedOutput);
     const auto marks = filledPlane(trace.scene.elements(), 0);
-    const auto records = hostMemory().take<Record>(trace.records);
-    arguments.input = trace.input.get();
+    arguments.input = trace.buffers[kInputBuffer].values.get();
     arguments.output = output.get();
     arguments.marks = marks.get();
-    arguments.records = records.get();
 
     std::mutex mutex;
     const auto recordPiece = [&](Count begin, Count end) {
@@ -91,9 +119,8 @@ class CpuEngine final : public Engine {
       trace.tally.merge(tally);
     };
     parallelFor(blocks, kThreadsPerPiece * blocks / trace.records, recordPiece, stop);
-    trace.output = output;
-    trace.marks = marks;
-    trace.store = std::make_shared<HostRecords>(records);
+    trace.buffers[kOutputBuffer].values = output;
+    trace.recording = std::make_shared<ReplayedRecords>(marks);
   }
 };
 

@@ -1,15 +1,18 @@
 #include "app/engine/cuda_memory.h"
 #include "app/engine/engine.h"
+#include "app/model/lesson/recording.h"
 #include "kernels/cuda_launches.h"
 
 namespace gridlens {
 namespace {
 
-class DeviceRecords final : public RecordStore {
+class DeviceRecords final : public LessonRecording {
  public:
-  explicit DeviceRecords(std::shared_ptr<const Record> records) : records_(std::move(records)) {}
+  DeviceRecords(std::shared_ptr<const std::uint8_t> marks, std::shared_ptr<const Record> records)
+      : LessonRecording(std::move(marks)), records_(std::move(records)) {}
 
-  std::span<const Record> fetch(Count first, Count count, std::vector<Record>& scratch) const override {
+  std::span<const Record> records(const Trace& /*trace*/, Count first, Count count,
+                                  std::vector<Record>& scratch) const override {
     scratch.resize(count);
     queueCopy(scratch.data(), records_.get() + first, count, cudaMemcpyDeviceToHost);
     finishQueue();
@@ -30,7 +33,7 @@ class CudaEngine final : public Engine {
     auto onDevice = device_->take<std::uint32_t>(trace.threads + 1);
     const auto onHost = hostMemory().take<std::uint32_t>(trace.threads + 1);
     arguments.firstRecord = onDevice.get();
-    GRIDLENS_CUDA(launchCounting(trace.grid, trace.scene.block, arguments));
+    GRIDLENS_CUDA(launchCounting(trace.grid, trace.block, arguments));
     queueCopy(onHost.get(), onDevice.get(), trace.threads, cudaMemcpyDeviceToHost);
     finishQueue();
     adoptRecordCounts(trace, onHost);
@@ -58,10 +61,10 @@ class CudaEngine final : public Engine {
     arguments.records = records.get();
     arguments.firstRecord = starts.get();
 
-    queueCopy(input.get(), trace.input.get(), elements, cudaMemcpyHostToDevice);
+    queueCopy(input.get(), trace.buffers[kInputBuffer].values.get(), elements, cudaMemcpyHostToDevice);
     GRIDLENS_CUDA(cudaMemsetAsync(output.get(), kUntouchedOutput, elements, cudaStreamPerThread));
     GRIDLENS_CUDA(cudaMemsetAsync(marks.get(), 0, markBytes, cudaStreamPerThread));
-    GRIDLENS_CUDA(launchRecording(trace.grid, trace.scene.block, arguments));
+    GRIDLENS_CUDA(launchRecording(trace.grid, trace.block, arguments));
     GRIDLENS_CUDA(launchTally(static_cast<std::uint32_t>(trace.threads), arguments, partials.get()));
     queueCopy(hostOutput.get(), output.get(), elements, cudaMemcpyDeviceToHost);
     queueCopy(hostMarks.get(), marks.get(), elements, cudaMemcpyDeviceToHost);
@@ -69,9 +72,8 @@ class CudaEngine final : public Engine {
     finishQueue();
 
     for (const Tally& partial : std::span(hostPartials.get(), kPartialTallies)) trace.tally.merge(partial);
-    trace.output = hostOutput;
-    trace.marks = hostMarks;
-    trace.store = std::make_shared<DeviceRecords>(records);
+    trace.buffers[kOutputBuffer].values = hostOutput;
+    trace.recording = std::make_shared<DeviceRecords>(hostMarks, records);
   }
 
   std::shared_ptr<MemoryPool> device_ = deviceMemory();

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "app/base/parallel.h"
-#include "app/engine/kernel/launch.h"
 #include "app/model/input.h"
+#include "app/model/lesson/recording.h"
 
 namespace gridlens {
 
@@ -23,20 +23,20 @@ KernelArguments argumentsOf(const Scene& scene) {
 
 Trace Engine::launch(const Scene& scene, const std::stop_token& stop) const {
   validate(scene);
-  if (scene.kernel.chosen()) return launchKernel(scene, provenance_, stop);
-  Trace trace;
-  trace.scene = scene;
-  trace.provenance = provenance_;
-  trace.refusal = refusalOf(scene);
-  trace.grid = scene.grid();
-  if (scene.elements() > kMostElements) return trace;
-
-  const auto input = hostMemory_->take<std::uint8_t>(scene.elements());
-  fillInput(scene, input.get());
-  trace.input = input;
+  const BufferShape shape{scene.width, scene.height, 1, scene.pitch()};
+  Trace trace{scene, provenance_, refusalOf(scene), scene.grid(), scene.block, scene.sharedBytes.value_or(0)};
+  trace.buffers = {{"input", {}, shape, Contents::pixels}, {"output", {}, shape}};
+  trace.output = trace.shown.buffer = kOutputBuffer;
+  trace.blocksAreRuns = scene.coords == Coords::flat;
+  const bool fits = scene.elements() <= kMostElements;
+  if (fits) {
+    const auto input = hostMemory_->take<std::uint8_t>(scene.elements());
+    fillInput(scene, input.get());
+    trace.buffers[kInputBuffer].values = input;
+  }
   if (trace.refusal) {
-    trace.output = filledPlane(scene.elements(), kUntouchedOutput);
-    trace.marks = filledPlane(scene.elements(), 0);
+    if (fits) trace.buffers[kOutputBuffer].values = filledPlane(scene.elements(), kUntouchedOutput);
+    trace.recording = std::make_shared<LessonRecording>(fits ? filledPlane(scene.elements(), 0) : nullptr);
     return trace;
   }
   throwIfStopped(stop);

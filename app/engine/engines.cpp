@@ -17,9 +17,15 @@ const Engine& Engines::gpu() {
   return *gpu_;
 }
 
-Trace Engines::launch(const Scene& scene, const std::stop_token& stop) {
-  if (scene.engine == EngineChoice::cpu) return cpu_->launch(scene, stop);
+Task<Trace> Engines::start(Scene scene, std::stop_token stop, Follow follow) {
   validate(scene);  // before CUDA starts, which takes a second
+  if (!scene.kernel.chosen()) co_return launchLesson(scene, stop);
+  const Engine& engine = scene.engine == EngineChoice::cuda ? gpu() : *cpu_;
+  co_return co_await kernels_.start(scene, engine.provenance(), follow, stop);
+}
+
+Trace Engines::launchLesson(const Scene& scene, const std::stop_token& stop) {
+  if (scene.engine == EngineChoice::cpu) return cpu_->launch(scene, stop);
   try {
     return gpu().launch(scene, stop);
   } catch (const EngineFailure& failure) {
@@ -31,7 +37,7 @@ Trace Engines::launch(const Scene& scene, const std::stop_token& stop) {
 }
 
 Launcher Engines::launcher(const std::stop_token& stop) {
-  return [this, stop](const Scene& scene) { return launch(scene, stop); };
+  return [this, stop](const Scene& scene) { return start(scene, stop); };
 }
 
 }  // namespace gridlens

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "app/engine/engine.h"
+#include "app/engine/kernel/launcher.h"
 #include "app/model/fix.h"
 
 namespace gridlens {
@@ -14,15 +15,19 @@ class Engines {
 
   explicit Engines(Factory makeGpu = makeCudaEngine) : makeGpu_(std::move(makeGpu)) {}
 
-  // `auto` falls back to the CPU when the GPU is missing or fails, and the trace says why.
-  Trace launch(const Scene& scene, const std::stop_token& stop = {});
+  // For the lesson kernel, `auto` falls back to the CPU when the GPU is missing or fails, and the trace says why. For
+  // other kernels it is the CPU, which has all the checks. Throws KernelError, BadInput, EngineFailure or Cancelled.
+  Task<Trace> start(Scene scene, std::stop_token stop = {}, Follow follow = Follow::shown);
+  Trace launch(const Scene& scene, const std::stop_token& stop = {}) { return start(scene, stop).finish(); }
   Launcher launcher(const std::stop_token& stop = {});
 
  private:
   const Engine& gpu();
+  Trace launchLesson(const Scene& scene, const std::stop_token& stop);
 
   Factory makeGpu_;
   std::unique_ptr<Engine> cpu_ = makeCpuEngine();
+  KernelLauncher kernels_;
   std::mutex mutex_;
   std::unique_ptr<Engine> gpu_;
   Phrase whyNoGpu_;

@@ -5,8 +5,9 @@
 
 namespace gridlens::ptx {
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one takes the launch's buffers
-Outcome runOnGpu(const Module& /*module*/, Launch /*launch*/) {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one is a coroutine
+Task<Result> runOnGpu(std::shared_ptr<const Setup> /*setup*/, MakeObservers /*makeObservers*/,
+                      std::stop_token /*stop*/) {
   throw EngineFailure("This build has no CUDA engine."_t);
 }
 

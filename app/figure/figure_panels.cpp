@@ -95,7 +95,7 @@ FigurePanel stripFigurePanel(const Plot& plot, const DrawContext& context) {
     const Insets margins = plot.margins(context, {width, 0});
     const double room = width - margins.left - margins.right;
     const auto length = static_cast<Count>(plot.extent(context).x);
-    const Count pitch = context.scene().pitch();
+    const Count pitch = context.shape().pitch;
     Count perLine = std::max<Count>(1, static_cast<Count>(room / (context.em * kLeastStripCell)));
     if (perLine >= pitch && perLine < length) perLine -= perLine % pitch;
     if (perLine >= length || ceilDivide(length, perLine) > kMostStripLines) perLine = length;

@@ -42,7 +42,7 @@ Panels comparePanels(const Figure& figure, const DrawContext& context) {
   }
   const auto side = [&](const DrawContext& own, const LaunchResult& other) {
     FigurePanel panel = plotFigurePanel(coveragePlot(), own, figure.options.region);
-    if (const Phrase changed = differences(own.scene(), other.scene()); !changed.empty()) panel.title = changed;
+    if (const Phrase changed = differences(own.trace(), other.trace); !changed.empty()) panel.title = changed;
     panel.note = own.concealed ? Phrase() : shortVerdict(own.result);
     return panel;
   };

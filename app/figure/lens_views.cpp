@@ -74,7 +74,7 @@ Panels lensPanels(Lens lens, const Figure& figure, const DrawContext& context) {
     second.concealed = context.concealed;
     second.onPaper = true;
     const auto side = [&](const DrawContext& own, const DrawContext& other, const std::shared_ptr<const Held>& data) {
-      const Phrase changed = differences(own.scene(), other.scene());
+      const Phrase changed = differences(own.trace(), other.trace());
       return pagePanel(lens, own, data, changed.empty() ? titleOf(lens) : changed);
     };
     return {side(context, second, held), side(second, context, gather(lens, figure, second, thread))};

@@ -120,7 +120,7 @@ class PageSetter {
       y_ += addText({kEdge * em_, y_, width_, 1e6}, text, {font, em_ * 0.88, color});
     };
     if (!context_.concealed) add(shortVerdict(result), Font::bold, toneOf(context_.palette, result.analysis));
-    add("{0} · {1}"_t(launchCaption(result.scene()), engineName(result.trace.provenance)), Font::text,
+    add("{0} · {1}"_t(launchCaption(result.trace), engineName(result.trace.provenance)), Font::text,
         context_.palette.muted);
   }
 

@@ -131,12 +131,12 @@ struct InputCode {
 // in for it, with the first mismatch's own value.
 InputCode standIn(const Trace& trace, const Analysis& analysis, const std::string& formula) {
   const std::string note = "// The scene's picture is too large to list, so a formula stands in for it.\n";
-  const std::optional<Mismatch>& mismatch = analysis.pixels.firstMismatch;
+  const std::optional<Mismatch>& mismatch = analysis.firstMismatch;
   const std::string head = note + "uint8_t pixelAt(int x, int y, int width) {\n";
   std::string kept;
   if (mismatch) {
     kept = "  if (x == " + std::to_string(mismatch->at.x) + " && y == " + std::to_string(mismatch->at.y) + ") return " +
-           std::to_string(trace.input.get()[trace.scene.elementAt(mismatch->at)]) +
+           std::to_string(trace.buffers[kInputBuffer].values.get()[trace.scene.elementAt(mismatch->at)]) +
            ";  // as in the picture, since the verdict names it\n";
   }
   return {head + kept + "  return " + formula + ";\n}\n\n", "pixelAt(x, y, width)"};

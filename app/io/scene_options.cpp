@@ -1,5 +1,7 @@
 #include "app/io/scene_options.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -122,6 +124,15 @@ void readLanguage(Scene& scene, const std::string& text, const Context& /*contex
   if (scene.language == "auto") scene.language.clear();
 }
 
+void readTimeLimit(Scene& scene, const std::string& text, const Context& /*context*/) {
+  scene.kernel.timeLimit.reset();
+  if (text == "none") return;
+  const double seconds = parseDecimal(trim(narrowed(text))).value_or(0);
+  if (!(seconds > 0 && seconds <= 86400))
+    throw BadInput("\"{0}\" is not a number of seconds above 0 and up to a day."_t(excerpt(text)));
+  scene.kernel.timeLimit = seconds;
+}
+
 Row nameRow(const char* key, std::string KernelChoice::* member, const char* meaning) {
   return {{key, "NAME", meaning},
           [member](Scene& scene, const std::string& text, const Context&) { scene.kernel.*member = trim(text); },
@@ -193,6 +204,12 @@ const std::vector<Row>& rows() {
        [](Scene& scene, const std::string& text, const Context&) { readAllowed(scene.kernel, text); },
        [](const Scene& scene, const Scene& base) {
          return onlyIf(allowedText(scene.kernel) != allowedText(base.kernel), allowedText(scene.kernel));
+       }},
+      {{"time-limit", "SECONDS", "Stop your kernel after this long (none)"},
+       readTimeLimit,
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.kernel.timeLimit != base.kernel.timeLimit,
+                       scene.kernel.timeLimit ? fmt::to_string(*scene.kernel.timeLimit) : "none");
        }},
       choiceRow("engine", &Scene::engine, "Where the kernel runs"),
       {{"lang", "CODE", "The language: " + join(languageCodes(), ", ")},

@@ -1,15 +1,8 @@
 #pragma once
 
-#include "app/model/listing.h"
-#include "app/model/trace.h"
+#include "app/model/findings.h"
 
 namespace gridlens {
-
-// How many pixels are of one kind, and the first of them in row order.
-struct PixelGroup {
-  Count count = 0;
-  Point first;
-};
 
 struct Mismatch {
   Point at;
@@ -17,53 +10,14 @@ struct Mismatch {
   int actual = 0;
 };
 
-struct PixelCensus {
-  Count total = 0;
-  Count covered = 0;
-  PixelGroup missed;
-  PixelGroup duplicate;
-  // The missed pixels again, by cause.
-  PixelGroup withoutThread;
-  PixelGroup ownerWroteElsewhere;
-  PixelGroup ownerLeft;
-  std::optional<Mismatch> firstMismatch;
-};
-
-enum class FindingCode : std::uint8_t {
-  launchRefused,
-  stepLimit,
-  deadlock,
-  misaligned,
-  trap,
-  outOfBounds,
-  missed,
-  duplicate,
-  stray,
-  misplaced
-};
-GRIDLENS_NAMES(FindingCode, "launch_refused", "step_limit", "deadlock", "misaligned", "trap", "out_of_bounds", "missed",
-               "duplicate", "stray", "misplaced")
-
-struct Finding {
-  FindingCode code;
-  Phrase what;
-  Phrase where;
-  Phrase why;
-  Part blames = Part::other;
-  std::optional<Point> firstPixel;
-  std::optional<Count> firstRecord;
-  int line = 0;  // in a kernel of the user's own
-
-  bool isFault() const { return code < FindingCode::stray; }
-  Phrase message() const { return "{0}."_t(what).then(where).then(why); }
-};
-
 struct Analysis {
-  PixelCensus pixels;
+  CoverageCounts output;          // of its writes, which are judged
+  CoverageCounts coverage;        // of what is shown: the same, unless the scene asks for a buffer's reads
   std::vector<Finding> findings;  // worst first
   bool comparesValues = true;     // a kernel of the user's own has no right answer to compare with
+  std::optional<Mismatch> firstMismatch;
 
-  bool passes() const { return comparesValues ? !pixels.firstMismatch : clean(); }
+  bool passes() const { return comparesValues ? !firstMismatch : clean(); }
   bool clean() const { return findings.empty() || !findings.front().isFault(); }
 };
 
@@ -75,5 +29,7 @@ std::string headline(const Trace& trace, const Analysis& analysis);
 std::string mismatchLine(const Trace& trace, const Analysis& analysis);
 // A warning for a right picture from a faulty launch; empty otherwise.
 Phrase luckWarning(const Analysis& analysis);
+// What can be said of a launch without findings.
+Phrase cleanVerdict(const Trace& trace, const Analysis& analysis);
 
 }  // namespace gridlens

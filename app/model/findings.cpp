@@ -1,98 +1,31 @@
 #include "app/model/findings.h"
 
-#include <algorithm>
-
-#include "app/base/text.h"
-#include "app/model/arithmetic.h"
-#include "app/model/causes.h"
+#include "app/model/kernel/launch.h"
 
 namespace gridlens {
-namespace {
 
-struct Culprit {
-  Record record{};
-  Count number = 0;
-};
-
-// The first write of the group's first thread that shows what the group is about.
-Culprit culpritOf(const Trace& trace, ThreadGroup group, ThreadState state) {
-  Culprit culprit;
-  forEachThread(trace, group.first, 1, [&](Count id, std::span<const Record> records) {
-    const auto telling = std::ranges::find_if(
-        records, [&](const Record& record) { return record.state() == state && record.misplaced(); });
-    culprit = {*telling, trace.firstRecordOf(id) + (telling - records.begin())};
-  });
-  return culprit;
-}
-
-Finding aboutThreads(const Trace& trace, FindingCode code, Phrase what, ThreadGroup group, ThreadState state) {
-  const Scene& scene = trace.scene;
-  const auto [record, number] = culpritOf(trace, group, state);
-  const Point at{record.x, record.y};
-  const Point landing = scene.pixelOf(record.index);
-  const Phrase lands = state == ThreadState::outOfBounds ? "past the last index, {0}"_t(scene.elements() - 1)
-                       : scene.contains(landing)         ? "which is pixel {0}"_t(positionText(landing))
-                                                         : "in the padding of row {0}"_t(landing.y);
-  const Phrase where = "The first is {0} at {1}: it writes index {2} = {3}, {4}."_t(
-      threadName(trace, record), positionText(at),
-      substituted(indexExpression(scene.index), threadValues(trace, record)), record.index, lands);
-  const Cause cause = scene.contains(at) ? whyMisindexed(trace) : whyUnguarded(trace).orElse(whyMisindexed(trace));
-  return {code, std::move(what), where, cause.why, cause.blames, std::nullopt, number};
-}
-
-Finding aboutPixels(FindingCode code, Phrase what, const PixelGroup& group, const Cause& cause) {
-  const Phrase where = "The first is pixel {0}."_t(positionText(group.first));
-  return {code, std::move(what), where, cause.why, cause.blames, group.first, std::nullopt};
-}
-
-Finding missedFinding(const Trace& trace, const PixelCensus& pixels) {
-  struct Kind {
-    Count count;
-    Phrase what;
-    Cause cause;
-  };
-  std::vector<Kind> kinds{
-      {pixels.withoutThread.count, "{0} {0|pixel has|pixels have} no thread"_t, whyUnreached(trace)},
-      {pixels.ownerWroteElsewhere.count,
-       "{0} {0|pixel is missed: its thread|pixels are missed: their threads} wrote elsewhere"_t, whyMisindexed(trace)},
-      {pixels.ownerLeft.count,
-       "{0} {0|pixel is missed: its thread|pixels are missed: their threads} left at the guard"_t,
-       whyTurnedAway(trace)}};
-  std::erase_if(kinds, [](const Kind& kind) { return kind.count == 0; });
-  const std::string total = grouped(pixels.missed.count);
-  if (kinds.size() == 1) return aboutPixels(FindingCode::missed, kinds[0].what(total), pixels.missed, kinds[0].cause);
-
-  Cause all{{}, kinds.front().cause.blames};
-  for (const Kind& kind : kinds) all.why = all.why.then("{0}."_t(kind.what(grouped(kind.count)))).then(kind.cause.why);
-  return aboutPixels(FindingCode::missed, "{0} pixels are missed"_t(total), pixels.missed, all);
-}
-
-}  // namespace
-
-std::vector<Finding> findingsOf(const Trace& trace, const PixelCensus& pixels) {
+std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output) {
   if (const std::optional<Refusal>& refusal = trace.refusal) {
     return {{FindingCode::launchRefused, "CUDA refuses this launch"_t, "No thread runs, so every pixel is missed."_t,
-             refusal->why, refusal->blamesBlock ? Part::block : Part::grid, std::nullopt, std::nullopt}};
+             refusal->why, refusal->blamesBlock ? Part::block : Part::grid}};
   }
   std::vector<Finding> findings;
-  const auto addThreads = [&](FindingCode code, const Phrase& what, ThreadGroup group, ThreadState state) {
-    if (group.count > 0) findings.push_back(aboutThreads(trace, code, what(grouped(group.count)), group, state));
-  };
-  addThreads(FindingCode::outOfBounds, "{0} {0|thread writes|threads write} outside the buffer"_t,
-             trace.tally.outOfBounds, ThreadState::outOfBounds);
-  if (pixels.missed.count > 0) findings.push_back(missedFinding(trace, pixels));
-  if (pixels.duplicate.count > 0) {
-    const Phrase what = "{0} {0|pixel is|pixels are} written more than once"_t(grouped(pixels.duplicate.count));
-    findings.push_back(aboutPixels(FindingCode::duplicate, what, pixels.duplicate, whyDuplicate(trace)));
+  // What a stopped launch has left out says nothing about its indices.
+  bool stopped = false;
+  for (const ptx::Fault& fault : trace.kernel ? trace.kernel->result.faults : std::vector<ptx::Fault>()) {
+    findings.push_back(explainFault(fault, trace));
+    stopped |= fault.kind <= ptx::FaultKind::deadlock;
   }
-  addThreads(FindingCode::stray,
-             trace.scene.pitch() > trace.scene.width
-                 ? "{0} stray {0|thread writes|threads write} from outside the image or into padding"_t
-                 : "{0} stray {0|thread writes|threads write} from outside the image"_t,
-             trace.tally.stray, ThreadState::stray);
-  addThreads(FindingCode::misplaced,
-             "{0} {0|thread writes a pixel that is not its|threads write pixels that are not their} own"_t,
-             trace.tally.misplaced, ThreadState::valid);
+  const KernelChoice& chosen = trace.scene.kernel;
+  const std::pair<FindingCode, bool> checks[]{
+      {FindingCode::outOfBounds, trace.tally.outOfBounds.count > 0},
+      {FindingCode::missed, output.missed.count > 0 && !stopped && !chosen.allowMissed},
+      {FindingCode::duplicate, output.duplicate.count > 0 && !chosen.allowDuplicate},
+      {FindingCode::stray, trace.tally.stray.count > 0},
+      {FindingCode::misplaced, trace.tally.misplaced.count > 0}};
+  for (const auto& [code, found] : checks) {
+    if (found) findings.push_back((trace.kernel ? explainKernel : explainLesson)(code, trace, output));
+  }
   return findings;
 }
 

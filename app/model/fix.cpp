@@ -1,99 +1,54 @@
 #include "app/model/fix.h"
 
-#include <algorithm>
-#include <bit>
-#include <numeric>
-
 #include "app/base/parallel.h"
-#include "app/model/kernel/findings.h"
 
 namespace gridlens {
 namespace {
 
-using Change = void (*)(Scene&);
-
-void useLegalBlock(Scene& scene) {
-  if (!refusalOf(scene)) return;
-  const bool veryTall = scene.height > 16 * kMostGridYZ && scene.coords != Coords::flat;
-  const bool line = scene.coords == Coords::flat || scene.height == 1;
-  scene.block = veryTall ? Dim3{1, 1024, 1} : line ? Dim3{256, 1, 1} : Dim3{16, 16, 1};
-}
-
-// In order of preference.
-constexpr Change kChanges[] = {
-    [](Scene& scene) { scene.guard = Guard::both; },
-    [](Scene& scene) { scene.index = scene.rightIndex(); },
-    [](Scene& scene) { scene.setGrid(GridRule::ceil); },
-    [](Scene& scene) { scene.coords = Coords::xy; },
-    [](Scene& scene) { scene.block.z = scene.gridByHand.z = 1; },
-    useLegalBlock,
-};
-constexpr unsigned kFirstChange = 1U << (std::size(kChanges) - 1);
-
-// Bit sets of changes, the first change in the highest bit: smaller sets first, then those with earlier changes.
-std::vector<unsigned> combinations() {
-  std::vector<unsigned> sets(kFirstChange * 2 - 1);
-  std::iota(sets.rbegin(), sets.rend(), 1);
-  std::ranges::stable_sort(sets, {}, [](unsigned set) { return std::popcount(set); });
-  return sets;
-}
-
-// Nothing if one of the changes changes nothing, for then a smaller set has been tried.
-std::optional<Scene> changed(Scene scene, unsigned set) {
-  for (std::size_t i = 0; i < std::size(kChanges); ++i) {
-    if ((set & kFirstChange >> i) == 0) continue;
-    const Scene before = scene;
-    kChanges[i](scene);
-    if (scene == before) return std::nullopt;
-  }
-  return scene;
-}
-
-// Saves launches that cannot be clean: outside a loop, a thread writes one pixel at most.
-bool hasTooFewThreads(const Scene& scene) {
-  return scene.coords != Coords::stride && volume(scene.grid()) < ceilDivide(scene.pixels(), volume(scene.block));
-}
-
-Fix describeFix(const Scene& from, const Scene& to) {
+Fix describeFix(const Scene& from, const Scene& to, Dim3 grid) {
   Fix fix{to, {}, {}};
-  const auto add = [&](const char* flag, const std::string& value, const Phrase& sentence) {
+  const auto add = [&](bool changed, const char* flag, const std::string& value, const Phrase& sentence) {
+    if (!changed) return;
     fix.arguments.insert(fix.arguments.end(), {flag, value});
     fix.description = fix.description.then(sentence);
   };
-  if (to.guard != from.guard) {
-    add("--guard", nameOf(to.guard), "Return when {0}."_t(guardExpression(to.guard, to.coords)));
-  }
-  if (to.index != from.index) add("--index", nameOf(to.index), "Use index = {0}."_t(indexExpression(to.index)));
-  if (to.gridRule != from.gridRule) {
-    add("--grid", "ceil", "Round the grid up, to {0}."_t(sizeText(to.grid())));
-  } else if (to.gridByHand != from.gridByHand) {
-    add("--grid", sizeText(to.gridByHand), "Use a grid of {0}."_t(sizeText(to.gridByHand)));
-  }
-  if (to.coords != from.coords) {
-    add("--coords", nameOf(to.coords), "Use x = {0}, and y alike."_t(xExpression(to.coords)));
-  }
-  if (to.block != from.block) add("--block", sizeText(to.block), "Use blocks of {0}."_t(sizeText(to.block)));
+  const auto addBlock = [&] {
+    add(to.block != from.block, "--block", sizeText(to.block), "Use blocks of {0}."_t(sizeText(to.block)));
+  };
+  const bool rounded = to.gridRule == GridRule::ceil;
+  // Released scripts may compare the flags as a list, so each kind of kernel keeps its order.
+  if (from.kernel.chosen()) addBlock();
+  add(to.guard != from.guard, "--guard", nameOf(to.guard), "Return when {0}."_t(guardExpression(to.guard, to.coords)));
+  add(to.index != from.index, "--index", nameOf(to.index), "Use index = {0}."_t(indexExpression(to.index)));
+  add(to.gridRule != from.gridRule || to.gridByHand != from.gridByHand, "--grid", rounded ? "ceil" : sizeText(grid),
+      (rounded ? "Round the grid up, to {0}."_t : "Use a grid of {0}."_t)(sizeText(grid)));
+  add(to.coords != from.coords, "--coords", nameOf(to.coords), "Use x = {0}, and y alike."_t(xExpression(to.coords)));
+  if (!from.kernel.chosen()) addBlock();
   return fix;
 }
 
 }  // namespace
 
-std::optional<Fix> findFix(const Scene& scene, const Analysis& analysis, const Launcher& launch,
-                           const std::stop_token& stop) {
-  if (analysis.findings.empty()) return std::nullopt;
-  if (scene.kernel.chosen()) return findKernelFix(scene, analysis, launch, stop);
-  for (const unsigned set : combinations()) {
+Task<std::optional<Fix>> findFix(Scene scene, Analysis analysis, Launcher launch, std::stop_token stop) {
+  if (analysis.findings.empty()) co_return std::nullopt;
+  const std::vector<Scene> candidates = scene.kernel.chosen() ? launchFixes(scene, analysis) : lessonFixes(scene);
+  for (const Scene& candidate : candidates) {
     throwIfStopped(stop);
-    const std::optional<Scene> candidate = changed(scene, set);
-    if (!candidate || refusalOf(*candidate) || hasTooFewThreads(*candidate)) continue;
     try {
-      const Analysis outcome = analyse(launch(*candidate), stop);
-      if (analysis.clean() ? outcome.findings.empty() : outcome.clean()) return describeFix(scene, *candidate);
+      Task<Trace> launching = launch(candidate);
+      for (bool running = true; running; running = launching.advance()) {
+        const TaskProgress progress{"Trying a fix…"_t, launching.progress().done};
+        co_yield progress;
+      }
+      const Trace trace = launching.take();
+      const Analysis tried = analyse(trace, stop);
+      if (analysis.clean() ? tried.findings.empty() : tried.clean())
+        co_return describeFix(scene, candidate, trace.grid);
     } catch (const BadInput&) {
-      continue;  // this combination is too large to run, so it cannot be offered
+      continue;  // too large to run, so it cannot be offered
     }
   }
-  return std::nullopt;
+  co_return std::nullopt;
 }
 
 }  // namespace gridlens

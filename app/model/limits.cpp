@@ -78,7 +78,7 @@ void validate(const Scene& scene) {
   }
   if (scene.kernel.chosen()) return;  // the rest depends on its parameters
   if (scene.kernel != KernelChoice()) {
-    throw BadInput("--entry, --buffer, --arg, --output, --reads and --allow need --kernel."_t);
+    throw BadInput("--entry, --buffer, --arg, --output, --reads, --allow and --time-limit need --kernel."_t);
   }
   if (scene.depth != 1) throw BadInput("A size with a depth needs a kernel of your own (--kernel)."_t);
   if (refusalOf(scene)) return;

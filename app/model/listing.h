@@ -1,6 +1,6 @@
 #pragma once
 
-// The CUDA source of a scene's choices, put together from the rows of kernels/expressions.h.
+// Code as the views show it. The lesson kernel's is put together from the rows of kernels/expressions.h.
 
 #include <string>
 #include <vector>
@@ -17,12 +17,20 @@ struct CodeLine {
   Part part = Part::other;
   std::string expression;  // what the line works out, if anything
   std::string variable;    // the name that it gives the result
+  int number = 0;          // in the user's file
 };
 using Listing = std::vector<CodeLine>;
 
+struct KernelLaunch;
+struct SourceFile;
+
 Listing kernelListing(const Scene& scene);
+Listing kernelListing(const KernelLaunch& launch);
 // The dim3s and the launch.
 Listing hostListing(const Scene& scene);
+Listing hostListing(const KernelLaunch& launch);
+// The lines [first, last] that the file has.
+Listing sourceListing(const SourceFile& source, int first, int last);
 std::string sourceText(const Listing& listing, std::string_view indent = "");
 
 std::string xExpression(Coords coords);

@@ -7,7 +7,7 @@
 namespace gridlens {
 namespace {
 
-constexpr Count kRecordsPerFetch = 1 << 16;
+constexpr Count kRecordsPerFetch = 1 << 14;
 
 }  // namespace
 
@@ -17,23 +17,43 @@ Count Trace::threadOf(Count record) const {
   return std::upper_bound(starts, starts + threads, record) - starts - 1;
 }
 
-void forEachRecordRun(const Trace& trace, const std::function<void(Count, std::span<const Record>)>& visit,
-                      const std::stop_token& stop) {
+Record Trace::record(Count number) const {
+  std::vector<Record> scratch;
+  return recording->records(*this, number, 1, scratch).front();
+}
+
+void Recording::forEachState(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const {
+  forEachRecordRun(trace, visit, stop);
+}
+
+void Recording::forEachPlace(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const {
+  forEachRecordRun(trace, visit, stop);
+}
+
+std::vector<Record> Recording::placesOfBlock(const Trace& trace, Count block, Count most) const {
+  const Count first = trace.firstRecordOf(block * trace.threadsPerBlock());
+  const Count end = trace.firstRecordOf((block + 1) * trace.threadsPerBlock());
+  std::vector<Record> scratch;
+  const std::span<const Record> fetched = records(trace, first, std::min(most, end - first), scratch);
+  return {fetched.begin(), fetched.end()};
+}
+
+void forEachRecordRun(const Trace& trace, const Recording::VisitRun& visit, const std::stop_token& stop) {
   std::vector<Record> scratch;
   for (Count first = 0; first < trace.records; first += kRecordsPerFetch) {
     throwIfStopped(stop);
-    visit(first, trace.store->fetch(first, std::min(kRecordsPerFetch, trace.records - first), scratch));
+    visit(first, trace.recording->records(trace, first, std::min(kRecordsPerFetch, trace.records - first), scratch));
   }
 }
 
-void forEachThread(const Trace& trace, Count first, Count count,
-                   const std::function<void(Count, std::span<const Record>)>& visit, const std::stop_token& stop) {
+void forEachThread(const Trace& trace, Count first, Count count, const Recording::VisitRun& visit,
+                   const std::stop_token& stop) {
   std::vector<Record> scratch;
   for (Count id = first; id < first + count;) {
     throwIfStopped(stop);
     const Count base = trace.firstRecordOf(id);
     const Count end = std::min(first + count, trace.threadOf(std::min(base + kRecordsPerFetch, trace.records - 1)) + 1);
-    const std::span<const Record> run = trace.store->fetch(base, trace.firstRecordOf(end) - base, scratch);
+    const std::span<const Record> run = trace.recording->records(trace, base, trace.firstRecordOf(end) - base, scratch);
     for (; id < end; ++id) {
       const Count start = trace.firstRecordOf(id);
       visit(id, run.subspan(start - base, trace.firstRecordOf(id + 1) - start));
@@ -45,6 +65,12 @@ ThreadState stateOf(std::span<const Record> recordsOfOneThread) {
   ThreadState state = ThreadState::idle;
   for (const Record& record : recordsOfOneThread) state = std::max(state, record.state());
   return state;
+}
+
+Phrase threadName(const Trace& trace, Count id) {
+  const Count perBlock = trace.threadsPerBlock();
+  return "thread {0} of block {1}"_t(positionText(unflatten(id % perBlock, trace.block), trace.block),
+                                     positionText(unflatten(id / perBlock, trace.grid), trace.grid));
 }
 
 }  // namespace gridlens

@@ -1,24 +1,16 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <stop_token>
 
+#include "app/model/buffer.h"
 #include "app/model/limits.h"
 #include "kernels/tally.h"
 
 namespace gridlens {
 
 GRIDLENS_NAMES(ThreadState, "idle", "valid", "stray", "out_of_bounds")
-
-// Where a launch's records lie, in order of thread id. They may still be on the device.
-class RecordStore {
- public:
-  virtual ~RecordStore() = default;
-  // The records [first, first + count), in place or copied into `scratch`. Throws EngineFailure.
-  virtual std::span<const Record> fetch(Count first, Count count, std::vector<Record>& scratch) const = 0;
-};
 
 // Who ran a launch, for labels only.
 struct Provenance {
@@ -28,43 +20,98 @@ struct Provenance {
   Phrase whyNotGpu;  // set when `auto` had to fall back
 };
 
-struct KernelRun;
+// Which buffer the maps show, and whether its reads or its writes. Changing it launches nothing.
+struct Projection {
+  int buffer = -1;  // none if the kernel has no buffers
+  bool reads = false;
 
-// What happened in one launch. Immutable once an engine returns it.
+  friend auto operator<=>(const Projection&, const Projection&) = default;
+};
+
+struct KernelLaunch;
+struct Trace;
+struct WarpAnalysis;
+
+// Answers questions about a launch from what its engine kept. Safe to call from several threads. Any call may throw
+// EngineFailure, since the answer may still be on a device.
+//
+// Records are numbered in order of thread id and speak of the buffer that is shown. The lesson kernel has one for each
+// write, or for a thread that leaves without any. Other kernels have one for each thread.
+class Recording {
+ public:
+  using VisitRun = std::function<void(Count first, std::span<const Record>)>;
+
+  virtual ~Recording() = default;
+
+  // One byte for each element, with the bits of kernels/record.h.
+  virtual std::shared_ptr<const std::uint8_t> marks(const Trace& trace, Projection projection) const = 0;
+  // In program order; of a long loop, only the start.
+  virtual std::vector<ptx::Access> accessesOf(const Trace& trace, Count thread) const = 0;
+  // All of it but the sums of the kinds.
+  virtual WarpAnalysis warps(const Trace& trace, const std::stop_token& stop) const = 0;
+  // The records [first, first + count), in place or in `scratch`.
+  virtual std::span<const Record> records(const Trace& trace, Count first, Count count,
+                                          std::vector<Record>& scratch) const = 0;
+
+  // The rest serve the maps, and follow from records() unless a thread's one record stands for several elements.
+
+  // Every record, for its thread and state.
+  virtual void forEachState(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const;
+  // Every record at each of its places, for its place and state, in any order.
+  virtual void forEachPlace(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const;
+  // From this element on, forEachPlace knows of only one thread at each.
+  virtual Count listedElements(const Trace& /*trace*/) const { return INT64_MAX; }
+  // A record as it stands at one of its elements, where that differs from records().
+  virtual std::optional<Record> recordAt(const Trace& /*trace*/, Count /*number*/, Count /*element*/) const {
+    return {};
+  }
+  virtual std::vector<Record> placesOfBlock(const Trace& trace, Count block, Count most) const;
+};
+
+// What happened in one launch. Immutable once an engine returns it, and cheap to copy.
 struct Trace {
-  Scene scene;
+  Scene scene;  // as it was asked for
   Provenance provenance;
   std::optional<Refusal> refusal;
   Dim3 grid;
+  Dim3 block;
+  Count sharedBytes = 0;  // dynamic
   Count threads = 0;
   Count records = 0;
   Tally tally;
-
-  // One byte for each buffer element. Null only for a refused launch whose buffers are too large to hold.
-  std::shared_ptr<const std::uint8_t> input;
-  std::shared_ptr<const std::uint8_t> output;
-  std::shared_ptr<const std::uint8_t> marks;
-
-  std::shared_ptr<const RecordStore> store;
+  std::vector<Buffer> buffers;
+  int output = -1;  // the buffer whose writes are judged, if there is one
+  Projection shown;
+  bool blocksAreRuns = false;  // on the map, blocks follow each other along the rows and are no rectangles
+  std::shared_ptr<const Recording> recording;
   std::shared_ptr<const std::uint32_t> recordStarts;  // threads + 1 entries; null when each thread has one record
+  std::shared_ptr<const KernelLaunch> kernel;         // null for the lesson kernel
 
-  // Set for a kernel of the user's own. `scene` then has the shape of the buffer that is shown, and the buffers' values
-  // are here, not in `input` and `output`.
-  std::shared_ptr<const KernelRun> kernel;
+  const Buffer* shownBuffer() const { return shown.buffer < 0 ? nullptr : &buffers[shown.buffer]; }
+  BufferShape shape() const { return shown.buffer < 0 ? BufferShape() : buffers[shown.buffer].shape; }
+  std::shared_ptr<const std::uint8_t> marks() const { return recording->marks(*this, shown); }
+  std::vector<ptx::Access> accessesOf(Count thread) const { return recording->accessesOf(*this, thread); }
+  bool isOutside(const ptx::Access& access) const { return buffers[access.buffer].isOutside(access); }
+  Record record(Count number) const;
 
   Count firstRecordOf(Count thread) const { return recordStarts ? recordStarts.get()[thread] : thread; }
   Count threadOf(Count record) const;
-  Count threadsPerBlock() const { return volume(scene.block); }
+  Count threadsPerBlock() const { return volume(block); }
 };
 
+// The lesson kernel's two buffers.
+constexpr int kInputBuffer = 0;
+constexpr int kOutputBuffer = 1;
+
 // Calls visit(first, records) for consecutive runs that make up all of the records, in order.
-void forEachRecordRun(const Trace& trace, const std::function<void(Count, std::span<const Record>)>& visit,
-                      const std::stop_token& stop = {});
+void forEachRecordRun(const Trace& trace, const Recording::VisitRun& visit, const std::stop_token& stop = {});
 
 // Calls visit(id, records) for the threads [first, first + count), in order.
-void forEachThread(const Trace& trace, Count first, Count count,
-                   const std::function<void(Count, std::span<const Record>)>& visit, const std::stop_token& stop = {});
+void forEachThread(const Trace& trace, Count first, Count count, const Recording::VisitRun& visit,
+                   const std::stop_token& stop = {});
 
 ThreadState stateOf(std::span<const Record> recordsOfOneThread);
+// "thread (2, 1) of block (1, 1)"
+Phrase threadName(const Trace& trace, Count id);
 
 }  // namespace gridlens

@@ -1,43 +1,39 @@
 #pragma once
 
-// What the recorded threads mean for warps and memory sectors. These are models of the hardware, not measurements.
+// What the threads' accesses mean for warps and memory sectors. These are models of the hardware, not measurements.
 
 #include "app/model/trace.h"
+#include "app/ptx/observers/requests.h"
 
 namespace gridlens {
 
-constexpr Count kSectorBytes = 32;
-
-enum class WarpKind : std::uint8_t { idle, uniform, divergent };
+using ptx::kSectorBytes;
+using ptx::RequestCounts;
+using ptx::WarpKind;
+using ptx::warpKindOf;
 GRIDLENS_NAMES(WarpKind, "idle", "uniform", "divergent")
 
-// From the fewest and the most writes that a lane of the warp makes.
-constexpr WarpKind warpKindOf(Count fewestWrites, Count mostWrites) {
-  if (mostWrites == 0) return WarpKind::idle;
-  return fewestWrites == mostWrites ? WarpKind::uniform : WarpKind::divergent;
-}
-
-struct WarpCensus {
+struct WarpCounts {
   Count total = 0;
   Count uniform = 0;
   Count divergent = 0;
   Count idle = 0;
 };
 
-struct StoreCensus {
-  Count requests = 0;
-  Count sectors = 0;
-  Count bytesUsed = 0;
-};
-
 struct WarpAnalysis {
-  WarpCensus warps;
-  std::optional<StoreCensus> stores;  // none where threads loop, since the hardware may regroup their stores
-  std::vector<WarpKind> kinds;        // block after block
-  std::optional<StoreCensus> loads;   // only for a kernel of the user's own
+  WarpCounts warps;
+  std::vector<WarpKind> kinds;          // block after block
+  std::optional<RequestCounts> stores;  // none for a stopped launch, or where the lesson kernel loops
+  std::optional<RequestCounts> loads;   // only for a kernel of the user's own
 };
 
-// Reads every record, so it is not part of analyse().
+// Reads every record of the lesson kernel, so it is not part of analyse().
 WarpAnalysis analyseWarps(const Trace& trace, const std::stop_token& stop = {});
+
+inline Count warpsPerBlock(const Trace& trace) { return ceilDivide(trace.threadsPerBlock(), kWarpSize); }
+inline Count warpCount(const Trace& trace) { return trace.threads / trace.threadsPerBlock() * warpsPerBlock(trace); }
+Count warpOfThread(const Trace& trace, Count id);
+// Takes warpCount() too, and then gives the number of threads.
+Count firstThreadOfWarp(const Trace& trace, Count warp);
 
 }  // namespace gridlens

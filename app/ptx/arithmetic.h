@@ -1,16 +1,15 @@
 #pragma once
 
-// The instructions that only turn registers into a register.
-
-#include <bit>
+// The instructions that only turn registers into a register, in plain scalar form.
 
 #include "app/ptx/mnemonic.h"
 
 namespace gridlens::ptx {
 
 struct Calculation {
-  Compute compute = nullptr;  // null if the name is not one of this family
+  Formula formula = nullptr;  // null if the name is not one of this family
   std::uint8_t sources = 0;
+  Formula carry = nullptr;
 };
 
 // Each fills in `mode`, which already has the types, and throws Unsupported for a form that it does not know.
@@ -24,27 +23,12 @@ Calculation decodeComparison(Mnemonic& mnemonic, Mode& mode);
 Word combine(const Mode& mode, Word old, Word operand, Word replacement);
 Word addFloats(const Mode& mode, Word a, Word b);
 
-template <class Body>
-void forEachLane(LaneMask lanes, Body body) {
-  for (; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
-}
-
-template <auto formula>
-void computeLanes(const Instruction& instruction, Row* registers, LaneMask lanes) {
-  const Mode mode = instruction.mode;  // a copy, which no store to a register can change
-  const auto& [a, b, c, d] = instruction.sources;
-  const Row &first = registers[a], &second = registers[b], &third = registers[c], &fourth = registers[d];
-  Row& result = registers[instruction.results[0]];
-  forEachLane(lanes,
-              [&](int lane) { result[lane] = formula(mode, first[lane], second[lane], third[lane], fourth[lane]); });
-}
-
 // A Calculation from an expression in the mode `m` and the sources `a`, `b`, `c` and `d`.
-#define GRIDLENS_FORMULA(sources, ...)                                                                    \
-  Calculation {                                                                                           \
-    computeLanes<[]([[maybe_unused]] const Mode& m, [[maybe_unused]] Word a, [[maybe_unused]] Word b,     \
-                    [[maybe_unused]] Word c, [[maybe_unused]] Word d) -> Word { return (__VA_ARGS__); }>, \
-        sources                                                                                           \
+#define GRIDLENS_FORMULA(sources, ...)                                                                            \
+  Calculation {                                                                                                   \
+    []([[maybe_unused]] const Mode& m, [[maybe_unused]] Word a, [[maybe_unused]] Word b, [[maybe_unused]] Word c, \
+       [[maybe_unused]] Word d) -> Word { return (__VA_ARGS__); },                                                \
+        sources                                                                                                   \
   }
 
 inline std::int64_t asSigned(Word value) { return static_cast<std::int64_t>(value); }

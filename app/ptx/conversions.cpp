@@ -2,6 +2,7 @@
 
 #include "app/ptx/arithmetic.h"
 #include "app/ptx/float_formats.h"
+#include "app/ptx/rounding.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -24,13 +25,18 @@ Word saturateInteger(const Mode& mode, Word value) {
 }
 
 template <class Real>
-Real realOf(const Type& type, Word value) {
-  return type.isSigned() ? static_cast<Real>(asSigned(type.extend(value))) : static_cast<Real>(value & type.mask);
+Real realOf(const Mode& mode, Word value) {
+  value = mode.from.extend(value);
+  const int sign = mode.from.isSigned() && asSigned(value) < 0 ? -1 : 1;
+  const Word size = sign < 0 ? 0 - value : value;
+  const auto nearest = static_cast<Real>(size);
+  const int error = nearest >= static_cast<Real>(0x1p64) ? -1 : compare(size, static_cast<Word>(nearest));
+  return redirected(sign * nearest, sign * error, mode.rounding);
 }
 
 Word integerToFloat(const Mode& mode, Word value) {
-  if (mode.type.bits == 32) return writeSingle(mode, realOf<float>(mode.from, value));
-  const auto real = realOf<double>(mode.from, value);
+  if (mode.type.bits == 32) return writeSingle(mode, realOf<float>(mode, value));
+  const auto real = realOf<double>(mode, value);
   return mode.type.bits == 64 ? writeDouble(mode, real) : writeNarrow(mode, real);
 }
 
@@ -48,7 +54,9 @@ Word floatToInteger(const Mode& mode, Word bits) {
 Word floatToFloat(Mode mode, Word bits) {
   double value = readFloat(mode.from, bits, mode.flush && mode.from.bits == 32);
   if (mode.toInteger) value = roundToInteger(value, mode.rounding);
-  if (mode.type.bits == 32) return writeSingle(mode, static_cast<float>(value));
+  if (const auto nearest = static_cast<float>(value); mode.type.bits == 32) {
+    return writeSingle(mode, redirected(nearest, compare<double>(value, nearest), mode.rounding));
+  }
   mode.flush = false;
   return mode.type.bits == 64 ? writeDouble(mode, value) : writeNarrow(mode, value);
 }

@@ -1,7 +1,8 @@
-// The interpreter sets the host's rounding mode around these. Approximate instructions get the host's better result.
+// Approximate instructions get the host's better result.
 
 #include "app/ptx/arithmetic.h"
 #include "app/ptx/float_formats.h"
+#include "app/ptx/rounding.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -32,8 +33,8 @@ Word inNarrow(const Mode& mode, Word a, Word b, Word c, Word /*d*/) {
 
 template <auto formula>
 Calculation inFormat(const Type& type, std::uint8_t sources) {
-  if (type.bits == 32) return {computeLanes<inSingle<formula>>, sources};
-  return {type.bits == 64 ? computeLanes<inDouble<formula>> : computeLanes<inNarrow<formula>>, sources};
+  if (type.bits == 32) return {inSingle<formula>, sources};
+  return {type.bits == 64 ? inDouble<formula> : inNarrow<formula>, sources};
 }
 
 // A Calculation in the format of `mode`, from an expression in the mode `m` and the numbers `a`, `b` and `c`.
@@ -64,7 +65,12 @@ double narrowFma(const Mode& /*mode*/, double a, double b, double c) {
   return stays ? sum : std::nextafter(sum, lost * HUGE_VAL);
 }
 
-constexpr auto kSum = [](const Mode& /*mode*/, auto a, auto b, auto /*c*/) { return a + b; };
+template <class Real>
+Real roundedSum(Real a, Real b, Rounding rounding) {
+  return rounding == Rounding::nearest ? a + b : roundedFma<Real>(a, 1, b, rounding);
+}
+
+constexpr auto kSum = [](const Mode& mode, auto a, auto b, auto /*c*/) { return roundedSum(a, b, mode.rounding); };
 
 }  // namespace
 
@@ -89,18 +95,18 @@ Calculation decodeFloat(Mnemonic& mnemonic, Mode& mode) {
   mode.saturate = mnemonic.take("sat");
   mode.relu = mnemonic.take("relu");
   if (name == "add") return inFormat<kSum>(mode.type, 2);
-  if (name == "sub") return GRIDLENS_REAL_FORMULA(2, a - b);
-  if (name == "mul") return GRIDLENS_REAL_FORMULA(2, a * b);
-  if (name == "fma" && mode.type.bits == 16) return {computeLanes<inNarrow<narrowFma>>, 3};
-  if (name == "fma" || name == "mad") return GRIDLENS_REAL_FORMULA(3, std::fma(a, b, c));
+  if (name == "sub") return GRIDLENS_REAL_FORMULA(2, roundedSum(a, -b, m.rounding));
+  if (name == "mul") return GRIDLENS_REAL_FORMULA(2, roundedProduct(a, b, m.rounding));
+  if (name == "fma" && mode.type.bits == 16) return {inNarrow<narrowFma>, 3};
+  if (name == "fma" || name == "mad") return GRIDLENS_REAL_FORMULA(3, roundedFma(a, b, c, m.rounding));
   const bool approximate = mnemonic.take("approx");
   if (name == "div" && approximate) return GRIDLENS_REAL_FORMULA(2, approximateQuotient(a, b));
   if (name == "div") {
     mnemonic.take("full");
-    return GRIDLENS_REAL_FORMULA(2, a / b);
+    return GRIDLENS_REAL_FORMULA(2, roundedQuotient(a, b, m.rounding));
   }
-  if (name == "rcp") return GRIDLENS_REAL_FORMULA(1, 1 / a);
-  if (name == "sqrt") return GRIDLENS_REAL_FORMULA(1, std::sqrt(a));
+  if (name == "rcp") return GRIDLENS_REAL_FORMULA(1, roundedQuotient<decltype(a)>(1, a, m.rounding));
+  if (name == "sqrt") return GRIDLENS_REAL_FORMULA(1, roundedRoot(a, m.rounding));
   if (name == "rsqrt") return GRIDLENS_REAL_FORMULA(1, static_cast<decltype(a)>(1 / std::sqrt(static_cast<double>(a))));
   if (name == "sin") return GRIDLENS_REAL_FORMULA(1, std::sin(a));
   if (name == "cos") return GRIDLENS_REAL_FORMULA(1, std::cos(a));

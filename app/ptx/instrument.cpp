@@ -38,10 +38,7 @@ class Instrumenter {
                 {"blocksStarted", text(offsetof(Control, blocksStarted))},
                 {"faults", text(offsetof(Control, faults))},
                 {"haltForSteps", text(Halt::forSteps)},
-                {"haltForTime", text(Halt::forTime)},
-                {"haltQuietly", text(Halt::quietly)},
                 {"stepLimit", text(FaultKind::stepLimit)},
-                {"recordLimit", text(FaultKind::recordLimit)},
                 {"deadlock", text(FaultKind::deadlock)},
                 {"misaligned", text(FaultKind::misaligned)},
                 {"outsideShared", text(FaultKind::outsideShared)},
@@ -245,9 +242,9 @@ class Instrumenter {
     const bool onlyConstant = space == Space::constant || buffers_ == 0;
     checkWindow(access, Window::constant, onlyConstant);
     if (onlyConstant) return;
-    // The second word of an Access, without its buffer and whether it was performed.
+    // The second word of an Access, without its buffer and whether it was performed. Its line is the instruction.
     fields_["description"] =
-        text(Word{access.accessBytes()} << 16 | static_cast<Word>(access.accessKind()) << 24 | Word{access.line} << 32);
+        text(Word{access.accessBytes()} << 16 | static_cast<Word>(access.accessKind()) << 24 | Word{site_} << 32);
     paste("findBuffer");
     paste("checkBounds");
     paste("record");

@@ -49,23 +49,19 @@ Word dotProduct(const Mode& mode, Word a, Word b, Word sum, int terms) {
 // Values of Mode::option for the instructions that use the carry flag.
 enum CarryUse : std::uint8_t { takesCarry = 1, givesCarry = 2, subtracts = 4, multiplies = 8 };
 
-void computeWithCarry(const Instruction& instruction, Row* registers, LaneMask lanes) {
-  const Mode& mode = instruction.mode;
-  forEachLane(lanes, [&](int lane) {
-    Word a = registers[instruction.sources[0]][lane];
-    Word b = registers[instruction.sources[1]][lane];
-    if (mode.option & multiplies) {
-      a = mode.variant == high ? productHigh(mode.type, a, b) : a * b;
-      b = registers[instruction.sources[2]][lane];
-    }
-    // As in the hardware, a subtraction adds the complement, and its flag is set when nothing was borrowed.
-    a &= mode.type.mask;
-    b = (mode.option & subtracts ? ~b : b) & mode.type.mask;
-    const Word carry = mode.option & takesCarry ? registers[kCarrySlot][lane] : (mode.option & subtracts) != 0;
-    const Word sum = (a + b + carry) & mode.type.mask;
-    if (mode.option & givesCarry) registers[kCarrySlot][lane] = carry ? sum <= a : sum < a;
-    registers[instruction.results[0]][lane] = sum;
-  });
+template <bool wantsFlag>
+Word withCarry(const Mode& mode, Word a, Word b, Word c, Word flag) {
+  if (wantsFlag && !(mode.option & givesCarry)) return flag;
+  if (mode.option & multiplies) {
+    a = mode.variant == high ? productHigh(mode.type, a, b) : a * b;
+    b = c;
+  }
+  // As in the hardware, a subtraction adds the complement, and its flag is set when nothing was borrowed.
+  a &= mode.type.mask;
+  b = (mode.option & subtracts ? ~b : b) & mode.type.mask;
+  const Word carry = mode.option & takesCarry ? flag : (mode.option & subtracts) != 0;
+  const Word sum = (a + b + carry) & mode.type.mask;
+  return !wantsFlag ? sum : carry ? sum <= a : sum < a;
 }
 
 Calculation decodeCarry(Mnemonic& mnemonic, Mode& mode, bool gives) {
@@ -74,7 +70,7 @@ Calculation decodeCarry(Mnemonic& mnemonic, Mode& mode, bool gives) {
   if (product) mode.variant = mnemonic.needOneOf({"lo", "hi"});
   mode.option = (mnemonic.name().ends_with('c') ? takesCarry : 0) | (gives ? givesCarry : 0) |
                 (mnemonic.is({"sub", "subc"}) ? subtracts : 0) | (product ? multiplies : 0);
-  return {computeWithCarry, static_cast<std::uint8_t>(product ? 3 : 2)};
+  return {withCarry<false>, static_cast<std::uint8_t>(product ? 3 : 2), withCarry<true>};
 }
 
 // A missing third source reads as 0, so mul is mad.
@@ -176,6 +172,7 @@ Calculation decodeInteger(Mnemonic& mnemonic, Mode& mode) {
   if (givesFlag || mnemonic.is({"addc", "subc", "madc"})) return decodeCarry(mnemonic, mode, givesFlag);
   if (mnemonic.is({"mul", "mad", "mul24", "mad24"})) return decodeProduct(mnemonic, mode);
   if (mnemonic.is({"add", "sub"}) && mnemonic.typeName(0) == "s32" && mnemonic.take("sat")) {
+    mode.saturate = true;
     return name == "add" ? GRIDLENS_FORMULA(2, saturatedSum(a, b, 1)) : GRIDLENS_FORMULA(2, saturatedSum(a, b, -1));
   }
   mode.relu = mnemonic.is({"min", "max"}) && mnemonic.take("relu");

@@ -219,7 +219,7 @@ void Linker::lowerStatement() {
     lowerCollective(mnemonic);
   } else if (mnemonic.is({"membar", "fence"})) {
     mnemonic.ignore({"cta", "gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
-    emit(Op::fence);
+    emit(Op::fence).polls = true;
   } else if (mnemonic.is({"nanosleep"})) {
     emit(Op::sleep).polls = true;
   } else if (mnemonic.is({"prefetch", "prefetchu", "pmevent"})) {

@@ -12,7 +12,7 @@ Calculation decode(Mnemonic& mnemonic, Mode& mode) {
   mode.from = mnemonic.types().back();
   for (const auto family : {decodeConversion, decodeComparison, decodeBitwise, decodeInteger, decodeFloat}) {
     const Calculation found = family(mnemonic, mode);
-    if (found.compute) return found;
+    if (found.formula) return found;
   }
   throw Unsupported();
 }
@@ -28,7 +28,7 @@ Type typeOfSource(const Mnemonic& mnemonic, const Mode& mode, std::size_t source
 Instruction& Linker::calculate(std::string_view mnemonic, SlotId into, std::initializer_list<SlotId> sources) {
   Instruction& instruction = emit(Op::compute, mnemonic, {into}, sources);
   Mnemonic parts(mnemonic);
-  instruction.compute = decode(parts, instruction.mode).compute;
+  instruction.formula = decode(parts, instruction.mode).formula;
   parts.finish();
   return instruction;
 }
@@ -41,7 +41,9 @@ void Linker::lowerCalculation(Mnemonic& mnemonic) {
   Instruction instruction = blank_;
   const Calculation calculation = decode(mnemonic, instruction.mode);
   expectOperands(1 + calculation.sources);
-  instruction.compute = calculation.compute;
+  instruction.formula = calculation.formula;
+  instruction.carry = calculation.carry;
+  if (calculation.carry) instruction.sources[3] = kCarrySlot;
   instruction.mnemonic = mnemonic.text();
   instruction.results[instruction.resultCount++] = result(0, instruction.mode.type.width());
   for (std::size_t i = 0; i < calculation.sources; ++i) {

@@ -8,7 +8,7 @@
 namespace gridlens::ptx {
 namespace {
 
-// Each warp of a block has 256 bytes for every slot.
+// Each warp of a block has up to 256 bytes for every slot.
 constexpr std::size_t kMostSlots = std::size_t{1} << 17;
 constexpr std::size_t kMostInstructions = std::size_t{1} << 20;
 

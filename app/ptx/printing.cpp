@@ -72,16 +72,16 @@ std::string convert(const Setup& setup, std::string_view& rest, Arguments& argum
 }  // namespace
 
 std::optional<std::string> stringAt(const Setup& setup, Word address) {
-  const Bytes* bytes = &setup.constants;
+  std::span<const std::uint8_t> bytes = setup.constants;
   Word offset = address - startOf(Window::constant);
-  if (offset >= bytes->size() && !setup.buffers.empty()) {
-    const std::size_t buffer = nearestBuffer(address, setup.buffers.size());
-    bytes = &setup.buffers[buffer];
-    offset = address - addressOf(buffer);
+  if (offset >= bytes.size() && !setup.device.allocations.empty()) {
+    const Allocation& allocation = setup.device.allocations[setup.device.nearest(address)];
+    bytes = allocation.bytes();
+    offset = address - allocation.address;
   }
-  if (offset >= bytes->size()) return std::nullopt;
-  const std::uint8_t* first = bytes->data() + offset;
-  return std::string(first, std::find(first, first + std::min<Word>(bytes->size() - offset, kLongestString), 0));
+  if (offset >= bytes.size()) return std::nullopt;
+  bytes = bytes.subspan(offset, std::min<Word>(bytes.size() - offset, kLongestString));
+  return std::string(bytes.begin(), std::ranges::find(bytes, 0));
 }
 
 std::string formatPrint(const Setup& setup, const PrintCall& call) {

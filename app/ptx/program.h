@@ -3,6 +3,8 @@
 // An entry and all that it calls as one flat list of simple instructions. The interpreter runs it and the instrumenter
 // writes it out as PTX again, so both engines see the same addresses, frames and lines.
 
+#include <bit>
+
 #include "app/ptx/syntax.h"
 
 namespace gridlens::ptx {
@@ -10,7 +12,12 @@ namespace gridlens::ptx {
 inline constexpr int kLanes = 32;
 inline constexpr int kBarriers = 16;
 using LaneMask = std::uint32_t;
-using Row = std::array<Word, kLanes>;  // one register of a warp
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
+
+template <class Body>
+void forEachLane(LaneMask lanes, Body body) {
+  for (; lanes != 0; lanes &= lanes - 1) body(std::countr_zero(lanes));
+}
 
 // The top four bits of a generic address name its window; any other value means a buffer. Each window starts in its
 // middle, so that negative offsets stay inside. Constant memory also holds the parameters and the compiler's tables.
@@ -105,8 +112,8 @@ enum class ShuffleOp : std::uint8_t { up, down, butterfly, index };
 enum class VoteOp : std::uint8_t { all, any, uniform, ballot };
 enum class MatchOp : std::uint8_t { any, all };
 
-struct Instruction;
-using Compute = void (*)(const Instruction&, Row* registers, LaneMask lanes);
+// One lane's result from its sources.
+using Formula = Word (*)(const Mode&, Word, Word, Word, Word);
 
 struct Instruction {
   Op op = Op::compute;
@@ -119,7 +126,8 @@ struct Instruction {
   SlotId guard = kNoSlot;
   std::array<SlotId, 4> results{};
   std::array<SlotId, 4> sources{};
-  Compute compute = nullptr;
+  Formula formula = nullptr;
+  Formula carry = nullptr;  // the carry flag after it; both formulas take the flag as their fourth source
   Mode mode;
   SlotId base = kNoSlot;  // of the address
   Word offset = 0;
@@ -128,7 +136,7 @@ struct Instruction {
   std::uint32_t target = 0;      // an instruction, or a table
   std::uint32_t rank = 0;        // of a split warp, the lanes at the lowest rank run first
   std::uint32_t line = 0;
-  std::string mnemonic;  // for the GPU
+  std::string mnemonic;
 
   std::uint32_t elements() const { return op == Op::atomic ? 1 : resultCount + sourceCount; }
   std::uint32_t accessBytes() const { return elements() * mode.type.bytes(); }

@@ -41,10 +41,12 @@ void initialise(const Declaration& declared, const Program& program, std::uint8_
 
 }  // namespace
 
-Setup::Setup(const Module& module, Launch& launch)
-    : program(link(module, launch.entry, launch.buffers.size())),
-      buffers(std::move(launch.buffers)),
+Setup::Setup(Launch asked, Device memory)
+    : launch(std::move(asked)),
+      device(std::move(memory)),
+      program(link(launch.module, launch.entry, device.allocations.size())),
       constants(launch.parameters) {
+  const Module& module = launch.module;
   checkShape(module.entries[launch.entry], launch);
   threadsPerBlock = static_cast<std::uint32_t>(volumeOf(launch.block));
   blocks = static_cast<std::int64_t>(volumeOf(launch.grid));
@@ -54,7 +56,7 @@ Setup::Setup(const Module& module, Launch& launch)
   if (shared > kMostSharedBytes)
     throw BadInput("A block may have at most {0} bytes of shared memory."_t(kMostSharedBytes));
   sharedBytes = static_cast<std::uint32_t>(shared);
-  if (buffers.size() + module.variables.size() > kMostBuffers) {
+  if (device.allocations.size() + module.variables.size() > kMostBuffers) {
     throw BadInput("A kernel may have at most {0} buffers and variables."_t(kMostBuffers));
   }
 
@@ -62,35 +64,34 @@ Setup::Setup(const Module& module, Launch& launch)
   for (std::size_t i = 0; i < program.addresses.size(); ++i) {
     const Declaration& declared = module.syntax->declarations[i];
     if (declared.recordedAs) {
-      initialise(declared, program, buffers.emplace_back(declared.bytes).data());
+      initialise(declared, program, device.allocate(static_cast<std::int64_t>(declared.bytes)).data.get());
     } else if (program.addresses[i] >= startOf(Window::constant)) {
       initialise(declared, program, constants.data() + (program.addresses[i] - startOf(Window::constant)));
     }
   }
 }
 
-Outcome Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) {
-  Outcome outcome{.threads = threads, .printedIsCut = printsAreCut};
+Result Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) const {
+  Result result{.printedIsCut = printsAreCut};
   for (std::size_t kind = 0; kind < kFaultKinds; ++kind) {
     const auto [site, message] = faults[kind];
     if (site == FaultSite::kNone) continue;
-    Fault& fault = outcome.faults.emplace_back(Fault{
-        static_cast<FaultKind>(kind), static_cast<std::int64_t>(site >> 32), program.code.at(site & lowBits(32)).line});
+    Fault& fault = result.faults.emplace_back(Fault{static_cast<FaultKind>(kind), static_cast<std::int64_t>(site >> 32),
+                                                    program.code.at(site & lowBits(32)).line});
     if (fault.kind == FaultKind::failedAssert) {
       fault.detail = stringAt(*this, startOf(Window::constant) + (message & lowBits(32))).value_or("");
     }
-    outcome.complete &= fault.kind != FaultKind::stepLimit && fault.kind != FaultKind::recordLimit;
+    result.complete &= fault.kind != FaultKind::stepLimit && fault.kind != FaultKind::timeLimit;
   }
   std::ranges::stable_sort(prints, {}, [&](const PrintCall& call) { return call.thread / threadsPerBlock; });
   for (const PrintCall& call : prints) {
-    if (outcome.printed.size() >= kMostPrintedBytes) {
-      outcome.printedIsCut = true;
+    if (result.printed.size() >= kMostPrintedBytes) {
+      result.printedIsCut = true;
       break;
     }
-    outcome.printed += formatPrint(*this, call);
+    result.printed += formatPrint(*this, call);
   }
-  outcome.buffers = std::move(buffers);
-  return outcome;
+  return result;
 }
 
 }  // namespace gridlens::ptx

@@ -2,13 +2,14 @@
 
 // What both engines do before and after a launch.
 
+#include <algorithm>
+
+#include "app/base/task.h"
 #include "app/ptx/program.h"
 
 namespace gridlens::ptx {
 
 inline constexpr std::uint32_t kMostPrints = 16384;
-// After a limit, a thread that was still running keeps only its first accesses.
-inline constexpr std::uint32_t kRecordsKeptAfterLimit = 1024;
 
 // One call of printf. The GPU writes these too.
 struct PrintCall {
@@ -23,34 +24,38 @@ struct FaultSite {
 
   Word threadAndInstruction = kNone;
   Word threadAndMessage = kNone;  // the message as an offset in constant memory
+
+  void merge(const FaultSite& other) {
+    threadAndInstruction = std::min(threadAndInstruction, other.threadAndInstruction);
+    threadAndMessage = std::min(threadAndMessage, other.threadAndMessage);
+  }
 };
 using FaultSites = std::array<FaultSite, kFaultKinds>;
 
+// A launch that is ready to run.
 struct Setup {
-  // Checks the launch, and takes its buffers. Throws BadInput.
-  Setup(const Module& module, Launch& launch);
+  // Checks the launch, and adds the module's variables to the device. Throws BadInput.
+  Setup(Launch asked, Device memory);
 
-  // Fills in all but the accesses, and gives the buffers away.
-  Outcome finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut);
+  // All of the result but its accesses.
+  Result finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) const;
 
+  std::int64_t warps() const { return blocks * ((threadsPerBlock + kLanes - 1) / kLanes); }
+
+  Launch launch;
+  Device device;
   Program program;
-  std::vector<Bytes> buffers;  // the launch's, then the variables
-  Bytes constants;             // the parameters first
+  Bytes constants;  // the parameters first
   std::uint32_t sharedBytes = 0;
   std::uint32_t threadsPerBlock = 0;
   std::int64_t blocks = 0;
   std::int64_t threads = 0;
 };
 
+inline TaskProgress launchProgress(double done) { return {"Running the kernel…"_t, done}; }
+
 // The C string at a generic address, if it is in a buffer or in constant memory.
 std::optional<std::string> stringAt(const Setup& setup, Word address);
 std::string formatPrint(const Setup& setup, const PrintCall& call);
-
-// Which of `count` buffers an address is nearest to. There must be one.
-inline std::size_t nearestBuffer(Word address, std::size_t count) {
-  const auto steps =
-      static_cast<std::int64_t>(address - addressOf(0) + (Word{1} << (kBufferSpacingBits - 1))) >> kBufferSpacingBits;
-  return steps < 0 ? 0 : std::min(static_cast<std::size_t>(steps), count - 1);
-}
 
 }  // namespace gridlens::ptx

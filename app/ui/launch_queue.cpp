@@ -7,13 +7,9 @@ namespace {
 constexpr double kGraceSeconds = 0.3;
 
 Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Engines* engines, Scene scene, std::stop_token stop) {
-  Trace trace = engines->launch(scene, stop);
+  Trace trace = co_await engines->start(scene, stop, Follow::everyBuffer);
   co_yield TaskProgress{"Drawing the maps…"_t};
   co_return std::make_shared<const LaunchResult>(std::move(trace), stop);
-}
-
-Task<std::optional<Fix>> searchFix(Engines* engines, Scene scene, Analysis analysis, std::stop_token stop) {
-  co_return findFix(scene, analysis, engines->launcher(stop), stop);
 }
 
 }  // namespace
@@ -48,8 +44,9 @@ void LaunchQueue::collectLaunch() {
   fix.reset();
   upToDate_ = !waiting_;
   if (error || waiting_ || result->analysis.findings.empty()) return;
-  fixSearch_.start(
-      scheduler_, [&](const std::stop_token& stop) { return searchFix(&engines_, launched_, result->analysis, stop); });
+  fixSearch_.start(scheduler_, [&](const std::stop_token& stop) {
+    return findFix(launched_, result->analysis, engines_.launcher(stop), stop);
+  });
 }
 
 void LaunchQueue::collectFix() {

@@ -1,5 +1,5 @@
 #include "app/base/text.h"
-#include "app/model/kernel/run.h"
+#include "app/model/kernel/launch.h"
 #include "app/ui/actions.h"
 #include "app/ui/commands.h"
 #include "app/ui/controls.h"
@@ -134,7 +134,7 @@ void addImageControls(Ui& ui, ControlRows& rows) {
     section.push_back(
         sliderRow(ui, "height", "height"_t, now.height, {}, [](Scene& scene, Count height) { scene.height = height; }));
   }
-  if (const KernelRun* run = currentRun(ui.work); now.depth > 1 || (run && run->kernel->axes == 3)) {
+  if (const KernelLaunch* run = currentRun(ui.work); now.depth > 1 || (run && run->signature->axes == 3)) {
     section.push_back(
         sliderRow(ui, "depth", "depth"_t, now.depth, {1, 512}, [](Scene& scene, Count depth) { scene.depth = depth; }));
   }

@@ -3,7 +3,6 @@
 #include "app/ui/bars.h"
 #include "app/ui/commands.h"
 #include "app/ui/kernel/kernel_ui.h"
-#include "app/view/kernel/kernel_text.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -35,13 +34,12 @@ Banner playbackBanner(const Ui& ui) {
 Banner resultBanner(const Ui& ui) {
   const Trace& trace = ui.work.result()->trace;
   const Analysis& analysis = ui.work.result()->analysis;
-  Banner banner{ui.palette.good, "Every pixel is written exactly once"_t};
-  if (trace.kernel) banner.title = cleanVerdict(*trace.kernel);
+  Banner banner{ui.palette.good, cleanVerdict(trace, analysis)};
   banner.status = (trace.refusal ? "launch refused · {0}"_t : "launch accepted · {0}"_t)(headline(trace, analysis));
   banner.subStatus = luckWarning(analysis).empty() ? Phrase(mismatchLine(trace, analysis)) : "PASS only by luck"_t;
   if (analysis.findings.empty()) {
     banner.detail = "{0} {0|block|blocks} × {1} {1|thread|threads} = {2} launched for {3} {3|pixel|pixels}."_t(
-        grouped(volume(trace.grid)), trace.threadsPerBlock(), grouped(trace.threads), grouped(analysis.pixels.total));
+        grouped(volume(trace.grid)), trace.threadsPerBlock(), grouped(trace.threads), grouped(analysis.coverage.total));
     if (trace.tally.idle.count > 0)
       banner.detail = banner.detail.then("{0} {0|has|have} nothing to do."_t(grouped(trace.tally.idle.count)));
     if (trace.kernel) banner.detail = banner.detail.then("Values are not checked."_t);
@@ -65,7 +63,7 @@ Banner bannerOf(Ui& ui) {
     TaskProgress progress = work.launches.progress();
     if (progress.what.empty()) progress.what = "Launching…"_t;
     return {ui.palette.muted,
-            progressText(progress),
+            progress.text(),
             work.result() ? "The views still show the launch before."_t : Phrase(),
             {},
             {},

@@ -170,11 +170,6 @@ void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style) {
   ui.canvas.text(at, elided(ui.canvas, ui.say(text), style, rect.w), style);
 }
 
-Phrase progressText(const TaskProgress& progress) {
-  return progress.done ? progress.what.then(std::to_string(static_cast<int>(*progress.done * 100)) + "%")
-                       : progress.what;
-}
-
 void progressBar(Ui& ui, const std::string& id, Rect rect, double share) {
   Rect bar = ui.widgetRects[id] = Rect::around(rect.centre(), {rect.w, ui.em * 0.4});
   ui.canvas.fill(bar, ui.palette.border, bar.h / 2);

@@ -42,8 +42,6 @@ std::optional<std::string> editValue(Ui& ui, const std::string& id, const std::s
 void tooltip(Ui& ui, const Phrase& text);
 // One line, cut short if need be.
 void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style);
-// "Trying sizes… 40%"
-Phrase progressText(const TaskProgress& progress);
 void progressBar(Ui& ui, const std::string& id, Rect rect, double share);
 // Draws the card and returns the room inside it.
 Rect card(Ui& ui, Rect rect);

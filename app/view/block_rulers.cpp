@@ -1,6 +1,5 @@
 #include "app/view/block_rulers.h"
 
-#include "app/view/kernel/pictures.h"
 #include "app/view/markings.h"
 
 namespace gridlens {
@@ -69,8 +68,8 @@ void drawDownSide(Canvas& canvas, const DrawContext& context, const Viewport& vi
 }  // namespace
 
 bool hasBlockRulers(const DrawContext& context) {
-  const Coords coords = context.scene().coords;
-  return context.trace().threads > 0 && coords != Coords::flat && coords != Coords::noBlock && !showsVolume(context);
+  const Trace& trace = context.trace();
+  return trace.threads > 0 && !trace.blocksAreRuns && trace.scene.coords != Coords::noBlock && trace.shape().depth == 1;
 }
 
 double blockRulerWidth(const DrawContext& context, bool spelledOut) {

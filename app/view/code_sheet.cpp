@@ -1,7 +1,12 @@
 #include "app/view/code_sheet.h"
 
-#include "app/model/arithmetic.h"
-#include "app/view/kernel/kernel_text.h"
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/model/kernel/launch.h"
+#include "app/model/lesson/arithmetic.h"
+#include "app/view/access_text.h"
 
 namespace gridlens {
 namespace {
@@ -27,23 +32,49 @@ std::vector<CodeSpan> worked(const Palette& palette, const CodeLine& line, const
   return spans;
 }
 
-bool isBlamed(const DrawContext& context, const CodeLine& line) {
-  if (context.concealed || line.part == Part::other) return false;
-  return std::ranges::any_of(context.result.analysis.findings,
-                             [&](const Finding& finding) { return finding.blames == line.part; });
+CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
+  CodeRow row = codeRow(context.palette, line);
+  row.blamed = !context.concealed && std::ranges::any_of(context.result.analysis.findings, [&](const Finding& finding) {
+    return line.number > 0 ? finding.line == line.number : line.part != Part::other && finding.blames == line.part;
+  });
+  return row;
 }
 
-CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
-  CodeRow row{coloured(context.palette, line.text), {}, isBlamed(context, line)};
-  row.spansValues = line.expression.empty();
-  return row;
+std::vector<AccessGroup> selectedAccesses(const DrawContext& context) {
+  return context.thread() ? groupAccesses(context.trace(), context.focus->accesses) : std::vector<AccessGroup>();
+}
+
+void addAccesses(const DrawContext& context, const CodeLine& line, std::span<const AccessGroup> groups, CodeRow& row) {
+  for (const AccessGroup& group : groups) {
+    if (static_cast<int>(group.first.line) != line.number) continue;
+    const CodeSpan span{context.say(textOf(context.trace(), group)) + "  ",
+                        group.outside ? context.palette.bad : context.palette.text,
+                        group.outside || group.first.kind != ptx::AccessKind::load};
+    row.values.insert(group.outside ? row.values.begin() : row.values.end(), span);
+    row.spansValues = false;
+  }
+}
+
+// The kernel's own lines, and those elsewhere that the thread or a finding names.
+Listing linesOfInterest(const DrawContext& context, const KernelLaunch& launch) {
+  std::set<int> named;
+  for (const Finding& finding : context.result.analysis.findings) named.insert(context.concealed ? 0 : finding.line);
+  for (const AccessGroup& group : selectedAccesses(context)) named.insert(static_cast<int>(group.first.line));
+  Listing listing = kernelListing(launch);
+  for (const int number : named) {
+    const auto place = std::ranges::lower_bound(listing, number, {}, &CodeLine::number);
+    if (place != listing.end() && place->number == number) continue;
+    const Listing line = sourceListing(launch.source(), number, number);
+    listing.insert(place, line.begin(), line.end());
+  }
+  return listing;
 }
 
 void addGuardValues(const DrawContext& context, const CodeLine& line, const Values& values, const Record& record,
                     CodeRow& row) {
   const bool loop = context.scene().coords == Coords::stride;
   const bool pastLoop =
-      line.expression.starts_with('y') ? record.y >= context.scene().height : record.x >= context.scene().width;
+      line.expression.starts_with('y') ? record.y >= context.shape().rows() : record.x >= context.shape().width;
   row.leavesHere = loop ? pastLoop : !record.writes();
   row.values = withValues(context.palette, line.expression, values);
   const Phrase outcome =
@@ -62,8 +93,10 @@ void addWriteValues(const DrawContext& context, const CodeLine& line, const Valu
   }
   const std::string rest = substituted(line.expression.substr(line.expression.find(']') + 1), values);
   row.values = {
-      {target + " = " + std::to_string(context.trace().input.get()[record.index]) + rest, context.palette.text},
-      {" = " + std::to_string(context.trace().output.get()[record.index]), context.palette.text, true}};
+      {target + " = " + std::to_string(context.trace().buffers[kInputBuffer].values.get()[record.index]) + rest,
+       context.palette.text},
+      {" = " + std::to_string(context.trace().buffers[kOutputBuffer].values.get()[record.index]), context.palette.text,
+       true}};
 }
 
 Listing flatIdSteps(const DrawContext& context) {
@@ -71,7 +104,7 @@ Listing flatIdSteps(const DrawContext& context) {
     return CodeLine{name + " = " + expression, Part::other, expression, name};
   };
   const int gridAxes = dimensionsOf(context.trace().grid);
-  const int blockAxes = dimensionsOf(context.scene().block);
+  const int blockAxes = dimensionsOf(context.trace().block);
   Listing steps;
   const auto named = [&](bool needed, const std::string& name, const std::string& expression) {
     if (needed) steps.push_back(step(name, expression));
@@ -82,8 +115,8 @@ Listing flatIdSteps(const DrawContext& context) {
       blockAxes > 1, "threadsPerBlock",
       std::string("blockDim.x") + (blockAxes > 1 ? " * blockDim.y" : "") + (blockAxes > 2 ? " * blockDim.z" : ""));
   const std::string local = named(blockAxes > 1, "localId", localIdExpression(blockAxes));
-  const bool array = !context.trace().kernel && context.scene().height == 1 &&
-                     (steps.empty() || context.scene().coords == Coords::flat);
+  const bool array =
+      !context.trace().kernel && context.shape().rows() == 1 && (steps.empty() || context.trace().blocksAreRuns);
   steps.push_back(step(array ? "i" : "id", block + " * " + size + " + " + local));
   if (array) steps.push_back({"i < n", Part::other, "i < n", {}});
   return steps;
@@ -92,10 +125,18 @@ Listing flatIdSteps(const DrawContext& context) {
 }  // namespace
 
 std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code) {
-  if (code.find("//") != std::string_view::npos) return {{std::string(code), palette.muted}};
+  const std::size_t comment = std::min(code.size(), code.find("//"));
   std::vector<CodeSpan> spans;
-  for (const std::string_view token : tokensOf(code)) spans.push_back(spanOf(palette, token));
+  for (const std::string_view token : tokensOf(code.substr(0, comment))) spans.push_back(spanOf(palette, token));
+  if (comment < code.size()) spans.push_back({std::string(code.substr(comment)), palette.muted});
   return spans;
+}
+
+CodeRow codeRow(const Palette& palette, const CodeLine& line) {
+  CodeRow row{.code = coloured(palette, line.text), .spansValues = line.expression.empty()};
+  if (line.number > 0)
+    row.code.insert(row.code.begin(), {fmt::format("{:>3} ", line.number), palette.muted.faded(0.7)});
+  return row;
 }
 
 std::string plainText(const std::vector<CodeSpan>& spans) {
@@ -104,14 +145,15 @@ std::string plainText(const std::vector<CodeSpan>& spans) {
   return text;
 }
 
-CodeSheet kernelSheet(const DrawContext& context) {
-  if (context.trace().kernel) return ownKernelSheet(context);
+CodeSheet sheetOf(const DrawContext& context, const Listing& listing) {
+  const std::vector<AccessGroup> accesses = selectedAccesses(context);
   const Visitor* thread = context.thread();
   const Values values = thread ? threadValues(context.trace(), thread->record) : Values();
   CodeSheet sheet;
   bool left = false;
-  for (const CodeLine& line : kernelListing(context.scene())) {
+  for (const CodeLine& line : listing) {
     CodeRow& row = sheet.emplace_back(rowOf(context, line));
+    if (line.number > 0) addAccesses(context, line, accesses, row);
     if (!thread || line.expression.empty()) continue;
     if (left) {
       for (CodeSpan& span : row.code) span.color = span.color.faded(0.45);
@@ -127,11 +169,16 @@ CodeSheet kernelSheet(const DrawContext& context) {
   return sheet;
 }
 
+CodeSheet kernelSheet(const DrawContext& context) {
+  const KernelLaunch* own = context.trace().kernel.get();
+  return sheetOf(context, own ? linesOfInterest(context, *own) : kernelListing(context.scene()));
+}
+
 CodeSheet hostSheet(const DrawContext& context) {
-  if (context.trace().kernel) return ownHostSheet(context);
+  const KernelLaunch* own = context.trace().kernel.get();
   const Values values = launchValues(context.trace());
   CodeSheet sheet;
-  for (const CodeLine& line : hostListing(context.scene())) {
+  for (const CodeLine& line : own ? hostListing(*own) : hostListing(context.scene())) {
     CodeRow& row = sheet.emplace_back(rowOf(context, line));
     if (!line.expression.empty() && !context.concealed) row.values = worked(context.palette, line, values);
   }
@@ -150,7 +197,7 @@ CodeSheet flatIdSheet(const DrawContext& context) {
                                        : worked(context.palette, line, values);
     if (!line.variable.empty()) continue;
     row.values.push_back(
-        {"  " + context.say(thread->id < context.scene().width ? "is true"_t : "is false"_t), context.palette.muted});
+        {"  " + context.say(thread->id < context.shape().width ? "is true"_t : "is false"_t), context.palette.muted});
   }
   return sheet;
 }

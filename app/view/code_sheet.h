@@ -21,6 +21,8 @@ struct CodeRow {
 };
 using CodeSheet = std::vector<CodeRow>;
 
+// Lines of a kernel, with what the selected thread works out, reads and writes at each.
+CodeSheet sheetOf(const DrawContext& context, const Listing& listing);
 CodeSheet kernelSheet(const DrawContext& context);
 CodeSheet hostSheet(const DrawContext& context);
 // The flat id step by step, in the shortest form that fits the launch.
@@ -28,6 +30,7 @@ CodeSheet flatIdSheet(const DrawContext& context);
 
 // blockIdx, blockDim and threadIdx each in their own colour.
 std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code);
+CodeRow codeRow(const Palette& palette, const CodeLine& line);
 std::string plainText(const std::vector<CodeSpan>& spans);
 
 Vec2 sheetSize(Canvas& canvas, const CodeSheet& sheet, double fontSize);

@@ -1,9 +1,8 @@
 #include "app/view/coverage_plot.h"
 
 #include "app/base/text.h"
+#include "app/view/access_text.h"
 #include "app/view/block_rulers.h"
-#include "app/view/kernel/kernel_text.h"
-#include "app/view/kernel/pictures.h"
 #include "app/view/legend.h"
 #include "app/view/markings.h"
 
@@ -17,14 +16,14 @@ struct Place {
 
 // Inside the image a cell is a pixel and its writers; outside it is the threads that stand there.
 Place placeOf(const DrawContext& context, Point at) {
-  if (context.scene().contains(at)) return {context.maps().writers, context.scene().elementAt(at)};
+  if (context.shape().contains(at)) return {context.maps().writers, context.shape().elementAt(at)};
   return {context.maps().owners, context.maps().placeOf(at)};
 }
 
 // A few faulty pixels in a large image are specks, so the first of each kind is enlarged and ringed.
 void ringFirstFaults(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
   if (context.concealed || context.playback.threadsRun || viewport.smallerSide() > context.em * 0.3) return;
-  const PixelCensus& pixels = context.result.analysis.pixels;
+  const CoverageCounts& pixels = context.result.analysis.coverage;
   for (const auto& [group, look] : {std::pair{pixels.duplicate, Look::duplicate}, {pixels.missed, Look::missed}}) {
     const Vec2 centre = viewport.rectOf(group.first).centre();
     if (group.count == 0 || !viewport.area.inset(-1).contains(centre)) continue;
@@ -43,7 +42,7 @@ void drawFocus(Canvas& canvas, const DrawContext& context, const Viewport& viewp
   // The arrow runs through the cells' corners, clear of their labels.
   const Vec2 offset = viewport.cell * 0.17;
   drawArrow(canvas, context, viewport.rectOf(thread->at()).corner() + offset,
-            viewport.rectOf(context.scene().pixelOf(thread->record.index)).corner() + offset);
+            viewport.rectOf(context.shape().pixelOf(thread->record.index)).corner() + offset);
 }
 
 }  // namespace
@@ -54,7 +53,7 @@ Phrase CoveragePlot::note(const DrawContext& context) const {
   if (context.concealed) return {};
   const Count beyond = context.maps().beyondMap;
   if (beyond > 0) return "{0} more {0|thread lies|threads lie} beyond the map"_t(grouped(beyond));
-  if (context.trace().kernel) return mapSubject(*context.trace().kernel);
+  if (context.trace().kernel) return mapSubject(context.trace());
   return labelNote(context.labels, usualLabel());
 }
 
@@ -67,24 +66,23 @@ Vec2 CoveragePlot::extent(const DrawContext& context) const {
 Insets CoveragePlot::margins(const DrawContext& context, Vec2 room) const {
   const double em = context.em;
   Insets insets{rowNumbersWidth(context, context.maps().coverage.height()) + em * 0.7, em * 1.35, em * 0.3, em * 0.3};
-  if (showsVolume(context)) insets.right += em * 2.8;
+  if (context.shape().depth > 1) insets.right += em * 2.8;
   if (!hasBlockRulers(context)) return insets;
   insets.top += em * 1.15;
   if (context.maps().coverage.height() == 1) return insets;
   // The rows' ruler spells out its name where that costs the cells little.
   const Vec2 cells = extent(context);
   const double cell = std::min((room.y - insets.top) / cells.y, 3 * em);
-  const bool spelledOut = cell * context.scene().block.y >= em &&
+  const bool spelledOut = cell * context.trace().block.y >= em &&
                           room.x - insets.left - blockRulerWidth(context, true) >= cell * cells.x * 0.92;
   insets.left += blockRulerWidth(context, spelledOut);
   return insets;
 }
 
 FieldStyle CoveragePlot::fieldStyle(const DrawContext& context, const Viewport& viewport) const {
-  const Dim3 block = context.scene().block;
-  const double blockSide = context.scene().coords == Coords::flat
-                               ? viewport.cell.y
-                               : std::min(viewport.cell.x * block.x, viewport.cell.y * block.y);
+  const Dim3 block = context.trace().block;
+  const double blockSide =
+      context.trace().blocksAreRuns ? viewport.cell.y : std::min(viewport.cell.x * block.x, viewport.cell.y * block.y);
   const bool showsBlocks = blockSide >= context.em * 0.45 && !context.concealed;
   const Palette& palette = context.palette;
   const bool empty = context.concealed || context.playback.threadsRun;
@@ -124,12 +122,13 @@ void CoveragePlot::drawLabels(Canvas& canvas, const DrawContext& context, const 
         if (context.hasRun(number) && ++run == 1) first = number;
         return ++searched < 100;
       });
-      const std::optional<Record> record = first ? context.result.record(*first) : std::nullopt;
+      const std::optional<Record> record =
+          first ? context.result.record(*first, context.shape().elementAt({x, y})) : std::nullopt;
       if (!first || !record) continue;
       const Rect rect = viewport.rectOf({x, y});
       const Color fill = sample(context, style, {0, x, y}).cell.fill();
       labels.draw(canvas, rect, *record, context.trace().threadOf(*first), fill);
-      if (run == 1 || !badge) continue;
+      if (run == 1 || !badge || !place.lists.isComplete(place.number)) continue;
       drawLabel(canvas, {rect.right() - badge->size * 0.2, rect.y + badge->size * 0.55},
                 run < 100 ? "×" + std::to_string(run) : "99+", badge->aligned(Align::right), fill);
     }
@@ -149,11 +148,12 @@ void CoveragePlot::draw(Canvas& canvas, const DrawContext& context, const Viewpo
     drawLabels(canvas, context, viewport, style);
   }
   ringFirstFaults(canvas, context, viewport);
-  drawKernelMarkings(canvas, context, viewport);
+  drawSliceBorders(canvas, context, viewport, context.shape(), true);
   const ClipScope clip(canvas, viewport.area.inset(-context.em * 0.3));
+  drawAccesses(canvas, context, viewport, context.trace().shown.buffer, 1);
   // Around small cells the frame stands off, so that it cannot hide a missed edge.
   const double frame = context.em * 0.15;
-  const Rect image = viewport.toCanvas(Rect::at({}, {context.scene().width, context.scene().height}));
+  const Rect image = viewport.toCanvas(Rect::at({}, {context.shape().width, context.shape().rows()}));
   if (viewport.smallerSide() > context.em * 0.5) {
     canvas.stroke(image, context.palette.text, frame);
   } else {

@@ -25,6 +25,8 @@ struct DrawContext {
 
   const Trace& trace() const { return result.trace; }
   const Scene& scene() const { return result.trace.scene; }
+  BufferShape shape() const { return result.trace.shape(); }
+  Count elementBytes() const { return trace().shownBuffer() ? trace().shownBuffer()->type.bytes : 1; }
   const Maps& maps() const { return result.maps; }
   std::string say(const Phrase& phrase) const { return phrase.in(language); }
   bool hasRun(Count record) const { return playback.hasRun(trace(), trace().threadOf(record)); }

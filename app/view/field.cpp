@@ -113,6 +113,7 @@ Look lookSoFar(const DrawContext& context, Look finalLook, const RecordLists& li
     return run < 2 && ++searched < searchable;
   });
   if (run == 0) return Look::notRun;
+  if (!lists.isComplete(place)) run = 2;
   // Nothing counts as missed before the last thread has run.
   return finalLook == Look::missed || (finalLook == Look::duplicate && run == 1) ? Look::covered : finalLook;
 }

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "app/model/kernel/launch.h"
+
 namespace gridlens {
 namespace {
 
@@ -11,17 +13,11 @@ constexpr Count kMostOutlined = 4096;
 
 using CellSet = std::set<std::pair<Count, Count>>;
 
-std::optional<Visitor> visitorOf(const LaunchResult& result, Count number) {
-  const std::optional<Record> record = result.record(number);
-  if (!record) return std::nullopt;
-  return Visitor{number, result.trace.threadOf(number), *record};
-}
-
-Visitors visitorsOf(const LaunchResult& result, const RecordLists& lists, Count place) {
-  Visitors visitors;
+Visitors visitorsOf(const LaunchResult& result, const RecordLists& lists, Count place, Count element) {
+  Visitors visitors{.mayBeMore = !lists.isComplete(place)};
   lists.forEach(place, [&](Count number) {
-    if (++visitors.count > kMostListed) return true;
-    if (const auto visitor = visitorOf(result, number)) visitors.first.push_back(*visitor);
+    const std::optional<Record> record = ++visitors.count > kMostListed ? std::nullopt : result.record(number, element);
+    if (record) visitors.first.push_back({number, result.trace.threadOf(number), *record});
     return true;
   });
   return visitors;
@@ -38,21 +34,24 @@ std::vector<Segment> outlineOf(const CellSet& cells) {
   return outline;
 }
 
-void outlineBlock(const LaunchResult& result, Count thread, Focus& focus) {
+void followThread(const LaunchResult& result, Count thread, Focus& focus) {
   const Trace& trace = result.trace;
-  const Count firstThread = thread / trace.threadsPerBlock() * trace.threadsPerBlock();
-  const Count first = trace.firstRecordOf(firstThread);
-  const Count end = std::min(first + kMostOutlined, trace.firstRecordOf(firstThread + trace.threadsPerBlock()));
+  const Count block = thread / trace.threadsPerBlock();
+  focus.accesses = trace.accessesOf(thread);
+  if (trace.kernel) {
+    const auto listed = trace.kernel->result.accesses->ofBlock(block);
+    focus.accessesAreCut = listed->areCut;
+    focus.accessesMayDiffer = listed->mayDiffer;
+  }
+  const BufferShape shape = trace.shape();
   CellSet cells;
   CellSet pixels;
   CellSet elements;
-  for (Count number = first; number < end; ++number) {
-    const std::optional<Record> record = result.record(number);
-    if (!record) return;
-    if (result.maps.onMap({record->x, record->y})) cells.emplace(record->x, record->y);
-    if (!record->writes() || record->index >= result.maps.memory.width()) continue;
-    elements.emplace(record->index, 0);
-    if (const Point at = trace.scene.pixelOf(record->index); trace.scene.contains(at)) pixels.emplace(at.x, at.y);
+  for (const Record& record : trace.recording->placesOfBlock(trace, block, kMostOutlined)) {
+    if (result.maps.onMap({record.x, record.y})) cells.emplace(record.x, record.y);
+    if (!record.writes() || record.index >= result.maps.memory.width()) continue;
+    elements.emplace(record.index, 0);
+    if (const Point at = shape.pixelOf(record.index); shape.contains(at)) pixels.emplace(at.x, at.y);
   }
   focus.blockCells = outlineOf(cells);
   focus.blockPixels = outlineOf(pixels);
@@ -61,9 +60,10 @@ void outlineBlock(const LaunchResult& result, Count thread, Focus& focus) {
 
 void findThreadsOfPlace(const LaunchResult& result, Focus& focus) {
   const Maps& maps = result.maps;
-  if (focus.element) focus.writers = visitorsOf(result, maps.writers, *focus.element);
+  if (focus.element) focus.writers = visitorsOf(result, maps.writers, *focus.element, *focus.element);
   if (focus.cell) {
-    focus.owners = visitorsOf(result, maps.owners, maps.placeOf(*focus.cell));
+    focus.owners =
+        visitorsOf(result, maps.owners, maps.placeOf(*focus.cell), result.trace.shape().elementAt(*focus.cell));
     const auto wroteHere = [&](const Visitor& owner) {
       return owner.record.writes() && owner.record.index == focus.element;
     };
@@ -85,29 +85,31 @@ Target Target::record(const Trace& trace, Count number) {
 
 std::optional<Focus> resolve(const LaunchResult& result, const Target& target) {
   const Trace& trace = result.trace;
-  const Scene& scene = trace.scene;
+  const BufferShape shape = trace.shape();
   Focus focus;
   focus.target = target;
   if (target.kind == Target::Kind::thread) {
     if (target.at.x < 0 || target.at.x >= trace.threads) return std::nullopt;
     const Count first = trace.firstRecordOf(target.at.x);
-    focus.thread = visitorOf(result, first + target.which % (trace.firstRecordOf(target.at.x + 1) - first));
-    if (!focus.thread) return std::nullopt;
+    const Count number = first + target.which % (trace.firstRecordOf(target.at.x + 1) - first);
+    const std::optional<Record> record = result.record(number);
+    if (!record) return std::nullopt;
+    focus.thread = {number, target.at.x, *record};
     if (result.maps.onMap(focus.thread->at())) focus.cell = focus.thread->at();
   } else if (target.kind == Target::Kind::element) {
     if (target.at.x < 0 || target.at.x >= result.maps.memory.width()) return std::nullopt;
     focus.element = target.at.x;
-    if (scene.contains(scene.pixelOf(target.at.x))) focus.cell = scene.pixelOf(target.at.x);
+    if (shape.contains(shape.pixelOf(target.at.x))) focus.cell = shape.pixelOf(target.at.x);
     findThreadsOfPlace(result, focus);
   } else {
     if (!result.maps.onMap(target.at)) return std::nullopt;
     focus.cell = target.at;
-    if (scene.contains(target.at)) focus.element = scene.elementAt(target.at);
+    if (shape.contains(target.at)) focus.element = shape.elementAt(target.at);
     findThreadsOfPlace(result, focus);
   }
   if (!focus.thread) return focus;
   if (!focus.element && focus.thread->record.writes()) focus.element = focus.thread->record.index;
-  outlineBlock(result, focus.thread->id, focus);
+  result.attempt([&] { followThread(result, focus.thread->id, focus); });
   return focus;
 }
 

@@ -36,6 +36,7 @@ struct Visitor {
 struct Visitors {
   std::vector<Visitor> first;
   Count count = 0;
+  bool mayBeMore = false;  // the launch is too large to list them
 };
 
 struct Segment {
@@ -49,8 +50,11 @@ struct Focus {
   std::optional<Point> cell;  // on the coverage map
   std::optional<Count> element;
   std::optional<Visitor> thread;
-  Visitors writers;  // of the element
-  Visitors owners;   // those that have the cell's (x, y) and did not write its element
+  Visitors writers;                   // of the element
+  Visitors owners;                    // those that have the cell's (x, y) and did not write its element
+  std::vector<ptx::Access> accesses;  // of the thread
+  bool accessesAreCut = false;
+  bool accessesMayDiffer = false;  // see ptx::BlockAccesses
   // The outlines of the thread's block: where its threads stand, and the pixels and elements that they write.
   std::vector<Segment> blockCells;
   std::vector<Segment> blockPixels;

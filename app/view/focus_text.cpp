@@ -1,12 +1,14 @@
 #include "app/view/focus_text.h"
 
 #include "app/base/text.h"
-#include "app/view/kernel/kernel_text.h"
+#include "app/view/access_text.h"
 
 namespace gridlens {
 namespace {
 
-Phrase deedOf(const Scene& scene, const Record& record) {
+constexpr Count kMostAccessesListed = 1000;
+
+Phrase writeOf(const Scene& scene, const Record& record) {
   if (!record.writes()) return "It leaves without writing."_t;
   if (record.state() == ThreadState::outOfBounds) {
     return "It writes index {0}, past the last element, {1}."_t(record.index, scene.elements() - 1);
@@ -35,6 +37,39 @@ Phrase wouldHaveBeen(const Trace& trace, Point at) {
                                                                      xExpression(Coords::xy));
 }
 
+Phrase whyEmpty(const Trace& trace, const Focus& focus) {
+  if (trace.kernel)
+    return focus.owners.count > 0 ? Phrase()
+           : trace.shown.reads    ? "No thread reads this element."_t
+                                  : "No thread writes this element."_t;
+  const bool isPixel = focus.cell && trace.scene.contains(*focus.cell);
+  if (focus.owners.count > 0) return isPixel ? "Missed: the thread with this (x, y) does not write here."_t : Phrase();
+  return isPixel ? "Missed: no thread has this (x, y)."_t.then(wouldHaveBeen(trace, *focus.cell))
+                 : "No thread comes here."_t;
+}
+
+// Where there is room, each access gets a line of its own.
+std::vector<Phrase> accessLines(const Trace& trace, const Focus& focus, Count most) {
+  if (!trace.kernel) return {writeOf(trace.scene, focus.thread->record)};
+  std::vector<AccessGroup> groups;
+  if (most < kMostAccessesListed) groups = groupAccesses(trace, focus.accesses);
+  for (Count i = 0; most >= kMostAccessesListed && i < std::min(kMostAccessesListed, std::ssize(focus.accesses)); ++i) {
+    groups.push_back({focus.accesses[i], focus.accesses[i], trace.isOutside(focus.accesses[i])});
+  }
+  std::vector<Phrase> lines;
+  if (focus.accessesMayDiffer)
+    lines.push_back("This block was run again alone, and did not do the same: it depends on other blocks."_t);
+  if (focus.accesses.empty() && !focus.accessesAreCut) lines.push_back("It touches no global memory."_t);
+  Count rest = std::ssize(focus.accesses);
+  for (const AccessGroup& group : std::span(groups).first(std::min(std::ssize(groups), most))) {
+    lines.push_back("Line {0}: {1}"_t(Count{group.first.line}, textOf(trace, group)));
+    rest -= group.count;
+  }
+  if (rest > 0) lines.push_back("… and {0} more"_t(grouped(rest)));
+  if (focus.accessesAreCut) lines.push_back("Of this block's long loops, only the start is listed."_t);
+  return lines;
+}
+
 }  // namespace
 
 Phrase stateName(ThreadState state) {
@@ -44,15 +79,22 @@ Phrase stateName(ThreadState state) {
 
 Phrase threadSummary(const Trace& trace, const Visitor& visitor) {
   return "block {0} · thread {1} · flat id {2} · {3}"_t(positionText(visitor.record.block(), trace.grid),
-                                                        positionText(visitor.record.thread(), trace.scene.block),
-                                                        visitor.id, stateName(visitor.record.state()));
+                                                        positionText(visitor.record.thread(), trace.block), visitor.id,
+                                                        stateName(visitor.record.state()));
 }
 
 Phrase placeName(const LaunchResult& result, const Focus& focus) {
   const Scene& scene = result.scene();
   const Point at = focus.target.at;
   if (focus.target.kind == Target::Kind::thread) return "Thread with flat id {0}"_t(at.x);
-  if (result.trace.kernel) return elementName(result, focus);
+  if (result.trace.kernel) {
+    const Buffer* buffer = result.trace.shownBuffer();
+    if (!buffer) return mapSubject(result.trace);
+    const Count element = focus.target.kind == Target::Kind::cell ? buffer->shape.elementAt(at) : at.x;
+    const std::string name = buffer->name + "[" + std::to_string(element) + "]" + valueAt(*buffer, element);
+    if (element >= buffer->count()) return "{0} · past the end of the buffer"_t(name);
+    return "{0} · {1}"_t(name, positionText(buffer->shape, buffer->shape.pixelOf(element)));
+  }
   if (focus.cell && scene.contains(*focus.cell)) {
     return "Pixel {0} · index {1}"_t(positionText(*focus.cell), scene.elementAt(*focus.cell));
   }
@@ -61,34 +103,34 @@ Phrase placeName(const LaunchResult& result, const Focus& focus) {
 }
 
 std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, Count mostThreads) {
-  if (result.trace.kernel) return explainAccesses(result, focus, mostThreads);
   const Trace& trace = result.trace;
   std::vector<FocusLine> lines;
-  const auto say = [&](const Phrase& text) { lines.push_back({text, std::nullopt}); };
+  const auto say = [&](const Phrase& text) {
+    if (!text.empty()) lines.push_back({text, std::nullopt});
+  };
   const auto list = [&](const Visitors& visitors, Count firstChoice) {
     const Count named = std::min(mostThreads, std::ssize(visitors.first));
     for (Count i = 0; i < named; ++i) lines.push_back({threadSummary(trace, visitors.first[i]), firstChoice + i});
     if (visitors.count > named) say("… and {0} more"_t(grouped(visitors.count - named)));
   };
-  const bool isPixel = focus.cell && trace.scene.contains(*focus.cell);
   if (focus.target.kind == Target::Kind::thread && focus.thread) {
     lines.push_back({threadSummary(trace, *focus.thread), focus.target.which});
     const Count writes = trace.firstRecordOf(focus.thread->id + 1) - trace.firstRecordOf(focus.thread->id);
     if (writes > 1)
       say("Its loop makes {0} writes; this is number {1}."_t(grouped(writes), focus.target.which % writes + 1));
   } else if (focus.writers.count > 0) {
-    if (focus.writers.count > 1) say("Written {0} times, by:"_t(grouped(focus.writers.count)));
+    if (focus.writers.mayBeMore) {
+      say("The launch is too large to list every thread that comes here:"_t);
+    } else if (focus.writers.count > 1) {
+      say((trace.shown.reads ? "Read {0} times, by:"_t : "Written {0} times, by:"_t)(grouped(focus.writers.count)));
+    }
     list(focus.writers, 0);
     if (focus.owners.count > 0) say("Has this (x, y) but does not write here:"_t);
-  } else if (isPixel && focus.owners.count == 0) {
-    say("Missed: no thread has this (x, y)."_t.then(wouldHaveBeen(trace, *focus.cell)));
-  } else if (isPixel) {
-    say("Missed: the thread with this (x, y) does not write here."_t);
-  } else if (focus.owners.count == 0) {
-    say("No thread comes here."_t);
+  } else {
+    say(whyEmpty(trace, focus));
   }
   list(focus.owners, std::ssize(focus.writers.first));
-  if (focus.thread) say(deedOf(trace.scene, focus.thread->record));
+  if (focus.thread) std::ranges::for_each(accessLines(trace, focus, mostThreads), say);
   return lines;
 }
 

@@ -15,7 +15,7 @@ constexpr double kWantedAspect = 2.4;
 LaunchLayout::LaunchLayout(const Trace& trace) {
   if (trace.threads > 0) {
     grid_ = trace.grid;
-    block_ = trace.scene.block;
+    block_ = trace.block;
   }
   columns_ = Count{grid_.x} * grid_.z;
   rows_ = grid_.y;

@@ -19,7 +19,7 @@ Look lookAt(const DrawContext& context, const Patch& patch) {
 // Boxes need room for their gaps, and their number must follow the canvas.
 bool drawsBoxes(const DrawContext& context, const Viewport& viewport) {
   const Vec2 slot = context.maps().launch.slotSize() * viewport.cell;
-  const double layers = context.scene().block.z;
+  const double layers = context.trace().block.z;
   const double boxes = viewport.shown().w * viewport.shown().h / (slot.x * slot.y) * layers;
   return viewport.smallerSide() > context.em * 0.2 && boxes <= 200;
 }
@@ -55,7 +55,7 @@ void drawBlockName(Canvas& canvas, const DrawContext& context, Rect header, Dim3
 void drawLayer(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const ThreadLabels& labels,
                Dim3 block, std::uint32_t z) {
   const LaunchLayout& layout = context.maps().launch;
-  const Dim3 size = context.scene().block;
+  const Dim3 size = context.trace().block;
   const Point first = layout.packedCell(block, {0, 0, z});
   const Rect box = viewport.toCanvas(Rect::at(layout.threadBox(block, {0, 0, z}).corner(), {size.x, size.y}));
   const Pyramid& plane = context.maps().threads;
@@ -100,7 +100,7 @@ void drawBoxes(Canvas& canvas, const DrawContext& context, const Viewport& viewp
       canvas.stroke(box, context.palette.blockIdx, context.em * (selected ? 0.2 : 0.08), padding);
       const double top = viewport.toCanvas(layout.threadBox(*block, {0, 0, 0})).y;
       drawBlockName(canvas, context, Rect{box.x, box.y, box.w, top - box.y}.inset(padding, 0), *block);
-      for (std::uint32_t z = 0; z < context.scene().block.z; ++z)
+      for (std::uint32_t z = 0; z < context.trace().block.z; ++z)
         drawLayer(canvas, context, viewport, labels, *block, z);
     }
   }
@@ -118,7 +118,7 @@ void drawGridFrames(Canvas& canvas, const DrawContext& context, const Viewport& 
     const Rect shown = frame.intersection(viewport.area);
     if (shown.empty()) break;
     const std::string layer = "z=" + std::to_string(z);
-    const std::string all = context.say("grid {0} of blocks {1}"_t(sizeText(grid), sizeText(context.scene().block)));
+    const std::string all = context.say("grid {0} of blocks {1}"_t(sizeText(grid), sizeText(context.trace().block)));
     for (const std::string& name : {frames > 1 ? "blockIdx." + layer : all, frames > 1 ? layer : sizeText(grid)}) {
       if (canvas.widthOf(name, style) > (frames > 1 ? shown.w : viewport.outer.right() - shown.x)) continue;
       canvas.text({shown.x, shown.y - context.em * 0.75}, name, style);
@@ -133,7 +133,7 @@ class LaunchPlot final : public Plot {
   Phrase title() const override { return "Launch"_t; }
 
   Phrase note(const DrawContext& context) const override {
-    const bool usesZ = context.trace().grid.z > 1 || context.scene().block.z > 1;
+    const bool usesZ = context.trace().grid.z > 1 || context.trace().block.z > 1;
     if (usesZ && !context.trace().kernel && context.scene().coords != Coords::flat)
       return "This kernel ignores z; z itself is no fault"_t;
     return context.concealed ? Phrase() : labelNote(context.labels, usualLabel());

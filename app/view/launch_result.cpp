@@ -11,7 +11,7 @@ constexpr Count kRecordsPerPage = 256;
 constexpr std::size_t kMostPages = 4096;
 
 std::size_t nextSerial(const Trace& trace) {
-  requireBuffersFit(trace.scene);
+  if (!trace.kernel) requireBuffersFit(trace.scene);
   static std::atomic<std::size_t> serial = 0;
   return ++serial;
 }
@@ -33,7 +33,8 @@ std::optional<Record> LaunchResult::record(Count number) const {
     if (pages_.size() == kMostPages) pages_.clear();
     try {
       std::vector<Record> scratch;
-      const auto fetched = trace.store->fetch(first, std::min(kRecordsPerPage, trace.records - first), scratch);
+      const auto fetched =
+          trace.recording->records(trace, first, std::min(kRecordsPerPage, trace.records - first), scratch);
       page = pages_.try_emplace(first, fetched.begin(), fetched.end()).first;
     } catch (const EngineFailure& lost) {
       failure_ = lost.message();
@@ -41,6 +42,15 @@ std::optional<Record> LaunchResult::record(Count number) const {
     }
   }
   return page->second[number - first];
+}
+
+void LaunchResult::attempt(const std::function<void()>& ask) const {
+  try {
+    ask();
+  } catch (const EngineFailure& lost) {
+    const std::scoped_lock lock(mutex_);
+    failure_ = lost.message();
+  }
 }
 
 Phrase LaunchResult::failure() const {

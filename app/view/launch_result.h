@@ -17,6 +17,13 @@ class LaunchResult {
   const Scene& scene() const { return trace.scene; }
   // One record, through a cache of small pages. Nothing if the device that holds it fails; see failure().
   std::optional<Record> record(Count number) const;
+  // The same, as it stands at one of its elements.
+  std::optional<Record> record(Count number, Count element) const {
+    const std::optional<Record> there = trace.recording->recordAt(trace, number, element);
+    return there ? there : record(number);
+  }
+  // Runs `ask`, which may need the device, and notes if that fails.
+  void attempt(const std::function<void()>& ask) const;
   Phrase failure() const;
   Count blockOfRecord(Count number) const { return trace.threadOf(number) / trace.threadsPerBlock(); }
 

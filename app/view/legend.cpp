@@ -1,7 +1,6 @@
 #include "app/view/legend.h"
 
 #include "app/base/text.h"
-#include "app/model/kernel/run.h"
 #include "app/view/field.h"
 
 namespace gridlens {
@@ -46,8 +45,8 @@ std::vector<LegendEntry> threadLegend(const DrawContext& context) {
 std::vector<LegendEntry> coverageLegend(const DrawContext& context) {
   std::vector<LegendEntry> entries = threadLegend(context);
   if (context.concealed) return entries;
-  const PixelCensus& pixels = context.result.analysis.pixels;
-  if (context.trace().kernel && context.trace().kernel->binding.showsReads) {
+  const CoverageCounts& pixels = context.result.analysis.coverage;
+  if (context.trace().shown.reads) {
     add(entries, context, Look::missed, pixels.missed.count, "{0} never read"_t);
     add(entries, context, Look::duplicate, pixels.duplicate.count, "{0} read by several threads"_t);
     return entries;

@@ -2,22 +2,19 @@
 
 #include "app/view/launch_layout.h"
 #include "app/view/palette.h"
+#include "app/view/pictures.h"
 #include "app/view/record_lists.h"
 
 namespace gridlens {
-
-struct KernelPictures;
 
 // A Trace sorted by place, so that a view finds any cell's state and threads without a search.
 struct Maps {
   Pyramid coverage;  // Looks in pixel space: the image and the launch that overhangs it
   Pyramid memory;    // Looks in one row: the buffer and the writes past its end
   Pyramid threads;   // Looks of the launch map, packed
-  Pyramid input;
-  Pyramid output;
-  std::shared_ptr<const KernelPictures> pictures;  // in place of those two, for a kernel of the user's own
-  RecordLists owners;                              // by cell of the coverage map: the records with that (x, y)
-  RecordLists writers;                             // by element of the memory strip
+  Pictures pictures;
+  RecordLists owners;   // by cell of the coverage map: the records with that (x, y)
+  RecordLists writers;  // by element of the memory strip
   LaunchLayout launch;
   static constexpr Count kRecordsPerBatch = 4096;
   std::vector<std::array<std::uint16_t, kThreadStates>> statesPerBatch;  // lets a filter skip whole batches

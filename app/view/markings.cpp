@@ -1,14 +1,15 @@
 #include "app/view/markings.h"
 
-#include "app/view/kernel/pictures.h"
-
 #include <cmath>
+#include <set>
 
 namespace gridlens {
 namespace {
 
 constexpr double kDigitWidth = 0.6;  // of the code font, in ems
 constexpr double kRulerSize = 0.8;
+constexpr std::size_t kMostAccessesMarked = 1 << 13;
+constexpr Count kFurthestMarked = Count{1} << 40;
 
 std::size_t digitsOf(Count number) { return std::to_string(number).size(); }
 
@@ -43,7 +44,7 @@ void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style
 }
 
 ThreadLabels::ThreadLabels(const DrawContext& context, Vec2 cell, CellLabel usual)
-    : block_(context.scene().block), label_(context.labels == CellLabel::automatic ? usual : context.labels) {
+    : block_(context.trace().block), label_(context.labels == CellLabel::automatic ? usual : context.labels) {
   const Trace& trace = context.trace();
   if (label_ == CellLabel::none || context.concealed || trace.threads == 0) return;
   const std::optional<Record> last = context.result.record(trace.records - 1);
@@ -137,6 +138,50 @@ void drawArrow(Canvas& canvas, const DrawContext& context, Vec2 from, Vec2 to) {
   }
 }
 
+void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer, Count channels) {
+  // The lesson kernel's one access is the selection itself.
+  if (!context.thread() || !context.trace().kernel || buffer < 0) return;
+  const Buffer& touched = context.trace().buffers[buffer];
+  const Count pitch = touched.shape.pitch;
+  const std::span<const ptx::Access> accesses = context.focus->accesses;
+  std::set<std::tuple<bool, Count, Count>> cells;
+  for (const ptx::Access& access : accesses.first(std::min(accesses.size(), kMostAccessesMarked))) {
+    if (access.buffer != buffer || access.offset > kFurthestMarked || access.offset < -kFurthestMarked) continue;
+    const auto [first, last] = touched.elementsOf(access);
+    for (Count element = first; element <= last; ++element) {
+      const Count row = (element < 0 ? element - pitch + 1 : element) / pitch;
+      cells.emplace(touched.isOutside(access), (element - row * pitch) / channels, row);
+    }
+  }
+  const double least = context.em * 0.3;
+  for (const bool isHalo : {true, false}) {
+    for (const auto& [outside, x, y] : cells) {
+      const Rect cell = viewport.rectOf({x, y});
+      const Rect rect = Rect::around(cell.centre(), {std::max(cell.w, least), std::max(cell.h, least)});
+      if (rect.intersection(viewport.outer).empty()) continue;
+      const Color color = outside ? context.palette.bad : context.palette.selection;
+      canvas.stroke(rect, isHalo ? Color::grey(24) : color, context.em * (isHalo ? 0.22 : 0.12));
+    }
+  }
+}
+
+void drawSliceBorders(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const BufferShape& shape,
+                      bool named) {
+  const double height = viewport.cell.y * static_cast<double>(shape.height);
+  if (shape.depth == 1 || height < context.em * 0.4) return;
+  const Rect shown = viewport.shown();
+  const CellRange range = viewport.visible();
+  for (Count z = range.y0 / shape.height; z < shape.depth && z * shape.height < range.y1; ++z) {
+    const double top = viewport.toCanvas(Vec2(0, z * shape.height)).y;
+    if (z > 0 && top >= shown.y)
+      canvas.line({shown.x, top}, {shown.right(), top}, context.palette.text, context.em * 0.15);
+    const Rect slice = Rect{shown.x, top, shown.w, height}.intersection(shown);
+    if (!named || slice.h < context.em) continue;
+    canvas.text(slice.rightMiddle() + Vec2(context.em * 0.5, 0), "z=" + std::to_string(z),
+                {Font::codeBold, context.em * 0.8, context.palette.muted});
+  }
+}
+
 double rowNumbersWidth(const DrawContext& context, Count rows) {
   return context.em * kRulerSize * kDigitWidth * static_cast<double>(digitsOf(rows - 1));
 }
@@ -159,7 +204,8 @@ void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& 
   for (Count row = ceilDivide(range.y0, step) * step; row < range.y1; row += step) {
     const double y = viewport.rectOf({0, row}).centre().y;
     if (y < viewport.area.y || y > viewport.area.bottom()) continue;
-    canvas.text({x, y}, std::to_string(row % rowsOfSlice(context)), rulerStyle(context, Align::right));
+    canvas.text({x, y}, std::to_string(context.shape().depth > 1 ? row % context.shape().height : row),
+                rulerStyle(context, Align::right));
   }
 }
 

@@ -38,6 +38,10 @@ void drawSelection(Canvas& canvas, const DrawContext& context, Rect rect);
 void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& viewport,
                  std::span<const Segment> outline);
 void drawArrow(Canvas& canvas, const DrawContext& context, Vec2 from, Vec2 to);
+// Outlines the cells of a buffer that the selected thread touches. One outside the buffer stands where its index leads.
+void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer, Count channels);
+void drawSliceBorders(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const BufferShape& shape,
+                      bool named);
 
 // Cell numbers along the top and down the left side.
 void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y);

@@ -1,5 +1,4 @@
 #include "app/base/text.h"
-#include "app/model/kernel/run.h"
 #include "app/view/field.h"
 #include "app/view/markings.h"
 
@@ -36,7 +35,7 @@ void drawIndices(Canvas& canvas, const DrawContext& context, const Viewport& vie
 
 // Brackets under the strip name the rows, where they are wide enough, and what lies past the end.
 void drawRows(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
-  const Scene& scene = context.scene();
+  const BufferShape shape = context.shape();
   const Rect shown = viewport.shown();
   const auto bracket = [&](Count begin, Count end, const Phrase& name, Color color) {
     const Rect whole = viewport.toCanvas(Rect::at({begin, 0}, {end - begin, 1}));
@@ -51,16 +50,16 @@ void drawRows(Canvas& canvas, const DrawContext& context, const Viewport& viewpo
     }
   };
   const CellRange range = viewport.visible();
-  if (scene.height > 1 && viewport.cell.x * static_cast<double>(scene.pitch()) > context.em) {
-    for (Count row = range.x0 / scene.pitch(); row < scene.height && row * scene.pitch() < range.x1; ++row) {
-      bracket(row * scene.pitch(), (row + 1) * scene.pitch(), "row {0}"_t(row), context.palette.muted);
+  if (shape.rows() > 1 && viewport.cell.x * static_cast<double>(shape.pitch) > context.em) {
+    for (Count row = range.x0 / shape.pitch; row < shape.rows() && row * shape.pitch < range.x1; ++row) {
+      bracket(row * shape.pitch, (row + 1) * shape.pitch, "row {0}"_t(row), context.palette.muted);
     }
   } else {
     drawColumnNumbers(canvas, context, viewport, shown.bottom() + context.em * 0.7);
-    bracket(scene.elements(), context.maps().memory.width(), {}, {});
+    bracket(shape.elements(), context.maps().memory.width(), {}, {});
     return;
   }
-  bracket(scene.elements(), context.maps().memory.width(), "past the end"_t, context.palette.bad);
+  bracket(shape.elements(), context.maps().memory.width(), "past the end"_t, context.palette.bad);
 }
 
 class MemoryPlot final : public Plot {
@@ -70,22 +69,21 @@ class MemoryPlot final : public Plot {
     const Count beyond = context.maps().beyondMemory;
     if (beyond > 0 && !context.concealed)
       return "{0} more {0|write lies|writes lie} beyond the strip"_t(grouped(beyond));
-    const Count last = context.scene().elements() - 1;
-    if (const KernelRun* run = context.trace().kernel.get()) {
-      return run->shownBuffer() ? run->shownBuffer()->name + "[0 … " + std::to_string(last) + "]" : "";
-    }
-    return context.scene().height == 1 ? "output[0 … {0}]"_t(last) : "output[0 … {0}], row after row"_t(last);
+    const Buffer* buffer = context.trace().shownBuffer();
+    if (!buffer) return {};
+    const std::string range = buffer->name + "[0 … " + std::to_string(buffer->count() - 1) + "]";
+    return buffer->shape.rows() == 1 ? range : "{0}, row after row"_t(range);
   }
 
   std::vector<LegendEntry> legend(const DrawContext& context) const override {
-    const Count padding = context.scene().pitch() - context.scene().width;
+    const Count padding = context.shape().pitch - context.shape().width;
     if (padding == 0 || context.concealed) return {};
-    const Count bytes = context.trace().kernel ? padding * context.trace().kernel->shownBuffer()->type.bytes : padding;
+    const Count bytes = padding * context.elementBytes();
     return {{Cell::of(context.palette, Look::padding), "{0} {0|byte|bytes} of padding in each row"_t(bytes)}};
   }
 
   Vec2 extent(const DrawContext& context) const override {
-    return {context.concealed ? context.scene().elements() : context.maps().memory.width(), 1};
+    return {context.concealed ? context.shape().elements() : context.maps().memory.width(), 1};
   }
 
   Insets margins(const DrawContext& context, Vec2 /*room*/) const override {
@@ -123,7 +121,7 @@ class MemoryPlot final : public Plot {
   }
 
   std::optional<Target> walk(const DrawContext& context, const Focus& focus, Point step) const override {
-    return Plot::walk(context, focus, {step.x + step.y * context.scene().pitch(), 0});
+    return Plot::walk(context, focus, {step.x + step.y * context.shape().pitch, 0});
   }
 };
 

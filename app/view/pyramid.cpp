@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/base/zeroed.h"
+
 namespace gridlens {
 namespace {
 

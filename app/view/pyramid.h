@@ -32,12 +32,4 @@ class Pyramid {
   std::vector<Level> levels_;
 };
 
-// Zeros that cost no memory until they are written.
-template <class T>
-std::shared_ptr<T> zeroedArray(Count count) {
-  void* memory = std::calloc(count + 1, sizeof(T));
-  if (!memory) throw std::bad_alloc();
-  return {static_cast<T*>(memory), [](T* values) { std::free(values); }};
-}
-
 }  // namespace gridlens

@@ -2,54 +2,48 @@
 
 #include <optional>
 
-#include "app/view/pyramid.h"
+#include "app/base/lowest_pairs.h"
+#include "app/base/zeroed.h"
+#include "app/model/image.h"
 
 namespace gridlens {
 
-// For each place (a cell or an element), the records that belong to it, in order. Each list is a ring entered at its
-// last record, so a launch without duplicates never touches the links.
+// For each place (a cell or an element), the records that belong to it, in order. Memory follows the places: where
+// too many records share them, the later places list only their first.
 class RecordLists {
  public:
   RecordLists() = default;
-  RecordLists(Count places, Count records)
-      : last_(zeroedArray<std::uint32_t>(places)), next_(zeroedArray<std::uint32_t>(records + 1)) {}
+  // From the place `listed` on, the caller knows of only the first.
+  RecordLists(Count places, Count listed) : first_(zeroedArray<std::uint32_t>(places)), listed_(listed) {}
 
-  void append(Count place, Count record) {
-    std::uint32_t& last = last_.get()[place];
+  void add(Count place, Count record) {
+    std::uint32_t& first = first_.get()[place];
     const auto added = static_cast<std::uint32_t>(record + 1);
-    if (last != 0) {
-      next_.get()[added] = after(last);
-      next_.get()[last] = added;
-    }
-    last = added;
+    if (first != 0 && first != added) others_.add(place, std::max(first, added) - 1);
+    if (first == 0 || added < first) first = added;
   }
+  // After the last add().
+  void finish() { others_.sort(); }
 
   std::optional<Count> first(Count place) const {
-    const std::uint32_t last = last_.get()[place];
-    return last == 0 ? std::nullopt : std::optional<Count>(after(last) - 1);
+    const std::uint32_t first = first_.get()[place];
+    return first == 0 ? std::nullopt : std::optional<Count>(first - 1);
   }
+  bool isComplete(Count place) const { return place < std::min(listed_, others_.cutoff()) || !first(place); }
 
   // Calls visit(record) until it returns false.
   template <class Visit>
   void forEach(Count place, Visit visit) const {
-    const std::uint32_t last = last_.get()[place];
-    if (last == 0) return;
-    std::uint32_t entry = after(last);
-    while (visit(Count{entry} - 1) && entry != last) entry = after(entry);
-  }
-
-  Count count(Count place, Count most = INT64_MAX) const {
-    Count found = 0;
-    forEach(place, [&](Count) { return ++found < most; });
-    return found;
+    if (!first(place) || !visit(*first(place))) return;
+    for (const LowestPairs::Pair other : others_.between(place, place + 1)) {
+      if (!visit(other.number())) return;
+    }
   }
 
  private:
-  std::uint32_t after(std::uint32_t entry) const { return next_.get()[entry] != 0 ? next_.get()[entry] : entry; }
-
-  // Both hold a record's number plus one, and 0 for none.
-  std::shared_ptr<std::uint32_t> last_;
-  std::shared_ptr<std::uint32_t> next_;
+  std::shared_ptr<std::uint32_t> first_;  // a record's number plus one, and 0 for none
+  LowestPairs others_;
+  Count listed_ = 0;
 };
 
 }  // namespace gridlens

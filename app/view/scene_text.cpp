@@ -1,7 +1,6 @@
 #include "app/view/scene_text.h"
 
 #include "app/base/text.h"
-#include "app/view/kernel/kernel_text.h"
 
 namespace gridlens {
 namespace {
@@ -10,11 +9,12 @@ Phrase joined(const Phrase& list, const Phrase& next) {
   return list.empty() ? next : next.empty() ? list : "{0} · {1}"_t(list, next);
 }
 
-Phrase launchDifferences(const Scene& own, const Scene* other) {
+// All three without `other`.
+Phrase launchDifferences(const Trace& own, const Trace* other) {
+  const auto sizeOf = [](const Trace& trace) { return sizeText(trace.shape().width, trace.shape().rows()); };
   Phrase list;
-  if (!other || own.width != other->width || own.height != other->height)
-    list = "image {0}"_t(sizeText(own.width, own.height));
-  if (!other || own.grid() != other->grid()) list = joined(list, "grid {0}"_t(sizeText(own.grid())));
+  if (!other || sizeOf(own) != sizeOf(*other)) list = "image {0}"_t(sizeOf(own));
+  if (!other || own.grid != other->grid) list = joined(list, "grid {0}"_t(sizeText(own.grid)));
   if (!other || own.block != other->block) list = joined(list, "block {0}"_t(sizeText(own.block)));
   return list;
 }
@@ -35,25 +35,21 @@ Phrase kernelDifferences(const Scene& own, const Scene& other) {
 
 }  // namespace
 
-Phrase differences(const Scene& own, const Scene& other) {
-  Phrase list = joined(launchDifferences(own, &other), kernelDifferences(own, other));
-  if (own.input != other.input) list = joined(list, "another input"_t);
-  return own.engine != other.engine ? joined(list, "engine {0}"_t(nameOf(own.engine))) : list;
+Phrase differences(const Trace& own, const Trace& other) {
+  Phrase list = joined(launchDifferences(own, &other), kernelDifferences(own.scene, other.scene));
+  if (own.scene.input != other.scene.input) list = joined(list, "another input"_t);
+  return own.scene.engine != other.scene.engine ? joined(list, "engine {0}"_t(nameOf(own.scene.engine))) : list;
 }
 
-Phrase launchCaption(const Scene& scene) {
-  return joined(launchDifferences(scene, nullptr), kernelDifferences(scene, {}));
+Phrase launchCaption(const Trace& trace) {
+  return joined(launchDifferences(trace, nullptr), kernelDifferences(trace.scene, {}));
 }
 
 Phrase shortVerdict(const LaunchResult& result) {
   const Analysis& analysis = result.analysis;
-  if (result.trace.kernel)
-    return analysis.findings.empty() ? cleanVerdict(*result.trace.kernel) : analysis.findings.front().what;
-  const Phrase verdict = !analysis.passes() ? Phrase("FAIL")
-                         : analysis.clean() ? Phrase("PASS")
-                                            : "PASS only by luck"_t;
-  return joined(verdict,
-                analysis.findings.empty() ? "Every pixel is written exactly once"_t : analysis.findings.front().what);
+  const Phrase what = analysis.findings.empty() ? cleanVerdict(result.trace, analysis) : analysis.findings.front().what;
+  if (!analysis.comparesValues) return what;
+  return joined(!analysis.passes() ? Phrase("FAIL") : analysis.clean() ? Phrase("PASS") : "PASS only by luck"_t, what);
 }
 
 Phrase engineName(const Provenance& provenance) {

@@ -7,9 +7,9 @@
 namespace gridlens {
 
 // The choices of `own` that `other` does not share: "grid 2x3 · index = y * height + x".
-Phrase differences(const Scene& own, const Scene& other);
+Phrase differences(const Trace& own, const Trace& other);
 // "image 9x5 · grid 3x3 · block 4x2", and whatever else is not the default.
-Phrase launchCaption(const Scene& scene);
+Phrase launchCaption(const Trace& trace);
 // "FAIL · 5 pixels have no thread"
 Phrase shortVerdict(const LaunchResult& result);
 Phrase engineName(const Provenance& provenance);

@@ -36,9 +36,9 @@ Target blockAndThread(const std::string& text, const Trace& trace) {
   const std::vector<Count> threadAxes = part(threadAt, blockAt);
   if (blockAxes.empty() || blockAxes.size() > 3 || threadAxes.size() > 3) throw unreadable();
   const std::optional<Count> block = flatWithin(blockAxes, trace.grid);
-  const std::optional<Count> thread = flatWithin(threadAxes, trace.scene.block);
+  const std::optional<Count> thread = flatWithin(threadAxes, trace.block);
   if (!block) throw BadInput("There is no such block in a grid of {0}."_t(sizeText(trace.grid)));
-  if (!thread) throw BadInput("There is no such thread in a block of {0}."_t(sizeText(trace.scene.block)));
+  if (!thread) throw BadInput("There is no such thread in a block of {0}."_t(sizeText(trace.block)));
   return Target::thread(*block * trace.threadsPerBlock() + *thread);
 }
 

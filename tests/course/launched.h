@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/base/task.h"
 #include "app/engine/engine.h"
 #include "app/io/scene_options.h"
 #include "app/model/analysis.h"
@@ -10,6 +11,8 @@ inline Trace launchOnCpu(const Scene& scene) {
   static const std::unique_ptr<Engine> engine = makeCpuEngine();
   return engine->launch(scene);
 }
+
+inline Task<Trace> startOnCpu(Scene scene) { co_return launchOnCpu(scene); }
 
 inline Scene sceneWith(const std::vector<Option>& options) { return applyOptions({}, options); }
 

@@ -14,7 +14,7 @@ std::set<std::tuple<Count, Count, int>> picture(const Scene& scene) {
   const Trace trace = launchOnCpu(scene);
   std::set<std::tuple<Count, Count, int>> cells;
   for (Count i = 0; i < scene.pixels(); ++i) {
-    cells.emplace(i % scene.width, i / scene.width, trace.marks.get()[i] & (kWritten | kWrittenAgain));
+    cells.emplace(i % scene.width, i / scene.width, trace.marks().get()[i] & (kWritten | kWrittenAgain));
   }
   for (Count i = 0; i < trace.records; ++i) {
     const MapCell cell = cellOfRecord(trace, i);
@@ -28,7 +28,7 @@ TEST(Puzzle, OnlyTheAnswerFitsThePicture) {
   std::set<std::size_t> positions;
   for (std::uint32_t seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
-    const Puzzle puzzle = makePuzzle(seed, launchOnCpu);
+    const Puzzle puzzle = makePuzzle(seed, startOnCpu);
     ASSERT_EQ(puzzle.causes.size(), 4U);
     EXPECT_FALSE(Launched(puzzle.scene()).analysis.clean());
     for (std::size_t i = 0; i < puzzle.causes.size(); ++i) {
@@ -44,8 +44,8 @@ TEST(Puzzle, OnlyTheAnswerFitsThePicture) {
 }
 
 TEST(Puzzle, IsTheSameForTheSameSeed) {
-  EXPECT_EQ(makePuzzle(7, launchOnCpu).scene(), makePuzzle(7, launchOnCpu).scene());
-  EXPECT_NE(makePuzzle(7, launchOnCpu).scene(), makePuzzle(8, launchOnCpu).scene());
+  EXPECT_EQ(makePuzzle(7, startOnCpu).scene(), makePuzzle(7, startOnCpu).scene());
+  EXPECT_NE(makePuzzle(7, startOnCpu).scene(), makePuzzle(8, startOnCpu).scene());
 }
 
 }  // namespace

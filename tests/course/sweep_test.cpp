@@ -10,15 +10,15 @@ namespace {
 
 TEST(Sweep, ARightKernelIsCleanAtEverySize) {
   for (const Scene& scene : {Scene(), sceneWith({{"pitch", "12"}, {"index", "pitched"}})}) {
-    const Sweep sweep = sweepSizes(scene, {20, 10}, launchOnCpu).finish();
+    const Sweep sweep = sweepSizes(scene, {20, 10}, startOnCpu).finish();
     EXPECT_EQ(sweep.count(SizeVerdict::clean), 200);
     EXPECT_FALSE(sweep.first(SizeVerdict::lucky));
   }
 }
 
 TEST(Sweep, WholeBlocksHideAMissingGuardAndARoundedDownGrid) {
-  const Sweep unguarded = sweepSizes(sceneWith({{"guard", "none"}}), {12, 6}, launchOnCpu).finish();
-  const Sweep roundedDown = sweepSizes(sceneWith({{"grid", "floor"}}), {12, 6}, launchOnCpu).finish();
+  const Sweep unguarded = sweepSizes(sceneWith({{"guard", "none"}}), {12, 6}, startOnCpu).finish();
+  const Sweep roundedDown = sweepSizes(sceneWith({{"grid", "floor"}}), {12, 6}, startOnCpu).finish();
   for (Count height = 1; height <= 6; ++height) {
     for (Count width = 1; width <= 12; ++width) {
       const bool whole = width % 4 == 0 && height % 2 == 0;
@@ -29,7 +29,7 @@ TEST(Sweep, WholeBlocksHideAMissingGuardAndARoundedDownGrid) {
 }
 
 TEST(Sweep, AGridSetByHandStays) {
-  EXPECT_EQ(sweepSizes(sceneWith({{"grid", "3x3"}}), {16, 8}, launchOnCpu).finish().first(SizeVerdict::lucky),
+  EXPECT_EQ(sweepSizes(sceneWith({{"grid", "3x3"}}), {16, 8}, startOnCpu).finish().first(SizeVerdict::lucky),
             (Point{13, 1}));
 }
 
@@ -37,7 +37,7 @@ TEST(Sweep, PausesBeforeEachSizeAndSaysHowFarItIs) {
   Count launches = 0;
   Task<Sweep> sweep = sweepSizes({}, {4, 2}, [&](const Scene& scene) {
     ++launches;
-    return launchOnCpu(scene);
+    return startOnCpu(scene);
   });
   for (int slice = 0; slice < 3; ++slice) ASSERT_TRUE(sweep.advance());
   EXPECT_EQ(launches, 2);

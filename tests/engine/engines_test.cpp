@@ -51,16 +51,15 @@ TEST(Engines, ATraceOutlivesItsEngineAndLaterLaunches) {
     first = engines.launch(sceneOf("grid floor"));
     for (int i = 0; i < 3; ++i) engines.launch(sceneOf("guard none"));
   }
-  EXPECT_EQ(analyse(first).pixels.missed.count, 13);
-  std::vector<Record> scratch;
-  EXPECT_EQ(first.store->fetch(31, 1, scratch).front().index, 34);
+  EXPECT_EQ(analyse(first).coverage.missed.count, 13);
+  EXPECT_EQ(first.record(31).index, 34);
 }
 
 TEST(Engines, ServeSeveralThreadsAtOnce) {
   Engines engines;
   const auto missed = [&](int width) {
     const Scene scene = sceneOf("size " + std::to_string(width) + "x512 block 16x16 grid floor");
-    return analyse(engines.launch(scene)).pixels.missed.count;
+    return analyse(engines.launch(scene)).coverage.missed.count;
   };
   std::vector<std::future<Count>> results;
   results.reserve(4);

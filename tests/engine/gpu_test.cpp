@@ -20,9 +20,11 @@ void expectSameOnBoth(const Engine& gpu, const Scene& scene) {
   ASSERT_EQ(actual.threads, expected.threads);
   ASSERT_EQ(actual.records, expected.records);
   EXPECT_EQ(actual.tally, expected.tally);
-  for (const auto plane : {&Trace::input, &Trace::output, &Trace::marks}) {
-    const std::uint8_t* first = (actual.*plane).get();
-    const Count differs = std::mismatch(first, first + scene.elements(), (expected.*plane).get()).first - first;
+  for (const auto& [plane, wanted] : {std::pair(actual.buffers[0].values, expected.buffers[0].values),
+                                      {actual.buffers[1].values, expected.buffers[1].values},
+                                      {actual.marks(), expected.marks()}}) {
+    const std::uint8_t* first = plane.get();
+    const Count differs = std::mismatch(first, first + scene.elements(), wanted.get()).first - first;
     EXPECT_EQ(differs, scene.elements()) << "a plane differs at this element";
   }
   for (Count id = 0; expected.recordStarts && id < expected.threads; ++id) {
@@ -30,7 +32,8 @@ void expectSameOnBoth(const Engine& gpu, const Scene& scene) {
   }
   std::vector<Record> scratch;
   forEachRecordRun(actual, [&](Count first, std::span<const Record> run) {
-    const auto differs = std::ranges::mismatch(run, expected.store->fetch(first, std::ssize(run), scratch)).in1;
+    const auto differs =
+        std::ranges::mismatch(run, expected.recording->records(expected, first, std::ssize(run), scratch)).in1;
     EXPECT_TRUE(differs == run.end()) << "record " << first + (differs - run.begin());
   });
 }

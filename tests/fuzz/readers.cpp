@@ -7,7 +7,9 @@
 #include "app/io/image_decoders.h"
 #include "app/io/toml_file.h"
 #include "app/model/analysis.h"
+#include "app/model/kernel/launch.h"
 #include "app/model/limits.h"
+#include "app/ptx/cpu/run.h"
 #include "app/ptx/instrument.h"
 #include "app/ptx/launch.h"
 #include "app/ptx/linker.h"
@@ -28,7 +30,7 @@ void launchIfSmall(const Scene& scene) {
   if (scene.kernel.chosen() || refusalOf(scene) || scene.elements() > kMostLaunched) return;
   if (volume(scene.grid()) * volume(scene.block) > kMostLaunched) return;
   static const std::unique_ptr<Engine> engine = makeCpuEngine();
-  const PixelCensus pixels = analyse(engine->launch(scene)).pixels;
+  const CoverageCounts pixels = analyse(engine->launch(scene)).coverage;
   require(pixels.covered + pixels.missed.count + pixels.duplicate.count == pixels.total, "pixels do not add up");
 }
 
@@ -36,19 +38,18 @@ void runPtx(std::string_view text) {
   const ptx::Module module = ptx::parse(text);
   if (module.entries.empty()) return;
   const ptx::Entry& entry = module.entries.front();
-  ptx::Launch launch{.grid = {2, 1, 1},
-                     .block = {40, 1, 1},
-                     .dynamicSharedBytes = 256,
-                     .parameters = ptx::Bytes(entry.parameterBytes),
-                     .buffers = {ptx::Bytes(512, 1)},
-                     .limits = {.steps = 2000, .records = 20000}};
+  ptx::Launch launch{module, 0, {2, 1, 1}, {40, 1, 1}, 256, ptx::Bytes(entry.parameterBytes), {.steps = 2000}};
   for (const ptx::Parameter& parameter : entry.parameters) {
     const std::uint64_t value = parameter.bytes == 8 ? ptx::addressOf(0) : 9;
     if (parameter.bytes == 4 || parameter.bytes == 8) {
       std::memcpy(&launch.parameters[parameter.offset], &value, parameter.bytes);
     }
   }
-  ptx::runOnCpu(module, std::move(launch));
+  ptx::Device device;
+  std::ranges::fill(device.allocate(512).bytes(), 1);
+  const auto setup = std::make_shared<const ptx::Setup>(launch, device);
+  Observations observed(*setup, {{.shape = {512, 1, 1, 512}}}, {{0, false}, {0, true}});
+  ptx::runOnCpu(setup, [&] { return observed.observers(); }, {}).finish().accesses->ofBlock(1);
   ptx::instrument(ptx::link(module, 0, 1), 2, 90);
 }
 

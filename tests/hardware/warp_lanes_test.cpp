@@ -39,7 +39,7 @@ TEST(WarpLanes, AddUpToTheCensusForEveryKernel) {
       const Trace trace = onCpu(scene);
       const WarpAnalysis census = analyseWarps(trace);
       ASSERT_EQ(warpCount(trace), census.warps.total);
-      StoreCensus sum;
+      RequestCounts sum;
       Count id = 0;
       for (Count number = 0; number < warpCount(trace); ++number) {
         const WarpLanes warp = fetchWarp(trace, number);

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include "app/io/program.h"
-#include "app/model/thread_trace.h"
 #include "tests/support/scenes.h"
 #include "tests/support/scratch.h"
 
@@ -40,11 +39,11 @@ Outcome runWithNvcc(const std::string& source) {
 
 std::string accessesOf(const Trace& trace) {
   std::string text = sizeText(trace.grid.x, trace.grid.y) + ": ";
-  for (const ThreadTrace& thread : fetchThreads(trace, 0, trace.threads)) {
-    for (const Access& access : thread.accesses) {
+  for (Count id = 0; id < trace.threads; ++id) {
+    for (const ptx::Access& access : trace.accessesOf(id)) {
       const int value = access.offset * 37 % 256 >= trace.scene.threshold ? 255 : 0;
-      text += access.kind == AccessKind::load ? fmt::format("{} load {}, ", thread.id, access.offset)
-                                              : fmt::format("{} store {} = {}, ", thread.id, access.offset, value);
+      text += access.kind == ptx::AccessKind::load ? fmt::format("{} load {}, ", id, access.offset)
+                                                   : fmt::format("{} store {} = {}, ", id, access.offset, value);
     }
   }
   return text;

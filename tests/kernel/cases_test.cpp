@@ -5,6 +5,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/cli/report.h"
+#include "app/engine/engines.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -39,7 +40,8 @@ void check(const Mistake& mistake, const std::string& engine) {
     Flags flags = wanted["args"];
     flags.insert(flags.end(), {"--engine", engine});
     const Scene scene = sceneOf(folder / wanted["kernel"].get<std::string>(), flags);
-    const Report report = makeReport(scene, [](const Scene& tried) { return launch(tried); });
+    Engines engines;
+    const Report report = makeReport(scene, engines.launcher()).finish();
     const auto json = nlohmann::json::parse(reportJson(report, Language::english()));
     auto expected = json;
     expected.merge_patch(wanted["expect"]);

@@ -34,8 +34,12 @@ TEST(Examples, AgreeOnBothEngines) {
   for (const std::string& name : exampleNames()) {
     const Trace cpu = example(name);
     const Trace gpu = example(name, "--engine cuda");
-    EXPECT_TRUE(cpu.kernel->outcome.buffers == gpu.kernel->outcome.buffers) << name;
-    EXPECT_TRUE(std::ranges::equal(cpu.kernel->outcome.allAccesses(), gpu.kernel->outcome.allAccesses())) << name;
+    for (std::size_t i = 0; i < cpu.buffers.size(); ++i) {
+      EXPECT_EQ(std::memcmp(cpu.buffers[i].values.get(), gpu.buffers[i].values.get(), cpu.buffers[i].bytes()), 0)
+          << name;
+    }
+    for (Count id = 0; id < cpu.threads; ++id) ASSERT_TRUE(cpu.accessesOf(id) == gpu.accessesOf(id)) << name;
+    EXPECT_EQ(cpu.tally, gpu.tally) << name;
   }
 }
 
@@ -57,7 +61,7 @@ void expectSamePixels(const Scene& lesson, const Path& file, const std::string& 
   own.setGrid(GridRule::byHand, lesson.grid());
   const Trace exported = launch(own);
   const auto counts = [](const Trace& trace) {
-    const PixelCensus pixels = analyse(trace).pixels;
+    const CoverageCounts pixels = analyse(trace).coverage;
     return std::array<Count, 5>{pixels.total, pixels.covered, pixels.missed.count, pixels.duplicate.count,
                                 trace.tally.outOfBounds.count};
   };

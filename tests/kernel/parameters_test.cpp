@@ -2,7 +2,6 @@
 #include "app/io/kernel/options.h"
 #include "app/io/scene_file.h"
 #include "app/io/scene_options.h"
-#include "app/model/thread_trace.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -14,7 +13,7 @@ Trace run(const std::string& flags) { return launch(assorted(), "--entry " + fla
 std::string guesses(const std::string& flags) {
   const Trace trace = run(flags);
   EXPECT_EQ(messagesOf(trace), "") << flags;
-  return join(inferredFlags(trace.kernel->scene, *trace.kernel->kernel, trace.kernel->binding), " ");
+  return join(inferredFlags(trace.scene, *trace.kernel->signature, trace.kernel->binding), " ");
 }
 
 TEST(KernelParameters, AreInferredFromNamesTypesAndUse) {
@@ -31,7 +30,7 @@ TEST(KernelParameters, AreInferredFromNamesTypesAndUse) {
   EXPECT_TRUE(holds(guesses("histogram --allow missed"), "--buffer hist=256"));
   EXPECT_TRUE(holds(guesses("spills"), "--shared 128"));
   EXPECT_EQ(valueOf(run("fillTable --grid 2"), "table", 15), 15);
-  EXPECT_EQ(run("hello --grid 1 --block 2").kernel->outcome.printed, "hello from 0\nhello from 1\n");
+  EXPECT_EQ(run("hello --grid 1 --block 2").kernel->result.printed, "hello from 0\nhello from 1\n");
 
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --arg n=3"), "It has: a, total, b, howMany"));
   EXPECT_TRUE(holds(complaintOf(assorted(), "--entry add --arg a=3"), "a is a pointer"));
@@ -132,15 +131,14 @@ TEST(KernelFindings, FollowBytesThreadsAndFaults) {
   EXPECT_TRUE(holds(messagesOf(run("asserts --size 8x1")), "thread (3, 0) of block (0, 0), at assorted.cu:43"));
 
   const Trace wide = run("wide --size 44x1 --grid 2");
-  EXPECT_EQ(wide.records, 44 + 5);
-  const std::vector<ThreadTrace> threads = fetchThreads(wide, 10, 2);
-  EXPECT_EQ(threads[0].at, (Point{40, 0}));
-  EXPECT_EQ(threads[0].accesses.at(0).bytes, 16);
-  EXPECT_EQ(threads[1].at, std::nullopt);
-  EXPECT_EQ(threads[1].state, ThreadState::idle);
+  EXPECT_EQ(wide.record(10).index, 40);
+  EXPECT_EQ(wide.accessesOf(10).at(0).bytes, 16);
+  EXPECT_EQ(wide.recording->placesOfBlock(wide, 1, 4096).size(), 44 - 32);
+  EXPECT_FALSE(wide.record(11).placed());
+  EXPECT_EQ(wide.record(11).state(), ThreadState::idle);
 
   const Trace reads = run("histogram --reads in --grid 1");
-  EXPECT_EQ(analyse(reads).pixels.covered, 8);
+  EXPECT_EQ(analyse(reads).coverage.covered, 8);
   EXPECT_TRUE(holds(messagesOf(reads), "248 elements of hist"));
 }
 
@@ -176,7 +174,7 @@ TEST(PtxFiles, TakeParametersByPositionAndSizesInBytes) {
   EXPECT_EQ(codesOf(launch(file)), "");
   EXPECT_EQ(valueOf(launch(file), "1", 1), 47);
   const Trace trace = launch(file, "--size 10x1 --buffer 0=36 --buffer 1=40 --arg 2=10 --output 1");
-  EXPECT_EQ(analyse(trace).pixels.covered, 10);
+  EXPECT_EQ(analyse(trace).coverage.covered, 10);
   EXPECT_TRUE(holds(messagesOf(trace), "at copy.ptx:21 it reads 0[9]"));
 }
 

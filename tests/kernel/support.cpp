@@ -50,10 +50,10 @@ std::string complaintOf(const Path& kernel, std::string_view flags) {
 }
 
 double valueOf(const Trace& trace, std::string_view buffer, Count element) {
-  const std::vector<KernelBuffer>& buffers = trace.kernel->binding.buffers;
-  const auto at = std::ranges::find(buffers, buffer, &KernelBuffer::name) - buffers.begin();
-  const DataType& type = buffers.at(at).type;
-  return type.components.at(0).read(&trace.kernel->outcome.buffers.at(at).at(element * type.bytes));
+  const Buffer& found =
+      trace.buffers.at(std::ranges::find(trace.buffers, buffer, &Buffer::name) - trace.buffers.begin());
+  EXPECT_LT(element, found.count());
+  return found.type.components.at(0).read(found.values.get() + element * found.type.bytes);
 }
 
 ::testing::AssertionResult holds(const std::string& text, std::string_view part) {

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "app/engine/kernel/nvcc.h"
-#include "app/model/kernel/run.h"
+#include "app/model/kernel/launch.h"
 #include "tests/support/run_gridlens.h"
 
 #define REQUIRE_NVCC() \

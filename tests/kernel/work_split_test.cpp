@@ -11,13 +11,13 @@ Trace launchSplit(const std::string& flags) { return launch(splits(), "--entry "
 std::string guessed(const std::string& flags) {
   const auto describe = [](const Binding& binding) {
     std::string text = sizeText(binding.grid) + ", " + sizeText(binding.block) + ":";
-    for (const KernelBuffer& buffer : binding.buffers) text += " " + std::to_string(buffer.count());
+    for (const Buffer& buffer : binding.buffers) text += " " + std::to_string(buffer.count());
     return text;
   };
   const Trace trace = launchSplit(flags);
-  const KernelRun& first = *trace.kernel;
+  const KernelLaunch& first = *trace.kernel;
   EXPECT_EQ(messagesOf(trace), "") << flags;
-  const Trace again = launchSplit(flags + " " + join(inferredFlags(first.scene, *first.kernel, first.binding), " "));
+  const Trace again = launchSplit(flags + " " + join(inferredFlags(trace.scene, *first.signature, first.binding), " "));
   EXPECT_EQ(describe(again.kernel->binding), describe(first.binding)) << flags;
   return describe(first.binding);
 }

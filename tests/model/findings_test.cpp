@@ -91,7 +91,7 @@ TEST(Findings, SpeakInTheLaunchsOwnNumbers) {
   }
 }
 
-std::optional<Fix> fixOf(const Scene& scene) { return findFix(scene, analyse(onCpu(scene)), onCpu); }
+std::optional<Fix> fixOf(const Scene& scene) { return findFix(scene, analyse(onCpu(scene)), startOnCpu).finish(); }
 
 Scene withArguments(const Scene& scene, const std::vector<std::string>& arguments) {
   std::vector<Option> options;
@@ -150,7 +150,7 @@ TEST(Fixes, TheSearchCanBeCancelled) {
   std::stop_source stop;
   stop.request_stop();
   const Scene scene = sceneOf("guard none");
-  EXPECT_THROW(findFix(scene, analyse(onCpu(scene)), onCpu, stop.get_token()), Cancelled);
+  EXPECT_THROW(findFix(scene, analyse(onCpu(scene)), startOnCpu, stop.get_token()).finish(), Cancelled);
 }
 
 }  // namespace

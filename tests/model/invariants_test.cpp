@@ -5,7 +5,6 @@
 
 #include "app/model/analysis.h"
 #include "app/model/input.h"
-#include "app/model/thread_trace.h"
 #include "app/model/warps.h"
 #include "tests/model/oracle.h"
 #include "tests/support/scenes.h"
@@ -17,20 +16,23 @@ void expectThreads(const Trace& trace, const Oracle& oracle) {
   ASSERT_EQ(trace.grid, oracle.grid);
   ASSERT_EQ(trace.threads, std::ssize(oracle.threads));
   std::map<std::string, ThreadGroup> groups;
-  for (const ThreadTrace& thread : fetchThreads(trace, 0, trace.threads)) {
-    const Oracle::Thread& expected = oracle.threads[thread.id];
-    ASSERT_TRUE(thread.block == expected.block && thread.thread == expected.thread && thread.at == expected.start.at &&
-                nameOf(thread.state) == expected.state && thread.accesses.size() == 2 * expected.writes.size())
-        << "thread " << thread.id;
-    for (std::size_t i = 0; i < thread.accesses.size(); ++i) {
-      const Count index = expected.writes[i / 2].index;
-      ASSERT_EQ(thread.accesses[i].offset, index);
-      ASSERT_EQ(thread.accesses[i].performed, index < trace.scene.elements());
+  forEachThread(trace, 0, trace.threads, [&](Count id, std::span<const Record> records) {
+    const Oracle::Thread& expected = oracle.threads[id];
+    const Record& first = records.front();
+    ASSERT_TRUE(first.block() == expected.block && first.thread() == expected.thread &&
+                (Point{first.x, first.y} == expected.start.at) && nameOf(stateOf(records)) == expected.state &&
+                (first.writes() ? records.size() : 0) == expected.writes.size())
+        << "thread " << id;
+    for (std::size_t i = 0; i < expected.writes.size(); ++i) {
+      ASSERT_EQ(records[i].index, expected.writes[i].index);
+      ASSERT_EQ(records[i].state() != ThreadState::outOfBounds, records[i].index < trace.scene.elements());
     }
-    const ThreadGroup one{1, static_cast<std::uint32_t>(thread.id)};
+    // A record from the middle of a loop.
+    ASSERT_EQ(trace.record(trace.firstRecordOf(id) + std::ssize(records) / 2), records[records.size() / 2]);
+    const ThreadGroup one{1, static_cast<std::uint32_t>(id)};
     groups[expected.state].merge(one);
     if (expected.misplaced) groups["misplaced"].merge(one);
-  }
+  });
   EXPECT_EQ(trace.tally.idle, groups["idle"]);
   EXPECT_EQ(trace.tally.valid, groups["valid"]);
   EXPECT_EQ(trace.tally.stray, groups["stray"]);
@@ -48,14 +50,16 @@ void expectPixels(const Trace& trace, const Oracle& oracle) {
       if (scene.contains(write.at)) owned[scene.elementAt(write.at)] = 1;
     }
   }
-  PixelCensus expected;
+  CoverageCounts expected;
   for (Count element = 0; element < scene.elements(); ++element) {
     const Point at = scene.pixelOf(element);
     const int input = scene.contains(at) ? image.pixels[at.y * scene.width + at.x] : 0;
     const Count writes = oracle.writesOn[element];
-    ASSERT_EQ(trace.output.get()[element], writes == 0 ? 127 : input >= scene.threshold ? 255 : 0);
+    ASSERT_EQ(trace.buffers[kOutputBuffer].values.get()[element], writes == 0                ? 127
+                                                                  : input >= scene.threshold ? 255
+                                                                                             : 0);
     if (!scene.contains(at)) continue;
-    const auto add = [&](PixelGroup& group) {
+    const auto add = [&](ElementGroup& group) {
       if (group.count++ == 0) group.first = at;
     };
     if (writes == 0) add(expected.missed);
@@ -64,24 +68,24 @@ void expectPixels(const Trace& trace, const Oracle& oracle) {
     if (writes > 1) add(expected.duplicate);
   }
   const Analysis analysis = analyse(trace);
-  const PixelCensus& pixels = analysis.pixels;
+  const CoverageCounts& pixels = analysis.coverage;
   EXPECT_EQ(pixels.covered, expected.covered);
-  for (const auto group : {&PixelCensus::missed, &PixelCensus::duplicate, &PixelCensus::withoutThread}) {
+  for (const auto group : {&CoverageCounts::missed, &CoverageCounts::duplicate, &CoverageCounts::withoutThread}) {
     EXPECT_EQ((pixels.*group).count, (expected.*group).count);
     EXPECT_EQ((pixels.*group).first, (expected.*group).first);
   }
   EXPECT_EQ(pixels.withoutThread.count + pixels.ownerWroteElsewhere.count + pixels.ownerLeft.count,
             pixels.missed.count);
   ASSERT_EQ(analysis.passes(), expected.missed.count == 0);
-  EXPECT_TRUE(analysis.passes() || pixels.firstMismatch->at == expected.missed.first);
+  EXPECT_TRUE(analysis.passes() || analysis.firstMismatch->at == expected.missed.first);
   EXPECT_EQ(analysis.clean(), expected.covered == scene.pixels() && trace.tally.outOfBounds.count == 0);
   EXPECT_EQ(luckWarning(analysis).empty(), analysis.clean() || !analysis.passes());
 }
 
 void expectWarps(const Trace& trace, const Oracle& oracle) {
   std::vector<WarpKind> kinds;
-  StoreCensus stores;
-  const Count perBlock = volume(trace.scene.block);
+  RequestCounts stores;
+  const Count perBlock = volume(trace.block);
   for (Count block = 0; block < std::ssize(oracle.threads); block += perBlock) {
     for (Count first = 0; first < perBlock; first += 32) {
       std::set<std::size_t> counts;
@@ -124,20 +128,11 @@ TEST(Invariants, LaunchesOnAllCoresAgreeWithTheOracle) {
   }
 }
 
-TEST(FetchThreads, GivesARangeWithTheAccessesOfTheWriteLine) {
-  const Scene scene = sceneOf("guard none");
-  const std::vector<ThreadTrace> threads = fetchThreads(onCpu(scene), 57, 5);
-  ASSERT_EQ(threads.size(), 5U);
-  EXPECT_EQ(threads[0].id, 57);
-  EXPECT_EQ(threads[0].at, (Point{5, 4}));
-  ASSERT_EQ(threads[0].accesses.size(), 2U);
-  const Access load = threads[0].accesses[0];
-  const Access store = threads[0].accesses[1];
-  EXPECT_TRUE(load.buffer == Buffer::input && load.kind == AccessKind::load && load.offset == 41);
-  EXPECT_TRUE(store.buffer == Buffer::output && store.kind == AccessKind::store && store.offset == 41);
-  EXPECT_CONTAINS(kernelListing(scene).at(store.line - 1).text, "output[index] =");
-  EXPECT_EQ(threads[4].state, ThreadState::outOfBounds);
-  EXPECT_FALSE(threads[4].accesses[1].performed);
+TEST(Accesses, OfTheLessonKernelAreALoadAndAStore) {
+  const Trace trace = onCpu(sceneOf("guard none"));
+  EXPECT_EQ(trace.accessesOf(57), (std::vector<ptx::Access>{{41, kInputBuffer, 1, ptx::AccessKind::load, 0, true},
+                                                            {41, kOutputBuffer, 1, ptx::AccessKind::store, 0, true}}));
+  EXPECT_TRUE(trace.isOutside(trace.accessesOf(61).at(1)));
 }
 
 TEST(Warps, AgreeWithPublishedAnswers) {
@@ -150,7 +145,7 @@ TEST(Warps, AgreeWithPublishedAnswers) {
   EXPECT_EQ(warps("size 600x799 block 16x16").divergent, 437);
   EXPECT_EQ(warps("size 200x150 block 16x16").total, 1040);
   EXPECT_EQ(warps("size 200x150 block 16x16").divergent, 75);
-  const WarpCensus line = warps("size 2000x1 block 512");
+  const WarpCounts line = warps("size 2000x1 block 512");
   EXPECT_TRUE(line.total == 64 && line.divergent == 1 && line.idle == 1);
 }
 

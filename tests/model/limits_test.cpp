@@ -26,7 +26,7 @@ TEST(Limits, CudaRefusesOnePastEachOfItsOwn) {
     const Trace trace = onCpu(sceneOf(limit.past));
     const Analysis analysis = analyse(trace);
     EXPECT_EQ(trace.threads, 0);
-    EXPECT_EQ(analysis.pixels.missed.count, 45);
+    EXPECT_EQ(analysis.coverage.missed.count, 45);
     ASSERT_EQ(analysis.findings.size(), 1U);
     EXPECT_EQ(analysis.findings[0].code, FindingCode::launchRefused);
     EXPECT_CONTAINS(analysis.findings[0].why.english(), limit.words);
@@ -62,8 +62,8 @@ TEST(Limits, ARefusedLaunchOfAnySizeIsAResult) {
   for (const char* coords : {"xy", "flat"}) {
     const Trace trace = onCpu(
         sceneOf(std::string("size 2147483647x2147483647 block 4294967295x4294967295x4294967295 coords ") + coords));
-    EXPECT_EQ(trace.output, nullptr);
-    EXPECT_EQ(analyse(trace).pixels.missed.count, Count{INT32_MAX} * INT32_MAX);
+    EXPECT_EQ(trace.buffers[kOutputBuffer].values, nullptr);
+    EXPECT_EQ(analyse(trace).coverage.missed.count, Count{INT32_MAX} * INT32_MAX);
   }
 }
 
@@ -71,10 +71,9 @@ TEST(Limits, RecordsHoldTheLastThreadOfEachAxis) {
   for (const char* options : {"block 1024 grid 1", "block 1x1024 grid 1", "block 1x1x64 grid 1", "block 1 grid 1x65535",
                               "block 1 grid 1x1x65535"}) {
     const Trace trace = onCpu(sceneOf(options));
-    std::vector<Record> scratch;
-    const Record last = trace.store->fetch(trace.records - 1, 1, scratch).front();
+    const Record last = trace.record(trace.records - 1);
     EXPECT_EQ(flatten(last.block(), trace.grid), volume(trace.grid) - 1) << options;
-    EXPECT_EQ(flatten(last.thread(), trace.scene.block), trace.threadsPerBlock() - 1) << options;
+    EXPECT_EQ(flatten(last.thread(), trace.block), trace.threadsPerBlock() - 1) << options;
   }
 }
 

@@ -1,1 +1,1 @@
-gridlens_tests(ptx gridlens_engine)
+gridlens_tests(ptx gridlens_engine hwy::hwy)

@@ -205,8 +205,8 @@ std::string kernelOf(const std::vector<Case>& cases) {
   return kernelWith(body + "ret;");
 }
 
-Launch launchWith(const std::vector<Word>& sources, std::uint32_t threads) {
-  Launch launch = launchOf(threads);
+TestLaunch launchWith(const std::vector<Word>& sources, std::uint32_t threads) {
+  TestLaunch launch = launchOf(threads);
   launch.buffers = {Bytes(sources.size() / 3 * 8), bytesOf(sources)};
   return launch;
 }
@@ -235,9 +235,9 @@ TEST(InstructionsOnGpu, AgreeWithTheCpuOnRandomSources) {
     source = std::array{random(), random(), 1 + random() % 70, f(static_cast<float>(number)), d(number)}[random() % 5];
   }
   const Module module = parse(kernelOf(cases));
-  const Outcome cpu = runOnCpu(module, launchWith(sources, kThreads));
-  const Outcome gpu = runOnGpu(module, launchWith(sources, kThreads));
-  EXPECT_TRUE(std::ranges::equal(cpu.allAccesses(), gpu.allAccesses()));
+  const Outcome cpu = runOn("cpu", module, launchWith(sources, kThreads));
+  const Outcome gpu = runOn("gpu", module, launchWith(sources, kThreads));
+  EXPECT_TRUE(cpu.ofThread == gpu.ofThread);
   const std::vector<Word> expected = valuesOf<Word>(cpu.buffers[0]);
   const std::vector<Word> actual = valuesOf<Word>(gpu.buffers[0]);
   for (std::size_t n = 0; n < cases.size(); ++n) {

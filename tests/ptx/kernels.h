@@ -7,6 +7,7 @@
 #include "app/base/error.h"
 #include "app/engine/engine.h"
 #include "app/engine/ptx_gpu.h"
+#include "app/ptx/cpu/run.h"
 
 namespace gridlens::ptx {
 
@@ -35,14 +36,49 @@ std::vector<T> valuesOf(const Bytes& bytes) {
   return values;
 }
 
+struct TestLaunch : Launch {
+  std::vector<Bytes> buffers;  // as they start
+  std::stop_token stop;
+};
+
+// A finished launch with all of its accesses.
+struct Outcome : Result {
+  std::int64_t threads = 0;
+  std::vector<Bytes> buffers;
+  std::vector<std::vector<Access>> ofThread;
+
+  const std::vector<Access>& accessesOf(std::int64_t thread) const { return ofThread.at(thread); }
+};
+
+inline std::shared_ptr<const Setup> setupOf(const Module& module, TestLaunch launch) {
+  Device device;
+  for (const Bytes& bytes : launch.buffers) std::ranges::copy(bytes, device.allocate(std::ssize(bytes)).data.get());
+  launch.module = module;
+  return std::make_shared<const Setup>(launch, device);
+}
+
+inline Outcome runOn(
+    const std::string& engine, const Module& module, const TestLaunch& launch,
+    const MakeObservers& observers = [] { return Observers(); }) {
+  const std::shared_ptr<const Setup> setup = setupOf(module, launch);
+  Outcome outcome{(engine == "gpu" ? runOnGpu : runOnCpu)(setup, observers, launch.stop).finish(), setup->threads};
+  for (const Allocation& each : setup->device.allocations)
+    outcome.buffers.emplace_back(each.bytes().begin(), each.bytes().end());
+  outcome.accesses->forEachBlock([&](std::int64_t /*block*/, const BlockAccesses& listed) {
+    outcome.ofThread.insert(outcome.ofThread.end(), listed.ofThread.begin(), listed.ofThread.end());
+    return true;
+  });
+  return outcome;
+}
+
 // The input holds the words 100 to 163.
-inline Launch launchOf(std::uint32_t threads, std::uint32_t blocks = 1) {
+inline TestLaunch launchOf(std::uint32_t threads, std::uint32_t blocks = 1) {
   std::vector<std::uint32_t> input(64);
   for (std::uint32_t i = 0; i < input.size(); ++i) input[i] = 100 + i;
-  return {.grid = {blocks, 1, 1},
-          .block = {threads, 1, 1},
-          .parameters = bytesOf(std::vector{addressOf(0), addressOf(1)}),
-          .buffers = {Bytes(std::size_t{4} * threads * blocks), bytesOf(input)}};
+  return {{.grid = {blocks, 1, 1},
+           .block = {threads, 1, 1},
+           .parameters = bytesOf(std::vector{addressOf(0), addressOf(1)})},
+          {Bytes(std::size_t{4} * threads * blocks), bytesOf(input)}};
 }
 
 // Empty if there is a GPU.
@@ -64,8 +100,8 @@ class OnEachEngine : public testing::TestWithParam<std::string> {
     if (GetParam() == "gpu" && !whyNoGpu().empty()) GTEST_SKIP() << whyNoGpu();
   }
 
-  static Outcome run(const std::string& text, Launch launch) {
-    return (GetParam() == "gpu" ? runOnGpu : runOnCpu)(parse(text), std::move(launch));
+  static Outcome run(const std::string& text, const TestLaunch& launch) {
+    return runOn(GetParam(), parse(text), launch);
   }
 
   // Runs `body` in one block, which must end without a fault and with the right %r in each thread.

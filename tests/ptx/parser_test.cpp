@@ -55,12 +55,12 @@ $L__BB0_2:
 .section .debug_str { $L__info_string0: .b8 95, 0 }
 )";
 
-Launch sampleLaunch(const Module& module) {
-  Launch launch{.block = {2, 1, 1},
-                .dynamicSharedBytes = 8,
-                .parameters = bytesOf(std::vector{addressOf(0)}),
-                .buffers = {Bytes(4)},
-                .limits = {.steps = 2000, .records = 2000}};
+TestLaunch sampleLaunch(const Module& module) {
+  TestLaunch launch{{.block = {2, 1, 1},
+                     .dynamicSharedBytes = 8,
+                     .parameters = bytesOf(std::vector{addressOf(0)}),
+                     .limits = {.steps = 2000}},
+                    {Bytes(4)}};
   launch.parameters.resize(module.entries[0].parameterBytes);
   return launch;
 }
@@ -94,7 +94,7 @@ TEST(PtxParser, DescribesEntriesAndVariables) {
 TEST(PtxParser, CodeFromOtherFilesGetsTheLineOfItsCall) {
   for (const auto& [lines, atomic, store] : {std::tuple(Lines::source, 21, 22), std::tuple(Lines::ptx, 26, 14)}) {
     const Module module = parse(kSample, lines);
-    const Outcome outcome = runOnCpu(module, sampleLaunch(module));
+    const Outcome outcome = runOn("cpu", module, sampleLaunch(module));
     ASSERT_EQ(outcome.accessesOf(0).size(), 2);
     EXPECT_EQ(outcome.accessesOf(0)[0].line, atomic);
     EXPECT_EQ(outcome.accessesOf(0)[1].line, store);
@@ -127,15 +127,15 @@ TEST(PtxParser, RefusesByNameAndLine) {
 
 TEST(PtxParser, RefusesLaunchesBeyondTheLimits) {
   const Module module = parse(kSample);
-  const std::vector<void (*)(Launch&)> changes{[](Launch& launch) { launch.block = {0, 1, 1}; },
-                                               [](Launch& launch) { launch.block = {257, 1, 1}; },
-                                               [](Launch& launch) { launch.grid = {1U << 30, 1, 1}; },
-                                               [](Launch& launch) { launch.dynamicSharedBytes = UINT32_MAX; },
-                                               [](Launch& launch) { launch.parameters.clear(); }};
+  const std::vector<void (*)(TestLaunch&)> changes{[](TestLaunch& launch) { launch.block = {0, 1, 1}; },
+                                                   [](TestLaunch& launch) { launch.block = {257, 1, 1}; },
+                                                   [](TestLaunch& launch) { launch.grid = {1U << 30, 1, 1}; },
+                                                   [](TestLaunch& launch) { launch.dynamicSharedBytes = UINT32_MAX; },
+                                                   [](TestLaunch& launch) { launch.parameters.clear(); }};
   for (const auto change : changes) {
-    Launch launch = sampleLaunch(module);
+    TestLaunch launch = sampleLaunch(module);
     change(launch);
-    EXPECT_THROW(runOnCpu(module, launch), BadInput);
+    EXPECT_THROW(runOn("cpu", module, launch), BadInput);
   }
 }
 
@@ -148,7 +148,7 @@ TEST(PtxParser, MutantsAreRefusedOrRunSafely) {
     try {
       const Module module = parse(test::mutated(std::string(kSample), random, words));
       if (module.entries.empty()) continue;
-      runOnCpu(module, sampleLaunch(module));
+      runOn("cpu", module, sampleLaunch(module));
       if (++ran % 16 == 0) instrument(link(module, 0, 1), 2, 90);
     } catch (const BadInput& refusal) {
       ASSERT_FALSE(refusal.message().empty());

@@ -40,7 +40,7 @@ TEST_P(Memory, KeepsLongRecordingsOfManyBlocksApart) {
 }
 
 TEST_P(Memory, NumbersThreadsInThreeDimensions) {
-  Launch launch = launchOf(24, 12);
+  TestLaunch launch = launchOf(24, 12);
   launch.block = {4, 3, 2};
   launch.grid = {2, 3, 2};
   std::string body = "mov.u32 %t, 0;";
@@ -84,7 +84,7 @@ TEST_P(Memory, AtomicsLoseNothingAcrossBlocks) {
 }
 
 TEST_P(Memory, DynamicSharedMemoryFollowsTheStatic) {
-  Launch launch = launchOf(4);
+  TestLaunch launch = launchOf(4);
   launch.dynamicSharedBytes = 16;
   const Outcome outcome = run(
       kernelWith(".shared .u32 fixed; st.shared.u32 [fixed], 1; cp.async.ca.shared.global [more], [%in], 16;"
@@ -143,11 +143,10 @@ TEST_P(Control, Prints) {
 
 TEST(Printing, TakesEveryFlagWithEveryConversion) {
   const Module module = parse(kernelWith(""));
-  Launch launch = launchOf(1);
-  ptx::Setup setup(module, launch);
   const auto printed = [&](const std::string& format) {
-    setup.buffers[0].assign(format.begin(), format.end());
-    return formatPrint(setup, {.format = addressOf(0), .arguments = {65}});
+    TestLaunch launch = launchOf(1);
+    launch.buffers[0].assign(format.begin(), format.end());
+    return formatPrint(*setupOf(module, launch), {.format = addressOf(0), .arguments = {65}});
   };
   EXPECT_EQ(printed("%+05d"), "+0065");
   EXPECT_EQ(printed("%-3c|%n%"), "A  |%n%");
@@ -182,7 +181,8 @@ TEST_P(Warps, LanesMeetFromBothSidesOfABranch) {
 }
 
 TEST(WarpsOnCpu, JoinAgainAfterLoopsAndBranchesThatLieOutOfOrder) {
-  const Outcome outcome = runOnCpu(
+  const Outcome outcome = runOn(
+      "cpu",
       parse(kernelWith("mov.u32 %a, %t; again: sub.u32 %a, %a, 1; setp.gt.s32 %p, %a, 0; @%p bra again;"
                        "setp.lt.u32 %p, %t, 4; @%p bra rare; joined: activemask.b32 %r; sub.u32 %r, %r, %b; bra done;"
                        "rare: activemask.b32 %b; bra joined; done:")),
@@ -248,27 +248,78 @@ TEST_P(Faults, NameTheirKindThreadAndLine) {
   }
 }
 
-TEST_P(Faults, LimitsEndEndlessLoops) {
-  for (const auto& [code, kind] :
-       {std::pair("add.u32 %r, %r, 1;", FaultKind::stepLimit), std::pair("bar.sync 0;", FaultKind::stepLimit),
-        std::pair("ld.volatile.global.u32 %r, [%in];", FaultKind::recordLimit)}) {
-    Launch launch = launchOf(64, 500);
-    launch.limits = {.steps = 100000, .records = 100000};
-    const Outcome outcome = run(kernelWith("again:" + std::string(code) + "bra again;"), launch);
+TEST_P(Faults, TheStepLimitEndsEndlessLoopsWhateverTheyTouch) {
+  for (const std::string code : {"add.u32 %r, %r, 1;", "bar.sync 0;", "ld.volatile.global.u32 %r, [%in];",
+                                 "st.global.u32 [%in], %r; add.u64 %in, %in, 4;"}) {
+    TestLaunch launch = launchOf(64, 500);
+    launch.limits = {.steps = 20000, .loggedAccesses = 100000};
+    const Outcome outcome = run(kernelWith("again:" + code + "bra again;"), launch);
     ASSERT_EQ(outcome.faults.size(), 1) << code;
-    EXPECT_EQ(outcome.faults[0].kind, kind);
+    EXPECT_EQ(outcome.faults[0].kind, FaultKind::stepLimit);
     EXPECT_EQ(outcome.faults[0].line, kBodyLine);
     EXPECT_FALSE(outcome.complete);
   }
 }
 
+TEST_P(Faults, ManyAccessesAreNoFault) {
+  TestLaunch launch = launchOf(64, 4);
+  launch.limits.loggedAccesses = 1000;
+  const std::string text =
+      kernelWith("again: ld.global.u32 %a, [%in]; add.u32 %r, %r, 1; setp.lt.u32 %p, %r, 50; @%p bra again;");
+  if (GetParam() == "gpu") {
+    EXPECT_THROW(run(text, launch), EngineFailure);
+  } else {
+    EXPECT_TRUE(run(text, launch).faults.empty());
+  }
+}
+
+const std::string kLongRun = kernelWith("again: setp.ge.u32 %p, %t, 4096; @%p bra again;");
+
+TEST_P(Faults, TheTimeLimitEndsALaunch) {
+  TestLaunch launch = launchOf(1024, 64);
+  launch.limits = {.steps = 1U << 31, .time = std::chrono::milliseconds(20)};
+  const Outcome outcome = run(kLongRun, launch);
+  ASSERT_EQ(outcome.faults.size(), 1);
+  EXPECT_EQ(outcome.faults[0].kind, FaultKind::timeLimit);
+  EXPECT_FALSE(outcome.complete);
+}
+
 TEST_P(Faults, ALongRunReportsProgressAndCanBeCancelled) {
   const std::stop_source source;
-  Launch launch = launchOf(1024, 64);
+  TestLaunch launch = launchOf(1024, 64);
   launch.limits.steps = 1U << 31;
-  launch.stop = source.get_token();
-  launch.progress = [copy = source](std::int64_t /*done*/, std::int64_t /*blocks*/) mutable { copy.request_stop(); };
-  EXPECT_THROW(run(kernelWith("again: setp.ge.u32 %p, %t, 4096; @%p bra again;"), launch), Cancelled);
+  Task<Result> task = (GetParam() == "gpu" ? runOnGpu : runOnCpu)(
+      setupOf(parse(kLongRun), launch), [] { return Observers(); }, source.get_token());
+  EXPECT_THROW(task.finish([copy = source](const TaskProgress& progress) mutable {
+    EXPECT_LT(progress.done.value_or(1), 1);
+    copy.request_stop();
+  }),
+               Cancelled);
+}
+
+TEST(Replay, FindsTheInputAsItWasHoweverOftenABlockRuns) {
+  // Each thread moves on by what it finds, and overwrites that.
+  const Outcome outcome =
+      runOn("cpu",
+            parse(kernelWith(
+                "mad.wide.u32 %A, %t, 4, %in; ld.global.u32 %a, [%A]; st.global.u32 [%A], 0; sub.u32 %t, %a, 100;")),
+            launchOf(8, 8));
+  for (int round = 0; round < 2; ++round) {
+    for (std::int64_t block = 7; block >= 0; --block) {
+      const auto listed = outcome.accesses->ofBlock(block);
+      EXPECT_EQ(listed->ofThread[3].back().offset, 4 * (block * 8 + 3));
+      EXPECT_FALSE(listed->mayDiffer || listed->areCut);
+    }
+  }
+  EXPECT_EQ(valuesOf(outcome.buffers[1]), std::vector<Id>(64));
+}
+
+TEST(Replay, SaysWhenABlockDependedOnOthers) {
+  const Outcome outcome =
+      runOn("cpu", parse(kernelWith("atom.global.add.u32 %t, [%in], 1; sub.u32 %t, %t, 100;")), launchOf(8, 2));
+  EXPECT_FALSE(outcome.accesses->ofBlock(0)->mayDiffer);
+  EXPECT_TRUE(outcome.accesses->ofBlock(1)->mayDiffer);
+  EXPECT_EQ(outcome.accessesOf(8).back().offset, 32);
 }
 
 }  // namespace

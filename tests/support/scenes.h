@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "app/base/task.h"
 #include "app/base/text.h"
 #include "app/engine/engine.h"
 #include "app/io/scene_options.h"
@@ -55,6 +56,8 @@ inline Trace onCpu(const Scene& scene) {
   static const std::unique_ptr<Engine> engine = makeCpuEngine();
   return engine->launch(scene);
 }
+
+inline Task<Trace> startOnCpu(Scene scene) { co_return onCpu(scene); }
 
 // Empty where there is a GPU.
 inline std::string whyNoGpu() {

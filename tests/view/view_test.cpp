@@ -5,6 +5,7 @@
 
 #include "app/base/error.h"
 #include "app/engine/engine.h"
+#include "app/model/lesson/recording.h"
 #include "app/view/code_sheet.h"
 #include "app/view/field.h"
 #include "app/view/focus_text.h"
@@ -64,7 +65,7 @@ TEST(Maps, TheStripShowsPaddingAndWritesPastTheEnd) {
 
 TEST(Maps, TheWorstStateWinsAtEveryLevel) {
   const LaunchResult result = resultOf("size=301x199 coords=flat block=1 grid=59898");
-  ASSERT_EQ(result.analysis.pixels.missed.count, 1);
+  ASSERT_EQ(result.analysis.coverage.missed.count, 1);
   for (int level = 0; level < result.maps.coverage.levels(); ++level) {
     EXPECT_EQ(std::ranges::count(picture(result.maps.coverage, level), 'm'), 1) << level;
   }
@@ -180,18 +181,20 @@ TEST(Camera, ZoomKeepsTheCellUnderThePointer) {
 }
 
 TEST(LaunchResult, SurvivesALostDevice) {
-  struct Lost final : RecordStore {
-    std::shared_ptr<const RecordStore> real;
+  struct Lost final : LessonRecording {
+    using LessonRecording::LessonRecording;
+    std::shared_ptr<const Recording> real;
     bool gone = false;
-    std::span<const Record> fetch(Count first, Count count, std::vector<Record>& scratch) const override {
+    std::span<const Record> records(const Trace& trace, Count first, Count count,
+                                    std::vector<Record>& scratch) const override {
       if (gone) throw EngineFailure("device lost");
-      return real->fetch(first, count, scratch);
+      return real->records(trace, first, count, scratch);
     }
   };
   Trace trace = makeCpuEngine()->launch({});
-  const auto store = std::make_shared<Lost>();
-  store->real = trace.store;
-  trace.store = store;
+  const auto store = std::make_shared<Lost>(trace.marks());
+  store->real = trace.recording;
+  trace.recording = store;
   const LaunchResult result(trace);
   store->gone = true;
   EXPECT_FALSE(focusOn(result, "5,4").thread);

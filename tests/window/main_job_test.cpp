@@ -74,7 +74,7 @@ TEST_F(MainJob, TypedValuesAndChoices) {
 
 TEST_F(MainJob, OneMissedPixelShowsInAnImageOverTheTextureLimit) {
   open("size=7680x4320 coords=flat block=1 grid=33177599");
-  ASSERT_EQ(work().result()->analysis.pixels.missed.count, 1);
+  ASSERT_EQ(work().result()->analysis.coverage.missed.count, 1);
   const Rect spot = Rect::around(cellOf("coverage", {7679, 4319}).centre(), {8, 8});
   EXPECT_GT(countPixels(spot, light(Look::missed)), 1);
   click("first-fault");

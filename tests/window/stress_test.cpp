@@ -70,7 +70,7 @@ TEST_F(Stress, RandomInputLeavesAWorkingWindow) {
   work().edit(sceneFrom("size=7x3 grid=floor"));
   window->frame();
   settle();
-  EXPECT_EQ(work().result()->analysis.pixels.missed.count, 13);
+  EXPECT_EQ(work().result()->analysis.coverage.missed.count, 13);
 }
 
 TEST_F(Stress, AWindowOfOnePixelTakesEveryCommand) {
@@ -85,7 +85,7 @@ TEST_F(Stress, AWindowOfOnePixelTakesEveryCommand) {
   work().edit(sceneFrom("size=7x3"));
   window->frame();
   settle();
-  EXPECT_EQ(work().result()->analysis.pixels.covered, 21);
+  EXPECT_EQ(work().result()->analysis.coverage.covered, 21);
 }
 
 TEST_F(Stress, ASliderDraggedWithoutPauseAt8kEndsOnItsLastValue) {
@@ -105,7 +105,7 @@ TEST_F(Stress, ASliderDraggedWithoutPauseAt8kEndsOnItsLastValue) {
   ImGui::GetIO().AddMouseButtonEvent(0, false);
   settle();
   EXPECT_GT(widths.size(), 4U);
-  EXPECT_EQ(work().result()->analysis.pixels.covered, scene().width * 4320);
+  EXPECT_EQ(work().result()->analysis.coverage.covered, scene().width * 4320);
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "app/model/hardware/warp_lanes.h"
 
-#include "app/model/kernel/requests.h"
-
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -18,33 +16,28 @@ Count WarpLanes::bytesUsed() const {
   return used;
 }
 
-Count warpOfThread(const Trace& trace, Count id) {
-  return id / trace.threadsPerBlock() * warpsPerBlock(trace) + id % trace.threadsPerBlock() / kWarpSize;
-}
-
-Count firstThreadOfWarp(const Trace& trace, Count warp) {
-  return warp / warpsPerBlock(trace) * trace.threadsPerBlock() + warp % warpsPerBlock(trace) * kWarpSize;
-}
-
 WarpLanes fetchWarp(const Trace& trace, Count warp) {
   WarpLanes found{.number = warp, .inBlock = warp % warpsPerBlock(trace)};
   std::map<Count, std::uint32_t> touched;
-  std::vector<Record> scratch;
-  const Count first = firstThreadOfWarp(trace, warp);
-  // Under `stride` one lane may hold millions of records, and only its first is needed.
-  const auto addLane = [&](Count id, const Record& record) {
-    const Count writes = record.writes() ? trace.firstRecordOf(id + 1) - trace.firstRecordOf(id) : 0;
-    found.lanes.push_back({id, record, writes});
-    if (writes > 0) touched[record.index / kSectorBytes] |= 1U << record.index % kSectorBytes;
+  // The first request to the shown buffer: each lane's first access of the kind, size and line that the first lane has.
+  std::optional<ptx::Access> leading;
+  const auto joins = [&](const ptx::Access& access) {
+    if (access.buffer != trace.shown.buffer || (access.kind == ptx::AccessKind::load) != trace.shown.reads)
+      return false;
+    if (!leading) leading = access;
+    return access.line == leading->line && access.bytes == leading->bytes && access.kind == leading->kind;
   };
-  const Count end = firstThreadOfWarp(trace, warp + 1);
-  if (trace.recordStarts) {
-    for (Count id = first; id < end; ++id) addLane(id, trace.store->fetch(trace.firstRecordOf(id), 1, scratch)[0]);
-  } else {
-    Count id = first;
-    for (const Record& record : trace.store->fetch(first, end - first, scratch)) addLane(id++, record);
+  for (Count id = firstThreadOfWarp(trace, warp); id < firstThreadOfWarp(trace, warp + 1); ++id) {
+    const std::vector<ptx::Access> accesses = trace.accessesOf(id);
+    Count writes = std::ranges::count_if(accesses, [](const ptx::Access& access) { return access.counts(false); });
+    if (writes > 0) writes = std::max(writes, trace.firstRecordOf(id + 1) - trace.firstRecordOf(id));
+    found.lanes.push_back({id, trace.record(trace.firstRecordOf(id)), writes});
+    const auto access = std::ranges::find_if(accesses, joins);
+    for (ptx::Word i = 0; access != accesses.end() && i < access->bytes; ++i) {
+      const auto byte = static_cast<Count>(access->offset + i);
+      touched[(byte & -kSectorBytes) / kSectorBytes] |= 1U << (byte & (kSectorBytes - 1));
+    }
   }
-  if (trace.kernel) touched = followKernelWarp(*trace.kernel, found.lanes);
   for (const auto& [number, bytes] : touched) found.sectors.push_back({number, bytes});
   const auto [fewest, most] = std::ranges::minmax(found.lanes, {}, &Lane::writes);
   found.kind = warpKindOf(fewest.writes, most.writes);

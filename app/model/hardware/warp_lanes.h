@@ -32,12 +32,6 @@ struct WarpLanes {
   Count bytesUsed() const;
 };
 
-inline Count warpsPerBlock(const Trace& trace) { return ceilDivide(trace.threadsPerBlock(), kWarpSize); }
-inline Count warpCount(const Trace& trace) { return trace.threads / trace.threadsPerBlock() * warpsPerBlock(trace); }
-Count warpOfThread(const Trace& trace, Count id);
-// Takes warpCount() too, and then gives the number of threads.
-Count firstThreadOfWarp(const Trace& trace, Count warp);
-
 WarpLanes fetchWarp(const Trace& trace, Count warp);
 
 }  // namespace gridlens

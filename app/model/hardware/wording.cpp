@@ -56,7 +56,7 @@ Phrase launchText(const Scene& scene) {
   return "{0} image, blocks of {1}"_t(sizeText(scene.width, scene.height), sizeText(scene.block));
 }
 
-Phrase summaryOf(const WarpCensus& warps) {
+Phrase summaryOf(const WarpCounts& warps) {
   return "{0} {0|warp|warps}: {1} uniform, {2} divergent, {3} idle."_t(grouped(warps.total), grouped(warps.uniform),
                                                                        grouped(warps.divergent), grouped(warps.idle));
 }
@@ -71,7 +71,7 @@ Phrase nameOf(const Trace& trace, const WarpLanes& warp) {
   return "Warp {0} of block {1}"_t(warp.inBlock, positionText(warp.lanes.front().first.block(), trace.grid));
 }
 
-Phrase summaryOf(const std::optional<StoreCensus>& stores) {
+Phrase summaryOf(const std::optional<RequestCounts>& stores) {
   if (!stores) return "Stores in a loop are not counted: the hardware may regroup them."_t;
   if (stores->requests == 0) return "No warp stores anything."_t;
   return "{0} {0|request|requests}, {1} {1|sector|sectors}: {2} per request."_t(

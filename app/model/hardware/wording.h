@@ -24,11 +24,11 @@ std::string durationText(double microseconds);
 // "1024x768, block 32x32"
 Phrase launchText(const Scene& scene);
 
-Phrase summaryOf(const WarpCensus& warps);
+Phrase summaryOf(const WarpCounts& warps);
 // Empty when a block is whole warps.
 Phrase shortWarpNote(Count threadsPerBlock);
 Phrase nameOf(const Trace& trace, const WarpLanes& warp);
-Phrase summaryOf(const std::optional<StoreCensus>& stores);
+Phrase summaryOf(const std::optional<RequestCounts>& stores);
 Phrase storeOf(const WarpLanes& warp);
 
 Phrase summaryOf(const Occupancy& occupancy);

@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "app/base/text.h"
-#include "app/model/kernel/roles.h"
+#include "app/model/guess/roles.h"
+#include "app/model/kernel/launch.h"
 
 namespace gridlens {
 namespace {
@@ -20,12 +21,13 @@ std::string axisName(int axis) { return {static_cast<char>('x' + axis)}; }
 // How a kernel's first write to its output moves with each of its indices.
 class WritePattern {
  public:
-  explicit WritePattern(const KernelRun& run)
-      : run_(run),
-        output_(run.binding.buffers[run.binding.output]),
+  explicit WritePattern(const Trace& trace)
+      : trace_(trace),
+        kernel_(*trace.kernel->signature),
+        output_(trace.buffers[trace.output]),
         shape_(output_.shape),
-        block_(axesOf(run.binding.block)),
-        grid_(axesOf(run.binding.grid)) {
+        block_(axesOf(trace.block)),
+        grid_(axesOf(trace.grid)) {
     Count distance = 1;
     for (int axis = 0; axis < 3; ++axis) byThread_[axis] = stepAlong(distance, block_[axis]);
     for (int axis = 0; axis < 3; ++axis) byBlock_[axis] = stepAlong(distance, grid_[axis]);
@@ -36,7 +38,7 @@ class WritePattern {
   bool rowsFollowY() const { return shape_.rows() > 1 && step(0) == shape_.channels && step(1).value_or(0) != 0; }
 
   Cause ignoredAxis() const {
-    for (int axis = run_.kernel->axes; axis < 3; ++axis) {
+    for (int axis = kernel_.axes; axis < 3; ++axis) {
       if (block_[axis] * grid_[axis] == 1) continue;
       return {
           "The launch has {0} threads along {1}, but the kernel never reads that axis, so they all do the same work."_t(
@@ -47,8 +49,8 @@ class WritePattern {
   }
 
   Cause ignoredThreadIdx() const {
-    const IndexReads& reads = run_.kernel->reads;
-    for (int axis = 0; axis < run_.kernel->axes && !reads.mayBeMore; ++axis) {
+    const IndexReads& reads = kernel_.reads;
+    for (int axis = 0; axis < kernel_.axes && !reads.mayBeMore; ++axis) {
       if (block_[axis] == 1 || (reads.blockIdx >> axis & 1) == 0 || (reads.threadIdx >> axis & 1) != 0) continue;
       return {"The kernel never reads threadIdx.{0}, so a block's {1} threads along {0} do the same work."_t(
                   axisName(axis), block_[axis]),
@@ -98,8 +100,8 @@ class WritePattern {
     return {};
   }
 
-  Cause shortGrid() const {
-    const Point first = run_.output.census.missed.first;
+  Cause shortGrid(const CoverageCounts& counts) const {
+    const Point first = counts.missed.first;
     const bool flat = step(0) == shape_.channels && block_[1] * grid_[1] == 1 &&
                       first.y * shape_.pitch + first.x == block_[0] * grid_[0] * shape_.channels;
     const bool turned = step(1) == shape_.channels && step(0) == shape_.pitch;
@@ -116,8 +118,7 @@ class WritePattern {
       why = why.then("Along {0}, {1} {1|block|blocks} of {2} reach {3} of {4}."_t(axisName(axis), grid_[axis],
                                                                                   block_[axis], threads, length[axis]));
     }
-    const PixelCensus& census = run_.output.census;
-    if (why.empty() || reached != census.total - census.missed.count) return {};
+    if (why.empty() || reached != counts.total - counts.missed.count) return {};
     return {"The grid is short."_t.then(why), Part::grid};
   }
 
@@ -125,7 +126,7 @@ class WritePattern {
     const Count threads = block_[0] * grid_[0];
     const Count width = shape_.width / shape_.channels;
     if (!rowsFollowY() || threads <= width ||
-        !firstWrite(width / block_[0] * volume(run_.binding.block) + width % block_[0])) {
+        !firstWrite(width / block_[0] * volume(trace_.block) + width % block_[0])) {
       return {};
     }
     return {
@@ -139,26 +140,24 @@ class WritePattern {
     return {"Neighbouring threads write the same element. Let one of them write it, or use an atomic."_t, Part::write};
   }
 
-  Cause onlyBorder() const {
+  Cause onlyBorder(const CoverageCounts& counts) const {
     const Point inner{shape_.width / shape_.channels - 2, shape_.height == 1 ? 1 : shape_.height - 2};
-    const PixelCensus& census = run_.output.census;
-    if (census.missed.first != Point() || run_.output.marks.get()[shape_.elements() - 1] != 0 ||
-        census.total - census.missed.count != inner.x * inner.y * shape_.channels) {
+    if (counts.missed.first != Point() || isWritten(shape_.elements() - 1) ||
+        counts.total - counts.missed.count != inner.x * inner.y * shape_.channels) {
       return {};
     }
     return {"Only the border is missed. If the kernel means to leave it, pass --allow missed."_t, Part::guard};
   }
 
   // What is written is a rectangle in the corner, though the grid reaches further.
-  Cause tightGuard() const {
-    const PixelCensus& census = run_.output.census;
-    const Count written = census.total - census.missed.count;
-    const Point first = census.missed.first;
+  Cause tightGuard(const CoverageCounts& counts) const {
+    const Count written = counts.total - counts.missed.count;
+    const Point first = counts.missed.first;
     const Count columns = first.y == 0 ? first.x : shape_.width;
     if (!rowsFollowY() || shape_.depth > 1 || columns == 0 || written % columns != 0) return {};
     const Point reached{columns / shape_.channels, written / columns};
     const Point whole{shape_.width / shape_.channels, shape_.height};
-    if (reached.y > whole.y || run_.output.marks.get()[(reached.y - 1) * shape_.pitch + columns - 1] == 0 ||
+    if (reached.y > whole.y || !isWritten((reached.y - 1) * shape_.pitch + columns - 1) ||
         block_[0] * grid_[0] < whole.x || block_[1] * grid_[1] < whole.y) {
       return {};
     }
@@ -170,12 +169,24 @@ class WritePattern {
   }
 
  private:
+  bool isWritten(Count element) const {
+    return (trace_.recording->marks(trace_, {trace_.output}).get()[element] & kWritten) != 0;
+  }
+
+  // Each block is run again only once.
   std::optional<Count> firstWrite(Count thread) const {
-    for (const ptx::Access& access : run_.outcome.accessesOf(thread)) {
-      if (access.buffer == run_.binding.output && access.kind == ptx::AccessKind::store)
-        return run_.elementsOf(access).first;
+    const Count block = thread / trace_.threadsPerBlock();
+    std::vector<std::optional<Count>>& known = firstWrites_[block];
+    if (known.empty()) {
+      const auto accesses = trace_.kernel->result.accesses->ofBlock(block);
+      for (const std::vector<ptx::Access>& made : accesses->ofThread) {
+        const auto store = std::ranges::find_if(made, [&](const ptx::Access& access) {
+          return access.buffer == trace_.output && access.kind == ptx::AccessKind::store;
+        });
+        known.push_back(store == made.end() ? std::nullopt : std::optional(output_.elementsOf(*store).first));
+      }
     }
-    return std::nullopt;
+    return known[thread % trace_.threadsPerBlock()];
   }
 
   // The step, if the first few pairs of writing neighbours agree on it. Moves `distance`, in ids, on to the next axis.
@@ -183,42 +194,43 @@ class WritePattern {
     constexpr int kPairs = 4;
     std::optional<Count> step;
     const Count apart = std::exchange(distance, distance * length);
-    for (Count id = 0, pairs = 0; id < std::min(kThreadsSampled, run_.outcome.threads - apart) && pairs < kPairs;
-         ++id) {
-      const std::optional<Count> from = firstWrite(id);
-      const std::optional<Count> to = id / apart % length + 1 < length ? firstWrite(id + apart) : std::nullopt;
-      if (!from || !to) continue;
+    for (Count id = 0, pairs = 0; id < std::min(kThreadsSampled, trace_.threads - apart) && pairs < kPairs; ++id) {
+      const std::optional<Count> from = id / apart % length + 1 < length ? firstWrite(id) : std::nullopt;
+      const std::optional<Count> to = from ? firstWrite(id + apart) : std::nullopt;
+      if (!to) continue;
       if (pairs++ > 0 && step != *to - *from) return std::nullopt;
       step = *to - *from;
     }
     return step;
   }
 
-  const KernelRun& run_;
-  const KernelBuffer& output_;
+  const Trace& trace_;
+  const Signature& kernel_;
+  const Buffer& output_;
   const BufferShape& shape_;
   Axes block_;
   Axes grid_;
+  mutable std::map<Count, std::vector<std::optional<Count>>> firstWrites_;  // by block
   std::array<std::optional<Count>, 3> byThread_;
   std::array<std::optional<Count>, 3> byBlock_;
 };
 
-Cause guessedSize(const KernelRun& run, const KernelBuffer& buffer) {
+Cause guessedSize(const Trace& trace, const Buffer& buffer) {
   if (!buffer.sizeInferred) return {};
-  if (!takesSize(rolesOf(*run.kernel))) {
+  if (!takesSize(rolesOf(*trace.kernel->signature))) {
     return {"The kernel takes no size, so gridlens assumes {0}. If its source says otherwise, set --size."_t(
-        sizeText(run.binding.extent.x, run.binding.extent.y))};
+        sizeText(trace.kernel->binding.extent.x, trace.kernel->binding.extent.y))};
   }
   return {"The size of {0} is a guess; if it is wrong, set it with --buffer."_t(buffer.name)};
 }
 
 // Whether the thread's usual global index lies beyond the data.
-bool isSpare(const KernelRun& run, Count id) {
-  const Binding& binding = run.binding;
+bool isSpare(const Trace& trace, Count id) {
+  const Binding& binding = trace.kernel->binding;
   const Axes block = axesOf(unflatten(id / volume(binding.block), binding.grid));
   const Axes thread = axesOf(unflatten(id % volume(binding.block), binding.block));
   Axes length{binding.work.x, binding.work.y, binding.work.z};
-  if (run.kernel->axes == 1) length[1] = length[2] = INT64_MAX;
+  if (trace.kernel->signature->axes == 1) length[1] = length[2] = INT64_MAX;
   for (int axis = 0; axis < 3; ++axis) {
     if (block[axis] * axesOf(binding.block)[axis] + thread[axis] >= length[axis]) return true;
   }
@@ -227,29 +239,29 @@ bool isSpare(const KernelRun& run, Count id) {
 
 }  // namespace
 
-Cause whyMissed(const KernelRun& run) {
-  const KernelBuffer& output = run.binding.buffers[run.binding.output];
-  const PixelCensus& census = run.output.census;
-  if (run.output.partly > 0) {
-    return {"In {0} of them, only some of the {1} bytes are written."_t(grouped(run.output.partly), output.type.bytes),
-            Part::write};
+Cause whyMissed(const Trace& trace, const CoverageCounts& counts) {
+  const Buffer& output = trace.buffers[trace.output];
+  if (counts.partly.count > 0) {
+    return {
+        "In {0} of them, only some of the {1} bytes are written."_t(grouped(counts.partly.count), output.type.bytes),
+        Part::write};
   }
-  if (census.missed.count == census.total) {
+  if (counts.missed.count == counts.total) {
     return {"Nothing is written to {0}. Check the arguments, and that it is the output."_t(output.name)};
   }
-  const WritePattern pattern(run);
+  const WritePattern pattern(trace);
   return pattern.wrongStride()
       .orElse(pattern.wrongBlockStep(true))
-      .orElse(pattern.shortGrid())
+      .orElse(pattern.shortGrid(counts))
       .orElse(pattern.ignoredThreadIdx())
-      .orElse(pattern.onlyBorder())
+      .orElse(pattern.onlyBorder(counts))
       .orElse(pattern.wrongBlockStep(false))
-      .orElse(takesSize(rolesOf(*run.kernel)) ? pattern.tightGuard() : Cause())
-      .orElse(guessedSize(run, output));
+      .orElse(takesSize(rolesOf(*trace.kernel->signature)) ? pattern.tightGuard(counts) : Cause())
+      .orElse(guessedSize(trace, output));
 }
 
-Cause whyDuplicate(const KernelRun& run) {
-  const WritePattern pattern(run);
+Cause whyShared(const Trace& trace) {
+  const WritePattern pattern(trace);
   return pattern.ignoredAxis()
       .orElse(pattern.ignoredThreadIdx())
       .orElse(pattern.wrongStride())
@@ -258,21 +270,21 @@ Cause whyDuplicate(const KernelRun& run) {
       .orElse(pattern.wrappedRows());
 }
 
-Cause whyOutside(const KernelRun& run, Count thread, const ptx::Access& access) {
-  const KernelBuffer& buffer = run.bufferOf(access);
-  Cause cause = access.buffer == run.binding.output ? WritePattern(run).wrongStride() : Cause();
-  const Count index = run.elementsOf(access).first;
+Cause whyOutside(const Trace& trace, Count thread, const ptx::Access& access) {
+  const Buffer& buffer = trace.buffers[access.buffer];
+  Cause cause = access.buffer == trace.output ? WritePattern(trace).wrongStride() : Cause();
+  const Count index = buffer.elementsOf(access).first;
   const auto isNear = [&](const ptx::Access& other) {
     return other.buffer == access.buffer && other.performed &&
-           std::abs(run.elementsOf(other).first - index) <= 8 * buffer.shape.pitch;
+           std::abs(buffer.elementsOf(other).first - index) <= 8 * buffer.shape.pitch;
   };
-  if (isSpare(run, thread)) {
+  if (isSpare(trace, thread)) {
     cause = cause.orElse({"No guard stops a thread that lies beyond the data."_t, Part::guard});
-  } else if (access.kind == ptx::AccessKind::load && std::ranges::any_of(run.outcome.accessesOf(thread), isNear)) {
+  } else if (access.kind == ptx::AccessKind::load && std::ranges::any_of(trace.accessesOf(thread), isNear)) {
     cause = cause.orElse(
         {"A thread reads its neighbours, and at the edge some do not exist. Check or clamp each one."_t, Part::guard});
   }
-  if (index >= 0) cause.why = cause.why.then(guessedSize(run, buffer).why);
+  if (index >= 0) cause.why = cause.why.then(guessedSize(trace, buffer).why);
   return cause;
 }
 

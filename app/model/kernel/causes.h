@@ -2,13 +2,12 @@
 
 // The likely cause of a fault in a user's kernel, from the pattern of its accesses. Empty where they show none.
 
-#include "app/model/causes.h"
-#include "app/model/kernel/run.h"
+#include "app/model/findings.h"
 
 namespace gridlens {
 
-Cause whyMissed(const KernelRun& run);
-Cause whyDuplicate(const KernelRun& run);
-Cause whyOutside(const KernelRun& run, Count thread, const ptx::Access& access);
+Cause whyMissed(const Trace& trace, const CoverageCounts& counts);
+Cause whyShared(const Trace& trace);
+Cause whyOutside(const Trace& trace, Count thread, const ptx::Access& access);
 
 }  // namespace gridlens

@@ -19,7 +19,8 @@ struct KernelChoice {
   Settings buffers;
   Settings arguments;
   std::string output;
-  std::string reads;  // the maps show this buffer's reads in place of the output's writes
+  std::string reads;                // the maps show this buffer's reads in place of the output's writes
+  std::optional<double> timeLimit;  // in seconds
   bool allowMissed = false;
   bool allowDuplicate = false;
   bool blockIsOpen = false;  // no block was chosen, so the default may be fitted to the kernel

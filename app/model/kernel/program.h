@@ -7,7 +7,7 @@
 
 #include "app/base/error.h"
 #include "app/base/system.h"
-#include "app/model/kernel/data_type.h"
+#include "app/model/data_type.h"
 #include "app/ptx/module.h"
 
 namespace gridlens {

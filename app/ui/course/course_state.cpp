@@ -92,7 +92,7 @@ void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed) {
   // A few launches of some hundred threads; the CPU has them done before a GPU would have started.
   Puzzle puzzle = makePuzzle(number, [&](Scene scene) {
     scene.engine = EngineChoice::cpu;
-    return work.engines.launch(scene);
+    return work.engines.start(scene);
   });
   showCourseScene(work, puzzle.scene(), puzzleRestriction());
   CourseState& course = work.course;

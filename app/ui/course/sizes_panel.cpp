@@ -120,7 +120,7 @@ void drawSizes(Ui& ui, SizesView& view, Rect header, Rect body) {
   Phrase note = ui.work.showsControl("size") ? "Click a size to launch it."_t : Phrase();
   if (view.task.running()) {
     ui.redrawIn(0.1);
-    note = progressText(view.task.progress());
+    note = view.task.progress().text();
   }
   if (!view.sweep) {
     body.cutTop(body.h * 0.4);

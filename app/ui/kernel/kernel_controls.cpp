@@ -1,7 +1,7 @@
 #include "app/base/text.h"
 #include "app/io/kernel/options.h"
 #include "app/io/option_values.h"
-#include "app/model/kernel/run.h"
+#include "app/model/kernel/launch.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/widgets.h"
 
@@ -51,11 +51,12 @@ void entryPicker(Ui& ui, const KernelProgram& program, const Signature* current,
 
 void mapPicker(Ui& ui, const Binding& binding, Rect rect) {
   std::vector<Choice> choices;
-  for (const KernelBuffer& buffer : binding.buffers) {
+  for (const Buffer& buffer : binding.buffers) {
     choices.push_back({"writes to {0}"_t(buffer.name), buffer.type.name});
     choices.push_back({"reads of {0}"_t(buffer.name), {}});
   }
-  const auto chosen = dropdown(ui, "map", rect, choices, binding.shown * 2 + (binding.showsReads ? 1 : 0), Font::text);
+  const auto chosen =
+      dropdown(ui, "map", rect, choices, binding.shown.buffer * 2 + (binding.shown.reads ? 1 : 0), Font::text);
   if (!chosen) return;
   Scene scene = ui.work.scene();
   scene.kernel.reads.clear();
@@ -87,7 +88,7 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   const Scene& scene = ui.work.scene();
   if (!scene.kernel.chosen()) return;
   rows.push_back({[&ui](Rect row) { drawFileHeading(ui, row); }, true});
-  const KernelRun* run = currentRun(ui.work);
+  const KernelLaunch* run = currentRun(ui.work);
   const std::optional<KernelError> error = kernelError(ui.work);
   const std::shared_ptr<const KernelProgram> program = error ? error->program : run ? run->program : nullptr;
   if (!program || program->kernels.empty()) return;
@@ -116,10 +117,10 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
       tooltip(ui, oneBlockNote());
     }});
   }
-  if (!binding || binding->shown < 0) return;
+  if (!binding || binding->shown.buffer < 0) return;
   rows.push_back(namedRow(ui, "map"_t, [&ui, binding](Rect rect) { mapPicker(ui, *binding, rect); }));
-  if (run->output.census.covered < run->output.census.total || scene.kernel.allowMissed ||
-      scene.kernel.allowDuplicate) {
+  const CoverageCounts& written = ui.work.result()->analysis.output;
+  if (written.covered < written.total || scene.kernel.allowMissed || scene.kernel.allowDuplicate) {
     rows.push_back(namedRow(ui, "allow"_t, [&ui](Rect rect) { allowBoxes(ui, rect); }));
   }
 }

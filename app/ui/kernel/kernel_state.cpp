@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "app/io/kernel/options.h"
-#include "app/model/kernel/run.h"
+#include "app/model/kernel/launch.h"
 #include "app/ui/kernel/kernel_ui.h"
 
 namespace gridlens {
@@ -35,10 +35,11 @@ void chooseEntry(Workspace& work, const std::string& entry) {
   work.edit(scene);
 }
 
-const KernelRun* currentRun(const Workspace& work) {
-  const KernelRun* run = work.result() ? work.result()->trace.kernel.get() : nullptr;
+const KernelLaunch* currentRun(const Workspace& work) {
+  if (!work.result()) return nullptr;
+  const KernelChoice& launched = work.result()->scene().kernel;
   const KernelChoice& wanted = work.scene().kernel;
-  return run && run->scene.kernel.file == wanted.file && run->scene.kernel.entry == wanted.entry ? run : nullptr;
+  return launched.file == wanted.file && launched.entry == wanted.entry ? work.result()->trace.kernel.get() : nullptr;
 }
 
 std::optional<KernelError> kernelError(const Workspace& work) {
@@ -54,7 +55,7 @@ std::optional<KernelError> kernelError(const Workspace& work) {
 
 Scene sceneAsLaunched(const Workspace& work) {
   Scene scene = work.scene();
-  if (const KernelRun* run = currentRun(work);
+  if (const KernelLaunch* run = currentRun(work);
       run && std::exchange(scene.kernel.blockIsOpen, false) && scene.block == Scene().block) {
     scene.block = run->binding.block;
     if (run->binding.takesOneBlock && scene.gridRule == GridRule::ceil) scene.setGrid(GridRule::byHand, {1, 1, 1});
@@ -63,7 +64,7 @@ Scene sceneAsLaunched(const Workspace& work) {
 }
 
 Dim3 launchedGrid(const Workspace& work) {
-  const KernelRun* run = currentRun(work);
+  const KernelLaunch* run = currentRun(work);
   return run && work.scene().gridRule != GridRule::byHand ? run->binding.grid : work.scene().grid();
 }
 

@@ -12,7 +12,7 @@ void chooseEntry(Workspace& work, const std::string& entry);
 std::unique_ptr<Dialog> examplesDialog();
 
 // The last run, if it is of the scene's kernel.
-const KernelRun* currentRun(const Workspace& work);
+const KernelLaunch* currentRun(const Workspace& work);
 // Why the scene's file did not run, if it was read.
 std::optional<KernelError> kernelError(const Workspace& work);
 // The scene with the block that was guessed for it, and the grid that it launches.

@@ -4,7 +4,7 @@
 #include "app/base/text.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/widgets.h"
-#include "app/view/kernel/kernel_text.h"
+#include "app/view/code_sheet.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -68,16 +68,16 @@ void drawRows(Ui& ui, const std::string& id, Rect body, Count count, std::pair<c
 
 // The line of the selected thread's first fault or else last access; without one, a finding's or the kernel's end.
 int lineOfInterest(const DrawContext& context) {
-  const KernelRun& run = *context.trace().kernel;
+  const KernelLaunch& run = *context.trace().kernel;
   const std::span<const ptx::Access> accesses =
-      context.thread() ? run.outcome.accessesOf(context.thread()->id) : std::span<const ptx::Access>();
+      context.thread() ? context.focus->accesses : std::span<const ptx::Access>();
   if (!accesses.empty() && context.thread()->record.state() == ThreadState::outOfBounds) {
     const auto fault = std::ranges::find_if(accesses, [](const ptx::Access& access) { return !access.performed; });
     if (fault != accesses.end()) return static_cast<int>(fault->line);
   }
   if (!accesses.empty()) return static_cast<int>(accesses.back().line);
   const std::vector<Finding>& findings = context.result.analysis.findings;
-  return findings.empty() || findings.front().line == 0 ? run.kernel->place.line + 6 : findings.front().line;
+  return findings.empty() || findings.front().line == 0 ? run.signature->place.line + 6 : findings.front().line;
 }
 
 void drawDiagnostics(Ui& ui, Rect body, const KernelError& error) {
@@ -94,8 +94,9 @@ void drawDiagnostics(Ui& ui, Rect body, const KernelError& error) {
     }
   };
   int line = 0;
-  for (const std::string_view text : source.lines()) {
-    sheet.push_back(sourceRow(ui.palette, text, ++line));
+  for (const CodeLine& code : sourceListing(source, 1, INT32_MAX)) {
+    ++line;
+    sheet.push_back(codeRow(ui.palette, code));
     const std::size_t row = sheet.size() - 1;
     for (const Diagnostic& diagnostic : error.diagnostics) {
       if (diagnostic.place != SourcePlace{file, line}) continue;
@@ -135,24 +136,24 @@ void drawEntries(Ui& ui, Rect body, const KernelProgram& program) {
 
 void drawSourcePanel(Ui& ui, Rect body) {
   const DrawContext context = ui.context();
-  const KernelRun& run = *context.trace().kernel;
-  const Count lines = std::ssize(run.program->sources[run.kernel->place.file].lines());
-  drawRows(ui, "source", body, lines, {run.kernel, lineOfInterest(context) - 1}, [&](Count first, Count end) {
-    return sourceSheet(context, static_cast<int>(first + 1), static_cast<int>(end));
+  const KernelLaunch& run = *context.trace().kernel;
+  const Count lines = std::ssize(run.source().lines());
+  drawRows(ui, "source", body, lines, {run.signature, lineOfInterest(context) - 1}, [&](Count first, Count end) {
+    return sheetOf(context, sourceListing(run.source(), static_cast<int>(first + 1), static_cast<int>(end)));
   });
 }
 
 bool hasPrinted(Workspace& work) {
-  return work.result() && work.result()->trace.kernel && !work.result()->trace.kernel->outcome.printed.empty();
+  return work.result() && work.result()->trace.kernel && !work.result()->trace.kernel->result.printed.empty();
 }
 
 void drawPrintedPanel(Ui& ui, Rect header, Rect body) {
-  const ptx::Outcome& outcome = ui.work.result()->trace.kernel->outcome;
+  const ptx::Result& result = ui.work.result()->trace.kernel->result;
   label(ui, header,
-        outcome.printedIsCut ? "Block after block, and cut short"_t : "Block after block; a GPU keeps no order"_t,
+        result.printedIsCut ? "Block after block, and cut short"_t : "Block after block; a GPU keeps no order"_t,
         ui.aside().aligned(Align::right));
-  const std::vector<std::string_view> lines = split(trim(outcome.printed), '\n');
-  drawRows(ui, "printed", body, std::ssize(lines), {&outcome, 0}, [&](Count first, Count end) {
+  const std::vector<std::string_view> lines = split(trim(result.printed), '\n');
+  drawRows(ui, "printed", body, std::ssize(lines), {&result, 0}, [&](Count first, Count end) {
     CodeSheet sheet;
     for (Count i = first; i < end; ++i)
       sheet.push_back({{{excerpt(replaceAll(lines[i], "\t", "    "), 300), ui.palette.text}}, {}});

@@ -26,7 +26,7 @@ void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
     Rect title = area.cutTop(ui.em * 1.5, ui.em * 0.2);
     const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
     label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
-    label(ui, title, differences(own.scene(), other.scene()), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
+    label(ui, title, differences(own.trace, other.trace), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
     drawPage(ui, ui.work.contextOf(own, ui.em), lens, isPinned ? state.pinned : state.current, area);
   };
   drawSide(*ui.work.compared, *ui.work.result(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));

@@ -10,7 +10,7 @@ void drawSide(Ui& ui, const Panel& panel, const LaunchResult& own, const LaunchR
   Rect title = area.cutTop(ui.em * 1.5);
   const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
   label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
-  const Phrase changed = differences(own.scene(), other.scene());
+  const Phrase changed = differences(own.trace, other.trace);
   const Phrase same = isPinned ? Phrase() : "Change anything to see both."_t;
   const TextStyle style = changed.empty() ? ui.aside() : TextStyle{Font::codeBold, ui.em * 0.88, ui.palette.accent};
   label(ui, title, changed.empty() ? same : changed, shrunkToFit(ui.canvas, ui.say(changed), style, title.w));

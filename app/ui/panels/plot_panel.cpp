@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "app/model/arithmetic.h"
+#include "app/model/lesson/arithmetic.h"
 #include "app/ui/commands.h"
 #include "app/ui/panels/panels.h"
 #include "app/view/focus_text.h"
@@ -26,7 +26,7 @@ void drawFocusTooltip(Ui& ui, const LaunchResult& result, const Focus& focus, Re
   std::vector<std::pair<std::string, TextStyle>> lines{{ui.say(placeName(result, focus)), ui.heading()}};
   if (ui.work.concealed && focus.cell) lines[0].first = positionText(*focus.cell);
   if (ui.work.concealed && focus.thread && focus.target.kind == Target::Kind::thread)
-    lines[0].first = ui.say(threadName(result.trace, focus.thread->record));
+    lines[0].first = ui.say(threadName(result.trace, focus.thread->id));
   for (const FocusLine& line : ui.work.concealed || !ui.work.restriction.explains
                                    ? std::vector<FocusLine>()
                                    : explain(result, focus, kThreadsInTooltip)) {

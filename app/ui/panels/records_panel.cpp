@@ -79,7 +79,7 @@ void drawRow(Ui& ui, const DrawContext& context, const Visitor& visitor, Rect ro
   auto columns = columnsOf(row);
   const std::array<Phrase, 6> texts{visitor.id,
                                     positionText(record.block(), context.trace().grid),
-                                    positionText(record.thread(), context.scene().block),
+                                    positionText(record.thread(), context.trace().block),
                                     record.x,
                                     record.y,
                                     record.index};

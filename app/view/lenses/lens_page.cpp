@@ -1,7 +1,6 @@
 #include "app/view/lenses/lens_page.h"
 
 #include "app/base/text.h"
-#include "app/view/kernel/pictures.h"
 #include "app/view/lenses/charts.h"
 #include "app/view/text_layout.h"
 
@@ -31,7 +30,8 @@ Words warpWords(const DrawContext& context, const LensData& data) {
 Words sectorWords(const DrawContext& context, const LensData& data) {
   Words words{summaryOf(data.warps->stores)};
   if (data.warp) words.detail = "{0}."_t(nameOf(context.trace(), *data.warp)).then(storeOf(*data.warp));
-  if (const std::optional<StoreCensus>& loads = data.warps->loads; loads && data.warp && showsReads(context)) {
+  if (const std::optional<RequestCounts>& loads = data.warps->loads;
+      loads && data.warp && context.trace().shown.reads) {
     words = {"All loads: {0} {0|request|requests}, {1} {1|sector|sectors}."_t(grouped(loads->requests),
                                                                               grouped(loads->sectors)),
              "{0}: its first load from this buffer touches {1} {1|sector|sectors}."_t(

@@ -1,4 +1,3 @@
-#include "app/view/kernel/pictures.h"
 #include "app/view/lenses/lens_plots.h"
 #include "app/view/markings.h"
 
@@ -25,7 +24,7 @@ void SectorStrip::draw(Canvas& canvas, const DrawContext& context, const Viewpor
   if (context.concealed) return;
   const double em = context.em;
   const Rect shown = viewport.shown();
-  const Count size = elementBytes(context);
+  const Count size = context.elementBytes();
   const auto span = [&](Count first, Count count, double top, double height) {
     const Rect cells = viewport.toCanvas(Rect::at(Vec2(first, 0) / Vec2(size, 1), Vec2(count, 1) / Vec2(size, 1)));
     const double width = std::max(cells.w + em / 20, em * 0.12);

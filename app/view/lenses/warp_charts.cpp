@@ -1,6 +1,5 @@
 #include <bit>
 
-#include "app/view/kernel/pictures.h"
 #include "app/view/legend.h"
 #include "app/view/lenses/axes.h"
 #include "app/view/lenses/charts.h"
@@ -79,7 +78,7 @@ void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& wa
   const double em = context.em;
   const Color used = context.palette.accent;
   const Color unused = context.palette.fieldHover;
-  const std::vector<LegendEntry> key{{Cell::of(used), showsReads(context) ? "byte read"_t : "byte written"_t},
+  const std::vector<LegendEntry> key{{Cell::of(used), context.trace().shown.reads ? "byte read"_t : "byte written"_t},
                                      {Cell::of(unused), "moved for nothing"_t}};
   const Rect room = roomAboveKey(canvas, context, key, area);
 
@@ -103,7 +102,7 @@ void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& wa
     for (int byte = 0; byte < kSectorBytes; ++byte) {
       const Rect rect{row.x + width * byte, row.y, width - (width > em * 0.4 ? em / 15 : 0), row.h};
       canvas.fill(rect, sector.bytes >> byte & 1 ? used : unused);
-      if (thread && thread->record.writes() && thread->record.index * elementBytes(context) == first + byte)
+      if (thread && thread->record.writes() && thread->record.index * context.elementBytes() == first + byte)
         selection = rect;
     }
   }

@@ -39,7 +39,7 @@ Phrase WarpMap::title() const { return "Warps on the map"_t; }
 
 std::vector<LegendEntry> WarpMap::legend(const DrawContext& context) const {
   if (context.concealed) return {};
-  const WarpCensus& warps = data_.warps->warps;
+  const WarpCounts& warps = data_.warps->warps;
   return {{cellOf(context.palette, WarpKind::uniform), "{0} uniform"_t(grouped(warps.uniform))},
           {cellOf(context.palette, WarpKind::divergent), "{0} divergent"_t(grouped(warps.divergent))},
           {cellOf(context.palette, WarpKind::idle), "{0} idle {0|warp|warps}"_t(grouped(warps.idle))}};
@@ -47,7 +47,7 @@ std::vector<LegendEntry> WarpMap::legend(const DrawContext& context) const {
 
 FieldStyle WarpMap::fieldStyle(const DrawContext& context, const Viewport& viewport) const {
   FieldStyle style = CoveragePlot::fieldStyle(context, viewport);
-  const Count rowsOfWarp = context.scene().coords == Coords::flat ? 1 : ceilDivide(kWarpSize, context.scene().block.x);
+  const Count rowsOfWarp = context.trace().blocksAreRuns ? 1 : ceilDivide(kWarpSize, context.trace().block.x);
   const bool outlined = viewport.cell.y * static_cast<double>(rowsOfWarp) > context.em * 0.4 && !context.concealed;
   style.variant |= outlined ? kOutlinedVariant : kVariant;
   if (outlined) style.accentColor = context.palette.text.faded(0.6);
@@ -67,9 +67,9 @@ Sample WarpMap::sample(const DrawContext& context, const FieldStyle& style, cons
   WarpKind kind = data_.warps->kinds[*warp];
   // Divergence lies along the image's edges, which a merged patch must not lose.
   const Count last = (Count{1} << patch.level) - 1;
-  if (last > 0 && context.scene().contains(at)) {
-    const Point corner{std::min(at.x + last, context.scene().width - 1),
-                       std::min(at.y + last, context.scene().height - 1)};
+  if (last > 0 && context.shape().contains(at)) {
+    const Point corner{std::min(at.x + last, context.shape().width - 1),
+                       std::min(at.y + last, context.shape().rows() - 1)};
     if (const std::optional<Count> other = warpAt(context, corner)) kind = std::max(kind, data_.warps->kinds[*other]);
   }
   const Color fill = cellOf(context.palette, kind, outlined && *warp % 2 == 1).fill();

@@ -1,0 +1,24 @@
+#include "app/base/zeroed.h"
+
+#include <cstdlib>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace gridlens {
+
+std::shared_ptr<void> zeroedBytes(std::size_t bytes) {
+  void* memory = std::calloc(bytes + 1, 1);
+  if (!memory) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  // Faulting in small pages takes longer than a launch takes to fill them.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  void* inner = memory;
+  if (std::align(kHugePage, kHugePage, inner, bytes)) madvise(inner, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+  return {memory, [](void* taken) { std::free(taken); }};
+}
+
+}  // namespace gridlens

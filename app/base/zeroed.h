@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace gridlens {
+
+std::shared_ptr<void> zeroedBytes(std::size_t bytes);
+
+// Zeros that cost no memory until they are written. Throws std::bad_alloc.
+template <class T>
+std::shared_ptr<T> zeroedArray(std::size_t count) {
+  return std::static_pointer_cast<T>(zeroedBytes(count * sizeof(T)));
+}
+
+}  // namespace gridlens

@@ -1,0 +1,115 @@
+#include "app/engine/kernel/launcher.h"
+
+#include <algorithm>
+
+#include "app/base/files.h"
+#include "app/engine/kernel/compiler.h"
+#include "app/engine/ptx_gpu.h"
+#include "app/model/guess/channels.h"
+#include "app/ptx/cpu/run.h"
+
+namespace gridlens {
+namespace {
+
+ptx::Extent extentOf(Dim3 size) { return {size.x, size.y, size.z}; }
+
+ptx::Launch launchOf(const Scene& scene, const KernelLaunch& kernel) {
+  const Binding& binding = kernel.binding;
+  ptx::Launch launch{kernel.program->module,  kernel.program->numberOf(*kernel.signature),     extentOf(binding.grid),
+                     extentOf(binding.block), static_cast<std::uint32_t>(binding.sharedBytes), binding.parameterBytes};
+  if (scene.kernel.timeLimit) launch.limits.time.emplace(*scene.kernel.timeLimit);
+  return launch;
+}
+
+void requireSupported(const KernelLaunch& kernel) {
+  try {
+    ptx::checkSupported(kernel.program->module, kernel.program->numberOf(*kernel.signature));
+  } catch (const BadInput& error) {
+    throw fileError(kernel.source().path, error.message());
+  }
+}
+
+std::vector<Projection> projectionsOf(const Binding& binding, Follow follow) {
+  std::vector<Projection> projections{{binding.output}, binding.shown};
+  for (int buffer = 0; follow == Follow::everyBuffer && buffer < std::ssize(binding.buffers); ++buffer) {
+    projections.insert(projections.end(), {{buffer, false}, {buffer, true}});
+  }
+  return projections;
+}
+
+// Fills in what the kernel did, and gives the memory that it has left.
+Task<ptx::Device> execute(const Scene& scene, KernelLaunch& kernel, bool onGpu, Follow follow, std::stop_token stop) {
+  const bool refused = refusalOf(scene, kernel).has_value();
+  kernel.result = {};
+  kernel.observed.reset();
+  ptx::Device device = deviceFor(scene, kernel.binding);
+  if (refused) co_return device;
+  const auto start = std::chrono::steady_clock::now();
+  const auto setup = std::make_shared<const ptx::Setup>(launchOf(scene, kernel), std::move(device));
+  const auto observed =
+      std::make_shared<Observations>(*setup, kernel.binding.buffers, projectionsOf(kernel.binding, follow));
+  const ptx::MakeObservers observers = [&] { return observed->observers(); };
+  kernel.result = co_await (onGpu ? ptx::runOnGpu : ptx::runOnCpu)(setup, observers, stop);
+  kernel.observed = observed;
+  kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  co_return setup->device;
+}
+
+}  // namespace
+
+struct KernelLauncher::Finished {
+  Inputs inputs;  // as first guessed
+  SeenChannels channels;
+  KernelLaunch kernel;
+  ptx::Device device;
+};
+
+std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Inputs& inputs,
+                                                                     const std::vector<Projection>& wanted) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(finished_, [](const auto& each) { return each.expired(); });
+  for (const auto& each : finished_) {
+    std::shared_ptr<const Finished> known = each.lock();
+    const auto isKept = [&](Projection one) {
+      return one.buffer < 0 || known->kernel.observed->coverage.contains(one);
+    };
+    if (known && known->inputs == inputs && std::ranges::all_of(wanted, isKept)) return known;
+  }
+  return nullptr;
+}
+
+Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow, std::stop_token stop) {
+  const TaskProgress compiling{"Compiling with nvcc…"_t};
+  co_yield compiling;
+  KernelLaunch kernel{loadProgram(scene.kernel, stop)};
+  const std::shared_ptr<const KernelProgram> program = kernel.program;
+  try {
+    kernel.signature = &findKernel(*program, scene.kernel.entry);
+    requireSupported(kernel);
+    const Binding& binding = kernel.binding = bindKernel(scene, *program, *kernel.signature);
+    Inputs inputs{program,       kernel.signature,    binding.buffers, binding.parameterBytes, binding.grid,
+                  binding.block, binding.sharedBytes, scene.input,     scene.kernel.timeLimit, engine.onGpu};
+    std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
+    if (!finished) {
+      ptx::Device device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
+      const SeenChannels channels = channelsSeenIn(traceOf(scene, kernel, device, engine));
+      if (!channels.empty()) {
+        kernel.binding = bindKernel(scene, *program, *kernel.signature, channels);
+        device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
+      }
+      if (!kernel.observed) co_return traceOf(scene, kernel, device, engine);
+      finished = std::make_shared<const Finished>(std::move(inputs), channels, kernel, device);
+      const std::scoped_lock lock(mutex_);
+      finished_.push_front(finished);
+    }
+    kernel = finished->kernel;
+    kernel.binding = bindKernel(scene, *program, *kernel.signature, finished->channels);
+    // The trace keeps all of it alive.
+    kernel.observed = {finished, finished->kernel.observed.get()};
+    co_return traceOf(scene, kernel, finished->device, engine);
+  } catch (const BadInput& error) {
+    throw KernelError(error.message(), program);
+  }
+}
+
+}  // namespace gridlens

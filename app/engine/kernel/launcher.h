@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "app/base/task.h"
+#include "app/model/kernel/launch.h"
+
+namespace gridlens {
+
+// Whose coverage a launch keeps besides the output's. With every buffer's, showing another needs no new launch.
+enum class Follow : std::uint8_t { shown, everyBuffer };
+
+// Compiles, if it must, and launches a scene's own kernel. While a Trace is alive, a scene that comes to the same
+// launch gets its results again. Safe to call from several threads.
+class KernelLauncher {
+ public:
+  Task<Trace> start(Scene scene, Provenance engine, Follow follow, std::stop_token stop);
+
+ private:
+  // All that decides what a launch does.
+  struct Inputs {
+    std::shared_ptr<const KernelProgram> program;
+    const Signature* signature;
+    std::vector<Buffer> buffers;
+    std::vector<std::uint8_t> parameters;
+    Dim3 grid;
+    Dim3 block;
+    Count sharedBytes;
+    Input pixels;
+    std::optional<double> timeLimit;
+    bool onGpu;
+
+    bool operator==(const Inputs&) const = default;
+  };
+  struct Finished;
+
+  std::shared_ptr<const Finished> find(const Inputs& inputs, const std::vector<Projection>& wanted);
+
+  std::mutex mutex_;
+  std::list<std::weak_ptr<const Finished>> finished_;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/model/trace.h"
+
+namespace gridlens {
+
+// How many elements are of one kind, and the first of them in row order.
+struct ElementGroup {
+  Count count = 0;
+  Point first;
+};
+
+// Leaves out the padding of rows.
+struct CoverageCounts {
+  Count total = 0;
+  Count covered = 0;
+  ElementGroup missed;
+  ElementGroup duplicate;
+  // The missed elements again, by cause.
+  ElementGroup withoutThread;
+  ElementGroup ownerWroteElsewhere;
+  ElementGroup ownerLeft;
+  ElementGroup partly;
+};
+
+CoverageCounts countCoverage(const Trace& trace, Projection projection, const std::stop_token& stop = {});
+
+}  // namespace gridlens

@@ -1,0 +1,108 @@
+#include "app/model/kernel/launch.h"
+
+#include "app/base/text.h"
+#include "app/model/kernel/recording.h"
+#include "app/model/warps.h"
+
+namespace gridlens {
+namespace {
+
+Tally tallyOf(const Trace& trace, const Observations& observed) {
+  Tally tally;
+  const Count warps = warpsPerBlock(trace);
+  for (Count block = 0; block < volume(trace.grid); ++block) {
+    const ptx::BlockStart start{block, static_cast<std::uint32_t>(trace.threadsPerBlock())};
+    for (std::uint32_t warp = 0; warp < warps; ++warp) {
+      const auto [active, outside] = observed.bounds.ofWarp(block * warps + warp);
+      const auto add = [&](ThreadGroup& group, ptx::LaneMask lanes) {
+        if (lanes == 0) return;
+        group.merge({static_cast<std::uint32_t>(std::popcount(lanes)),
+                     static_cast<std::uint32_t>(start.threadAt(warp, std::countr_zero(lanes)))});
+      };
+      add(tally.idle, start.lanesOf(warp) & ~active);
+      add(tally.valid, active & ~outside);
+      add(tally.outOfBounds, outside);
+    }
+  }
+  if (const Buffer* shown = trace.shownBuffer()) {
+    const Count furthest =
+        std::clamp<Count>(observed.coverage.at(trace.shown).furthestElement(), shown->count() - 1, INT32_MAX);
+    tally.reach(static_cast<int>(shown->shape.width - 1), static_cast<int>(shown->shape.pixelOf(furthest).y),
+                static_cast<int>(furthest));
+  }
+  return tally;
+}
+
+}  // namespace
+
+Observations::Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers,
+                           const std::vector<Projection>& followed)
+    : bounds(setup), requests(setup.warps()) {
+  for (const Projection projection : followed) {
+    if (projection.buffer < 0) continue;
+    const Buffer& buffer = buffers[projection.buffer];
+    const Count bytes = std::max(buffer.bytes(), setup.device.allocations[projection.buffer].size);
+    coverage.try_emplace(projection, projection.buffer, projection.reads, bytes, buffer.type.bytes);
+  }
+}
+
+ptx::Observers Observations::observers() {
+  ptx::Observers observers;
+  observers.push_back(bounds.observer());
+  observers.push_back(requests.observer());
+  for (auto& [projection, each] : coverage) observers.push_back(each.observer());
+  return observers;
+}
+
+std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch) {
+  const Binding& binding = launch.binding;
+  Scene shape;
+  shape.block = binding.block;
+  shape.setGrid(GridRule::byHand, binding.grid);
+  if (std::optional<Refusal> refusal = refusalOf(shape)) {
+    if (volume(binding.block) > kMostThreadsPerBlock && scene.gridRule == GridRule::byHand &&
+        volume(binding.grid) % kWarpSize == 0 && volume(binding.grid) <= kMostThreadsPerBlock) {
+      refusal->why = refusal->why.then("The grid and the block may be swapped: the order is <<<grid, block>>>."_t);
+    }
+    return refusal;
+  }
+  const ptx::Entry& entry = launch.entry();
+  const auto sizeOf = [](const ptx::Extent& size) { return Dim3{size[0], size[1], size[2]}; };
+  if (entry.requiredBlock && sizeOf(*entry.requiredBlock) != binding.block) {
+    return Refusal{"The kernel was compiled for blocks of {0}."_t(sizeText(sizeOf(*entry.requiredBlock))), true};
+  }
+  if (entry.largestBlock && volume(sizeOf(*entry.largestBlock)) < volume(binding.block)) {
+    return Refusal{"Its __launch_bounds__ allow {0} threads a block."_t(volume(sizeOf(*entry.largestBlock))), true};
+  }
+  if (binding.sharedBytes + entry.sharedBytes > ptx::kMostSharedBytes) {
+    return Refusal{"{0} bytes of shared memory are over the limit of {1}."_t(
+                       grouped(binding.sharedBytes + entry.sharedBytes), grouped(ptx::kMostSharedBytes)),
+                   true};
+  }
+  if (volume(binding.grid) > kMostThreads / volume(binding.block)) {
+    throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
+        sizeText(binding.grid), volume(binding.block), grouped(kMostThreads)));
+  }
+  return std::nullopt;
+}
+
+Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance) {
+  const Binding& binding = launch.binding;
+  Trace trace{scene, std::move(provenance), refusalOf(scene, launch), binding.grid, binding.block, binding.sharedBytes};
+  trace.buffers = binding.buffers;
+  for (std::size_t i = 0; i < device.allocations.size(); ++i) {
+    if (device.allocations[i].size >= trace.buffers[i].bytes()) trace.buffers[i].values = device.allocations[i].data;
+  }
+  trace.output = binding.output;
+  trace.shown = binding.shown;
+  trace.blocksAreRuns = launch.signature->axes == 1 && trace.shape().rows() > 1;
+  if (!trace.refusal) {
+    trace.threads = trace.records = volume(trace.grid) * trace.threadsPerBlock();
+    trace.tally = tallyOf(trace, *launch.observed);
+  }
+  trace.recording = kernelRecording();
+  trace.kernel = std::make_shared<const KernelLaunch>(std::move(launch));
+  return trace;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/model/guess/binding.h"
+#include "app/model/limits.h"
+#include "app/ptx/observers/bounds.h"
+#include "app/ptx/observers/coverage.h"
+#include "app/ptx/observers/requests.h"
+
+namespace gridlens {
+
+// What the observers of one launch have kept. A new check is one more member, and a line in observers().
+struct Observations {
+  Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers, const std::vector<Projection>& followed);
+  ptx::Observers observers();
+
+  ptx::Bounds bounds;
+  ptx::Requests requests;
+  std::map<Projection, ptx::Coverage> coverage;
+};
+
+// A kernel of the user's own, its arguments, and what it did.
+struct KernelLaunch {
+  std::shared_ptr<const KernelProgram> program;
+  const Signature* signature = nullptr;
+  Binding binding;
+  // All three are empty if the launch was refused.
+  ptx::Result result;
+  std::shared_ptr<const Observations> observed;
+  double seconds = 0;
+
+  const ptx::Entry& entry() const { return program->module.entries[program->numberOf(*signature)]; }
+  const SourceFile& source() const { return program->sources[signature->place.file]; }
+  // "blur.cu:12"
+  std::string lineText(std::uint32_t line) const {
+    return program->placeText({signature->place.file, static_cast<int>(line)});
+  }
+};
+
+// Why CUDA would refuse the launch, if it would. Throws BadInput if it is too large for gridlens.
+std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch);
+// `device` holds the buffers as the launch has left them.
+Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance);
+
+}  // namespace gridlens

@@ -1,0 +1,292 @@
+#include "app/ptx/cpu/interpreter.h"
+
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+namespace gridlens::ptx {
+namespace {
+
+// Lanes that have polled this often may be waiting for others, which then get their turn. So may lanes that only
+// load, for this long.
+constexpr std::uint32_t kPollsPerTurn = 32;
+constexpr std::uint64_t kStepsPerTurn = 1 << 22;
+constexpr std::uint32_t kStepsBetweenChecks = 4096;
+// Without a limit for the block, an endless loop around a barrier would take 32 times as long to end.
+constexpr std::uint64_t kBlockStepsPerThreadStep = 4;
+
+std::atomic<std::uint32_t> fences;
+
+Word specialRegister(const Launch& launch, Word which, std::uint32_t thread) {
+  const auto& [x, y, z] = launch.block;
+  const std::uint32_t lane = thread % kLanes;
+  const std::uint32_t own = 1U << lane;
+  // In the order of kSpecialRegisters. blockIdx is set for each block.
+  const std::array<std::uint32_t, kSpecialRegisters.size()> values{thread % x,
+                                                                   thread / x % y,
+                                                                   thread / x / y,
+                                                                   0,
+                                                                   0,
+                                                                   0,
+                                                                   x,
+                                                                   y,
+                                                                   z,
+                                                                   launch.grid[0],
+                                                                   launch.grid[1],
+                                                                   launch.grid[2],  //
+                                                                   lane,
+                                                                   thread / kLanes,
+                                                                   own,
+                                                                   own - 1,
+                                                                   2 * own - 1,
+                                                                   ~(2 * own - 1),
+                                                                   ~(own - 1),
+                                                                   0,
+                                                                   1,
+                                                                   64,
+                                                                   launch.dynamicSharedBytes};
+  return values[which];
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& device, Observers observers,
+                         std::atomic<std::uint32_t>& printsMade)
+    : setup_(setup),
+      plan_(plan),
+      observers_(std::move(observers)),
+      faults_{setup.program},
+      memory_(setup, device, observers_, faults_),
+      steps_(plan.steps),
+      warps_((setup.threadsPerBlock + kLanes - 1) / kLanes),
+      printsMade_(printsMade) {
+  std::vector<Step> prologue = plan.prologue;
+  for (std::vector<Step>* list : {&prologue, &steps_}) {
+    for (Step& step : *list) {
+      if (step.instruction->op >= Op::load) step.site = memory_.addSite(*step.instruction);
+    }
+  }
+  registers_.resize(std::size_t{plan.cells} * warps_.size());
+  for (std::uint32_t number = 0; number < warps_.size(); ++number) {
+    Warp& warp = warps_[number] = {&registers_[std::size_t{number} * plan.cells], number};
+    setUp(warp);
+    for (const Step& step : prologue) step.handler(step, warp.registers, kAllLanes);
+  }
+}
+
+void Interpreter::setUp(Warp& warp) {
+  for (SlotId id = 0; id < plan_.locations.size(); ++id) {
+    const Slot& slot = setup_.program.slots[id];
+    if (slot.kind == Slot::reg || plan_.locations[id].at == kZeroRow) continue;
+    if (slot.text.starts_with("%ctaid")) blockIdxSlots_[slot.text.back() - 'x'] = id;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const bool special = slot.kind == Slot::special;
+      plan_.locations[id].write(
+          warp.registers, lane,
+          special ? specialRegister(setup_.launch, slot.value, warp.number * kLanes + lane) : slot.value);
+    }
+  }
+}
+
+void Interpreter::start(std::int64_t block) {
+  block_ = {block, setup_.threadsPerBlock};
+  liveThreads_ = block_.threads;
+  waitingThreads_ = stuckWarps_ = memory_.warp = 0;
+  blockSteps_ = clock_ = 0;
+  barriers_ = {};
+  turn_ = {};
+  memory_.startBlock(block_);
+  for (const auto& observer : observers_) observer->running = block_;
+  const Extent& grid = setup_.launch.grid;
+  const std::array index{block % grid[0], block / grid[0] % grid[1], block / grid[0] / grid[1]};
+  for (Warp& warp : warps_) {
+    warp.live = block_.lanesOf(warp.number);
+    warp.steps = 0;
+    warp.groups.assign(1, {warp.live});
+    std::fill(warp.registers + plan_.firstCleared, warp.registers + plan_.endCleared, 0);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (blockIdxSlots_[axis] == kNoSlot) continue;
+      std::fill_n(warp.registers + plan_.locations[blockIdxSlots_[axis]].at, kLanes, static_cast<Cell>(index[axis]));
+    }
+  }
+}
+
+Interpreter::Status Interpreter::run(std::uint64_t steps) {
+  const std::uint64_t limit = setup_.launch.limits.steps;
+  for (const std::uint64_t pauseAt = blockSteps_ + steps; liveThreads_ > 0;) {
+    if (blockSteps_ >= pauseAt) return Status::running;
+    Warp& warp = warps_[memory_.warp];
+    if (const std::optional<Group> group = pick(warp)) {
+      stuckWarps_ = 0;
+      runGroup(warp, *group);
+      if (warp.live != 0 && (warp.steps > limit || blockSteps_ > kBlockStepsPerThreadStep * limit)) {
+        return Status::outOfSteps;
+      }
+      continue;
+    }
+    bool yielded = false;
+    for (Group& group : warp.groups) {
+      if (group.wait != Wait::yielded) continue;
+      group.wait = Wait::none;
+      yielded = true;
+    }
+    stuckWarps_ = yielded ? 0 : stuckWarps_ + 1;
+    if (stuckWarps_ > warps_.size()) break;
+    turn_ = {};
+    if (++memory_.warp < warps_.size()) continue;
+    memory_.warp = 0;
+    if (yielded) std::this_thread::yield();  // another block may hold what they wait for
+  }
+  return Status::ended;
+}
+
+void Interpreter::end(FaultKind kind) {
+  for (const auto& observer : observers_) observer->endBlock();
+  if (liveThreads_ == 0) return;
+  const auto waits = [](const Group& group) { return group.wait >= Wait::barrier; };
+  const Warp* warp = &warps_[memory_.warp];
+  if (kind == FaultKind::deadlock || warp->live == 0) {
+    warp = &*std::ranges::find_if(warps_, [](const Warp& each) { return each.live != 0; });
+  }
+  const Group group = std::ranges::min(
+      warp->groups, {}, [&](const Group& each) { return std::pair(waits(each), std::countr_zero(each.lanes)); });
+  const Segment& segment = plan_.segments[group.segment];
+  faults_.report(kind, block_.threadAt(warp->number, std::countr_zero(group.lanes)),
+                 waits(group) ? *segment.control : *segment.first);
+}
+
+// The deepest call first, and there the lowest rank: lanes that are behind catch up, and the warp joins again.
+inline std::optional<Interpreter::Group> Interpreter::pick(Warp& warp) const {
+  const auto orderOf = [&](const Group& group) {
+    return std::tuple(~group.frame, plan_.segments[group.segment].first->rank, group.segment);
+  };
+  Group* best = nullptr;
+  for (Group& group : warp.groups) {
+    if (group.wait == Wait::none && (!best || orderOf(group) < orderOf(*best))) best = &group;
+  }
+  if (!best) return std::nullopt;
+  const Group picked = std::exchange(*best, warp.groups.back());
+  warp.groups.pop_back();
+  return picked;
+}
+
+void Interpreter::park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait wait) const {
+  if (lanes == 0) return;
+  const Cell frame = warp.registers[plan_.locations[kFrameSlot].at + std::countr_zero(lanes)];
+  for (Group& group : warp.groups) {
+    if (group.segment != segment || group.frame != frame || std::max(group.wait, wait) >= Wait::barrier) continue;
+    group.lanes |= lanes;
+    group.wait = std::min(group.wait, wait);
+    return;
+  }
+  warp.groups.push_back({lanes, segment, frame, wait});
+}
+
+inline bool Interpreter::mustYield() {
+  if (turn_.polls < kPollsPerTurn && turn_.steps < kStepsPerTurn) return false;
+  const Turn last = std::exchange(turn_, {});
+  return last.polls >= kPollsPerTurn || (last.loaded && !last.stored);
+}
+
+// Runs until the group splits, waits, or may meet other lanes.
+inline void Interpreter::runGroup(Warp& warp, Group group) {
+  Cell* const registers = warp.registers;
+  const LaneMask lanes = group.lanes;
+  const bool alone = std::ranges::all_of(warp.groups, [](const Group& other) { return other.wait >= Wait::barrier; });
+  std::uint32_t cost = 0;
+  for (std::uint32_t at = group.segment;;) {
+    const Segment& segment = plan_.segments[at];
+    for (const Step *step = steps_.data() + segment.firstStep, *end = steps_.data() + segment.endStep; step != end;
+         ++step) {
+      step->handler(*step, registers, lanes);
+    }
+    cost += segment.cost;
+    turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
+             turn_.stored || segment.stores};
+    const LaneMask taken = segment.control ? lanes & guardOf(*segment.control, plan_.locations.data(), registers) : 0;
+    if (taken != 0 && segment.control->op == Op::branch) {
+      const Wait wait = segment.target <= at && mustYield() ? Wait::yielded : Wait::none;
+      if (taken != lanes || wait != Wait::none) {
+        park(warp, lanes & ~taken, at + 1);
+        park(warp, taken, segment.target, wait);
+        break;
+      }
+      at = segment.target;
+    } else if (taken != 0 && !execute(warp, at, taken)) {
+      park(warp, lanes & ~taken, at + 1);
+      break;
+    } else {
+      ++at;
+    }
+    if (cost >= kStepsBetweenChecks || (!alone && plan_.segments[at].first->isTarget)) {
+      park(warp, lanes, at);
+      break;
+    }
+  }
+  warp.steps += cost;
+  blockSteps_ += cost;
+}
+
+void Interpreter::write(const Warp& warp, SlotId slot, LaneMask lanes, Word value) const {
+  forEachLane(lanes, [&, to = plan_.locations[slot]](int lane) { to.write(warp.registers, lane, value); });
+}
+
+// The instruction that ends a segment. Returns whether the lanes simply go on.
+bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
+  const Instruction& instruction = *plan_.segments[segment].control;
+  switch (instruction.op) {
+    // Each reading is later than the last, so that a loop which waits for the clock ends.
+    case Op::clock: write(warp, instruction.results[0], lanes, ++clock_ * 64); return true;
+    case Op::activeMask: write(warp, instruction.results[0], lanes, lanes); return true;
+    case Op::fence: fences.fetch_add(1); return true;
+    case Op::sleep: return true;
+    case Op::print: print(warp, instruction, lanes); return true;
+    case Op::branchByTable: branchByTable(warp, instruction, lanes); return false;
+    case Op::fault:
+      faults_.report(instruction.variant<FaultKind>(), block_.threadAt(warp.number, std::countr_zero(lanes)),
+                     instruction, read(warp, instruction.sources[0], std::countr_zero(lanes)));
+      [[fallthrough]];
+    case Op::exit: retire(warp, lanes); return false;
+    case Op::barrier: arrive(warp, segment, lanes); return false;
+    default:
+      park(warp, lanes, segment, Wait::collective);
+      resolveCollectives(warp);
+      return false;
+  }
+}
+
+void Interpreter::branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const std::vector<std::uint32_t>& table = setup_.program.tables[instruction.target];
+  const Wait wait = mustYield() ? Wait::yielded : Wait::none;
+  forEachLane(lanes, [&](int lane) {
+    const Word index = read(warp, instruction.sources[0], lane);
+    if (index < table.size() && table[index] != kNowhere)
+      return park(warp, 1U << lane, plan_.segmentAt[table[index]], wait);
+    faults_.report(FaultKind::trap, block_.threadAt(warp.number, lane), instruction);
+    retire(warp, 1U << lane);
+  });
+}
+
+void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (printsMade_.load(std::memory_order_relaxed) > kMostPrints) return;
+  forEachLane(lanes, [&](int lane) {
+    if (printsMade_++ >= kMostPrints) return;
+    PrintCall& call =
+        prints_.emplace_back(block_.threadAt(warp.number, lane), read(warp, instruction.sources[0], lane));
+    const std::span<const std::uint8_t> local = memory_.localOf(lane);
+    const Word start = read(warp, instruction.sources[1], lane) - startOf(Window::local);
+    if (start >= local.size()) return;
+    std::memcpy(call.arguments.data(), &local[start], std::min<Word>(call.arguments.size(), local.size() - start));
+  });
+}
+
+void Interpreter::retire(Warp& warp, LaneMask lanes) {
+  warp.live &= ~lanes;
+  liveThreads_ -= std::popcount(lanes);
+  if (!warp.groups.empty()) resolveCollectives(warp);
+  for (std::size_t number = 0; number < kBarriers && waitingThreads_ > 0; ++number) {
+    if (barriers_[number].arrived > 0) releaseIfComplete(number);
+  }
+}
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <hwy/aligned_allocator.h>
+
+#include <atomic>
+
+#include "app/ptx/cpu/memory.h"
+#include "app/ptx/cpu/plan.h"
+
+namespace gridlens::ptx {
+
+// Runs one block after another on the calling thread. interpreter.cpp schedules lanes and warps, and
+// interpreter_sync.cpp has the instructions that wait for other threads.
+class Interpreter {
+ public:
+  enum class Status : std::uint8_t { running, ended, outOfSteps };
+
+  // `printsMade` counts the calls of printf on all cores.
+  Interpreter(const Setup& setup, const Plan& plan, const Device& device, Observers observers,
+              std::atomic<std::uint32_t>& printsMade);
+
+  void start(std::int64_t block);
+  // Goes on for about this many instructions. Where it pauses makes no difference to what the block does.
+  Status run(std::uint64_t steps);
+  // Ends the block. One that still has threads gets the fault, at a thread that could have gone on.
+  void end(FaultKind kind);
+
+  std::uint64_t steps() const { return blockSteps_; }
+  const Observers& observers() const { return observers_; }
+  const FaultSites& faults() const { return faults_.sites; }
+  std::vector<PrintCall>& prints() { return prints_; }
+
+ private:
+  enum class Wait : std::uint8_t { none, yielded, barrier, collective };
+  // Lanes at one place in one call. While they wait for others, the place is the segment that they have just ended.
+  struct Group {
+    LaneMask lanes = 0;
+    std::uint32_t segment = 0;
+    Cell frame = 0;
+    Wait wait = Wait::none;
+    std::uint8_t barrier = 0;
+  };
+  struct Warp {
+    Cell* registers = nullptr;
+    std::uint32_t number = 0;
+    LaneMask live = 0;
+    std::uint64_t steps = 0;
+    std::vector<Group> groups;  // all live lanes but those that run
+  };
+  struct Barrier {
+    std::uint32_t arrived = 0;
+    std::uint32_t expected = 0;  // or 0 for all
+    std::uint32_t trues = 0;
+  };
+  // What the warp whose turn it is has done since it last let others run.
+  struct Turn {
+    std::uint64_t steps = 0;
+    std::uint32_t polls = 0;
+    bool loaded = false;
+    bool stored = false;
+  };
+
+  void setUp(Warp& warp);
+  std::optional<Group> pick(Warp& warp) const;
+  void park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait wait = Wait::none) const;
+  void runGroup(Warp& warp, Group group);
+  bool mustYield();
+  bool execute(Warp& warp, std::uint32_t segment, LaneMask lanes);
+  void branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes);
+  void print(const Warp& warp, const Instruction& instruction, LaneMask lanes);
+  void retire(Warp& warp, LaneMask lanes);
+  Word read(const Warp& warp, SlotId slot, int lane) const { return plan_.locations[slot].read(warp.registers, lane); }
+  void write(const Warp& warp, SlotId slot, LaneMask lanes, Word value) const;
+
+  void arrive(Warp& warp, std::uint32_t segment, LaneMask lanes);
+  void releaseIfComplete(std::size_t number);
+  void resolveCollectives(Warp& warp);
+  void exchange(Warp& warp, LaneMask members, const std::array<std::uint32_t, kLanes>& segments);
+
+  const Setup& setup_;
+  const Plan& plan_;
+  Observers observers_;
+  FaultLog faults_;
+  Memory memory_;
+  std::vector<Step> steps_;
+  hwy::AlignedVector<Cell> registers_;
+  std::vector<Warp> warps_;
+  std::array<SlotId, 3> blockIdxSlots_{};
+  std::atomic<std::uint32_t>& printsMade_;
+  std::vector<PrintCall> prints_;
+
+  BlockStart block_;
+  std::array<Barrier, kBarriers> barriers_;
+  std::uint32_t waitingThreads_ = 0;  // that have arrived at any barrier
+  std::uint32_t liveThreads_ = 0;
+  std::uint64_t blockSteps_ = 0;
+  Turn turn_;
+  std::uint32_t stuckWarps_ = 0;  // in a row
+  Word clock_ = 0;
+};
+
+}  // namespace gridlens::ptx

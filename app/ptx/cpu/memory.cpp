@@ -1,0 +1,214 @@
+#include "app/ptx/cpu/memory.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "app/ptx/arithmetic.h"
+
+namespace gridlens::ptx {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "memory is laid out as on the GPU");
+
+constexpr std::size_t kPatternsKept = 127;
+
+bool fits(Word offset, Word bytes, Word size) { return offset < size && bytes <= size - offset; }
+
+Word startOf(Space space) {
+  return space == Space::shared ? startOf(Window::shared) : space == Space::local ? startOf(Window::local) : 0;
+}
+
+// Blocks on other cores may race for any byte of global memory, so every access is atomic.
+template <class Element>
+void transferAs(const Step& step, Cell* registers, LaneMask lanes, const Memory::Pointers& pointers) {
+  constexpr auto kRelaxed = std::memory_order_relaxed;
+  const Instruction& instruction = *step.instruction;
+  const Type type = instruction.mode.type;
+  const auto elementAt = [&](int lane, int position = 0) {
+    return std::atomic_ref(reinterpret_cast<Element*>(pointers[lane])[position]);
+  };
+  if (instruction.op == Op::atomic) {
+    return forEachLane(lanes, [&](int lane) {
+      const Word operand = step.source(0).read(registers, lane);
+      const Word replacement = step.source(1).read(registers, lane);
+      Element old = pointers[lane] ? elementAt(lane).load() : 0;
+      while (pointers[lane] && !elementAt(lane).compare_exchange_weak(
+                                   old, static_cast<Element>(combine(instruction.mode, old, operand, replacement)))) {
+      }
+      step.result().write(registers, lane, old);
+    });
+  }
+  for (int i = 0; i < instruction.resultCount; ++i) {
+    forEachLane(lanes, [&, to = step.result(i)](int lane) {
+      to.write(registers, lane, pointers[lane] ? type.extend(elementAt(lane, i).load(kRelaxed)) : 0);
+    });
+  }
+  for (int i = 0; i < instruction.sourceCount; ++i) {
+    forEachLane(lanes, [&, from = step.source(i)](int lane) {
+      if (pointers[lane]) elementAt(lane, i).store(static_cast<Element>(from.read(registers, lane)), kRelaxed);
+    });
+  }
+}
+
+}  // namespace
+
+Memory::Memory(const Setup& setup, const Device& device, const Observers& observers, FaultLog& faults)
+    : setup_(setup),
+      device_(device),
+      observers_(observers),
+      faults_(faults),
+      constants_(setup.constants),
+      shared_(setup.sharedBytes / sizeof(Word) + 1),
+      local_(setup.program.localBytes / sizeof(Word) * setup.threadsPerBlock + 1),
+      patterns_(kPatternsKept) {}
+
+AccessSite* Memory::addSite(const Instruction& instruction) {
+  AccessSite& site = *sites_.emplace_back(std::make_unique<AccessSite>(
+      AccessSite{this, instruction.offset, instruction.addressMask, instruction.accessBytes()}));
+  site.lastOfWarp.fill(patterns_.data());
+  return &site;
+}
+
+void Memory::startBlock(const BlockStart& block) {
+  block_ = block;
+  std::ranges::fill(shared_, 0);
+  std::ranges::fill(local_, 0);
+}
+
+std::span<std::uint8_t> Memory::localOf(int lane) {
+  const std::size_t bytes = setup_.program.localBytes;
+  return {reinterpret_cast<std::uint8_t*>(local_.data()) + (warp * kLanes + lane) * bytes, bytes};
+}
+
+std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {
+  return std::span(constants_).first(instruction.op == Op::load ? constants_.size() : 0);
+}
+
+bool Memory::bind(AccessSite& site, const Instruction& instruction, Word address) {
+  const Space space = instruction.space;
+  const auto window = static_cast<Window>(address >> kWindowShift);
+  const auto take = [&](std::span<std::uint8_t> memory, Word start, int allocation = -1) {
+    site.data = memory.data();
+    site.size = std::ssize(memory);
+    site.start = start;
+    site.allocation = allocation;
+    if (allocation < 0) site.observers.clear();
+    return true;
+  };
+  if (space == Space::shared || (space == Space::generic && window == Window::shared)) {
+    return take({reinterpret_cast<std::uint8_t*>(shared_.data()), setup_.sharedBytes},
+                startOf(Window::shared) - startOf(space));
+  }
+  if (space == Space::generic && window == Window::local) return false;
+  if (space == Space::constant || window == Window::constant || device_.allocations.empty()) {
+    return take(constantsFor(instruction), startOf(Window::constant));
+  }
+  const auto number = static_cast<int>(device_.nearest(address));
+  if (number == site.allocation) return true;
+  site.observers.clear();
+  for (const auto& observer : observers_) {
+    if (observer->watches(instruction, number)) site.observers.push_back(observer.get());
+  }
+  return take(device_.allocations[number].bytes(), device_.allocations[number].address, number);
+}
+
+// Each window takes its lanes. Returns those that remain.
+LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
+                                 Pointers& pointers) {
+  const Instruction& instruction = *step.instruction;
+  const Space space = instruction.space;
+  const Word bytes = step.site->bytes;
+  const auto claim = [&](Window window, bool all, FaultKind outside, auto memoryOf) {
+    forEachLane(lanes, [&](int lane) {
+      if (!all && addresses[lane] >> kWindowShift != static_cast<Word>(window)) return;
+      lanes &= ~(1U << lane);
+      const std::span<std::uint8_t> memory = memoryOf(lane);
+      const Word offset = addresses[lane] - startOf(window);
+      if (!fits(offset, bytes, memory.size())) return faults_.report(outside, block_.threadAt(warp, lane), instruction);
+      if ((offset & (bytes - 1)) == 0) pointers[lane] = memory.data() + offset;
+    });
+  };
+  if (space == Space::shared || space == Space::generic) {
+    const std::span memory(reinterpret_cast<std::uint8_t*>(shared_.data()), setup_.sharedBytes);
+    claim(Window::shared, space == Space::shared, FaultKind::outsideShared, [&](int) { return memory; });
+  }
+  if (space == Space::local || space == Space::generic) {
+    claim(Window::local, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
+      const Word end = step.locations[kFrameSlot].read(registers, lane) + instruction.frameBytes;
+      return localOf(lane).first(instruction.op == Op::atomic ? 0 : std::min<Word>(end, setup_.program.localBytes));
+    });
+  }
+  claim(Window::constant, space == Space::constant || device_.allocations.empty(), FaultKind::outsideConstant,
+        [&](int) { return constantsFor(instruction); });
+  return lanes;
+}
+
+void Memory::locateInAllocations(const Instruction& instruction, LaneMask lanes, LaneMask misaligned,
+                                 const Addresses& addresses, Pointers& pointers) {
+  const std::uint32_t bytes = instruction.accessBytes();
+  while (lanes != 0) {
+    const Word first = addresses[std::countr_zero(lanes)];
+    const auto number = static_cast<int>(device_.nearest(first));
+    const Allocation& allocation = device_.allocations[number];
+    AddressPattern::Offsets offsets{};
+    LaneMask here = 0;
+    LaneMask outside = 0;
+    forEachLane(lanes, [&](int lane) {
+      if (static_cast<int>(device_.nearest(addresses[lane])) != number) return;
+      here |= 1U << lane;
+      offsets[lane] = asSigned(addresses[lane] - first);
+      outside |= LaneMask{!fits(addresses[lane] - allocation.address, bytes, allocation.size)} << lane;
+    });
+    lanes &= ~here;
+    AddressPattern pattern;
+    pattern.set(here, offsets, bytes);
+    const AccessEvent event{instruction, pattern, asSigned(first - allocation.address),
+                            number,      warp,    here & ~outside & ~misaligned,
+                            outside};
+    for (const auto& observer : observers_) {
+      if (observer->watches(instruction, number)) observer->access(event);
+    }
+    forEachLane(event.performed, [&](int lane) { pointers[lane] = allocation.data.get() + event.offset(lane); });
+  }
+}
+
+void Memory::accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
+  const Instruction& instruction = *step.instruction;
+  const Word bytes = step.site->bytes;
+  const Location base = step.locations[instruction.base];
+  Pointers pointers{};
+  if (instruction.op == Op::loadParameter) {
+    pointers.fill(constants_.data() + instruction.offset);
+  } else if (instruction.op == Op::loadFrame || instruction.op == Op::storeFrame) {
+    // A group of lanes has one frame. Only a return site that the kernel has overwritten can move it out of bounds.
+    const Word offset = base.read(registers, std::countr_zero(lanes)) + instruction.offset;
+    if (fits(offset, bytes, setup_.program.localBytes)) {
+      forEachLane(lanes, [&](int lane) { pointers[lane] = localOf(lane).data() + offset; });
+    }
+  } else {
+    Addresses addresses;
+    LaneMask misaligned = 0;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      addresses[lane] =
+          ((base.read(registers, lane) + instruction.offset) & instruction.addressMask) + startOf(instruction.space);
+      misaligned |= LaneMask{(addresses[lane] & (bytes - 1)) != 0} << lane;
+    }
+    if (const LaneMask wrong = lanes & misaligned; wrong != 0) {
+      faults_.report(FaultKind::misaligned, block_.threadAt(warp, std::countr_zero(wrong)), instruction);
+    }
+    locateInAllocations(instruction, locateInWindows(step, registers, lanes, addresses, pointers), misaligned,
+                        addresses, pointers);
+  }
+  transfer(step, registers, lanes, pointers);
+}
+
+void Memory::transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers) {
+  switch (step.instruction->mode.type.bytes()) {
+    case 1: return transferAs<std::uint8_t>(step, registers, lanes, pointers);
+    case 2: return transferAs<std::uint16_t>(step, registers, lanes, pointers);
+    case 4: return transferAs<std::uint32_t>(step, registers, lanes, pointers);
+    default: return transferAs<std::uint64_t>(step, registers, lanes, pointers);
+  }
+}
+
+}  // namespace gridlens::ptx

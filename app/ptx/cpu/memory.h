@@ -1,0 +1,97 @@
+#pragma once
+
+// The loads, stores and atomics of the block that one core runs. simd_memory.cpp takes a warp whose lanes all lie in
+// one piece of memory; memory.cpp takes the rest, a lane at a time.
+
+#include "app/ptx/cpu/registers.h"
+#include "app/ptx/events.h"
+#include "app/ptx/setup.h"
+
+namespace gridlens::ptx {
+
+// A pattern of addresses, and how to move it with vectors.
+struct KnownPattern {
+  alignas(64) std::array<Cell, kLanes> relative{};  // 0 in lanes that take no part
+  alignas(64) std::array<Cell, kLanes> picks{};     // from the vector that is loaded at the lane's `start`
+  LaneMask lanes = 0;
+  LaneMask consecutive = 0;  // vectors that one store can write
+  std::uint32_t bytes = 0;
+  Cell lowBits = 0;  // all offsets or-ed, to check their alignment
+  std::int64_t lowest = 0;
+  std::int64_t highest = 0;
+  std::int64_t loadedEnd = 0;  // how far the vectors reach; beyond any memory if they cannot serve
+  std::array<std::int32_t, kLanes> starts{};
+  AddressPattern pattern;
+};
+
+class Memory;
+
+// One instruction, and the piece of memory that it used last.
+struct AccessSite {
+  Memory* memory = nullptr;
+  Word offset = 0;
+  Word addressMask = 0;
+  std::uint32_t bytes = 0;
+  int allocation = -1;  // none for shared and constant memory
+  Word start = 0;
+  std::int64_t size = 0;
+  std::uint8_t* data = nullptr;
+  std::vector<Observer*> observers;
+  std::array<KnownPattern*, kLanes> lastOfWarp{};
+};
+
+// The first fault of each kind that one core has seen.
+struct FaultLog {
+  void report(FaultKind kind, Word thread, const Instruction& instruction, Word message = 0) {
+    const auto position = static_cast<Word>(&instruction - program.code.data());
+    sites[static_cast<std::size_t>(kind)].merge({thread << 32 | position, thread << 32 | (message & lowBits(32))});
+  }
+
+  const Program& program;
+  FaultSites sites{};
+};
+
+class Memory {
+ public:
+  using Pointers = std::array<std::uint8_t*, kLanes>;
+
+  Memory(const Setup& setup, const Device& device, const Observers& observers, FaultLog& faults);
+
+  AccessSite* addSite(const Instruction& instruction);
+  // Memory that was never written reads as 0, whichever block ran here before.
+  void startBlock(const BlockStart& block);
+  std::span<std::uint8_t> localOf(int lane);
+
+  // Points the site at the memory that an address is nearest to. False for local memory.
+  bool bind(AccessSite& site, const Instruction& instruction, Word address);
+  KnownPattern& patternAt(Cell hash) { return patterns_[hash % patterns_.size()]; }
+  void accessByLane(const Step& step, Cell* registers, LaneMask lanes);
+  // A lane without a pointer loads 0 and stores nothing.
+  static void transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers);
+
+  std::uint32_t warp = 0;  // the one that runs
+
+ private:
+  using Addresses = std::array<Word, kLanes>;
+
+  LaneMask locateInWindows(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
+                           Pointers& pointers);
+  void locateInAllocations(const Instruction& instruction, LaneMask lanes, LaneMask misaligned,
+                           const Addresses& addresses, Pointers& pointers);
+  std::span<std::uint8_t> constantsFor(const Instruction& instruction);
+
+  const Setup& setup_;
+  const Device& device_;
+  const Observers& observers_;
+  FaultLog& faults_;
+  BlockStart block_;
+  Bytes constants_;
+  std::vector<Word> shared_;
+  std::vector<Word> local_;
+  std::vector<KnownPattern> patterns_;
+  std::vector<std::unique_ptr<AccessSite>> sites_;
+};
+
+Handler accessHandler(const Step& step);
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,187 @@
+#include "app/ptx/cpu/plan.h"
+
+#include <algorithm>
+
+#include "app/ptx/cpu/memory.h"
+
+namespace gridlens::ptx {
+namespace {
+
+bool isPure(Op op) { return op == Op::compute || op == Op::pack || op == Op::unpack || op == Op::loadParameter; }
+bool isStep(Op op) { return isPure(op) || (op >= Op::load && op <= Op::storeFrame); }
+
+void runIfGuardHolds(const Step& step, Cell* registers, LaneMask lanes) {
+  lanes &= guardOf(*step.instruction, step.locations, registers);
+  if (lanes != 0) step.whenGuardHolds(step, registers, lanes);
+}
+
+// How the program uses a register.
+struct Use {
+  std::uint32_t writes = 0;
+  std::uint32_t first = kNowhere;
+  std::uint32_t last = 0;
+  bool startsWritten = false;  // the first instruction that names it writes it, whatever the guard
+  bool invariant = false;      // the same for a thread of any block
+};
+
+template <class Visit>
+void forEachRead(const Instruction& instruction, Visit visit) {
+  for (const SlotId slot : instruction.sources) visit(slot);
+  visit(instruction.guard);
+  visit(instruction.base);
+}
+
+std::span<const SlotId> resultsOf(const Instruction& instruction) {
+  return std::span(instruction.results).first(instruction.resultCount);
+}
+
+std::vector<Use> usesOf(const Program& program) {
+  std::vector<Use> uses(program.slots.size());
+  for (std::uint32_t at = 0; at < program.code.size(); ++at) {
+    const Instruction& instruction = program.code[at];
+    const auto note = [&](SlotId slot) {
+      uses[slot].first = std::min(uses[slot].first, at);
+      uses[slot].last = at;
+    };
+    forEachRead(instruction, note);
+    for (const SlotId slot : resultsOf(instruction)) {
+      uses[slot].startsWritten |= uses[slot].first == kNowhere && instruction.guard == kNoSlot;
+      ++uses[slot].writes;
+      note(slot);
+    }
+  }
+  for (SlotId slot = 0; slot < uses.size(); ++slot) {
+    uses[slot].invariant = program.slots[slot].kind != Slot::reg && !program.slots[slot].text.starts_with("%ctaid");
+  }
+  // The interpreter itself reads the frame.
+  uses[kFrameSlot] = {.writes = 2, .first = 0};
+  return uses;
+}
+
+// Marks the results of such an instruction as invariant.
+bool takeIfInvariant(const Instruction& instruction, std::vector<Use>& uses) {
+  bool invariant = isPure(instruction.op) && instruction.guard == kNoSlot;
+  forEachRead(instruction, [&](SlotId slot) { invariant &= uses[slot].invariant; });
+  for (const SlotId slot : resultsOf(instruction)) invariant &= uses[slot].writes == 1;
+  for (const SlotId slot : resultsOf(instruction)) uses[slot].invariant = invariant;
+  return invariant;
+}
+
+// PTX has a register for each value. Those that live within one segment share a few rows, which then stay in the cache.
+class RegisterAllocator {
+ public:
+  RegisterAllocator(const Program& program, const std::vector<Use>& uses, Plan& plan)
+      : program_(program), uses_(uses), plan_(plan) {}
+
+  void allocate() {
+    plan_.locations.resize(uses_.size());
+    plan_.cells = kLanes;
+    placeAll([&](SlotId slot) { return program_.slots[slot].kind != Slot::reg || uses_[slot].invariant; });
+    plan_.firstCleared = plan_.cells;
+    placeAll([&](SlotId slot) {
+      return program_.slots[slot].kind == Slot::reg && !uses_[slot].invariant && !isTemporary(slot);
+    });
+    plan_.endCleared = plan_.cells;
+    for (std::uint32_t at = 0; at < program_.code.size(); ++at) placeTemporaries(at);
+  }
+
+ private:
+  bool isTemporary(SlotId slot) const {
+    const Use& use = uses_[slot];
+    return use.startsWritten && !use.invariant && plan_.segmentAt[use.first] == plan_.segmentAt[use.last];
+  }
+
+  std::uint32_t takeRow() { return std::exchange(plan_.cells, plan_.cells + kLanes); }
+
+  Location fresh(int bits) {
+    if (bits > 1) return {takeRow(), bits == 64 ? takeRow() : kZeroRow};
+    if (nextPredicate_ % kLanes == 0) nextPredicate_ = takeRow();
+    return {.at = nextPredicate_++, .isPredicate = true};
+  }
+
+  template <class Wanted>
+  void placeAll(Wanted wanted) {
+    nextPredicate_ = 0;
+    for (SlotId slot = kNoSlot + 1; slot < uses_.size(); ++slot) {
+      if (uses_[slot].first != kNowhere && wanted(slot)) plan_.locations[slot] = fresh(program_.slots[slot].bits);
+    }
+    nextPredicate_ = 0;
+  }
+
+  // A result never gets the rows of its own sources.
+  void placeTemporaries(std::uint32_t at) {
+    const Instruction& instruction = program_.code[at];
+    const auto spareFor = [&](SlotId slot) -> std::vector<Location>& {
+      const int bits = program_.slots[slot].bits;
+      return spare_[bits == 1 ? 0 : bits < 64 ? 1 : 2];
+    };
+    for (const SlotId slot : resultsOf(instruction)) {
+      if (!isTemporary(slot) || !live_.insert(slot).second) continue;
+      std::vector<Location>& spare = spareFor(slot);
+      if (spare.empty()) spare.push_back(fresh(program_.slots[slot].bits));
+      plan_.locations[slot] = spare.back();
+      spare.pop_back();
+    }
+    const auto release = [&](SlotId slot) {
+      if (uses_[slot].last == at && live_.erase(slot) > 0) spareFor(slot).push_back(plan_.locations[slot]);
+    };
+    forEachRead(instruction, release);
+    std::ranges::for_each(resultsOf(instruction), release);
+  }
+
+  const Program& program_;
+  const std::vector<Use>& uses_;
+  Plan& plan_;
+  std::uint32_t nextPredicate_ = 0;
+  std::set<SlotId> live_;
+  std::array<std::vector<Location>, 3> spare_;
+};
+
+Step stepOf(const Instruction& instruction, const Location* locations) {
+  const auto rowsOf = [&](SlotId slot) { return Step::Rows{locations[slot].at, locations[slot].high}; };
+  Step step{.to = rowsOf(instruction.results[0]),
+            .a = rowsOf(instruction.sources[0]),
+            .b = rowsOf(instruction.sources[1]),
+            .c = rowsOf(instruction.sources[2]),
+            .instruction = &instruction,
+            .locations = locations};
+  if (instruction.op >= Op::load) {
+    step.b = rowsOf(instruction.base);
+    if (instruction.addressMask != ~Word{0}) step.b.high = kZeroRow;
+    step.handler = accessHandler(step);
+  } else if (step.handler = simdHandler(step); !step.handler) {
+    step.handler = scalarHandler(step);
+  }
+  if (instruction.guard != kNoSlot) step.whenGuardHolds = std::exchange(step.handler, runIfGuardHolds);
+  return step;
+}
+
+}  // namespace
+
+Plan::Plan(const Program& program) {
+  for (const Instruction& instruction : program.code) {
+    if (segments.empty() || segments.back().control || instruction.isTarget)
+      segments.push_back({.first = &instruction});
+    if (!isStep(instruction.op)) segments.back().control = &instruction;
+    segmentAt.push_back(static_cast<std::uint32_t>(segments.size() - 1));
+  }
+  std::vector<Use> uses = usesOf(program);
+  std::vector<bool> invariant;
+  for (const Instruction& instruction : program.code) invariant.push_back(takeIfInvariant(instruction, uses));
+  RegisterAllocator(program, uses, *this).allocate();
+
+  for (std::size_t at = 0; at < program.code.size(); ++at) {
+    const Instruction& instruction = program.code[at];
+    Segment& segment = segments[segmentAt[at]];
+    if (segment.first == &instruction) segment.firstStep = static_cast<std::uint32_t>(steps.size());
+    if (isStep(instruction.op)) (invariant[at] ? prologue : steps).push_back(stepOf(instruction, locations.data()));
+    segment.endStep = static_cast<std::uint32_t>(steps.size());
+    segment.cost += instruction.op == Op::barrier ? kStepsOfBarrier : 1;
+    segment.polls += instruction.polls;
+    segment.loads |= instruction.op == Op::load && instruction.space != Space::local;
+    segment.stores |= instruction.op == Op::store && instruction.space != Space::local;
+    if (instruction.op == Op::branch) segment.target = segmentAt[instruction.target];
+  }
+}
+
+}  // namespace gridlens::ptx

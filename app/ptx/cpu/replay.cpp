@@ -1,0 +1,187 @@
+#include "app/ptx/cpu/replay.h"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+#include "app/base/zeroed.h"
+
+namespace gridlens::ptx {
+namespace {
+
+constexpr std::size_t kAccessesShown = std::size_t{1} << 22;  // of a block
+constexpr std::size_t kAccessesListed = std::size_t{1} << 26;
+// Of a block that was stopped, the start tells enough.
+constexpr std::uint64_t kStepsAfterLimit = 1 << 14;
+constexpr std::int64_t kPageBytes = 4096;
+
+// The same in whatever order the warps ran.
+std::uint32_t digestOf(const AccessEvent& event) {
+  const Word mixed =
+      (event.pattern.hash() + (Word{event.warp} << 48) + (Word(event.allocation) << 36) + Word(event.base)) *
+      0x9E3779B97F4A7C15U;
+  return static_cast<std::uint32_t>(((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U) >> 32);
+}
+
+}  // namespace
+
+// A device's memory as it is now. An allocation is copied only when someone is about to write it.
+class Replay::Snapshot {
+ public:
+  explicit Snapshot(const Device& of) : device(of), copied_(of.allocations.size()) {}
+
+  void beforeAccess(const Instruction& instruction, int number) {
+    if (instruction.op == Op::load) return;
+    std::call_once(copied_[number], [&] {
+      Allocation& allocation = device.allocations[number];
+      const auto copy = zeroedArray<std::uint8_t>(allocation.size);
+      // An output that starts as zeros then costs no memory.
+      static constexpr std::array<std::uint8_t, kPageBytes> kZeros{};
+      for (std::int64_t at = 0; at < allocation.size; at += kPageBytes) {
+        const std::size_t bytes = std::min(kPageBytes, allocation.size - at);
+        const std::uint8_t* page = allocation.data.get() + at;
+        if (std::memcmp(page, kZeros.data(), bytes) != 0) std::memcpy(copy.get() + at, page, bytes);
+      }
+      allocation.data = copy;
+    });
+  }
+
+  Device device;
+
+ private:
+  std::vector<std::once_flag> copied_;
+};
+
+// Runs blocks on a snapshot and lists their accesses.
+class Replay::Player {
+ public:
+  // With `undoes`, each block finds the snapshot as it was; otherwise as the blocks before have left it.
+  Player(const Replay& replay, Snapshot& snapshot, bool undoes)
+      : replay_(replay),
+        recorder_(new Recorder(snapshot, undoes)),
+        interpreter_(*replay.setup_, replay.plan_, snapshot.device, only(recorder_), printsMade_) {}
+
+  BlockAccesses play(std::int64_t block, std::size_t mostAccesses) {
+    const BlockRun run = replay_.runs_.get()[block];
+    recorder_->start(replay_.setup_->threadsPerBlock, mostAccesses);
+    if (run.steps > 0) {
+      interpreter_.start(block);
+      // A block that waits for another would wait here for ever.
+      const std::uint64_t steps = run.ranToItsEnd ? 2 * Word{run.steps} + kStepsAfterLimit : kStepsAfterLimit;
+      recorder_->accesses.areCut |= interpreter_.run(steps) != Interpreter::Status::ended;
+      recorder_->accesses.mayDiffer = run.ranToItsEnd && recorder_->digest != run.digest;
+    }
+    recorder_->undo();
+    return std::move(recorder_->accesses);
+  }
+
+ private:
+  class Recorder final : public Observer {
+   public:
+    Recorder(Snapshot& snapshot, bool undoes) : snapshot_(snapshot), undoes_(undoes) {}
+
+    void start(std::uint32_t threads, std::size_t most) {
+      accesses = {std::vector<std::vector<Access>>(threads)};
+      digest = 0;
+      mostOfThread_ = most / threads;
+    }
+
+    bool watches(const Instruction& instruction, int allocation) override {
+      snapshot_.beforeAccess(instruction, allocation);
+      return true;
+    }
+
+    void access(const AccessEvent& event) override {
+      digest += digestOf(event);
+      forEachLane(event.pattern.lanes(), [&](int lane) {
+        std::vector<Access>& list = accesses.ofThread[event.warp * kLanes + lane];
+        accesses.areCut |= list.size() >= mostOfThread_;
+        // What went wrong is listed even late in a long loop.
+        if (list.size() < mostOfThread_ + (event.outside >> lane & 1)) list.push_back(event.of(lane));
+      });
+      if (!undoes_ || event.instruction.op == Op::load) return;
+      const std::span<std::uint8_t> bytes = snapshot_.device.allocations[event.allocation].bytes();
+      forEachLane(event.performed, [&](int lane) {
+        const std::span<std::uint8_t> rest = bytes.subspan(event.offset(lane) / kPageBytes * kPageBytes);
+        if (rest.data() == std::exchange(lastPage_, rest.data())) return;
+        pages_.try_emplace(rest.data(), rest.begin(),
+                           rest.begin() + std::min<std::int64_t>(std::ssize(rest), kPageBytes));
+      });
+    }
+
+    void undo() {
+      for (const auto& [page, bytes] : std::exchange(pages_, {})) std::ranges::copy(bytes, page);
+      lastPage_ = nullptr;
+    }
+
+    BlockAccesses accesses;
+    std::uint32_t digest = 0;
+
+   private:
+    Snapshot& snapshot_;
+    bool undoes_;
+    std::size_t mostOfThread_ = 0;
+    std::map<std::uint8_t*, Bytes> pages_;  // as they were
+    std::uint8_t* lastPage_ = nullptr;
+  };
+
+  static Observers only(Observer* observer) {
+    Observers observers;
+    observers.emplace_back(observer);
+    return observers;
+  }
+
+  const Replay& replay_;
+  Recorder* recorder_;                                       // the interpreter owns it
+  std::atomic<std::uint32_t> printsMade_ = kMostPrints + 1;  // so it prints nothing
+  Interpreter interpreter_;
+};
+
+Replay::Replay(std::shared_ptr<const Setup> setup)
+    : setup_(std::move(setup)),
+      plan_(setup_->program),
+      input_(std::make_unique<Snapshot>(setup_->device)),
+      runs_(zeroedArray<BlockRun>(setup_->blocks)) {}
+
+Replay::~Replay() = default;
+
+std::unique_ptr<Observer> Replay::observer() {
+  struct Keeper final : Observer {
+    explicit Keeper(Replay& itsReplay) : replay(itsReplay) {}
+    bool watches(const Instruction& instruction, int allocation) override {
+      replay.input_->beforeAccess(instruction, allocation);
+      return true;
+    }
+    void access(const AccessEvent& event) override { digest += digestOf(event); }
+    void endBlock() override { replay.runs_.get()[running.block].digest = std::exchange(digest, 0); }
+
+    Replay& replay;
+    std::uint32_t digest = 0;
+  };
+  return std::make_unique<Keeper>(*this);
+}
+
+void Replay::noteBlock(std::int64_t block, std::uint64_t steps, bool ranToItsEnd) {
+  runs_.get()[block].steps = std::min<std::uint64_t>(steps, INT32_MAX);
+  runs_.get()[block].ranToItsEnd = ranToItsEnd;
+}
+
+BlockAccesses Replay::list(std::int64_t block) const {
+  const std::scoped_lock lock(inputMutex_);
+  if (!player_) player_ = std::make_unique<Player>(*this, *input_, true);
+  return player_->play(block, kAccessesShown);
+}
+
+void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const {
+  const std::scoped_lock lock(inputMutex_);
+  Snapshot memory(input_->device);
+  // All that the launch wrote is copied first, so that a load sees the stores before it.
+  for (std::size_t i = 0; i < memory.device.allocations.size(); ++i) {
+    const bool written = memory.device.allocations[i].data != setup_->device.allocations[i].data;
+    if (written) memory.beforeAccess({.op = Op::store}, static_cast<int>(i));
+  }
+  Player player(*this, memory, false);
+  for (std::int64_t block = 0; block < setup_->blocks && visit(block, player.play(block, kAccessesListed));) ++block;
+}
+
+}  // namespace gridlens::ptx

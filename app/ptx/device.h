@@ -1,0 +1,35 @@
+#pragma once
+
+// Global memory. It outlives a launch.
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "app/ptx/type.h"
+
+namespace gridlens::ptx {
+
+// Allocations lie so far apart that a stray address is still nearest to its own.
+inline constexpr int kBufferSpacingBits = 40;
+constexpr Word addressOf(std::size_t allocation) { return (Word{256} + allocation) << kBufferSpacingBits; }
+
+struct Allocation {
+  Word address = 0;
+  std::int64_t size = 0;
+  std::shared_ptr<std::uint8_t> data;
+
+  std::span<std::uint8_t> bytes() const { return {data.get(), static_cast<std::size_t>(size)}; }
+};
+
+// A copy shares its bytes with the original.
+struct Device {
+  // Adds zeros, at the addressOf() their number.
+  const Allocation& allocate(std::int64_t size);
+  // There must be one.
+  std::size_t nearest(Word address) const;
+
+  std::vector<Allocation> allocations;
+};
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,109 @@
+#pragma once
+
+// What an engine tells its observers: one event for each warp instruction.
+
+#include <bit>
+
+#include "app/ptx/program.h"
+
+namespace gridlens::ptx {
+
+inline constexpr std::int64_t kSectorBytes = 32;
+
+// The addresses of a warp's lanes, relative to that of the first. Most instructions keep to a few patterns, so what
+// follows from one is worked out once.
+class AddressPattern {
+ public:
+  using Offsets = std::array<std::int64_t, kLanes>;
+
+  // Neighbouring lanes with consecutive addresses, or with one address. A 2D block's warp has a run for each row.
+  struct Run {
+    std::uint8_t lane;
+    std::uint8_t count;
+    bool sameAddress;
+  };
+
+  void set(LaneMask lanes, const Offsets& offsets, std::uint32_t bytes);
+
+  LaneMask lanes() const { return lanes_; }
+  std::uint32_t bytes() const { return bytes_; }
+  std::int64_t offset(int lane) const { return offsets_[lane]; }
+  std::span<const Run> runs() const { return {runs_.data(), runCount_}; }
+  // Equal patterns have equal hashes.
+  Word hash() const { return hash_; }
+
+  // The 32-byte sectors that it touches from this base.
+  int sectors(std::int64_t base) const {
+    const std::uint8_t known = sectors_[base & (kSectorBytes - 1)];
+    return known != 0 ? known : countSectors(base & (kSectorBytes - 1));
+  }
+  int bytesUsed() const {
+    return static_cast<int>((distinctCount_ != 0 ? distinctCount_ : distinct().size()) * bytes_);
+  }
+  // Sorted, without repeats.
+  std::span<const std::int64_t> distinct() const;
+
+ private:
+  int countSectors(std::int64_t shift) const;
+
+  LaneMask lanes_ = 0;
+  std::uint32_t bytes_ = 0;
+  Word hash_ = 0;
+  std::uint32_t runCount_ = 0;
+  mutable std::uint32_t distinctCount_ = 0;
+  mutable std::array<std::uint8_t, kSectorBytes> sectors_{};
+  std::array<Run, kLanes> runs_{};
+  Offsets offsets_{};
+  mutable Offsets distinct_{};
+};
+
+// The lanes of one warp instruction that go to one allocation. It comes before the access is made.
+struct AccessEvent {
+  const Instruction& instruction;
+  const AddressPattern& pattern;
+  std::int64_t base;  // where the pattern starts in the allocation
+  int allocation;
+  std::uint32_t warp;  // in its block
+  LaneMask performed;
+  LaneMask outside;
+
+  std::int64_t offset(int lane) const { return static_cast<std::int64_t>(Word(base) + Word(pattern.offset(lane))); }
+  Access of(int lane) const {
+    return {offset(lane),
+            static_cast<std::uint16_t>(allocation),
+            static_cast<std::uint8_t>(pattern.bytes()),
+            instruction.accessKind(),
+            instruction.line,
+            performed >> lane & 1};
+  }
+};
+
+struct BlockStart {
+  std::int64_t block = 0;
+  std::uint32_t threads = 0;
+
+  std::uint32_t warps() const { return (threads + kLanes - 1) / kLanes; }
+  std::int64_t threadAt(std::uint32_t warp, int lane = 0) const { return block * threads + warp * kLanes + lane; }
+  LaneMask lanesOf(std::uint32_t warp) const { return static_cast<LaneMask>(lowBits(threads - warp * kLanes)); }
+};
+
+// Sees the blocks that one core runs, one after the other. It keeps summaries and shadow memory, never the events.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Asked before an instruction's first access to an allocation, and perhaps again.
+  virtual bool watches(const Instruction& /*instruction*/, int /*allocation*/) { return true; }
+  virtual void access(const AccessEvent& event) = 0;
+  virtual void endBlock() {}
+  // After the launch, for one observer at a time: where it adds its summary to those of the other cores.
+  virtual void finish() {}
+
+  BlockStart running;  // set by the engine
+};
+
+using Observers = std::vector<std::unique_ptr<Observer>>;
+// Called once for each core, by one at a time.
+using MakeObservers = std::function<Observers()>;
+
+}  // namespace gridlens::ptx

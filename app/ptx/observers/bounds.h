@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/ptx/events.h"
+#include "app/ptx/setup.h"
+
+namespace gridlens::ptx {
+
+// Which threads touched global memory, and which reached outside an allocation.
+class Bounds {
+ public:
+  struct Lanes {
+    LaneMask active;
+    LaneMask outside;
+  };
+  struct Outside {
+    std::int64_t thread;
+    Access access;
+  };
+
+  explicit Bounds(const Setup& setup);
+  std::unique_ptr<Observer> observer();
+
+  // Warps are numbered block after block.
+  Lanes ofWarp(std::int64_t warp) const { return warps_.get()[warp]; }
+  // The first such access of the lowest thread.
+  const std::optional<Outside>& first() const { return first_; }
+  // The highest offset outside an allocation, or 0.
+  std::int64_t furthest(int allocation) const { return furthest_[allocation]; }
+
+ private:
+  class OnCore;
+
+  std::shared_ptr<Lanes> warps_;
+  std::optional<Outside> first_;
+  std::vector<std::int64_t> furthest_;
+};
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,173 @@
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "app/base/text.h"
+#include "app/view/field.h"
+#include "app/view/markings.h"
+
+namespace gridlens {
+
+namespace {
+
+// From dark to light, so that it also reads in grey.
+Color heat(std::uint8_t level) {
+  constexpr std::array kStops{Color::hex(0x1B1446), Color::hex(0x23589A), Color::hex(0x21A08D), Color::hex(0x93CE4E),
+                              Color::hex(0xFBEC6A)};
+  return kStops[level / 64].mixed(kStops[level / 64 + 1], level % 64 / 63.0);
+}
+
+class PicturePlot final : public Plot {
+ public:
+  explicit PicturePlot(std::vector<Picture> Pictures::* which) : which_(which) {}
+
+  Phrase title() const override { return showsInputs() ? "Input"_t : "Output"_t; }
+
+  Phrase note(const DrawContext& context) const override {
+    if (!context.trace().kernel)
+      return showsInputs() ? "threshold {0}"_t(context.scene().threshold) : "127 = never written"_t;
+    const std::vector<Picture>& pictures = picturesIn(context);
+    std::vector<std::string> names;
+    names.reserve(pictures.size());
+    for (const Picture& picture : pictures) names.push_back(bufferOf(context, picture).name);
+    if (pictures.size() != 1) return pictures.empty() ? "the kernel has none"_t : excerpt(join(names, ", "), 30);
+    const Picture& only = pictures.front();
+    if (!only.isHeatMap || only.low > only.high || context.concealed) return excerpt(names.front(), 20);
+    return fmt::format("{}: {:.6g} … {:.6g}", excerpt(names.front(), 12), only.low, only.high);
+  }
+
+  Vec2 extent(const DrawContext& context) const override {
+    Point size{1, 1};
+    for (const Picture& picture : picturesIn(context)) {
+      size = {std::max(size.x, picture.left + picture.width()), std::max(size.y, picture.top + picture.height())};
+    }
+    return {size.x, size.y};
+  }
+
+  Insets margins(const DrawContext& context, Vec2 /*room*/) const override {
+    const double edge = context.em * 0.3;
+    if (!hasRulers(context)) return {edge, edge, edge, edge};
+    return {rowNumbersWidth(context, picturesIn(context).front().height()) + context.em * 0.7, context.em * 1.35, edge,
+            edge};
+  }
+
+  void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override {
+    for (const Picture& picture : picturesIn(context)) {
+      Viewport own = viewport;
+      own.origin = viewport.toCanvas(Vec2(picture.left, picture.top));
+      own.extent = {picture.width(), picture.height()};
+      if (!own.shown().empty()) drawPicture(canvas, context, own, picture);
+    }
+  }
+
+  std::optional<Target> pick(const DrawContext& context, Vec2 cells) const override {
+    for (const Picture& picture : picturesIn(context)) {
+      const Vec2 at = cells - Vec2(picture.left, picture.top);
+      if (!matchesMap(context, picture) || !Rect::at({}, {picture.width(), picture.height()}).contains(at)) continue;
+      return Target::cell({static_cast<Count>(at.x) * mapChannels(context), static_cast<Count>(at.y)});
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override {
+    for (const Picture& picture : picturesIn(context)) {
+      const std::optional<Point> at = matchesMap(context, picture) ? selectedPixel(context, focus) : std::nullopt;
+      if (at) return cellRect({picture.left + at->x, picture.top + at->y});
+    }
+    return std::nullopt;
+  }
+
+ private:
+  bool showsInputs() const { return which_ == &Pictures::inputs; }
+  bool hasRulers(const DrawContext& context) const { return context.onPaper && picturesIn(context).size() == 1; }
+  const std::vector<Picture>& picturesIn(const DrawContext& context) const { return context.maps().pictures.*which_; }
+  static const Buffer& bufferOf(const DrawContext& context, const Picture& picture) {
+    return context.trace().buffers[picture.buffer];
+  }
+  static Count mapChannels(const DrawContext& context) { return context.shape().channels; }
+  static bool matchesMap(const DrawContext& context, const Picture& picture) {
+    return picture.width() * mapChannels(context) == context.shape().width &&
+           picture.height() == context.shape().rows();
+  }
+
+  static std::optional<Point> selectedPixel(const DrawContext& context, const Focus& focus) {
+    const BufferShape shape = context.shape();
+    if (!focus.element || (context.concealed && !(focus.cell && shape.contains(*focus.cell)))) return std::nullopt;
+    const Point at = shape.pixelOf(*focus.element);
+    return shape.contains(at) ? std::optional(Point{at.x / shape.channels, at.y}) : std::nullopt;
+  }
+
+  // Look::covered where the value shows as it is.
+  Look lookAt(const DrawContext& context, const Picture& picture, const Patch& patch) const {
+    if (showsInputs()) return Look::covered;
+    if (context.trace().shown.reads) return context.concealed ? Look::blank : Look::covered;
+    const Point first{patch.firstCell().x * mapChannels(context), patch.firstCell().y};
+    const Look look = Patch{patch.level, first.x >> patch.level, patch.y}.lookIn(context.maps().coverage);
+    return lookSoFar(context, look, context.maps().writers, first.y * bufferOf(context, picture).shape.pitch + first.x);
+  }
+
+  static Color colorAt(const Picture& picture, const Patch& patch) {
+    const auto level = [&](std::size_t plane) { return picture.planes[plane].at(patch.level, patch.x, patch.y); };
+    if (picture.planes.size() == 3) return {level(0), level(1), level(2), 255};
+    return picture.isHeatMap ? heat(level(0)) : Color::grey(level(0));
+  }
+
+  void drawPicture(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Picture& picture) const {
+    const BufferShape& shape = bufferOf(context, picture).shape;
+    const FieldStyle style{0, 1, Color::grey(128).faded(0.4), {}, context.palette.of(Look::missed)};
+    drawField(canvas, context, viewport, picture.planes.front(), style, [&](const Patch& patch) -> Sample {
+      const Look look = lookAt(context, picture, patch);
+      if (look == Look::notRun || look == Look::blank) return {Cell::of(context.palette, look)};
+      return {Cell::of(colorAt(picture, patch)), -1, look == Look::missed ? 1 : -1};
+    });
+    canvas.stroke(viewport.shown().inset(-context.em / 30), context.palette.muted.faded(0.6), context.em / 15);
+    drawSliceBorders(canvas, context, viewport, shape, false);
+    if (hasRulers(context)) {
+      drawColumnNumbers(canvas, context, viewport, viewport.shown().y - context.em * 0.75);
+      drawRowNumbers(canvas, context, viewport, viewport.shown().x - context.em * 0.55);
+    }
+    const ClipScope clip(canvas, viewport.outer);
+    drawValues(canvas, context, viewport, picture);
+    drawAccesses(canvas, context, viewport, picture.buffer, shape.channels);
+    if (!context.focus || context.trace().kernel) return;
+    drawOutline(canvas, context, viewport, context.focus->blockPixels);
+    if (const auto at = selectedPixel(context, *context.focus)) drawSelection(canvas, context, viewport.rectOf(*at));
+  }
+
+  void drawValues(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Picture& picture) const {
+    const Buffer& buffer = bufferOf(context, picture);
+    const auto textOf = [](double value) { return fmt::format("{:.{}g}", value, std::abs(value) < 100 ? 2 : 6); };
+    const std::size_t longest = std::max({textOf(picture.low).size(), textOf(picture.high).size(), std::size_t{3}});
+    if (picture.planes.size() > 1 || context.labels == CellLabel::none) return;
+    if (!labelStyle(context, viewport.cell, longest, 0.42, Font::code)) return;
+    const ClipScope clip(canvas, viewport.area);
+    const std::uint8_t* bytes = buffer.values.get();
+    const CellRange range = viewport.visible();
+    for (Count y = range.y0; y < range.y1; ++y) {
+      for (Count x = range.x0; x < range.x1; ++x) {
+        if (lookAt(context, picture, {0, x, y}) >= Look::notRun) continue;
+        const Count element = y * buffer.shape.pitch + x * buffer.shape.channels;
+        const std::string text = textOf(buffer.type.components.front().read(bytes + element * buffer.type.bytes));
+        const auto style = labelStyle(context, viewport.cell, std::max(longest, text.size()), 0.42, Font::code);
+        if (style) drawLabel(canvas, viewport.rectOf({x, y}).centre(), text, *style, colorAt(picture, {0, x, y}));
+      }
+    }
+  }
+
+  std::vector<Picture> Pictures::* which_;
+};
+
+}  // namespace
+
+const Plot& inputPlot() {
+  static const PicturePlot plot(&Pictures::inputs);
+  return plot;
+}
+
+const Plot& outputPlot() {
+  static const PicturePlot plot(&Pictures::outputs);
+  return plot;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,86 @@
+#include "app/view/pictures.h"
+
+#include <cmath>
+
+#include "app/base/parallel.h"
+#include "app/base/zeroed.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t kMostInputs = 3;
+
+Picture pictureOf(const Trace& trace, int number, const std::stop_token& stop) {
+  const Buffer& buffer = trace.buffers[number];
+  const BufferShape& shape = buffer.shape;
+  const std::vector<Component>& parts = buffer.type.components;
+  const Count width = shape.width / shape.channels;
+  const Count channels = std::ssize(parts) * shape.channels;
+  const auto forEachValue = [&](Count y, Count channel, auto visit) {
+    const Component& part = parts[channel % std::ssize(parts)];
+    const Count step = shape.channels * buffer.type.bytes;
+    const std::uint8_t* at = buffer.values.get() + (y * shape.pitch + channel / std::ssize(parts)) * buffer.type.bytes;
+    for (Count x = 0; x < width; ++x, at += step) visit(x, part.bytes == 1 ? at[part.offset] : part.read(at));
+  };
+  const Count planes = channels == 3 || channels == 4 ? 3 : 1;
+  Picture picture{.buffer = number, .isHeatMap = planes == 1 && parts.front().bytes > 1};
+  if (buffer.type.bytes == 1 && channels == 1) {
+    picture.planes.emplace_back(buffer.values, width, shape.rows(), shape.pitch, Pyramid::Merge::mean);
+    return picture;
+  }
+  if (parts.front().bytes > 1) {
+    picture.low = HUGE_VAL;
+    picture.high = -HUGE_VAL;
+    for (Count i = 0; i < shape.rows() * planes; ++i) {
+      forEachValue(i / planes, i % planes, [&](Count, double value) {
+        if (!std::isfinite(value)) return;
+        picture.low = std::min(picture.low, value);
+        picture.high = std::max(picture.high, value);
+      });
+    }
+  }
+  const double scale = picture.high > picture.low ? 255 / (picture.high - picture.low) : 0;
+  for (Count channel = 0; channel < planes; ++channel) {
+    const auto levels = zeroedArray<std::uint8_t>(width * shape.rows());
+    const auto fillRows = [&](Count top, Count bottom) {
+      for (Count y = top; y < bottom; ++y) {
+        forEachValue(y, channel, [&](Count x, double value) {
+          const double level = (value - picture.low) * scale;
+          levels.get()[y * width + x] = level > 0 ? static_cast<std::uint8_t>(std::min(level, 255.0)) : 0;
+        });
+      }
+    };
+    parallelFor(shape.rows(), ceilDivide(1 << 16, width), fillRows, stop);
+    picture.planes.emplace_back(levels, width, shape.rows(), width, Pyramid::Merge::mean);
+  }
+  return picture;
+}
+
+}  // namespace
+
+Pictures picturesOf(const Trace& trace, const std::stop_token& stop) {
+  Pictures pictures;
+  for (int i = 0; i < std::ssize(trace.buffers); ++i) {
+    const Buffer& buffer = trace.buffers[i];
+    if (!buffer.values || buffer.type.components.empty() || buffer.bytes() == 0) continue;
+    const bool chosen = trace.shown == Projection{i, true};
+    if (i == trace.output) {
+      pictures.outputs.push_back(pictureOf(trace, i, stop));
+    } else if (chosen || (buffer.contents != Contents::zeros && pictures.inputs.size() < kMostInputs)) {
+      pictures.inputs.push_back(pictureOf(trace, i, stop));
+    }
+  }
+  // Flat ones go one below the other, and the rest side by side.
+  for (std::size_t i = 1; i < pictures.inputs.size(); ++i) {
+    const Picture& first = pictures.inputs.front();
+    const Picture& last = pictures.inputs[i - 1];
+    if (first.width() > first.height() * 3) {
+      pictures.inputs[i].top = last.top + last.height() + ceilDivide(first.height(), 10);
+    } else {
+      pictures.inputs[i].left = last.left + last.width() + ceilDivide(first.width(), 10);
+    }
+  }
+  return pictures;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,30 @@
+#pragma once
+
+// The values of buffers as levels from 0 to 255: grey for bytes, colour for three or four channels, else a heat map.
+
+#include "app/model/trace.h"
+#include "app/view/pyramid.h"
+
+namespace gridlens {
+
+struct Picture {
+  int buffer = 0;
+  Count top = 0;  // several stand in one plot, in cells
+  Count left = 0;
+  bool isHeatMap = false;
+  double low = 0;
+  double high = 255;
+  std::vector<Pyramid> planes;  // one, or red, green and blue
+
+  Count width() const { return planes.front().width(); }
+  Count height() const { return planes.front().height(); }
+};
+
+struct Pictures {
+  std::vector<Picture> inputs;
+  std::vector<Picture> outputs;
+};
+
+Pictures picturesOf(const Trace& trace, const std::stop_token& stop);
+
+}  // namespace gridlens
