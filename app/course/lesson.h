@@ -51,8 +51,9 @@ struct ClickTask {
   std::variant<Place, CellKind> target;
 };
 
-enum class Goal : std::uint8_t { clean, faulty, fail };
-GRIDLENS_NAMES(Goal, "clean", "faulty", "fail")
+// `correct` allows warnings, and `clean` does not.
+enum class Goal : std::uint8_t { clean, correct, faulty, fail };
+GRIDLENS_NAMES(Goal, "clean", "correct", "faulty", "fail")
 
 struct UpperLimit {
   const Quantity* quantity;

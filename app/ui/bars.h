@@ -8,7 +8,9 @@ namespace gridlens {
 
 void drawTopBar(Ui& ui, Rect area);
 void drawSidebar(Ui& ui, Rect area);
-double verdictHeight(const Ui& ui, double width);
-void drawVerdict(Ui& ui, Rect area);
+// In presenter mode: the step controls, and buttons that show and hide the rest.
+void drawPresenterBar(Ui& ui, Rect area);
+// Whether one of the top bar's menus is open, or about to open.
+bool menuIsOpen(const Workspace& work);
 
 }  // namespace gridlens

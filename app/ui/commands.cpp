@@ -128,15 +128,6 @@ std::vector<WindowCommand> viewCommands() {
     work.settings.labels = all[(static_cast<std::size_t>(work.settings.labels) + 1) % all.size()];
   };
   const auto isDark = [](Work work) { return work.settings.theme == Theme::dark; };
-  const auto toggle = [](const char* id, const Phrase& label, std::vector<ImGuiKeyChord> keys, bool Workspace::* flag) {
-    return WindowCommand{id,
-                         Menu::view,
-                         label,
-                         std::move(keys),
-                         [flag](Work work) { work.*flag = !(work.*flag); },
-                         {},
-                         [flag](Work work) { return work.*flag; }};
-  };
   list.insert(
       list.end(),
       {newGroup({"fit",
@@ -157,8 +148,20 @@ std::vector<WindowCommand> viewCommands() {
                   {ImGuiKey_Minus, ImGuiKey_KeypadSubtract},
                   [](Work work) { zoom(work, 1 / 1.5); }}),
        {"labels", Menu::view, "Next cell labels"_t, {ImGuiKey_I}, nextLabels},
-       newGroup(toggle("conceal", "Hide the answer"_t, {ImGuiKey_H}, &Workspace::concealed)),
-       toggle("present", "Presenter mode"_t, {ImGuiKey_F11, ImGuiKey_P}, &Workspace::presenting),
+       newGroup({"conceal",
+                 Menu::view,
+                 "Hide the answer"_t,
+                 {ImGuiKey_H},
+                 [](Work work) { work.concealed = !work.concealed; },
+                 {},
+                 [](Work work) { return work.concealed; }}),
+       {"taller",
+        Menu::view,
+        "Tall code panel"_t,
+        {ImGuiKey_W},
+        [](Work work) { work.lowerCardShare = work.lowerCardShare ? std::nullopt : std::optional(0.68); },
+        [](Work work) { return !work.presenting; },
+        [](Work work) { return work.lowerCardShare.has_value(); }},
        {"theme",
         Menu::view,
         "Dark theme"_t,
@@ -172,6 +175,37 @@ std::vector<WindowCommand> viewCommands() {
           rescale(work, -0.1);
         }}});
   return list;
+}
+
+std::vector<WindowCommand> presenterCommands() {
+  const auto usesCards = [](Work work) { return work.presentsCards(); };
+  const auto hasRoom = [](Work work) { return work.presentsCards() && !work.compared && !work.lenses.shown(work); };
+  const auto showsControls = [](Work work) { return work.presenterCards.code && work.lowerTab == "controls"; };
+  const auto toggleControls = [=](Work work) {
+    bringForward(work, *work.panel(showsControls(work) ? "code" : "controls"));
+  };
+  const auto showsCode = [](Work work) { return work.presenterCards.code && work.lowerTab != "controls"; };
+  const auto toggleCode = [=](Work work) {
+    work.presenterCards.code = !showsCode(work);
+    if (work.lowerTab == "controls") work.lowerTab = "code";
+  };
+  return {
+      newGroup({"present",
+                Menu::view,
+                "Presenter mode"_t,
+                {ImGuiKey_F11, ImGuiKey_P},
+                [](Work work) { work.presenting = !work.presenting; },
+                {},
+                [](Work work) { return work.presenting; }}),
+      {"present-controls", Menu::view, "Show the controls"_t, {ImGuiKey_9}, toggleControls, usesCards, showsControls},
+      {"present-code", Menu::view, "Show the code"_t, {ImGuiKey_0}, toggleCode, hasRoom, showsCode},
+      {"present-images",
+       Menu::view,
+       "Show input and output"_t,
+       {ImGuiKey_O},
+       [](Work work) { work.presenterCards.images = !presentsImages(work); },
+       hasRoom,
+       presentsImages}};
 }
 
 std::vector<WindowCommand> selectCommands() {
@@ -263,8 +297,8 @@ const std::vector<Phrase>& menuTitles() {
 const std::vector<WindowCommand>& commands() {
   static const std::vector<WindowCommand> table = [] {
     std::vector<WindowCommand> all;
-    for (const auto section : {fileCommands, editCommands, viewCommands, lensCommands, selectCommands, stepCommands,
-                               courseCommands, helpCommands}) {
+    for (const auto section : {fileCommands, editCommands, viewCommands, presenterCommands, lensCommands,
+                               selectCommands, stepCommands, courseCommands, helpCommands}) {
       for (WindowCommand& entry : section()) all.push_back(std::move(entry));
     }
     return all;

@@ -114,6 +114,24 @@ Choice describeCoords(Coords coords) {
   return {position < kShort.size() ? kShort[position] : nameOf(coords), "x = " + xExpression(coords)};
 }
 
+ChosenDimensions& dimensionsSwitch(Workspace& work) {
+  ChosenDimensions& shape = work.blockDimensions;
+  const Dim3 block = sceneAsLaunched(work).block;
+  if (shape.block != block) shape = {block, dimensionsOf(block), shape.array};
+  return shape;
+}
+
+// One row under 1D blocks has only a length; the switch to 2D brings the height back.
+bool editsArray(Ui& ui) {
+  const Scene& scene = ui.work.scene();
+  ChosenDimensions& shape = dimensionsSwitch(ui.work);
+  const bool canSwitch = ui.work.showsControl("block") || !ui.work.showsControl("size");
+  // A slider must not go while it is held.
+  if (!ImGui::IsAnyItemActive())
+    shape.array = scene.height == 1 && scene.depth == 1 && shape.dimensions == 1 && canSwitch;
+  return shape.array;
+}
+
 // Adds a heading and its rows, or nothing if there are none.
 void addSection(ControlRows& rows, ControlRow heading, const ControlRows& section) {
   if (section.empty()) return;
@@ -123,14 +141,22 @@ void addSection(ControlRows& rows, ControlRow heading, const ControlRows& sectio
 
 }  // namespace
 
+Phrase dataCount(const Scene& scene, Count count) {
+  const bool pixels = !scene.kernel.chosen() && scene.height > 1;
+  return (pixels ? "{0} {0|pixel|pixels}"_t : "{0} {0|element|elements}"_t)(grouped(count));
+}
+
 void addImageControls(Ui& ui, ControlRows& rows) {
   const Scene& now = ui.work.scene();
+  const bool array = editsArray(ui);
   ControlRows section;
   if (ui.work.showsControl("size")) {
-    section.push_back(sliderRow(ui, "width", "width"_t, now.width, {}, [](Scene& scene, Count width) {
+    section.push_back(sliderRow(ui, "width", array ? "n" : "width"_t, now.width, {}, [](Scene& scene, Count width) {
       if (scene.chosenPitch) scene.chosenPitch = std::min<Count>(*scene.chosenPitch + width - scene.width, INT32_MAX);
       scene.width = width;
     }));
+  }
+  if (ui.work.showsControl("size") && !array) {
     section.push_back(
         sliderRow(ui, "height", "height"_t, now.height, {}, [](Scene& scene, Count height) { scene.height = height; }));
   }
@@ -138,24 +164,26 @@ void addImageControls(Ui& ui, ControlRows& rows) {
     section.push_back(
         sliderRow(ui, "depth", "depth"_t, now.depth, {1, 512}, [](Scene& scene, Count depth) { scene.depth = depth; }));
   }
-  if (ui.work.showsControl("pitch") && ((!ui.work.presenting && !now.kernel.chosen()) || now.chosenPitch)) {
+  if (ui.work.showsControl("pitch") && ((!now.kernel.chosen() && !array) || now.chosenPitch)) {
     section.push_back(
         sliderRow(ui, "pitch", "pitch"_t, now.pitch(), {now.width, now.width + 512}, [](Scene& scene, Count pitch) {
           scene.chosenPitch = pitch > scene.width ? std::optional(pitch) : std::nullopt;
         }));
   }
-  if (ui.work.showsControl("input") && !ui.work.presenting) {
+  if (ui.work.showsControl("input")) {
     section.push_back(namedRow(ui, "input"_t, [&ui](Rect rect) { inputPicker(ui, rect); }));
   }
   addSection(rows,
-             headingRow(ui, "Image"_t, ui.palette.text, "{0} {0|pixel|pixels}"_t(grouped(now.pixels() * now.depth))),
+             headingRow(ui,
+                        array                 ? "Array"_t
+                        : now.kernel.chosen() ? "Data"_t
+                                              : "Image"_t,
+                        ui.palette.text, dataCount(now, now.pixels() * now.depth)),
              section);
 }
 
 void addLaunchControls(Ui& ui, ControlRows& rows) {
-  ChosenDimensions& shape = ui.work.blockDimensions;
-  const Dim3 block = sceneAsLaunched(ui.work).block;
-  if (shape.block != block) shape = {block, dimensionsOf(block)};
+  ChosenDimensions& shape = dimensionsSwitch(ui.work);
   if (ui.work.showsControl("block")) addBlockControls(ui, rows, shape);
   if (ui.work.showsControl("grid")) addGridControls(ui, rows, shape.dimensions);
 }
@@ -181,7 +209,7 @@ void addKernelControls(Ui& ui, ControlRows& rows) {
     const auto describe = [](Index index) { return Choice{indexExpression(index), nameOf(index)}; };
     section.push_back(choiceRow<Index>(ui, "index", "index"_t, &Scene::index, describe));
   }
-  if (ui.work.showsControl("threshold") && !ui.work.presenting) {
+  if (ui.work.showsControl("threshold")) {
     section.push_back(sliderRow(ui, "threshold", "white ≥"_t, now.threshold, {0, 255, 255, true},
                                 [](Scene& scene, Count threshold) { scene.threshold = static_cast<int>(threshold); }));
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/base/text.h"
+#include "app/ui/bars.h"
 #include "app/ui/commands.h"
 
 namespace gridlens {
@@ -23,13 +24,11 @@ ImGuiKeyChord modifiersAtPress(ImGuiKey key, ImGuiKeyChord modifiers) {
   return modifiers;
 }
 
-bool isPressed(const WindowCommand& entry, bool navigating, ImGuiKeyChord modifiersBefore) {
-  return std::ranges::any_of(entry.keys, [&](ImGuiKeyChord chord) {
-    const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
-    if (navigating && std::ranges::count(kNavigationKeys, key) > 0) return false;
-    return ImGui::IsKeyPressed(key, entry.repeats) &&
-           modifiersAtPress(key, modifiersBefore) == (chord & ImGuiMod_Mask_);
-  });
+// The chords that a text box has no use for.
+bool worksWhileTyping(ImGuiKeyChord chord) {
+  const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
+  if ((chord & ImGuiMod_Ctrl) != 0) return key != ImGuiKey_C && key != ImGuiKey_Y && key != ImGuiKey_Z;
+  return (key >= ImGuiKey_F1 && key <= ImGuiKey_F12) || key == ImGuiKey_PageUp || key == ImGuiKey_PageDown;
 }
 
 }  // namespace
@@ -61,22 +60,37 @@ const WindowCommand& command(std::string_view id) {
 void runShortcuts(Ui& ui) {
   Workspace& work = ui.work;
   const ImGuiContext& context = *ImGui::GetCurrentContext();
-  const bool captured =
-      context.IO.WantTextInput || !work.dialogs.empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  const bool typing = context.IO.WantTextInput;
+  const bool inPopup = !work.dialogs.empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   // Escape drops ImGui's focus but leaves its cursor on, and Tab then finds no widget to go on from.
-  if (!captured && context.NavId == 0) ImGui::SetNavCursorVisible(false);
+  if (!typing && !inPopup && context.NavId == 0) ImGui::SetNavCursorVisible(false);
+  // A menu that closes gives the arrow keys back to the map.
+  if (std::exchange(ui.keyboard.inMenu, menuIsOpen(work)) && !inPopup) ImGui::SetNavCursorVisible(false);
   // ImGui acts on Escape before a frame's own code runs, so how the last frame ended counts too.
-  const bool wasCaptured = std::exchange(ui.keyboard.captured, captured);
+  const bool captured = std::exchange(ui.keyboard.captured, typing || inPopup) || typing || inPopup;
   const bool navigating = std::exchange(ui.keyboard.navigating, context.NavCursorVisible) || context.NavCursorVisible;
   const ImGuiKeyChord modifiers = std::exchange(ui.keyboard.modifiers, context.IO.KeyMods);
-  if (captured || wasCaptured) return;
-  if (!navigating) {
-    for (const ImGuiKey key : kNavigationKeys) {
-      if (key != ImGuiKey_Escape) ImGui::SetKeyOwner(key, ImGui::GetID("shortcuts"));
-    }
+  const auto keepFromImGui = [](ImGuiKey key) { ImGui::SetKeyOwner(key, ImGui::GetID("shortcuts")); };
+  for (const ImGuiKey key : kNavigationKeys) {
+    if (!captured && !navigating && key != ImGuiKey_Escape) keepFromImGui(key);
+  }
+  for (const ImGuiKey key : {ImGuiKey_PageUp, ImGuiKey_PageDown}) {
+    if (work.course.lesson && !inPopup) keepFromImGui(key);  // a clicker must not move the focus
   }
   for (const WindowCommand& entry : commands()) {
-    if (isPressed(entry, navigating, modifiers) && entry.isEnabled(work)) entry.run(work);
+    const auto isPressed = [&](ImGuiKeyChord chord) {
+      const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
+      if ((captured && !worksWhileTyping(chord)) || (navigating && std::ranges::count(kNavigationKeys, key) > 0))
+        return false;
+      return ImGui::IsKeyPressed(key, entry.repeats) && modifiersAtPress(key, modifiers) == (chord & ImGuiMod_Mask_);
+    };
+    if ((inPopup && entry.id != "quit") || !std::ranges::any_of(entry.keys, isPressed) || !entry.isEnabled(work))
+      continue;
+    if (typing) {
+      ImGui::ClearActiveID();
+      ImGui::SetNavCursorVisible(false);  // gives the arrow keys back to the map
+    }
+    entry.run(work);
   }
 }
 

@@ -22,7 +22,7 @@ ControlRow namedRow(Ui& ui, const Phrase& name, std::function<void(Rect)> widget
   }};
 }
 
-void drawControlRows(Ui& ui, const ControlRows& rows, Rect area) {
+void drawControlRows(Ui& ui, const std::string& id, const ControlRows& rows, Rect area) {
   if (rows.empty()) return;
   const auto lines = static_cast<double>(rows.size());
   const auto sections =
@@ -31,7 +31,7 @@ void drawControlRows(Ui& ui, const ControlRows& rows, Rect area) {
   const double gap = std::clamp((area.h - 1 - lines * pitch) / std::max(sections, 1.0), 0.0, ui.em * 1.1);
   // The margin leaves room for focus rings, and for the scroll bar.
   const double margin = ui.em * 0.6;
-  const ScrollArea scroll("controls", area.inset(-margin, 0), lines * pitch + sections * gap);
+  const ScrollArea scroll(id, area.inset(-margin, 0), lines * pitch + sections * gap);
   Rect rest = scroll.content.inset(margin, 0);
   for (const ControlRow& row : rows) {
     if (row.isHeading && &row != &rows.front()) rest.cutTop(gap);
@@ -40,14 +40,19 @@ void drawControlRows(Ui& ui, const ControlRows& rows, Rect area) {
 }
 
 void drawSidebar(Ui& ui, Rect area) {
-  area = card(ui, area);
   ControlRows rows;
-  addOwnKernelControls(ui, rows);
-  addImageControls(ui, rows);
+  for (const auto add : {addOwnKernelControls, addImageControls, addLaunchControls, addKernelControls, addStepControls})
+    add(ui, rows);
+  drawControlRows(ui, "controls", rows, card(ui, area));
+}
+
+void drawControlsPanel(Ui& ui, Rect /*header*/, Rect body) {
+  ControlRows rows;
+  for (const auto add : {addOwnKernelControls, addImageControls, addKernelControls}) add(ui, rows);
+  if (body.w > ui.em * 28)
+    drawControlRows(ui, "data", std::exchange(rows, {}), body.cutLeft(body.w / 2 - ui.em * 0.6, ui.em * 1.2));
   addLaunchControls(ui, rows);
-  addKernelControls(ui, rows);
-  if (!ui.work.presenting) addStepControls(ui, rows);
-  drawControlRows(ui, rows, area);
+  drawControlRows(ui, "launch", rows, body);
 }
 
 }  // namespace gridlens

@@ -10,7 +10,6 @@ constexpr std::array<Count, 7> kSpeeds{1, 2, 8, 30, 200, 5000, 200000};
 
 void unitAndSpeed(Ui& ui, Rect row) {
   Workspace& work = ui.work;
-  label(ui, row.cutLeft(ui.em * 3.3, ui.em * 0.1), "Step"_t, ui.heading());
   const std::vector<Choice> units{{"by thread"_t, {}}, {"by warp"_t, {}}, {"by block"_t, {}}};
   if (const auto unit = dropdown(ui, "unit", row.cutLeft(row.w * 0.53, ui.em * 0.25), units,
                                  static_cast<std::size_t>(work.playback.unit), Font::text)) {
@@ -52,9 +51,20 @@ void scrubber(Ui& ui, Rect row) {
 
 }  // namespace
 
-void addStepControls(Ui& ui, ControlRows& rows) {
+void drawStepBar(Ui& ui, Rect row) {
   if (!ui.work.showsControl("step")) return;
-  rows.push_back({[&ui](Rect row) { unitAndSpeed(ui, row); }, true});
+  transport(ui, row.cutLeft(ui.em * 15, ui.em * 0.6));
+  unitAndSpeed(ui, row.cutLeft(ui.em * 12, ui.em * 0.6));
+  scrubber(ui, row);
+}
+
+void addStepControls(Ui& ui, ControlRows& rows) {
+  if (!ui.work.showsControl("step") || ui.work.presenting) return;
+  rows.push_back({[&ui](Rect row) {
+                    label(ui, row.cutLeft(ui.em * 3.3, ui.em * 0.1), "Step"_t, ui.heading());
+                    unitAndSpeed(ui, row);
+                  },
+                  true});
   rows.push_back({[&ui](Rect row) { transport(ui, row); }});
   rows.push_back({[&ui](Rect row) { scrubber(ui, row); }});
 }

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "app/ui/ui.h"
 
 namespace gridlens {
@@ -6,9 +8,10 @@ namespace gridlens {
 void applyStyle(const Palette& palette, double em) {
   ImGuiStyle& style = ImGui::GetStyle();
   const auto unit = static_cast<float>(em);
-  style.WindowPadding = {unit * 0.8F, unit * 0.6F};
+  // Whole pixels, or a menu can come out a fraction too short and get a scroll bar.
+  style.WindowPadding = {std::round(unit * 0.8F), std::round(unit * 0.6F)};
   style.FramePadding = {unit * 0.5F, unit * 0.3F};
-  style.ItemSpacing = {unit * 0.9F, unit * 0.6F};
+  style.ItemSpacing = {std::round(unit * 0.9F), std::round(unit * 0.6F)};
   style.WindowRounding = style.PopupRounding = unit * 0.55F;
   style.FrameRounding = style.ScrollbarRounding = unit * 0.4F;
   style.ScrollbarSize = unit * 0.7F;

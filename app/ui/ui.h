@@ -12,6 +12,7 @@ using WidgetRects = std::map<std::string, Rect>;
 struct KeyboardState {
   bool captured = false;    // by a text box, a menu or a dialog
   bool navigating = false;  // Tab has put a focus ring on a widget
+  bool inMenu = false;
   ImGuiKeyChord modifiers = 0;
   std::string editedBox;  // the id of a box that shows a value of the scene, while it holds `editedText` instead
   std::string editedText;

@@ -53,7 +53,9 @@ bool button(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Empha
   Color back = state.hovered ? palette.fieldHover : emphasis == Emphasis::quiet ? Color() : palette.field;
   if (primary) back = palette.accent.mixed(palette.text, state.hovered ? 0.18 : 0);
   if (emphasis == Emphasis::outlined && !state.hovered) back = palette.card;
+  if (emphasis == Emphasis::selected) back = palette.card.mixed(palette.accent, state.hovered ? 0.26 : 0.16);
   ui.canvas.fill(rect, back, rounding(ui));
+  if (emphasis == Emphasis::selected) ui.canvas.stroke(rect.inset(0.5), palette.accent, 1, rounding(ui));
   if (emphasis == Emphasis::outlined) ui.canvas.stroke(rect.inset(0.5), palette.border, 1, rounding(ui));
   const Color ink = primary ? palette.accent.ink() : palette.text.faded(enabled ? 1 : 0.4);
   const std::string text = ui.say(label);
@@ -168,6 +170,10 @@ void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style) {
   if (rect.w < style.size) return;
   const Vec2 at{rect.x + rect.w * static_cast<int>(style.align) / 2, rect.centre().y};
   ui.canvas.text(at, elided(ui.canvas, ui.say(text), style, rect.w), style);
+}
+
+void fittedLabel(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style) {
+  label(ui, rect, text, shrunkToFit(ui.canvas, ui.say(text), style, rect.w));
 }
 
 void progressBar(Ui& ui, const std::string& id, Rect rect, double share) {

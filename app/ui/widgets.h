@@ -14,7 +14,7 @@ struct ButtonState {
 // An invisible button: the base of the others.
 ButtonState invisibleButton(Ui& ui, const std::string& id, Rect rect, bool enabled = true);
 
-enum class Emphasis : std::uint8_t { normal, primary, quiet, outlined };
+enum class Emphasis : std::uint8_t { normal, primary, quiet, outlined, selected };
 bool button(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis = Emphasis::normal,
             bool enabled = true);
 double buttonWidth(Ui& ui, const Phrase& label);
@@ -42,6 +42,8 @@ std::optional<std::string> editValue(Ui& ui, const std::string& id, const std::s
 void tooltip(Ui& ui, const Phrase& text);
 // One line, cut short if need be.
 void label(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style);
+// The same, but it shrinks first.
+void fittedLabel(Ui& ui, Rect rect, const Phrase& text, const TextStyle& style);
 void progressBar(Ui& ui, const std::string& id, Rect rect, double share);
 // Draws the card and returns the room inside it.
 Rect card(Ui& ui, Rect rect);

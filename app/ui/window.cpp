@@ -14,6 +14,7 @@
 #include "app/io/image_file.h"
 #include "app/ui/actions.h"
 #include "app/ui/gl.h"
+#include "app/ui/window_wording.h"
 
 namespace gridlens {
 namespace {
@@ -23,6 +24,8 @@ constexpr int kFramesToSettle = 4;
 constexpr double kBodyTextPixels = 15;
 // The least room that the layout needs, in ems.
 constexpr Vec2 kLeastRoom{64, 36};
+// A projected screen looks the same at every resolution.
+constexpr Vec2 kPresenterRoom{70, 40};
 
 Window& windowOf(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
 
@@ -57,8 +60,10 @@ Window::Window(const WindowRequest& request, std::optional<Vec2> size, bool visi
 // The interface grows with a large window, and shrinks rather than clip in a small one.
 double Window::bodyTextSize() const {
   const Vec2 room = vec(ImGui::GetIO().DisplaySize);
-  const double natural = std::max(display.contentScale(), std::min(room.x / 1600, room.y / 900));
-  const double wanted = kBodyTextPixels * natural * work.settings.scale * (work.presenting ? 1.35 : 1);
+  const double natural =
+      work.presenting ? std::min(room.x / kPresenterRoom.x, room.y / kPresenterRoom.y)
+                      : kBodyTextPixels * std::max(display.contentScale(), std::min(room.x / 1600, room.y / 900));
+  const double wanted = natural * work.settings.scale;
   return std::max(4.0, std::round(2 * std::min({wanted, room.x / kLeastRoom.x, room.y / kLeastRoom.y})) / 2);
 }
 
@@ -66,8 +71,14 @@ void Window::render() {
   work.update(glfwGetTime());
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  Ui ui{work,      canvas,      paletteOf(work.settings.theme), work.language(), bodyTextSize(), widgetRects,
-        keyboard_, std::nullopt};
+  Ui ui{work,
+        canvas,
+        paletteOf(work.settings.theme),
+        windowWording(work.language()),
+        bodyTextSize(),
+        widgetRects,
+        keyboard_,
+        std::nullopt};
   applyStyle(ui.palette, ui.em);
   ImGui::NewFrame();
   canvas.beginFrame();

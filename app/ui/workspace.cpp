@@ -11,6 +11,7 @@ namespace gridlens {
 namespace {
 
 constexpr double kNoticeSeconds = 4;
+constexpr double kQuickLaunchSeconds = 0.4;
 
 }  // namespace
 
@@ -48,10 +49,14 @@ DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
 }
 
 void Workspace::relaunch() {
-  if (launches.upToDate()) submittedAt = now;
+  if (launches.upToDate()) submittedAt_ = now;
   submitted_ = scene();
   launches.submit(scene());
   wake();
+}
+
+bool Workspace::launchIsSlow() const {
+  return !launches.upToDate() && (!result() || now - submittedAt_ > kQuickLaunchSeconds);
 }
 
 bool Workspace::followKernelFile(double time) {

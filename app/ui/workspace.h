@@ -38,6 +38,14 @@ struct Restriction {
 struct ChosenDimensions {
   Dim3 block{0, 0, 0};
   int dimensions = 1;
+  bool array = false;  // the controls show a length, and no width and height
+};
+
+// What presenter mode shows besides the main view.
+struct PresenterCards {
+  bool code = true;
+  std::optional<bool> images;  // unless the user has chosen, they give way to what needs their room
+  bool memory = false;
 };
 
 // All of the window's state. It knows nothing of ImGui or OpenGL.
@@ -55,6 +63,8 @@ class Workspace {
 
   // Null if there is none of that id.
   const Panel* panel(const std::string& id) const;
+  // A lesson chooses its own views, in presenter mode too.
+  bool presentsCards() const { return presenting && !restriction.views; }
   bool showsView(const std::string& id) const { return !restriction.views || restriction.views->contains(id); }
   bool showsControl(const std::string& id) const { return !restriction.controls || restriction.controls->contains(id); }
 
@@ -63,6 +73,8 @@ class Workspace {
   void relaunch();
   // Launches again if the kernel's file or a header was saved. False if the scene has no file to follow.
   bool followKernelFile(double time);
+  // Quick launches come and go without a flicker of "Launching".
+  bool launchIsSlow() const;
   void wake() const { scheduler.wake(); }
   // Pins a target and brings it into view in every plot.
   void select(const Target& target, bool zoomIn);
@@ -91,7 +103,7 @@ class Workspace {
   std::shared_ptr<const LaunchResult> compared;
   bool concealed = false;
   bool presenting = false;
-  bool presentsLowerCard = false;
+  PresenterCards presenterCards;
   Restriction restriction;
 
   CourseState course;
@@ -102,12 +114,13 @@ class Workspace {
   const std::vector<Panel> panels = makePanels();
   std::string mainTab = "coverage";
   std::string lowerTab = "code";
+  std::optional<double> lowerCardShare;  // of the height, once the user has chosen one
+  double bannerHeight = 0;               // in ems
   std::map<std::string, PlotState> plots;
   std::string activePlot = "coverage";  // takes the arrow and zoom keys
   std::vector<std::unique_ptr<Dialog>> dialogs;
 
   double now = 0;
-  double submittedAt = 0;
   Phrase notice;
   double noticeEnds = 0;
   std::optional<std::string> forClipboard;
@@ -123,6 +136,7 @@ class Workspace {
   Scene storedScene_;
   Settings storedSettings_;
   bool storeFailed_ = false;
+  double submittedAt_ = 0;
   double stepsOwed_ = 0;
   FileWatcher kernelFile_;
 };

@@ -15,20 +15,40 @@ bool mayBreakBetween(char32_t before, char32_t after) {
   return before == U' ' || before >= 0x2E80 || after >= 0x2E80;
 }
 
+bool splitsFormula(std::string_view text, std::size_t at) {
+  constexpr std::size_t kNearBytes = 32;
+  const std::size_t start = at - std::min(at, kNearBytes);
+  const std::string_view before = trim(text.substr(start, at - start));
+  const std::string_view after = trim(text.substr(at, kNearBytes));
+  for (const std::string sign :
+       {"=", "×", "+", "−", "-", "*", "/", "%", "<", ">", "≥", "≤", "<=", ">=", "==", "!=", "&&", "||", "…"}) {
+    if (before.ends_with(" " + sign) || after.starts_with(sign + " ")) return true;
+  }
+  const auto count = [&](char bracket) { return std::ranges::count(before, bracket); };
+  const bool inBrackets = count('(') + count('[') > count(')') + count(']') ||
+                          before.find_last_of("([") + 1 > before.find_last_of(")]") + 1;
+  return inBrackets && after.find_first_of(")]") != std::string_view::npos;
+}
+
 namespace {
 
 // The length of the first line. It holds at least one character, even where that is too wide.
 std::size_t firstLine(Canvas& canvas, std::string_view text, const TextStyle& style, double width) {
   if (canvas.widthOf(text, style) <= width) return text.size();
   std::size_t lastBreak = 0;
+  std::size_t goodBreak = 0;
   char32_t before = 0;
   double used = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     const char32_t character = nextCharacter(text, at);
-    if (start > 0 && mayBreakBetween(before, character)) lastBreak = start;
+    if (start > 0 && character != U' ' && mayBreakBetween(before, character)) {
+      lastBreak = start;
+      if (!splitsFormula(text, start)) goodBreak = start;
+    }
     used += canvas.widthOf(text.substr(start, at - start), style);
-    if (used > width && character != U' ' && start > 0) return lastBreak > 0 ? lastBreak : start;
+    if (used > width && character != U' ' && start > 0)
+      return goodBreak > 0 ? goodBreak : lastBreak > 0 ? lastBreak : start;
     before = character;
   }
   return text.size();

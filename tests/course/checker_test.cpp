@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "app/base/files.h"
+#include "app/course/lesson_file.h"
 #include "app/course/quantities.h"
 #include "tests/course/launched.h"
 #include "tests/support/scratch.h"
@@ -18,6 +19,18 @@ Feedback predict(const char* name, const std::string& typed, const Scene& scene 
 Feedback click(const ClickTask& task, Point at, const Scene& scene = {}) {
   const Trace trace = launchOnCpu(scene);
   return checkClick(task, findCell(trace, at).value(), trace);
+}
+
+TEST(Make, TheCoalescingLessonTakesEveryLaunchThatMeetsItsQuestion) {
+  const LessonStep step = findLesson("coalescing").steps.at(2);
+  const auto accepts = [&](const char* block, const char* index) {
+    const Launched launched(sceneWith({{"size", "64x32"}, {"block", block}, {"index", index}}));
+    return checkLaunch(step, std::get<MakeTask>(step.task), launched.trace, launched.analysis).right;
+  };
+  EXPECT_TRUE(accepts("1x32", "column-major"));
+  EXPECT_TRUE(accepts("32x1", "row-major"));
+  EXPECT_FALSE(accepts("32x1", "column-major"));
+  EXPECT_FALSE(accepts("32x1", "block-width"));
 }
 
 TEST(Prediction, FollowsTheLiveLaunch) {

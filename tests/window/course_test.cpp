@@ -1,5 +1,6 @@
 #include "app/base/files.h"
 #include "app/course/lesson_file.h"
+#include "app/engine/kernel/nvcc.h"
 #include "app/ui/actions.h"
 #include "app/ui/commands.h"
 #include "app/ui/course/course_state.h"
@@ -85,6 +86,35 @@ TEST_F(Course, ALessonIsPlayedWithKeysAndMouseAndProgressIsKept) {
   EXPECT_EQ(work().course.progress.countDone(findLesson("one-dimension")), 3U);
   click("lesson:one-dimension");
   EXPECT_EQ(lesson().position, 1U);  // the answer that was only shown
+}
+
+TEST_F(Course, AnAnswerBoxKeepsItsOwnKeysAndLetsTheOthersThrough) {
+  openLesson("one-dimension");
+  type("t2");
+  EXPECT_EQ(lesson().attempt.typed.front(), "t2");
+  EXPECT_EQ(work().settings.theme, Theme::light);
+  press("ctrl+q");
+  EXPECT_TRUE(work().wantsToQuit);
+}
+
+TEST_F(Course, AStepMayAskAboutAKernelFile) {
+  if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
+  home.write(
+      "k.cu",
+      "__global__ void k(int* out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = i; }");
+  const std::string step = "[[step]]\ntext = 'a'\nscene = { kernel = 'k.cu', size = '10x1', block = '4'";
+  const std::string predict = step + " }\nhide = true\npredict = 'threads'\n";
+  openLesson(utf8(
+      home.write("l.toml", predict + predict + step + ", grid = 'floor' }\ncontrols = ['grid']\nmake = 'clean'\n")));
+  answer("12");
+  EXPECT_TRUE(has("lesson.right"));
+  press("Next");
+  click("lesson.show");
+  EXPECT_EQ(lesson().attempt.typed.front(), "12");
+  press("Next");
+  EXPECT_FALSE(has("lesson.right"));
+  click("grid.0");
+  EXPECT_TRUE(has("lesson.right"));
 }
 
 TEST_F(Course, AClickTaskCanBeAnsweredWithKeysAlone) {

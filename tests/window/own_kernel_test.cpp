@@ -1,6 +1,7 @@
 #include "app/engine/kernel/nvcc.h"
 #include "app/io/kernel/options.h"
 #include "app/ui/actions.h"
+#include "app/ui/kernel/kernel_ui.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -46,6 +47,7 @@ TEST_F(OwnKernel, ADroppedFileFollowsTheSlidersAndItsEditor) {
   enter("parameter.in", "49");
   click(cellOf("coverage", {9, 4}).centre());
   EXPECT_TRUE(shows("reads in[49]: out of bounds"));
+  EXPECT_FALSE(shows("--"));
   enter("parameter.in", " ");
   enter("grid.x.box", "2");
   ASSERT_TRUE(waitUntil([&] { return canFix(work()); }));
@@ -66,6 +68,30 @@ TEST_F(OwnKernel, AFileOfSeveralKernelsAsksWhich) {
   EXPECT_TRUE(shows("hi 1"));
   for (const char* key : {"2", "3", "1", "5", "7", "8"}) press(key);
   EXPECT_TRUE(shows("No fault was found"));
+}
+
+TEST_F(OwnKernel, AnotherEntryShowsItsOwnLinesAndLongOnesToTheirEnd) {
+  open();
+  std::string sum;
+  for (int term = 0; term < 40; ++term) sum += "threadIdx.x + ";
+  drop(home.write("two.cu",
+                  "__global__ void first(int* early) { early[threadIdx.x] = 1; }\n"
+                  "__global__ void second(int* late) {\n  late[threadIdx.x] = " +
+                      sum + "98765;\n}\n"));
+  chooseEntry(work(), "first");
+  press("4");
+  EXPECT_TRUE(shows("early[threadIdx.x] = 1"));
+  click("entry");
+  click("entry.1");
+  EXPECT_FALSE(shows("early"));
+  EXPECT_TRUE(shows("+ 98765;"));
+  chooseEntry(work(), "first");
+  Scene unusable = scene();
+  unusable.kernel.arguments["early"] = "1";
+  work().edit(unusable);
+  press("4");
+  EXPECT_TRUE(shows("This scene did not run"));
+  EXPECT_FALSE(shows("late["));
 }
 
 TEST_F(OwnKernel, AThreadShowsWhatItReadAndTheMapAnyBuffer) {

@@ -76,6 +76,14 @@ TEST_F(Teaching, TypedPixelsAddARow) {
   EXPECT_EQ(colorOf("output", {0, 0}), Color::grey(255));
 }
 
+TEST_F(Teaching, AnArrayHasALengthUntilItsBlocksGetRows) {
+  open("size=1000x1 block=256");
+  EXPECT_TRUE(shows("Array") && shows("1024 launched for 1000 elements."));
+  EXPECT_FALSE(window->widgetRects.contains("height"));
+  click("dimensions.1");
+  EXPECT_TRUE(window->widgetRects.contains("height"));
+}
+
 TEST_F(Teaching, LaunchMapHostCodeAndRecords) {
   open("block=2x2x2");
   press("2");
@@ -125,6 +133,10 @@ TEST_F(Teaching, CompareKeepsThePinnedScene) {
   EXPECT_EQ(colorOf("pinned.coverage", {8, 0}), palette().of(Look::missed));
   EXPECT_EQ(colorOf("coverage", {8, 0}), palette().of(Look::covered));
   EXPECT_TRUE(shows("Pinned grid 2x3") && shows("Current grid 3x3"));
+  EXPECT_NEAR(cellOf("pinned.coverage", {8, 4}).y, cellOf("coverage", {8, 4}).y, 0.01);
+  for (int zooms = 0; zooms < 2; ++zooms, press("equal")) {
+    EXPECT_NEAR(cellOf("pinned.coverage", {}).w, cellOf("coverage", {}).w, 0.01);
+  }
 }
 
 TEST_F(Teaching, HidingTheAnswerHidesItEverywhere) {
@@ -192,10 +204,52 @@ TEST_F(Teaching, PresenterModeFillsTheScreenWithLargeType) {
   EXPECT_TRUE(waitUntil([&] { return window->display.framebufferSize().x == 3840; }));
   settle();
   EXPECT_GT(rectOf("banner").h, before * 3);
-  EXPECT_FALSE(window->widgetRects.contains("panel.code"));
   EXPECT_EQ(layoutFaults(), "");
+  const auto has = [&](const char* widget) { return window->widgetRects.contains(widget); };
+  EXPECT_TRUE(has("panel.code") && has("panel.input") && has("step"));
+  EXPECT_FALSE(has("menu.0") || has("width"));
+  const double cell = cellOf("coverage", {}).w;
+  press("4 9");
+  EXPECT_TRUE(has("width"));
+  EXPECT_EQ(cellOf("coverage", {}).w, cell);
+  press("0 0 o");
+  EXPECT_FALSE(has("panel.code") || has("panel.input"));
+  EXPECT_GT(cellOf("coverage", {}).w, cell * 1.3);
+  click("menu");
+  EXPECT_TRUE(has("item.open"));
+  press("Escape");
+  EXPECT_FALSE(has("menu.0"));
   press("Escape");
   EXPECT_FALSE(work().presenting);
+}
+
+TEST_F(Teaching, TheBannerSaysAllOfALongCauseAndKeepsFormulasWhole) {
+  for (const Vec2 size : {Vec2(700, 400), Vec2(1000, 720), Vec2(1280, 720)}) {
+    open("grid=floor index=block-width", size);
+    for (const char* language : {"en", "zh"}) {
+      work().languageOverride = language;
+      window->frame();
+      EXPECT_TRUE(shows(work().result()->analysis.findings.front().why.in(work().language())));
+      for (const char* formula : {"(9 + 4 − 1) / 4 = 3", "(5 + 2 − 1) / 2 = 3", "2 × 4 = 8"}) {
+        const auto holds = [&](const auto& text) { return text.words.find(formula) != std::string::npos; };
+        EXPECT_TRUE(std::ranges::any_of(window->canvas.transcript.value(), holds)) << size.x << language << formula;
+      }
+    }
+  }
+}
+
+TEST_F(Teaching, TheLowerCardKeepsItsHeightUntilItIsDragged) {
+  open();
+  const double top = rectOf("tab.code").y;
+  for (const char* key : {"5", "6", "7", "8", "4"}) {
+    press(key);
+    EXPECT_EQ(rectOf("tab.code").y, top) << key;
+  }
+  const Vec2 grip = rectOf("lower.grip").centre();
+  drag(grip, grip - Vec2(0, 150));
+  EXPECT_NEAR(rectOf("tab.code").y, top - 150, 2);
+  press("w");
+  EXPECT_EQ(rectOf("tab.code").y, top);
 }
 
 class Layout : public WindowTest, public testing::WithParamInterface<int> {};

@@ -17,7 +17,7 @@ Listing sourceListing(const SourceFile& source, int first, int last) {
   const std::vector<std::string_view> lines = source.lines();
   Listing listing;
   for (int number = std::max(first, 1); number <= std::min<Count>(last, std::ssize(lines)); ++number) {
-    listing.push_back({.text = excerpt(replaceAll(lines[number - 1], "\t", "    "), 200), .number = number});
+    listing.push_back({.text = excerpt(replaceAll(lines[number - 1], "\t", "    "), 2000), .number = number});
   }
   return listing;
 }

@@ -2,6 +2,7 @@
 
 // All that the rest of the window calls of the course.
 
+#include "app/ui/banner.h"
 #include "app/ui/commands.h"
 
 namespace gridlens {
@@ -12,9 +13,11 @@ void startCourse(Workspace& work, const WindowRequest& request);
 bool openIfLesson(Workspace& work, const Path& path);
 std::vector<WindowCommand> courseCommands();
 
-// Each cuts its room off `area`, and returns true if it has taken the place of the usual sidebar or verdict.
+// Each cuts its room off `area`. The first returns true if it has taken the place of the usual sidebar.
 bool drawCourseSidebar(Ui& ui, Rect& area, double gap);
-bool drawCourseBanner(Ui& ui, Rect& area, double gap);
+void drawCourseOffer(Ui& ui, Rect& area, double gap);
+// In place of the verdict, where that would give the answer away. Only while work.result() is there.
+std::optional<Banner> courseBanner(Ui& ui);
 
 PanelContent sizesPanel();
 

@@ -135,7 +135,8 @@ void watchStep(Workspace& work, LessonState& run, bool handsOff) {
   const Feedback feedback = checkLaunch(step, *task, result->trace, result->analysis);
   if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
   // The author's nudge comes before the cause in full. A launch that looks done says at once what it lacks.
-  const bool looksDone = task->goal == Goal::clean && result->analysis.findings.empty() && work.history.canUndo();
+  const bool wantsNoFault = task->goal == Goal::clean || task->goal == Goal::correct;
+  const bool looksDone = wantsNoFault && result->analysis.findings.empty() && work.history.canUndo();
   attempt.hint = looksDone || attempt.misses > (step.hint.empty() ? 0 : 1) ? feedback.hint : Phrase();
 }
 

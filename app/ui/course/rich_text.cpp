@@ -35,28 +35,16 @@ std::vector<Letter> lettersOf(Ui& ui, std::string_view text, const TextStyle& st
   return letters;
 }
 
-// Code, a position such as (5, 4) and an equation stay on one line if they can.
-bool belongTogether(std::span<const Letter> letters, std::size_t second) {
-  const auto at = [&](std::size_t position) { return position < letters.size() ? letters[position].character : U' '; };
-  const auto isDigit = [](char32_t character) { return character >= U'0' && character <= U'9'; };
-  const auto isSign = [](char32_t character) {
-    return std::u32string_view(U"=×+−≥<*/%").find(character) != std::u32string_view::npos;
-  };
-  if (letters[second - 1].isCode && letters[second].isCode) return true;
-  if (at(second - 1) != U' ' || second < 3) return false;
-  const bool inPosition = at(second - 2) == U',' && isDigit(at(second - 3)) && isDigit(at(second));
-  return inPosition || isSign(at(second)) || isSign(at(second - 2));
-}
-
-// How many letters go on the first line: at least one.
-std::size_t firstLine(std::span<const Letter> letters, double width) {
+// How many letters go on the first line: at least one. They are letters of `text`.
+std::size_t firstLine(std::string_view text, std::span<const Letter> letters, double width) {
   std::size_t goodBreak = 0;
   std::size_t anyBreak = 0;
   double used = 0;
   for (std::size_t i = 0; i < letters.size(); ++i) {
     if (i > 0 && letters[i].character != U' ' && mayBreakBetween(letters[i - 1].character, letters[i].character)) {
       anyBreak = i;
-      if (!belongTogether(letters, i)) goodBreak = i;
+      const bool inCode = letters[i - 1].isCode && letters[i].isCode;
+      if (!inCode && !splitsFormula(text, letters[i].bytes.data() - text.data())) goodBreak = i;
     }
     used += letters[i].width;
     if (used > width && i > 0 && letters[i].character != U' ')
@@ -108,7 +96,7 @@ void RichText::addParagraph(Ui& ui, std::string_view text, const TextStyle& styl
   const std::vector<Letter> letters = lettersOf(ui, text, style);
   const double lineHeight = style.size * kLineHeight * 1.04;
   for (std::span rest(letters); !rest.empty(); height_ += lineHeight) {
-    const std::span line = rest.first(firstLine(rest, width));
+    const std::span line = rest.first(firstLine(text, rest, width));
     Vec2 at{0, height_ + lineHeight / 2};
     for (std::size_t i = 0; i < line.size(); ++i) {
       if (i == 0 || line[i].isCode != line[i - 1].isCode) {

@@ -59,7 +59,7 @@ class ExportDialog final : public Dialog {
       label(ui, buttons.cutLeft(ui.em * 14), "{0} × {1} mm"_t(std::lround(millimetres.x), std::lround(millimetres.y)),
             ui.aside());
     }
-    drawControlRows(ui, optionRows(ui), body.cutLeft(ui.em * 22, ui.em * 1.5));
+    drawControlRows(ui, "options", optionRows(ui), body.cutLeft(ui.em * 22, ui.em * 1.5));
     drawPreview(ui, body);
   }
 

@@ -25,7 +25,7 @@ std::vector<Section> sectionsOf(const Ui& ui) {
     sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
                         finding.where.then(finding.why), firstPlaceOf(result, finding)});
   }
-  if (sections.empty()) sections.push_back({"Every pixel is written exactly once"_t, ui.palette.good, {}, {}});
+  if (sections.empty()) sections.push_back({cleanVerdict(result.trace, analysis), ui.palette.good, {}, {}});
   if (!luckWarning(analysis).empty())
     sections.push_back({"PASS only by luck"_t, ui.palette.bad, luckWarning(analysis), {}});
   if (const std::optional<Fix>& fix = ui.work.launches.fix; fix && canFix(ui.work))

@@ -47,7 +47,7 @@ void drawKeys(Ui& ui, Rect area) {
     const auto& [text, key] = rows[i];
     if (!key.empty()) label(ui, row.cutLeft(ui.em * 4.6), key, {Font::bold, ui.em * 0.85, ui.palette.accent});
     const TextStyle style = key.empty() ? ui.heading() : TextStyle{Font::text, ui.em * 0.88, ui.palette.text};
-    label(ui, row, text, shrunkToFit(ui.canvas, ui.say(text), style, row.w));
+    fittedLabel(ui, row, text, style);
   }
 }
 

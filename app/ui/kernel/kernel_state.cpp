@@ -32,6 +32,7 @@ void chooseEntry(Workspace& work, const std::string& entry) {
   Scene scene = work.scene();
   if (scene.kernel.entry == entry) return;
   startAfresh(scene, {scene.kernel.file, entry});
+  work.selection = {};
   work.edit(scene);
 }
 
@@ -40,6 +41,12 @@ const KernelLaunch* currentRun(const Workspace& work) {
   const KernelChoice& launched = work.result()->scene().kernel;
   const KernelChoice& wanted = work.scene().kernel;
   return launched.file == wanted.file && launched.entry == wanted.entry ? work.result()->trace.kernel.get() : nullptr;
+}
+
+bool showsResult(const Workspace& work) {
+  if (!work.result()) return false;
+  const bool sameKernel = work.scene().kernel.chosen() ? currentRun(work) != nullptr : !work.result()->trace.kernel;
+  return sameKernel || (work.launches.failure.empty() && !work.launchIsSlow());
 }
 
 std::optional<KernelError> kernelError(const Workspace& work) {

@@ -13,6 +13,8 @@ std::unique_ptr<Dialog> examplesDialog();
 
 // The last run, if it is of the scene's kernel.
 const KernelLaunch* currentRun(const Workspace& work);
+// False if there is no result, or if it is of a kernel that the user has left and the new one has none to show.
+bool showsResult(const Workspace& work);
 // Why the scene's file did not run, if it was read.
 std::optional<KernelError> kernelError(const Workspace& work);
 // The scene with the block that was guessed for it, and the grid that it launches.

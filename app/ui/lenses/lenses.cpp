@@ -15,6 +15,7 @@ void choose(Workspace& work, std::optional<Lens> lens) {
   state.failure = {};
   if (lens && !work.compared) work.mainTab = "coverage";
   if (lens == Lens::sectors) work.lowerTab = "memory";
+  work.presenterCards.memory = lens == Lens::sectors;
 }
 
 void drawPage(Ui& ui, const DrawContext& context, Lens lens, const LensData& data, Rect area) {

@@ -1,45 +1,51 @@
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/panels/code_view.h"
 #include "app/ui/panels/panels.h"
-#include "app/view/code_sheet.h"
 #include "app/view/focus_text.h"
 
 namespace gridlens {
 namespace {
 
-constexpr double kCodeSize = 1.0;
+// At the right of the tabs, or else on a line of its own.
+void drawNote(Ui& ui, const Phrase& note, Rect header, Rect& body) {
+  const bool inHeader = header.w >= ui.em * 22;
+  const Rect line = inHeader ? header : body.cutTop(ui.em * 1.35);
+  fittedLabel(ui, line, note, ui.aside().aligned(inHeader ? Align::right : Align::left));
+}
 
-void drawWithThread(Ui& ui, const CodeSheet& sheet, Rect header, Rect body) {
-  const DrawContext context = ui.context();
-  const Phrase hint = context.focus ? "No thread is here"_t : "Point at a cell to see its thread's numbers"_t;
-  if (!context.concealed) {
-    label(ui, header, context.thread() ? threadSummary(context.trace(), *context.thread()) : hint,
-          ui.aside().aligned(Align::right));
-  }
-  if (sheet.empty()) return drawSourcePanel(ui, body);
-  drawSheet(ui.canvas, context, sheet, body, ui.em * kCodeSize);
+void drawThreadNote(Ui& ui, Rect header, Rect& body) {
+  if (!ui.work.presentsCards()) drawNote(ui, threadNote(ui.context()), header, body);
 }
 
 }  // namespace
 
+Phrase threadNote(const DrawContext& context) {
+  if (context.concealed) return "The answer is hidden."_t;
+  if (context.thread()) return threadSummary(context.trace(), *context.thread());
+  return context.focus ? "No thread is here"_t : "Point at a cell to see its thread's numbers"_t;
+}
+
 double lowerCardHeight(Ui& ui) {
   if (ui.context().trace().kernel) return std::max(ui.em * 14.5, ImGui::GetIO().DisplaySize.y * 0.3);
-  return sheetSize(ui.canvas, kernelSheet(ui.context()), ui.em * kCodeSize).y + ui.em * 3;
+  return (static_cast<double>(kernelSheet(ui.context()).size()) * 1.42 + 3) * ui.em;
 }
 
 void drawKernelPanel(Ui& ui, Rect header, Rect body) {
-  // A user's file may be long, so it scrolls where a sheet would shrink.
-  drawWithThread(ui, ui.context().trace().kernel ? CodeSheet() : kernelSheet(ui.context()), header, body);
+  drawThreadNote(ui, header, body);
+  if (ui.context().trace().kernel) return drawSourcePanel(ui, body);
+  drawCodeSheet(ui, "kernel", body, kernelSheet(ui.context()));
 }
 
 void drawFlatIdPanel(Ui& ui, Rect header, Rect body) {
-  label(ui, body.cutBottom(ui.em * 1.5), "The flat id numbers the threads. It is not the index of a pixel."_t,
-        ui.aside());
-  drawWithThread(ui, flatIdSheet(ui.context()), header, body);
+  fittedLabel(ui, body.cutBottom(ui.em * 1.5), "The flat id numbers the threads. It is not the index of a pixel."_t,
+              ui.aside());
+  drawThreadNote(ui, header, body);
+  drawCodeSheet(ui, "flat-id", body, flatIdSheet(ui.context()));
 }
 
 void drawHostPanel(Ui& ui, Rect header, Rect body) {
-  label(ui, header, "What the CPU does to launch the kernel"_t, ui.aside().aligned(Align::right));
-  drawSheet(ui.canvas, ui.context(), hostSheet(ui.context()), body, ui.em * kCodeSize);
+  drawNote(ui, "What the CPU does to launch the kernel"_t, header, body);
+  drawCodeSheet(ui, "host", body, hostSheet(ui.context()));
 }
 
 void drawSelectionPanel(Ui& ui, Rect header, Rect body) {
@@ -49,7 +55,7 @@ void drawSelectionPanel(Ui& ui, Rect header, Rect body) {
                  context.concealed ? "The answer is hidden."_t : "Click a cell to list its threads."_t, ui.aside());
   }
   const Focus& focus = *context.focus;
-  label(ui, header, placeName(context.result, focus), ui.body().aligned(Align::right));
+  drawNote(ui, placeName(context.result, focus), header, body);
   const std::vector<FocusLine> lines = explain(context.result, focus, INT64_MAX);
   const double height = ui.em * 1.5;
   ScrollArea scroll("selection", body, height * static_cast<double>(lines.size()));
@@ -66,7 +72,7 @@ void drawSelectionPanel(Ui& ui, Rect header, Rect body) {
     } else {
       style.color = ui.palette.muted;
     }
-    label(ui, row.inset(ui.em * 0.5, 0), line.text, style);
+    fittedLabel(ui, row.inset(ui.em * 0.5, 0), line.text, style);
   }
 }
 

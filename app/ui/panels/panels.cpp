@@ -1,4 +1,6 @@
 #include "app/ui/panels/panels.h"
+
+#include "app/model/listing.h"
 #include "app/ui/course/course.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/lenses/lenses.h"
@@ -19,6 +21,8 @@ std::vector<Panel> makePanels() {
       {"flat-id", "launch", "Flat id"_t, Slot::lower, 6, nullptr, drawFlatIdPanel,
        [](Workspace& work) { return work.showsView("code"); }},
       {"selection", "code", "Selection"_t, Slot::lower, 7, nullptr, drawSelectionPanel},
+      {"controls", "controls", "Controls"_t, Slot::lower, 0, nullptr, drawControlsPanel,
+       [](Workspace& work) { return work.presenting; }},
       {"printed", "code", "printf", Slot::lower, 0, nullptr, drawPrintedPanel, hasPrinted},
       {"memory", "memory", memoryPlot().title(), Slot::strip, 8, &memoryPlot()},
   };
@@ -26,6 +30,15 @@ std::vector<Panel> makePanels() {
 
 bool isOffered(Workspace& work, const Panel& panel) {
   return work.showsView(panel.view) && (!panel.offered || panel.offered(work));
+}
+
+bool presentsImages(const Workspace& work) {
+  constexpr std::size_t kMostLinesAboveImages = 8;
+  const PresenterCards& cards = work.presenterCards;
+  if (cards.images || !cards.code) return cards.images.value_or(true);
+  if (cards.memory) return false;
+  if (work.scene().kernel.chosen()) return work.lowerTab != "controls";
+  return kernelListing(work.scene()).size() <= kMostLinesAboveImages;
 }
 
 void bringForward(Workspace& work, const Panel& panel) {
@@ -37,8 +50,12 @@ void bringForward(Workspace& work, const Panel& panel) {
     work.mainTab = panel.id;
     return;
   }
-  bool& shown = work.presentsLowerCard;
-  if (work.presenting) shown = !shown || work.lowerTab != panel.id;
+  PresenterCards& cards = work.presenterCards;
+  if (work.presentsCards() && panel.slot == Slot::strip) {
+    cards.memory = !cards.memory;
+    return;
+  }
+  cards.code = true;
   work.lowerTab = panel.id;
 }
 

@@ -12,6 +12,9 @@ namespace {
 
 constexpr Count kThreadsInTooltip = 5;
 
+// A strip has its legend in the header.
+bool isStrip(const Ui& ui, Rect body) { return body.h < ui.em * 5; }
+
 // Beside the pointer, but over this plot only: the panels next to it show the same thread.
 Vec2 tooltipCorner(const Ui& ui, Vec2 size, Rect plot) {
   const Vec2 pointer = vec(ImGui::GetMousePos());
@@ -98,25 +101,31 @@ void drawZoomButtons(Ui& ui, const std::string& id, PlotState& state, Rect& head
 
 }  // namespace
 
-void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawContext& context, Rect header,
-                   Rect body) {
+Framing framingOf(Ui& ui, const Plot& plot, const DrawContext& context, Rect body) {
+  const double legend = isStrip(ui, body) ? 0 : legendSize(ui.canvas, context, plot.legend(context), body.w).y;
+  if (legend > 0) body.cutBottom(legend, ui.em * 0.25);
+  return plot.framing(context, body);
+}
+
+void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawContext& context, Rect header, Rect body,
+                   const std::optional<Framing>& framing) {
   PlotState& state = ui.work.plots[id];
   state.plot = &plot;
   state.visible = &context.result == ui.work.result();
-  const bool isStrip = body.h < ui.em * 5;
+  state.framing = framing ? *framing : framingOf(ui, plot, context, body);
+  const bool strip = isStrip(ui, body);
   const std::vector<LegendEntry> legend = plot.legend(context);
   const Vec2 legendRoom = legendSize(ui.canvas, context, legend, body.w);
-  Rect footer = legend.empty() || isStrip ? Rect() : body.cutBottom(legendRoom.y, ui.em * 0.25);
-  state.framing = plot.framing(context, body);
+  Rect footer = legend.empty() || strip ? Rect() : body.cutBottom(legendRoom.y, ui.em * 0.25);
   if (!header.empty() && (header.w > ui.em * 22 || state.camera.zoom > 1 || !legend.empty()))
     drawZoomButtons(ui, id, state, header);
-  if (isStrip && !legend.empty()) footer = Rect::around(header.cutLeft(legendRoom.x, ui.em).centre(), legendRoom);
+  if (strip && !legend.empty()) footer = Rect::around(header.cutLeft(legendRoom.x, ui.em).centre(), legendRoom);
   drawLegend(ui.canvas, context, legend, footer);
 
   // The note goes wherever it fits whole.
   const std::string note = ui.say(plot.noteAt(context, state.camera.project(state.framing).cell));
   const double noteWidth = ui.canvas.widthOf(note, ui.aside());
-  const bool inFooter = !isStrip && footer.w - legendRoom.x > noteWidth + ui.em;
+  const bool inFooter = !strip && footer.w - legendRoom.x > noteWidth + ui.em;
   if (inFooter || noteWidth < header.w)
     ui.canvas.text((inFooter ? footer : header).rightMiddle(), note, ui.aside().aligned(Align::right));
 

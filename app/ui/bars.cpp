@@ -6,11 +6,25 @@
 #include "app/ui/actions.h"
 #include "app/ui/bars.h"
 #include "app/ui/commands.h"
+#include "app/ui/controls.h"
 
 namespace gridlens {
 namespace {
 
 std::string menuId(std::size_t menu) { return "menu." + std::to_string(menu); }
+
+Rect drawBar(Ui& ui, Rect area, double borderY) {
+  ui.canvas.fill(area, ui.palette.card);
+  ui.canvas.fill({area.x, borderY, area.w, 1}, ui.palette.border);
+  return area;
+}
+
+std::optional<std::size_t> openMenu() {
+  for (std::size_t menu = 0; menu < menuTitles().size(); ++menu) {
+    if (ImGui::IsPopupOpen(menuId(menu).c_str())) return menu;
+  }
+  return std::nullopt;
+}
 
 void drawMenuItems(Ui& ui, Menu menu) {
   for (const WindowCommand& entry : commands()) {
@@ -25,10 +39,7 @@ void drawMenuItems(Ui& ui, Menu menu) {
 
 void drawMenus(Ui& ui, Rect& area) {
   const std::size_t count = menuTitles().size();
-  std::optional<std::size_t> current;
-  for (std::size_t menu = 0; menu < count; ++menu) {
-    if (ImGui::IsPopupOpen(menuId(menu).c_str())) current = menu;
-  }
+  const std::optional<std::size_t> current = openMenu();
   std::optional<std::size_t> wanted;
   if (std::exchange(ui.work.wantsMenu, false)) {
     wanted = 0;
@@ -88,12 +99,32 @@ void drawEngine(Ui& ui, Rect area) {
 
 }  // namespace
 
+bool menuIsOpen(const Workspace& work) { return work.wantsMenu || openMenu(); }
+
+void drawPresenterBar(Ui& ui, Rect area) {
+  area = drawBar(ui, area, area.y).inset(ui.em * 0.45, ui.em * 0.3);
+  // The first is at the right edge.
+  const std::vector<std::pair<std::string, Phrase>> buttons{{"present", "Leave"_t},
+                                                            {"menu", "Menus"_t},
+                                                            {"present-images", "Images"_t},
+                                                            {"present-code", "Code"_t},
+                                                            {"present-controls", "Controls"_t}};
+  for (const auto& [id, text] : buttons) {
+    const WindowCommand& entry = command(id);
+    if (!entry.isEnabled(ui.work)) continue;
+    const bool on = id != "present" && entry.checked && entry.checked(ui.work);
+    commandButton(ui, id, area.cutRight(buttonWidth(ui, text), ui.em * (id == "menu" ? 1.2 : 0.25)), text,
+                  on ? Emphasis::selected : Emphasis::normal);
+  }
+  area.cutRight(ui.em);
+  drawStepBar(ui, area);
+}
+
 void drawTopBar(Ui& ui, Rect area) {
-  ui.canvas.fill(area, ui.palette.card);
-  ui.canvas.fill({area.x, area.bottom() - 1, area.w, 1}, ui.palette.border);
-  area = area.inset(ui.em * 1.1, ui.em * 0.5);
+  area = drawBar(ui, area, area.bottom() - 1).inset(ui.em * 1.1, ui.em * 0.5);
   const TextStyle brand{Font::bold, ui.em * 1.25, ui.palette.accent};
-  ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em).leftMiddle(), "gridlens", brand);
+  if (!ui.work.presenting)
+    ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em).leftMiddle(), "gridlens", brand);
   drawMenus(ui, area);
   // Placed from the right, but drawn from the left, which is the order in which Tab visits them.
   std::deque<std::function<void()>> buttons;
@@ -102,12 +133,8 @@ void drawTopBar(Ui& ui, Rect area) {
     buttons.emplace_front([=, &ui] { commandButton(ui, id, rect, text, emphasis); });
   };
   onRight("language", canDrawChinese() ? nextLanguage(ui.work).name : nextLanguage(ui.work).code, Emphasis::normal);
-  if (ui.work.presenting) {
-    onRight("present", "Leave"_t, Emphasis::normal);
-  } else {
-    onRight("export", "Export"_t, Emphasis::normal);
-    onRight("compare", "Compare"_t, ui.work.compared ? Emphasis::primary : Emphasis::normal);
-  }
+  onRight("export", "Export"_t, Emphasis::normal);
+  onRight("compare", "Compare"_t, ui.work.compared ? Emphasis::primary : Emphasis::normal);
   drawEngine(ui, area);
   for (const auto& draw : buttons) draw();
 }
