@@ -39,6 +39,8 @@ Phrase shortOfGoal(Goal goal, const Trace& trace, const Analysis& analysis) {
 
 std::optional<LessonControl> forbiddenChange(const LessonStep& step, const Scene& scene) {
   for (const LessonControl control : allOf<LessonControl>()) {
+    // A launch shape that the step leaves to be guessed is written into the scene by the first use of any control.
+    if (step.scene.kernel.blockIsOpen && (control == LessonControl::block || control == LessonControl::grid)) continue;
     if (!step.offers(control) && differ(control, step.scene, scene)) return control;
   }
   return std::nullopt;

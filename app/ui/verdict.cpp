@@ -59,11 +59,10 @@ Banner verdictBanner(Ui& ui) {
   if (work.launchIsSlow()) return busyBanner(ui, staleNote);
   if (const Phrase problem = kernelProblem(work); !problem.empty()) return {ui.palette.bad, problem};
   if (!work.launches.failure.empty() || !work.result()) {
-    const bool stuckOnCuda = work.scene().engine == EngineChoice::cuda;
-    return {ui.palette.bad,
-            "This scene did not run"_t,
-            work.launches.failure.then(staleNote),
-            {stuckOnCuda ? Banner::Button{"any-engine", "Use the CPU"_t} : Banner::Button{"undo", "Undo"_t}}};
+    Banner::Button wayOut{"relaunch", "Launch again"_t};
+    if (work.launches.error && work.history.canUndo()) wayOut = {"undo", "Undo"_t};
+    if (work.scene().engine == EngineChoice::cuda) wayOut = {"any-engine", "Use the CPU"_t};
+    return {ui.palette.bad, "This scene did not run"_t, work.launches.failure.then(staleNote), {wayOut}};
   }
   if (std::optional<Banner> banner = courseBanner(ui)) return std::move(*banner);
   if (work.concealed) {

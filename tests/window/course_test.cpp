@@ -102,15 +102,15 @@ TEST_F(Course, AStepMayAskAboutAKernelFile) {
   home.write(
       "k.cu",
       "__global__ void k(int* out, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = i; }");
-  const std::string step = "[[step]]\ntext = 'a'\nscene = { kernel = 'k.cu', size = '10x1', block = '4'";
-  const std::string predict = step + " }\nhide = true\npredict = 'threads'\n";
+  const std::string step = "[[step]]\ntext = 'a'\nscene = { kernel = 'k.cu', size = '1001x1'";
+  const std::string predict = step + ", block = '4' }\nhide = true\npredict = 'threads'\n";
   openLesson(utf8(
       home.write("l.toml", predict + predict + step + ", grid = 'floor' }\ncontrols = ['grid']\nmake = 'clean'\n")));
-  answer("12");
+  answer("1004");
   EXPECT_TRUE(has("lesson.right"));
   press("Next");
   click("lesson.show");
-  EXPECT_EQ(lesson().attempt.typed.front(), "12");
+  EXPECT_EQ(lesson().attempt.typed.front(), "1004");
   press("Next");
   EXPECT_FALSE(has("lesson.right"));
   click("grid.0");
