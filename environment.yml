@@ -15,6 +15,7 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static
+  - libcurand-dev
   - imgui >=1.92
   - libvulkan-headers
   - glfw

@@ -59,7 +59,8 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
   }
   for (const OptionHelp& option : optionHelp()) {
     if (!command.takesScene && option.key != "lang") continue;
-    addValue(app, "--" + option.key, {option.key, option.placeholder, option.text},
+    const char* letter = option.key == "include-path" ? "-I," : option.key == "define-macro" ? "-D," : "";
+    addValue(app, letter + ("--" + option.key), {option.key, option.placeholder, option.text},
              [&invocation, key = option.key](const std::string& value) {
                invocation.sceneOptions.push_back({key, value});
                if (key != "lang") return;
@@ -68,6 +69,19 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
              })
         ->group("SCENE");
   }
+}
+
+// nvcc's spellings of scene options, which the parser cannot declare. In its order: the last word first.
+std::vector<std::string> respelled(std::span<char*> arguments, const std::vector<Command>& all) {
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  const auto named = words.empty() ? all.end() : std::ranges::find(all, words.front(), &Command::name);
+  for (std::string& word : words) {
+    if (word == "--" || (named != all.end() && !named->takesScene)) break;
+    const std::string name = word.substr(0, word.find('='));
+    if (name == "-std" || name == "-arch") word.insert(0, "-");
+    if (word == "--expt-relaxed-constexpr") word = "--constexpr=relaxed";
+  }
+  return {words.rbegin(), words.rend()};
 }
 
 BadInput unknown(const Phrase& complaint, const std::string& word, const std::vector<std::string>& known) {
@@ -115,7 +129,7 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   app.footer(kExamples);
   argv = app.ensure_utf8(argv);
   try {
-    app.parse(argc, argv);
+    app.parse(respelled({argv, argv + argc}, all));
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

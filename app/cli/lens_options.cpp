@@ -20,22 +20,21 @@ std::optional<Count> numberOf(const Invocation& invocation, const char* flag, Co
 
 std::vector<Flag> withLensFlags(std::vector<Flag> flags) {
   flags.insert(flags.end(),
-               {{"arch", "SM", "For occupancy: 7.0 to 12.1, or threads=1536,blocks=8 (the GPU at hand, else 9.0)"},
-                {"registers", "N", "For occupancy: registers of each thread (as compiled for the GPU, else 16)"},
+               {{"registers", "N", "For occupancy: registers of each thread (as compiled for the GPU, else 16)"},
                 {"recorded", "", "For schedule and measure: use the built-in recordings, if there are any"}});
   return flags;
 }
 
 LensOptions::LensOptions(const Invocation& invocation)
     : registers_(numberOf(invocation, "registers", kMostRegistersPerThread)), recorded_(invocation.has("recorded")) {
-  if (invocation.has("arch")) sm_ = parseMultiprocessor(invocation.value("arch"));
   if (invocation.has("colors")) colors_ = parseChoice<BlockColors>(invocation.value("colors"));
 }
 
 Phrase LensOptions::gather(Lens lens, const Trace& trace, LensData& data) const {
   if (lens == Lens::occupancy) {
-    const GpuFacts gpu = !sm_ && trace.provenance.onGpu ? askGpu(trace.scene) : GpuFacts{defaultArchitecture()};
-    data.sm = sm_.value_or(gpu.sm);
+    const GpuFacts gpu = factsOf(
+        trace, trace.scene.arch.empty() && trace.provenance.onGpu ? std::optional(askGpu(trace.scene)) : std::nullopt);
+    data.sm = gpu.sm;
     data.needs = {registers_.value_or(gpu.needs.registers),
                   gpu.needs.sharedBytes + trace.scene.sharedBytes.value_or(0)};
   }

@@ -21,7 +21,6 @@ class LensOptions {
   LensData forViews(const std::vector<std::string>& views, const Trace& trace) const;
 
  private:
-  std::optional<Multiprocessor> sm_;
   std::optional<Count> registers_;
   bool recorded_;
   BlockColors colors_ = LensData().colors;

@@ -1,5 +1,6 @@
 #include "app/cli/report.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "app/base/text.h"
@@ -13,6 +14,11 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json axes(Dim3 size) { return {size.x, size.y, size.z}; }
+
+// 255, not 255.0
+Json number(double value) {
+  return std::abs(value) < 0x1p53 && value == std::floor(value) ? Json(static_cast<Count>(value)) : Json(value);
+}
 
 Json findingsJson(const Report& report, const Language& language) {
   Json findings = Json::array();
@@ -131,8 +137,10 @@ std::string reportJson(const Report& report, const Language& language) {
       {"stores", nullptr},
       {"findings", findingsJson(report, language)}};
   if (const std::optional<Mismatch>& first = report.analysis.firstMismatch) {
-    json["first_mismatch"] = {
-        {"x", first->at.x}, {"y", first->at.y}, {"expected", first->expected}, {"actual", first->actual}};
+    json["first_mismatch"] = {{"x", first->at.x},
+                              {"y", first->at.y},
+                              {"expected", number(first->expected)},
+                              {"actual", number(first->actual)}};
   }
   if (report.stores) json["stores"] = {{"requests", report.stores->requests}, {"sectors", report.stores->sectors}};
   if (trace.kernel) addKernelJson(report, json);

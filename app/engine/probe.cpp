@@ -4,6 +4,7 @@
 
 #include "app/base/error.h"
 #include "app/base/text.h"
+#include "app/model/kernel/launch.h"
 #include "app/model/limits.h"
 
 namespace gridlens {
@@ -56,6 +57,16 @@ Task<std::optional<Timing>> timingOf(Probe* probe, Scene launch, double shareDon
 }
 
 }  // namespace
+
+GpuFacts factsOf(const Trace& trace, const std::optional<GpuFacts>& gpu) {
+  GpuFacts facts = gpu.value_or(GpuFacts{defaultArchitecture()});
+  if (!trace.scene.arch.empty()) facts.sm = parseMultiprocessor(trace.scene.arch);
+  if (trace.kernel) {
+    facts.needs = {trace.kernel->signature->registers.value_or(KernelNeeds().registers),
+                   trace.kernel->needs().sharedBytes - trace.scene.sharedBytes.value_or(0)};
+  }
+  return facts;
+}
 
 Schedule recordSchedule(const Scene& scene, const ProbeFactory& makeProbe) {
   requireGpuEngine(scene);

@@ -10,6 +10,8 @@
 
 namespace gridlens {
 
+struct Trace;
+
 struct GpuFacts {
   Multiprocessor sm;
   Count multiprocessors = 0;
@@ -35,6 +37,10 @@ std::unique_ptr<Probe> makeCudaProbe(const Scene& scene);
 GpuFacts askGpu(const Scene& scene);
 // What the CUDA runtime itself answers for the scene's plain kernel, as a check on the model.
 Count blocksPerSmByRuntime(const Scene& scene, Count sharedBytes);
+
+// What the occupancy lens starts from: the scene's --arch, else `gpu`, else the default; and the needs of the launch's
+// own kernel, less the shared memory that the scene asks for.
+GpuFacts factsOf(const Trace& trace, const std::optional<GpuFacts>& gpu);
 
 using ProbeFactory = std::function<std::unique_ptr<Probe>(const Scene&)>;
 

@@ -1,5 +1,7 @@
 #include "app/io/scene_file.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "app/base/files.h"
@@ -18,8 +20,9 @@ constexpr Count kMostSavedPixels = Count{1} << 21;
 std::string flagText(const toml::node& value, const Path& file) {
   if (const auto* text = value.as_string()) return text->get();
   if (const auto number = value.value<Count>(); number && value.is_number()) return std::to_string(*number);
+  if (const auto* number = value.as_floating_point()) return fmt::to_string(number->get());
   const toml::array* list = value.as_array();
-  if (!list) throw tomlError(file, value, "The value must be text, a whole number or a list of numbers."_t);
+  if (!list) throw tomlError(file, value, "The value must be text, a number or a list of numbers."_t);
   std::vector<std::string> parts;
   for (const toml::node& part : *list) parts.push_back(flagText(part, file));
   return join(parts, ",");
@@ -47,6 +50,12 @@ std::string tomlValue(const Option& option, const Scene& scene, const Path& file
   if (option.key == "pixels") return pixelRows(option.value, scene.width);
   if (option.key == "image") return tomlString(pathFrom(file, scene.input.file));
   if (option.key == "kernel" && !scene.kernel.isExample()) return tomlString(pathFrom(file, scene.kernel.file));
+  if (option.key == "include-path") {
+    std::vector<std::string> folders;
+    for (const Path& folder : scene.kernel.compile.includePaths) folders.push_back(pathFrom(file, folder));
+    if (option.value.starts_with("none")) folders.insert(folders.begin(), "none");
+    return tomlString(join(folders, ","));
+  }
   return parseInteger(option.value) ? option.value : tomlString(option.value);
 }
 

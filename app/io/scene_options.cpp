@@ -8,8 +8,10 @@
 #include "app/base/language.h"
 #include "app/base/text.h"
 #include "app/io/image_file.h"
+#include "app/io/kernel/compile_options.h"
 #include "app/io/kernel/options.h"
 #include "app/io/option_values.h"
+#include "app/model/hardware/multiprocessor.h"
 #include "app/model/input.h"
 #include "app/model/limits.h"
 
@@ -133,6 +135,16 @@ void readTimeLimit(Scene& scene, const std::string& text, const Context& /*conte
   scene.kernel.timeLimit = seconds;
 }
 
+void readArch(Scene& scene, const std::string& text, const Context& /*context*/) {
+  scene.arch = text == "auto" ? "" : textOf(parseMultiprocessor(text));
+}
+
+// For an option that is written whole.
+Row textRow(const OptionHelp& help, decltype(Row::read) read, std::string (*text)(const Scene&)) {
+  return {help, std::move(read),
+          [text](const Scene& scene, const Scene& base) { return onlyIf(text(scene) != text(base), text(scene)); }};
+}
+
 Row nameRow(const char* key, std::string KernelChoice::* member, const char* meaning) {
   return {{key, "NAME", meaning},
           [member](Scene& scene, const std::string& text, const Context&) { scene.kernel.*member = trim(text); },
@@ -211,6 +223,35 @@ const std::vector<Row>& rows() {
          return onlyIf(scene.kernel.timeLimit != base.kernel.timeLimit,
                        scene.kernel.timeLimit ? fmt::to_string(*scene.kernel.timeLimit) : "none");
        }},
+      textRow({"arch", "SM",
+               "The GPU to compile and check for: 5.0 to 12.1 (9.0); for occupancy also threads=1536,blocks=8"},
+              readArch, [](const Scene& scene) { return scene.arch.empty() ? "auto" : scene.arch; }),
+      {{"include-path", "FOLDER", "Look for your kernel's headers here too"},
+       [](Scene& scene, const std::string& text, const Context& context) {
+         readIncludePaths(scene.kernel.compile, text, context.folder);
+       },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.kernel.compile.includePaths != base.kernel.compile.includePaths,
+                       listText(includePathsOf(scene.kernel.compile), includePathsOf(base.kernel.compile)));
+       }},
+      {{"define-macro", "NAME[=VALUE]", "Define a macro for your kernel"},
+       [](Scene& scene, const std::string& text, const Context&) { readMacros(scene.kernel.compile, text); },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.kernel.compile.macros != base.kernel.compile.macros,
+                       listText(scene.kernel.compile.macros, base.kernel.compile.macros));
+       }},
+      textRow(
+          {"std", "c++NN", "The C++ standard of your kernel (nvcc's default)"},
+          [](Scene& scene, const std::string& text, const Context&) { readStandard(scene.kernel.compile, text); },
+          [](const Scene& scene) {
+            return scene.kernel.compile.standard.empty() ? "auto" : scene.kernel.compile.standard;
+          }),
+      textRow(
+          {"constexpr", "strict|relaxed", "Whether your kernel may call std::min and its kin (strict)"},
+          [](Scene& scene, const std::string& text, const Context&) {
+            scene.kernel.compile.relaxedConstexpr = findChoice(text, {"strict", "relaxed"}) == 1;
+          },
+          [](const Scene& scene) { return std::string(scene.kernel.compile.relaxedConstexpr ? "relaxed" : "strict"); }),
       choiceRow("engine", &Scene::engine, "Where the kernel runs"),
       {{"lang", "CODE", "The language: " + join(languageCodes(), ", ")},
        readLanguage,

@@ -1,5 +1,7 @@
 #include "app/model/analysis.h"
 
+#include <fmt/format.h>
+
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/recording.h"
 
@@ -28,8 +30,8 @@ std::string mismatchLine(const Trace& trace, const Analysis& analysis) {
   if (!mismatch) return {};
   const bool onGpu = trace.provenance.onGpu;
   return "Mismatch at (x=" + std::to_string(mismatch->at.x) + ", y=" + std::to_string(mismatch->at.y) +
-         (onGpu ? "): CPU=" : "): expected=") + std::to_string(mismatch->expected) + (onGpu ? ", GPU=" : ", got=") +
-         std::to_string(mismatch->actual);
+         (onGpu ? "): CPU=" : "): expected=") + fmt::to_string(mismatch->expected) + (onGpu ? ", GPU=" : ", got=") +
+         fmt::to_string(mismatch->actual);
 }
 
 Phrase luckWarning(const Analysis& analysis) {

@@ -6,15 +6,15 @@ namespace gridlens {
 
 struct Mismatch {
   Point at;
-  int expected = 0;
-  int actual = 0;
+  double expected = 0;
+  double actual = 0;
 };
 
 struct Analysis {
   CoverageCounts output;          // of its writes, which are judged
   CoverageCounts coverage;        // of what is shown: the same, unless the scene asks for a buffer's reads
   std::vector<Finding> findings;  // worst first
-  bool comparesValues = true;     // a kernel of the user's own has no right answer to compare with
+  bool comparesValues = true;     // a kernel of the user's own needs a reference for that
   std::optional<Mismatch> firstMismatch;
 
   bool passes() const { return comparesValues ? !firstMismatch : clean(); }

@@ -77,6 +77,9 @@ void validate(const Scene& scene) {
     throw BadInput("The pitch, {0}, is below the width, {1}: a row would not fit."_t(scene.pitch(), scene.width));
   }
   if (scene.kernel.chosen()) return;  // the rest depends on its parameters
+  if (scene.kernel.compile != CompileOptions() || !scene.kernel.reference.empty() || scene.kernel.tolerance) {
+    throw BadInput("-I, -D, -std, --constexpr, --reference and --tolerance need --kernel."_t);
+  }
   if (scene.kernel != KernelChoice()) {
     throw BadInput("--entry, --buffer, --arg, --output, --reads, --allow and --time-limit need --kernel."_t);
   }

@@ -51,6 +51,7 @@ struct Scene {
   KernelChoice kernel;
   Count depth = 1;                   // of a volume, for a kernel of the user's own
   std::optional<Count> sharedBytes;  // dynamic shared memory of each block
+  std::string arch;                  // as parseMultiprocessor reads it; empty for the default
 
   Count pitch() const { return chosenPitch.value_or(width); }
   Count pixels() const { return width * height; }

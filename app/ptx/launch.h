@@ -5,6 +5,7 @@
 #include <chrono>
 #include <functional>
 #include <list>
+#include <map>
 #include <mutex>
 #include <stop_token>
 #include <string>
@@ -16,7 +17,7 @@ namespace gridlens::ptx {
 
 inline constexpr std::size_t kMostBuffers = 1024;  // with the module's variables
 inline constexpr std::int64_t kMostThreads = std::int64_t{1} << 27;
-inline constexpr std::uint32_t kMostSharedBytes = 224 * 1024;  // static and dynamic together
+inline constexpr std::uint32_t kMostSharedBytes = 228 * 1024;  // static and dynamic together
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -34,6 +35,7 @@ struct Launch {
   std::uint32_t dynamicSharedBytes = 0;
   Bytes parameters;  // Entry::parameterBytes of them, little-endian
   Limits limits;
+  std::map<std::string, Bytes> constants;  // how some of Module::constants start, by name
 };
 
 enum class AccessKind : std::uint8_t { load, store, atomic };

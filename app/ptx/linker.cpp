@@ -26,7 +26,8 @@ Phrase featureOf(std::string_view name) {
 }  // namespace
 
 Linker::Linker(const Module& module, std::size_t entry)
-    : entry_(module.entries.at(entry)),
+    : module_(module),
+      entry_(module.entries.at(entry)),
       syntax_(*module.syntax),
       entryFunction_(syntax_.entries[entry]),
       reach_(reachOf(syntax_, entryFunction_)) {}

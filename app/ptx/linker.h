@@ -44,6 +44,7 @@ class Linker {
   const Operand& operand(std::size_t position, Operand::Shape shape = Operand::single) const;
   void expectOperands(std::size_t count) const { require(statement_->operands.size() == count); }
   SlotId source(const Term& term, const Type& type, Word offset = 0);
+  SlotId specialRegister(const std::string& name);
   SlotId source(std::size_t position, const Type& type = {});
   SlotId result(const Term& term, int bits);
   SlotId result(std::size_t position, int bits = 64) { return result(operand(position).terms[0], bits); }
@@ -71,6 +72,8 @@ class Linker {
   void lowerBranch(Mnemonic& mnemonic);
   void lowerCall();
   void lowerBuiltInCall(const Function& callee, const std::vector<Term>& results, const std::vector<Term>& arguments);
+  bool usesResultOfCall() const;
+  SlotId countConversions(SlotId format);
   void lowerReturn();
   void saveOrRestore(Op op);
   void copyFrame(Word to, Word from, const Declaration& declared);
@@ -80,6 +83,7 @@ class Linker {
   void lowerBarrier(Mnemonic& mnemonic);
   void lowerCollective(Mnemonic& mnemonic);
 
+  const Module& module_;
   const Entry& entry_;
   const Syntax& syntax_;
   const std::size_t entryFunction_;

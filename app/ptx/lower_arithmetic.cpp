@@ -59,7 +59,7 @@ void Linker::lowerMove(Mnemonic& mnemonic) {
   const int bits = mnemonic.type().width();
   if (from.shape == Operand::single && from.terms[0].kind == Term::unknown) {
     const std::string& name = from.terms[0].name;
-    if (name == "%clock" || name == "%clock64" || name == "%globaltimer") {
+    if (name == "%clock" || name == "%clock64" || name == "%globaltimer" || name == "%globaltimer_lo") {
       emit(Op::clock, name, {result(0)}).mode.type = mnemonic.type();
       return;
     }

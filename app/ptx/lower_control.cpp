@@ -68,6 +68,39 @@ void Linker::saveOrRestore(Op op) {
   }
 }
 
+// nvcc fetches a result even where nothing reads it.
+bool Linker::usesResultOfCall() const {
+  if (statement_ == &function_->statements.back()) return false;
+  const Statement& next = statement_[1];
+  if (!next.mnemonic.starts_with("ld.param") || next.operands.empty() || next.operands[0].terms.empty()) return true;
+  const Term& fetched = next.operands[0].terms[0];
+  return fetched.kind != Term::reg || lifetimes_[fetched.value].first != lifetimes_[fetched.value].last;
+}
+
+// CUDA's printf returns the number of its arguments, which only the format tells. This emits a loop over it.
+SlotId Linker::countConversions(SlotId format) {
+  const SlotId count = calculated("mov.u32", 32, {kNoSlot});
+  const SlotId afterPercent = calculated("mov.u32", 32, {kNoSlot});
+  const SlotId letter = temporary(32);
+  const auto loop = static_cast<std::uint32_t>(program_.code.size());
+  Instruction& load = emit(Op::load, {}, {letter});
+  load.mode.type = load.mode.from = {Type::natural, 8};
+  load.base = format;
+  calculate("add.u64", format, {format, constant(1)});
+  const SlotId isPercent = calculated("setp.eq.u32", 1, {letter, constant('%')});
+  calculate("add.u32", count, {count, calculated("selp.u32", 32, {kNoSlot, afterPercent, isPercent})});
+  calculate("selp.u32", afterPercent, {calculated("xor.b32", 32, {afterPercent, constant(1)}), kNoSlot, isPercent});
+  const SlotId goesOn = calculated("setp.ne.u32", 1, {letter, kNoSlot});
+  if (blank_.guard != kNoSlot) {
+    calculate("mov.pred", goesOn, {kNoSlot}).guardNegated = !blank_.guardNegated;
+  }
+  Instruction& branch = emit(Op::branch);
+  branch.guard = goesOn;
+  branch.guardNegated = false;
+  branch.target = loop;
+  return count;
+}
+
 void Linker::lowerBuiltInCall(const Function& callee, const std::vector<Term>& results,
                               const std::vector<Term>& arguments) {
   const auto pointer = [&](std::size_t position) {
@@ -77,7 +110,8 @@ void Linker::lowerBuiltInCall(const Function& callee, const std::vector<Term>& r
   };
   if (callee.name == "vprintf" && arguments.size() == 2) {
     emit(Op::print, {}, {}, {pointer(0), pointer(1)});
-    for (const Term& count : results) moveFrame(Op::storeFrame, kNoSlot, program_.addresses[count.value]);
+    const SlotId count = !results.empty() && usesResultOfCall() ? countConversions(pointer(0)) : kNoSlot;
+    for (const Term& returned : results) moveFrame(Op::storeFrame, count, program_.addresses[returned.value]);
   } else if (callee.name == "__assertfail" && !arguments.empty()) {
     emitFault(FaultKind::failedAssert, pointer(0));
   } else {

@@ -120,15 +120,28 @@ void Linker::lowerAtomic(Mnemonic& mnemonic) {
       fmt::format("{}{}.{}", names.begin()[variant], mnemonic.take("noftz") ? ".noftz" : "", mnemonic.typeName(0));
   instruction.mode.variant = variant;
   instruction.mode.flush = type.isFloat() && type.bits == 32 && instruction.space != Space::shared;
-  // nvcc writes atom even where nothing reads the old value, and such a thread waits for nobody.
-  if (address == 1 && operand(0).terms[0].kind == Term::reg) {
-    const Lifetime& old = lifetimes_[operand(0).terms[0].value];
-    instruction.polls = old.first != old.last;
-  }
-  instruction.results[instruction.resultCount++] = address == 1 ? result(0, type.width()) : temporary(type.width());
-  for (std::size_t i = 1; i <= sources; ++i) instruction.sources[instruction.sourceCount++] = source(address + i, type);
+  // Each element of a vector is an atomic of its own.
+  const std::size_t elements = mnemonic.take("v2") ? 2 : mnemonic.take("v4") ? 4 : mnemonic.take("v8") ? 8 : 1;
+  const auto termAt = [&](std::size_t position, std::size_t element) -> const Term& {
+    const Operand& list = operand(position, elements > 1 ? Operand::vector : Operand::single);
+    require(list.terms.size() == elements);
+    return list.terms[element];
+  };
   if (ordering.fenceBefore) emit(Op::fence);
-  append(std::move(instruction));
+  for (std::size_t element = 0; element < elements; ++element) {
+    Instruction one = instruction;
+    one.offset += element * type.bytes();
+    // nvcc writes atom even where nothing reads the old value, and such a thread waits for nobody.
+    if (address == 1 && termAt(0, element).kind == Term::reg) {
+      const Lifetime& old = lifetimes_[termAt(0, element).value];
+      one.polls = old.first != old.last;
+    }
+    one.results[one.resultCount++] = address == 1 ? result(termAt(0, element), type.width()) : temporary(type.width());
+    for (std::size_t i = address + 1; i <= address + sources; ++i) {
+      one.sources[one.sourceCount++] = source(termAt(i, element), type, statement_->operands[i].offset);
+    }
+    append(std::move(one));
+  }
   if (ordering.fenceAfter) emit(Op::fence);
 }
 

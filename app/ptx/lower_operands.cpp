@@ -61,13 +61,23 @@ SlotId Linker::source(const Term& term, const Type& type, Word offset) {
       const SlotId sum = calculated("add.u64", 64, {kFrameSlot, address});
       return type.bits == 32 ? calculated("cvt.u32.u64", 32, {sum}) : sum;
     }
-    default: {
-      const auto special =
-          static_cast<Word>(std::ranges::find(kSpecialRegisters, term.name) - kSpecialRegisters.begin());
-      if (special < kSpecialRegisters.size()) return addSlot({Slot::special, 32, special, term.name});
-    }
+    default: return specialRegister(term.name);
   }
   throw Unsupported(term.name);
+}
+
+SlotId Linker::specialRegister(const std::string& name) {
+  if (name == "%gridid") return constant(1);
+  if (name == "%total_smem_size") {
+    // In the units in which it is handed out, which halved with sm_80.
+    const Word unit = module_.target.size() == 5 && module_.target < "sm_80" ? 256 : 128;
+    const SlotId dynamic = calculated("mov.u32", 32, {specialRegister("%dynamic_smem_size")});
+    const SlotId bytes = calculated("add.u32", 32, {dynamic, constant(program_.dynamicSharedStart + unit - 1)});
+    return calculated("and.b32", 32, {bytes, constant(lowBits(32) & ~(unit - 1))});
+  }
+  const auto special = static_cast<Word>(std::ranges::find(kSpecialRegisters, name) - kSpecialRegisters.begin());
+  if (special == kSpecialRegisters.size()) throw Unsupported(name);
+  return addSlot({Slot::special, 32, special, name});
 }
 
 SlotId Linker::source(std::size_t position, const Type& type) {

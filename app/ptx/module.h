@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,7 @@ struct Entry {
   // of its call. Empty when the lines are those of the PTX text.
   std::string file;
   std::uint32_t line = 0;
+  std::map<std::string, std::uint32_t> constantsUsed;  // those of Module::constants that it can reach, each with a line
 };
 
 // A __device__ variable. Accesses to it are recorded like those to a buffer.
@@ -48,6 +50,8 @@ struct Syntax;
 struct Module {
   std::vector<Entry> entries;
   std::vector<Variable> variables;
+  std::vector<Variable> constants;  // the __constant__ variables that have no initial value, or zeros
+  std::string target;               // "sm_90"
   std::shared_ptr<const Syntax> syntax;
 };
 

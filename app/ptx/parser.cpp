@@ -15,9 +15,22 @@ constexpr std::size_t kMostEntries = 1024;
 constexpr std::size_t kMostFunctions = 4096;
 constexpr std::size_t kMostDimensions = 8;
 
-// Strings, virtual tables and the tables of the math library.
+// Strings, virtual tables, the tables of the math library and the empty objects of libcu++.
 bool belongsToCompiler(std::string_view name) {
-  return name.starts_with('$') || name.starts_with("__") || name.starts_with("_ZTV");
+  return name.starts_with('$') || name.starts_with("__") || name.starts_with("_ZTV") ||
+         name.find("4cuda3std") != std::string_view::npos;
+}
+
+std::uint32_t firstLineWith(const Syntax& syntax, const Reach& reach, std::size_t variable, std::uint32_t file) {
+  const auto namesIt = [&](const Operand& operand) {
+    return !operand.terms.empty() && operand.terms[0].kind == Term::variable && operand.terms[0].value == variable;
+  };
+  for (const std::size_t function : reach.functions) {
+    for (const Statement& statement : syntax.functions[function].statements) {
+      if (std::ranges::any_of(statement.operands, namesIt)) return lineIn(syntax, statement.place, file);
+    }
+  }
+  return 0;
 }
 
 }  // namespace
@@ -37,7 +50,7 @@ Module Parser::module() {
 
 void Parser::topLevel() {
   if (tokens_.take(".target")) {
-    tokens_.name();
+    module_.target = tokens_.name();
     while (tokens_.take(",")) tokens_.name();
   } else if (tokens_.take(".address_size")) {
     if (!tokens_.take("64")) tokens_.fail("Only 64-bit addresses are supported."_t);
@@ -185,6 +198,9 @@ std::vector<std::size_t> Parser::declarations(Space space, bool external, bool s
       declared.recordedAs = module_.variables.size();
       module_.variables.push_back({declared.name, declared.bytes});
     }
+    if (space == Space::constant && !external && !belongsToCompiler(declared.name) && declared.initial.empty()) {
+      module_.constants.push_back({declared.name, declared.bytes});
+    }
     syntax_.declarations.push_back(std::move(declared));
   } while (several && tokens_.take(","));
   if (several) tokens_.expect(";");
@@ -262,6 +278,12 @@ void Parser::describe(Entry& entry, const Function& function) const {
   const auto file = files_.find(source.file);
   if (syntax_.lines == Lines::source && function.place != 0 && file != files_.end()) entry.file = file->second;
   entry.line = entry.file.empty() ? function.ptxLine : source.line;
+  for (const std::size_t variable : reach.variables) {
+    const std::string& name = syntax_.declarations[variable].name;
+    if (std::ranges::count(module_.constants, name, &Variable::name) == 0) continue;
+    const std::uint32_t line = entry.file.empty() ? 0 : firstLineWith(syntax_, reach, variable, source.file);
+    entry.constantsUsed[name] = line != 0 ? line : entry.line;
+  }
 }
 
 Module parse(std::string_view text, Lines lines) { return Parser(text, lines).module(); }

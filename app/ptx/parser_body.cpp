@@ -207,6 +207,11 @@ Word Parser::offset() {
 Term Parser::lookUp(std::string_view name, Function* function) {
   if (name == "_") return {Term::sink};
   if (name == "WARP_SZ") return {.kind = Term::integer, .value = 32};
+  // Cooperative groups keep the barriers of their large tiles there. It is one more shared array to us.
+  if (name == "%reserved_smem_offset_1" && !scopes_[0].names.contains(name)) {
+    scopes_[0].names[std::string(name)] = {Term::variable, false, syntax_.declarations.size(), std::string(name)};
+    syntax_.declarations.push_back({std::string(name), "b8", Space::shared, 288, 16});
+  }
   const std::size_t stem = name.find_last_not_of("0123456789") + 1;
   Word number = ~Word{0};
   std::from_chars(name.data() + stem, name.data() + name.size(), number);

@@ -66,7 +66,11 @@ Setup::Setup(Launch asked, Device memory)
     if (declared.recordedAs) {
       initialise(declared, program, device.allocate(static_cast<std::int64_t>(declared.bytes)).data.get());
     } else if (program.addresses[i] >= startOf(Window::constant)) {
-      initialise(declared, program, constants.data() + (program.addresses[i] - startOf(Window::constant)));
+      std::uint8_t* bytes = constants.data() + (program.addresses[i] - startOf(Window::constant));
+      initialise(declared, program, bytes);
+      if (const auto filled = launch.constants.find(declared.name); filled != launch.constants.end()) {
+        std::copy_n(filled->second.begin(), std::min<Word>(filled->second.size(), declared.bytes), bytes);
+      }
     }
   }
 }

@@ -62,7 +62,7 @@ bool Workspace::launchIsSlow() const {
 bool Workspace::followKernelFile(double time) {
   const KernelChoice& kernel = scene().kernel;
   if (!kernel.chosen() || kernel.isExample()) return false;
-  if (kernelFile_.changed(kernel.file, time)) relaunch();
+  if (kernelFile_.changed(kernel, time)) relaunch();
   return true;
 }
 

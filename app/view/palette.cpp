@@ -7,7 +7,7 @@ namespace {
 
 constexpr auto hex = Color::hex;
 
-// The looks are: none, padding, idle, covered, stray, duplicate, missed, out of bounds, not run, blank.
+// The looks are: none, padding, idle, covered, stray, duplicate, wrong, missed, out of bounds, not run, blank.
 constexpr Palette kLight{.page = hex(0xF2F4F7),
                          .card = hex(0xFFFFFF),
                          .border = hex(0xDCE1E8),
@@ -26,7 +26,7 @@ constexpr Palette kLight{.page = hex(0xF2F4F7),
                          .valuesBack = hex(0xFFFAE0),
                          .coveredOtherBlock = hex(0x9CCBEE),
                          .looks = {Color(), hex(0xF3EFE6), hex(0xEDEFF3), hex(0xC0E0F6), hex(0xF2C14E), hex(0xDB93BB),
-                                   hex(0xD55E00), hex(0x5A1420), hex(0xFBFCFD), hex(0xFFFFFF)}};
+                                   hex(0x7B4FB8), hex(0xD55E00), hex(0x5A1420), hex(0xFBFCFD), hex(0xFFFFFF)}};
 
 constexpr Palette kDark{.page = hex(0x11151C),
                         .card = hex(0x1B212B),
@@ -46,7 +46,7 @@ constexpr Palette kDark{.page = hex(0x11151C),
                         .valuesBack = hex(0x2C2B20),
                         .coveredOtherBlock = hex(0x1D4F78),
                         .looks = {Color(), hex(0x33302A), hex(0x2D343F), hex(0x29689A), hex(0xE3B23C), hex(0xCC79A7),
-                                  hex(0xD55E00), hex(0x7D1628), hex(0x20262F), hex(0x1B212B)}};
+                                  hex(0x8A5FD0), hex(0xD55E00), hex(0x7D1628), hex(0x20262F), hex(0x1B212B)}};
 
 constexpr Palette kGrey{.page = hex(0xFFFFFF),
                         .card = hex(0xFFFFFF),
@@ -66,7 +66,7 @@ constexpr Palette kGrey{.page = hex(0xFFFFFF),
                         .valuesBack = hex(0xF2F2F2),
                         .coveredOtherBlock = hex(0xD2D2D2),
                         .looks = {Color(), hex(0xF4F4F4), hex(0xFAFAFA), hex(0xE4E4E4), hex(0xBEBEBE), hex(0xA0A0A0),
-                                  hex(0x555555), hex(0x161616), hex(0xFFFFFF), hex(0xFFFFFF)}};
+                                  hex(0x787878), hex(0x555555), hex(0x161616), hex(0xFFFFFF), hex(0xFFFFFF)}};
 
 }  // namespace
 
@@ -81,7 +81,8 @@ Hatch hatchOf(Look look) {
   switch (look) {
     case Look::padding: return Hatch::level;
     case Look::idle: return Hatch::rising;
-    case Look::stray: return Hatch::falling;
+    case Look::stray:
+    case Look::wrong: return Hatch::falling;
     case Look::duplicate: return Hatch::dots;
     case Look::missed: return Hatch::cross;
     case Look::outOfBounds: return Hatch::mesh;

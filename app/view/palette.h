@@ -28,8 +28,20 @@ struct Color {
 };
 
 // What a cell shows. Up to outOfBounds they rise in severity: where cells merge, the highest wins.
-enum class Look : std::uint8_t { none, padding, idle, covered, stray, duplicate, missed, outOfBounds, notRun, blank };
-constexpr int kLooks = 10;
+enum class Look : std::uint8_t {
+  none,
+  padding,
+  idle,
+  covered,
+  stray,
+  duplicate,
+  wrong,
+  missed,
+  outOfBounds,
+  notRun,
+  blank
+};
+constexpr int kLooks = 11;
 
 // Each state has a pattern as well as a colour. shaders/cells.frag knows these by number.
 enum class Hatch : std::uint8_t { plain, rising, falling, dots, cross, mesh, level, speck };

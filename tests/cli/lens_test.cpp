@@ -50,7 +50,7 @@ TEST(Lenses, RecordingsAreLabelledAsSuch) {
 
 TEST(Lenses, BadOptionsAreRefusedByName) {
   for (const auto& [flag, value, cause] : {std::tuple("--lens", "warp", "warps"),
-                                           {"--arch", "6.1", "7.0"},
+                                           {"--arch", "3.5", "7.0"},
                                            {"--registers", "256", "--registers"},
                                            {"--shared", "lots", "--shared"}}) {
     const Outcome outcome = runGridlens({"report", flag, value});

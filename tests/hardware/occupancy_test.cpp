@@ -45,7 +45,7 @@ TEST(Occupancy, NothingFitsWhenABlockAsksTooMuch) {
 TEST(Multiprocessor, ParsesWhatPeopleTypeAndRefusesTheRest) {
   for (const char* text : {"8.6", "86", "SM_86", " ８.６ "}) EXPECT_EQ(parseMultiprocessor(text).capability, "8.6");
   for (const char* text : {"10.3", "threads=64,shared=9"}) EXPECT_EQ(textOf(parseMultiprocessor(text)), text);
-  for (const char* text : {"", "6.1", "=", "threads=0", "threads=x", "blocks=8", "threads=64,warps=2"}) {
+  for (const char* text : {"", "3.5", "=", "threads=0", "threads=x", "blocks=8", "threads=64,warps=2"}) {
     EXPECT_THROW(parseMultiprocessor(text), BadInput) << text;
   }
 }
@@ -58,12 +58,13 @@ std::optional<cudaOccResult> askToolkit(const Multiprocessor& sm, int threads, K
   device.computeMinor = sm.capability.back() - '0';
   device.maxThreadsPerBlock = 1024;
   device.maxThreadsPerMultiprocessor = static_cast<int>(sm.threads);
-  device.regsPerBlock = device.regsPerMultiprocessor = static_cast<int>(sm.registers);
+  device.regsPerBlock = static_cast<int>(sm.registersPerBlock());
+  device.regsPerMultiprocessor = static_cast<int>(sm.registers);
   device.warpSize = 32;
   device.numSms = 1;
   device.sharedMemPerBlock = kSharedBytesWithoutOptIn;
   device.sharedMemPerMultiprocessor = sm.sharedBytes;
-  device.sharedMemPerBlockOptin = sm.sharedBytes - sm.reservedSharedBytes;
+  device.sharedMemPerBlockOptin = sm.sharedBytesPerBlock();
   device.reservedSharedMemPerBlock = sm.reservedSharedBytes;
   cudaOccFuncAttributes kernel;
   kernel.maxThreadsPerBlock = 1024;

@@ -36,7 +36,7 @@ TEST(CarriedPtx, IsWhatTheSameNvccMakesOfTheSource) {
   for (const std::string& name : carriedNames()) {
     const auto program = std::make_shared<KernelProgram>();
     program->sources = {{name + ".cu", std::string(asset("examples/" + name + ".cu"))}};
-    const std::string fresh = compileToPtx(program, "", {}).optimised;
+    const std::string fresh = compileToPtx(program, "", 75, {}).optimised;
     const std::string_view carried = asset("examples/" + name + ".ptx");
     if (between(fresh, "release", "\n") != between(carried, "release", "\n")) GTEST_SKIP() << "This is another nvcc";
     EXPECT_EQ(between(fresh, ".version", ".file"), between(carried, ".version", ".file"));

@@ -9,6 +9,7 @@
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/cli/output.h"
+#include "app/model/hardware/wording.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -20,6 +21,9 @@ std::vector<Phrase> kernelLines(const Report& report) {
     lines.push_back("Loads:   {0} {0|request|requests}, {1} {1|sector|sectors} of 32 bytes (model)"_t(
         grouped(report.loads->requests), grouped(report.loads->sectors)));
   }
+  if (launch.signature->registers) {
+    lines.push_back("Needs:   {0} ({1})"_t(needsText(launch.needs()), launch.sm.title()));
+  }
   if (const Buffer* shown = report.trace.shownBuffer()) {
     lines.push_back((report.trace.shown.reads ? "Counted: the reads of {0} ({1}). Values are not checked."_t
                                               : "Counted: the writes to {0} ({1}). Values are not checked."_t)(
@@ -28,6 +32,7 @@ std::vector<Phrase> kernelLines(const Report& report) {
   const std::vector<std::string> inferred = inferredFlags(report.trace.scene, *launch.signature, launch.binding);
   if (!inferred.empty()) lines.push_back("Guessed: {0}"_t(join(inferred, " ")));
   if (launch.binding.takesOneBlock) lines.push_back("Note:    {0}"_t(oneBlockNote()));
+  for (const Phrase& note : launch.program->notes) lines.push_back("Note:    {0}"_t(note));
   if (launch.result.printed.empty()) return lines;
   lines.push_back(launch.result.printedIsCut ? "Printed, and cut short:"_t : "Printed:"_t);
   for (const std::string_view line : split(trim(launch.result.printed), '\n')) {
@@ -46,10 +51,16 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
     const int line = report.analysis.findings[i].line;
     json["findings"][i]["line"] = line > 0 ? nlohmann::ordered_json(line) : nullptr;
   }
-  json["kernel"] = {{"entry", launch.signature->name},
-                    {"buffer", shown ? nlohmann::ordered_json(shown->name) : nullptr},
-                    {"inferred", inferredFlags(report.trace.scene, *launch.signature, launch.binding)},
-                    {"printed", decodeText(launch.result.printed)}};
+  json["kernel"] = {
+      {"entry", launch.signature->name},
+      {"buffer", shown ? nlohmann::ordered_json(shown->name) : nullptr},
+      {"inferred", inferredFlags(report.trace.scene, *launch.signature, launch.binding)},
+      {"printed", decodeText(launch.result.printed)},
+      {"arch", launch.sm.capability},
+      {"registers", launch.signature->registers ? nlohmann::ordered_json(*launch.signature->registers) : nullptr},
+      {"static_shared_bytes", launch.signature->sharedBytes},
+      {"notes", nlohmann::ordered_json::array()}};
+  for (const Phrase& note : launch.program->notes) json["kernel"]["notes"].push_back(note.english());
 }
 
 void printKernelTrace(const Trace& trace, const Invocation& invocation) {

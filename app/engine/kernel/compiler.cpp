@@ -11,6 +11,7 @@
 #include "app/engine/kernel/declarations.h"
 #include "app/engine/kernel/nvcc.h"
 #include "app/engine/kernel/sources.h"
+#include "app/engine/kernel/toolkit.h"
 #include "app/engine/kernel/usage.h"
 
 namespace gridlens {
@@ -41,20 +42,61 @@ int intendedAxes(const Signature& kernel, std::string_view source) {
   return holds("Idx.y") || holds("Idx.z") || holds("_index()") ? 3 : 1;
 }
 
-CompiledPtx ptxOf(const Program& program, const std::string& instance, const std::stop_token& stop) {
+CompiledPtx ptxOf(const Program& program, const std::string& instance, int target, const std::stop_token& stop) {
   const SourceFile& source = program->sources.front();
   if (!program->hasTypes) return {source.text, {}};
-  const bool isExample = utf8(source.path).starts_with(kExampleFolder);
-  const std::string carried(isExample ? asset("examples/" + utf8(source.path.stem()) + ".ptx") : "");
-  return carried.empty() ? compileToPtx(program, instance, stop) : CompiledPtx{carried, carried};
+  const bool isCarried = utf8(source.path).starts_with(kExampleFolder) && program->options == CompileOptions();
+  const std::string carried(isCarried ? asset("examples/" + utf8(source.path.stem()) + ".ptx") : "");
+  return carried.empty() ? compileToPtx(program, instance, target, stop) : CompiledPtx{carried, carried};
 }
 
-Program build(const std::vector<SourceFile>& sources, const std::string& instance, const std::stop_token& stop) {
-  const auto program = std::make_shared<KernelProgram>();
+// PTX that was not compiled here may be for a newer GPU than was asked for, or for just one, as sm_90a is.
+std::string ptxasTarget(KernelProgram& program, int target) {
+  const std::string& own = program.module.target;
+  const std::string asked = "sm_" + std::to_string(target);
+  if (!own.starts_with("sm_") || parseInteger(own.substr(3)).value_or(INT32_MAX) <= target) return asked;
+  if (!own.starts_with(asked))
+    program.notes.push_back("The PTX is for {0}, so its registers were counted for that GPU."_t(own));
+  return own;
+}
+
+KernelError assemblyError(const Program& program, const std::vector<PtxasError>& errors) {
+  std::vector<Diagnostic> diagnostics;
+  for (const PtxasError& error : errors) {
+    SourcePlace place{0, program->hasTypes ? 0 : error.line};
+    std::string message = error.message;
+    for (const Signature& kernel : program->kernels) {
+      if (message.find("'" + kernel.symbol + "'") == std::string::npos) continue;
+      message = replaceAll(message, kernel.symbol, kernel.name);
+      place = kernel.place;
+    }
+    diagnostics.push_back({place, "ptxas error: " + excerpt(message, 400)});
+  }
+  return compileError(program, diagnostics);
+}
+
+void judge(const std::shared_ptr<KernelProgram>& program, const std::string& ptx, int target,
+           const std::stop_token& stop) {
+  const PtxasVerdict verdict = askPtxas(ptx, ptxasTarget(*program, target), stop);
+  if (!verdict.errors.empty()) throw assemblyError(program, verdict.errors);
+  if (!verdict.note.empty()) program->notes.push_back(verdict.note);
+  for (Signature& kernel : program->kernels) {
+    const auto found = verdict.kernels.find(kernel.symbol);
+    if (found == verdict.kernels.end()) continue;
+    kernel.registers = found->second.registers;
+    kernel.sharedBytes = found->second.sharedBytes;
+  }
+}
+
+// `request` has only its sources, options and capability.
+Program build(const KernelProgram& request, const std::string& instance, const std::stop_token& stop) {
+  const auto program = std::make_shared<KernelProgram>(request);
+  const std::vector<SourceFile>& sources = request.sources;
   const Path& file = sources.front().path;
-  program->sources = sources;
   program->hasTypes = extensionOf(file) != ".ptx";
-  const CompiledPtx text = ptxOf(program, instance, stop);
+  const CompilerTarget target = targetFor(findNvcc(), request.capability, stop);
+  if (!target.note.empty()) program->notes.push_back(target.note);
+  const CompiledPtx text = ptxOf(program, instance, target.number, stop);
   try {
     program->module = ptx::parse(text.optimised, program->hasTypes ? ptx::Lines::source : ptx::Lines::ptx);
   } catch (const BadInput& error) {
@@ -74,11 +116,13 @@ Program build(const std::vector<SourceFile>& sources, const std::string& instanc
     if (!declared) nameByPosition(entry, signature);
     readUsage(text.optimised, entry, declared, signature);
     signature.axes = intendedAxes(signature, sources[signature.place.file].text);
+    signature.sharedBytes = entry.sharedBytes;
   }
+  judge(program, text.optimised, target.number, stop);
   return program;
 }
 
-Program cached(const std::vector<SourceFile>& sources, const std::string& instance, const std::stop_token& stop) {
+Program cached(const KernelProgram& request, const std::string& instance, const std::stop_token& stop) {
   struct Result {
     std::string instance;
     Program program;
@@ -89,7 +133,10 @@ Program cached(const std::vector<SourceFile>& sources, const std::string& instan
   {
     const std::scoped_lock lock(mutex);
     for (const Result& result : results) {
-      if (result.instance != instance || result.program->sources != sources) continue;
+      const KernelProgram& known = *result.program;
+      if (result.instance != instance || known.capability != request.capability || known.options != request.options ||
+          known.sources != request.sources)
+        continue;
       if (result.failure) throw KernelError(*result.failure);
       return result.program;
     }
@@ -101,7 +148,7 @@ Program cached(const std::vector<SourceFile>& sources, const std::string& instan
     return result.program;
   };
   try {
-    return keep({instance, build(sources, instance, stop), std::nullopt});
+    return keep({instance, build(request, instance, stop), std::nullopt});
   } catch (const KernelError& error) {
     keep({instance, error.program, error});
     throw;
@@ -110,14 +157,15 @@ Program cached(const std::vector<SourceFile>& sources, const std::string& instan
 
 }  // namespace
 
-Program loadProgram(const KernelChoice& choice, const std::stop_token& stop) {
-  const std::vector<SourceFile> sources = readSources(choice.file);
-  Program program = cached(sources, "", stop);
+Program loadProgram(const KernelChoice& choice, int capability, const std::stop_token& stop) {
+  const KernelProgram request{
+      .sources = readSources(choice.file, choice.compile), .options = choice.compile, .capability = capability};
+  Program program = cached(request, "", stop);
   const bool needsInstance =
       program->hasTypes && choice.entry.find('<') != std::string::npos && program->matching(choice.entry).empty();
   if (!needsInstance) return program;
   // The compiler may spell the instance differently ("unsigned int" for "unsigned"), so the new kernel is renamed.
-  const auto extended = std::make_shared<KernelProgram>(*cached(sources, choice.entry, stop));
+  const auto extended = std::make_shared<KernelProgram>(*cached(request, choice.entry, stop));
   const auto isOld = [&](const Signature& kernel) {
     return std::ranges::find(program->kernels, kernel.name, &Signature::name) != program->kernels.end();
   };

@@ -7,8 +7,10 @@
 
 namespace gridlens {
 
-// The chosen file as it is now, compiled. The last few results, failures too, are kept for as long as the file and its
-// headers stay the same. Safe to call from several threads. Throws as compileToPtx does.
-std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, const std::stop_token& stop = {});
+// The chosen file as it is now, compiled for a GPU of this capability and judged by ptxas. The last few results,
+// failures too, are kept for as long as the file and its headers stay the same. Safe to call from several threads.
+// Throws as compileToPtx does.
+std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, int capability = 90,
+                                                 const std::stop_token& stop = {});
 
 }  // namespace gridlens

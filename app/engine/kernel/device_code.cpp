@@ -52,7 +52,9 @@ std::size_t pastBraces(std::string_view code, std::size_t open) {
 
 bool isForHost(std::string_view head, bool hasBody) {
   if (holdsAny(head, {"__global__", "__device__", "__constant__", "__managed__", "constexpr"})) return false;
-  if (holdsAny(head, {"cv::", "namespace cv", "Mat ", "Mat&", "GLuint"})) return true;
+  if (holdsAny(head, {"cv::", "namespace cv", "Mat ", "Mat&", "GLuint", "cublas", "cufftHandle", "cusparse", "cusolver",
+                      "cudnn"}))
+    return true;
   const std::string_view beforeParameters = head.substr(0, head.find('('));
   return hasBody && beforeParameters != head && !holdsAny(beforeParameters, {"=", "struct ", "class "});
 }
@@ -70,9 +72,9 @@ std::string withoutHostHeaders(std::string_view source) {
 }  // namespace
 
 bool namesHostLibrary(std::string_view text) {
-  return holdsAny(lowercase(text),
-                  {"opencv", "windows.h", "conio.h", "tchar.h", "stdafx.h", "pch.h", "helper_cuda.h",
-                   "helper_functions.h", "helper_timer.h", "stb_image", "lodepng", "gl/gl", "gl/freeglut"});
+  return holdsAny(lowercase(text), {"opencv", "windows.h", "conio.h", "tchar.h", "stdafx.h", "pch.h", "helper_cuda.h",
+                                    "helper_functions.h", "helper_timer.h", "stb_image", "lodepng", "gl/gl",
+                                    "gl/freeglut", "cublas", "cufft", "cusparse", "cusolver", "cudnn"});
 }
 
 std::string withoutHostCode(std::string_view source) {

@@ -4,6 +4,7 @@
 
 #include "app/base/files.h"
 #include "app/engine/kernel/compiler.h"
+#include "app/engine/probe.h"
 #include "app/engine/ptx_gpu.h"
 #include "app/model/guess/channels.h"
 #include "app/ptx/cpu/run.h"
@@ -18,6 +19,7 @@ ptx::Launch launchOf(const Scene& scene, const KernelLaunch& kernel) {
   ptx::Launch launch{kernel.program->module,  kernel.program->numberOf(*kernel.signature),     extentOf(binding.grid),
                      extentOf(binding.block), static_cast<std::uint32_t>(binding.sharedBytes), binding.parameterBytes};
   if (scene.kernel.timeLimit) launch.limits.time.emplace(*scene.kernel.timeLimit);
+  launch.constants = binding.constants;
   return launch;
 }
 
@@ -81,14 +83,16 @@ std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Input
 Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow, std::stop_token stop) {
   const TaskProgress compiling{"Compiling with nvcc…"_t};
   co_yield compiling;
-  KernelLaunch kernel{loadProgram(scene.kernel, stop)};
+  const Multiprocessor sm = engine.onGpu && scene.arch.empty() ? askGpu({}).sm : realArchitecture(scene.arch);
+  KernelLaunch kernel{.program = loadProgram(scene.kernel, sm.number(), stop), .sm = sm};
   const std::shared_ptr<const KernelProgram> program = kernel.program;
   try {
     kernel.signature = &findKernel(*program, scene.kernel.entry);
     requireSupported(kernel);
     const Binding& binding = kernel.binding = bindKernel(scene, *program, *kernel.signature);
-    Inputs inputs{program,       kernel.signature,    binding.buffers, binding.parameterBytes, binding.grid,
-                  binding.block, binding.sharedBytes, scene.input,     scene.kernel.timeLimit, engine.onGpu};
+    Inputs inputs{program,          kernel.signature,    binding.buffers, binding.parameterBytes, binding.grid,
+                  binding.block,    binding.sharedBytes, scene.input,     scene.kernel.timeLimit, engine.onGpu,
+                  binding.constants};
     std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
     if (!finished) {
       ptx::Device device = co_await execute(scene, kernel, engine.onGpu, follow, stop);

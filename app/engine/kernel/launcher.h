@@ -30,6 +30,7 @@ class KernelLauncher {
     Input pixels;
     std::optional<double> timeLimit;
     bool onGpu;
+    std::map<std::string, ptx::Bytes> constants;
 
     bool operator==(const Inputs&) const = default;
   };

@@ -56,18 +56,14 @@ std::optional<Diagnostic> diagnosticIn(const KernelProgram& program, std::string
                     withUsersNames(program, std::string(line.substr(label + 2)))};
 }
 
-KernelError compileError(const std::shared_ptr<const KernelProgram>& program, const std::string& output) {
+std::vector<Diagnostic> diagnosticsIn(const KernelProgram& program, const std::string& output) {
   std::vector<Diagnostic> diagnostics;
   for (const std::string_view line : split(output, '\n')) {
-    const std::optional<Diagnostic> diagnostic = diagnosticIn(*program, line);
-    if (diagnostic && diagnostics.size() < kMostErrors) diagnostics.push_back(*diagnostic);
+    const std::optional<Diagnostic> diagnostic = diagnosticIn(program, line);
+    if (diagnostic) diagnostics.push_back(*diagnostic);
   }
-  if (diagnostics.empty()) diagnostics.push_back({{}, withUsersNames(*program, replaceAll(trim(output), "\n", " "))});
-  std::string list;
-  for (const Diagnostic& diagnostic : diagnostics) {
-    list += "\n" + program->placeText(diagnostic.place) + ": " + diagnostic.message.english();
-  }
-  return {"{0} does not compile.{1}"_t(program->sources.front().name(), list), program, diagnostics};
+  if (diagnostics.empty()) diagnostics.push_back({{}, withUsersNames(program, replaceAll(trim(output), "\n", " "))});
+  return diagnostics;
 }
 
 // Taking a kernel's address instantiates it.
@@ -79,16 +75,17 @@ std::string instantiation(const std::string& instance) {
   return "\nvoid* gridlensInstance() { return (void*)&" + instance + "; }\n";
 }
 
-// The oldest that CUDA 13 builds for, unless the code asks for the warp reductions of 8.0.
-const char* architectureFor(const KernelProgram& program) {
-  const auto reduces = [](const SourceFile& source) { return source.text.find("__reduce_") != std::string::npos; };
-  return std::ranges::any_of(program.sources, reduces) ? "-arch=compute_80" : "-arch=compute_75";
+std::vector<std::string> flagsFor(const CompileOptions& options, int target) {
+  std::vector<std::string> flags{"-arch=compute_" + std::to_string(target)};
+  if (!options.standard.empty()) flags.push_back("-std=" + options.standard);
+  if (options.relaxedConstexpr) flags.emplace_back("--expt-relaxed-constexpr");
+  return flags;
 }
 
 ProcessResult runNvcc(const Path& nvcc, const std::vector<std::string>& arguments, const WorkFolder& folder,
                       const std::stop_token& stop) {
   std::vector<std::string> flags = hostCompilerFlags(nvcc);
-  flags.insert(flags.end(), {"-ptx", "-w", "--expt-relaxed-constexpr", "--extended-lambda"});
+  flags.insert(flags.end(), {"-ptx", "-w", "--extended-lambda"});
   flags.insert(flags.end(), arguments.begin(), arguments.end());
   return runProcess(nvcc, flags, folder, kTimeLimit, stop);
 }
@@ -97,7 +94,7 @@ ProcessResult runNvcc(const Path& nvcc, const std::vector<std::string>& argument
 void requireWorkingNvcc(const Path& nvcc, const std::stop_token& stop) {
   const WorkFolder folder;
   writeFile(folder.path() / "empty.cu", "__global__ void empty() {}\n");
-  const ProcessResult result = runNvcc(nvcc, {"-arch=compute_75", "empty.cu"}, folder, stop);
+  const ProcessResult result = runNvcc(nvcc, {"empty.cu"}, folder, stop);
   if (result.succeeded) return;
   throw Error(
       "{0} cannot compile even an empty kernel, so it or its host compiler is missing or broken. It says: {1}"_t(
@@ -107,22 +104,24 @@ void requireWorkingNvcc(const Path& nvcc, const std::stop_token& stop) {
 enum class HostCode : std::uint8_t { kept, dropped };
 
 CompiledPtx compileWith(const Path& nvcc, const std::shared_ptr<const KernelProgram>& program,
-                        const std::string& instance, HostCode hostCode, const std::stop_token& stop) {
+                        const std::string& instance, int target, HostCode hostCode, const std::stop_token& stop) {
   std::vector<SourceFile> sources = program->sources;
   if (hostCode == HostCode::dropped) {
     for (SourceFile& source : sources) source.text = withoutHostCode(source.text);
   }
   sources.front().text += instantiation(instance);
   const WorkFolder folder;
-  const std::vector<std::string> inputs = stageSources(sources, folder.path());
+  std::vector<std::string> inputs = stageSources(sources, program->options, folder.path());
+  std::ranges::copy(flagsFor(program->options, target), std::back_inserter(inputs));
   const auto compile = [&](const std::string& mode, const std::string& output) {
     std::vector<std::string> flags = inputs;
-    flags.insert(flags.end(), {mode, architectureFor(*program), "-o", output});
+    flags.insert(flags.end(), {mode, "-o", output});
     const ProcessResult result = runNvcc(nvcc, flags, folder, stop);
     if (result.timedOut) {
       throw fileError(program->sources.front().path, "nvcc did not finish in {0} seconds"_t(kTimeLimit.count()));
     }
-    if (!result.succeeded && !trim(result.output).empty()) throw compileError(program, result.output);
+    if (!result.succeeded && !trim(result.output).empty())
+      throw compileError(program, diagnosticsIn(*program, result.output));
     if (std::error_code error; !result.succeeded || !exists(folder.path() / output, error)) {
       throw Error("nvcc failed without a message. Is there room for temporary files?"_t);
     }
@@ -134,6 +133,15 @@ CompiledPtx compileWith(const Path& nvcc, const std::shared_ptr<const KernelProg
 }
 
 }  // namespace
+
+KernelError compileError(const std::shared_ptr<const KernelProgram>& program, std::vector<Diagnostic> diagnostics) {
+  diagnostics.resize(std::min(diagnostics.size(), kMostErrors));
+  std::string list;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    list += "\n" + program->placeText(diagnostic.place) + ": " + diagnostic.message.english();
+  }
+  return {"{0} does not compile.{1}"_t(program->sources.front().name(), list), program, diagnostics};
+}
 
 Path findNvcc() {
   std::error_code error;
@@ -149,7 +157,7 @@ Path findNvcc() {
   return {};
 }
 
-CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance,
+CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance, int target,
                          const std::stop_token& stop) {
   const Path nvcc = findNvcc();
   if (nvcc.empty()) {
@@ -157,13 +165,13 @@ CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, co
         "A .cu file needs nvcc, which was not found on PATH or in CUDA_PATH. It needs no GPU: install the CUDA Toolkit, or run \"conda install -c conda-forge cuda-nvcc\". A .ptx file works without it."_t);
   }
   try {
-    return compileWith(nvcc, program, instance, HostCode::kept, stop);
+    return compileWith(nvcc, program, instance, target, HostCode::kept, stop);
   } catch (const KernelError& error) {
     if (error.diagnostics.front().place.line == 0) requireWorkingNvcc(nvcc, stop);
     const std::string first = error.diagnostics.front().message.english();
     if (!first.starts_with("fatal error") || !namesHostLibrary(first)) throw;
   }
-  return compileWith(nvcc, program, instance, HostCode::dropped, stop);
+  return compileWith(nvcc, program, instance, target, HostCode::dropped, stop);
 }
 
 }  // namespace gridlens

@@ -9,15 +9,18 @@ namespace gridlens {
 // The nvcc in GRIDLENS_NVCC, else on PATH, else in CUDA_PATH, else the build's own. Empty if there is none.
 Path findNvcc();
 
+// It lists the first few.
+KernelError compileError(const std::shared_ptr<const KernelProgram>& program, std::vector<Diagnostic> diagnostics);
+
 struct CompiledPtx {
   std::string optimised;  // what runs
   std::string debug;      // only for the names and types of parameters
 };
 
-// Compiles the program's sources, with `instance` ("scale<float>") instantiated unless it is empty. No host code is
-// built or run. Throws KernelError with the compiler's errors, Error if nvcc is missing or broken, BadInput or
-// Cancelled.
-CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance,
+// Compiles the program's sources for a target such as 90, with `instance` ("scale<float>") instantiated unless it is
+// empty. No host code is built or run. Throws KernelError with the compiler's errors, Error if nvcc is missing or
+// broken, BadInput or Cancelled.
+CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance, int target,
                          const std::stop_token& stop);
 
 }  // namespace gridlens

@@ -19,8 +19,21 @@ struct Include {
   bool needsSearchPath;
 };
 
-// The header that this line includes, if it lies beside the including file or beside the kernel's.
-std::optional<Include> includeIn(std::string_view line, const Path& including, const Path& kernel) {
+// The compiler finds its own headers unasked, and they are too many to copy.
+bool isCompilers(const Path& folder) {
+  std::error_code error;
+  return exists(folder / "cuda_runtime.h", error) || exists(folder / "stdio.h", error);
+}
+
+// "TILE=16" as -D reads it.
+std::string definition(const std::string& macro) {
+  const std::size_t sign = macro.find('=');
+  return "#define " + macro.substr(0, sign) + " " + (sign == std::string::npos ? "1" : macro.substr(sign + 1)) + "\n";
+}
+
+// The header that this line includes, if it lies beside the including file, on the include path or beside the kernel.
+std::optional<Include> includeIn(std::string_view line, const Path& including, const Path& kernel,
+                                 const CompileOptions& options) {
   for (const std::string_view word : {"#", "include"}) {
     line = trim(line);
     if (!line.starts_with(word)) return std::nullopt;
@@ -31,12 +44,15 @@ std::optional<Include> includeIn(std::string_view line, const Path& including, c
   const std::size_t end = line.find(quoted ? '"' : '>', 1);
   if (end == std::string_view::npos || (!quoted && !line.starts_with('<'))) return std::nullopt;
   const Path name = pathFromUtf8(replaceAll(line.substr(1, end - 1), "\\", "/"));
+  std::vector<Path> folders;
+  if (quoted) folders.push_back(including.parent_path());
+  std::ranges::remove_copy_if(options.includePaths, std::back_inserter(folders), isCompilers);
   // A student's program may well be called "vector" or "random".
-  if (!quoted && !name.has_extension()) return std::nullopt;
-  for (const Path& beside : {quoted ? including : kernel, kernel}) {
+  if (quoted || name.has_extension()) folders.push_back(kernel.parent_path());
+  for (const Path& folder : folders) {
     std::error_code error;
-    const Path file = canonical(beside.parent_path() / name, error);
-    if (!error && is_regular_file(file, error)) return Include{name, file, !quoted || beside != including};
+    const Path file = canonical(folder / name, error);
+    if (!error && is_regular_file(file, error)) return Include{name, file, !quoted || &folder != folders.data()};
   }
   return std::nullopt;
 }
@@ -54,12 +70,12 @@ SourceFile readSource(const Path& file) {
 
 }  // namespace
 
-std::vector<SourceFile> readSources(const Path& file) {
+std::vector<SourceFile> readSources(const Path& file, const CompileOptions& options) {
   std::vector<SourceFile> sources{readSource(file)};
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const SourceFile source = sources[i];
     for (const std::string_view line : split(source.text, '\n')) {
-      const std::optional<Include> include = includeIn(line, source.path, file);
+      const std::optional<Include> include = includeIn(line, source.path, file, options);
       if (!include || std::ranges::find(sources, include->file, &SourceFile::path) != sources.end()) continue;
       if (sources.size() == kMostSources) throw fileError(file, "it includes more than {0} files"_t(kMostSources));
       sources.push_back(readSource(include->file));
@@ -69,17 +85,21 @@ std::vector<SourceFile> readSources(const Path& file) {
 }
 
 void addInputFiles(const Scene& scene, std::vector<Path>& files) {
-  files.insert(files.end(), {scene.input.file, scene.kernel.file});
-  if (!scene.kernel.chosen()) return;
-  try {
-    for (const SourceFile& source : readSources(scene.kernel.file)) files.push_back(source.path);
-  } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): the launch says why, and a scene is saved without one
+  files.push_back(scene.input.file);
+  for (const Path& file : {scene.kernel.file, scene.kernel.reference}) {
+    if (file.empty()) continue;
+    files.push_back(file);
+    try {
+      for (const SourceFile& source : readSources(file, scene.kernel.compile)) files.push_back(source.path);
+    } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): the launch says why, and a scene is saved without one
+    }
   }
 }
 
 std::string stagedName(std::size_t source) { return std::string(kStagedPrefix) + std::to_string(source) + ".cu"; }
 
-std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const Path& folder) {
+std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const CompileOptions& options,
+                                      const Path& folder) {
   const Path& kernel = sources.front().path;
   Path home = "in";  // as deep as the kernel's own folder, for names that start with ..
   for (auto depth = std::ranges::distance(kernel); depth > 2; --depth) home /= "in";
@@ -87,9 +107,11 @@ std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, co
   bool needsSearchPath = false;
   for (std::size_t i = 0; i < std::min(copies.size(), kMostSources); ++i) {
     const auto [source, place] = copies[i];
-    std::string text = "#line 1 \"" + stagedName(source) + "\"\n";
+    std::string text;
+    for (const std::string& macro : i == 0 ? options.macros : std::vector<std::string>()) text += definition(macro);
+    text += "#line 1 \"" + stagedName(source) + "\"\n";
     for (const std::string_view line : split(sources[source].text, '\n')) {
-      const std::optional<Include> include = includeIn(line, sources[source].path, kernel);
+      const std::optional<Include> include = includeIn(line, sources[source].path, kernel, options);
       text.append(include ? replaceAll(line, "\\", "/") : std::string(line)).push_back('\n');
       const auto header = include ? std::ranges::find(sources, include->file, &SourceFile::path) : sources.end();
       if (header == sources.end()) continue;

@@ -5,16 +5,17 @@
 
 namespace gridlens {
 
-// A kernel's file and the headers that it finds beside it, as they are now. nvcc -M cannot list them: it gives
-// nothing when one header is missing, and does not see the includes of a UTF-16 file. Throws BadInput.
-std::vector<SourceFile> readSources(const Path& file);
-// Adds the files that a launch of the scene reads: its image, its kernel and the headers.
+// A kernel's file and the headers that it finds beside it or on the include path, as they are now. nvcc -M cannot list
+// them: it gives nothing when one header is missing, and does not see the includes of a UTF-16 file. Throws BadInput.
+std::vector<SourceFile> readSources(const Path& file, const CompileOptions& options);
+// Adds the files that a launch of the scene reads: its image, its kernel, its reference and their headers.
 void addInputFiles(const Scene& scene, std::vector<Path>& files);
 
 // nvcc reads only UTF-8 and hands its file's name to a shell, so it gets copies. This lays them out below `folder` as
-// the includes expect, and returns nvcc's arguments for them. A header that is included by its whole path is read in
-// place.
-std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const Path& folder);
+// the includes expect, and returns nvcc's arguments for them. The macros are defined in the first copy. A header that
+// is included by its whole path is read in place.
+std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const CompileOptions& options,
+                                      const Path& folder);
 // What nvcc's output calls a copy.
 std::string stagedName(std::size_t source);
 // Which source a file name in nvcc's output means.

@@ -25,6 +25,7 @@ struct Binding {
   std::vector<Buffer> buffers;  // the parameters' buffers, then the __device__ variables
   int output = -1;              // the buffer that is judged; none if the kernel has no buffers
   Projection shown;
+  std::map<std::string, ptx::Bytes> constants;  // as Launch::constants
 };
 
 // The elements to a pixel that a launch has shown for some buffers, by their numbers.

@@ -43,8 +43,19 @@ Phrase Multiprocessor::title() const {
   return madeUp() ? "a made-up SM"_t : "{0}, compute capability {1}"_t(name, capability);
 }
 
+int Multiprocessor::number() const { return std::stoi(replaceAll(capability, ".", "")); }
+
+Count Multiprocessor::sharedBytesPerBlock() const {
+  return number() < 70 ? kSharedBytesWithoutOptIn : sharedBytes - reservedSharedBytes;
+}
+
+Count Multiprocessor::registersPerBlock() const { return number() == 53 || number() == 62 ? registers / 2 : registers; }
+
 std::span<const Multiprocessor> architectures() {
-  static const std::array table{real(7, 0, "Volta", 2048, 32, 96),       real(7, 2, "Xavier", 2048, 32, 96),
+  static const std::array table{real(5, 0, "Maxwell", 2048, 32, 64),     real(5, 2, "Maxwell", 2048, 32, 96),
+                                real(5, 3, "Tegra X1", 2048, 32, 64),    real(6, 0, "Pascal", 2048, 32, 64),
+                                real(6, 1, "Pascal", 2048, 32, 96),      real(6, 2, "Tegra X2", 2048, 32, 64),
+                                real(7, 0, "Volta", 2048, 32, 96),       real(7, 2, "Xavier", 2048, 32, 96),
                                 real(7, 5, "Turing", 1024, 16, 64),      real(8, 0, "Ampere", 2048, 32, 164),
                                 real(8, 6, "Ampere", 1536, 16, 100),     real(8, 7, "Orin", 1536, 16, 164),
                                 real(8, 9, "Ada", 1536, 24, 100),        real(9, 0, "Hopper", 2048, 32, 228),
@@ -65,11 +76,17 @@ Multiprocessor parseMultiprocessor(std::string_view text) {
   std::vector<std::string> known;
   for (const Multiprocessor& sm : architectures()) {
     const std::string digits = replaceAll(sm.capability, ".", "");
-    if (wanted == sm.capability || wanted == digits || wanted == "sm_" + digits) return sm;
+    if (wanted == sm.capability || wanted == digits || wanted == "sm_" + digits || wanted == "compute_" + digits)
+      return sm;
     known.push_back(sm.capability);
   }
   throw BadInput("\"{0}\" is not an architecture. Choose from {1}, or make one up: threads=1536,blocks=8."_t(
       excerpt(text), join(known, ", ")));
+}
+
+Multiprocessor realArchitecture(std::string_view arch) {
+  const Multiprocessor sm = arch.empty() ? Multiprocessor() : parseMultiprocessor(arch);
+  return sm.madeUp() ? defaultArchitecture() : sm;
 }
 
 std::string textOf(const Multiprocessor& sm) {

@@ -8,6 +8,8 @@
 namespace gridlens {
 
 constexpr Count kUnlimited = INT64_MAX;
+// A block gets more than this only if its kernel opts in, which the model takes for granted.
+constexpr Count kSharedBytesWithoutOptIn = Count{48} * 1024;
 
 // What one SM can hold at once.
 struct Multiprocessor {
@@ -23,6 +25,10 @@ struct Multiprocessor {
   // A textbook's SM: it divides plainly, with no rounding to warps or units.
   bool madeUp() const { return capability.empty(); }
   Phrase title() const;
+  // These three are for real SMs. The number of 9.0 is 90.
+  int number() const;
+  Count sharedBytesPerBlock() const;
+  Count registersPerBlock() const;
 
   friend bool operator==(const Multiprocessor&, const Multiprocessor&) = default;
 };
@@ -37,5 +43,7 @@ const Multiprocessor& defaultArchitecture();
 // "8.6", "86", "sm_86", or a made-up SM such as "threads=1536,blocks=8". Throws BadInput.
 Multiprocessor parseMultiprocessor(std::string_view text);
 std::string textOf(const Multiprocessor& sm);
+// The GPU to compile for under this --arch: the default if that is empty or made up.
+Multiprocessor realArchitecture(std::string_view arch);
 
 }  // namespace gridlens

@@ -6,12 +6,11 @@
 
 #include "app/base/choices.h"
 #include "app/model/hardware/multiprocessor.h"
+#include "app/model/limits.h"
 
 namespace gridlens {
 
 constexpr Count kMostRegistersPerThread = 255;
-// A block gets more than this only if its kernel opts in, which the model takes for granted.
-constexpr Count kSharedBytesWithoutOptIn = Count{48} * 1024;
 
 // What a kernel asks of an SM besides threads.
 struct KernelNeeds {
@@ -36,5 +35,7 @@ struct Occupancy {
 };
 
 Occupancy occupancyOf(const Multiprocessor& sm, Count threadsPerBlock, KernelNeeds needs);
+// Why a real SM cannot hold even one block of up to 1024 threads, though its kernel has opted in.
+std::optional<Refusal> refusalOf(const Multiprocessor& sm, Count threadsPerBlock, KernelNeeds needs);
 
 }  // namespace gridlens

@@ -106,7 +106,8 @@ Phrase needsText(KernelNeeds needs) {
 }
 
 Phrase optInNote(const Multiprocessor& sm, KernelNeeds needs) {
-  if (sm.madeUp() || needs.sharedBytes <= kSharedBytesWithoutOptIn) return {};
+  if (sm.madeUp() || needs.sharedBytes <= kSharedBytesWithoutOptIn || needs.sharedBytes > sm.sharedBytesPerBlock())
+    return {};
   return "Over 48 KiB a block, the kernel must opt in with cudaFuncSetAttribute."_t;
 }
 

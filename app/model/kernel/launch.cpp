@@ -74,11 +74,7 @@ std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch)
   if (entry.largestBlock && volume(sizeOf(*entry.largestBlock)) < volume(binding.block)) {
     return Refusal{"Its __launch_bounds__ allow {0} threads a block."_t(volume(sizeOf(*entry.largestBlock))), true};
   }
-  if (binding.sharedBytes + entry.sharedBytes > ptx::kMostSharedBytes) {
-    return Refusal{"{0} bytes of shared memory are over the limit of {1}."_t(
-                       grouped(binding.sharedBytes + entry.sharedBytes), grouped(ptx::kMostSharedBytes)),
-                   true};
-  }
+  if (std::optional<Refusal> refusal = refusalOf(launch.sm, volume(binding.block), launch.needs())) return refusal;
   if (volume(binding.grid) > kMostThreads / volume(binding.block)) {
     throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
         sizeText(binding.grid), volume(binding.block), grouped(kMostThreads)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/model/guess/binding.h"
-#include "app/model/limits.h"
+#include "app/model/hardware/occupancy.h"
 #include "app/ptx/observers/bounds.h"
 #include "app/ptx/observers/coverage.h"
 #include "app/ptx/observers/requests.h"
@@ -18,6 +18,8 @@ struct Observations {
   std::map<Projection, ptx::Coverage> coverage;
 };
 
+struct Comparison;
+
 // A kernel of the user's own, its arguments, and what it did.
 struct KernelLaunch {
   std::shared_ptr<const KernelProgram> program;
@@ -27,8 +29,12 @@ struct KernelLaunch {
   ptx::Result result;
   std::shared_ptr<const Observations> observed;
   double seconds = 0;
+  Multiprocessor sm = defaultArchitecture();     // whose limits hold
+  std::shared_ptr<const Comparison> comparison;  // with the reference, if there is one and the launch was not cut short
 
   const ptx::Entry& entry() const { return program->module.entries[program->numberOf(*signature)]; }
+  // With no registers, if there was no ptxas to count them.
+  KernelNeeds needs() const { return {signature->registers.value_or(0), signature->sharedBytes + binding.sharedBytes}; }
   const SourceFile& source() const { return program->sources[signature->place.file]; }
   // "blur.cu:12"
   std::string lineText(std::uint32_t line) const {

@@ -8,6 +8,7 @@
 #include "app/base/error.h"
 #include "app/base/system.h"
 #include "app/model/data_type.h"
+#include "app/model/kernel/choice.h"
 #include "app/ptx/module.h"
 
 namespace gridlens {
@@ -84,6 +85,8 @@ struct Signature {
   bool fromLibrary = false;  // such as one that the host code's Thrust calls bring along
   IndexReads reads;
   SourcePlace place;
+  std::optional<Count> registers;  // of each thread, if ptxas has said
+  Count sharedBytes = 0;           // static
 };
 
 struct KernelProgram {
@@ -92,6 +95,9 @@ struct KernelProgram {
   std::vector<Signature> kernels;  // one for each of the module's entries
   std::map<std::string, DataType> variableTypes;
   bool hasTypes = true;  // false for a .ptx file, whose buffers are sized in bytes
+  CompileOptions options;
+  int capability = 90;        // as asked for
+  std::vector<Phrase> notes;  // where the toolkit could not do as asked
 
   // The kernels that `entry` can mean: all of the user's own if it is empty.
   std::vector<const Signature*> matching(std::string_view entry) const;

@@ -26,7 +26,7 @@ std::optional<Mismatch> mismatchInRow(const Trace& trace, Count y) {
   for (Count x = 0; x < width; ++x) wrong |= output[x] ^ expectedOutput(input[x], threshold);
   for (Count x = 0; wrong != 0; ++x) {
     const std::uint8_t expected = expectedOutput(input[x], threshold);
-    if (output[x] != expected) return Mismatch{{x, y}, expected, output[x]};
+    if (output[x] != expected) return Mismatch{{x, y}, 1.0 * expected, 1.0 * output[x]};
   }
   return std::nullopt;
 }
@@ -97,7 +97,7 @@ std::optional<Mismatch> firstMismatchOf(const Trace& trace, const std::stop_toke
   if (trace.refusal) {
     std::uint8_t corner = 0;
     fillInputRow(scene, 0, {&corner, 1});
-    return Mismatch{{}, expectedOutput(corner, static_cast<std::uint8_t>(scene.threshold)), kUntouchedOutput};
+    return Mismatch{{}, 1.0 * expectedOutput(corner, static_cast<std::uint8_t>(scene.threshold)), kUntouchedOutput};
   }
   const Count rowsPerPiece = ceilDivide(kPixelsPerPiece, scene.width);
   std::vector<std::optional<Mismatch>> pieces(ceilDivide(scene.height, rowsPerPiece));

@@ -78,7 +78,7 @@ class ExportDialog final : public Dialog {
     add(!trim(choices_.width).empty(), "width", choices_.width);
     add(choices_.transparent, "transparent", "");
     add(choices_.blank, "blank", "");
-    addLensFlags(list, choices_.views, lenses_);
+    addLensFlags(list, choices_.views, lenses_, result_->scene());
     return list;
   }
 

@@ -1,13 +1,18 @@
 #include "app/ui/kernel/file_watcher.h"
 
+#include <algorithm>
+
 #include "app/engine/kernel/sources.h"
 
 namespace gridlens {
 namespace {
 
-Task<std::vector<SourceFile>> readOrNothing(Path file) {
+Task<std::vector<SourceFile>> readOrNothing(KernelChoice kernel) {
   try {
-    co_return readSources(file);
+    std::vector<SourceFile> sources = readSources(kernel.file, kernel.compile);
+    if (!kernel.reference.empty())
+      std::ranges::move(readSources(kernel.reference, kernel.compile), std::back_inserter(sources));
+    co_return sources;
   } catch (const std::exception&) {
     co_return std::vector<SourceFile>();
   }
@@ -15,8 +20,8 @@ Task<std::vector<SourceFile>> readOrNothing(Path file) {
 
 }  // namespace
 
-bool FileWatcher::changed(const Path& file, double now) {
-  if (std::exchange(file_, file) != file) {
+bool FileWatcher::changed(const KernelChoice& kernel, double now) {
+  if (std::exchange(file_, kernel.file) != kernel.file) {
     reading_.reset();
     seen_.reset();
   }
@@ -26,7 +31,7 @@ bool FileWatcher::changed(const Path& file, double now) {
   if (!reading_.running() && (!seen_ || now - readAt_ >= kPeriodSeconds)) {
     readAt_ = now;
     // With a scheduler of its own, since a file that is as it was needs no frame.
-    reading_.start(Scheduler(), [&](const std::stop_token&) { return readOrNothing(file); });
+    reading_.start(Scheduler(), [&](const std::stop_token&) { return readOrNothing(kernel); });
   }
   return differs;
 }

@@ -10,8 +10,8 @@ class FileWatcher {
  public:
   static constexpr double kPeriodSeconds = 0.2;
 
-  // Whether the file or one of its headers has changed since the last call. `now` is in seconds.
-  bool changed(const Path& file, double now);
+  // Whether the file, its reference or one of their headers has changed since the last call. `now` is in seconds.
+  bool changed(const KernelChoice& kernel, double now);
 
  private:
   Path file_;

@@ -31,7 +31,11 @@ void openKernel(Workspace& work, const Path& path) {
 void chooseEntry(Workspace& work, const std::string& entry) {
   Scene scene = work.scene();
   if (scene.kernel.entry == entry) return;
-  startAfresh(scene, {scene.kernel.file, entry});
+  startAfresh(scene, {.file = scene.kernel.file,
+                      .entry = entry,
+                      .compile = scene.kernel.compile,
+                      .reference = scene.kernel.reference,
+                      .tolerance = scene.kernel.tolerance});
   work.selection = {};
   work.edit(scene);
 }

@@ -12,11 +12,11 @@ bool isShipped(const Recording& recording) {
 
 }  // namespace
 
-void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data) {
-  if (holds(views, Lens::occupancy)) {
-    flags.insert(flags.end(), {{"arch", textOf(data.sm)},
-                               {"registers", std::to_string(data.needs.registers)},
-                               {"shared", std::to_string(data.needs.sharedBytes)}});
+void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data,
+                  const Scene& scene) {
+  if (holds(views, Lens::occupancy)) flags.push_back({"registers", std::to_string(data.needs.registers)});
+  if (holds(views, Lens::occupancy) && !scene.kernel.chosen()) {
+    flags.insert(flags.end(), {{"arch", textOf(data.sm)}, {"shared", std::to_string(data.needs.sharedBytes)}});
   }
   if (holds(views, Lens::schedule) && data.colors != LensData().colors)
     flags.push_back({"colors", nameOf(data.colors)});

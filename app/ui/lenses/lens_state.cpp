@@ -65,9 +65,12 @@ void LensState::refreshOccupancy(Workspace& work) {
     gpu = result.trace.provenance.onGpu ? std::optional(askGpu(result.scene())) : std::nullopt;
   }
   // A lesson's questions are about one architecture, whatever the student's GPU.
-  const GpuFacts facts = gpu && !work.restriction.views ? *gpu : GpuFacts{defaultArchitecture()};
-  pinned.sm = current.sm = sm.value_or(facts.sm);
-  pinned.needs = current.needs = {registers.value_or(facts.needs.registers), facts.needs.sharedBytes + sharedBytes};
+  const GpuFacts facts = factsOf(result.trace, work.restriction.views ? std::nullopt : gpu);
+  const bool isOwn = result.trace.kernel != nullptr;
+  pinned.sm = current.sm = isOwn ? facts.sm : sm.value_or(facts.sm);
+  pinned.needs =
+      current.needs = {registers.value_or(facts.needs.registers),
+                       facts.needs.sharedBytes + (isOwn ? result.scene().sharedBytes.value_or(0) : sharedBytes)};
 }
 
 void LensState::refreshRecordings(Lens lens, const Scene& scene) {

@@ -18,7 +18,8 @@ bool lensNeedsHeight(Workspace& work);
 bool drawLensCard(Ui& ui, Rect& area, double gap);
 
 // For Export: the flags that ask `gridlens export` for what the lenses show now.
-void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data);
+void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data,
+                  const Scene& scene);
 // Whether one of these views would show a pinned scene too.
 bool comparesLenses(const std::vector<std::string>& views);
 

@@ -65,16 +65,22 @@ void drawOccupancyControls(Ui& ui, LensState& state, Rect& body) {
           ui.aside());
     return row;
   };
+  // A kernel of the user's own is compiled and launched for what is chosen here, so the choices go into its scene.
+  Scene scene = ui.work.scene();
+  const bool isOwn = scene.kernel.chosen();
+  if (isOwn) state.sm = scene.arch.empty() ? std::nullopt : std::optional(parseMultiprocessor(scene.arch));
   architectureRow(ui, state, nextRow("SM"));
+  if (isOwn) scene.arch = state.sm ? textOf(*state.sm) : "";
   Count registers = state.current.needs.registers;
   if (sliderWithBox(ui, "lens.registers", nextRow("registers"_t), registers,
                     {0, kMostRegistersPerThread, kMostRegistersPerThread, true})) {
     state.registers = registers;
   }
-  Count shared = state.sharedBytes / kKiB;
+  Count shared = (isOwn ? scene.sharedBytes.value_or(0) : state.sharedBytes) / kKiB;
   if (sliderWithBox(ui, "lens.shared", nextRow("shared, KiB"_t), shared, {0, kMostSharedKiB, kKiB})) {
-    state.sharedBytes = shared * kKiB;
+    (isOwn ? scene.sharedBytes.emplace() : state.sharedBytes) = shared * kKiB;
   }
+  if (scene != ui.work.scene()) ui.work.edit(scene);
 }
 
 }  // namespace gridlens
