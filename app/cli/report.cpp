@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/text.h"
+#include "app/cli/findings_report.h"
 #include "app/cli/kernel/report.h"
 #include "app/cli/output.h"
 #include "app/model/kernel/launch.h"
@@ -18,17 +19,6 @@ Json axes(Dim3 size) { return {size.x, size.y, size.z}; }
 // 255, not 255.0
 Json number(double value) {
   return std::abs(value) < 0x1p53 && value == std::floor(value) ? Json(static_cast<Count>(value)) : Json(value);
-}
-
-Json findingsJson(const Report& report, const Language& language) {
-  Json findings = Json::array();
-  for (const Finding& finding : report.analysis.findings) {
-    findings.push_back({{"code", nameOf(finding.code)},
-                        {"message", finding.message().in(language)},
-                        {"fix", report.fix ? Json(report.fix->description.in(language)) : Json()},
-                        {"fix_args", report.fix ? Json(report.fix->arguments) : Json()}});
-  }
-  return findings;
 }
 
 std::vector<Phrase> countLines(const Report& report) {
@@ -90,13 +80,7 @@ std::string reportText(const Report& report, const Language& language) {
   addLine(luckWarning(analysis));
   for (const Phrase& line : countLines(report)) addLine(line);
   for (const Phrase& line : report.trace.kernel ? kernelLines(report) : std::vector<Phrase>()) addLine(line);
-  for (const Finding& finding : analysis.findings) {
-    text += "\n";
-    addLine((finding.isFault() ? "Fault: {0}."_t : "Warning: {0}."_t)(finding.what));
-    for (const Phrase& detail : {finding.where, finding.why}) {
-      if (!detail.empty()) addLine("  " + detail.in(language));
-    }
-  }
+  text += findingsText(analysis.findings, language) + findingsText(analysis.hints, language);
   if (analysis.findings.empty() || (report.trace.kernel && !report.fix)) return text;
   text += "\n";
   if (report.fix) {
@@ -135,7 +119,7 @@ std::string reportJson(const Report& report, const Language& language) {
       {"warps",
        {{"total", warps.total}, {"uniform", warps.uniform}, {"divergent", warps.divergent}, {"idle", warps.idle}}},
       {"stores", nullptr},
-      {"findings", findingsJson(report, language)}};
+      {"findings", findingsJson(report.analysis.findings, report.fix, language)}};
   if (const std::optional<Mismatch>& first = report.analysis.firstMismatch) {
     json["first_mismatch"] = {{"x", first->at.x},
                               {"y", first->at.y},
@@ -143,6 +127,7 @@ std::string reportJson(const Report& report, const Language& language) {
                               {"actual", number(first->actual)}};
   }
   if (report.stores) json["stores"] = {{"requests", report.stores->requests}, {"sectors", report.stores->sectors}};
+  json["hints"] = findingsJson(report.analysis.hints, {}, language);
   if (trace.kernel) addKernelJson(report, json);
   return json.dump() + "\n";
 }

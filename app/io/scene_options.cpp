@@ -212,10 +212,17 @@ const std::vector<Row>& rows() {
          return onlyIf(scene.sharedBytes != base.sharedBytes,
                        scene.sharedBytes ? std::to_string(*scene.sharedBytes) : "auto");
        }},
-      {{"allow", "LIST", "What your kernel means to do: missed, duplicate or both"},
+      {{"allow", "LIST", "The codes of findings to excuse, such as missed,duplicate"},
        [](Scene& scene, const std::string& text, const Context&) { readAllowed(scene.kernel, text); },
        [](const Scene& scene, const Scene& base) {
          return onlyIf(allowedText(scene.kernel) != allowedText(base.kernel), allowedText(scene.kernel));
+       }},
+      {{"check", "WHAT", "all, or none to check only bounds (all)"},
+       [](Scene& scene, const std::string& text, const Context&) {
+         scene.kernel.checksAll = findChoice(text, {"all", "none"}) == 0;
+       },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(scene.kernel.checksAll != base.kernel.checksAll, scene.kernel.checksAll ? "all" : "none");
        }},
       {{"time-limit", "SECONDS", "Stop your kernel after this long (none)"},
        readTimeLimit,

@@ -14,7 +14,8 @@ struct Analysis {
   CoverageCounts output;          // of its writes, which are judged
   CoverageCounts coverage;        // of what is shown: the same, unless the scene asks for a buffer's reads
   std::vector<Finding> findings;  // worst first
-  bool comparesValues = true;     // a kernel of the user's own needs a reference for that
+  std::vector<Finding> hints;
+  bool comparesValues = true;  // a kernel of the user's own needs a reference for that
   std::optional<Mismatch> firstMismatch;
 
   bool passes() const { return comparesValues ? !firstMismatch : clean(); }

@@ -1,5 +1,7 @@
 #include "app/model/findings.h"
 
+#include <algorithm>
+
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -19,14 +21,21 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
   const KernelChoice& chosen = trace.scene.kernel;
   const std::pair<FindingCode, bool> checks[]{
       {FindingCode::outOfBounds, trace.tally.outOfBounds.count > 0},
-      {FindingCode::missed, output.missed.count > 0 && !stopped && !chosen.allowMissed},
-      {FindingCode::duplicate, output.duplicate.count > 0 && !chosen.allowDuplicate},
+      {FindingCode::missed, output.missed.count > 0 && !stopped && chosen.checksAll},
+      {FindingCode::duplicate, output.duplicate.count > 0 && chosen.checksAll},
       {FindingCode::stray, trace.tally.stray.count > 0},
       {FindingCode::misplaced, trace.tally.misplaced.count > 0}};
   for (const auto& [code, found] : checks) {
     if (found) findings.push_back((trace.kernel ? explainKernel : explainLesson)(code, trace, output));
   }
+  siftFindings(findings, chosen);
   return findings;
+}
+
+void siftFindings(std::vector<Finding>& findings, const KernelChoice& chosen) {
+  std::erase_if(findings, [&](const Finding& finding) { return chosen.allowed.contains(finding.code); });
+  std::ranges::stable_sort(findings, {},
+                           [](const Finding& finding) { return std::pair(finding.severity, finding.code); });
 }
 
 }  // namespace gridlens

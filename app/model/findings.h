@@ -1,25 +1,10 @@
 #pragma once
 
 #include "app/model/coverage.h"
+#include "app/model/finding_code.h"
 #include "app/model/listing.h"
 
 namespace gridlens {
-
-enum class FindingCode : std::uint8_t {
-  launchRefused,
-  stepLimit,
-  timeLimit,
-  deadlock,
-  misaligned,
-  trap,
-  outOfBounds,
-  missed,
-  duplicate,
-  stray,
-  misplaced
-};
-GRIDLENS_NAMES(FindingCode, "launch_refused", "step_limit", "time_limit", "deadlock", "misaligned", "trap",
-               "out_of_bounds", "missed", "duplicate", "stray", "misplaced")
 
 struct Finding {
   FindingCode code;
@@ -29,9 +14,11 @@ struct Finding {
   Part blames = Part::other;
   std::optional<Point> firstPixel;
   std::optional<Count> firstRecord;
-  int line = 0;  // in a kernel of the user's own
+  std::vector<int> lines;  // in a kernel of the user's own, the one most to blame first
+  Severity severity = usualSeverity(code);
 
-  bool isFault() const { return code < FindingCode::stray; }
+  bool isFault() const { return severity == Severity::fault; }
+  int line() const { return lines.empty() ? 0 : lines.front(); }
   Phrase message() const { return "{0}."_t(what).then(where).then(why); }
 };
 
@@ -45,6 +32,8 @@ struct Cause {
 
 // What went wrong, to how many, where first and why; worst first.
 std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output);
+// Leaves out what the user allows, and puts the worst first.
+void siftFindings(std::vector<Finding>& findings, const KernelChoice& chosen);
 
 // The providers of words and causes, for a finding that the counts call for. The lesson kernel's knows the code; the
 // other has only the pattern of the accesses to go by.

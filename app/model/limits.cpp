@@ -81,7 +81,7 @@ void validate(const Scene& scene) {
     throw BadInput("-I, -D, -std, --constexpr, --reference and --tolerance need --kernel."_t);
   }
   if (scene.kernel != KernelChoice()) {
-    throw BadInput("--entry, --buffer, --arg, --output, --reads, --allow and --time-limit need --kernel."_t);
+    throw BadInput("--entry, --buffer, --arg, --output, --reads, --allow, --check and --time-limit need --kernel."_t);
   }
   if (scene.depth != 1) throw BadInput("A size with a depth needs a kernel of your own (--kernel)."_t);
   if (refusalOf(scene)) return;

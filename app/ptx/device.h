@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "app/ptx/byte_set.h"
 #include "app/ptx/type.h"
 
 namespace gridlens::ptx {
@@ -18,6 +19,7 @@ struct Allocation {
   Word address = 0;
   std::int64_t size = 0;
   std::shared_ptr<std::uint8_t> data;
+  std::shared_ptr<ByteSet> written;  // null if all of it counts as written
 
   std::span<std::uint8_t> bytes() const { return {data.get(), static_cast<std::size_t>(size)}; }
 };

@@ -35,7 +35,8 @@ std::vector<CodeSpan> worked(const Palette& palette, const CodeLine& line, const
 CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
   CodeRow row = codeRow(context.palette, line);
   row.blamed = !context.concealed && std::ranges::any_of(context.result.analysis.findings, [&](const Finding& finding) {
-    return line.number > 0 ? finding.line == line.number : line.part != Part::other && finding.blames == line.part;
+    return line.number > 0 ? std::ranges::count(finding.lines, line.number) > 0
+                           : line.part != Part::other && finding.blames == line.part;
   });
   return row;
 }
@@ -58,7 +59,9 @@ void addAccesses(const DrawContext& context, const CodeLine& line, std::span<con
 // The kernel's own lines, and those elsewhere that the thread or a finding names.
 Listing linesOfInterest(const DrawContext& context, const KernelLaunch& launch) {
   std::set<int> named;
-  for (const Finding& finding : context.result.analysis.findings) named.insert(context.concealed ? 0 : finding.line);
+  for (const Finding& finding : context.result.analysis.findings) {
+    if (!context.concealed) named.insert(finding.lines.begin(), finding.lines.end());
+  }
   for (const AccessGroup& group : selectedAccesses(context)) named.insert(static_cast<int>(group.first.line));
   Listing listing = kernelListing(launch);
   for (const int number : named) {

@@ -47,9 +47,8 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   json["result"] = json["loads"] = nullptr;
   if (shown && shown->shape.depth > 1) json["size"] = {shown->shape.width, shown->shape.height, shown->shape.depth};
   if (report.loads) json["loads"] = {{"requests", report.loads->requests}, {"sectors", report.loads->sectors}};
-  for (std::size_t i = 0; i < report.analysis.findings.size(); ++i) {
-    const int line = report.analysis.findings[i].line;
-    json["findings"][i]["line"] = line > 0 ? nlohmann::ordered_json(line) : nullptr;
+  for (const char* list : {"findings", "hints"}) {
+    for (auto& finding : json[list]) finding["line"] = finding["lines"].empty() ? nullptr : finding["lines"][0];
   }
   json["kernel"] = {
       {"entry", launch.signature->name},

@@ -49,17 +49,23 @@ std::string settingsText(const KernelChoice::Settings& settings, const KernelCho
 }
 
 void readAllowed(KernelChoice& kernel, const std::string& text) {
+  std::vector<std::string> names = namesOf<FindingCode>();
+  names.emplace_back("none");
   const std::string plain = narrowed(text);
   for (const std::string_view word : split(plain, ',')) {
-    const std::size_t choice = findChoice(trim(word), {"missed", "duplicate", "none"});
-    kernel.allowMissed = choice == 0 || (choice == 1 && kernel.allowMissed);
-    kernel.allowDuplicate = choice == 1 || (choice == 0 && kernel.allowDuplicate);
+    if (const std::size_t choice = findChoice(trim(word), names); choice + 1 < names.size()) {
+      kernel.allowed.insert(static_cast<FindingCode>(choice));
+    } else {
+      kernel.allowed.clear();
+    }
   }
 }
 
 std::string allowedText(const KernelChoice& kernel) {
-  if (kernel.allowMissed) return kernel.allowDuplicate ? "missed,duplicate" : "missed";
-  return kernel.allowDuplicate ? "duplicate" : "none";
+  std::vector<std::string> names;
+  names.reserve(kernel.allowed.size());
+  for (const FindingCode code : kernel.allowed) names.push_back(nameOf(code));
+  return names.empty() ? "none" : join(names, ",");
 }
 
 std::vector<std::string> exampleNames() {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "app/base/system.h"
+#include "app/model/finding_code.h"
 
 namespace gridlens {
 
@@ -31,8 +33,8 @@ struct KernelChoice {
   std::string output;
   std::string reads;                // the maps show this buffer's reads in place of the output's writes
   std::optional<double> timeLimit;  // in seconds
-  bool allowMissed = false;
-  bool allowDuplicate = false;
+  std::set<FindingCode> allowed;
+  bool checksAll = true;     // or else only bounds
   bool blockIsOpen = false;  // no block was chosen, so the default may be fitted to the kernel
   CompileOptions compile;
   Path reference;  // a kernel that is known to be right

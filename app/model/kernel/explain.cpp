@@ -15,7 +15,7 @@ Phrase verbOf(ptx::AccessKind kind) {
 
 Finding aboutThread(const Trace& trace, Count thread, std::uint32_t line, Finding finding) {
   finding.firstRecord = trace.firstRecordOf(thread);
-  finding.line = static_cast<int>(line);
+  finding.lines = {static_cast<int>(line)};
   return finding;
 }
 
@@ -79,11 +79,11 @@ Finding coverageFinding(const Trace& trace, FindingCode code, const CoverageCoun
   const ptx::Coverage& coverage = launch.observed->coverage.at({trace.output});
   const std::vector<Store> stores = missed ? std::vector<Store>() : storesTo(trace, coverage, element);
   if (stores.size() == 2) {
-    finding.line = static_cast<int>(stores[1].line);
+    finding.lines = {static_cast<int>(stores[1].line)};
     finding.where = finding.where.then("Both {0} and {1} write it, at {2}."_t(
         threadName(trace, stores[0].thread), threadName(trace, stores[1].thread), launch.lineText(stores[1].line)));
   } else if (const std::optional<Store>& first = coverage.firstStore()) {
-    finding.line = static_cast<int>(first->line);
+    finding.lines = {static_cast<int>(first->line)};
     finding.where = finding.where.then("The kernel writes {0} at {1}."_t(buffer.name, launch.lineText(first->line)));
   }
   return finding;

@@ -66,9 +66,14 @@ void mapPicker(Ui& ui, const Binding& binding, Rect rect) {
 
 void allowBoxes(Ui& ui, Rect rect) {
   Scene scene = ui.work.scene();
-  bool changed = checkbox(ui, "allow.missed", rect.cutLeft(rect.w * 0.45), "missed"_t, scene.kernel.allowMissed);
-  changed |= checkbox(ui, "allow.duplicate", rect, "duplicate"_t, scene.kernel.allowDuplicate);
-  if (changed) ui.work.edit(scene);
+  const auto box = [&](FindingCode code, Rect place, const Phrase& text) {
+    bool allowed = scene.kernel.allowed.contains(code);
+    if (!checkbox(ui, "allow." + nameOf(code), place, text, allowed)) return;
+    if (scene.kernel.allowed.erase(code) == 0) scene.kernel.allowed.insert(code);
+    ui.work.edit(scene);
+  };
+  box(FindingCode::missed, rect.cutLeft(rect.w * 0.45), "missed"_t);
+  box(FindingCode::duplicate, rect, "duplicate"_t);
 }
 
 void drawFileHeading(Ui& ui, Rect row) {
@@ -120,7 +125,7 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   if (!binding || binding->shown.buffer < 0) return;
   rows.push_back(namedRow(ui, "map"_t, [&ui, binding](Rect rect) { mapPicker(ui, *binding, rect); }));
   const CoverageCounts& written = ui.work.result()->analysis.output;
-  if (written.covered < written.total || scene.kernel.allowMissed || scene.kernel.allowDuplicate) {
+  if (written.covered < written.total || !scene.kernel.allowed.empty()) {
     rows.push_back(namedRow(ui, "allow"_t, [&ui](Rect rect) { allowBoxes(ui, rect); }));
   }
 }

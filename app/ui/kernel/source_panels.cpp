@@ -16,7 +16,7 @@ int lineOfInterest(const DrawContext& context) {
   }
   if (!accesses.empty()) return static_cast<int>(accesses.back().line);
   const std::vector<Finding>& findings = context.result.analysis.findings;
-  return findings.empty() || findings.front().line == 0 ? run.signature->place.line : findings.front().line;
+  return findings.empty() || findings.front().lines.empty() ? run.signature->place.line : findings.front().line();
 }
 
 void drawDiagnostics(Ui& ui, Rect body, const KernelError& error) {

@@ -1,0 +1,34 @@
+#include "app/cli/findings_report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace gridlens {
+
+std::string findingsText(std::span<const Finding> findings, const Language& language) {
+  const std::array headings{"Fault: {0}."_t, "Warning: {0}."_t, "Hint: {0}."_t};
+  std::string text;
+  for (const Finding& finding : findings) {
+    text += "\n" + headings.at(static_cast<std::size_t>(finding.severity))(finding.what).in(language) + "\n";
+    for (const Phrase& detail : {finding.where, finding.why}) {
+      if (!detail.empty()) text += "  " + detail.in(language) + "\n";
+    }
+  }
+  return text;
+}
+
+nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std::optional<Fix>& fix,
+                                    const Language& language) {
+  using Json = nlohmann::ordered_json;
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    list.push_back({{"code", nameOf(finding.code)},
+                    {"severity", nameOf(finding.severity)},
+                    {"lines", finding.lines},
+                    {"message", finding.message().in(language)},
+                    {"fix", fix ? Json(fix->description.in(language)) : Json()},
+                    {"fix_args", fix ? Json(fix->arguments) : Json()}});
+  }
+  return list;
+}
+
+}  // namespace gridlens

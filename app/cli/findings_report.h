@@ -1,0 +1,15 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "app/base/language.h"
+#include "app/model/fix.h"
+
+namespace gridlens {
+
+// A paragraph for each, after an empty line.
+std::string findingsText(std::span<const Finding> findings, const Language& language);
+nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std::optional<Fix>& fix,
+                                    const Language& language);
+
+}  // namespace gridlens
