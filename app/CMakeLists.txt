@@ -41,6 +41,9 @@ gridlens_hot(
   base/lowest_pairs.cpp
 
   ptx/address_pattern.cpp
+  ptx/checks/co*.cpp
+  ptx/checks/unwritten.cpp
+  ptx/checks/races.cpp
   ptx/cpu/interpreter*.cpp
   ptx/cpu/memory.cpp
   ptx/cpu/s*.cpp

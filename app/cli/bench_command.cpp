@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "app/base/interrupt.h"
 #include "app/cli/bench_loops.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
@@ -115,7 +116,8 @@ Lines ownKernelLines(const std::vector<Scene>& scenes) {
 }
 
 struct CaseTimes {
-  double kernelMs;
+  double checkedMs;
+  double boundsOnlyMs;
   double loopMs;
 };
 
@@ -124,40 +126,52 @@ CaseTimes timeCase(const SpeedCase& speed) {
                                     {"entry", speed.entry},
                                     {"size", sizeText(speed.width, speed.height)},
                                     {"block", speed.block}};
-  const Scene scene = applyOptions({}, options);
+  Scene scene = applyOptions({}, options);
   Engines engines;
-  std::vector<double> times;
   Trace trace;
-  for (int run = 0; run < kLongRuns; ++run) {
-    trace = {};  // or its results would be used again
-    trace = engines.launch(scene);
-    times.push_back(trace.kernel->seconds * 1000 + medianMs([&] { analyse(trace); }, 0, 1));
-  }
-  std::ranges::sort(times);
+  const auto kernelMs = [&](bool checksAll) {
+    scene.kernel.checksAll = checksAll;
+    std::array<double, kLongRuns> times{};
+    for (double& time : times) {
+      trace = {};  // or its results would be used again
+      trace = engines.launch(scene, interruption());
+      time = trace.kernel->seconds * 1000 + medianMs([&] { analyse(trace); }, 0, 1);
+    }
+    std::ranges::sort(times);
+    return times[kLongRuns / 2];
+  };
+  const double boundsOnlyMs = kernelMs(false);
+  const double checkedMs = kernelMs(true);
 
   const Buffer& launched = trace.buffers[trace.output];
   std::vector<std::uint8_t> looped(launched.bytes());
-  const auto loop = [&] { speed.loop(trace.buffers[0].values.get(), trace.buffers[1].values.get(), looped.data()); };
+  const auto loop = [&] {
+    speed.loop(trace.buffers.front().values.get(), trace.buffers[trace.buffers.size() / 2].values.get(), looped.data());
+  };
   loop();
   if (!analyse(trace).clean() || !std::equal(looped.begin(), looped.end(), launched.values.get())) {
     throw EngineFailure("The benchmark's launch gave a wrong result."_t);
   }
-  return {times[kLongRuns / 2], medianMs(loop, 0, kLongRuns)};
+  return {checkedMs, boundsOnlyMs, medianMs(loop, 0, kLongRuns)};
 }
 
 Lines speedLines(const std::vector<Scene>& /*scenes*/) {
-  Lines lines{
-      "kernels on all cores with every check, beside plain loops on one core; the median of {0} runs"_t(kLongRuns)};
-  double logSum = 0;
+  Lines lines{"kernels on all cores, beside plain loops on one core; the median of {0} runs"_t(kLongRuns)};
+  double checked = 1;
+  double boundsOnly = 1;
   for (const SpeedCase& speed : speedCases()) {
-    const auto [kernelMs, loopMs] = timeCase(speed);
-    logSum += std::log(kernelMs / loopMs);
-    lines.push_back("{0} {1} ms; the loop {2} ms; ratio {3}"_t(
-        fmt::format("  {:<10} {:<10}", speed.entry, sizeText(speed.width, speed.height)), figure(kernelMs),
-        figure(loopMs), figure(kernelMs / loopMs)));
+    const auto [checkedMs, boundsOnlyMs, loopMs] = timeCase(speed);
+    checked *= checkedMs / loopMs;
+    boundsOnly *= boundsOnlyMs / loopMs;
+    lines.push_back("{0} the loop {1} ms; every check {2} ms, ratio {3}; --check none {4} ms, ratio {5}"_t(
+        fmt::format("  {:<10} {:<10}", speed.entry, sizeText(speed.width, speed.height)), figure(loopMs),
+        figure(checkedMs), figure(checkedMs / loopMs), figure(boundsOnlyMs), figure(boundsOnlyMs / loopMs)));
   }
-  lines.push_back("{0} geometric mean of the ratios {1} (target: at most 3)"_t(
-      " ", figure(std::exp(logSum / static_cast<double>(speedCases().size())))));
+  const auto mean = [](double product) {
+    return figure(std::pow(product, 1.0 / static_cast<double>(speedCases().size())));
+  };
+  lines.push_back("{0} geometric mean: every check {1} (target: at most 6); --check none {2} (target: at most 2)"_t(
+      " ", mean(checked), mean(boundsOnly)));
   return lines;
 }
 

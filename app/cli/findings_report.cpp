@@ -31,4 +31,15 @@ nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std
   return list;
 }
 
+void addCostsJson(const std::optional<WarpCosts>& costs, nlohmann::ordered_json& json) {
+  json["banks"] = nullptr;
+  json["branches"] = nullptr;
+  if (!costs) return;
+  json["banks"] = {{"load_requests", costs->loadRequests},
+                   {"load_passes", costs->loadPasses},
+                   {"store_requests", costs->storeRequests},
+                   {"store_passes", costs->storePasses}};
+  json["branches"] = {{"total", costs->branches}, {"divergent", costs->divergentBranches}};
+}
+
 }  // namespace gridlens

@@ -11,5 +11,7 @@ namespace gridlens {
 std::string findingsText(std::span<const Finding> findings, const Language& language);
 nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std::optional<Fix>& fix,
                                     const Language& language);
+// "banks" and "branches", which are null where they were not counted.
+void addCostsJson(const std::optional<WarpCosts>& costs, nlohmann::ordered_json& json);
 
 }  // namespace gridlens

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/model/kernel/checks.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/recording.h"
 
@@ -12,6 +13,8 @@ Analysis analyse(const Trace& trace, const std::stop_token& stop) {
   Analysis analysis{.output = countCoverage(trace, writes, stop), .comparesValues = !trace.kernel};
   analysis.coverage = trace.shown == writes ? analysis.output : countCoverage(trace, trace.shown, stop);
   analysis.findings = findingsOf(trace, analysis.output);
+  analysis.hints = hintsOf(trace);
+  analysis.costs = costsOf(trace);
   if (analysis.comparesValues) analysis.firstMismatch = firstMismatchOf(trace, stop);
   return analysis;
 }

@@ -10,12 +10,18 @@ struct Mismatch {
   double actual = 0;
 };
 
+// Requests to shared memory and their passes through its banks; conditional branches and those at which lanes parted.
+struct WarpCosts {
+  Count loadRequests, loadPasses, storeRequests, storePasses, branches, divergentBranches;
+};
+
 struct Analysis {
   CoverageCounts output;          // of its writes, which are judged
   CoverageCounts coverage;        // of what is shown: the same, unless the scene asks for a buffer's reads
   std::vector<Finding> findings;  // worst first
   std::vector<Finding> hints;
-  bool comparesValues = true;  // a kernel of the user's own needs a reference for that
+  std::optional<WarpCosts> costs;  // of a user's kernel that had all checks
+  bool comparesValues = true;      // a kernel of the user's own needs a reference for that
   std::optional<Mismatch> firstMismatch;
 
   bool passes() const { return comparesValues ? !firstMismatch : clean(); }

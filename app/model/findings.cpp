@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/model/kernel/checks.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -28,6 +29,7 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
   for (const auto& [code, found] : checks) {
     if (found) findings.push_back((trace.kernel ? explainKernel : explainLesson)(code, trace, output));
   }
+  if (trace.kernel) addCheckFindings(trace, findings);
   siftFindings(findings, chosen);
   return findings;
 }

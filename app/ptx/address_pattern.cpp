@@ -10,6 +10,7 @@ void AddressPattern::set(LaneMask lanes, const Offsets& offsets, std::uint32_t b
   offsets_ = offsets;
   runCount_ = distinctCount_ = 0;
   sectors_ = {};
+  passes_ = {};
   hash_ = Word{lanes} << 8 | bytes;
   Run* run = nullptr;
   forEachLane(lanes, [&](int lane) {
@@ -44,6 +45,16 @@ int AddressPattern::countSectors(std::int64_t shift) const {
     count += std::exchange(last, sector) != sector;
   }
   return sectors_[shift] = count;
+}
+
+int AddressPattern::countPasses(std::int64_t shift) const {
+  std::array<std::uint8_t, kBanks> words{};
+  std::int64_t next = INT64_MIN;
+  for (const std::int64_t offset : distinct()) {
+    const std::int64_t end = (offset + shift + bytes_ + kBankBytes - 1) >> 2;
+    for (next = std::max(next, (offset + shift) >> 2); next < end; ++next) ++words[next & (kBanks - 1)];
+  }
+  return passes_[shift] = std::ranges::max(words);
 }
 
 }  // namespace gridlens::ptx

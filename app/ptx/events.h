@@ -9,6 +9,10 @@
 namespace gridlens::ptx {
 
 inline constexpr std::int64_t kSectorBytes = 32;
+inline constexpr int kBanks = 32;
+inline constexpr int kBankBytes = 4;
+// In place of an allocation's number.
+inline constexpr int kSharedMemory = -1;
 
 // The addresses of a warp's lanes, relative to that of the first. Most instructions keep to a few patterns, so what
 // follows from one is worked out once.
@@ -37,6 +41,11 @@ class AddressPattern {
     const std::uint8_t known = sectors_[base & (kSectorBytes - 1)];
     return known != 0 ? known : countSectors(base & (kSectorBytes - 1));
   }
+  // The most distinct words that it asks of one bank of shared memory.
+  int bankPasses(std::int64_t base) const {
+    const std::uint8_t known = passes_[base & (kBankBytes - 1)];
+    return known != 0 ? known : countPasses(base & (kBankBytes - 1));
+  }
   int bytesUsed() const {
     return static_cast<int>((distinctCount_ != 0 ? distinctCount_ : distinct().size()) * bytes_);
   }
@@ -45,6 +54,7 @@ class AddressPattern {
 
  private:
   int countSectors(std::int64_t shift) const;
+  int countPasses(std::int64_t shift) const;
 
   LaneMask lanes_ = 0;
   std::uint32_t bytes_ = 0;
@@ -52,12 +62,25 @@ class AddressPattern {
   std::uint32_t runCount_ = 0;
   mutable std::uint32_t distinctCount_ = 0;
   mutable std::array<std::uint8_t, kSectorBytes> sectors_{};
+  mutable std::array<std::uint8_t, kBankBytes> passes_{};
   std::array<Run, kLanes> runs_{};
   Offsets offsets_{};
   mutable Offsets distinct_{};
 };
 
-// The lanes of one warp instruction that go to one allocation. It comes before the access is made.
+struct Step;
+
+// The bytes behind an access. Only the CPU engine gives them.
+struct AccessValues {
+  const std::uint8_t* memory = nullptr;  // all of the allocation
+  const Step* step = nullptr;
+  const std::uint32_t* registers = nullptr;
+
+  // One of the bytes that a lane is about to store.
+  std::uint8_t stored(int lane, std::int64_t position) const;
+};
+
+// The lanes of one warp instruction that go to one allocation, or to shared memory. It comes before the access is made.
 struct AccessEvent {
   const Instruction& instruction;
   const AddressPattern& pattern;
@@ -66,6 +89,7 @@ struct AccessEvent {
   std::uint32_t warp;  // in its block
   LaneMask performed;
   LaneMask outside;
+  AccessValues values{};
 
   std::int64_t offset(int lane) const { return static_cast<std::int64_t>(Word(base) + Word(pattern.offset(lane))); }
   Access of(int lane) const {
@@ -87,6 +111,12 @@ struct BlockStart {
   LaneMask lanesOf(std::uint32_t warp) const { return static_cast<LaneMask>(lowBits(threads - warp * kLanes)); }
 };
 
+struct BranchCounts {
+  std::int64_t total = 0;
+  std::int64_t divergent = 0;
+  std::int64_t firstDivergentThread = INT64_MAX;
+};
+
 // Sees the blocks that one core runs, one after the other. It keeps summaries and shadow memory, never the events.
 class Observer {
  public:
@@ -96,6 +126,21 @@ class Observer {
   virtual bool watches(const Instruction& /*instruction*/, int /*allocation*/) { return true; }
   virtual void access(const AccessEvent& event) = 0;
   virtual void endBlock() {}
+
+  // Only the CPU engine tells of these.
+  virtual void startBlock() {}
+  virtual bool watchesShared(const Instruction& /*instruction*/) { return false; }
+  // For all observers: some lanes are outside their __shared__ array.
+  virtual void leaveShared(const AccessEvent& /*event*/) {}
+  virtual void reachBarrier(const Instruction& /*instruction*/, int /*number*/, std::uint32_t /*warp*/,
+                            LaneMask /*lanes*/) {}
+  // `wholeBlock` if it has held all threads that are still in the kernel, and was meant to.
+  virtual void passBarrier(int /*number*/, bool /*wholeBlock*/) {}
+  virtual void syncWarp(std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
+  virtual void fence(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
+  // Just before finish(). An event for each branch would cost more than the branch.
+  virtual void countBranches(const Instruction& /*instruction*/, const BranchCounts& /*counts*/) {}
+
   // After the launch, for one observer at a time: where it adds its summary to those of the other cores.
   virtual void finish() {}
 

@@ -1,8 +1,11 @@
 #include "app/ptx/linker.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 
 #include "app/base/text.h"
+#include "app/ptx/origins.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -23,6 +26,15 @@ Phrase featureOf(std::string_view name) {
   return {};
 }
 
+// "tile" for the symbol of "kernel(float*)::tile".
+std::string nameInSource(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                     std::free);
+  const std::string name = plain ? plain.get() : symbol;
+  return name.substr(name.rfind(':') + 1);
+}
+
 }  // namespace
 
 Linker::Linker(const Module& module, std::size_t entry)
@@ -41,6 +53,7 @@ Program Linker::link(std::size_t launchBuffers) {
     if (placed_.contains(function)) lowerFunction(function);
   }
   connectCalls();
+  boundSharedAccesses(program_);
   return std::move(program_);
 }
 
@@ -74,6 +87,23 @@ void Linker::placeVariables(std::size_t launchBuffers) {
     const Declaration& declared = syntax_.declarations[variable];
     if (declared.space == Space::shared && declared.external) addresses[variable] = program_.dynamicSharedStart;
   }
+  for (const bool external : {false, true}) {
+    for (const std::size_t variable : reach_.variables) {
+      const Declaration& declared = syntax_.declarations[variable];
+      if (declared.space != Space::shared || declared.external != external) continue;
+      const auto first = static_cast<std::uint32_t>(addresses[variable]);
+      const std::uint32_t last = external ? UINT32_MAX : first + static_cast<std::uint32_t>(declared.bytes);
+      if (program_.sharedArrayAt(first) < 0)
+        program_.sharedArrays.push_back({nameInSource(declared.name), {first, last}});
+    }
+  }
+}
+
+int Program::sharedArrayAt(std::int64_t offset) const {
+  const auto found = std::ranges::find_if(sharedArrays, [&](const SharedArray& array) {
+    return offset >= array.bounds.first && offset < array.bounds.end;
+  });
+  return found == sharedArrays.end() ? -1 : static_cast<int>(found - sharedArrays.begin());
 }
 
 bool Linker::reachesItself(std::size_t function) const {
@@ -219,8 +249,11 @@ void Linker::lowerStatement() {
   } else if (mnemonic.is({"shfl", "vote", "match", "redux", "activemask"})) {
     lowerCollective(mnemonic);
   } else if (mnemonic.is({"membar", "fence"})) {
-    mnemonic.ignore({"cta", "gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
-    emit(Op::fence).polls = true;
+    const Scope scope = mnemonic.take("cta") ? Scope::block : Scope::device;
+    mnemonic.ignore({"gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
+    Instruction& fence = emit(Op::fence);
+    fence.mode.variant = static_cast<std::uint8_t>(scope);
+    fence.polls = true;
   } else if (mnemonic.is({"nanosleep"})) {
     emit(Op::sleep).polls = true;
   } else if (mnemonic.is({"prefetch", "prefetchu", "pmevent"})) {

@@ -19,18 +19,19 @@ void ignoreCacheHints(Mnemonic& mnemonic) {
   mnemonic.take("nc");
 }
 
-struct Ordering {
-  bool strong = false;
+struct MemoryOrder {
+  Strength strength = Strength::plain;
   bool fenceBefore = false;
   bool fenceAfter = false;
 };
 
-Ordering takeOrdering(Mnemonic& mnemonic) {
+MemoryOrder takeOrdering(Mnemonic& mnemonic) {
   mnemonic.takeOneOf({"cta", "cluster", "gpu", "sys"});
   mnemonic.take("weak");
   const bool both = mnemonic.take("acq_rel");
-  Ordering ordering{.fenceBefore = both || mnemonic.take("release"), .fenceAfter = both || mnemonic.take("acquire")};
-  ordering.strong = mnemonic.takeOneOf({"volatile", "relaxed"}) || ordering.fenceBefore || ordering.fenceAfter;
+  MemoryOrder ordering{.fenceBefore = both || mnemonic.take("release"), .fenceAfter = both || mnemonic.take("acquire")};
+  if (mnemonic.take("volatile")) ordering.strength = Strength::isVolatile;
+  if (mnemonic.take("relaxed") || ordering.fenceBefore || ordering.fenceAfter) ordering.strength = Strength::atomic;
   return ordering;
 }
 
@@ -65,7 +66,7 @@ void Linker::lowerLoadOrStore(Mnemonic& mnemonic) {
   const bool stores = mnemonic.name() == "st";
   expectOperands(mnemonic.take("L2::cache_hint") ? 3 : 2);
   ignoreCacheHints(mnemonic);
-  const Ordering ordering = takeOrdering(mnemonic);
+  const MemoryOrder ordering = takeOrdering(mnemonic);
   const Type type = mnemonic.type();
   const std::size_t elements = mnemonic.take("v2") ? 2 : mnemonic.take("v4") ? 4 : 1;
   const Operand& values = statement_->operands[stores ? 1 : 0];
@@ -74,8 +75,8 @@ void Linker::lowerLoadOrStore(Mnemonic& mnemonic) {
 
   Instruction instruction = access(stores ? Op::store : Op::load, takeSpace(mnemonic), stores ? 0 : 1, type);
   if (type.isFloat()) instruction.mode.type = {Type::untyped, type.width()};
-  instruction.polls = ordering.strong && !stores;
-  instruction.mode.option = ordering.strong;
+  instruction.polls = ordering.strength != Strength::plain && !stores;
+  instruction.mode.option = static_cast<std::uint8_t>(ordering.strength);
   for (const Term& term : values.terms) {
     if (stores) {
       instruction.sources[instruction.sourceCount++] = source(term, type, values.offset);
@@ -111,7 +112,7 @@ void Linker::lowerAtomic(Mnemonic& mnemonic) {
   const auto op = static_cast<AtomicOp>(variant);
   const std::size_t sources = op == AtomicOp::compareAndSwap ? 2 : 1;
   expectOperands(address + 1 + sources + (mnemonic.take("L2::cache_hint") ? 1 : 0));
-  const Ordering ordering = takeOrdering(mnemonic);
+  const MemoryOrder ordering = takeOrdering(mnemonic);
   const Type type = mnemonic.type();
   require(type.bits >= 16 && (!type.isFloat() || op == AtomicOp::add));
 

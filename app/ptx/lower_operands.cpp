@@ -17,7 +17,9 @@ constexpr std::size_t kMostInstructions = std::size_t{1} << 20;
 SlotId Linker::addSlot(Slot slot) {
   if (program_.slots.size() == kMostSlots) throw errorAt(function_->ptxLine, "The kernel is too large to run."_t);
   const auto next = static_cast<SlotId>(program_.slots.size());
-  const SlotId id = slot.kind == Slot::reg ? next : fixedSlots_.emplace(slot.text, next).first->second;
+  const SlotId id = slot.kind == Slot::reg
+                        ? next
+                        : fixedSlots_.emplace(slot.text + " " + std::to_string(slot.sharedArray), next).first->second;
   if (id == next) program_.slots.push_back(std::move(slot));
   return id;
 }
@@ -56,7 +58,13 @@ SlotId Linker::source(const Term& term, const Type& type, Word offset) {
     case Term::variable: {
       const Declaration& declared = syntax_.declarations[term.value];
       if (declared.external && declared.space != Space::shared) break;
-      const SlotId address = constant(program_.addresses[term.value] + offset);
+      const Word start = program_.addresses[term.value];
+      if (declared.space == Space::shared) {
+        const Word value = start + offset;
+        return addSlot({Slot::constant, 64, value, std::to_string(static_cast<std::int64_t>(value)),
+                        program_.sharedArrayAt(static_cast<std::int64_t>(start))});
+      }
+      const SlotId address = constant(start + offset);
       if (!inFrame(term.value)) return address;
       const SlotId sum = calculated("add.u64", 64, {kFrameSlot, address});
       return type.bits == 32 ? calculated("cvt.u32.u64", 32, {sum}) : sum;

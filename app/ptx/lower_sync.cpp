@@ -13,7 +13,7 @@ void Linker::lowerBarrier(Mnemonic& mnemonic) {
     return;
   }
   mnemonic.take("cta");
-  mnemonic.take("aligned");
+  const bool aligned = mnemonic.take("aligned") || mnemonic.name() == "bar";
   const bool reduces = mnemonic.take("red");
   const auto op = static_cast<BarrierOp>(reduces ? 2 + mnemonic.needOneOf({"popc", "and", "or"})
                                                  : mnemonic.needOneOf({"sync", "arrive"}));
@@ -24,7 +24,9 @@ void Linker::lowerBarrier(Mnemonic& mnemonic) {
   const SlotId threads = counted ? source(first + 1) : kNoSlot;
   const SlotId predicate = reduces ? source(statement_->operands.size() - 1, {Type::predicate, 1}) : kNoSlot;
   const SlotId answer = reduces ? result(0, op == BarrierOp::count ? 32 : 1) : temporary(32);
-  emit(Op::barrier, {}, {answer}, {number, threads, predicate}).mode.variant = static_cast<std::uint8_t>(op);
+  Mode& mode = emit(Op::barrier, {}, {answer}, {number, threads, predicate}).mode;
+  mode.variant = static_cast<std::uint8_t>(op);
+  mode.option = aligned;
   program_.arrivesWithoutWaiting |= op == BarrierOp::arrive;
 }
 

@@ -42,8 +42,24 @@ struct Slot {
 
   Kind kind = reg;
   std::uint8_t bits = 64;
-  Word value = 0;    // of a constant, or a position in kSpecialRegisters
-  std::string text;  // of a constant, as PTX spells it
+  Word value = 0;        // of a constant, or a position in kSpecialRegisters
+  std::string text;      // of a constant, as PTX spells it
+  int sharedArray = -1;  // of a constant that is its address
+};
+
+// Bytes of a block's shared memory.
+struct SharedBounds {
+  std::uint32_t first = 0;
+  std::uint32_t end = UINT32_MAX;
+
+  bool operator==(const SharedBounds&) const = default;
+};
+
+struct SharedArray {
+  std::string name;  // as in the source
+  SharedBounds bounds;
+
+  bool isDynamic() const { return bounds.end == UINT32_MAX; }
 };
 
 enum class Rounding : std::uint8_t { nearest, zero, down, up };
@@ -111,6 +127,10 @@ enum class BarrierOp : std::uint8_t { sync, arrive, count, all, any };
 enum class ShuffleOp : std::uint8_t { up, down, butterfly, index };
 enum class VoteOp : std::uint8_t { all, any, uniform, ballot };
 enum class MatchOp : std::uint8_t { any, all };
+enum class Scope : std::uint8_t { device, block };  // of a fence
+
+// Mode::option of a load or store.
+enum class Strength : std::uint8_t { plain, isVolatile, atomic };
 
 // One lane's result from its sources.
 using Formula = Word (*)(const Mode&, Word, Word, Word, Word);
@@ -132,6 +152,7 @@ struct Instruction {
   SlotId base = kNoSlot;  // of the address
   Word offset = 0;
   Word addressMask = ~Word{0};
+  SharedBounds sharedBounds;     // of the arrays that the address comes from
   std::uint32_t frameBytes = 0;  // local memory ends this far past the start of the frame
   std::uint32_t target = 0;      // an instruction, or a table
   std::uint32_t rank = 0;        // of a split warp, the lanes at the lowest rank run first
@@ -143,6 +164,9 @@ struct Instruction {
   AccessKind accessKind() const {
     return op == Op::load ? AccessKind::load : op == Op::store ? AccessKind::store : AccessKind::atomic;
   }
+  Strength strength() const { return op == Op::atomic ? Strength::atomic : static_cast<Strength>(mode.option); }
+  // A barrier for the whole block, which all threads must reach at this very place.
+  bool isSyncThreads() const { return op == Op::barrier && mode.option != 0 && sources[1] == kNoSlot; }
   template <class Enum>
   Enum variant() const {
     return static_cast<Enum>(mode.variant);
@@ -153,10 +177,17 @@ struct Instruction {
 inline constexpr std::uint32_t kNowhere = UINT32_MAX;
 
 struct Program {
+  std::uint32_t numberOf(const Instruction& instruction) const {
+    return static_cast<std::uint32_t>(&instruction - code.data());
+  }
+  // A position in sharedArrays, or -1.
+  int sharedArrayAt(std::int64_t offset) const;
+
   std::vector<Instruction> code;
   std::vector<Slot> slots;
   std::vector<std::vector<std::uint32_t>> tables;
-  std::vector<Word> addresses;  // of Syntax::declarations, each in its own space or frame
+  std::vector<Word> addresses;            // of Syntax::declarations, each in its own space or frame
+  std::vector<SharedArray> sharedArrays;  // in order of address; all extern arrays are one
   std::uint32_t constantBytes = 0;
   std::uint32_t staticSharedBytes = 0;
   std::uint32_t dynamicSharedStart = 0;

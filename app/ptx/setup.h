@@ -50,6 +50,7 @@ struct Setup {
   std::uint32_t threadsPerBlock = 0;
   std::int64_t blocks = 0;
   std::int64_t threads = 0;
+  bool runsOnOneCore = false;
 };
 
 inline TaskProgress launchProgress(double done) { return {"Running the kernel…"_t, done}; }

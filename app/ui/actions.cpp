@@ -70,8 +70,10 @@ std::optional<Target> firstPlaceOf(const LaunchResult& result, const Finding& fi
 
 std::optional<Target> firstFaultyPlace(const Workspace& work) {
   const LaunchResult* result = work.result();
-  if (!result || work.concealed || result->analysis.findings.empty()) return std::nullopt;
-  return firstPlaceOf(*result, result->analysis.findings.front());
+  if (!result || work.concealed) return std::nullopt;
+  const std::vector<Finding>& told =
+      result->analysis.findings.empty() ? result->analysis.hints : result->analysis.findings;
+  return told.empty() ? std::nullopt : firstPlaceOf(*result, told.front());
 }
 
 void walk(Workspace& work, Point step) {

@@ -1,4 +1,5 @@
 #include "app/base/text.h"
+#include "app/model/kernel/checks.h"
 #include "app/ui/actions.h"
 #include "app/ui/banner.h"
 #include "app/ui/course/course.h"
@@ -29,13 +30,18 @@ Banner resultBanner(const Ui& ui) {
         dataCount(trace.scene, analysis.coverage.total));
     if (trace.tally.idle.count > 0)
       banner.detail = banner.detail.then("{0} {0|has|have} nothing to do."_t(grouped(trace.tally.idle.count)));
-    if (trace.kernel) banner.detail = banner.detail.then("Values are not checked."_t);
+    if (trace.kernel) banner.detail = banner.detail.then("Values are not checked."_t).then(checksLeftOut(trace));
+    if (analysis.hints.empty()) return banner;
+    banner.detail = banner.detail.then("Hint: {0}."_t(analysis.hints.front().what));
+    banner.findingsLabel = "details"_t;
+    if (firstFaultyPlace(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
     return banner;
   }
   const Finding& finding = analysis.findings.front();
   banner.tone = finding.isFault() ? ui.palette.bad : ui.palette.warning;
   banner.title = finding.what;
-  banner.findingsLabel = analysis.findings.size() > 1 ? "+{0} more"_t(analysis.findings.size() - 1) : "details"_t;
+  const std::size_t more = analysis.findings.size() + analysis.hints.size() - 1;
+  banner.findingsLabel = more > 0 ? "+{0} more"_t(more) : "details"_t;
   banner.detail = finding.why.empty() ? finding.where : finding.why;
   if (trace.kernel) banner.detail = finding.why.then(finding.where);
   if (!ui.work.restriction.controls && (!trace.kernel || ui.work.launches.fix))

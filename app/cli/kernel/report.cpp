@@ -8,8 +8,10 @@
 #include "app/base/encoding.h"
 #include "app/base/parallel.h"
 #include "app/base/text.h"
+#include "app/cli/findings_report.h"
 #include "app/cli/output.h"
 #include "app/model/hardware/wording.h"
+#include "app/model/kernel/checks.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -20,6 +22,16 @@ std::vector<Phrase> kernelLines(const Report& report) {
   if (report.loads && !report.trace.refusal) {
     lines.push_back("Loads:   {0} {0|request|requests}, {1} {1|sector|sectors} of 32 bytes (model)"_t(
         grouped(report.loads->requests), grouped(report.loads->sectors)));
+  }
+  if (const std::optional<WarpCosts>& costs = report.analysis.costs) {
+    if (costs->loadRequests + costs->storeRequests > 0) {
+      lines.push_back(
+          "Shared:  {0} load {0|request|requests} in {1} {1|pass|passes}, {2} store {2|request|requests} in {3} {3|pass|passes} (model)"_t(
+              grouped(costs->loadRequests), grouped(costs->loadPasses), grouped(costs->storeRequests),
+              grouped(costs->storePasses)));
+    }
+    lines.push_back("Branch:  the lanes part at {0} of {1} conditional {1|branch|branches} of warps"_t(
+        grouped(costs->divergentBranches), grouped(costs->branches)));
   }
   if (launch.signature->registers) {
     lines.push_back("Needs:   {0} ({1})"_t(needsText(launch.needs()), launch.sm.title()));
@@ -33,6 +45,7 @@ std::vector<Phrase> kernelLines(const Report& report) {
   if (!inferred.empty()) lines.push_back("Guessed: {0}"_t(join(inferred, " ")));
   if (launch.binding.takesOneBlock) lines.push_back("Note:    {0}"_t(oneBlockNote()));
   for (const Phrase& note : launch.program->notes) lines.push_back("Note:    {0}"_t(note));
+  if (const Phrase note = checksLeftOut(report.trace); !note.empty()) lines.push_back("Note:    {0}"_t(note));
   if (launch.result.printed.empty()) return lines;
   lines.push_back(launch.result.printedIsCut ? "Printed, and cut short:"_t : "Printed:"_t);
   for (const std::string_view line : split(trim(launch.result.printed), '\n')) {
@@ -47,6 +60,7 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   json["result"] = json["loads"] = nullptr;
   if (shown && shown->shape.depth > 1) json["size"] = {shown->shape.width, shown->shape.height, shown->shape.depth};
   if (report.loads) json["loads"] = {{"requests", report.loads->requests}, {"sectors", report.loads->sectors}};
+  addCostsJson(report.analysis.costs, json);
   for (const char* list : {"findings", "hints"}) {
     for (auto& finding : json[list]) finding["line"] = finding["lines"].empty() ? nullptr : finding["lines"][0];
   }

@@ -7,7 +7,6 @@
 #include "app/engine/probe.h"
 #include "app/engine/ptx_gpu.h"
 #include "app/model/guess/channels.h"
-#include "app/ptx/cpu/run.h"
 
 namespace gridlens {
 namespace {
@@ -51,7 +50,9 @@ Task<ptx::Device> execute(const Scene& scene, KernelLaunch& kernel, bool onGpu, 
   const auto observed =
       std::make_shared<Observations>(*setup, kernel.binding.buffers, projectionsOf(kernel.binding, follow));
   const ptx::MakeObservers observers = [&] { return observed->observers(); };
-  kernel.result = co_await (onGpu ? ptx::runOnGpu : ptx::runOnCpu)(setup, observers, stop);
+  Task<ptx::Result> running =
+      onGpu ? ptx::runOnGpu(setup, observers, stop) : observed->runOnCpu(setup, scene.kernel.checksAll, stop);
+  kernel.result = co_await running;
   kernel.observed = observed;
   kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   co_return setup->device;
@@ -90,9 +91,9 @@ Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow,
     kernel.signature = &findKernel(*program, scene.kernel.entry);
     requireSupported(kernel);
     const Binding& binding = kernel.binding = bindKernel(scene, *program, *kernel.signature);
-    Inputs inputs{program,          kernel.signature,    binding.buffers, binding.parameterBytes, binding.grid,
-                  binding.block,    binding.sharedBytes, scene.input,     scene.kernel.timeLimit, engine.onGpu,
-                  binding.constants};
+    Inputs inputs{program,           kernel.signature,      binding.buffers, binding.parameterBytes, binding.grid,
+                  binding.block,     binding.sharedBytes,   scene.input,     scene.kernel.timeLimit, engine.onGpu,
+                  binding.constants, scene.kernel.checksAll};
     std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
     if (!finished) {
       ptx::Device device = co_await execute(scene, kernel, engine.onGpu, follow, stop);

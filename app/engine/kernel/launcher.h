@@ -31,6 +31,7 @@ class KernelLauncher {
     std::optional<double> timeLimit;
     bool onGpu;
     std::map<std::string, ptx::Bytes> constants;
+    bool checksAll;
 
     bool operator==(const Inputs&) const = default;
   };

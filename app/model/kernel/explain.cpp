@@ -4,14 +4,11 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/causes.h"
+#include "app/model/kernel/checks.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
 namespace {
-
-Phrase verbOf(ptx::AccessKind kind) {
-  return kind == ptx::AccessKind::load ? "reads"_t : kind == ptx::AccessKind::store ? "writes"_t : "updates"_t;
-}
 
 Finding aboutThread(const Trace& trace, Count thread, std::uint32_t line, Finding finding) {
   finding.firstRecord = trace.firstRecordOf(thread);
@@ -117,6 +114,7 @@ Finding explainFault(const ptx::Fault& fault, const Trace& trace) {
           FindingCode::misaligned, "An access is misaligned"_t,
           "An address must be a multiple of the size that is read or written. On a GPU this ends the launch."_t);
     case Kind::outsideShared:
+      if (const auto& access = launch.observed->bounds.firstInShared()) return explainSharedOverrun(*access, trace);
       return finding(
           FindingCode::outOfBounds, "An access lies outside shared memory"_t,
           launch.entry().usesDynamicShared

@@ -3,6 +3,8 @@
 #include "app/base/text.h"
 #include "app/model/kernel/recording.h"
 #include "app/model/warps.h"
+#include "app/ptx/checks/checks.h"
+#include "app/ptx/cpu/run.h"
 
 namespace gridlens {
 namespace {
@@ -37,7 +39,7 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
 
 Observations::Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers,
                            const std::vector<Projection>& followed)
-    : bounds(setup), requests(setup.warps()) {
+    : bounds(setup), requests(setup.warps()), sharedArrays(setup.program.sharedArrays) {
   for (const Projection projection : followed) {
     if (projection.buffer < 0) continue;
     const Buffer& buffer = buffers[projection.buffer];
@@ -52,6 +54,14 @@ ptx::Observers Observations::observers() {
   observers.push_back(requests.observer());
   for (auto& [projection, each] : coverage) observers.push_back(each.observer());
   return observers;
+}
+
+Task<ptx::Result> Observations::runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll,
+                                         std::stop_token stop) {
+  const ptx::MakeObservers make = [this] { return observers(); };
+  if (!checksAll) return ptx::runOnCpu(std::move(setup), make, std::move(stop));
+  checks = std::make_shared<ptx::Checks>();
+  return ptx::runAndCheck(std::move(setup), make, *checks, std::move(stop));
 }
 
 std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch) {

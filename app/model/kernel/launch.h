@@ -8,14 +8,22 @@
 
 namespace gridlens {
 
-// What the observers of one launch have kept. A new check is one more member, and a line in observers().
+namespace ptx {
+struct Checks;
+}
+
+// What the observers of one launch have kept.
 struct Observations {
   Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers, const std::vector<Projection>& followed);
   ptx::Observers observers();
+  // With these observers, and with all the other checks if they are asked for. Throws Cancelled.
+  Task<ptx::Result> runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll, std::stop_token stop);
 
   ptx::Bounds bounds;
   ptx::Requests requests;
   std::map<Projection, ptx::Coverage> coverage;
+  std::vector<ptx::SharedArray> sharedArrays;
+  std::shared_ptr<ptx::Checks> checks;  // null if they were left out
 };
 
 struct Comparison;

@@ -58,6 +58,7 @@ Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& dev
       faults_{setup.program},
       memory_(setup, device, observers_, faults_),
       steps_(plan.steps),
+      branches_(plan.segments.size()),
       warps_((setup.threadsPerBlock + kLanes - 1) / kLanes),
       printsMade_(printsMade) {
   std::vector<Step> prologue = plan.prologue;
@@ -91,12 +92,16 @@ void Interpreter::setUp(Warp& warp) {
 void Interpreter::start(std::int64_t block) {
   block_ = {block, setup_.threadsPerBlock};
   liveThreads_ = block_.threads;
-  waitingThreads_ = stuckWarps_ = memory_.warp = 0;
+  stuckWarps_ = memory_.warp = 0;
   blockSteps_ = clock_ = 0;
-  barriers_ = {};
+  if (waitingThreads_ > 0) barriers_ = {};
+  waitingThreads_ = 0;
   turn_ = {};
   memory_.startBlock(block_);
-  for (const auto& observer : observers_) observer->running = block_;
+  for (const auto& observer : observers_) {
+    observer->running = block_;
+    observer->startBlock();
+  }
   const Extent& grid = setup_.launch.grid;
   const std::array index{block % grid[0], block / grid[0] % grid[1], block / grid[0] / grid[1]};
   for (Warp& warp : warps_) {
@@ -155,6 +160,17 @@ void Interpreter::end(FaultKind kind) {
                  waits(group) ? *segment.control : *segment.first);
 }
 
+void Interpreter::finishObservers() {
+  for (const auto& observer : observers_) {
+    for (std::size_t at = 0; at < branches_.size(); ++at) {
+      const Instruction* control = plan_.segments[at].control;
+      if (control && control->op == Op::branch && control->guard != kNoSlot)
+        observer->countBranches(*control, branches_[at]);
+    }
+    observer->finish();
+  }
+}
+
 // The deepest call first, and there the lowest rank: lanes that are behind catch up, and the warp joins again.
 inline std::optional<Interpreter::Group> Interpreter::pick(Warp& warp) const {
   const auto orderOf = [&](const Group& group) {
@@ -204,9 +220,12 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
              turn_.stored || segment.stores};
     const LaneMask taken = segment.control ? lanes & guardOf(*segment.control, plan_.locations.data(), registers) : 0;
+    ++branches_[at].total;
     if (taken != 0 && segment.control->op == Op::branch) {
       const Wait wait = segment.target <= at && mustYield() ? Wait::yielded : Wait::none;
       if (taken != lanes || wait != Wait::none) {
+        if (taken != lanes && branches_[at].divergent++ == 0)
+          branches_[at].firstDivergentThread = block_.threadAt(warp.number, std::countr_zero(lanes));
         park(warp, lanes & ~taken, at + 1);
         park(warp, taken, segment.target, wait);
         break;
@@ -238,7 +257,10 @@ bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
     // Each reading is later than the last, so that a loop which waits for the clock ends.
     case Op::clock: write(warp, instruction.results[0], lanes, ++clock_ * 64); return true;
     case Op::activeMask: write(warp, instruction.results[0], lanes, lanes); return true;
-    case Op::fence: fences.fetch_add(1); return true;
+    case Op::fence:
+      fences.fetch_add(1);
+      for (const auto& observer : observers_) observer->fence(instruction, warp.number, lanes);
+      return true;
     case Op::sleep: return true;
     case Op::print: print(warp, instruction, lanes); return true;
     case Op::branchByTable: branchByTable(warp, instruction, lanes); return false;

@@ -24,9 +24,10 @@ class Interpreter {
   Status run(std::uint64_t steps);
   // Ends the block. One that still has threads gets the fault, at a thread that could have gone on.
   void end(FaultKind kind);
+  // After the last block.
+  void finishObservers();
 
   std::uint64_t steps() const { return blockSteps_; }
-  const Observers& observers() const { return observers_; }
   const FaultSites& faults() const { return faults_.sites; }
   std::vector<PrintCall>& prints() { return prints_; }
 
@@ -51,6 +52,8 @@ class Interpreter {
     std::uint32_t arrived = 0;
     std::uint32_t expected = 0;  // or 0 for all
     std::uint32_t trues = 0;
+    std::uint32_t waiting = 0;
+    std::array<LaneMask, kLanes> lanes{};  // that have arrived, by warp
   };
   // What the warp whose turn it is has done since it last let others run.
   struct Turn {
@@ -83,6 +86,7 @@ class Interpreter {
   FaultLog faults_;
   Memory memory_;
   std::vector<Step> steps_;
+  std::vector<BranchCounts> branches_;  // by segment
   hwy::AlignedVector<Cell> registers_;
   std::vector<Warp> warps_;
   std::array<SlotId, 3> blockIdxSlots_{};

@@ -30,12 +30,16 @@ void Interpreter::arrive(Warp& warp, std::uint32_t segment, LaneMask lanes) {
     lanes &= ~here;
     Barrier& barrier = barriers_[number];
     barrier.arrived += std::popcount(here);
+    barrier.lanes[warp.number] |= here;
+    for (const auto& observer : observers_)
+      observer->reachBarrier(instruction, static_cast<int>(number), warp.number, here);
     waitingThreads_ += std::popcount(here);
     barrier.expected = static_cast<std::uint32_t>(read(warp, threads, leader));
     if (predicate != kNoSlot) forEachLane(here, [&](int lane) { barrier.trues += read(warp, predicate, lane) & 1; });
     if (instruction.variant<BarrierOp>() == BarrierOp::arrive) {
       park(warp, here, segment + 1);
     } else {
+      barrier.waiting += std::popcount(here);
       warp.groups.push_back({here, segment, 0, Wait::barrier, static_cast<std::uint8_t>(number)});
     }
     releaseIfComplete(number);
@@ -43,15 +47,22 @@ void Interpreter::arrive(Warp& warp, std::uint32_t segment, LaneMask lanes) {
 }
 
 void Interpreter::releaseIfComplete(std::size_t number) {
-  const Barrier barrier = barriers_[number];
+  Barrier& barrier = barriers_[number];
   const bool waitsForAll =
       barrier.expected == 0 || (!setup_.program.arrivesWithoutWaiting && barrier.expected <= warps_.size() * kLanes);
-  const bool counted = barrier.expected != 0 && barrier.arrived >= barrier.expected;
+  // A count is of whole warps, however few of their lanes exist or are left.
+  const auto hasArrived = [&](const Warp& warp) {
+    return barrier.lanes[warp.number] != 0 && (warp.live & ~barrier.lanes[warp.number]) == 0;
+  };
+  const bool counted = barrier.expected != 0 && std::ranges::count_if(warps_, hasArrived) * kLanes >= barrier.expected;
   const bool allHere = waitsForAll && barrier.arrived >= liveThreads_;
   if (!counted && !allHere) return;
-  barriers_[number] = {};
+  const bool wholeBlock =
+      barrier.waiting == liveThreads_ && (barrier.expected == 0 || barrier.expected >= block_.threads);
+  for (const auto& observer : observers_) observer->passBarrier(static_cast<int>(number), wholeBlock);
   waitingThreads_ -= barrier.arrived;
   const std::array<Word, 5> answers{0, 0, barrier.trues, barrier.trues == barrier.arrived, barrier.trues > 0};
+  barrier = {};
   for (Warp& warp : warps_) {
     for (std::size_t i = warp.groups.size(); i-- > 0;) {
       if (warp.groups[i].wait != Wait::barrier || warp.groups[i].barrier != number) continue;
@@ -92,7 +103,11 @@ void Interpreter::resolveCollectives(Warp& warp) {
     });
     waiting &= ~here;
     if (here != (mask & warp.live)) continue;
-    if (instructionOf(leader).op != Op::warpBarrier) exchange(warp, here, segments);
+    if (instructionOf(leader).op == Op::warpBarrier) {
+      for (const auto& observer : observers_) observer->syncWarp(warp.number, here);
+    } else {
+      exchange(warp, here, segments);
+    }
     released |= here;
   }
   for (std::size_t i = warp.groups.size(); i-- > 0 && released != 0;) {

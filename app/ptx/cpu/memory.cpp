@@ -52,6 +52,12 @@ void transferAs(const Step& step, Cell* registers, LaneMask lanes, const Memory:
 
 }  // namespace
 
+std::uint8_t AccessValues::stored(int lane, std::int64_t position) const {
+  const std::int64_t bytes = step->instruction->mode.type.bytes();
+  return static_cast<std::uint8_t>(step->source(static_cast<int>(position / bytes)).read(registers, lane) >>
+                                   position % bytes * 8);
+}
+
 Memory::Memory(const Setup& setup, const Device& device, const Observers& observers, FaultLog& faults)
     : setup_(setup),
       device_(device),
@@ -84,20 +90,31 @@ std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {
   return std::span(constants_).first(instruction.op == Op::load ? constants_.size() : 0);
 }
 
+std::span<std::uint8_t> Memory::sharedFor(const Instruction& instruction) {
+  const auto [first, end] = instruction.sharedBounds;
+  return {sharedData() + std::min(first, setup_.sharedBytes), sharedData() + std::min(end, setup_.sharedBytes)};
+}
+
 bool Memory::bind(AccessSite& site, const Instruction& instruction, Word address) {
   const Space space = instruction.space;
   const auto window = static_cast<Window>(address >> kWindowShift);
-  const auto take = [&](std::span<std::uint8_t> memory, Word start, int allocation = -1) {
+  const auto take = [&](std::span<std::uint8_t> memory, Word start, int allocation = kSharedMemory) {
     site.data = memory.data();
     site.size = std::ssize(memory);
     site.start = start;
     site.allocation = allocation;
+    site.firstOffset = 0;
     if (allocation < 0) site.observers.clear();
     return true;
   };
   if (space == Space::shared || (space == Space::generic && window == Window::shared)) {
-    return take({reinterpret_cast<std::uint8_t*>(shared_.data()), setup_.sharedBytes},
-                startOf(Window::shared) - startOf(space));
+    const std::span<std::uint8_t> array = sharedFor(instruction);
+    take(array, startOf(Window::shared) - startOf(space) + (array.data() - sharedData()));
+    site.firstOffset = array.data() - sharedData();
+    for (const auto& observer : observers_) {
+      if (observer->watchesShared(instruction)) site.observers.push_back(observer.get());
+    }
+    return true;
   }
   if (space == Space::generic && window == Window::local) return false;
   if (space == Space::constant || window == Window::constant || device_.allocations.empty()) {
@@ -129,8 +146,13 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
     });
   };
   if (space == Space::shared || space == Space::generic) {
-    const std::span memory(reinterpret_cast<std::uint8_t*>(shared_.data()), setup_.sharedBytes);
-    claim(Window::shared, space == Space::shared, FaultKind::outsideShared, [&](int) { return memory; });
+    LaneMask here = 0;
+    forEachLane(lanes, [&](int lane) {
+      here |= LaneMask{space == Space::shared || addresses[lane] >> kWindowShift == static_cast<Word>(Window::shared)}
+              << lane;
+    });
+    if (here != 0) locateInShared(step, registers, here, addresses, pointers);
+    lanes &= ~here;
   }
   if (space == Space::local || space == Space::generic) {
     claim(Window::local, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
@@ -143,8 +165,39 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
   return lanes;
 }
 
-void Memory::locateInAllocations(const Instruction& instruction, LaneMask lanes, LaneMask misaligned,
+void Memory::locateInShared(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
+                            Pointers& pointers) {
+  const Instruction& instruction = *step.instruction;
+  const std::uint32_t bytes = instruction.accessBytes();
+  const std::span<std::uint8_t> array = sharedFor(instruction);
+  AddressPattern::Offsets offsets{};
+  LaneMask performed = 0;
+  LaneMask outside = 0;
+  forEachLane(lanes, [&](int lane) {
+    // An index just below 0 wraps round in 32 bits.
+    offsets[lane] = static_cast<std::int32_t>(addresses[lane]);
+    if (!fits(addresses[lane] - startOf(Window::shared) - (array.data() - sharedData()), bytes, array.size())) {
+      outside |= 1U << lane;
+    } else if (offsets[lane] % bytes == 0) {
+      performed |= 1U << lane;
+      pointers[lane] = sharedData() + offsets[lane];
+    }
+  });
+  AddressPattern pattern;
+  pattern.set(lanes, offsets, bytes);
+  const AccessEvent event{instruction, pattern,   0,       kSharedMemory,
+                          warp,        performed, outside, {sharedData(), &step, registers}};
+  if (outside != 0)
+    faults_.report(FaultKind::outsideShared, block_.threadAt(warp, std::countr_zero(outside)), instruction);
+  for (const auto& observer : observers_) {
+    if (outside != 0) observer->leaveShared(event);
+    if (observer->watchesShared(instruction)) observer->access(event);
+  }
+}
+
+void Memory::locateInAllocations(const Step& step, const Cell* registers, LaneMask lanes, LaneMask misaligned,
                                  const Addresses& addresses, Pointers& pointers) {
+  const Instruction& instruction = *step.instruction;
   const std::uint32_t bytes = instruction.accessBytes();
   while (lanes != 0) {
     const Word first = addresses[std::countr_zero(lanes)];
@@ -162,9 +215,14 @@ void Memory::locateInAllocations(const Instruction& instruction, LaneMask lanes,
     lanes &= ~here;
     AddressPattern pattern;
     pattern.set(here, offsets, bytes);
-    const AccessEvent event{instruction, pattern, asSigned(first - allocation.address),
-                            number,      warp,    here & ~outside & ~misaligned,
-                            outside};
+    const AccessEvent event{instruction,
+                            pattern,
+                            asSigned(first - allocation.address),
+                            number,
+                            warp,
+                            here & ~outside & ~misaligned,
+                            outside,
+                            {allocation.data.get(), &step, registers}};
     for (const auto& observer : observers_) {
       if (observer->watches(instruction, number)) observer->access(event);
     }
@@ -196,7 +254,7 @@ void Memory::accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
     if (const LaneMask wrong = lanes & misaligned; wrong != 0) {
       faults_.report(FaultKind::misaligned, block_.threadAt(warp, std::countr_zero(wrong)), instruction);
     }
-    locateInAllocations(instruction, locateInWindows(step, registers, lanes, addresses, pointers), misaligned,
+    locateInAllocations(step, registers, locateInWindows(step, registers, lanes, addresses, pointers), misaligned,
                         addresses, pointers);
   }
   transfer(step, registers, lanes, pointers);

@@ -32,7 +32,8 @@ struct AccessSite {
   Word offset = 0;
   Word addressMask = 0;
   std::uint32_t bytes = 0;
-  int allocation = -1;  // none for shared and constant memory
+  int allocation = kSharedMemory;  // also for constant memory, which nothing observes
+  std::int64_t firstOffset = 0;    // of the piece in its allocation
   Word start = 0;
   std::int64_t size = 0;
   std::uint8_t* data = nullptr;
@@ -43,7 +44,7 @@ struct AccessSite {
 // The first fault of each kind that one core has seen.
 struct FaultLog {
   void report(FaultKind kind, Word thread, const Instruction& instruction, Word message = 0) {
-    const auto position = static_cast<Word>(&instruction - program.code.data());
+    const auto position = Word{program.numberOf(instruction)};
     sites[static_cast<std::size_t>(kind)].merge({thread << 32 | position, thread << 32 | (message & lowBits(32))});
   }
 
@@ -76,9 +77,13 @@ class Memory {
 
   LaneMask locateInWindows(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
                            Pointers& pointers);
-  void locateInAllocations(const Instruction& instruction, LaneMask lanes, LaneMask misaligned,
+  void locateInShared(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
+                      Pointers& pointers);
+  void locateInAllocations(const Step& step, const Cell* registers, LaneMask lanes, LaneMask misaligned,
                            const Addresses& addresses, Pointers& pointers);
   std::span<std::uint8_t> constantsFor(const Instruction& instruction);
+  std::span<std::uint8_t> sharedFor(const Instruction& instruction);
+  std::uint8_t* sharedData() { return reinterpret_cast<std::uint8_t*>(shared_.data()); }
 
   const Setup& setup_;
   const Device& device_;

@@ -172,7 +172,7 @@ BlockAccesses Replay::list(std::int64_t block) const {
   return player_->play(block, kAccessesShown);
 }
 
-void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const {
+Device Replay::copyOfInput() const {
   const std::scoped_lock lock(inputMutex_);
   Snapshot memory(input_->device);
   // All that the launch wrote is copied first, so that a load sees the stores before it.
@@ -180,6 +180,11 @@ void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAcce
     const bool written = memory.device.allocations[i].data != setup_->device.allocations[i].data;
     if (written) memory.beforeAccess({.op = Op::store}, static_cast<int>(i));
   }
+  return memory.device;
+}
+
+void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const {
+  Snapshot memory(copyOfInput());
   Player player(*this, memory, false);
   for (std::int64_t block = 0; block < setup_->blocks && visit(block, player.play(block, kAccessesListed));) ++block;
 }

@@ -17,6 +17,8 @@ class Replay final : public AccessSource {
   void noteBlock(std::int64_t block, std::uint64_t steps, bool ranToItsEnd);
   const Plan& plan() const { return plan_; }
 
+  // The memory as the launch found it, for another to write.
+  Device copyOfInput() const;
   void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const override;
 
  private:

@@ -22,7 +22,8 @@ class Grid {
       : setup_(setup),
         replay_(replay),
         blocksPerPiece_(std::max<std::int64_t>(kThreadsPerPiece / setup.threadsPerBlock, 1)) {
-    cores_.resize(std::min<std::int64_t>(coreCount(), (setup.blocks + blocksPerPiece_ - 1) / blocksPerPiece_));
+    cores_.resize(std::min<std::int64_t>(setup.runsOnOneCore ? 1 : coreCount(),
+                                         (setup.blocks + blocksPerPiece_ - 1) / blocksPerPiece_));
     for (Core& core : cores_) {
       Observers observers = makeObservers();
       observers.push_back(replay.observer());
@@ -44,7 +45,7 @@ class Grid {
     for (Core& core : cores_) {
       Interpreter& interpreter = *core.interpreter;
       if (core.midBlock) endBlock(core, FaultKind::timeLimit);
-      for (const auto& observer : interpreter.observers()) observer->finish();
+      interpreter.finishObservers();
       for (std::size_t kind = 0; kind < kFaultKinds; ++kind) faults[kind].merge(interpreter.faults()[kind]);
       prints.insert(prints.end(), interpreter.prints().begin(), interpreter.prints().end());
     }

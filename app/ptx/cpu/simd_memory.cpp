@@ -110,7 +110,14 @@ HWY_INLINE const KnownPattern* locate(const Step& step, const Cell* registers, L
     return nullptr;
   }
   if (!site.observers.empty()) {
-    const AccessEvent event{*step.instruction, known->pattern, base, site.allocation, warp, lanes, 0};
+    const AccessEvent event{*step.instruction,
+                            known->pattern,
+                            base + site.firstOffset,
+                            site.allocation,
+                            warp,
+                            lanes,
+                            0,
+                            {site.data - site.firstOffset, &step, registers}};
     for (Observer* observer : site.observers) observer->access(event);
   }
   return known;

@@ -13,9 +13,13 @@ class Bounds::OnCore final : public Observer {
     if (event.outside == 0) return;
     warps_[event.warp].outside |= event.outside;
     const int first = std::countr_zero(event.outside);
-    keepLower(first_, {running.threadAt(event.warp, first), event.of(first)});
+    keepLowest(first_, std::optional(Outside{running.threadAt(event.warp, first), event.of(first)}));
     std::int64_t& furthest = furthest_[event.allocation];
     forEachLane(event.outside, [&](int lane) { furthest = std::max(furthest, event.offset(lane)); });
+  }
+
+  void leaveShared(const AccessEvent& event) override {
+    keepLowest(firstInShared_, std::optional(Sighting(running, event, std::countr_zero(event.outside))));
   }
 
   void endBlock() override {
@@ -24,18 +28,16 @@ class Bounds::OnCore final : public Observer {
   }
 
   void finish() override {
-    if (first_) keepLower(all_.first_, *first_);
+    keepLowest(all_.first_, first_);
+    keepLowest(all_.firstInShared_, firstInShared_);
     for (std::size_t i = 0; i < furthest_.size(); ++i) all_.furthest_[i] = std::max(all_.furthest_[i], furthest_[i]);
   }
 
  private:
-  static void keepLower(std::optional<Outside>& kept, const Outside& other) {
-    if (!kept || other.thread < kept->thread) kept = other;
-  }
-
   Bounds& all_;
   std::array<Lanes, kLanes> warps_{};
   std::optional<Outside> first_;
+  std::optional<Sighting> firstInShared_;
   std::vector<std::int64_t> furthest_;
 };
 

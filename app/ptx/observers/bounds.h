@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ptx/events.h"
+#include "app/ptx/checks/sighting.h"
 #include "app/ptx/setup.h"
 
 namespace gridlens::ptx {
@@ -24,6 +24,7 @@ class Bounds {
   Lanes ofWarp(std::int64_t warp) const { return warps_.get()[warp]; }
   // The first such access of the lowest thread.
   const std::optional<Outside>& first() const { return first_; }
+  const std::optional<Sighting>& firstInShared() const { return firstInShared_; }
   // The highest offset outside an allocation, or 0.
   std::int64_t furthest(int allocation) const { return furthest_[allocation]; }
 
@@ -32,6 +33,7 @@ class Bounds {
 
   std::shared_ptr<Lanes> warps_;
   std::optional<Outside> first_;
+  std::optional<Sighting> firstInShared_;
   std::vector<std::int64_t> furthest_;
 };
 

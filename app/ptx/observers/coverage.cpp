@@ -1,7 +1,6 @@
 #include "app/ptx/observers/coverage.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "app/base/zeroed.h"
 
@@ -14,7 +13,6 @@ constexpr std::uint32_t kOwner = (1U << 28) - 1;
 constexpr std::uint32_t kPlain = 1U << 28;
 constexpr std::uint32_t kAgain = 1U << 29;
 
-constexpr int kStripeShift = 12;
 constexpr std::int64_t kFurthestShown = std::int64_t{1} << 34;
 
 // Whether lower threads have had each grain more than once. That stays true, so it needs no lock.
@@ -25,14 +23,6 @@ constexpr std::int64_t kFurthestShown = std::int64_t{1} << 34;
 }
 
 }  // namespace
-
-void Coverage::Stripe::lock() {
-  while (taken.exchange(true, std::memory_order_acquire)) {
-    for (int spins = 0; taken.load(std::memory_order_relaxed); ++spins) {
-      if (spins > 1000) std::this_thread::yield();
-    }
-  }
-}
 
 class Coverage::OnCore final : public Observer {
  public:
@@ -58,21 +48,21 @@ class Coverage::OnCore final : public Observer {
 
     const int shift = std::countr_zero(pattern.bytes());
     if (shift < all_.shadow_.load(std::memory_order_acquire)->grainShift) all_.splitGrains(shift);
+    StripedLock::Holder holder(all_.lock_);
     LaneMask left = event.performed;
     if (plain && left == pattern.lanes()) {
       for (const AddressPattern::Run& run : pattern.runs()) {
         const auto self = static_cast<std::uint32_t>(thread + run.lane + 1);
-        if (takeRun(event.offset(run.lane), run, shift, self)) left &= ~(lowBits(run.count) << run.lane);
+        if (takeRun(holder, event.offset(run.lane), run, shift, self)) left &= ~(lowBits(run.count) << run.lane);
       }
     }
     forEachLane(left, [&](int lane) {
       const std::int64_t offset = event.offset(lane);
-      const Shadow& shadow = lock(offset);
+      const Shadow& shadow = lock(holder, offset);
       for (std::int64_t at = offset; at < offset + pattern.bytes(); at += 1 << shadow.grainShift) {
         take(shadow.owners.get()[at >> shadow.grainShift], at, thread + lane, plain);
       }
     });
-    if (held_) std::exchange(held_, nullptr)->unlock();
   }
 
   void finish() override {
@@ -89,24 +79,21 @@ class Coverage::OnCore final : public Observer {
     if (!kept || other.thread < kept->thread) kept = other;
   }
 
-  const Shadow& lock(std::int64_t offset) {
-    Stripe* wanted = &all_.stripes_[(offset >> kStripeShift) % all_.stripes_.size()];
-    if (held_ != wanted) {
-      if (held_) held_->unlock();
-      (held_ = wanted)->lock();
-    }
+  const Shadow& lock(StripedLock::Holder& holder, std::int64_t offset) const {
+    holder.moveTo(offset);
     return *all_.shadow_.load(std::memory_order_relaxed);
   }
 
   // The usual cases for a whole run of lanes. False if it has to go lane by lane.
-  bool takeRun(std::int64_t offset, AddressPattern::Run run, int shift, std::uint32_t self) {
+  bool takeRun(StripedLock::Holder& holder, std::int64_t offset, AddressPattern::Run run, int shift,
+               std::uint32_t self) {
     const int grains = run.sameAddress ? 1 : run.count;
     if (offset > others_.cutoff()) {
       const Shadow& shadow = *all_.shadow_.load(std::memory_order_acquire);
       if (shadow.grainShift == shift && allTaken(shadow.owners.get() + (offset >> shift), grains, self)) return true;
     }
-    if (run.sameAddress || (offset ^ (offset + (grains << shift) - 1)) >> kStripeShift != 0) return false;
-    const Shadow& shadow = lock(offset);
+    if (run.sameAddress || StripedLock::spansStripes(offset, grains << shift)) return false;
+    const Shadow& shadow = lock(holder, offset);
     if (shadow.grainShift != shift) return false;
     std::uint32_t* owners = shadow.owners.get() + (offset >> shift);
     self |= kPlain;
@@ -143,7 +130,6 @@ class Coverage::OnCore final : public Observer {
   }
 
   Coverage& all_;
-  Stripe* held_ = nullptr;
   std::array<Seen, 16> seen_{};
   LowestPairs others_;
   LowestPairs beyond_;
@@ -160,9 +146,9 @@ Coverage::Coverage(int allocation, bool reads, std::int64_t bytes, std::int64_t 
 std::unique_ptr<Observer> Coverage::observer() { return std::make_unique<OnCore>(*this); }
 
 void Coverage::splitGrains(int grainShift) {
-  std::vector<std::unique_lock<Stripe>> locks;
-  locks.reserve(stripes_.size());
-  for (Stripe& stripe : stripes_) locks.emplace_back(stripe);
+  std::vector<std::unique_lock<StripedLock::Stripe>> locks;
+  locks.reserve(lock_.stripes.size());
+  for (StripedLock::Stripe& stripe : lock_.stripes) locks.emplace_back(stripe);
   const Shadow& coarse = shadows_.front();
   if (coarse.grainShift <= grainShift) return;
   const Shadow& fine = shadows_.emplace_front(grainShift, zeroedArray<std::uint32_t>((bytes_ >> grainShift) + 16));

@@ -6,6 +6,7 @@
 
 #include "app/base/lowest_pairs.h"
 #include "app/ptx/events.h"
+#include "app/ptx/observers/striped_lock.h"
 
 namespace gridlens::ptx {
 
@@ -42,11 +43,6 @@ class Coverage {
     int grainShift;
     std::shared_ptr<std::uint32_t> owners;
   };
-  struct alignas(64) Stripe {
-    void lock();
-    void unlock() { taken.store(false, std::memory_order_release); }
-    std::atomic<bool> taken = false;
-  };
 
   void splitGrains(int grainShift);
   const LowestPairs& others() const;
@@ -57,7 +53,7 @@ class Coverage {
   const std::int64_t elementBytes_;
   std::list<Shadow> shadows_;  // the finest first; a core may still be looking at another
   std::atomic<const Shadow*> shadow_;
-  std::array<Stripe, 64> stripes_;
+  StripedLock lock_;
   std::int64_t furthest_ = -1;
   std::optional<Store> firstStore_;
   // By byte offset: the threads that are not a grain's owner, and those past the end.

@@ -26,6 +26,9 @@ std::vector<Section> sectionsOf(const Ui& ui) {
                         finding.where.then(finding.why), firstPlaceOf(result, finding)});
   }
   if (sections.empty()) sections.push_back({cleanVerdict(result.trace, analysis), ui.palette.good, {}, {}});
+  for (const Finding& hint : analysis.hints) {
+    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), firstPlaceOf(result, hint)});
+  }
   if (!luckWarning(analysis).empty())
     sections.push_back({"PASS only by luck"_t, ui.palette.bad, luckWarning(analysis), {}});
   if (const std::optional<Fix>& fix = ui.work.launches.fix; fix && canFix(ui.work))

@@ -1,0 +1,24 @@
+#pragma once
+
+// What the checks of app/ptx/checks have found, in words.
+
+#include "app/model/analysis.h"
+#include "app/ptx/checks/sighting.h"
+
+namespace gridlens {
+
+// Races, unwritten memory and barriers. `findings` has those of the map, and may lose a cause that a race explains.
+void addCheckFindings(const Trace& trace, std::vector<Finding>& findings);
+Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace);
+
+// Remarks on speed: the worst line of each kind.
+std::vector<Finding> hintsOf(const Trace& trace);
+std::optional<WarpCosts> costsOf(const Trace& trace);
+
+// Which checks the launch went without, if any.
+Phrase checksLeftOut(const Trace& trace);
+
+// "reads", "writes" or "updates"
+Phrase verbOf(ptx::AccessKind kind);
+
+}  // namespace gridlens

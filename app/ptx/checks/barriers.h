@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/ptx/events.h"
+
+namespace gridlens::ptx {
+
+// Barriers for a whole block that some of its threads do not come to.
+struct BarrierDivergence {
+  struct Parting {
+    std::int64_t thread;  // waits at `line`
+    std::uint32_t line;
+    std::int64_t otherThread;
+    std::uint32_t otherLine;
+  };
+
+  std::unique_ptr<Observer> observer();
+
+  std::optional<Parting> elsewhere;  // the other thread waits at another __syncthreads()
+  std::optional<Parting> gone;       // the other thread has left the kernel
+};
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,37 @@
+#include "app/ptx/checks/checks.h"
+
+#include "app/ptx/checks/contests.h"
+#include "app/ptx/cpu/replay.h"
+#include "app/ptx/cpu/run.h"
+
+namespace gridlens::ptx {
+
+Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
+                         std::stop_token stop) {
+  const auto start = std::chrono::steady_clock::now();
+  const MemoryUsage usage(*setup);
+  Contests contests(*setup, usage);
+  const MakeObservers withChecks = [&] {
+    Observers observers = makeObservers();
+    observers.push_back(contests.observer());
+    observers.push_back(checks.unwritten.observer(*setup));
+    observers.push_back(checks.barriers.observer());
+    observers.push_back(checks.costs.observer(setup->program));
+    return observers;
+  };
+  Result result = co_await runOnCpu(setup, withChecks, stop);
+  const std::set<int> contested = contests.take();
+  if (!result.complete || contested.empty()) co_return result;
+
+  checks.waitsOnAtomics = std::ranges::any_of(
+      setup->program.code, [](const Instruction& each) { return each.op == Op::atomic && each.polls; });
+  Setup again = *setup;
+  again.device = dynamic_cast<const Replay&>(*result.accesses).copyOfInput();
+  if (auto& time = again.launch.limits.time) *time -= std::chrono::steady_clock::now() - start;
+  Races races = co_await findRaces(std::move(again), usage, contested, stop);
+  checks.races = std::move(races.found);
+  if (races.isLate) result.faults.insert(result.faults.begin(), {FaultKind::timeLimit});
+  co_return result;
+}
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,68 @@
+#include "app/ptx/checks/costs.h"
+
+namespace gridlens::ptx {
+namespace {
+
+class CostCounter final : public Observer {
+ public:
+  CostCounter(Costs& all, const Program& program) : all_(all), program_(program), costs_(program.code.size()) {}
+
+  bool watches(const Instruction& instruction, int /*allocation*/) override { return instruction.op != Op::atomic; }
+  bool watchesShared(const Instruction& instruction) override { return instruction.op != Op::atomic; }
+
+  void access(const AccessEvent& event) override {
+    const bool isShared = event.allocation == kSharedMemory;
+    const AddressPattern& pattern = event.pattern;
+    const int paid = isShared ? pattern.bankPasses(event.base) : pattern.sectors(event.base);
+    const int least = isShared ? (pattern.bytesUsed() - 1) / (kBanks * kBankBytes) + 1
+                               : (pattern.bytesUsed() - 1) / static_cast<int>(kSectorBytes) + 1;
+    Costs::Cost& cost = costs_[program_.numberOf(event.instruction)][isShared];
+    ++cost.requests;
+    cost.paid += paid;
+    cost.least += least;
+    if (cost.firstThread == INT64_MAX && paid > least)
+      cost.firstThread = running.threadAt(event.warp, std::countr_zero(pattern.lanes()));
+  }
+
+  void countBranches(const Instruction& instruction, const BranchCounts& counts) override {
+    all_.byKind[Costs::branch][instruction.line].merge(
+        {counts.total, counts.divergent, 0, counts.firstDivergentThread});
+  }
+
+  void finish() override {
+    for (const Instruction& instruction : program_.code) {
+      const auto& [global, shared] = costs_[program_.numberOf(instruction)];
+      const bool loads = instruction.op == Op::load;
+      if (global.requests > 0)
+        all_.byKind[loads ? Costs::globalLoad : Costs::globalStore][instruction.line].merge(global);
+      if (shared.requests > 0)
+        all_.byKind[loads ? Costs::sharedLoad : Costs::sharedStore][instruction.line].merge(shared);
+    }
+  }
+
+ private:
+  Costs& all_;
+  const Program& program_;
+  std::vector<std::array<Costs::Cost, 2>> costs_;  // by instruction
+};
+
+}  // namespace
+
+void Costs::Cost::merge(const Cost& other) {
+  requests += other.requests;
+  paid += other.paid;
+  least += other.least;
+  firstThread = std::min(firstThread, other.firstThread);
+}
+
+std::unique_ptr<Observer> Costs::observer(const Program& program) {
+  return std::make_unique<CostCounter>(*this, program);
+}
+
+Costs::Cost Costs::total(Kind kind) const {
+  Cost sum;
+  for (const auto& [line, cost] : byKind[kind]) sum.merge(cost);
+  return sum;
+}
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/ptx/program.h"
+
+namespace gridlens::ptx {
+
+// What the code around an access shows that it is for.
+struct Intent {
+  bool isAtomic = false;   // or a load that stands in for one: of a flag, or of the first guess for atomicCAS
+  bool takesOver = false;  // the thread may go on to rely on what it has read
+  bool updates = false;    // one half of `a[i] += x`
+};
+
+// By instruction.
+std::vector<Intent> intentsOf(const Program& program);
+
+}  // namespace gridlens::ptx

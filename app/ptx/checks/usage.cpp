@@ -1,0 +1,93 @@
+#include "app/ptx/checks/usage.h"
+
+#include <cstring>
+
+#include "app/ptx/origins.h"
+
+namespace gridlens::ptx {
+namespace {
+
+bool isAccess(const Instruction& instruction) { return instruction.op >= Op::load && instruction.op <= Op::atomic; }
+
+bool mayBeShared(const Instruction& instruction) {
+  return isAccess(instruction) && (instruction.space == Space::shared || instruction.space == Space::generic);
+}
+
+void addUse(Usage& usage, const Instruction& instruction) {
+  (instruction.op == Op::load ? usage.loads : instruction.op == Op::store ? usage.stores : usage.atomics) = true;
+  const int shift = std::countr_zero(instruction.accessBytes());
+  usage.accessShift = std::min(usage.accessShift, shift);
+  if (instruction.op != Op::load) usage.writeShift = std::min(usage.writeShift, shift);
+}
+
+// The accesses to shared memory that a block can come to from here before its next __syncthreads().
+std::vector<std::uint32_t> sharedAccessesFrom(const Program& program, std::uint32_t start) {
+  std::vector<std::uint32_t> accesses;
+  std::vector<bool> seen(program.code.size());
+  for (std::vector<std::uint32_t> open{start}; !open.empty();) {
+    const std::uint32_t at = open.back();
+    open.pop_back();
+    if (at >= seen.size() || seen[at]) continue;
+    seen[at] = true;
+    const Instruction& instruction = program.code[at];
+    if (mayBeShared(instruction)) accesses.push_back(at);
+    if (instruction.op == Op::branch) open.push_back(instruction.target);
+    if (instruction.op == Op::branchByTable) {
+      open.insert(open.end(), program.tables[instruction.target].begin(), program.tables[instruction.target].end());
+    }
+    const bool stops = instruction.isSyncThreads() || (instruction.op >= Op::branch && instruction.op <= Op::exit);
+    if (!stops || instruction.guard != kNoSlot) open.push_back(at + 1);
+  }
+  return accesses;
+}
+
+std::vector<bool> quietLoads(const Program& program) {
+  std::vector<bool> quiet(program.code.size(), true);
+  for (std::uint32_t start = 0; start < program.code.size(); ++start) {
+    if (start > 0 && !program.code[start - 1].isSyncThreads()) continue;
+    const std::vector<std::uint32_t> accesses = sharedAccessesFrom(program, start);
+    std::set<std::pair<std::uint32_t, std::uint32_t>> written;
+    for (const std::uint32_t at : accesses) {
+      const Instruction& access = program.code[at];
+      if (access.op != Op::load) written.emplace(access.sharedBounds.first, access.sharedBounds.end);
+    }
+    for (const std::uint32_t at : accesses) {
+      const SharedBounds bounds = program.code[at].sharedBounds;
+      const auto overlaps = [&](const auto& other) { return other.first < bounds.end && bounds.first < other.second; };
+      if (std::ranges::any_of(written, overlaps)) quiet[at] = false;
+    }
+  }
+  return quiet;
+}
+
+}  // namespace
+
+MemoryUsage::MemoryUsage(const Setup& setup)
+    : allocations(setup.device.allocations.size()), isQuiet(quietLoads(setup.program)) {
+  // Beyond 64, allocations share their bits.
+  const auto bitOf = [](std::size_t allocation) { return Origins{1} << allocation % 64; };
+  const auto ofAddress = [&](Word address) -> Origins {
+    if (allocations.empty()) return 0;
+    const std::size_t nearest = setup.device.nearest(address);
+    const Allocation& allocation = setup.device.allocations[nearest];
+    return address - allocation.address < static_cast<Word>(allocation.size) ? bitOf(nearest) : 0;
+  };
+  const std::vector<Origins> origins = traceOrigins(
+      setup.program, [&](const Slot& slot) { return ofAddress(slot.value); },
+      [&](Word offset) {
+        Word value = 0;
+        std::memcpy(&value, &setup.constants[offset], sizeof value);
+        return ofAddress(value);
+      });
+  for (const Instruction& instruction : setup.program.code) {
+    const Origins from = origins[instruction.base];
+    if (mayBeShared(instruction) && from == 0) addUse(shared, instruction);
+    const bool isGlobal = instruction.space == Space::global ||
+                          (instruction.space == Space::generic && instruction.sharedBounds == SharedBounds());
+    for (std::size_t i = 0; i < allocations.size() && isAccess(instruction) && isGlobal; ++i) {
+      if (from == 0 || (from & bitOf(i)) != 0) addUse(allocations[i], instruction);
+    }
+  }
+}
+
+}  // namespace gridlens::ptx

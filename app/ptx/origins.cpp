@@ -1,0 +1,101 @@
+#include "app/ptx/origins.h"
+
+#include <algorithm>
+
+#include "app/ptx/mnemonic.h"
+
+namespace gridlens::ptx {
+namespace {
+
+// The sources that an address passes through: any one of them, or for a choice all.
+struct Passage {
+  unsigned sources = 0;
+  bool isChoice = false;
+};
+
+Passage passageOf(const Instruction& instruction) {
+  if (instruction.op != Op::compute || instruction.mode.type.isFloat() || instruction.mode.from.isFloat()) return {};
+  const Mnemonic name(instruction.mnemonic);
+  if (name.is({"mov", "cvt", "sub"})) return {0b1};
+  if (name.is({"add", "and", "or"})) return {0b11};
+  if (name.is({"mad"})) return {0b100};
+  return name.is({"selp"}) ? Passage{0b11, true} : Passage{};
+}
+
+class OriginTracer {
+ public:
+  explicit OriginTracer(const Program& program) : origins(program.slots.size()), lost(program.slots.size()) {}
+
+  // Each of the two returns whether it has learnt anything.
+  bool spread(const Instruction& instruction, Passage passage) {
+    Origins found = 0;
+    for (int i = 0; i < instruction.sourceCount; ++i)
+      found |= passage.sources >> i & 1 ? origins[instruction.sources[i]] : 0;
+    Origins& known = origins[instruction.results[0]];
+    return std::exchange(known, known | found) != (known | found);
+  }
+
+  bool doubt(const Instruction& instruction, Passage passage) {
+    int addresses = 0;
+    bool sure = true;
+    for (int i = 0; i < instruction.sourceCount; ++i) {
+      const SlotId slot = instruction.sources[i];
+      if (origins[slot] == 0) continue;
+      ++addresses;
+      sure &= (passage.sources >> i & 1) != 0 && !lost[slot];
+    }
+    if (sure && addresses == (passage.isChoice ? 2 : 1)) return false;
+    bool learnt = false;
+    for (int i = 0; i < instruction.resultCount; ++i) learnt |= std::exchange(lost[instruction.results[i]], 1) == 0;
+    return learnt;
+  }
+
+  std::vector<Origins> origins;
+  std::vector<std::uint8_t> lost;  // may also hold an address from elsewhere
+};
+
+}  // namespace
+
+std::vector<Origins> traceOrigins(const Program& program, const std::function<Origins(const Slot&)>& ofConstant,
+                                  const std::function<Origins(Word offset)>& ofParameter) {
+  OriginTracer tracer(program);
+  for (SlotId slot = 0; slot < program.slots.size(); ++slot) {
+    if (program.slots[slot].kind == Slot::constant) tracer.origins[slot] = ofConstant(program.slots[slot]);
+  }
+  std::vector<std::pair<const Instruction*, Passage>> writers;
+  for (const Instruction& instruction : program.code) {
+    if (instruction.op != Op::loadParameter) {
+      if (instruction.resultCount > 0) writers.emplace_back(&instruction, passageOf(instruction));
+      continue;
+    }
+    for (Word i = 0; i < instruction.resultCount; ++i) {
+      const Origins found = instruction.mode.type.bits == 64 ? ofParameter(instruction.offset + i * sizeof(Word)) : 0;
+      tracer.origins[instruction.results[i]] |= found;
+      tracer.lost[instruction.results[i]] |= found == 0;
+    }
+  }
+  for (const auto step : {&OriginTracer::spread, &OriginTracer::doubt}) {
+    for (bool learnt = true; std::exchange(learnt, false);) {
+      for (const auto& [instruction, passage] : writers) learnt |= (tracer.*step)(*instruction, passage);
+    }
+  }
+  for (SlotId slot = 0; slot < program.slots.size(); ++slot) {
+    if (tracer.lost[slot]) tracer.origins[slot] = 0;
+  }
+  return std::move(tracer.origins);
+}
+
+void boundSharedAccesses(Program& program) {
+  if (program.sharedArrays.empty() || program.sharedArrays.size() > 64) return;
+  const std::vector<Origins> origins = traceOrigins(
+      program, [](const Slot& slot) { return slot.sharedArray < 0 ? 0 : Origins{1} << slot.sharedArray; },
+      [](Word) { return Origins{0}; });
+  for (Instruction& instruction : program.code) {
+    const Origins arrays = origins[instruction.base];
+    if (arrays == 0) continue;
+    instruction.sharedBounds = {program.sharedArrays[std::countr_zero(arrays)].bounds.first,
+                                program.sharedArrays[std::bit_width(arrays) - 1].bounds.end};
+  }
+}
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,19 @@
+#pragma once
+
+// Where addresses come from, as far as the code alone shows it.
+
+#include "app/ptx/program.h"
+
+namespace gridlens::ptx {
+
+// A bit for each array that an address may have been worked out from. 0 if it may point anywhere.
+using Origins = std::uint64_t;
+
+// By SlotId. `ofConstant` and `ofParameter`, which gets an offset, say where the addresses start.
+std::vector<Origins> traceOrigins(const Program& program, const std::function<Origins(const Slot&)>& ofConstant,
+                                  const std::function<Origins(Word offset)>& ofParameter);
+
+// Narrows the bounds of each access to those of the __shared__ arrays that its address comes from.
+void boundSharedAccesses(Program& program);
+
+}  // namespace gridlens::ptx
