@@ -28,14 +28,14 @@ TEST(Checks, RightKernelsGetNoFinding) {
 
 TEST(Checks, EachMistakeIsNamedWithItsLinesAndItsRemedy) {
   REQUIRE_NVCC();
-  struct Mistake {
+  struct Wanted {
     std::string kernel;
     FindingCode code;
     const char* says;
     Severity severity = Severity::fault;
   };
   using enum FindingCode;
-  const Mistake mistakes[]{
+  const Wanted mistakes[]{
       {"noBarrierAfterLoading", race, "Put __syncthreads() between lines 9 and 10"},
       {"noBarrierBeforeTheNextTile", race, "on the way back"},
       {"syncwarpAcrossWarps", race, "__syncthreads()"},
@@ -57,7 +57,7 @@ TEST(Checks, EachMistakeIsNamedWithItsLinesAndItsRemedy) {
       {"intoTheArrayBefore", outOfBounds, "second[-1]"},
       {"barrierInEachBranch", barrierDivergence, "different barriers"},
       {"returnBeforeBarrier", barrierDivergence, "thread (246, 0) of block (3, 0) has left", Severity::warning}};
-  for (const Mistake& mistake : mistakes) {
+  for (const Wanted& mistake : mistakes) {
     SCOPED_TRACE(mistake.kernel);
     const Trace trace = launchShaped("wrong.cu", mistake.kernel);
     const std::vector<Finding> findings = analyse(trace).findings;
