@@ -20,13 +20,15 @@ struct DeviceMarks {
   }
 };
 
+template <bool isVolume>
 __global__ void __launch_bounds__(kLargestBlock) countKernel(KernelArguments arguments) {
-  countThread(arguments, thisThread(arguments));
+  countThread(arguments, thisThread<isVolume>(arguments));
 }
 
+template <bool isVolume>
 __global__ void __launch_bounds__(kLargestBlock) recordKernel(KernelArguments arguments) {
   DeviceMarks marks{reinterpret_cast<unsigned*>(arguments.marks)};
-  const ThreadScope<> scope = thisThread(arguments);
+  const ThreadScope<> scope = thisThread<isVolume>(arguments);
   auto store = [next = recordsOf(arguments, scope.flatId())](const Record& record) mutable { *next++ = record; };
   recordThread(arguments, scope, marks, store);
 }
@@ -54,12 +56,14 @@ __global__ void tallyKernel(std::uint32_t threads, KernelArguments arguments, Ta
 }  // namespace
 
 cudaError_t launchCounting(Dim3 grid, Dim3 block, const KernelArguments& arguments) {
-  countKernel<<<native(grid), native(block), 0, cudaStreamPerThread>>>(arguments);
+  const auto kernel = arguments.depth > 1 ? countKernel<true> : countKernel<false>;
+  kernel<<<native(grid), native(block), 0, cudaStreamPerThread>>>(arguments);
   return cudaGetLastError();
 }
 
 cudaError_t launchRecording(Dim3 grid, Dim3 block, const KernelArguments& arguments) {
-  recordKernel<<<native(grid), native(block), 0, cudaStreamPerThread>>>(arguments);
+  const auto kernel = arguments.depth > 1 ? recordKernel<true> : recordKernel<false>;
+  kernel<<<native(grid), native(block), 0, cudaStreamPerThread>>>(arguments);
   return cudaGetLastError();
 }
 
@@ -70,7 +74,7 @@ cudaError_t launchTally(std::uint32_t threads, const KernelArguments& arguments,
 
 cudaError_t probeKernels() {
   cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(recordKernel));
+  return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(recordKernel<false>));
 }
 
 }  // namespace gridlens

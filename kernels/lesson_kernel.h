@@ -16,6 +16,7 @@ struct KernelArguments {
   int width;
   int height;
   int pitch;
+  int depth;
   int threshold;
   const std::uint8_t* input;
   std::uint8_t* output;
@@ -24,36 +25,42 @@ struct KernelArguments {
   std::uint32_t* firstRecord;  // for each thread, where its records start; null when each has exactly one
 };
 
-// One thread's control flow. It calls visit(x, y, index, writes) for each write, or once if it leaves without one.
+// One thread's control flow. It calls visit(x, row, index, writes) for each write, or once if it leaves without.
 // To look at a part of a long loop, start after `skipped` writes and have visit return false at the end.
 template <class Visit>
 GRIDLENS_HD void runThread(const KernelArguments& arguments, const ThreadScope<>& scope, int id, Visit& visit,
                            std::int64_t skipped = 0) {
-  int x = 0;
-  int y = 0;
-  scope.locate(arguments.coords, id, x, y);
+  const auto [x0, y0, z0] = scope.locate(arguments.coords, id);
   if (arguments.coords != Coords::stride) {
-    const int index = scope.indexOf(arguments.index, x, y);
-    visit(x, y, index, !scope.leaves(arguments.coords, arguments.guard, id, x, y, index));
+    const int index = scope.indexOf(arguments.index, x0, y0, z0);
+    visit(x0, rowOf(y0, z0, scope.height, scope.depth), index,
+          !scope.leaves(arguments.coords, arguments.guard, id, x0, y0, z0, index));
     return;
   }
-  if (x >= scope.width || y >= scope.height) {
-    visit(x, y, scope.indexOf(arguments.index, x, y), false);
+  if (x0 >= scope.width || y0 >= scope.height || z0 >= scope.depth) {
+    visit(x0, rowOf(y0, z0, scope.height, scope.depth), scope.indexOf(arguments.index, x0, y0, z0), false);
     return;
   }
   const Dim3 gridDim = scope.gridDim;
   const Dim3 blockDim = scope.blockDim;
   const auto strideX = static_cast<int>(GRIDLENS_STRIDE_X);
   const auto strideY = static_cast<int>(GRIDLENS_STRIDE_Y);
-  int column = x;
+  const int strideZ = scope.depth > 1 ? static_cast<int>(GRIDLENS_STRIDE_Z) : 1;
+  int x = x0;
+  int y = y0;
+  int z = z0;
   if (skipped > 0) {
     const int perRow = (scope.width - 1 - x) / strideX + 1;
-    column += static_cast<int>(skipped % perRow) * strideX;
-    y += static_cast<int>(skipped / perRow) * strideY;
+    const int rowsPerSlice = (scope.height - 1 - y) / strideY + 1;
+    x += static_cast<int>(skipped % perRow) * strideX;
+    y += static_cast<int>(skipped / perRow % rowsPerSlice) * strideY;
+    z += static_cast<int>(skipped / perRow / rowsPerSlice) * strideZ;
   }
-  for (int row = y; row < scope.height; row += strideY, column = x) {
-    for (; column < scope.width; column += strideX) {
-      if (!visit(column, row, scope.indexOf(arguments.index, column, row), true)) return;
+  for (; z < scope.depth; z += strideZ, y = y0) {
+    for (; y < scope.height; y += strideY, x = x0) {
+      for (; x < scope.width; x += strideX) {
+        if (!visit(x, z * scope.height + y, scope.indexOf(arguments.index, x, y, z), true)) return;
+      }
     }
   }
 }
@@ -77,10 +84,10 @@ struct CountRecords {
 
 GRIDLENS_HD Record recordOf(const KernelArguments& arguments, const ThreadScope<>& scope, int x, int y, int index,
                             bool writes) {
-  const bool inImage = x < arguments.width && y < arguments.height;
+  const bool inImage = x < arguments.width && y < scope.rows();
   const bool elsewhere = writes && (!inImage || index != y * arguments.pitch + x);
   ThreadState state = ThreadState::idle;
-  if (writes && index >= arguments.pitch * arguments.height) {
+  if (writes && index >= arguments.pitch * scope.rows()) {
     state = ThreadState::outOfBounds;
   } else if (writes) {
     const bool stray = elsewhere && (!inImage || index % arguments.pitch >= arguments.width);
@@ -100,11 +107,11 @@ struct RecordAndWrite {
 
   GRIDLENS_HD bool operator()(int x, int y, int index, bool writes) {
     const Record record = recordOf(arguments, scope, x, y, index, writes);
-    if (writes && index < arguments.pitch * arguments.height) {
+    if (writes && index < arguments.pitch * scope.rows()) {
       storeOutput(arguments.output[index], thresholded(arguments.input, index, arguments.threshold));
       marks.setWritten(index);
     }
-    if (x < arguments.width && y < arguments.height && (record.misplaced() || !writes)) {
+    if (x < arguments.width && y < scope.rows() && (record.misplaced() || !writes)) {
       marks.set(y * arguments.pitch + x, writes ? kOwnerWroteElsewhere : kOwnerLeft);
     }
     keep(record);

@@ -18,7 +18,7 @@ struct Record {
   std::uint32_t blockYZ;  // 16 bits each
   std::uint32_t packed;   // threadIdx in 10, 10 and 6 bits, the state in 2, then kMisplaced
   std::int32_t x;
-  std::int32_t y;
+  std::int32_t y;  // in a volume, the row: see rowOf
   std::int32_t index;
 
   GRIDLENS_HD static Record of(Dim3 block, Dim3 thread, int x, int y, int index, ThreadState state, bool misplaced) {

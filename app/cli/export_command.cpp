@@ -89,6 +89,10 @@ Command exportCommand() {
            {"dpi", "N", "The resolution of a PNG (300)"},
            {"transparent", "", "Leave the background out"},
            {"blank", "", "Leave the answers out, for an exam"},
+           {"hide", "LIST", "Parts to leave out: " + join(namesOf<FigurePart>(), ", ")},
+           {"show", "LIST", "Parts to keep that an exam figure leaves out"},
+           {"caption", "TEXT", "A caption of your own; \\n starts a new line"},
+           {"bilingual", "", "Write in English and Chinese"},
            {"colors", "BY", "Colour the view schedule by start (the default) or by sm"}}),
       runExport};
 }

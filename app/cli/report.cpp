@@ -7,6 +7,7 @@
 #include "app/cli/findings_report.h"
 #include "app/cli/kernel/report.h"
 #include "app/cli/output.h"
+#include "app/model/guess/notes.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -33,9 +34,10 @@ std::vector<Phrase> countLines(const Report& report) {
       "Threads: {0} launched, {1} valid ({2} misplaced), {3} idle, {4} stray, {5} out of bounds"_t(
           grouped(trace.threads), grouped(tally.valid.count), grouped(tally.misplaced.count), grouped(tally.idle.count),
           grouped(tally.stray.count), grouped(tally.outOfBounds.count)),
-      "Pixels:  {0} in all, {1} covered, {2} missed, {3} duplicate"_t(grouped(pixels.total), grouped(pixels.covered),
-                                                                      grouped(pixels.missed.count),
-                                                                      grouped(pixels.duplicate.count))};
+      (trace.hasPixels() ? "Pixels:  {0} in all, {1} covered, {2} missed, {3} duplicate"_t
+                         : "Buffer:  {0} {0|element|elements}, {1} covered, {2} missed, {3} duplicate"_t)(
+          grouped(pixels.total), grouped(pixels.covered), grouped(pixels.missed.count),
+          grouped(pixels.duplicate.count))};
   if (trace.refusal) return lines;
   lines.push_back(
       (trace.kernel ? "Warps:   {0} in all, {1} uniform, {2} divergent, {3} idle (by which lanes write global memory)"_t
@@ -58,6 +60,7 @@ Task<Report> makeReport(Scene scene, Launcher launch, std::stop_token stop) {
   report.warps = warps.warps;
   report.stores = warps.stores;
   report.loads = warps.loads;
+  for (const Finding& finding : report.analysis.findings) report.guesses.push_back(guessesBehind(trace, finding));
   // The search for a fix launches again, and should not need twice the memory.
   for (Buffer& buffer : trace.buffers) buffer.values = nullptr;
   trace.recording = nullptr;
@@ -80,9 +83,13 @@ std::string reportText(const Report& report, const Language& language) {
   };
   addLine(mismatchLine(report.trace, analysis));
   addLine(luckWarning(analysis));
+  addLine(guessedLaunchNote(report.trace));
   for (const Phrase& line : countLines(report)) addLine(line);
   for (const Phrase& line : report.trace.kernel ? kernelLines(report) : std::vector<Phrase>()) addLine(line);
-  text += findingsText(analysis.findings, language) + findingsText(analysis.hints, language);
+  std::vector<Finding> findings = analysis.findings;
+  for (std::size_t i = 0; i < report.guesses.size(); ++i) findings[i].why = findings[i].why.then(report.guesses[i]);
+  text += findingsText(findings, language) + findingsText(analysis.hints, language);
+  if (analysis.findings.empty()) addLine("\n" + "{0}."_t(cleanVerdict(report.trace, analysis)).in(language));
   if (analysis.findings.empty() || (report.trace.kernel && !report.fix)) return text;
   text += "\n";
   if (report.fix) {
@@ -123,11 +130,12 @@ std::string reportJson(const Report& report, const Language& language) {
       {"stores", nullptr},
       {"findings", findingsJson(report.analysis.findings, report.fix, language)}};
   if (const std::optional<Mismatch>& first = report.analysis.firstMismatch) {
-    json["first_mismatch"] = {{"x", first->at.x},
-                              {"y", first->at.y},
-                              {"expected", number(first->expected)},
-                              {"actual", number(first->actual)}};
+    const auto [x, y, z] = trace.shape().coordinatesOf(first->at);
+    json["first_mismatch"] = {
+        {"x", x}, {"y", y}, {"expected", number(first->expected)}, {"actual", number(first->actual)}};
+    if (trace.shape().depth > 1) json["first_mismatch"]["z"] = z;
   }
+  if (trace.shape().depth > 1) json["size"].push_back(trace.shape().depth);
   if (report.stores) json["stores"] = {{"requests", report.stores->requests}, {"sectors", report.stores->sectors}};
   json["hints"] = findingsJson(report.analysis.hints, {}, language);
   if (trace.kernel) addKernelJson(report, json);

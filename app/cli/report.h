@@ -14,6 +14,7 @@ struct Report {
   std::optional<RequestCounts> stores;
   std::optional<RequestCounts> loads;
   std::optional<Fix> fix;
+  std::vector<Phrase> guesses;  // behind each finding
 };
 
 Task<Report> makeReport(Scene scene, Launcher launch, std::stop_token stop = {});

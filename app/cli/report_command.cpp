@@ -10,7 +10,8 @@ namespace gridlens {
 namespace {
 
 ExitStatus runReport(Invocation& invocation) {
-  const Scene scene = invocation.scene();
+  Scene scene = invocation.scene();
+  scene.keepsImageWords = invocation.has("json");
   const LensReport lenses(invocation);
   Engines engines;
   if (invocation.has("sweep")) return reportSweep(invocation, scene, engines.launcher(invocation.stop));

@@ -11,18 +11,21 @@ namespace {
 
 constexpr std::size_t kBytesPerWrite = std::size_t{1} << 16;
 
-void appendRow(std::string& rows, Count id, const Record& record, const std::string& state) {
+void appendRow(std::string& rows, const BufferShape& shape, Count id, const Record& record, const std::string& state) {
+  const auto [x, y, z] = shape.coordinatesOf({record.x, record.y});
   const Dim3 block = record.block();
   const Dim3 thread = record.thread();
   char row[128];
   char* end = row;
-  for (const std::uint32_t number : {block.x, block.y, block.z, thread.x, thread.y, thread.z,
-                                     static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(record.x),
-                                     static_cast<std::uint32_t>(record.y), static_cast<std::uint32_t>(record.index)}) {
+  for (const std::uint32_t number :
+       {block.x, block.y, block.z, thread.x, thread.y, thread.z, static_cast<std::uint32_t>(id),
+        static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y), static_cast<std::uint32_t>(record.index)}) {
     end = std::to_chars(end, end + 10, number).ptr;
     *end++ = ',';
   }
-  rows.append(row, end - row).append(state).push_back('\n');
+  rows.append(row, end - row).append(state);
+  if (shape.depth > 1) rows += "," + std::to_string(z);
+  rows.push_back('\n');
 }
 
 ExitStatus runTrace(Invocation& invocation) {
@@ -36,12 +39,14 @@ ExitStatus runTrace(Invocation& invocation) {
     return ExitStatus::clean;
   }
 
-  std::string rows = "block_x,block_y,block_z,thread_x,thread_y,thread_z,thread_id,x,y,index,state\n";
+  std::string rows = "block_x,block_y,block_z,thread_x,thread_y,thread_z,thread_id,x,y,index,state";
+  const BufferShape shape = trace.shape();
+  rows += shape.depth > 1 ? ",z\n" : "\n";
   try {
     forEachThread(trace, 0, trace.threads, [&](Count id, std::span<const Record> records) {
       const std::string& state = nameOf(stateOf(records));
       for (const Record& record : records) {
-        appendRow(rows, id, record, state);
+        appendRow(rows, shape, id, record, state);
         if (rows.size() < kBytesPerWrite) continue;
         if (!print(rows)) throw Cancelled();
         rows.clear();

@@ -19,8 +19,9 @@ Phrase wayTo(Point wanted, const Trace& trace, const MapCell& clicked) {
         Count{trace.grid.x} * trace.block.x, Count{trace.grid.y} * trace.block.y, positionText(wanted));
   }
   const std::string working =
-      substituted(alongX ? xExpression(coords) : yExpression(coords), threadValues(trace, *clicked.record));
-  return "Its {0} is {1} = {2}, and you need {3}."_t(alongX ? "x" : "y", working, alongX ? clicked.at.x : clicked.at.y,
+      substituted(coordinateExpression(trace.scene, alongX ? 0 : 1), threadValues(trace, *clicked.record));
+  return "Its {0} is {1} = {2}, and you need {3}."_t(coordinateName(trace.scene, alongX ? 0 : 1), working,
+                                                     alongX ? clicked.at.x : clicked.at.y,
                                                      alongX ? wanted.x : wanted.y);
 }
 

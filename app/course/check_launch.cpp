@@ -22,7 +22,7 @@ bool differ(LessonControl control, const Scene& one, const Scene& other) {
 
 Phrase shortOfGoal(Goal goal, const Trace& trace, const Analysis& analysis) {
   const Scene& scene = trace.scene;
-  const std::string size = sizeText(scene.width, scene.height);
+  const std::string size = sizeText(scene.shape());
   if (goal == Goal::clean || goal == Goal::correct) {
     if (goal == Goal::clean ? analysis.findings.empty() : analysis.clean()) return {};
     return "{0}."_t(analysis.findings.front().what).then(analysis.findings.front().why);

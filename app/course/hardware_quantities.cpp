@@ -29,7 +29,7 @@ Phrase warpsHint(const Question& q, Count /*guess*/) {
 Phrase divergentHint(const Question& q, Count /*guess*/) {
   const Scene& scene = q.trace.scene;
   return "Count the warps that lie across an edge of the {0} image, with some threads inside and some outside."_t(
-      sizeText(scene.width, scene.height));
+      sizeText(scene.shape()));
 }
 
 Phrase warpSectorsHint(const Question& q, Count /*guess*/) {

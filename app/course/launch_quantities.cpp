@@ -7,7 +7,7 @@ namespace {
 using Value = Quantity::Value;
 
 std::string product(Dim3 size) { return replaceAll(sizeText(size), "x", " × "); }
-std::string imageSize(const Question& q) { return sizeText(q.trace.scene.width, q.trace.scene.height); }
+std::string imageSize(const Question& q) { return sizeText(q.trace.scene.shape()); }
 
 Phrase gridHint(const Scene& scene, Count guess, Count length, Count perBlock) {
   if (scene.gridRule == GridRule::byHand) return "Read it from dim3 grid(…); a dimension that is left out is 1."_t;
@@ -36,7 +36,7 @@ Phrase threadsHint(const Question& q, Count /*guess*/) {
 
 Phrase reachHint(const Question& q, Count /*guess*/) {
   if (q.trace.refusal) return q.trace.refusal->why;
-  return "The threads reach x = {0} and y = {1}, and the image is {2}."_t(q.trace.tally.maxX, q.trace.tally.maxY,
+  return "The threads reach x = {0} and y = {1}, and the image is {2}."_t(q.trace.tally.maxX, q.trace.reach().y,
                                                                           imageSize(q));
 }
 
@@ -106,7 +106,7 @@ std::vector<Quantity> launchQuantities() {
        [](const Question& q, Count) { return "Multiply the dimensions: {0}."_t(imageSize(q)); }, {"threads"}},
       {"elements", "bytes in a buffer"_t, kLaunch, [](const Question& q) -> Value { return q.trace.scene.elements(); },
        [](const Question& q, Count) {
-         return "Each of the {0} rows takes {1} bytes."_t(q.trace.scene.height, q.trace.scene.pitch());
+         return "Each of the {0} rows takes {1} bytes."_t(q.trace.scene.rows(), q.trace.scene.pitch());
        }, {"pixels"}},
       {"missed", "missed pixels"_t, kLaunch, [](const Question& q) -> Value { return q.analysis.coverage.missed.count; },
        causeHint<FindingCode::missed>, {}},

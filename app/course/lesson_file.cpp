@@ -136,7 +136,7 @@ class LessonReader {
     }
     if (isWithin(scene, place)) return place;
     throw error(value, "There is no such place in an image of {0} with a grid of {1} and blocks of {2}."_t(
-                           sizeText(scene.width, scene.height), sizeText(scene.grid()), sizeText(scene.block)));
+                           sizeText(scene.shape()), sizeText(scene.grid()), sizeText(scene.block)));
   }
 
   PredictTask predictTask(const toml::node& names, const toml::node* about, const Scene& scene) const {

@@ -29,12 +29,14 @@ std::vector<PossibleCause> everyFault(const Scene& right) {
     return faults.back().scene;
   };
   const auto guard = [&](Guard value, Phrase name) {
-    const std::string line = "if (" + guardExpression(value, Coords::xy) + ")";
+    const std::string line = "if (" + guardExpression({.guard = value}) + ")";
     add(std::move(name), value == Guard::none ? "// no guard" : line).guard = value;
   };
-  const auto index = [&](Index value, Phrase name) { add(std::move(name), indexExpression(value)).index = value; };
+  const auto index = [&](Index value, Phrase name) {
+    add(std::move(name), indexExpression({.index = value})).index = value;
+  };
   const auto coords = [&](Coords value, Phrase name) {
-    add(std::move(name), "x = " + xExpression(value)).coords = value;
+    add(std::move(name), "x = " + coordinateExpression({.coords = value}, 0)).coords = value;
   };
   add("The grid is rounded down"_t, "blocksX = width / block.x").setGrid(GridRule::floor);
   guard(Guard::onlyX, "The guard checks only x"_t);

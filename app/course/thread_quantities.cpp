@@ -20,15 +20,15 @@ Phrase coordinateHint(const Question& q, Count guess) {
   const Coords coords = q.trace.scene.coords;
   const bool forgotBlocks = coords == Coords::xy && guess == record.thread().*axis;
   return (forgotBlocks ? "That is its place inside its block; add the threads of the blocks before it."_t : Phrase())
-      .then(workOut(q, axis == &Dim3::x ? xExpression(coords) : yExpression(coords)));
+      .then(workOut(q, coordinateExpression(q.trace.scene, axis == &Dim3::x ? 0 : 1)));
 }
 
 Phrase indexHint(const Question& q, Count guess) {
   const Scene& scene = q.trace.scene;
   const Phrase lands = guess < scene.elements() && scene.contains(scene.pixelOf(guess))
-                           ? "Index {0} is pixel {1}."_t(guess, positionText(scene.pixelOf(guess)))
+                           ? "Index {0} is pixel {1}."_t(guess, positionText(scene.shape(), scene.pixelOf(guess)))
                            : Phrase();
-  return lands.then(workOut(q, indexExpression(scene.index)));
+  return lands.then(workOut(q, indexExpression(scene)));
 }
 
 Phrase idHint(const Question& q, Count /*guess*/) {
@@ -44,11 +44,11 @@ Value writesOfThread(const Question& q) {
 
 Phrase writesHint(const Question& q, Count /*guess*/) {
   const Scene& scene = q.trace.scene;
-  if (scene.coords != Coords::stride) return workOut(q, guardExpression(scene.guard, scene.coords));
+  if (scene.coords != Coords::stride) return workOut(q, guardExpression(scene));
   const Values values = valuesOf(q);
   return "It starts at {0} and moves {1} along x and {2} along y, while it is inside the {3} image."_t(
       positionText(Point{values.at("x0"), values.at("y0")}), Count{q.trace.grid.x} * scene.block.x,
-      Count{q.trace.grid.y} * scene.block.y, sizeText(scene.width, scene.height));
+      Count{q.trace.grid.y} * scene.block.y, sizeText(scene.shape()));
 }
 
 Value outputAtPixel(const Question& q) {

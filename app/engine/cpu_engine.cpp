@@ -13,7 +13,8 @@ constexpr Count kThreadsPerPiece = 1 << 16;
 // Does for the blocks [begin, end) what a GPU's scheduler does: calls `body` once for each thread.
 template <class Body>
 GRIDLENS_HD void runBlocks(const Trace& trace, const KernelArguments& arguments, Count begin, Count end, Body body) {
-  ThreadScope<> scope{trace.grid, trace.block, {}, {}, arguments.width, arguments.height, arguments.pitch};
+  ThreadScope<> scope{trace.grid,      trace.block,    {}, {}, arguments.width, arguments.height,
+                      arguments.pitch, arguments.depth};
   for (Count block = begin; block < end; ++block) {
     scope.blockIdx = unflatten(block, scope.gridDim);
     Dim3& thread = scope.threadIdx;
@@ -25,12 +26,13 @@ GRIDLENS_HD void runBlocks(const Trace& trace, const KernelArguments& arguments,
   }
 }
 
-template <Coords coords>
+template <Coords coords, bool isVolume>
 Tally recordBlocks(const Trace& trace, const KernelArguments& shared, Count begin, Count end) {
   // Byte stores may alias anything in memory, so the compiler keeps only a local copy in registers.
   KernelArguments arguments = shared;
   // As a constant, this takes the other choices' code out of the loop.
   arguments.coords = coords;
+  if (!isVolume) arguments.depth = 1;
   HostMarks::Batch batch;
   HostMarks marks(arguments.marks, batch);
   Tally tally;
@@ -43,7 +45,7 @@ Tally recordBlocks(const Trace& trace, const KernelArguments& shared, Count begi
   return tally;
 }
 
-#define GRIDLENS_RECORDER(name, ...) recordBlocks<Coords::name>,
+#define GRIDLENS_RECORDER(name, ...) std::array{recordBlocks<Coords::name, false>, recordBlocks<Coords::name, true>},
 constexpr std::array kRecorders{GRIDLENS_COORDS(GRIDLENS_RECORDER)};
 #undef GRIDLENS_RECORDER
 
@@ -65,7 +67,8 @@ class ReplayedRecords final : public LessonRecording {
                         unflatten(id % perBlock, trace.block),
                         arguments.width,
                         arguments.height,
-                        arguments.pitch};
+                        arguments.pitch,
+                        arguments.depth};
     for (Record *next = scratch.data(), *end = next + count; next != end; ++id) {
       auto keep = [&](int x, int y, int index, bool writes) {
         *next++ = recordOf(arguments, scope, x, y, index, writes);
@@ -114,7 +117,8 @@ class CpuEngine final : public Engine {
 
     std::mutex mutex;
     const auto recordPiece = [&](Count begin, Count end) {
-      const Tally tally = kRecorders.at(static_cast<int>(arguments.coords))(trace, arguments, begin, end);
+      const auto recorder = kRecorders.at(static_cast<int>(arguments.coords)).at(arguments.depth > 1 ? 1 : 0);
+      const Tally tally = recorder(trace, arguments, begin, end);
       const std::scoped_lock lock(mutex);
       trace.tally.merge(tally);
     };

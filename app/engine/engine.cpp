@@ -17,13 +17,14 @@ KernelArguments argumentsOf(const Scene& scene) {
   arguments.width = static_cast<int>(scene.width);
   arguments.height = static_cast<int>(scene.height);
   arguments.pitch = static_cast<int>(scene.pitch());
+  arguments.depth = static_cast<int>(scene.depth);
   arguments.threshold = scene.threshold;
   return arguments;
 }
 
 Trace Engine::launch(const Scene& scene, const std::stop_token& stop) const {
   validate(scene);
-  const BufferShape shape{scene.width, scene.height, 1, scene.pitch()};
+  const BufferShape shape = scene.shape();
   Trace trace{scene, provenance_, refusalOf(scene), scene.grid(), scene.block, scene.sharedBytes.value_or(0)};
   trace.buffers = {{"input", {}, shape, Contents::pixels}, {"output", {}, shape}};
   trace.output = trace.shown.buffer = kOutputBuffer;

@@ -16,6 +16,7 @@ constexpr std::array<Dim3, 11> kShapes{
 
 void requireGpuEngine(const Scene& scene) {
   if (scene.kernel.chosen()) throw BadInput("Only the lesson kernel can be scheduled and timed."_t);
+  if (scene.depth > 1) throw BadInput("A volume cannot be scheduled or timed."_t);
   validate(scene);
   requireBuffersFit(scene);
   if (scene.engine == EngineChoice::cpu) throw EngineFailure("The CPU engine was chosen."_t);

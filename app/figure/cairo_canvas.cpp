@@ -120,6 +120,16 @@ void CairoCanvas::text(Vec2 at, std::string_view words, const TextStyle& style) 
                 at.y + kBaselineBelowMiddle * style.size);
   for (const Run& run : runsOf(words, style.font)) {
     useTypeface(cairo(), *run.typeface, style.size);
+    // The Chinese font has one weight, so its outline makes it bold.
+    const bool bold = style.font == Font::bold || style.font == Font::codeBold;
+    if (bold && run.typeface->has(U'网')) {
+      Vec2 start;
+      cairo_get_current_point(cairo(), &start.x, &start.y);
+      cairo_text_path(cairo(), run.text.c_str());
+      cairo_set_line_width(cairo(), style.size * 0.04);
+      cairo_stroke(cairo());
+      cairo_move_to(cairo(), start.x, start.y);
+    }
     cairo_show_text(cairo(), run.text.c_str());
   }
   cairo_new_path(cairo());

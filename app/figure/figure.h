@@ -1,10 +1,16 @@
 #pragma once
 
+#include <map>
+
 #include "app/io/scene_options.h"
 #include "app/view/camera.h"
 #include "app/view/lenses/lens_data.h"
 
 namespace gridlens {
+
+// What an author can leave out. The last four make up the caption.
+enum class FigurePart : std::uint8_t { titles, legend, notes, verdict, launch, grid, engine };
+GRIDLENS_NAMES(FigurePart, "titles", "legend", "notes", "verdict", "launch", "grid", "engine")
 
 struct FigureOptions {
   std::vector<std::string> views{"coverage", "output"};
@@ -16,6 +22,14 @@ struct FigureOptions {
   int dpi = 300;                // of a PNG
   bool transparent = false;
   bool blank = false;
+  bool bilingual = false;
+  std::string caption;                // the author's own
+  std::map<FigurePart, bool> chosen;  // whether to show a part, where the author has said so
+
+  // A blank map without the real one beside it is a question too.
+  bool isQuestion() const;
+  // Left alone, a question has no verdict, no engine, and no grid that the student can work out.
+  bool shows(FigurePart part, const Scene& scene) const;
 };
 
 // Sets one option from its flag: {"width", "8cm"}. Throws BadInput that names the flag.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/base/encoding.h"
 #include "app/base/error.h"
 #include "app/base/text.h"
 #include "app/figure/figure_views.h"
@@ -54,7 +55,29 @@ int parseDpi(const std::string& typed) {
   return static_cast<int>(dpi);
 }
 
+void choose(FigureOptions& options, const std::string& typed, bool shown) {
+  const std::string text = narrowed(typed);
+  for (const std::string_view word : split(text, ',')) options.chosen[parseChoice<FigurePart>(word)] = shown;
+}
+
+std::string parseCaption(const std::string& typed) {
+  constexpr std::size_t kLongest = 2000;
+  if (typed.size() > kLongest) throw BadInput("A caption holds up to {0} bytes."_t(grouped(kLongest)));
+  return replaceAll(replaceAll(replaceAll(decodeText(typed), "\r", ""), "\t", " "), "\\n", "\n");
+}
+
 }  // namespace
+
+bool FigureOptions::isQuestion() const {
+  return blank || (std::ranges::count(views, "blank") > 0 && std::ranges::count(views, "coverage") == 0);
+}
+
+bool FigureOptions::shows(FigurePart part, const Scene& scene) const {
+  if (const auto choice = chosen.find(part); choice != chosen.end()) return choice->second;
+  if (!isQuestion()) return true;
+  return part != FigurePart::verdict && part != FigurePart::engine &&
+         (part != FigurePart::grid || scene.gridRule == GridRule::byHand);
+}
 
 void applyFigureOption(FigureOptions& options, const Option& flag) {
   const auto& [key, value] = flag;
@@ -68,6 +91,9 @@ void applyFigureOption(FigureOptions& options, const Option& flag) {
     if (key == "dpi") options.dpi = parseDpi(value);
     if (key == "transparent") options.transparent = true;
     if (key == "blank") options.blank = true;
+    if (key == "bilingual") options.bilingual = true;
+    if (key == "caption") options.caption = parseCaption(value);
+    if (key == "hide" || key == "show") choose(options, value, key == "show");
   } catch (const BadInput& failure) {
     throw BadInput("{0}: {1}"_t("--" + key, failure.message()));
   }

@@ -9,13 +9,19 @@ namespace {
 // In ems.
 constexpr double kNaturalCell = 2.9;
 constexpr Vec2 kLargestPlot{32, 26};
+constexpr Vec2 kLargestFoldedPlot{50, 34};
 constexpr double kThinnestPlot = 2;
 constexpr double kLeastStripCell = 1.75;
-constexpr Count kMostStripLines = 8;
+constexpr Count kMostStripLines = 16;
 
-Rect cellsShown(Vec2 extent, const std::optional<CellRange>& region) {
+Rect cellsShown(const Plot& plot, const DrawContext& context, std::optional<CellRange> region) {
+  const Vec2 extent = plot.extent(context);
   const Rect all = Rect::at({}, extent);
   if (!region) return all;
+  // A stretch of a wrapped array shows as the rows that hold it.
+  if (const auto length = static_cast<Count>(extent.x);
+      context.maps().layout.wraps() && region->y1 == 1 && region->x1 > length)
+    region = {0, region->x0 / length, length, ceilDivide(region->x1, length)};
   const Rect part =
       all.intersection(Rect::at({region->x0, region->y0}, {region->x1 - region->x0, region->y1 - region->y0}));
   if (!part.empty()) return part;
@@ -41,7 +47,7 @@ void addWrapped(CodeSheet& sheet, CodeRow row, std::size_t columns) {
     auto end = std::find_if(word, spans.end(), [](const CodeSpan& span) { return span.text == " "; });
     if (end != spans.end()) ++end;
     const std::size_t length = plainText({word, end}).size();
-    if (used + length > columns && used > 8) {
+    if (used + length > columns && used > 8 && word->text != "{") {
       sheet.push_back(row);
       row.code = {{std::string(used = 6, ' '), {}}};
       row.leavesHere = false;
@@ -69,14 +75,25 @@ CodeSheet reflowed(const DrawContext& context, const CodeSheet& sheet, std::size
 
 }  // namespace
 
-FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const std::optional<CellRange>& region) {
-  const Rect cells = cellsShown(plot.extent(context), region);
-  const double natural = context.em * std::min({kNaturalCell, kLargestPlot.x / cells.w, kLargestPlot.y / cells.h});
+FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const std::optional<CellRange>& region,
+                            const LaunchResult* beside) {
+  const Rect cells = cellsShown(plot, context, region);
+  const DrawContext other = contextFor(beside ? *beside : context.result, context);
+  const Vec2 others = region ? cells.size() : plot.extent(other);
+  const Vec2 scaled{std::max(cells.w, others.x), std::max(cells.h, others.y)};
+  const bool isFolded = &plot == &launchPlot() ? context.trace().block.z > 1 : context.shape().depth > 1;
+  const Vec2 largest =
+      (isFolded || (context.maps().layout.wraps() && scaled.x > 40) ? kLargestFoldedPlot : kLargestPlot) / scaled;
+  const double natural = context.em * std::min({kNaturalCell, largest.x, largest.y});
   const auto layOut = [=, &plot](Canvas& /*canvas*/, double width, double zoom) {
     const double em = context.em;
     // Rulers are spelled out only where the cells have their full size.
-    const Insets margins = plot.margins(context, {zoom < 1 ? 0 : width, natural * cells.h + em * 3});
-    const double side = std::min(natural * zoom, (width - margins.left - margins.right) / cells.w);
+    const Vec2 room{zoom < 1 ? 0 : width, natural * scaled.y + em * 2.5};
+    Insets margins = plot.margins(context, room);
+    const Insets needed = plot.margins(other, room);
+    margins.left = std::max(margins.left, needed.left);
+    margins.top = std::max(margins.top, needed.top);
+    const double side = std::min(natural * zoom, (width - margins.left - margins.right) / scaled.x);
     const auto stretched = [&](double count) { return std::max(side, em * kThinnestPlot / count); };
     const bool thin = side * std::min(cells.w, cells.h) < em * kThinnestPlot / 2;
     const Vec2 cell = thin ? Vec2(stretched(cells.w), stretched(cells.h)) : Vec2(side, side);
@@ -86,7 +103,7 @@ FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const 
     body.note = plot.noteAt(printed, cell);
     return body;
   };
-  return {plot.title(), {}, plot.legend(context), false, layOut};
+  return {plot.title(), {}, plot.legend(context), isFolded && !region, layOut};
 }
 
 // A short buffer wraps, whole rows at a time if it can, so that its indices stay readable.

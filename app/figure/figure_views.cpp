@@ -41,18 +41,22 @@ Panels comparePanels(const Figure& figure, const DrawContext& context) {
         "There is nothing to compare with: this scene has no fix. Name another scene with --against, or pin one in the window."_t);
   }
   const auto side = [&](const DrawContext& own, const LaunchResult& other) {
-    FigurePanel panel = plotFigurePanel(coveragePlot(), own, figure.options.region);
-    if (const Phrase changed = differences(own.trace(), other.trace); !changed.empty()) panel.title = changed;
-    panel.note = own.concealed ? Phrase() : shortVerdict(own.result);
+    FigurePanel panel = plotFigurePanel(coveragePlot(), own, figure.options.region, &other);
+    if (const Phrase changed = differences(own.trace(), other.trace, own.hidesGrid); !changed.empty())
+      panel.title = changed;
+    panel.judged = &own.result;
     return panel;
   };
-  DrawContext second{*figure.other, context.palette, context.language, context.em, context.labels};
-  second.concealed = context.concealed;
-  second.onPaper = true;
+  const DrawContext second = contextFor(*figure.other, context);
   return {side(context, *figure.other), side(second, context.result)};
 }
 
 }  // namespace
+
+DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
+  return {other,   first.palette,   first.language, first.em,        first.labels,        {},
+          nullptr, first.concealed, first.onPaper,  first.hidesGrid, first.secondLanguage};
+}
 
 const std::vector<FigureView>& figureViews() {
   static const std::vector<FigureView> table{
@@ -60,7 +64,7 @@ const std::vector<FigureView>& figureViews() {
       inPixelSpace("input", inputPlot()),
       inPixelSpace("output", outputPlot()),
       {"memory", memoryPlot().title(),
-       [](const Figure&, const DrawContext& context) { return Panels{stripFigurePanel(memoryPlot(), context)}; }},
+       [](const Figure&, const DrawContext& context) { return Panels{stripFigurePanel(memoryLine(), context)}; }},
       {"launch", launchPlot().title(), launchPanels},
       {"code", "Kernel"_t, codePanels},
       {"host", "Host"_t,

@@ -21,6 +21,7 @@ struct FigurePanel {
   bool takesWholeRow = false;
   // The body, at most `width` wide, and at most `zoom` times its natural size.
   std::function<PanelBody(Canvas&, double width, double zoom)> layOut;
+  const LaunchResult* judged = nullptr;  // if set, its verdict stands below the title, and not in the caption
 };
 
 struct FigureView {
@@ -35,8 +36,12 @@ const std::vector<FigureView>& figureViews();
 
 FigureView lensView(Lens lens);
 
-// `region` is for plots in pixel space.
-FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const std::optional<CellRange>& region);
+// The same look for the second scene.
+DrawContext contextFor(const LaunchResult& other, const DrawContext& first);
+
+// `region` is for plots in pixel space. The panel has the scale of the same plot of `beside`.
+FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const std::optional<CellRange>& region,
+                            const LaunchResult* beside = nullptr);
 FigurePanel stripFigurePanel(const Plot& plot, const DrawContext& context);
 FigurePanel sheetFigurePanel(const Phrase& title, const DrawContext& context, const CodeSheet& sheet);
 

@@ -70,11 +70,9 @@ Panels lensPanels(Lens lens, const Figure& figure, const DrawContext& context) {
   const Count thread = context.thread() ? context.thread()->id : 0;
   const auto held = gather(lens, figure, context, thread);
   if (figure.other && isModel(lens)) {
-    DrawContext second{*figure.other, context.palette, context.language, context.em, context.labels};
-    second.concealed = context.concealed;
-    second.onPaper = true;
+    const DrawContext second = contextFor(*figure.other, context);
     const auto side = [&](const DrawContext& own, const DrawContext& other, const std::shared_ptr<const Held>& data) {
-      const Phrase changed = differences(own.trace(), other.trace());
+      const Phrase changed = differences(own.trace(), other.trace(), own.hidesGrid);
       return pagePanel(lens, own, data, changed.empty() ? titleOf(lens) : changed);
     };
     return {side(context, second, held), side(second, context, gather(lens, figure, second, thread))};

@@ -14,7 +14,7 @@ constexpr double kEdge = 0.3;
 constexpr double kGap = 1.6;
 constexpr double kLeastPanel = 11;
 constexpr double kNaturalPage = 74;
-constexpr double kLeastWholeRow = 52;
+constexpr double kLeastWholeRow = 56;
 // Panels stand side by side down to this share of their natural size, where their labels are still readable.
 constexpr double kLeastZoom = 0.6;
 constexpr double kMostZoom = 1.3;
@@ -27,8 +27,8 @@ double bodyTextSize(const FigureOptions& options) { return options.width ? std::
 // Fills a Page from the top down.
 class PageSetter {
  public:
-  PageSetter(Page& page, Canvas& measure, const DrawContext& context)
-      : page_(page), measure_(measure), context_(context), em_(context.em), y_(kEdge * em_) {}
+  PageSetter(Page& page, Canvas& measure, const DrawContext& context, const FigureOptions& options)
+      : page_(page), options_(options), measure_(measure), context_(context), em_(context.em), y_(kEdge * em_) {}
 
   void set(const std::vector<FigurePanel>& panels, std::optional<double> pageWidth) {
     width_ = pageWidth.value_or(kNaturalPage * em_) - 2 * kEdge * em_;
@@ -44,18 +44,28 @@ class PageSetter {
     }
     if (!pageWidth) shrinkToContent(rows);
     for (const Row& row : rows) setRow(row, zoomOf(row, mostZoom));
-    setCaption();
+    const auto other = std::ranges::find_if(
+        panels, [&](const FigurePanel& panel) { return panel.judged && panel.judged != &context_.result; });
+    setCaption(other == panels.end() ? nullptr : other->judged);
     page_.size_ = {width_ + 2 * kEdge * em_, y_ + kEdge * em_};
   }
 
  private:
   using Row = std::vector<const FigurePanel*>;
 
-  double columnOf(const PanelBody& body) const { return std::min(width_, std::max(body.size.x, kLeastPanel * em_)); }
+  bool shows(FigurePart part) const { return options_.shows(part, context_.scene()); }
+  std::vector<LegendEntry> legendOf(const FigurePanel& panel) const {
+    return shows(FigurePart::legend) ? panel.legend : std::vector<LegendEntry>();
+  }
+
+  double columnOf(const FigurePanel& panel, const PanelBody& body) const {
+    return std::min(width_,
+                    std::max({body.size.x, kLeastPanel * em_, legendSize(measure_, context_, legendOf(panel), 0).x}));
+  }
 
   double widthOf(const Row& row, double zoom) const {
     double total = -kGap * em_;
-    for (const FigurePanel* panel : row) total += columnOf(panel->layOut(measure_, width_, zoom)) + kGap * em_;
+    for (const FigurePanel* panel : row) total += columnOf(*panel, panel->layOut(measure_, width_, zoom)) + kGap * em_;
     return total;
   }
 
@@ -79,12 +89,18 @@ class PageSetter {
 
   // Returns the text's height.
   double addText(Rect area, const Phrase& phrase, const TextStyle& style) {
-    const std::string text = context_.say(phrase);
+    std::string text = context_.say(phrase);
+    if (measure_.widthOf(text, style) > area.w) text = context_.say(phrase, "\n");
     page_.parts_.emplace_back([=](Canvas& canvas) {
       Rect rest = area;
       drawParagraph(canvas, rest, text, style);
     });
     return paragraphHeight(measure_, text, style, area.w);
+  }
+
+  double addVerdict(Rect area, const LaunchResult& result) {
+    if (!shows(FigurePart::verdict)) return 0;
+    return addText(area, shortVerdict(result), {Font::bold, em_ * 0.88, toneOf(context_.palette, result.analysis)});
   }
 
   void setRow(const Row& row, double zoom) {
@@ -96,35 +112,42 @@ class PageSetter {
     double cellsTop = y_;
     for (const FigurePanel* panel : row) {
       bodies.push_back(panel->layOut(measure_, width_, zoom));
-      columns.push_back(rest.cutLeft(columnOf(bodies.back()) + spare, kGap * em_));
-      const double title = addText(columns.back(), panel->title, {Font::bold, em_, palette.text});
-      cellsTop = std::max(cellsTop, y_ + title + em_ * 0.15 + bodies.back().headroom);
+      columns.push_back(rest.cutLeft(columnOf(*panel, bodies.back()) + spare, kGap * em_));
+      Rect head = columns.back();
+      if (shows(FigurePart::titles)) head.cutTop(addText(head, panel->title, {Font::bold, em_, palette.text}));
+      if (panel->judged) head.cutTop(addVerdict(head, *panel->judged));
+      cellsTop = std::max(cellsTop, head.y + em_ * 0.15 + bodies.back().headroom);
     }
     for (std::size_t i = 0; i < row.size(); ++i) {
       const Vec2 corner{columns[i].x, cellsTop - bodies[i].headroom};
       Rect below{corner.x, corner.y + bodies[i].size.y + em_ * 0.25, columns[i].w, 1e6};
-      const Rect legend = below.cutTop(legendSize(measure_, context_, row[i]->legend, below.w).y);
+      const Rect legend = below.cutTop(legendSize(measure_, context_, legendOf(*row[i]), below.w).y);
       page_.parts_.emplace_back(
-          [corner, legend, context = context_, body = bodies[i], entries = row[i]->legend](Canvas& canvas) {
+          [corner, legend, context = context_, body = bodies[i], entries = legendOf(*row[i])](Canvas& canvas) {
             body.draw(canvas, corner);
             drawLegend(canvas, context, entries, legend);
           });
-      const Phrase& note = row[i]->note.empty() ? bodies[i].note : row[i]->note;
+      const Phrase note = !shows(FigurePart::notes) ? Phrase() : row[i]->note.empty() ? bodies[i].note : row[i]->note;
       y_ = std::max(y_, below.y + addText(below, note, {Font::text, em_ * 0.85, palette.muted}) + em_ * 0.7);
     }
   }
 
-  void setCaption() {
-    const LaunchResult& result = context_.result;
-    const auto add = [&](const Phrase& text, Font font, Color color) {
-      y_ += addText({kEdge * em_, y_, width_, 1e6}, text, {font, em_ * 0.88, color});
-    };
-    if (!context_.concealed) add(shortVerdict(result), Font::bold, toneOf(context_.palette, result.analysis));
-    add("{0} · {1}"_t(launchCaption(result.trace), engineName(result.trace.provenance)), Font::text,
-        context_.palette.muted);
+  // Beside another launch, each panel has its own verdict and says what differs.
+  void setCaption(const LaunchResult* other) {
+    const Trace& trace = context_.trace();
+    const auto rest = [&] { return Rect{kEdge * em_, y_, width_, 1e6}; };
+    y_ += addText(rest(), options_.caption, {Font::text, em_, context_.palette.text});
+    if (!other) y_ += addVerdict(rest(), context_.result);
+    Phrase facts;
+    if (shows(FigurePart::launch))
+      facts = other ? sharedCaption(trace, other->trace, context_.hidesGrid) : launchCaption(trace, context_.hidesGrid);
+    if (shows(FigurePart::engine))
+      facts = facts.empty() ? engineName(trace.provenance) : "{0} · {1}"_t(facts, engineName(trace.provenance));
+    y_ += addText(rest(), facts, {Font::text, em_ * 0.88, context_.palette.muted});
   }
 
   Page& page_;
+  const FigureOptions& options_;
   Canvas& measure_;
   const DrawContext& context_;
   double em_;
@@ -134,13 +157,15 @@ class PageSetter {
 
 Page::Page(const Figure& figure, Canvas& measure) {
   const FigureOptions& options = figure.options;
-  if (figure.language.code == "zh" && !canDrawChinese())
+  if ((figure.language.code == "zh" || options.bilingual) && !canDrawChinese())
     throw BadInput("This build has no Chinese font, and none is installed."_t);
   if (options.views.empty()) throw BadInput("Choose at least one view."_t);
   if (!options.selection.empty()) focus_ = resolve(figure.result, parseTarget(options.selection, figure.result));
   DrawContext context{figure.result, paletteOf(options.theme), figure.language, bodyTextSize(options), options.labels};
   context.focus = focus_ ? &*focus_ : nullptr;
-  context.concealed = options.blank;
+  context.concealed = options.isQuestion();
+  context.hidesGrid = !options.shows(FigurePart::grid, figure.result.scene());
+  if (options.bilingual) context.secondLanguage = Language::find(figure.language.code == "zh" ? "en" : "zh");
   context.onPaper = true;
   background_ = options.transparent ? Color() : context.palette.card;
 
@@ -154,7 +179,7 @@ Page::Page(const Figure& figure, Canvas& measure) {
     if (view == figureViews().end()) throw std::logic_error("no view " + name);
     for (FigurePanel& panel : view->panels(figure, context)) panels.push_back(std::move(panel));
   }
-  PageSetter(*this, measure, context).set(panels, options.width);
+  PageSetter(*this, measure, context, options).set(panels, options.width);
 }
 
 void Page::draw(Canvas& canvas) const {

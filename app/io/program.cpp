@@ -1,5 +1,7 @@
 #include "app/io/program.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <map>
@@ -39,16 +41,11 @@ void check(cudaError_t status, const char* call) {
 
 {kernel}
 {pixelTable}int main() {
-  const int width = {width};
-  const int height = {height};
-{pitchLine}  const int threshold = {threshold};
-  const size_t bytes = size_t({rowLength}) * height;
+{sizes}  const int threshold = {threshold};
+  const size_t bytes = {bytes};
 
   std::vector<uint8_t> image(bytes, 0);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) image[y * {rowLength} + x] = {pixel};
-  }
-
+{fill}
   uint8_t* input = nullptr;
   uint8_t* output = nullptr;
   CHECK(cudaMalloc(&input, bytes));
@@ -64,21 +61,34 @@ void check(cudaError_t status, const char* call) {
   CHECK(cudaFree(input));
   CHECK(cudaFree(output));
 
-  std::printf("%dx%d, grid={gridFormat}, result=", width, height, {gridAxes});
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
-      const int expected = image[y * {rowLength} + x] >= threshold ? 255 : 0;
-      const int actual = result[y * {rowLength} + x];
-      if (actual == expected) continue;
-      std::printf("FAIL\nMismatch at (x=%d, y=%d): CPU=%d, GPU=%d\n", x, y, expected, actual);
-      if (launched != cudaSuccess) std::printf("The launch failed: %s\n", cudaGetErrorString(launched));
-      return 1;
-    }
-  }
-  std::printf("PASS\n");
+  std::printf("{size}, grid={gridFormat}, result=", {gridAxes});
+{check}  std::printf("PASS\n");
   return 0;
 }
 )cuda";
+
+constexpr std::string_view kCheck = R"cuda(const int expected = image[{at}] >= threshold ? 255 : 0;
+const int actual = result[{at}];
+if (actual == expected) continue;
+std::printf("FAIL\nMismatch at ({placeFormat}): CPU=%d, GPU=%d\n", {place}, expected, actual);
+if (launched != cudaSuccess) std::printf("The launch failed: %s\n", cudaGetErrorString(launched));
+return 1;)cuda";
+
+std::string forEachPixel(const Scene& scene, std::string code) {
+  for (int axis = 0; axis < axisCount(scene); ++axis) {
+    code = fmt::format("for (int {0} = 0; {0} < {1}; ++{0}) {{\n  {2}\n}}", coordinateName(scene, axis),
+                       lengthName(scene, axis), replaceAll(code, "\n", "\n  "));
+  }
+  return "  " + replaceAll(code, "\n", "\n  ") + "\n";
+}
+
+// The place of a pixel in a buffer that has no padding, or has it.
+std::string rightIndex(Scene scene, bool pitched) {
+  if (scene.isArray()) return "i";
+  scene.index = pitched ? Index::pitched : Index::rowMajor;
+  scene.chosenPitch = scene.pitch();
+  return indexExpression(scene);
+}
 
 // A file's name goes into a comment and a shell command, so only a plain one is used.
 std::string programName(const std::string& file) {
@@ -124,33 +134,32 @@ std::string listOf(const std::vector<Count>& numbers, Count perLine) {
 
 struct InputCode {
   std::string table;
-  std::string pixel;  // in terms of x and y
+  std::string pixel;  // in terms of the coordinates
 };
 
 // Only one pixel's side of the threshold can show in the verdict, so a large picture is left out. The formula stands
 // in for it, with the first mismatch's own value.
-InputCode standIn(const Trace& trace, const Analysis& analysis, const std::string& formula) {
-  const std::string note = "// The scene's picture is too large to list, so a formula stands in for it.\n";
-  const std::optional<Mismatch>& mismatch = analysis.firstMismatch;
-  const std::string head = note + "uint8_t pixelAt(int x, int y, int width) {\n";
-  std::string kept;
-  if (mismatch) {
-    kept = "  if (x == " + std::to_string(mismatch->at.x) + " && y == " + std::to_string(mismatch->at.y) + ") return " +
-           std::to_string(trace.buffers[kInputBuffer].values.get()[trace.scene.elementAt(mismatch->at)]) +
-           ";  // as in the picture, since the verdict names it\n";
+InputCode standIn(const Trace& trace, const Analysis& analysis, const std::string& place) {
+  std::string code =
+      "// The scene's picture is too large to list, so a formula stands in for it.\nuint8_t pixelAt(size_t place) {\n";
+  if (const std::optional<Mismatch>& mismatch = analysis.firstMismatch) {
+    code += fmt::format("  if (place == {}) return {};  // as in the picture, since the verdict names it\n",
+                        mismatch->at.y * trace.scene.width + mismatch->at.x,
+                        trace.buffers[kInputBuffer].values.get()[trace.scene.elementAt(mismatch->at)]);
   }
-  return {head + kept + "  return " + formula + ";\n}\n\n", "pixelAt(x, y, width)"};
+  return {code + "  return (place * 37 + 10) % 256;\n}\n\n", "pixelAt(" + place + ")"};
 }
 
 InputCode inputCode(const Trace& trace, const Analysis& analysis) {
   const Scene& scene = trace.scene;
-  const std::string formula = "(size_t(y * width + x) * 37 + 10) % 256";
-  if (!scene.input.image && scene.input.pattern == Pattern::formula) return {"", formula};
-  if (scene.pixels() > kMostListedPixels) return standIn(trace, analysis, formula);
+  const std::string place = rightIndex(scene, false);
+  if (!scene.input.image && scene.input.pattern == Pattern::formula)
+    return {"", "(size_t(" + place + ") * 37 + 10) % 256"};
+  if (scene.width * scene.height > kMostListedPixels) return standIn(trace, analysis, place);
   const Image image = inputImage(scene);
   return {"const uint8_t kPixels[] = {" +
               listOf({image.pixels.begin(), image.pixels.end()}, scene.width <= 22 ? scene.width : 20),
-          "kPixels[y * width + x]"};
+          scene.isArray() ? "kPixels[i]" : "kPixels[y * width + x]"};
 }
 
 }  // namespace
@@ -164,16 +173,29 @@ std::string standaloneProgram(const Trace& trace, const Analysis& analysis, cons
   Scene launched = scene;
   if (volume(scene.block) > kMostElements) launched.setGrid(GridRule::byHand, trace.grid);
   const InputCode input = inputCode(trace, analysis);
+  std::string sizes;
+  std::string bytes;
+  std::vector<std::string> place;
+  for (int axis = 0; axis < axisCount(scene); ++axis) {
+    const std::string length = lengthName(scene, axis);
+    sizes += fmt::format("  const int {} = {};\n", length, std::array{scene.width, scene.height, scene.depth}.at(axis));
+    bytes += axis > 0 ? " * " + length : "size_t(" + (pitched ? "pitch" : length) + ")";
+    place.push_back(coordinateName(scene, axis));
+  }
+  if (pitched) sizes += fmt::format("  const int pitch = {};\n", scene.pitch());
+  const std::string at = rightIndex(scene, pitched);
+  const std::string check = fmt::format(kCheck, fmt::arg("at", at), fmt::arg("place", join(place, ", ")),
+                                        fmt::arg("placeFormat", join(place, "=%d, ") + "=%d"));
   const std::map<std::string_view, std::string> fields{
       {"name", programName(name)},
       {"notes", notesOn(analysis)},
       {"kernel", sourceText(kernelListing(scene))},
       {"pixelTable", input.table},
-      {"pixel", input.pixel},
-      {"width", std::to_string(scene.width)},
-      {"height", std::to_string(scene.height)},
-      {"pitchLine", pitched ? "  const int pitch = " + std::to_string(scene.pitch()) + ";\n" : ""},
-      {"rowLength", pitched ? "pitch" : "width"},
+      {"sizes", sizes},
+      {"bytes", bytes},
+      {"fill", forEachPixel(scene, "image[" + at + "] = " + input.pixel + ";")},
+      {"check", forEachPixel(scene, check)},
+      {"size", sizeText(scene.shape())},
       {"threshold", std::to_string(scene.threshold)},
       {"launch", sourceText(hostListing(launched), "  ")},
       {"gridFormat", trace.grid.z == 1 ? "%ux%u" : "%ux%ux%u"},

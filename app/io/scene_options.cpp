@@ -59,8 +59,7 @@ void readSize(Scene& scene, const std::string& text, const Context& /*context*/)
 Value writeSize(const Scene& scene, const Scene& base) {
   const Image* image = hasNewFile(scene, base) ? scene.input.image.get() : nullptr;
   const Point implied = image ? Point{image->width, image->height} : Point{base.width, base.height};
-  return onlyIf(Point{scene.width, scene.height} != implied || scene.depth != base.depth,
-                sizeText(scene.width, scene.height) + (scene.depth > 1 ? "x" + std::to_string(scene.depth) : ""));
+  return onlyIf(Point{scene.width, scene.height} != implied || scene.depth != base.depth, sizeText(scene.shape()));
 }
 
 void readGrid(Scene& scene, const std::string& text, const Context& /*context*/) {
@@ -83,9 +82,9 @@ void readPitch(Scene& scene, const std::string& text, const Context& /*context*/
 
 void readPixels(Scene& scene, const std::string& text, const Context& /*context*/) {
   Image image{scene.width, scene.height, parsePixels(text)};
-  if (std::ssize(image.pixels) != scene.pixels()) {
-    throw BadInput("An image of {0} needs {1} {1|value|values}, not {2}."_t(sizeText(scene.width, scene.height),
-                                                                            scene.pixels(), image.pixels.size()));
+  if (std::ssize(image.pixels) != scene.width * scene.height) {
+    throw BadInput("An image of {0} needs {1} {1|value|values}, not {2}."_t(
+        sizeText(scene.width, scene.height), scene.width * scene.height, image.pixels.size()));
   }
   scene.input = {Pattern::formula, std::make_shared<const Image>(std::move(image)), {}};
 }
@@ -164,7 +163,9 @@ Row settingsRow(const OptionHelp& help, KernelChoice::Settings KernelChoice::* m
 
 const std::vector<Row>& rows() {
   static const std::vector<Row> table{
-      {{"size", "WxH", "The image's width and height (9x5); WxHxD for a volume, with --kernel"}, readSize, writeSize},
+      {{"size", "WxH", "The image's width and height (9x5); Nx1 for an array, WxHxD for a volume"},
+       readSize,
+       writeSize},
       {{"block", "X[xY[xZ]]", "blockDim (4x2)"},
        [](Scene& scene, const std::string& text, const Context&) { scene.block = parseDim3(text, 1); },
        [](const Scene& scene, const Scene& base) {

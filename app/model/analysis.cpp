@@ -20,9 +20,8 @@ Analysis analyse(const Trace& trace, const std::stop_token& stop) {
 }
 
 std::string headline(const Trace& trace, const Analysis& analysis) {
-  const BufferShape shape = trace.shape();
-  return sizeText(shape.width, shape.height) + (shape.depth > 1 ? "x" + std::to_string(shape.depth) : "") +
-         ", grid=" + sizeText(trace.grid) + (trace.kernel ? ", kernel=" + trace.kernel->signature->name : "") +
+  return sizeText(trace.shape()) + ", grid=" + sizeText(trace.grid) +
+         (trace.kernel ? ", kernel=" + trace.kernel->signature->name : "") +
          (!analysis.comparesValues ? ""
           : analysis.passes()      ? ", result=PASS"
                                    : ", result=FAIL");
@@ -32,9 +31,12 @@ std::string mismatchLine(const Trace& trace, const Analysis& analysis) {
   const std::optional<Mismatch>& mismatch = analysis.firstMismatch;
   if (!mismatch) return {};
   const bool onGpu = trace.provenance.onGpu;
-  return "Mismatch at (x=" + std::to_string(mismatch->at.x) + ", y=" + std::to_string(mismatch->at.y) +
-         (onGpu ? "): CPU=" : "): expected=") + fmt::to_string(mismatch->expected) + (onGpu ? ", GPU=" : ", got=") +
-         fmt::to_string(mismatch->actual);
+  const auto [x, y, z] = trace.shape().coordinatesOf(mismatch->at);
+  std::string at =
+      trace.scene.isArray() ? "i=" + std::to_string(x) : "x=" + std::to_string(x) + ", y=" + std::to_string(y);
+  if (trace.scene.depth > 1) at += ", z=" + std::to_string(z);
+  return "Mismatch at (" + at + (onGpu ? "): CPU=" : "): expected=") + fmt::to_string(mismatch->expected) +
+         (onGpu ? ", GPU=" : ", got=") + fmt::to_string(mismatch->actual);
 }
 
 Phrase luckWarning(const Analysis& analysis) {
@@ -46,7 +48,8 @@ Phrase luckWarning(const Analysis& analysis) {
 }
 
 Phrase cleanVerdict(const Trace& trace, const Analysis& analysis) {
-  if (!trace.kernel) return "Every pixel is written exactly once"_t;
+  if (trace.hasPixels()) return "Every pixel is written exactly once"_t;
+  if (!trace.kernel) return "Every element is written exactly once"_t;
   if (trace.output < 0 || analysis.output.covered < analysis.output.total) return "No fault was found"_t;
   return "Every element of {0} is written"_t(trace.buffers[trace.output].name);
 }

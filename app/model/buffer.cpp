@@ -16,10 +16,21 @@ std::string elementText(const Buffer& buffer, const ptx::Access& access) {
   return buffer.name + "[" + std::to_string(first) + (last > first ? "…" + std::to_string(last) : "") + "]";
 }
 
+Triple<Count> BufferShape::coordinatesOf(Point at) const {
+  if (depth == 1) return {at.x, at.y, 0};
+  if (at.y < kFirstRowBelow) return {at.x, at.y % height, at.y / height};
+  return {at.x, height + (at.y - kFirstRowBelow) % kRowsBelowSlice, (at.y - kFirstRowBelow) / kRowsBelowSlice};
+}
+
+std::string sizeText(const BufferShape& shape) {
+  return sizeText(shape.width, shape.height) + (shape.depth > 1 ? "x" + std::to_string(shape.depth) : "");
+}
+
 std::string positionText(const BufferShape& shape, Point at) {
   if (shape.depth == 1) return positionText(at);
-  std::string text = positionText(Point{at.x, at.y % shape.height});
-  return text.insert(text.size() - 1, ", " + std::to_string(at.y / shape.height));
+  const auto [x, y, z] = shape.coordinatesOf(at);
+  std::string text = positionText(Point{x, y});
+  return text.insert(text.size() - 1, ", " + std::to_string(z));
 }
 
 }  // namespace gridlens

@@ -4,6 +4,7 @@
 
 #include "app/model/data_type.h"
 #include "app/ptx/launch.h"
+#include "kernels/expressions.h"
 
 namespace gridlens {
 
@@ -20,6 +21,9 @@ struct BufferShape {
   bool contains(Point at) const { return at.x >= 0 && at.y >= 0 && at.x < width && at.y < rows(); }
   Count elementAt(Point at) const { return at.y * pitch + at.x; }
   Point pixelOf(Count element) const { return {element % pitch, element / pitch}; }
+  // Between x, y and z, which may lie outside, and the place whose y is the row.
+  Point placeOf(Triple<Count> at) const { return {at.x, rowOf(at.y, at.z, height, depth)}; }
+  Triple<Count> coordinatesOf(Point at) const;
 
   friend bool operator==(const BufferShape&, const BufferShape&) = default;
 };
@@ -53,6 +57,8 @@ struct Buffer {
 
 // "image[41]", or "image[40…43]" for a vector access.
 std::string elementText(const Buffer& buffer, const ptx::Access& access);
+// "9x5", or "9x5x3" for a volume.
+std::string sizeText(const BufferShape& shape);
 // "(5, 4)", or "(5, 4, 2)" in a volume.
 std::string positionText(const BufferShape& shape, Point at);
 

@@ -9,8 +9,10 @@ namespace gridlens {
 
 std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output) {
   if (const std::optional<Refusal>& refusal = trace.refusal) {
-    return {{FindingCode::launchRefused, "CUDA refuses this launch"_t, "No thread runs, so every pixel is missed."_t,
-             refusal->why, refusal->blamesBlock ? Part::block : Part::grid}};
+    return {
+        {FindingCode::launchRefused, "CUDA refuses this launch"_t,
+         trace.hasPixels() ? "No thread runs, so every pixel is missed."_t : "No thread runs, so nothing is written."_t,
+         refusal->why, refusal->blamesBlock ? Part::block : Part::grid}};
   }
   std::vector<Finding> findings;
   // What a stopped launch has left out says nothing about its indices.

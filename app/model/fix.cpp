@@ -18,11 +18,14 @@ Fix describeFix(const Scene& from, const Scene& to, Dim3 grid) {
   const bool rounded = to.gridRule == GridRule::ceil;
   // Released scripts may compare the flags as a list, so each kind of kernel keeps its order.
   if (from.kernel.chosen()) addBlock();
-  add(to.guard != from.guard, "--guard", nameOf(to.guard), "Return when {0}."_t(guardExpression(to.guard, to.coords)));
-  add(to.index != from.index, "--index", nameOf(to.index), "Use index = {0}."_t(indexExpression(to.index)));
+  add(to.guard != from.guard, "--guard", nameOf(to.guard),
+      (to.isArray() ? "Write only if {0}."_t : "Return when {0}."_t)(guardExpression(to)));
+  add(to.index != from.index, "--index", nameOf(to.index), "Use index = {0}."_t(indexExpression(to)));
   add(to.gridRule != from.gridRule || to.gridByHand != from.gridByHand, "--grid", rounded ? "ceil" : sizeText(grid),
       (rounded ? "Round the grid up, to {0}."_t : "Use a grid of {0}."_t)(sizeText(grid)));
-  add(to.coords != from.coords, "--coords", nameOf(to.coords), "Use x = {0}, and y alike."_t(xExpression(to.coords)));
+  const std::array useCoords{"Use i = {0}."_t, "Use x = {0}, and y alike."_t, "Use x = {0}, and y and z alike."_t};
+  add(to.coords != from.coords, "--coords", nameOf(to.coords),
+      useCoords.at(axisCount(to) - 1)(coordinateExpression(to, 0)));
   if (!from.kernel.chosen()) addBlock();
   return fix;
 }

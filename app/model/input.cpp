@@ -47,6 +47,7 @@ int picture(const Scene& scene, Count x, Count y) {
 
 void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row) {
   if (const Image* image = scene.input.image.get()) {
+    y %= scene.height;
     const Count kept = y < image->height ? std::min(image->width, std::ssize(row)) : 0;
     if (kept > 0) std::copy_n(image->pixels.begin() + y * image->width, kept, row.begin());
     std::ranges::fill(row.subspan(kept), 0);
@@ -57,12 +58,12 @@ void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row) {
       value += 37;
     }
   } else {
-    for (Count x = 0; x < std::ssize(row); ++x) row[x] = static_cast<std::uint8_t>(picture(scene, x, y));
+    for (Count x = 0; x < std::ssize(row); ++x) row[x] = static_cast<std::uint8_t>(picture(scene, x, y % scene.height));
   }
 }
 
 void fillInput(const Scene& scene, std::uint8_t* buffer) {
-  parallelFor(scene.height, (1 << 18) / scene.pitch(), [&](Count top, Count bottom) {
+  parallelFor(scene.rows(), (1 << 18) / scene.pitch(), [&](Count top, Count bottom) {
     for (Count y = top; y < bottom; ++y) {
       const std::span row(buffer + y * scene.pitch(), scene.pitch());
       fillInputRow(scene, y, row.first(scene.width));
@@ -72,8 +73,9 @@ void fillInput(const Scene& scene, std::uint8_t* buffer) {
 }
 
 Image inputImage(const Scene& scene) {
-  Image image{scene.width, scene.height, std::vector<std::uint8_t>(scene.pixels())};
+  Image image{scene.width, scene.height, std::vector<std::uint8_t>(scene.width * scene.height)};
   Scene unpadded = scene;
+  unpadded.depth = 1;
   unpadded.chosenPitch.reset();
   fillInput(unpadded, image.pixels.data());
   return image;
@@ -83,7 +85,7 @@ Scene withTypedPixels(Scene scene, Point first, std::span<const std::uint8_t> va
   Image image = inputImage(scene);
   const Count start = first.y * scene.width + first.x;
   scene.height = image.height = std::max(scene.height, ceilDivide(start + std::ssize(values), scene.width));
-  image.pixels.resize(scene.pixels());
+  image.pixels.resize(scene.width * scene.height);
   std::ranges::copy(values, image.pixels.begin() + start);
   scene.input = {Pattern::formula, std::make_shared<const Image>(std::move(image)), {}};
   return scene;

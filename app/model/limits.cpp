@@ -8,20 +8,21 @@
 namespace gridlens {
 namespace {
 
+using Wide = Triple<Count>;
+
 // Every expression grows with its operands, so the last thread bounds them all.
-void requireIntegersFit(const Scene& scene) {
-  using Wide = Triple<Count>;
+ThreadScope<Count, Wide> lastThreadOf(const Scene& scene) {
   const Wide grid{scene.grid().x, scene.grid().y, scene.grid().z};
   const Wide block{scene.block.x, scene.block.y, scene.block.z};
   const auto last = [](Wide size) { return Wide{size.x - 1, size.y - 1, size.z - 1}; };
-  const ThreadScope<Count, Wide> scope{grid, block, last(grid), last(block), scene.width, scene.height, scene.pitch()};
-  Count x = 0;
-  Count y = 0;
-  scope.locate(scene.coords, scope.flatId(), x, y);
-  if (scene.coords == Coords::flat) x = std::min(scope.flatId(), scene.width - 1);
-  if (scene.coords == Coords::stride) {
-    x = std::max(x, scene.width - 1);
-    y = std::max(y, scene.height - 1);
+  return {grid, block, last(grid), last(block), scene.width, scene.height, scene.pitch(), scene.depth};
+}
+
+void requireIntegersFit(const Scene& scene) {
+  const auto [x, y, z] = reachOf(scene);
+  if (scene.depth > 1 &&
+      (z >= kRowsBelowSlice || y - scene.height >= kRowsBelowSlice || (z + 1) * scene.height > kFirstRowBelow)) {
+    throw BadInput("This launch reaches y = {0} and z = {1}, which is too far to record in a volume."_t(y, z));
   }
   const auto require = [](const char* name, Count most) {
     if (most <= INT32_MAX) return;
@@ -29,10 +30,20 @@ void requireIntegersFit(const Scene& scene) {
   };
   require("x", x);
   require("y", y);
-  require("index", scope.indexOf(scene.index, x, y));
+  require("index", lastThreadOf(scene).indexOf(scene.index, x, y, z));
 }
 
 }  // namespace
+
+Triple<Count> reachOf(const Scene& scene) {
+  const ThreadScope<Count, Wide> scope = lastThreadOf(scene);
+  const Count id = scope.flatId();
+  Wide at = scope.locate(scene.coords, id);
+  if (scene.coords == Coords::flat) at.x = std::min(id, scene.width - 1);
+  if (scene.coords == Coords::flat && at.z > 0) at.y = scene.height - 1;
+  if (scene.coords != Coords::stride) return at;
+  return {std::max(at.x, scene.width - 1), std::max(at.y, scene.height - 1), std::max(at.z, scene.depth - 1)};
+}
 
 std::optional<Refusal> refusalOf(const Scene& scene) {
   const Dim3 block = scene.block;
@@ -54,7 +65,8 @@ std::optional<Refusal> refusalOf(const Scene& scene) {
   const bool flat = scene.coords == Coords::flat;
   for (const Axis& axis :
        {Axis{"gridDim.x", grid.x, kMostGridX, flat ? scene.pixels() : scene.width, flat ? volume(block) : block.x},
-        Axis{"gridDim.y", grid.y, kMostGridYZ, scene.height, block.y}, Axis{"gridDim.z", grid.z, kMostGridYZ, 1, 1}}) {
+        Axis{"gridDim.y", grid.y, kMostGridYZ, scene.height, block.y},
+        Axis{"gridDim.z", grid.z, kMostGridYZ, scene.depth, block.z}}) {
     if (axis.blocks > axis.limit) return Refusal{over(axis.name, axis.blocks, axis.limit), false};
     if (axis.blocks > 0) continue;
     Phrase why = "{0} = 0, but every grid dimension must be at least 1."_t(axis.name);
@@ -67,11 +79,11 @@ std::optional<Refusal> refusalOf(const Scene& scene) {
 void requireBuffersFit(const Scene& scene) {
   if (scene.elements() <= kMostElements) return;
   throw BadInput("A buffer of {0} × {1} elements is too large: gridlens holds up to {2} (8192 × 8192)."_t(
-      scene.pitch(), scene.height, grouped(kMostElements)));
+      scene.pitch(), scene.height * scene.depth, grouped(kMostElements)));
 }
 
 void validate(const Scene& scene) {
-  if (scene.width < 1 || scene.height < 1) throw BadInput("The size must be at least 1x1."_t);
+  if (scene.width < 1 || scene.height < 1 || scene.depth < 1) throw BadInput("The size must be at least 1x1."_t);
   if (volume(scene.block) == 0) throw BadInput("Every block dimension must be at least 1."_t);
   if (scene.pitch() < scene.width) {
     throw BadInput("The pitch, {0}, is below the width, {1}: a row would not fit."_t(scene.pitch(), scene.width));
@@ -83,7 +95,7 @@ void validate(const Scene& scene) {
   if (scene.kernel != KernelChoice()) {
     throw BadInput("--entry, --buffer, --arg, --output, --reads, --allow, --check and --time-limit need --kernel."_t);
   }
-  if (scene.depth != 1) throw BadInput("A size with a depth needs a kernel of your own (--kernel)."_t);
+  if (scene.depth > 1) requireBuffersFit(scene);
   if (refusalOf(scene)) return;
   requireBuffersFit(scene);
   const Dim3 grid = scene.grid();
@@ -91,7 +103,7 @@ void validate(const Scene& scene) {
     throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
         sizeText(grid), volume(scene.block), grouped(kMostThreads)));
   }
-  const Count strideWrites = scene.pixels() * grid.z * scene.block.z;
+  const Count strideWrites = scene.pixels() * (scene.depth > 1 ? 1 : Count{grid.z} * scene.block.z);
   if (scene.coords == Coords::stride && strideWrites > kMostThreads) {
     throw BadInput(
         "This launch makes {0} writes: gridlens records up to {1}."_t(grouped(strideWrites), grouped(kMostThreads)));

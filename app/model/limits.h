@@ -29,4 +29,7 @@ void validate(const Scene& scene);
 // Throws BadInput if the buffers are too large to hold, as those of a refused launch may be.
 void requireBuffersFit(const Scene& scene);
 
+// The largest x, y and z of the lesson kernel in a launch that CUDA accepts.
+Triple<Count> reachOf(const Scene& scene);
+
 }  // namespace gridlens

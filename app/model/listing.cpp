@@ -20,54 +20,76 @@ CodeLine definition(const std::string& name, const std::string& expression, Part
   return {"int " + name + " = " + expression + ";", part, expression, name};
 }
 
-CodeLine strideLoop(const std::string& name, const std::string& limit, const std::string& step) {
-  const std::string start = name + "0";
-  return {"for (int " + name + " = " + start + "; " + name + " < " + limit + "; " + name + " += " + step + ") {",
-          Part::guard,
-          name + " < " + limit,
-          {}};
+std::string countExpression(const Scene& scene) {
+  return scene.depth > 1 ? GRIDLENS_TEXT(GRIDLENS_VOLUME_COUNT) : GRIDLENS_TEXT(GRIDLENS_PIXEL_COUNT);
 }
 
-Listing bodyOf(const Scene& scene) {
-  const CodeLine index = definition("index", indexExpression(scene.index), Part::index);
-  const CodeLine write{
-      "output[index] = " GRIDLENS_TEXT(GRIDLENS_VALUE) ";", Part::write, GRIDLENS_TEXT(GRIDLENS_VALUE), {}};
-  const bool stride = scene.coords == Coords::stride;
-  Listing body;
-  if (scene.coords == Coords::flat) {
-    body = {definition("blockId", blockIdExpression(dimensionsOf(scene.grid())), Part::coords),
-            definition("localId", localIdExpression(dimensionsOf(scene.block)), Part::coords),
-            definition("threadsPerBlock", GRIDLENS_TEXT(GRIDLENS_THREADS_PER_BLOCK), Part::other),
-            definition("id", GRIDLENS_TEXT(GRIDLENS_FLAT_ID), Part::coords)};
-    if (scene.guard == Guard::both) body.push_back(definition("n", GRIDLENS_TEXT(GRIDLENS_PIXEL_COUNT), Part::other));
-  }
-  body.push_back(definition(stride ? "x0" : "x", xExpression(scene.coords), Part::coords));
-  body.push_back(definition(stride ? "y0" : "y", yExpression(scene.coords), Part::coords));
-  if (stride) {
-    body.push_back(strideLoop("y", "height", GRIDLENS_TEXT(GRIDLENS_STRIDE_Y)));
-    const auto nested = [&](CodeLine line, int depth) {
-      for (int i = 0; i < depth; ++i) line.text.insert(0, kIndent);
-      body.push_back(std::move(line));
-    };
-    nested(strideLoop("x", "width", GRIDLENS_TEXT(GRIDLENS_STRIDE_X)), 1);
-    nested(index, 2);
-    nested(write, 2);
-    nested(plain("}"), 1);
-    nested(plain("}"), 0);
-    return body;
-  }
-  const std::string condition = guardExpression(scene.guard, scene.coords);
-  const CodeLine guard = scene.guard == Guard::none
-                             ? plain("// no guard", Part::guard)
-                             : CodeLine{"if (" + condition + ") return;", Part::guard, condition, {}};
-  const bool indexFirst = scene.guard == Guard::index;
-  body.insert(body.end(), {indexFirst ? index : guard, indexFirst ? guard : index, write});
+CodeLine writeLine(const Scene& scene) {
+  const std::string at = scene.isArray() ? "[i]" : "[index]";
+  const std::string value = replaceAll(GRIDLENS_TEXT(GRIDLENS_VALUE), "[index]", at);
+  return {"output" + at + " = " + value + ";", Part::write, value, {}};
+}
+
+Listing enclosed(CodeLine head, Listing body) {
+  for (CodeLine& line : body) line.text.insert(0, kIndent);
+  body.insert(body.begin(), std::move(head));
+  body.push_back(plain("}"));
   return body;
 }
 
+CodeLine strideLoop(const Scene& scene, int axis) {
+  constexpr std::array kSteps{GRIDLENS_TEXT(GRIDLENS_STRIDE_X), GRIDLENS_TEXT(GRIDLENS_STRIDE_Y),
+                              GRIDLENS_TEXT(GRIDLENS_STRIDE_Z)};
+  const std::string name = coordinateName(scene, axis);
+  const std::string condition = name + " < " + lengthName(scene, axis);
+  return {"for (int " + name + " = " + name + "0; " + condition + "; " + name + " += " + kSteps.at(axis) + ") {",
+          Part::guard,
+          condition,
+          {}};
+}
+
+Listing coordinateLines(const Scene& scene) {
+  Listing lines;
+  if (scene.coords == Coords::flat) {
+    lines = {definition("blockId", blockIdExpression(dimensionsOf(scene.grid())), Part::coords),
+             definition("localId", localIdExpression(dimensionsOf(scene.block)), Part::coords),
+             definition("threadsPerBlock", GRIDLENS_TEXT(GRIDLENS_THREADS_PER_BLOCK), Part::other),
+             definition("id", GRIDLENS_TEXT(GRIDLENS_FLAT_ID), Part::coords)};
+    if (scene.guard == Guard::both) lines.push_back(definition("n", countExpression(scene), Part::other));
+  }
+  for (int axis = 0; axis < axisCount(scene); ++axis) {
+    lines.push_back(definition(coordinateName(scene, axis) + (scene.coords == Coords::stride ? "0" : ""),
+                               coordinateExpression(scene, axis), Part::coords));
+  }
+  return lines;
+}
+
+// The guard or the loops, and what they protect.
+Listing guardedLines(const Scene& scene) {
+  Listing lines{writeLine(scene)};
+  if (!scene.isArray()) lines.insert(lines.begin(), definition("index", indexExpression(scene), Part::index));
+  if (scene.coords == Coords::stride) {
+    for (int axis = 0; axis < axisCount(scene); ++axis) lines = enclosed(strideLoop(scene, axis), lines);
+    return lines;
+  }
+  const std::string condition = guardExpression(scene);
+  if (scene.guard == Guard::none) {
+    lines.insert(lines.begin(), plain("// no guard", Part::guard));
+  } else if (scene.isArray()) {
+    lines = enclosed({"if (" + condition + ") {", Part::guard, condition, {}}, lines);
+  } else {
+    lines.insert(lines.begin() + (scene.guard == Guard::index ? 1 : 0),
+                 {"if (" + condition + ") return;", Part::guard, condition, {}});
+  }
+  return lines;
+}
+
 std::vector<std::string> scalarParameters(const Scene& scene) {
-  if (scene.index == Index::pitched) return {"width", "height", "pitch", "threshold"};
-  return {"width", "height", "threshold"};
+  std::vector<std::string> names;
+  for (int axis = 0; axis < axisCount(scene); ++axis) names.push_back(lengthName(scene, axis));
+  if (scene.index == Index::pitched) names.emplace_back("pitch");
+  names.emplace_back("threshold");
+  return names;
 }
 
 std::string dim3Arguments(Dim3 size) {
@@ -85,34 +107,45 @@ std::string shortened(const std::string& full, int dimensions) {
 
 }  // namespace
 
-#define GRIDLENS_THIRD(name, flag, expression) #expression,
-#define GRIDLENS_X(name, flag, x, y) #x,
-#define GRIDLENS_Y(name, flag, x, y) #y,
+#define GRIDLENS_FORMS(name, flag, inImage, inVolume) std::array{#inImage, #inVolume},
+#define GRIDLENS_AXES(name, flag, x, y, z) std::array{GRIDLENS_TEXT(x), GRIDLENS_TEXT(y), GRIDLENS_TEXT(z)},
 
-std::string xExpression(Coords coords) { return std::array{GRIDLENS_COORDS(GRIDLENS_X)}.at(static_cast<int>(coords)); }
-std::string yExpression(Coords coords) { return std::array{GRIDLENS_COORDS(GRIDLENS_Y)}.at(static_cast<int>(coords)); }
+int axisCount(const Scene& scene) { return scene.depth > 1 ? 3 : scene.isArray() ? 1 : 2; }
 
-std::string guardExpression(Guard guard, Coords coords) {
-  if (coords == Coords::flat && guard == Guard::both) return GRIDLENS_TEXT(GRIDLENS_FLAT_GUARD);
-  return std::array{GRIDLENS_GUARDS(GRIDLENS_THIRD)}.at(static_cast<int>(guard));
+std::string coordinateName(const Scene& scene, int axis) {
+  return scene.isArray() && axis == 0 ? "i" : std::array{"x", "y", "z"}.at(axis);
 }
 
-std::string indexExpression(Index index) {
-  return std::array{GRIDLENS_INDICES(GRIDLENS_THIRD)}.at(static_cast<int>(index));
+std::string lengthName(const Scene& scene, int axis) {
+  return scene.isArray() ? "n" : std::array{"width", "height", "depth"}.at(axis);
+}
+
+std::string coordinateExpression(const Scene& scene, int axis) {
+  if (scene.coords == Coords::flat && scene.depth > 1 && axis == 1) return GRIDLENS_TEXT(GRIDLENS_FLAT_VOLUME_Y);
+  return std::array{GRIDLENS_COORDS(GRIDLENS_AXES)}.at(static_cast<int>(scene.coords)).at(axis);
+}
+
+std::string guardExpression(const Scene& scene) {
+  if (scene.isArray())
+    return scene.guard == Guard::none ? "true" : scene.guard == Guard::inclusive ? "i <= n" : "i < n";
+  if (scene.coords == Coords::flat && scene.guard == Guard::both) return GRIDLENS_TEXT(GRIDLENS_FLAT_GUARD);
+  return std::array{GRIDLENS_GUARDS(GRIDLENS_FORMS)}.at(static_cast<int>(scene.guard)).at(scene.depth > 1 ? 1 : 0);
+}
+
+std::string indexExpression(const Scene& scene) {
+  if (scene.isArray()) return "i";
+  return std::array{GRIDLENS_INDICES(GRIDLENS_FORMS)}.at(static_cast<int>(scene.index)).at(scene.depth > 1 ? 1 : 0);
 }
 
 std::string blockIdExpression(int dimensions) { return shortened(GRIDLENS_TEXT(GRIDLENS_BLOCK_ID), dimensions); }
 std::string localIdExpression(int dimensions) { return shortened(GRIDLENS_TEXT(GRIDLENS_LOCAL_ID), dimensions); }
 
 Listing kernelListing(const Scene& scene) {
-  Listing listing{plain("__global__ void binarize(const uint8_t* input, uint8_t* output, int " +
-                        join(scalarParameters(scene), ", int ") + ") {")};
-  for (CodeLine& line : bodyOf(scene)) {
-    line.text.insert(0, kIndent);
-    listing.push_back(std::move(line));
-  }
-  listing.push_back(plain("}"));
-  return listing;
+  Listing body = coordinateLines(scene);
+  for (CodeLine& line : guardedLines(scene)) body.push_back(std::move(line));
+  return enclosed(plain("__global__ void binarize(const uint8_t* input, uint8_t* output, int " +
+                        join(scalarParameters(scene), ", int ") + ") {"),
+                  body);
 }
 
 Listing hostListing(const Scene& scene) {
@@ -123,12 +156,16 @@ Listing hostListing(const Scene& scene) {
   std::string grid = dim3Arguments(scene.gridByHand);
   if (scene.gridRule != GridRule::byHand && scene.coords == Coords::flat) {
     listing.push_back(definition("threadsPerBlock", "block.x * block.y * block.z", Part::other));
-    listing.push_back(definition("blocksX", blocksFor("width * height", "threadsPerBlock"), Part::grid));
+    listing.push_back(definition("blocksX", blocksFor(countExpression(scene), "threadsPerBlock"), Part::grid));
     grid = "blocksX";
   } else if (scene.gridRule != GridRule::byHand) {
-    listing.push_back(definition("blocksX", blocksFor("width", "block.x"), Part::grid));
-    listing.push_back(definition("blocksY", blocksFor("height", "block.y"), Part::grid));
-    grid = "blocksX, blocksY";
+    std::vector<std::string> names{"blocksX", "blocksY", "blocksZ"};
+    names.resize(axisCount(scene));
+    for (int axis = 0; axis < axisCount(scene); ++axis) {
+      const char* perBlock = std::array{"block.x", "block.y", "block.z"}.at(axis);
+      listing.push_back(definition(names[axis], blocksFor(lengthName(scene, axis), perBlock), Part::grid));
+    }
+    grid = join(names, ", ");
   }
   listing.push_back(plain("dim3 grid(" + grid + ");", scene.gridRule == GridRule::byHand ? Part::grid : Part::other));
   listing.push_back(

@@ -33,10 +33,15 @@ Listing hostListing(const KernelLaunch& launch);
 Listing sourceListing(const SourceFile& source, int first, int last);
 std::string sourceText(const Listing& listing, std::string_view indent = "");
 
-std::string xExpression(Coords coords);
-std::string yExpression(Coords coords);
-std::string guardExpression(Guard guard, Coords coords);
-std::string indexExpression(Index index);
+// For axis 0, 1 or 2: its name, which is i in an array, the name of its length, and how a thread works it out.
+std::string coordinateName(const Scene& scene, int axis);
+std::string lengthName(const Scene& scene, int axis);
+std::string coordinateExpression(const Scene& scene, int axis);
+// 1 for an array, 2 for an image and 3 for a volume.
+int axisCount(const Scene& scene);
+// When a thread returns; in an array, when it goes on.
+std::string guardExpression(const Scene& scene);
+std::string indexExpression(const Scene& scene);
 // GRIDLENS_BLOCK_ID or GRIDLENS_LOCAL_ID without the terms that are 0 in this many dimensions.
 std::string blockIdExpression(int dimensions);
 std::string localIdExpression(int dimensions);

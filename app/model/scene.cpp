@@ -17,7 +17,13 @@ Dim3 Scene::grid() const {
     return static_cast<std::uint32_t>(std::min<Count>(blocks, UINT32_MAX));
   };
   if (coords == Coords::flat) return {blocksFor(pixels(), volume(block)), 1, 1};
-  return {blocksFor(width, block.x), blocksFor(height, block.y), 1};
+  return {blocksFor(width, block.x), blocksFor(height, block.y), depth > 1 ? blocksFor(depth, block.z) : 1};
+}
+
+bool Scene::isArray() const {
+  return !keepsImageWords && !kernel.chosen() && rows() == 1 && !chosenPitch && dimensionsOf(block) == 1 &&
+         dimensionsOf(gridByHand) == 1 && coords != Coords::flat && coords != Coords::swapped &&
+         (coords == Coords::stride || (guard != Guard::onlyY && guard != Guard::andBoth)) && index == Index::rowMajor;
 }
 
 void Scene::setGrid(GridRule rule, Dim3 byHand) {

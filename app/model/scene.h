@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "app/base/choices.h"
 #include "app/base/system.h"
+#include "app/model/buffer.h"
 #include "app/model/image.h"
 #include "app/model/kernel/choice.h"
 #include "kernels/expressions.h"
@@ -49,16 +51,23 @@ struct Scene {
   EngineChoice engine = EngineChoice::automatic;
   std::string language;  // empty leaves it to the user's settings
   KernelChoice kernel;
-  Count depth = 1;                   // of a volume, for a kernel of the user's own
+  Count depth = 1;                   // of a volume
   std::optional<Count> sharedBytes;  // dynamic shared memory of each block
   std::string arch;                  // as parseMultiprocessor reads it; empty for the default
+  bool keepsImageWords = false;      // for an array too, as scripts that read the JSON expect
 
   Count pitch() const { return chosenPitch.value_or(width); }
-  Count pixels() const { return width * height; }
-  Count elements() const { return pitch() * height; }
-  bool contains(Point at) const { return at.x >= 0 && at.y >= 0 && at.x < width && at.y < height; }
+  BufferShape shape() const { return {width, height, depth, pitch()}; }
+  // Of all slices. A size that is yet to be refused must not overflow.
+  Count rows() const { return std::min<Count>(height * depth, INT32_MAX); }
+  Count pixels() const { return width * rows(); }
+  Count elements() const { return pitch() * rows(); }
+  bool contains(Point at) const { return at.x >= 0 && at.y >= 0 && at.x < width && at.y < rows(); }
   Count elementAt(Point at) const { return at.y * pitch() + at.x; }
   Point pixelOf(Count element) const { return {element % pitch(), element / pitch()}; }
+
+  // Whether the lesson kernel reads as one for an array, with i and n: y is always 0, and no choice speaks of it.
+  bool isArray() const;
 
   Dim3 grid() const;
   void setGrid(GridRule rule, Dim3 byHand = {});

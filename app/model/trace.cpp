@@ -17,6 +17,12 @@ Count Trace::threadOf(Count record) const {
   return std::upper_bound(starts, starts + threads, record) - starts - 1;
 }
 
+Triple<Count> Trace::reach() const {
+  const BufferShape size = shape();
+  if (size.depth == 1 || threads == 0) return {tally.maxX, tally.maxY, 0};
+  return kernel ? Triple<Count>{tally.maxX, size.height - 1, tally.maxY / size.height} : reachOf(scene);
+}
+
 Record Trace::record(Count number) const {
   std::vector<Record> scratch;
   return recording->records(*this, number, 1, scratch).front();
@@ -69,6 +75,7 @@ ThreadState stateOf(std::span<const Record> recordsOfOneThread) {
 
 Phrase threadName(const Trace& trace, Count id) {
   const Count perBlock = trace.threadsPerBlock();
+  if (trace.scene.isArray()) return "thread {0} of block {1}"_t(id % perBlock, id / perBlock);
   return "thread {0} of block {1}"_t(positionText(unflatten(id % perBlock, trace.block), trace.block),
                                      positionText(unflatten(id / perBlock, trace.grid), trace.grid));
 }

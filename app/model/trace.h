@@ -89,6 +89,10 @@ struct Trace {
 
   const Buffer* shownBuffer() const { return shown.buffer < 0 ? nullptr : &buffers[shown.buffer]; }
   BufferShape shape() const { return shown.buffer < 0 ? BufferShape() : buffers[shown.buffer].shape; }
+  // Otherwise they are called elements.
+  bool hasPixels() const { return !kernel && !scene.isArray(); }
+  // The largest x, y and z that a thread has.
+  Triple<Count> reach() const;
   std::shared_ptr<const std::uint8_t> marks() const { return recording->marks(*this, shown); }
   std::vector<ptx::Access> accessesOf(Count thread) const { return recording->accessesOf(*this, thread); }
   bool isOutside(const ptx::Access& access) const { return buffers[access.buffer].isOutside(access); }

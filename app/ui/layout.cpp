@@ -12,10 +12,11 @@ namespace {
 
 // With less room than this, the memory strip becomes a tab of the lower card.
 constexpr double kRoomForStrip = 52;
-constexpr double kStripHeight = 6.5;
 constexpr double kLeastLowerCard = 7;
 
 using Panels = std::vector<const Panel*>;
+
+double stripHeight(Ui& ui) { return ui.em * (5.1 + 1.4 * static_cast<double>(memoryPlotLines(ui.context()))); }
 
 Panels offered(Workspace& work, const std::function<bool(const Panel&)>& belongs) {
   Panels found;
@@ -83,7 +84,7 @@ void drawPanels(Ui& ui, Rect area, double gap) {
   if (lensNeedsHeight(work)) lower = strips = {};
   if (main.empty() && side.empty()) main.swap(strips.empty() ? lower : strips);
   if (!lower.empty()) drawTabbedCard(ui, cutLowerCard(ui, area, gap), lower, work.lowerTab);
-  if (!strips.empty()) drawCards(ui, strips, area.cutBottom(ui.em * kStripHeight, gap), gap);
+  if (!strips.empty()) drawCards(ui, strips, area.cutBottom(stripHeight(ui), gap), gap);
   drawMaps(ui, main, side, area, gap);
 }
 
@@ -92,7 +93,7 @@ void drawPresenterPanels(Ui& ui, Rect area, double gap) {
   Workspace& work = ui.work;
   const PresenterCards& shown = work.presenterCards;
   const Panels images = presentsImages(work) ? offeredIn(work, Slot::side) : Panels();
-  if (shown.memory) drawCards(ui, offeredIn(work, Slot::strip), area.cutBottom(ui.em * kStripHeight, gap), gap);
+  if (shown.memory) drawCards(ui, offeredIn(work, Slot::strip), area.cutBottom(stripHeight(ui), gap), gap);
   const bool needsWidth = work.compared || work.lenses.shown(work);
   const bool hasColumn = shown.code && (!needsWidth || work.lowerTab == "controls");
   if (hasColumn && needsWidth) {

@@ -96,7 +96,10 @@ void addGridControls(Ui& ui, ControlRows& rows, int dimensions) {
     if (chosen) change(ui, [&](Scene& scene) { scene.setGrid(static_cast<GridRule>(*chosen), grid); });
   }});
   const bool array = ui.work.scene().height == 1 && dimensions == 1 && ui.work.scene().gridRule != GridRule::byHand;
-  for (const Axis& axis : std::span(kAxes).first(std::max({dimensions, dimensionsOf(grid), array ? 1 : 2}))) {
+  for (const Axis& axis : std::span(kAxes).first(std::max({dimensions, dimensionsOf(grid),
+                                                           ui.work.scene().depth > 1 ? 3
+                                                           : array                   ? 1
+                                                                                     : 2}))) {
     rows.push_back(sliderRow(ui, std::string("grid.") + axis.name, axis.name, grid.*axis.member, {0, 8192, INT32_MAX},
                              [axis, grid](Scene& scene, Count value) {
                                Dim3 byHand = grid;
@@ -106,12 +109,19 @@ void addGridControls(Ui& ui, ControlRows& rows, int dimensions) {
   }
 }
 
-Choice describeCoords(Coords coords) {
+std::string abbreviated(std::string code) {
+  for (const std::string name : {"width", "height", "depth"}) code = replaceAll(code, name, name.substr(0, 1));
+  return code;
+}
+
+Choice describeCoords(Scene scene, Coords coords) {
+  scene.coords = coords;
   static const std::array<Phrase, 7> kShort{"block * dim + thread"_t, "flat id"_t,      "grid-stride loops"_t,
                                             "no blockIdx"_t,          "no threadIdx"_t, "gridDim as step"_t,
                                             "x and y swapped"_t};
   const auto position = static_cast<std::size_t>(coords);
-  return {position < kShort.size() ? kShort[position] : nameOf(coords), "x = " + xExpression(coords)};
+  return {position < kShort.size() ? kShort[position] : nameOf(coords),
+          coordinateName(scene, 0) + " = " + coordinateExpression(scene, 0)};
 }
 
 ChosenDimensions& dimensionsSwitch(Workspace& work) {
@@ -142,7 +152,7 @@ void addSection(ControlRows& rows, ControlRow heading, const ControlRows& sectio
 }  // namespace
 
 Phrase dataCount(const Scene& scene, Count count) {
-  const bool pixels = !scene.kernel.chosen() && scene.height > 1;
+  const bool pixels = !scene.kernel.chosen() && !scene.isArray();
   return (pixels ? "{0} {0|pixel|pixels}"_t : "{0} {0|element|elements}"_t)(grouped(count));
 }
 
@@ -160,7 +170,10 @@ void addImageControls(Ui& ui, ControlRows& rows) {
     section.push_back(
         sliderRow(ui, "height", "height"_t, now.height, {}, [](Scene& scene, Count height) { scene.height = height; }));
   }
-  if (const KernelLaunch* run = currentRun(ui.work); now.depth > 1 || (run && run->signature->axes == 3)) {
+  // The lesson kernel gets a depth with its 3D blocks.
+  const KernelLaunch* run = currentRun(ui.work);
+  const bool hasZ = run ? run->signature->axes == 3 : dimensionsSwitch(ui.work).dimensions == 3;
+  if (ui.work.showsControl("size") && (now.depth > 1 || hasZ)) {
     section.push_back(
         sliderRow(ui, "depth", "depth"_t, now.depth, {1, 512}, [](Scene& scene, Count depth) { scene.depth = depth; }));
   }
@@ -178,7 +191,7 @@ void addImageControls(Ui& ui, ControlRows& rows) {
                         array                 ? "Array"_t
                         : now.kernel.chosen() ? "Data"_t
                                               : "Image"_t,
-                        ui.palette.text, dataCount(now, now.pixels() * now.depth)),
+                        ui.palette.text, dataCount(now, now.pixels())),
              section);
 }
 
@@ -193,20 +206,25 @@ void addKernelControls(Ui& ui, ControlRows& rows) {
   if (now.kernel.chosen()) return;
   ControlRows section;
   if (ui.work.showsControl("coords"))
-    section.push_back(choiceRow<Coords>(ui, "coords", "x, y", &Scene::coords, describeCoords));
+    section.push_back(choiceRow<Coords>(ui, "coords", std::array{"i", "x, y", "x, y, z"}.at(axisCount(now) - 1),
+                                        &Scene::coords, std::bind_front(describeCoords, now)));
   if (ui.work.showsControl("guard")) {
     const bool loops = now.coords == Coords::stride;
     const auto describe = [&](Guard guard) -> Choice {
       if (loops) return {"the loop conditions"_t, {}};
       if (guard == Guard::none) return {"no guard"_t, {}};
-      return {replaceAll(replaceAll(replaceAll(guardExpression(guard, now.coords), "width", "w"), "height", "h"),
-                         " >= ", ">="),
-              nameOf(guard)};
+      Scene chosen = now;
+      chosen.guard = guard;
+      return {replaceAll(abbreviated(guardExpression(chosen)), " >= ", ">="), nameOf(guard)};
     };
     section.push_back(choiceRow<Guard>(ui, "guard", "guard"_t, &Scene::guard, describe, !loops));
   }
   if (ui.work.showsControl("index")) {
-    const auto describe = [](Index index) { return Choice{indexExpression(index), nameOf(index)}; };
+    const auto describe = [&](Index index) {
+      Scene chosen = now;
+      chosen.index = index;
+      return Choice{now.depth > 1 ? abbreviated(indexExpression(chosen)) : indexExpression(chosen), nameOf(index)};
+    };
     section.push_back(choiceRow<Index>(ui, "index", "index"_t, &Scene::index, describe));
   }
   if (ui.work.showsControl("threshold")) {

@@ -1,4 +1,5 @@
 #include "app/base/text.h"
+#include "app/model/guess/notes.h"
 #include "app/model/kernel/checks.h"
 #include "app/ui/actions.h"
 #include "app/ui/banner.h"
@@ -24,6 +25,7 @@ Banner resultBanner(const Ui& ui) {
   banner.status = {(trace.refusal ? "launch refused · {0}"_t : "launch accepted · {0}"_t)(headline(trace, analysis))};
   const Phrase remark = luckWarning(analysis).empty() ? Phrase(mismatchLine(trace, analysis)) : "PASS only by luck"_t;
   if (!remark.empty()) banner.status.push_back(remark);
+  if (const Phrase guessed = guessedLaunchNote(trace); !guessed.empty()) banner.status.push_back(guessed);
   if (analysis.findings.empty()) {
     banner.detail = "{0} {0|block|blocks} × {1} {1|thread|threads} = {2} launched for {3}."_t(
         grouped(volume(trace.grid)), trace.threadsPerBlock(), grouped(trace.threads),
@@ -43,7 +45,7 @@ Banner resultBanner(const Ui& ui) {
   const std::size_t more = analysis.findings.size() + analysis.hints.size() - 1;
   banner.findingsLabel = more > 0 ? "+{0} more"_t(more) : "details"_t;
   banner.detail = finding.why.empty() ? finding.where : finding.why;
-  if (trace.kernel) banner.detail = finding.why.then(finding.where);
+  if (trace.kernel) banner.detail = finding.why.then(finding.where).then(guessesBehind(trace, finding));
   if (!ui.work.restriction.controls && (!trace.kernel || ui.work.launches.fix))
     banner.buttons.push_back({"fix", ui.work.launches.searchingFix() ? "Trying…"_t : "Fix it"_t});
   if (firstFaultyPlace(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
@@ -76,8 +78,7 @@ Banner verdictBanner(Ui& ui) {
     return {ui.palette.accent,
             "What will this launch do?"_t,
             "Image {0}, grid {1}, block {2}. Which threads are valid, and is any pixel missed?"_t(
-                sizeText(work.scene().width, work.scene().height), sizeText(trace.grid),
-                sizeText(sceneAsLaunched(work).block)),
+                sizeText(work.scene().shape()), sizeText(trace.grid), sizeText(sceneAsLaunched(work).block)),
             {{"conceal", "Reveal"_t}}};
   }
   return work.playback.threadsRun ? playbackBanner(ui) : resultBanner(ui);

@@ -6,9 +6,9 @@
 
 namespace gridlens {
 
-// Only where blocks lie as rectangles side by side.
-bool hasBlockRulers(const DrawContext& context);
-double blockRulerWidth(const DrawContext& context, bool spelledOut);
+// `margins` with room for them, when the map and its margins have `room`. They are drawn only where Maps::blockAxes
+// bears them out.
+Insets withBlockRulers(const DrawContext& context, Insets margins, Vec2 room);
 void drawBlockRulers(Canvas& canvas, const DrawContext& context, const Viewport& viewport);
 
 }  // namespace gridlens

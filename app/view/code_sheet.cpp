@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/arithmetic.h"
 #include "app/view/access_text.h"
@@ -33,7 +34,10 @@ std::vector<CodeSpan> worked(const Palette& palette, const CodeLine& line, const
 }
 
 CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
-  CodeRow row = codeRow(context.palette, line);
+  CodeLine shown = line;
+  if (line.part == Part::guard && line.expression.empty())
+    shown.text = replaceAll(line.text, "no guard", context.say("no guard"_t));
+  CodeRow row = codeRow(context.palette, shown);
   row.blamed = !context.concealed && std::ranges::any_of(context.result.analysis.findings, [&](const Finding& finding) {
     return line.number > 0 ? std::ranges::count(finding.lines, line.number) > 0
                            : line.part != Part::other && finding.blames == line.part;
@@ -76,12 +80,12 @@ Listing linesOfInterest(const DrawContext& context, const KernelLaunch& launch) 
 void addGuardValues(const DrawContext& context, const CodeLine& line, const Values& values, const Record& record,
                     CodeRow& row) {
   const bool loop = context.scene().coords == Coords::stride;
-  const bool pastLoop =
-      line.expression.starts_with('y') ? record.y >= context.shape().rows() : record.x >= context.shape().width;
-  row.leavesHere = loop ? pastLoop : !record.writes();
+  const std::vector<std::string_view> tokens = tokensOf(line.expression);
+  row.leavesHere = loop ? values.find(tokens.front())->second >= values.find(tokens.back())->second : !record.writes();
+  const bool goesOnIfTrue = loop || context.scene().isArray();
   row.values = withValues(context.palette, line.expression, values);
-  const Phrase outcome =
-      row.leavesHere ? (loop ? "is false: it leaves"_t : "is true: it leaves"_t) : (loop ? "is true"_t : "is false"_t);
+  const Phrase outcome = row.leavesHere ? (goesOnIfTrue ? "is false: it leaves"_t : "is true: it leaves"_t)
+                                        : (goesOnIfTrue ? "is true"_t : "is false"_t);
   row.values.push_back(
       {"  " + context.say(outcome), row.leavesHere ? context.palette.bad : context.palette.muted, row.leavesHere});
 }
@@ -137,8 +141,7 @@ std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code) {
 
 CodeRow codeRow(const Palette& palette, const CodeLine& line) {
   CodeRow row{.code = coloured(palette, line.text), .spansValues = line.expression.empty()};
-  if (line.number > 0)
-    row.code.insert(row.code.begin(), {fmt::format("{:>3} ", line.number), palette.muted.faded(0.7)});
+  if (line.number > 0) row.code.insert(row.code.begin(), {fmt::format("{:>3} ", line.number), palette.muted});
   return row;
 }
 
@@ -159,7 +162,7 @@ CodeSheet sheetOf(const DrawContext& context, const Listing& listing) {
     if (line.number > 0) addAccesses(context, line, accesses, row);
     if (!thread || line.expression.empty()) continue;
     if (left) {
-      for (CodeSpan& span : row.code) span.color = span.color.faded(0.45);
+      for (CodeSpan& span : row.code) span = {span.text, context.palette.muted};
     } else if (line.part == Part::guard) {
       addGuardValues(context, line, values, thread->record, row);
       left = row.leavesHere;

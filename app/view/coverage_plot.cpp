@@ -15,17 +15,26 @@ struct Place {
 };
 
 // Inside the image a cell is a pixel and its writers; outside it is the threads that stand there.
-Place placeOf(const DrawContext& context, Point at) {
-  if (context.shape().contains(at)) return {context.maps().writers, context.shape().elementAt(at)};
-  return {context.maps().owners, context.maps().placeOf(at)};
+Place placeOf(const DrawContext& context, Point cell) {
+  const std::optional<Point> at = context.maps().layout.placeAt(cell);
+  if (at && context.shape().contains(*at)) return {context.maps().writers, context.shape().elementAt(*at)};
+  return {context.maps().owners, context.maps().numberOf(cell)};
 }
+
+std::optional<Rect> rectOfPlace(const DrawContext& context, const Viewport& viewport, Point at) {
+  const std::optional<Point> cell = context.maps().layout.cellOf(at);
+  return cell ? std::optional(viewport.rectOf(*cell)) : std::nullopt;
+}
+
+// The overhang would tell how large the grid is.
+bool hidesOverhang(const DrawContext& context) { return context.concealed && context.hidesGrid; }
 
 // A few faulty pixels in a large image are specks, so the first of each kind is enlarged and ringed.
 void ringFirstFaults(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
   if (context.concealed || context.playback.threadsRun || viewport.smallerSide() > context.em * 0.3) return;
   const CoverageCounts& pixels = context.result.analysis.coverage;
   for (const auto& [group, look] : {std::pair{pixels.duplicate, Look::duplicate}, {pixels.missed, Look::missed}}) {
-    const Vec2 centre = viewport.rectOf(group.first).centre();
+    const Vec2 centre = rectOfPlace(context, viewport, group.first).value_or(Rect()).centre();
     if (group.count == 0 || !viewport.area.inset(-1).contains(centre)) continue;
     const double radius = context.em * 0.55;
     canvas.stroke(Rect::around(centre, Vec2(2, 2) * radius), context.palette.of(look), context.em * 0.15, radius);
@@ -36,13 +45,14 @@ void ringFirstFaults(Canvas& canvas, const DrawContext& context, const Viewport&
 void drawFocus(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
   if (!context.focus) return;
   drawOutline(canvas, context, viewport, context.focus->blockCells);
-  if (context.focus->cell) drawSelection(canvas, context, viewport.rectOf(*context.focus->cell));
+  if (const auto rect = context.focus->cell ? rectOfPlace(context, viewport, *context.focus->cell) : std::nullopt)
+    drawSelection(canvas, context, *rect);
   const Visitor* thread = context.thread();
   if (!thread || !thread->record.misplaced()) return;
-  // The arrow runs through the cells' corners, clear of their labels.
-  const Vec2 offset = viewport.cell * 0.17;
-  drawArrow(canvas, context, viewport.rectOf(thread->at()).corner() + offset,
-            viewport.rectOf(context.shape().pixelOf(thread->record.index)).corner() + offset);
+  const std::optional<Rect> from = rectOfPlace(context, viewport, thread->at());
+  const std::optional<Rect> to = rectOfPlace(context, viewport, context.shape().pixelOf(thread->record.index));
+  if (from && to && context.shape().pixelOf(thread->record.index) != thread->at())
+    drawArrow(canvas, context, *from, *to);
 }
 
 }  // namespace
@@ -60,43 +70,45 @@ Phrase CoveragePlot::note(const DrawContext& context) const {
 std::vector<LegendEntry> CoveragePlot::legend(const DrawContext& context) const { return coverageLegend(context); }
 
 Vec2 CoveragePlot::extent(const DrawContext& context) const {
+  const MapLayout& layout = context.maps().layout;
+  if (hidesOverhang(context) && layout.isPlain()) return {context.shape().width, context.shape().height};
+  if (hidesOverhang(context) && layout.wraps())
+    return {layout.size().x, layout.cellOf({context.shape().width - 1, 0}).value_or(Point()).y + 1};
   return {context.maps().coverage.width(), context.maps().coverage.height()};
 }
 
 Insets CoveragePlot::margins(const DrawContext& context, Vec2 room) const {
   const double em = context.em;
-  Insets insets{rowNumbersWidth(context, context.maps().coverage.height()) + em * 0.7, em * 1.35, em * 0.3, em * 0.3};
-  if (context.shape().depth > 1) insets.right += em * 2.8;
-  if (!hasBlockRulers(context)) return insets;
-  insets.top += em * 1.15;
-  if (context.maps().coverage.height() == 1) return insets;
-  // The rows' ruler spells out its name where that costs the cells little.
-  const Vec2 cells = extent(context);
-  const double cell = std::min((room.y - insets.top) / cells.y, 3 * em);
-  const bool spelledOut = cell * context.trace().block.y >= em &&
-                          room.x - insets.left - blockRulerWidth(context, true) >= cell * cells.x * 0.92;
-  insets.left += blockRulerWidth(context, spelledOut);
-  return insets;
+  const Insets insets{rowNumbersWidth(context, context.maps().layout) + em * 0.7, em * 1.35, em * 0.3, em * 0.3};
+  return context.concealed && context.onPaper ? insets : withBlockRulers(context, insets, room);
 }
 
 FieldStyle CoveragePlot::fieldStyle(const DrawContext& context, const Viewport& viewport) const {
   const Dim3 block = context.trace().block;
-  const double blockSide =
-      context.trace().blocksAreRuns ? viewport.cell.y : std::min(viewport.cell.x * block.x, viewport.cell.y * block.y);
+  const MapLayout& layout = context.maps().layout;
+  const Count rows = layout.wraps() ? ceilDivide(Count{block.x} * block.y, layout.size().x) : block.y;
+  const double blockSide = context.trace().blocksAreRuns
+                               ? viewport.cell.y
+                               : std::min(viewport.cell.x * block.x, viewport.cell.y * static_cast<double>(rows));
   const bool showsBlocks = blockSide >= context.em * 0.45 && !context.concealed;
   const Palette& palette = context.palette;
   const bool empty = context.concealed || context.playback.threadsRun;
+  // In grey, only its weight tells the image's border from a block's.
+  const Color blocks = palette.isGrey() ? Color::grey(130) : palette.blockIdx;
   return {showsBlocks ? 1U : 0U, 2, empty ? palette.muted.faded(0.45) : palette.card.faded(0.85),
-          showsBlocks ? palette.blockIdx.faded(std::min(1.0, blockSide / context.em / 2)) : Color()};
+          showsBlocks ? blocks.faded(std::min(1.0, blockSide / context.em / 2)) : Color()};
 }
 
 Sample CoveragePlot::sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const {
   const Maps& maps = context.maps();
   const Point at = patch.firstCell();
   const Place place = placeOf(context, at);
-  const Look look = lookSoFar(context, patch.lookIn(maps.coverage), place.lists, place.number);
+  const Look finalLook = patch.lookIn(maps.coverage);
+  if (context.concealed && (!maps.layout.placeAt(at) || (hidesOverhang(context) && &place.lists == &maps.owners)))
+    return {};
+  const Look look = lookSoFar(context, finalLook, place.lists, place.number);
   Sample sample{Cell::of(context.palette, look)};
-  const std::optional<Count> owner = style.blockColor.a > 0 ? maps.owners.first(maps.placeOf(at)) : std::nullopt;
+  const std::optional<Count> owner = style.blockColor.a > 0 ? maps.owners.first(maps.numberOf(at)) : std::nullopt;
   if (!owner) return sample;
   sample.block = context.result.blockOfRecord(*owner);
   const Count across = context.trace().grid.x;
@@ -123,7 +135,9 @@ void CoveragePlot::drawLabels(Canvas& canvas, const DrawContext& context, const 
         return ++searched < 100;
       });
       const std::optional<Record> record =
-          first ? context.result.record(*first, context.shape().elementAt({x, y})) : std::nullopt;
+          first ? context.result.record(
+                      *first, context.shape().elementAt(context.maps().layout.placeAt({x, y}).value_or(Point())))
+                : std::nullopt;
       if (!first || !record) continue;
       const Rect rect = viewport.rectOf({x, y});
       const Color fill = sample(context, style, {0, x, y}).cell.fill();
@@ -140,30 +154,43 @@ void CoveragePlot::draw(Canvas& canvas, const DrawContext& context, const Viewpo
   drawField(canvas, context, viewport, context.maps().coverage, style,
             [&](const Patch& patch) { return sample(context, style, patch); });
   const Rect shown = viewport.shown();
-  drawColumnNumbers(canvas, context, viewport, shown.y - context.em * 0.75);
-  drawRowNumbers(canvas, context, viewport, shown.x - context.em * 0.55);
+  const MapLayout& layout = context.maps().layout;
+  drawColumnNumbers(canvas, context, viewport, shown.y - context.em * 0.75, &layout);
+  drawRowNumbers(canvas, context, viewport, shown.x - context.em * 0.55, layout);
   drawBlockRulers(canvas, context, viewport);
   {
     const ClipScope clip(canvas, viewport.area);
     drawLabels(canvas, context, viewport, style);
   }
   ringFirstFaults(canvas, context, viewport);
-  drawSliceBorders(canvas, context, viewport, context.shape(), true);
+  drawSliceNames(canvas, context, viewport, layout);
   const ClipScope clip(canvas, viewport.area.inset(-context.em * 0.3));
-  drawAccesses(canvas, context, viewport, context.trace().shown.buffer, 1);
-  // Around small cells the frame stands off, so that it cannot hide a missed edge.
-  const double frame = context.em * 0.15;
-  const Rect image = viewport.toCanvas(Rect::at({}, {context.shape().width, context.shape().rows()}));
-  if (viewport.smallerSide() > context.em * 0.5) {
-    canvas.stroke(image, context.palette.text, frame);
-  } else {
-    canvas.stroke(image.inset(-frame * 1.5), context.palette.text, frame / 2);
-  }
+  drawBorder(canvas, context, viewport, layout, context.palette.text,
+             context.em * (context.palette.isGrey() ? 0.26 : 0.15));
+  drawAccesses(canvas, context, viewport, context.trace().shown.buffer, layout);
   drawFocus(canvas, context, viewport);
 }
 
-std::optional<Rect> CoveragePlot::locate(const DrawContext& /*context*/, const Focus& focus) const {
-  return focus.cell ? std::optional(cellRect(*focus.cell)) : std::nullopt;
+std::optional<Target> CoveragePlot::pick(const DrawContext& context, Vec2 cells) const {
+  const std::optional<Target> cell = Plot::pick(context, cells);
+  const std::optional<Point> at = cell ? context.maps().layout.placeAt(cell->at) : std::nullopt;
+  return at ? std::optional(Target::cell(*at)) : std::nullopt;
+}
+
+// Over the gap between two slices.
+std::optional<Target> CoveragePlot::walk(const DrawContext& context, const Focus& focus, Point step) const {
+  const std::optional<Rect> from = locate(context, focus);
+  if (!from) return pick(context, {0.5, 0.5});
+  const Vec2 by(step.x, step.y);
+  for (Vec2 at = from->centre() + by; Rect::at({}, extent(context)).contains(at); at = at + by) {
+    if (const std::optional<Target> target = pick(context, at)) return target;
+  }
+  return std::nullopt;
+}
+
+std::optional<Rect> CoveragePlot::locate(const DrawContext& context, const Focus& focus) const {
+  const std::optional<Point> cell = focus.cell ? context.maps().layout.cellOf(*focus.cell) : std::nullopt;
+  return cell ? std::optional(cellRect(*cell)) : std::nullopt;
 }
 
 const Plot& coveragePlot() {

@@ -4,7 +4,7 @@
 
 namespace gridlens {
 
-// The map in pixel space. A lens derives from it to recolour cells or add outlines.
+// The map of the image, array or volume. A lens derives from it to recolour cells or add outlines.
 class CoveragePlot : public Plot {
  public:
   Phrase title() const override;
@@ -13,6 +13,8 @@ class CoveragePlot : public Plot {
   Vec2 extent(const DrawContext& context) const override;
   Insets margins(const DrawContext& context, Vec2 room) const override;
   void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override;
+  std::optional<Target> pick(const DrawContext& context, Vec2 cells) const override;
+  std::optional<Target> walk(const DrawContext& context, const Focus& focus, Point step) const override;
   std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override;
 
  protected:

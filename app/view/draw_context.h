@@ -21,14 +21,21 @@ struct DrawContext {
   Playback playback;
   const Focus* focus = nullptr;
   bool concealed = false;  // show the question but not the answer
-  bool onPaper = false;    // nothing fades, and nothing invites a click
+  bool onPaper = false;    // nothing invites a click
+  bool hidesGrid = false;  // its size is part of the answer
+  const Language* secondLanguage = nullptr;
 
   const Trace& trace() const { return result.trace; }
   const Scene& scene() const { return result.trace.scene; }
   BufferShape shape() const { return result.trace.shape(); }
   Count elementBytes() const { return trace().shownBuffer() ? trace().shownBuffer()->type.bytes : 1; }
   const Maps& maps() const { return result.maps; }
-  std::string say(const Phrase& phrase) const { return phrase.in(language); }
+  std::string say(const Phrase& phrase, const char* betweenLanguages = " / ") const {
+    const std::string first = phrase.in(language);
+    if (!secondLanguage) return first;
+    const std::string second = phrase.in(*secondLanguage);
+    return second == first ? first : first + betweenLanguages + second;
+  }
   bool hasRun(Count record) const { return playback.hasRun(trace(), trace().threadOf(record)); }
   // The selected thread, unless that would give the answer away.
   const Visitor* thread() const { return focus && focus->thread && !concealed ? &*focus->thread : nullptr; }

@@ -44,14 +44,16 @@ void followThread(const LaunchResult& result, Count thread, Focus& focus) {
     focus.accessesMayDiffer = listed->mayDiffer;
   }
   const BufferShape shape = trace.shape();
+  const std::vector<Picture>& outputs = result.maps.pictures.outputs;
   CellSet cells;
   CellSet pixels;
   CellSet elements;
   for (const Record& record : trace.recording->placesOfBlock(trace, block, kMostOutlined)) {
-    if (result.maps.onMap({record.x, record.y})) cells.emplace(record.x, record.y);
+    if (const auto cell = result.maps.layout.cellOf({record.x, record.y})) cells.emplace(cell->x, cell->y);
     if (!record.writes() || record.index >= result.maps.memory.width()) continue;
     elements.emplace(record.index, 0);
-    if (const Point at = shape.pixelOf(record.index); shape.contains(at)) pixels.emplace(at.x, at.y);
+    if (trace.kernel || outputs.empty()) continue;
+    if (const auto cell = outputs.front().layout.cellOf(shape.pixelOf(record.index))) pixels.emplace(cell->x, cell->y);
   }
   focus.blockCells = outlineOf(cells);
   focus.blockPixels = outlineOf(pixels);
@@ -61,9 +63,8 @@ void followThread(const LaunchResult& result, Count thread, Focus& focus) {
 void findThreadsOfPlace(const LaunchResult& result, Focus& focus) {
   const Maps& maps = result.maps;
   if (focus.element) focus.writers = visitorsOf(result, maps.writers, *focus.element, *focus.element);
-  if (focus.cell) {
-    focus.owners =
-        visitorsOf(result, maps.owners, maps.placeOf(*focus.cell), result.trace.shape().elementAt(*focus.cell));
+  if (const std::optional<Point> cell = focus.cell ? maps.layout.cellOf(*focus.cell) : std::nullopt) {
+    focus.owners = visitorsOf(result, maps.owners, maps.numberOf(*cell), result.trace.shape().elementAt(*focus.cell));
     const auto wroteHere = [&](const Visitor& owner) {
       return owner.record.writes() && owner.record.index == focus.element;
     };

@@ -20,7 +20,7 @@ struct Target {
   friend bool operator==(const Target&, const Target&) = default;
 };
 
-// Reads "5,4" (a pixel), "41" or "index 41", "id 57", or "block 1,2 thread 1,0". Throws BadInput.
+// Reads "5,4" or "5,4,2" (a pixel), "41" or "index 41", "id 57", or "block 1,2 thread 1,0". Throws BadInput.
 Target parseTarget(std::string_view text, const LaunchResult& result);
 Phrase targetForms();
 
@@ -47,7 +47,7 @@ struct Segment {
 // A target looked up in one result: all that lights up.
 struct Focus {
   Target target;
-  std::optional<Point> cell;  // on the coverage map
+  std::optional<Point> cell;  // a place on the coverage map; MapLayout knows where that is drawn
   std::optional<Count> element;
   std::optional<Visitor> thread;
   Visitors writers;                   // of the element
@@ -55,7 +55,7 @@ struct Focus {
   std::vector<ptx::Access> accesses;  // of the thread
   bool accessesAreCut = false;
   bool accessesMayDiffer = false;  // see ptx::BlockAccesses
-  // The outlines of the thread's block: where its threads stand, and the pixels and elements that they write.
+  // The outlines of the thread's block, in cells: where its threads stand, and the pixels and elements that they write.
   std::vector<Segment> blockCells;
   std::vector<Segment> blockPixels;
   std::vector<Segment> blockElements;

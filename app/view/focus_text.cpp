@@ -1,5 +1,7 @@
 #include "app/view/focus_text.h"
 
+#include <fmt/format.h>
+
 #include "app/base/text.h"
 #include "app/view/access_text.h"
 
@@ -13,11 +15,12 @@ Phrase writeOf(const Scene& scene, const Record& record) {
   if (record.state() == ThreadState::outOfBounds) {
     return "It writes index {0}, past the last element, {1}."_t(record.index, scene.elements() - 1);
   }
+  if (scene.isArray()) return "It writes element {0}."_t(record.index);
   const Point landing = scene.pixelOf(record.index);
   if (!scene.contains(landing)) return "It writes index {0}, in the padding of row {1}."_t(record.index, landing.y);
   if (!record.misplaced()) return "It writes index {0}, its own pixel."_t(record.index);
-  return "It stands at {0} but writes index {1}, which is pixel {2}."_t(positionText({record.x, record.y}),
-                                                                        record.index, positionText(landing));
+  return "It stands at {0} but writes index {1}, which is pixel {2}."_t(
+      positionText(scene.shape(), {record.x, record.y}), record.index, positionText(scene.shape(), landing));
 }
 
 // No record can say this, since the thread was never launched or never had this (x, y).
@@ -27,14 +30,25 @@ Phrase wouldHaveBeen(const Trace& trace, Point at) {
   if (scene.coords == Coords::flat) {
     return "It needs flat id {0}, but the launch has only {1} threads."_t(at.y * scene.width + at.x, trace.threads);
   }
-  const Point block{at.x / scene.block.x, at.y / scene.block.y};
-  const std::string thread = positionText({at.x % scene.block.x, at.y % scene.block.y});
-  if (block.x >= trace.grid.x || block.y >= trace.grid.y) {
-    return "Thread {0} of block {1} would have had it, but the grid is only {2}."_t(thread, positionText(block),
-                                                                                    sizeText(trace.grid));
+  const auto [x, y, z] = scene.shape().coordinatesOf(at);
+  const auto named = [&](Count first, Count second, Count third) {
+    if (scene.isArray()) return std::to_string(first);
+    return scene.depth > 1 ? fmt::format("({}, {}, {})", first, second, third) : positionText({first, second});
+  };
+  const Triple<Count> block{x / scene.block.x, y / scene.block.y, z / scene.block.z};
+  const std::string thread = named(x % scene.block.x, y % scene.block.y, z % scene.block.z);
+  if (block.x >= trace.grid.x || block.y >= trace.grid.y || block.z >= trace.grid.z) {
+    return "Thread {0} of block {1} would have had it, but the grid is only {2}."_t(
+        thread, named(block.x, block.y, block.z), sizeText(trace.grid));
   }
-  return "Thread {0} of block {1} would have had it with x = {2}."_t(thread, positionText(block),
-                                                                     xExpression(Coords::xy));
+  Scene right = scene;
+  right.coords = Coords::xy;
+  return "Thread {0} of block {1} would have had it with {2} = {3}."_t(
+      thread, named(block.x, block.y, block.z), coordinateName(scene, 0), coordinateExpression(right, 0));
+}
+
+std::string coordinateNames(const Trace& trace) {
+  return trace.shape().depth > 1 ? "(x, y, z)" : trace.scene.isArray() ? "i" : "(x, y)";
 }
 
 Phrase whyEmpty(const Trace& trace, const Focus& focus) {
@@ -43,8 +57,9 @@ Phrase whyEmpty(const Trace& trace, const Focus& focus) {
            : trace.shown.reads    ? "No thread reads this element."_t
                                   : "No thread writes this element."_t;
   const bool isPixel = focus.cell && trace.scene.contains(*focus.cell);
-  if (focus.owners.count > 0) return isPixel ? "Missed: the thread with this (x, y) does not write here."_t : Phrase();
-  return isPixel ? "Missed: no thread has this (x, y)."_t.then(wouldHaveBeen(trace, *focus.cell))
+  if (focus.owners.count > 0)
+    return isPixel ? "Missed: the thread with this {0} does not write here."_t(coordinateNames(trace)) : Phrase();
+  return isPixel ? "Missed: no thread has this {0}."_t(coordinateNames(trace)).then(wouldHaveBeen(trace, *focus.cell))
                  : "No thread comes here."_t;
 }
 
@@ -78,8 +93,11 @@ Phrase stateName(ThreadState state) {
 }
 
 Phrase threadSummary(const Trace& trace, const Visitor& visitor) {
-  return "block {0} · thread {1} · flat id {2} · {3}"_t(positionText(visitor.record.block(), trace.grid),
-                                                        positionText(visitor.record.thread(), trace.block), visitor.id,
+  const auto name = [&](Dim3 at, Dim3 size) {
+    return trace.scene.isArray() ? std::to_string(at.x) : positionText(at, size);
+  };
+  return "block {0} · thread {1} · flat id {2} · {3}"_t(name(visitor.record.block(), trace.grid),
+                                                        name(visitor.record.thread(), trace.block), visitor.id,
                                                         stateName(visitor.record.state()));
 }
 
@@ -93,12 +111,14 @@ Phrase placeName(const LaunchResult& result, const Focus& focus) {
     const Count element = focus.target.kind == Target::Kind::cell ? buffer->shape.elementAt(at) : at.x;
     const std::string name = buffer->name + "[" + std::to_string(element) + "]" + valueAt(*buffer, element);
     if (element >= buffer->count()) return "{0} · past the end of the buffer"_t(name);
+    if (buffer->shape.rows() == 1) return name;
     return "{0} · {1}"_t(name, positionText(buffer->shape, buffer->shape.pixelOf(element)));
   }
+  if (scene.isArray()) return (at.x < scene.width ? "Element {0}"_t : "Index {0} · past the end of the buffer"_t)(at.x);
   if (focus.cell && scene.contains(*focus.cell)) {
-    return "Pixel {0} · index {1}"_t(positionText(*focus.cell), scene.elementAt(*focus.cell));
+    return "Pixel {0} · index {1}"_t(positionText(scene.shape(), *focus.cell), scene.elementAt(*focus.cell));
   }
-  if (focus.cell) return "{0} · outside the image"_t(positionText(at));
+  if (focus.cell) return "{0} · outside the image"_t(positionText(scene.shape(), at));
   return at.x < scene.elements() ? "Index {0} · padding"_t(at.x) : "Index {0} · past the end of the buffer"_t(at.x);
 }
 
@@ -125,7 +145,7 @@ std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, C
       say((trace.shown.reads ? "Read {0} times, by:"_t : "Written {0} times, by:"_t)(grouped(focus.writers.count)));
     }
     list(focus.writers, 0);
-    if (focus.owners.count > 0) say("Has this (x, y) but does not write here:"_t);
+    if (focus.owners.count > 0) say("Has this {0} but does not write here:"_t(coordinateNames(trace)));
   } else {
     say(whyEmpty(trace, focus));
   }

@@ -5,9 +5,10 @@
 namespace gridlens {
 namespace {
 
-// In paddings: the room for a block's name, and the gap between its layers.
+// In paddings: the room for a block's name, the gap between its layers, and the room for their names.
 constexpr double kHeader = 3.4;
 constexpr double kLayerGap = 1.5;
+constexpr double kFooter = 3.6;
 constexpr double kWantedAspect = 2.4;
 
 }  // namespace
@@ -54,7 +55,8 @@ std::optional<Count> LaunchLayout::threadAtPacked(Point cell) const {
 }
 
 Vec2 LaunchLayout::slotSize() const {
-  return Vec2(packedBlock().x, block_.y) + Vec2(4 + kLayerGap * (block_.z - 1), 3 + kHeader) * padding_;
+  return Vec2(packedBlock().x, block_.y) +
+         Vec2(4 + kLayerGap * (block_.z - 1), 3 + kHeader + (block_.z > 1 ? kFooter : 0)) * padding_;
 }
 
 Rect LaunchLayout::blockBox(Dim3 block) const {

@@ -44,11 +44,21 @@ void drawPacked(Canvas& canvas, const DrawContext& context, const Viewport& view
 
 void drawBlockName(Canvas& canvas, const DrawContext& context, Rect header, Dim3 block) {
   const Dim3 grid = context.trace().grid;
-  const TextStyle style{Font::codeBold, std::min(context.em * 0.95, header.h * 0.72), context.palette.blockIdx};
-  if (style.size < context.em * 0.55) return;
+  const TextStyle style{Font::codeBold, std::min(context.em * 0.95, header.h * 0.85), context.palette.blockIdx};
+  if (style.size < context.em * kSmallestLabel) return;
   const std::string position = dimensionsOf(grid) == 1 ? std::to_string(block.x) : positionText(block, grid);
   for (const std::string& name : {context.say("block {0}"_t(position)), position}) {
     if (canvas.widthOf(name, style) <= header.w) return canvas.text(header.leftMiddle(), name, style);
+  }
+}
+
+void drawLayerName(Canvas& canvas, const DrawContext& context, Rect footer, std::uint32_t z) {
+  const TextStyle style{Font::codeBold, std::min(context.em * 0.8, footer.h * 0.75), context.palette.threadIdx,
+                        Align::centre};
+  if (style.size < context.em * kSmallestLabel) return;
+  for (const std::string prefix : {"threadIdx.z=", "z="}) {
+    if (canvas.widthOf(prefix + std::to_string(context.trace().block.z - 1), style) <= footer.w)
+      return canvas.text(footer.centre(), prefix + std::to_string(z), style);
   }
 }
 
@@ -100,8 +110,13 @@ void drawBoxes(Canvas& canvas, const DrawContext& context, const Viewport& viewp
       canvas.stroke(box, context.palette.blockIdx, context.em * (selected ? 0.2 : 0.08), padding);
       const double top = viewport.toCanvas(layout.threadBox(*block, {0, 0, 0})).y;
       drawBlockName(canvas, context, Rect{box.x, box.y, box.w, top - box.y}.inset(padding, 0), *block);
-      for (std::uint32_t z = 0; z < context.trace().block.z; ++z)
+      const Dim3 size = context.trace().block;
+      for (std::uint32_t z = 0; z < size.z; ++z) {
         drawLayer(canvas, context, viewport, labels, *block, z);
+        const Rect last = viewport.toCanvas(layout.threadBox(*block, {0, size.y - 1, z}));
+        if (size.z > 1)
+          drawLayerName(canvas, context, {last.x, last.bottom(), last.w * size.x, box.bottom() - last.bottom()}, z);
+      }
     }
   }
 }
@@ -120,7 +135,8 @@ void drawGridFrames(Canvas& canvas, const DrawContext& context, const Viewport& 
     const std::string layer = "z=" + std::to_string(z);
     const std::string all = context.say("grid {0} of blocks {1}"_t(sizeText(grid), sizeText(context.trace().block)));
     for (const std::string& name : {frames > 1 ? "blockIdx." + layer : all, frames > 1 ? layer : sizeText(grid)}) {
-      if (canvas.widthOf(name, style) > (frames > 1 ? shown.w : viewport.outer.right() - shown.x)) continue;
+      if (context.hidesGrid || canvas.widthOf(name, style) > (frames > 1 ? shown.w : viewport.outer.right() - shown.x))
+        continue;
       canvas.text({shown.x, shown.y - context.em * 0.75}, name, style);
       break;
     }
@@ -134,7 +150,8 @@ class LaunchPlot final : public Plot {
 
   Phrase note(const DrawContext& context) const override {
     const bool usesZ = context.trace().grid.z > 1 || context.trace().block.z > 1;
-    if (usesZ && !context.trace().kernel && context.scene().coords != Coords::flat)
+    if (usesZ && !context.concealed && context.scene().depth == 1 && !context.trace().kernel &&
+        context.scene().coords != Coords::flat)
       return "This kernel ignores z; z itself is no fault"_t;
     return context.concealed ? Phrase() : labelNote(context.labels, usualLabel());
   }

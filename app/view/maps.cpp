@@ -17,15 +17,49 @@ void lookAtPixels(const std::uint8_t* marks, Count count, std::uint8_t* looks) {
 }
 
 // The overhang is drawn up to a block or half the image, so that a wild launch does not shrink the image to a dot.
-Point mapSize(const Trace& trace) {
+MapLayout layoutOf(const Trace& trace) {
   const BufferShape shape = trace.shape();
   const auto overhang = [](Count length, Count reach, Count block) {
     return std::clamp<Count>(reach + 1 - length, 0, std::max<Count>({48, length / 2, block}));
   };
-  Point over{overhang(shape.width, trace.tally.maxX, trace.block.x),
-             overhang(shape.rows(), trace.tally.maxY, trace.block.y)};
-  while ((shape.width + over.x) * (shape.rows() + over.y) > kMostThreads) over = {over.x / 2, over.y / 2};
-  return {shape.width + over.x, shape.rows() + over.y};
+  Triple<Count> reach = trace.reach();
+  Triple<Count> over{overhang(shape.width, reach.x, trace.block.x), overhang(shape.height, reach.y, trace.block.y),
+                     std::clamp<Count>(reach.z + 1 - shape.depth, 0, std::max<Count>(shape.depth / 2, trace.block.z))};
+  for (;; over = {over.x / 2, over.y / 2, over.z / 2}) {
+    reach = {shape.width + over.x, shape.height + over.y, shape.depth + over.z};
+    if (reach.x * reach.y * reach.z <= kMostThreads || over == Triple<Count>{0, 0, 0}) break;
+  }
+  return {shape, reach, MapLayout::rowLengthFor(reach, trace.block.x)};
+}
+
+// Judged by the threads on a lattice of cells, which on a small map is all of them.
+BlockAxes blockAxesOf(const Trace& trace, const Maps& maps) {
+  constexpr Count kLattice = 128;
+  const Point size = maps.layout.size();
+  const Point step{ceilDivide(size.x, kLattice), ceilDivide(size.y, kLattice)};
+  const bool usesY = trace.grid.y > 1 || (!trace.blocksAreRuns && trace.shape().rows() * trace.block.y > 1);
+  const auto isShared = [&](std::uint32_t Dim3::* axis, bool inColumns) {
+    std::vector<std::optional<std::uint32_t>> seen(kLattice);
+    bool shared = trace.threads > 0 && (axis == &Dim3::x || usesY);
+    for (Count y = 0; y < size.y && shared; y += step.y) {
+      for (Count x = 0; x < size.x && shared; x += step.x) {
+        std::optional<std::uint32_t>& first = seen[inColumns ? x / step.x : y / step.y];
+        maps.owners.forEach(maps.numberOf({x, y}), [&](Count record) {
+          const std::uint32_t block = unflatten(trace.threadOf(record) / trace.threadsPerBlock(), trace.grid).*axis;
+          if (!first) first = block;
+          return shared = first == block;
+        });
+      }
+    }
+    return shared ? axis : nullptr;
+  };
+  const auto worth = [&](BlockAxes axes) {
+    const auto of = [&](std::uint32_t Dim3::* axis) { return !axis ? 0 : trace.grid.*axis > 1 ? 3 : 1; };
+    return of(axes.ofColumns) + of(axes.ofRows);
+  };
+  const BlockAxes usual{isShared(&Dim3::x, true), size.y > 1 ? isShared(&Dim3::y, false) : nullptr};
+  const BlockAxes crossed{isShared(&Dim3::y, true), size.y > 1 ? isShared(&Dim3::x, false) : nullptr};
+  return worth(crossed) + (trace.scene.coords == Coords::swapped ? 1 : 0) > worth(usual) ? crossed : usual;
 }
 
 template <class Visit>
@@ -37,27 +71,36 @@ Recording::VisitRun oneByOne(Visit visit) {
 
 void chartCoverage(const Trace& trace, const std::uint8_t* marks, Maps& maps, const std::stop_token& stop) {
   const BufferShape shape = trace.shape();
-  const Point size = mapSize(trace);
+  const MapLayout layout = maps.layout;
+  const Point size = layout.size();
   const auto looks = zeroedArray<std::uint8_t>(size.x * size.y);
-  for (Count y = 0; y < shape.rows(); ++y) {
-    lookAtPixels(marks + y * shape.pitch, shape.width, looks.get() + y * size.x);
-  }
-  const Point listed = shape.pixelOf(std::min(trace.recording->listedElements(trace), kMostThreads));
+  layout.forEachRun([&](Point first, Point cell, Count count) {
+    lookAtPixels(marks + shape.elementAt(first), count, looks.get() + cell.y * size.x + cell.x);
+  });
+  const Point listed =
+      layout.cellOf(shape.pixelOf(std::min(trace.recording->listedElements(trace), kMostThreads))).value_or(size);
   maps.owners = RecordLists(size.x * size.y, listed.y * size.x + listed.x);
+  // A thread of the user's kernel has a cell only if it touches the buffer that is shown.
+  std::vector<bool> isMarked(trace.kernel && trace.tally.outOfBounds.count > 0 ? trace.threads : 0);
   const auto place = [&](Count number, const Record& record) {
-    if (record.x >= size.x || record.y >= size.y) {
+    const std::optional<Point> at = layout.cellOf({record.x, record.y});
+    if (!at) {
       ++maps.beyondMap;
       return;
     }
-    const Count cell = record.y * size.x + record.x;
+    const Count cell = at->y * size.x + at->x;
     maps.owners.add(cell, number);
     // A thread that wrote its own element and reached outside another buffer shows here too.
     const bool faulty = record.state() == ThreadState::outOfBounds && !record.misplaced();
+    if (faulty && !isMarked.empty()) isMarked[number] = true;
     if (faulty || !shape.contains({record.x, record.y})) worsen(looks.get()[cell], record.state());
   };
   trace.recording->forEachPlace(trace, oneByOne(place), stop);
   maps.owners.finish();
   maps.coverage = Pyramid(looks, size.x, size.y, size.x, Pyramid::Merge::worst);
+  maps.blockAxes = blockAxesOf(trace, maps);
+  if (trace.kernel)
+    maps.outOfBoundsOffMap = trace.tally.outOfBounds.count - std::count(isMarked.begin(), isMarked.end(), true);
 }
 
 void chartMemory(const Trace& trace, const std::uint8_t* marks, Maps& maps, const std::stop_token& stop) {
@@ -110,7 +153,7 @@ void chartThreads(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps,
 }
 
 void chartImages(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps, const std::stop_token& stop) {
-  maps.pictures = picturesOf(trace, stop);
+  maps.pictures = picturesOf(trace, maps.layout, stop);
 }
 
 }  // namespace
@@ -124,6 +167,7 @@ Maps makeMaps(const Trace& trace, const std::stop_token& stop) {
   constexpr std::array kCharts{chartCoverage, chartMemory, chartThreads, chartImages};
   const std::shared_ptr<const std::uint8_t> marks = trace.marks();
   Maps maps;
+  maps.layout = layoutOf(trace);
   parallelFor(
       std::ssize(kCharts), 1, [&](Count chart, Count) { kCharts[chart](trace, marks.get(), maps, stop); }, stop);
   return maps;

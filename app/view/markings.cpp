@@ -2,6 +2,9 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
+
+#include "app/view/text_layout.h"
 
 namespace gridlens {
 namespace {
@@ -9,7 +12,6 @@ namespace {
 constexpr double kDigitWidth = 0.6;  // of the code font, in ems
 constexpr double kRulerSize = 0.8;
 constexpr std::size_t kMostAccessesMarked = 1 << 13;
-constexpr Count kFurthestMarked = Count{1} << 40;
 
 std::size_t digitsOf(Count number) { return std::to_string(number).size(); }
 
@@ -32,29 +34,30 @@ std::optional<TextStyle> labelStyle(const DrawContext& context, Vec2 cell, std::
                                     Font font) {
   const double widest = cell.x * 0.86 / (kDigitWidth * static_cast<double>(characters));
   const double size = std::min({cell.y * share, widest, context.em * share * 5});
-  const double opacity = (size / context.em - 0.5) / 0.14;
-  if (opacity <= (context.onPaper ? 0.7 : 0)) return std::nullopt;
-  const Color ink = Color::grey(0).faded(context.onPaper ? 1 : std::min(opacity, 1.0));
-  return TextStyle{font, size, ink, Align::centre};
+  if (size < context.em * kSmallestLabel) return std::nullopt;
+  return TextStyle{font, size, Color::grey(0), Align::centre};
 }
 
 void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style, Color background) {
-  style.color = background.ink().faded(style.color.a / 255.0);
+  style.color = background.ink();
   canvas.text(at, text, style);
 }
 
 ThreadLabels::ThreadLabels(const DrawContext& context, Vec2 cell, CellLabel usual)
-    : block_(context.trace().block), label_(context.labels == CellLabel::automatic ? usual : context.labels) {
+    : block_(context.trace().block),
+      shape_(context.shape()),
+      label_(context.labels == CellLabel::automatic ? usual : context.labels) {
   const Trace& trace = context.trace();
   if (label_ == CellLabel::none || context.concealed || trace.threads == 0) return;
   const std::optional<Record> last = context.result.record(trace.records - 1);
   if (!last) return;
-  const Record widest = Record::of({}, last->thread(), trace.tally.maxX, trace.tally.maxY,
+  const Point far = shape_.placeOf(trace.reach());
+  const Record widest = Record::of({}, last->thread(), static_cast<int>(far.x), static_cast<int>(far.y),
                                    std::max(last->index, trace.tally.maxWrittenIndex), ThreadState::valid, false);
   const std::size_t characters = textOf(label_, widest, trace.threads - 1).size();
   if (context.labels == CellLabel::automatic) {
     below_ = labelStyle(context, cell, textOf(CellLabel::threadIdx, widest, 0).size(), 0.26, Font::code);
-    if (below_ && below_->color.a < 255) below_.reset();
+    if (below_ && below_->size < context.em * 0.64) below_.reset();
   }
   // Pairs such as 3,1 need a gap, or they run into their neighbours.
   const std::size_t gap = textOf(label_, widest, 0).find(',') == std::string::npos ? 0 : 1;
@@ -65,7 +68,10 @@ std::string ThreadLabels::textOf(CellLabel label, const Record& record, Count id
   if (!record.placed() && (label == CellLabel::index || label == CellLabel::xy)) return "–";
   if (label == CellLabel::index) return std::to_string(record.index);
   if (label == CellLabel::flatId) return std::to_string(id);
-  if (label == CellLabel::xy) return std::to_string(record.x) + "," + std::to_string(record.y);
+  if (label == CellLabel::xy) {
+    const auto [x, y, z] = shape_.coordinatesOf({record.x, record.y});
+    return std::to_string(x) + "," + std::to_string(y) + (shape_.depth > 1 ? "," + std::to_string(z) : "");
+  }
   std::string text = std::to_string(record.thread().x);
   if (dimensionsOf(block_) > 1) text += "," + std::to_string(record.thread().y);
   if (dimensionsOf(block_) > 2) text += "," + std::to_string(record.thread().z);
@@ -75,21 +81,16 @@ std::string ThreadLabels::textOf(CellLabel label, const Record& record, Count id
 void ThreadLabels::draw(Canvas& canvas, Rect rect, const Record& record, Count id, Color background) const {
   if (!main_) return;
   TextStyle style = *main_;
-  if (!record.writes()) {
-    style.font = Font::code;
-    style.color = style.color.faded(0.72);
-  }
+  if (!record.writes()) style.font = Font::code;
   const std::string text = textOf(label_, record, id);
   const Vec2 at = rect.centre() - Vec2(0, below_ ? rect.h * 0.15 : 0);
   drawLabel(canvas, at, text, style, background);
   if (label_ == CellLabel::index && !record.writes()) {
     const Vec2 half{canvas.widthOf(text, style) / 2 + style.size * 0.1, 0};
-    canvas.line(at - half, at + half, background.ink().faded(style.color.a / 255.0), style.size / 13);
+    canvas.line(at - half, at + half, background.ink(), style.size / 16);
   }
   if (!below_) return;
-  style = *below_;
-  style.color = style.color.faded(0.78);
-  drawLabel(canvas, rect.centre() + Vec2(0, rect.h * 0.23), textOf(CellLabel::threadIdx, record, id), style,
+  drawLabel(canvas, rect.centre() + Vec2(0, rect.h * 0.23), textOf(CellLabel::threadIdx, record, id), *below_,
             background);
 }
 
@@ -123,62 +124,133 @@ void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& vie
   }
 }
 
-void drawArrow(Canvas& canvas, const DrawContext& context, Vec2 from, Vec2 to) {
-  const double length = std::hypot(to.x - from.x, to.y - from.y);
-  if (length < context.em) return;
-  const Vec2 along = (to - from) * (context.em / length);
+void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to) {
+  std::vector<Vec2> path{from.centre(), to.centre()};
+  double head = context.em * 0.75;
+  // Among cells that can hold a label, it keeps to the lines between them and enters by the corner.
+  if (const double side = std::min(from.w, from.h); side > context.em * 0.8) {
+    const Vec2 inward = Vec2(1, 1) * side;
+    path = {from.corner() + inward * 0.12, from.corner(), {to.x, from.y}, to.corner(), to.corner() + inward * 0.24};
+    head = std::min(head, side * 0.3);
+  }
+  const Vec2 last = path.back() - path[path.size() - 2];
+  if (std::hypot(last.x, last.y) < head) return;
+  const Vec2 along = last * (1 / std::hypot(last.x, last.y));
   const Vec2 across{-along.y, along.x};
-  for (const auto& [color, grow] : {std::pair{Color::grey(24), 0.08}, std::pair{context.palette.selection, 0.0}}) {
-    const Vec2 neck = to - along * (0.75 + grow);
-    canvas.line(from, to - along * 0.7, color, context.em * (0.17 + 2 * grow));
-    canvas.triangle(to + along * (2.4 * grow), neck + across * (0.36 + 1.7 * grow), neck - across * (0.36 + 1.7 * grow),
-                    color);
-    const double dot = context.em * (0.42 + 2 * grow);
-    canvas.fill(Rect::around(from, {dot, dot}), color, dot / 2);
+  const Vec2 tip = std::exchange(path.back(), path.back() - along * (head * 0.9));
+  for (const auto& [color, grow] :
+       {std::pair{Color::grey(24), head * 0.09}, std::pair{context.palette.selection, 0.0}}) {
+    const double width = head * 0.2 + 2 * grow;
+    for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+      const double dot = i == 0 ? head * 0.5 + 2 * grow : width;
+      canvas.line(path[i], path[i + 1], color, width);
+      canvas.fill(Rect::around(path[i], {dot, dot}), color, dot / 2);
+    }
+    const Vec2 neck = tip - along * (head + grow);
+    const Vec2 wing = across * (head * 0.45 + 1.7 * grow);
+    canvas.triangle(tip + along * (2.4 * grow), neck + wing, neck - wing, color);
   }
 }
 
-void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer, Count channels) {
+void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer,
+                  const MapLayout& layout) {
   // The lesson kernel's one access is the selection itself.
   if (!context.thread() || !context.trace().kernel || buffer < 0) return;
   const Buffer& touched = context.trace().buffers[buffer];
-  const Count pitch = touched.shape.pitch;
+  const Count channels = touched.shape.width / layout.shape().width;
   const std::span<const ptx::Access> accesses = context.focus->accesses;
-  std::set<std::tuple<bool, Count, Count>> cells;
+  std::set<std::pair<Count, Count>> cells;
   for (const ptx::Access& access : accesses.first(std::min(accesses.size(), kMostAccessesMarked))) {
-    if (access.buffer != buffer || access.offset > kFurthestMarked || access.offset < -kFurthestMarked) continue;
+    if (access.buffer != buffer || touched.isOutside(access)) continue;
     const auto [first, last] = touched.elementsOf(access);
     for (Count element = first; element <= last; ++element) {
-      const Count row = (element < 0 ? element - pitch + 1 : element) / pitch;
-      cells.emplace(touched.isOutside(access), (element - row * pitch) / channels, row);
+      const Point at = touched.shape.pixelOf(element);
+      if (const std::optional<Point> cell = layout.cellOf({at.x / channels, at.y})) cells.emplace(cell->x, cell->y);
     }
   }
-  const double least = context.em * 0.3;
+  const double least = context.em * 0.4;
   for (const bool isHalo : {true, false}) {
-    for (const auto& [outside, x, y] : cells) {
+    for (const auto& [x, y] : cells) {
       const Rect cell = viewport.rectOf({x, y});
       const Rect rect = Rect::around(cell.centre(), {std::max(cell.w, least), std::max(cell.h, least)});
       if (rect.intersection(viewport.outer).empty()) continue;
-      const Color color = outside ? context.palette.bad : context.palette.selection;
-      canvas.stroke(rect, isHalo ? Color::grey(24) : color, context.em * (isHalo ? 0.22 : 0.12));
+      canvas.stroke(rect, isHalo ? Color::grey(24) : context.palette.selection, context.em * (isHalo ? 0.26 : 0.14));
     }
   }
 }
 
-void drawSliceBorders(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const BufferShape& shape,
-                      bool named) {
-  const double height = viewport.cell.y * static_cast<double>(shape.height);
-  if (shape.depth == 1 || height < context.em * 0.4) return;
+void drawOutsideAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer) {
+  if (!context.thread() || !context.trace().kernel) return;
+  const Buffer& touched = context.trace().buffers[buffer];
   const Rect shown = viewport.shown();
-  const CellRange range = viewport.visible();
-  for (Count z = range.y0 / shape.height; z < shape.depth && z * shape.height < range.y1; ++z) {
-    const double top = viewport.toCanvas(Vec2(0, z * shape.height)).y;
-    if (z > 0 && top >= shown.y)
-      canvas.line({shown.x, top}, {shown.right(), top}, context.palette.text, context.em * 0.15);
-    const Rect slice = Rect{shown.x, top, shown.w, height}.intersection(shown);
-    if (!named || slice.h < context.em) continue;
-    canvas.text(slice.rightMiddle() + Vec2(context.em * 0.5, 0), "z=" + std::to_string(z),
-                {Font::codeBold, context.em * 0.8, context.palette.muted});
+  const Color fill = context.palette.of(Look::outOfBounds);
+  for (const bool before : {true, false}) {
+    const auto access = std::ranges::find_if(context.focus->accesses, [&](const ptx::Access& each) {
+      return each.buffer == buffer && touched.isOutside(each) && (each.offset < 0) == before;
+    });
+    if (access == context.focus->accesses.end()) continue;
+    const std::string text = context.say("{0}: out of bounds"_t(elementText(touched, *access)));
+    const TextStyle style = shrunkToFit(canvas, text, {Font::codeBold, context.em * 0.8, fill.ink(), Align::centre},
+                                        viewport.outer.w - context.em);
+    const Vec2 size{canvas.widthOf(text, style) + context.em * 0.8, context.em * (kOutsideTagRoom - 0.35)};
+    const Rect tag = Rect::at({std::max(viewport.outer.x, std::min(before ? shown.x : shown.right() - size.x,
+                                                                   viewport.outer.right() - size.x)),
+                               before ? shown.y - size.y - context.em * 0.2 : shown.bottom() + context.em * 0.2},
+                              size);
+    canvas.fill(tag, fill, context.em * 0.25);
+    canvas.text(tag.centre(), text, style);
+  }
+}
+
+void drawBorder(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const MapLayout& layout,
+                Color color, double width) {
+  const BufferShape& shape = layout.shape();
+  // Around small cells it stands off, so that it cannot hide a missed edge.
+  const bool small = viewport.smallerSide() <= context.em * 0.5;
+  if (small) width = std::min(width, context.em * 0.075);
+  const auto frame = [&](Rect cells) {
+    const Rect box = viewport.toCanvas(cells).inset(small && layout.isPlain() ? -context.em * 0.22
+                                                    : small                   ? -width / 2
+                                                                              : 0);
+    if (!box.intersection(viewport.outer).empty()) canvas.stroke(box, color, width);
+  };
+  if (!layout.wraps()) {
+    if (shape.depth > 1 && viewport.cell.y * static_cast<double>(shape.height) < context.em * 0.5) return;
+    for (Count z = 0; z < shape.depth; ++z) frame(Rect::at(layout.sliceBox(z).corner(), {shape.width, shape.height}));
+    return;
+  }
+  if (layout.sliceBox(0).h > 1) {
+    if (!small)
+      layout.forEachRun([&](Point, Point cell, Count count) { frame(Rect::at({cell.x, cell.y}, {count, 1})); });
+    return;
+  }
+  const Point last = layout.cellOf({shape.width - 1, 0}).value_or(Point());
+  const Count right = last.y == 0 ? last.x + 1 : layout.size().x;
+  const std::array<Vec2, 6> corners{
+      {{0, 0}, {right, 0}, {right, last.y}, {last.x + 1, last.y}, {last.x + 1, last.y + 1}, {0, last.y + 1}}};
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec2 a = viewport.toCanvas(corners.at(i));
+    const Vec2 b = viewport.toCanvas(corners.at((i + 1) % corners.size()));
+    canvas.fill(Rect::around((a + b) * 0.5, {std::abs(a.x - b.x) + width, std::abs(a.y - b.y) + width}), color);
+  }
+}
+
+void drawSliceNames(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const MapLayout& layout) {
+  if (layout.shape().depth == 1) return;
+  const Rect last = layout.sliceBox(layout.slices() - 1);
+  const double gap = (static_cast<double>(layout.size().y) - last.bottom()) * viewport.cell.y;
+  TextStyle style{Font::codeBold, std::min(context.em * 0.9, gap * 0.8), {}, Align::centre};
+  if (style.size < context.em * kSmallestLabel ||
+      canvas.widthOf("z=" + std::to_string(layout.slices() - 1), style) > last.w * viewport.cell.x)
+    return;
+  for (Count z = 0; z < layout.slices(); ++z) {
+    const Rect box = viewport.toCanvas(layout.sliceBox(z));
+    const Rect below = Rect{box.x, box.bottom(), box.w, std::min(gap, context.em * 1.5)}.intersection(viewport.area);
+    if (below.w < canvas.widthOf("z=0", style) || below.h < style.size ||
+        (context.hidesGrid && context.concealed && z >= layout.shape().depth))
+      continue;
+    style.color = z < layout.shape().depth ? context.palette.text : context.palette.muted;
+    canvas.text(below.centre(), "z=" + std::to_string(z), style);
   }
 }
 
@@ -186,26 +258,49 @@ double rowNumbersWidth(const DrawContext& context, Count rows) {
   return context.em * kRulerSize * kDigitWidth * static_cast<double>(digitsOf(rows - 1));
 }
 
-void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y) {
+double rowNumbersWidth(const DrawContext& context, const MapLayout& layout) {
+  const Rect slice = layout.sliceBox(0);
+  return rowNumbersWidth(context, std::llround(layout.wraps() ? slice.w : slice.h));
+}
+
+void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y,
+                       const MapLayout* layout) {
   const CellRange range = viewport.visible();
-  const double width = rowNumbersWidth(context, range.x1);
-  const Count step = rulerStep(viewport.cell.x, width * 1.25 + context.em * 0.5);
-  for (Count column = ceilDivide(range.x0, step) * step; column < range.x1; column += step) {
+  const bool slices = layout && layout->shape().depth > 1;
+  const std::string sign = layout && layout->wraps() ? "+" : "";
+  const double width = rowNumbersWidth(context, slices ? std::llround(layout->sliceBox(0).w) : range.x1) +
+                       context.em * 0.5 * static_cast<double>(sign.size());
+  const double needed = width * 1.25 + context.em * 0.5;
+  const Count step = rulerStep(viewport.cell.x, needed);
+  double free = -HUGE_VAL;
+  for (Count column = slices ? range.x0 : ceilDivide(range.x0, step) * step; column < range.x1;
+       column += slices ? 1 : step) {
+    const std::optional<Count> number = layout ? layout->columnNumber(column) : column;
+    if (!number || *number % step != 0) continue;
     const double x = viewport.rectOf({column, 0}).centre().x;
-    const double half = rowNumbersWidth(context, column + 1) / 2;
-    if (x < viewport.area.x || x + half > viewport.area.right() + context.em * 0.3) continue;
-    canvas.text({x, y}, std::to_string(column), rulerStyle(context, Align::centre));
+    const double half = rowNumbersWidth(context, *number + 1) / 2;
+    if (x < std::max(free, viewport.area.x) || x + half > viewport.area.right() + context.em * 0.3) continue;
+    canvas.text({x, y}, sign + std::to_string(*number), rulerStyle(context, Align::centre));
+    free = x + needed * 0.8;
   }
 }
 
-void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x) {
+void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x,
+                    const MapLayout& layout) {
+  if (layout.size().y == 1) return;
   const CellRange range = viewport.visible();
-  const Count step = rulerStep(viewport.cell.y, context.em * 1.1);
-  for (Count row = ceilDivide(range.y0, step) * step; row < range.y1; row += step) {
+  const bool slices = layout.shape().depth > 1;
+  const Count band = layout.wraps() ? std::llround(layout.sliceBox(0).h) : 1;
+  const Count step =
+      band * rulerStep(viewport.cell.y * static_cast<double>(band), context.em * (layout.wraps() ? 0.85 : 1.1));
+  double free = -HUGE_VAL;
+  for (Count row = slices ? range.y0 : ceilDivide(range.y0, step) * step; row < range.y1; row += slices ? 1 : step) {
+    const std::optional<Count> number = layout.rowNumber(row);
     const double y = viewport.rectOf({0, row}).centre().y;
-    if (y < viewport.area.y || y > viewport.area.bottom()) continue;
-    canvas.text({x, y}, std::to_string(context.shape().depth > 1 ? row % context.shape().height : row),
-                rulerStyle(context, Align::right));
+    if (!number || (slices && *number % step != 0) || y < std::max(free, viewport.area.y) || y > viewport.area.bottom())
+      continue;
+    canvas.text({x, y}, std::to_string(*number), rulerStyle(context, Align::right));
+    free = y + context.em * 0.8;
   }
 }
 

@@ -6,8 +6,12 @@
 
 namespace gridlens {
 
+// In ems.
+constexpr double kSmallestLabel = 0.6;
+constexpr double kOutsideTagRoom = 1.6;
+
 // The size at which `characters` digits fit a cell and fill at most `share` of its height, or nothing where they would
-// be too small to read. Text fades in as it grows.
+// be too small to read.
 std::optional<TextStyle> labelStyle(const DrawContext& context, Vec2 cell, std::size_t characters, double share,
                                     Font font);
 void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style, Color background);
@@ -26,6 +30,7 @@ class ThreadLabels {
   std::string textOf(CellLabel label, const Record& record, Count id) const;
 
   Dim3 block_;
+  BufferShape shape_;
   CellLabel label_;
   std::optional<TextStyle> main_;
   std::optional<TextStyle> below_;
@@ -37,15 +42,24 @@ Phrase labelNote(CellLabel label, CellLabel usual);
 void drawSelection(Canvas& canvas, const DrawContext& context, Rect rect);
 void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& viewport,
                  std::span<const Segment> outline);
-void drawArrow(Canvas& canvas, const DrawContext& context, Vec2 from, Vec2 to);
-// Outlines the cells of a buffer that the selected thread touches. One outside the buffer stands where its index leads.
-void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer, Count channels);
-void drawSliceBorders(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const BufferShape& shape,
-                      bool named);
+// From one cell to another.
+void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to);
+// Outlines the cells of a buffer that the selected thread touches.
+void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer,
+                  const MapLayout& layout);
+// Names what it touches before the buffer's start and past its end, in the margins above and below.
+void drawOutsideAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer);
+// Around the image, the array, or each slice.
+void drawBorder(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const MapLayout& layout,
+                Color color, double width);
+void drawSliceNames(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const MapLayout& layout);
 
 // Cell numbers along the top and down the left side.
-void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y);
-void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x);
+void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y,
+                       const MapLayout* layout = nullptr);
+void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x,
+                    const MapLayout& layout);
 double rowNumbersWidth(const DrawContext& context, Count rows);
+double rowNumbersWidth(const DrawContext& context, const MapLayout& layout);
 
 }  // namespace gridlens

@@ -60,6 +60,7 @@ struct Palette {
   Color coveredOtherBlock;
   std::array<Color, kLooks> looks;
 
+  bool isGrey() const { return accent == text; }
   Color of(Look look) const { return looks.at(static_cast<std::size_t>(look)); }
 };
 

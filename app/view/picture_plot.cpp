@@ -6,15 +6,16 @@
 #include "app/base/text.h"
 #include "app/view/field.h"
 #include "app/view/markings.h"
+#include "app/view/text_layout.h"
 
 namespace gridlens {
 
 namespace {
 
-// From dark to light, so that it also reads in grey.
+// From dark to light, and with no yellow or orange, which are the colours of the marks.
 Color heat(std::uint8_t level) {
-  constexpr std::array kStops{Color::hex(0x1B1446), Color::hex(0x23589A), Color::hex(0x21A08D), Color::hex(0x93CE4E),
-                              Color::hex(0xFBEC6A)};
+  constexpr std::array kStops{Color::hex(0x1B1446), Color::hex(0x23498F), Color::hex(0x2585A6), Color::hex(0x63BFB4),
+                              Color::hex(0xD9F2E6)};
   return kStops[level / 64].mixed(kStops[level / 64 + 1], level % 64 / 63.0);
 }
 
@@ -28,13 +29,11 @@ class PicturePlot final : public Plot {
     if (!context.trace().kernel)
       return showsInputs() ? "threshold {0}"_t(context.scene().threshold) : "127 = never written"_t;
     const std::vector<Picture>& pictures = picturesIn(context);
-    std::vector<std::string> names;
-    names.reserve(pictures.size());
-    for (const Picture& picture : pictures) names.push_back(bufferOf(context, picture).name);
-    if (pictures.size() != 1) return pictures.empty() ? "the kernel has none"_t : excerpt(join(names, ", "), 30);
+    if (pictures.size() != 1) return pictures.empty() ? "the kernel has none"_t : Phrase();
     const Picture& only = pictures.front();
-    if (!only.isHeatMap || only.low > only.high || context.concealed) return excerpt(names.front(), 20);
-    return fmt::format("{}: {:.6g} … {:.6g}", excerpt(names.front(), 12), only.low, only.high);
+    const std::string& name = bufferOf(context, only).name;
+    if (!only.isHeatMap || only.low > only.high || context.concealed) return excerpt(name, 20);
+    return fmt::format("{}: {:.6g} … {:.6g}", excerpt(name, 12), only.low, only.high);
   }
 
   Vec2 extent(const DrawContext& context) const override {
@@ -46,10 +45,13 @@ class PicturePlot final : public Plot {
   }
 
   Insets margins(const DrawContext& context, Vec2 /*room*/) const override {
-    const double edge = context.em * 0.3;
-    if (!hasRulers(context)) return {edge, edge, edge, edge};
-    return {rowNumbersWidth(context, picturesIn(context).front().height()) + context.em * 0.7, context.em * 1.35, edge,
-            edge};
+    const double em = context.em;
+    Insets insets{em * 0.3, em * 0.3, em * 0.3, em * 0.3};
+    if (hasRulers(context)) insets.left = rowNumbersWidth(context, picturesIn(context).front().layout) + em * 0.7;
+    if (hasRulers(context) || picturesIn(context).size() > 1) insets.top = em * 1.35;
+    if (context.trace().kernel && context.trace().tally.outOfBounds.count > 0 && (!context.onPaper || context.thread()))
+      insets.top = insets.bottom = em * kOutsideTagRoom;
+    return insets;
   }
 
   void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override {
@@ -65,14 +67,16 @@ class PicturePlot final : public Plot {
     for (const Picture& picture : picturesIn(context)) {
       const Vec2 at = cells - Vec2(picture.left, picture.top);
       if (!matchesMap(context, picture) || !Rect::at({}, {picture.width(), picture.height()}).contains(at)) continue;
-      return Target::cell({static_cast<Count>(at.x) * mapChannels(context), static_cast<Count>(at.y)});
+      const std::optional<Point> pixel = picture.layout.placeAt({static_cast<Count>(at.x), static_cast<Count>(at.y)});
+      if (pixel) return Target::cell({pixel->x * mapChannels(context), pixel->y});
     }
     return std::nullopt;
   }
 
   std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override {
     for (const Picture& picture : picturesIn(context)) {
-      const std::optional<Point> at = matchesMap(context, picture) ? selectedPixel(context, focus) : std::nullopt;
+      const std::optional<Point> at =
+          matchesMap(context, picture) ? selectedCell(context, focus, picture) : std::nullopt;
       if (at) return cellRect({picture.left + at->x, picture.top + at->y});
     }
     return std::nullopt;
@@ -87,52 +91,65 @@ class PicturePlot final : public Plot {
   }
   static Count mapChannels(const DrawContext& context) { return context.shape().channels; }
   static bool matchesMap(const DrawContext& context, const Picture& picture) {
-    return picture.width() * mapChannels(context) == context.shape().width &&
-           picture.height() == context.shape().rows();
+    const BufferShape& own = picture.layout.shape();
+    return own.width * mapChannels(context) == context.shape().width && own.rows() == context.shape().rows();
   }
 
-  static std::optional<Point> selectedPixel(const DrawContext& context, const Focus& focus) {
+  static std::optional<Point> selectedCell(const DrawContext& context, const Focus& focus, const Picture& picture) {
     const BufferShape shape = context.shape();
     if (!focus.element || (context.concealed && !(focus.cell && shape.contains(*focus.cell)))) return std::nullopt;
     const Point at = shape.pixelOf(*focus.element);
-    return shape.contains(at) ? std::optional(Point{at.x / shape.channels, at.y}) : std::nullopt;
+    return shape.contains(at) ? picture.layout.cellOf({at.x / shape.channels, at.y}) : std::nullopt;
   }
 
   // Look::covered where the value shows as it is.
   Look lookAt(const DrawContext& context, const Picture& picture, const Patch& patch) const {
+    const std::optional<Point> pixel = picture.layout.placeAt(patch.firstCell());
+    if (!pixel) return Look::none;
     if (showsInputs()) return Look::covered;
     if (context.trace().shown.reads) return context.concealed ? Look::blank : Look::covered;
-    const Point first{patch.firstCell().x * mapChannels(context), patch.firstCell().y};
-    const Look look = Patch{patch.level, first.x >> patch.level, patch.y}.lookIn(context.maps().coverage);
+    const Point first{pixel->x * mapChannels(context), pixel->y};
+    const Point cell = context.maps().layout.cellOf(first).value_or(Point());
+    const Look look = Patch{patch.level, cell.x >> patch.level, cell.y >> patch.level}.lookIn(context.maps().coverage);
     return lookSoFar(context, look, context.maps().writers, first.y * bufferOf(context, picture).shape.pitch + first.x);
   }
 
-  static Color colorAt(const Picture& picture, const Patch& patch) {
+  static Color colorAt(const DrawContext& context, const Picture& picture, const Patch& patch) {
     const auto level = [&](std::size_t plane) { return picture.planes[plane].at(patch.level, patch.x, patch.y); };
     if (picture.planes.size() == 3) return {level(0), level(1), level(2), 255};
-    return picture.isHeatMap ? heat(level(0)) : Color::grey(level(0));
+    return picture.isHeatMap && !context.palette.isGrey() ? heat(level(0)) : Color::grey(level(0));
   }
 
   void drawPicture(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Picture& picture) const {
-    const BufferShape& shape = bufferOf(context, picture).shape;
     const FieldStyle style{0, 1, Color::grey(128).faded(0.4), {}, context.palette.of(Look::missed)};
     drawField(canvas, context, viewport, picture.planes.front(), style, [&](const Patch& patch) -> Sample {
       const Look look = lookAt(context, picture, patch);
-      if (look == Look::notRun || look == Look::blank) return {Cell::of(context.palette, look)};
-      return {Cell::of(colorAt(picture, patch)), -1, look == Look::missed ? 1 : -1};
+      // An unwritten value would pass for a result on a heat map.
+      if (look == Look::none || look >= Look::notRun || (look == Look::missed && picture.isHeatMap))
+        return {Cell::of(context.palette, look)};
+      return {Cell::of(colorAt(context, picture, patch)), -1, look == Look::missed ? 1 : -1};
     });
-    canvas.stroke(viewport.shown().inset(-context.em / 30), context.palette.muted.faded(0.6), context.em / 15);
-    drawSliceBorders(canvas, context, viewport, shape, false);
+    const Rect shown = viewport.shown();
+    drawSliceNames(canvas, context, viewport, picture.layout);
     if (hasRulers(context)) {
-      drawColumnNumbers(canvas, context, viewport, viewport.shown().y - context.em * 0.75);
-      drawRowNumbers(canvas, context, viewport, viewport.shown().x - context.em * 0.55);
+      drawColumnNumbers(canvas, context, viewport, shown.y - context.em * 0.75, &picture.layout);
+      drawRowNumbers(canvas, context, viewport, shown.x - context.em * 0.55, picture.layout);
     }
-    const ClipScope clip(canvas, viewport.outer);
+    if (picturesIn(context).size() > 1) {
+      const TextStyle name{Font::codeBold, context.em * 0.85, context.palette.text};
+      canvas.text({shown.x, shown.y - context.em * 0.65},
+                  elided(canvas, bufferOf(context, picture).name, name, std::max(shown.w, context.em * 2)), name);
+    }
+    drawOutsideAccesses(canvas, context, viewport, picture.buffer);
+    const ClipScope clip(canvas, viewport.area.inset(-context.em * 0.3));
+    drawBorder(canvas, context, viewport, picture.layout, context.palette.muted.mixed(context.palette.card, 0.4),
+               context.em / 15);
     drawValues(canvas, context, viewport, picture);
-    drawAccesses(canvas, context, viewport, picture.buffer, shape.channels);
-    if (!context.focus || context.trace().kernel) return;
+    drawAccesses(canvas, context, viewport, picture.buffer, picture.layout);
+    if (!context.focus || (context.trace().kernel && picture.buffer != context.trace().shown.buffer)) return;
     drawOutline(canvas, context, viewport, context.focus->blockPixels);
-    if (const auto at = selectedPixel(context, *context.focus)) drawSelection(canvas, context, viewport.rectOf(*at));
+    if (const auto at = selectedCell(context, *context.focus, picture))
+      drawSelection(canvas, context, viewport.rectOf(*at));
   }
 
   void drawValues(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Picture& picture) const {
@@ -146,11 +163,14 @@ class PicturePlot final : public Plot {
     const CellRange range = viewport.visible();
     for (Count y = range.y0; y < range.y1; ++y) {
       for (Count x = range.x0; x < range.x1; ++x) {
-        if (lookAt(context, picture, {0, x, y}) >= Look::notRun) continue;
-        const Count element = y * buffer.shape.pitch + x * buffer.shape.channels;
+        const std::optional<Point> pixel = picture.layout.placeAt({x, y});
+        const Look look = lookAt(context, picture, {0, x, y});
+        if (!pixel || look >= Look::notRun || (look == Look::missed && picture.isHeatMap)) continue;
+        const Count element = pixel->y * buffer.shape.pitch + pixel->x * buffer.shape.channels;
         const std::string text = textOf(buffer.type.components.front().read(bytes + element * buffer.type.bytes));
         const auto style = labelStyle(context, viewport.cell, std::max(longest, text.size()), 0.42, Font::code);
-        if (style) drawLabel(canvas, viewport.rectOf({x, y}).centre(), text, *style, colorAt(picture, {0, x, y}));
+        if (style)
+          drawLabel(canvas, viewport.rectOf({x, y}).centre(), text, *style, colorAt(context, picture, {0, x, y}));
       }
     }
   }

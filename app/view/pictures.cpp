@@ -10,7 +10,17 @@ namespace {
 
 constexpr std::size_t kMostInputs = 3;
 
-Picture pictureOf(const Trace& trace, int number, const std::stop_token& stop) {
+Pyramid laidOut(const MapLayout& layout, const std::shared_ptr<const std::uint8_t>& levels, Count pitch) {
+  const Point size = layout.size();
+  if (layout.isPlain()) return {levels, size.x, size.y, pitch, Pyramid::Merge::mean};
+  const auto cells = zeroedArray<std::uint8_t>(size.x * size.y);
+  layout.forEachRun([&](Point first, Point cell, Count count) {
+    std::copy_n(levels.get() + first.y * pitch + first.x, count, cells.get() + cell.y * size.x + cell.x);
+  });
+  return {cells, size.x, size.y, size.x, Pyramid::Merge::mean};
+}
+
+Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const std::stop_token& stop) {
   const Buffer& buffer = trace.buffers[number];
   const BufferShape& shape = buffer.shape;
   const std::vector<Component>& parts = buffer.type.components;
@@ -24,8 +34,13 @@ Picture pictureOf(const Trace& trace, int number, const std::stop_token& stop) {
   };
   const Count planes = channels == 3 || channels == 4 ? 3 : 1;
   Picture picture{.buffer = number, .isHeatMap = planes == 1 && parts.front().bytes > 1};
+  const Triple<Count> span{width, shape.height, shape.depth};
+  const bool likeMap = map.wraps() && map.shape().width == width;
+  picture.layout = {{width, shape.height, shape.depth, width},
+                    span,
+                    likeMap ? map.size().x : MapLayout::rowLengthFor(span, trace.block.x)};
   if (buffer.type.bytes == 1 && channels == 1) {
-    picture.planes.emplace_back(buffer.values, width, shape.rows(), shape.pitch, Pyramid::Merge::mean);
+    picture.planes.push_back(laidOut(picture.layout, buffer.values, shape.pitch));
     return picture;
   }
   if (parts.front().bytes > 1) {
@@ -51,23 +66,23 @@ Picture pictureOf(const Trace& trace, int number, const std::stop_token& stop) {
       }
     };
     parallelFor(shape.rows(), ceilDivide(1 << 16, width), fillRows, stop);
-    picture.planes.emplace_back(levels, width, shape.rows(), width, Pyramid::Merge::mean);
+    picture.planes.push_back(laidOut(picture.layout, levels, width));
   }
   return picture;
 }
 
 }  // namespace
 
-Pictures picturesOf(const Trace& trace, const std::stop_token& stop) {
+Pictures picturesOf(const Trace& trace, const MapLayout& map, const std::stop_token& stop) {
   Pictures pictures;
   for (int i = 0; i < std::ssize(trace.buffers); ++i) {
     const Buffer& buffer = trace.buffers[i];
     if (!buffer.values || buffer.type.components.empty() || buffer.bytes() == 0) continue;
     const bool chosen = trace.shown == Projection{i, true};
     if (i == trace.output) {
-      pictures.outputs.push_back(pictureOf(trace, i, stop));
+      pictures.outputs.push_back(pictureOf(trace, i, map, stop));
     } else if (chosen || (buffer.contents != Contents::zeros && pictures.inputs.size() < kMostInputs)) {
-      pictures.inputs.push_back(pictureOf(trace, i, stop));
+      pictures.inputs.push_back(pictureOf(trace, i, map, stop));
     }
   }
   // Flat ones go one below the other, and the rest side by side.
@@ -75,7 +90,8 @@ Pictures picturesOf(const Trace& trace, const std::stop_token& stop) {
     const Picture& first = pictures.inputs.front();
     const Picture& last = pictures.inputs[i - 1];
     if (first.width() > first.height() * 3) {
-      pictures.inputs[i].top = last.top + last.height() + ceilDivide(first.height(), 10);
+      pictures.inputs[i].top =
+          last.top + last.height() + std::max(ceilDivide(first.height(), 4), ceilDivide(first.width(), 12));
     } else {
       pictures.inputs[i].left = last.left + last.width() + ceilDivide(first.width(), 10);
     }

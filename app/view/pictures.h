@@ -3,6 +3,7 @@
 // The values of buffers as levels from 0 to 255: grey for bytes, colour for three or four channels, else a heat map.
 
 #include "app/model/trace.h"
+#include "app/view/map_layout.h"
 #include "app/view/pyramid.h"
 
 namespace gridlens {
@@ -14,6 +15,7 @@ struct Picture {
   bool isHeatMap = false;
   double low = 0;
   double high = 255;
+  MapLayout layout;             // of its pixels
   std::vector<Pyramid> planes;  // one, or red, green and blue
 
   Count width() const { return planes.front().width(); }
@@ -25,6 +27,7 @@ struct Pictures {
   std::vector<Picture> outputs;
 };
 
-Pictures picturesOf(const Trace& trace, const std::stop_token& stop);
+// An array as long as the one on `map` wraps as that does.
+Pictures picturesOf(const Trace& trace, const MapLayout& map, const std::stop_token& stop);
 
 }  // namespace gridlens

@@ -42,7 +42,10 @@ class Plot {
 const Plot& coveragePlot();
 const Plot& inputPlot();
 const Plot& outputPlot();
+// The buffer in one line, and the same wrapped where that lets its cells hold their indices.
+const Plot& memoryLine();
 const Plot& memoryPlot();
+Count memoryPlotLines(const DrawContext& context);
 const Plot& launchPlot();
 
 inline Rect cellRect(Point at) { return Rect::at({at.x, at.y}, {1, 1}); }

@@ -9,13 +9,27 @@ Phrase joined(const Phrase& list, const Phrase& next) {
   return list.empty() ? next : next.empty() ? list : "{0} · {1}"_t(list, next);
 }
 
-// All three without `other`.
-Phrase launchDifferences(const Trace& own, const Trace* other) {
-  const auto sizeOf = [](const Trace& trace) { return sizeText(trace.shape().width, trace.shape().rows()); };
+// What gives the grid away no more than the question does.
+Phrase gridRuleOf(const Trace& trace) {
+  if (trace.scene.gridRule == GridRule::byHand) return {};
+  return trace.scene.gridRule == GridRule::ceil ? "grid rounded up"_t : "grid rounded down"_t;
+}
+
+// The size, grid and block: those that `other` does not share, or those that it does.
+Phrase launchFacts(const Trace& own, const Trace& other, bool differing, bool hidesGrid) {
+  const BufferShape shape = own.shape();
   Phrase list;
-  if (!other || sizeOf(own) != sizeOf(*other)) list = "image {0}"_t(sizeOf(own));
-  if (!other || own.grid != other->grid) list = joined(list, "grid {0}"_t(sizeText(own.grid)));
-  if (!other || own.block != other->block) list = joined(list, "block {0}"_t(sizeText(own.block)));
+  if ((sizeText(shape) != sizeText(other.shape())) == differing) {
+    list = shape.depth > 1     ? "volume {0}"_t(sizeText(shape))
+           : own.hasPixels()   ? "image {0}"_t(sizeText(shape))
+           : shape.height == 1 ? "{0} {0|element|elements}"_t(grouped(shape.width))
+                               : "size {0}"_t(sizeText(shape));
+  }
+  const bool isLine = shape.rows() == 1 && dimensionsOf(own.grid) == 1 && dimensionsOf(own.block) == 1;
+  const auto text = [&](Dim3 size) { return isLine ? std::to_string(size.x) : sizeText(size); };
+  if ((own.grid != other.grid) == differing)
+    list = joined(list, hidesGrid ? gridRuleOf(own) : "grid {0}"_t(text(own.grid)));
+  if ((own.block != other.block) == differing) list = joined(list, "block {0}"_t(text(own.block)));
   return list;
 }
 
@@ -24,25 +38,32 @@ Phrase kernelDifferences(const Scene& own, const Scene& other) {
   const auto add = [&](bool differs, const Phrase& text) { list = differs ? joined(list, text) : list; };
   if (own.kernel.chosen()) return own.kernel.file != other.kernel.file ? excerpt(utf8(own.kernel.file.filename())) : "";
   add(own.chosenPitch != other.chosenPitch, "pitch {0}"_t(own.pitch()));
-  add(own.coords != other.coords,
-      own.coords == Coords::stride ? "grid-stride loops"_t : "x = " + xExpression(own.coords));
-  add(own.guard != other.guard,
-      own.guard == Guard::none ? "no guard"_t : "return if {0}"_t(guardExpression(own.guard, own.coords)));
-  add(own.index != other.index, "index = " + indexExpression(own.index));
+  add(own.coords != other.coords, own.coords == Coords::stride
+                                      ? "grid-stride loops"_t
+                                      : coordinateName(own, 0) + " = " + coordinateExpression(own, 0));
+  add(own.guard != other.guard, own.guard == Guard::none ? "no guard"_t
+                                : own.isArray()          ? "if (" + guardExpression(own) + ")"
+                                                         : "return if {0}"_t(guardExpression(own)));
+  add(own.index != other.index, "index = " + indexExpression(own));
   add(own.threshold != other.threshold, "threshold {0}"_t(own.threshold));
   return list;
 }
 
 }  // namespace
 
-Phrase differences(const Trace& own, const Trace& other) {
-  Phrase list = joined(launchDifferences(own, &other), kernelDifferences(own.scene, other.scene));
+Phrase differences(const Trace& own, const Trace& other, bool hidesGrid) {
+  Phrase list = joined(launchFacts(own, other, true, hidesGrid), kernelDifferences(own.scene, other.scene));
   if (own.scene.input != other.scene.input) list = joined(list, "another input"_t);
   return own.scene.engine != other.scene.engine ? joined(list, "engine {0}"_t(nameOf(own.scene.engine))) : list;
 }
 
-Phrase launchCaption(const Trace& trace) {
-  return joined(launchDifferences(trace, nullptr), kernelDifferences(trace.scene, {}));
+Phrase launchCaption(const Trace& trace, bool hidesGrid) {
+  return joined(launchFacts(trace, trace, false, hidesGrid), kernelDifferences(trace.scene, {}));
+}
+
+Phrase sharedCaption(const Trace& own, const Trace& other, bool hidesGrid) {
+  const Phrase facts = launchFacts(own, other, false, hidesGrid);
+  return kernelDifferences(own.scene, other.scene).empty() ? joined(facts, kernelDifferences(own.scene, {})) : facts;
 }
 
 Phrase shortVerdict(const LaunchResult& result) {

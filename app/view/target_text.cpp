@@ -1,4 +1,5 @@
 #include <cctype>
+#include <cmath>
 
 #include "app/base/error.h"
 #include "app/base/text.h"
@@ -67,10 +68,15 @@ Target parseTarget(std::string_view text, const LaunchResult& result) {
     if (numbers[0] < result.maps.memory.width()) return Target::element(numbers[0]);
     throw BadInput("Indices run from 0 to {0}."_t(result.maps.memory.width() - 1));
   }
-  if (numbers.size() != 2) throw unreadable();
-  if (result.maps.onMap({numbers[0], numbers[1]})) return Target::cell({numbers[0], numbers[1]});
-  throw BadInput(
-      "The map ends at {0}."_t(positionText({result.maps.coverage.width() - 1, result.maps.coverage.height() - 1})));
+  const BufferShape shape = result.trace.shape();
+  if (numbers.size() != 2 && (numbers.size() != 3 || shape.depth == 1)) throw unreadable();
+  const MapLayout& layout = result.maps.layout;
+  const Rect slice = layout.sliceBox(0);
+  const Triple<Count> last{std::llround(slice.w) - 1, std::llround(slice.h) - 1, layout.slices() - 1};
+  if (numbers.size() == 2 && layout.cellOf({numbers[0], numbers[1]})) return Target::cell({numbers[0], numbers[1]});
+  if (numbers.size() == 3 && numbers[0] <= last.x && numbers[1] <= last.y && numbers[2] <= last.z)
+    return Target::cell(shape.placeOf({numbers[0], numbers[1], numbers[2]}));
+  throw BadInput("The map ends at {0}."_t(positionText(shape, shape.placeOf(last))));
 }
 
 }  // namespace gridlens

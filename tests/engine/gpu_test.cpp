@@ -43,6 +43,7 @@ TEST(Gpu, AgreesWithTheCpuOnSmallLaunches) {
   const auto gpu = makeCudaEngine();
   RandomScenes scenes(4);
   for (int i = 0; i < 2000 && !HasFailure(); ++i) expectSameOnBoth(*gpu, scenes.next());
+  for (int i = 0; i < 1000 && !HasFailure(); ++i) expectSameOnBoth(*gpu, scenes.nextVolume());
 }
 
 TEST(Gpu, AgreesWithTheCpuOnLargeLaunchesAndAtTheLimits) {
@@ -52,7 +53,9 @@ TEST(Gpu, AgreesWithTheCpuOnLargeLaunchesAndAtTheLimits) {
        {"size 3840x2160 block 16x16", "size 1921x1081 block 32x32 guard none index block-width",
         "size 1921x1081 block 8x8x2 grid 7x9 coords stride pitch 1925", "size 1999x999 block 1024 coords flat guard x",
         "size 999x999 block 16x16 coords no-block", "block 1x1024", "block 4x4x64", "block 1 grid 1x65535",
-        "block 1 grid 1x1x65535", "block 33x32"}) {
+        "block 1 grid 1x1x65535", "block 33x32", "size 255x254x99 block 8x8x4 guard none",
+        "size 255x254x99 block 8x8x4 grid 3x2x5 coords stride pitch 256 index pitched",
+        "size 99x98x97 block 256 coords flat"}) {
     expectSameOnBoth(*gpu, sceneOf(options));
   }
 }

@@ -51,8 +51,9 @@ std::string accessesOf(const Trace& trace) {
 
 TEST(Listing, IsTheCodeThatRanForEveryChoice) {
   std::vector<Scene> scenes;
-  for (const char* launch : {"size 10x1 block 4", "size 9x5 block 4x2 pitch 11", "size 7x5 block 3x2 grid floor",
-                             "size 5x4 block 2x3x2 grid 3x2x2", "size 7x3 block 3 grid 2x2 threshold 111"}) {
+  for (const char* launch :
+       {"size 10x1 block 4", "size 9x5 block 4x2 pitch 11", "size 7x5 block 3x2 grid floor",
+        "size 5x4 block 2x3x2 grid 3x2x2", "size 7x3 block 3 grid 2x2 threshold 111", "size 5x3x3 block 2x2x2"}) {
     Scene scene = sceneOf(launch);
     for (const Coords coords : allOf<Coords>()) {
       for (const Guard guard : allOf<Guard>()) {
@@ -68,13 +69,13 @@ TEST(Listing, IsTheCodeThatRanForEveryChoice) {
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     const Scene& scene = scenes[i];
     source += fmt::format(
-        "namespace case{} {{\n{}void run(int width, int height, int pitch, int threshold) {{\n"
+        "namespace case{} {{\n{}void run(int width, int height, int depth, int n, int pitch, int threshold) {{\n"
         "{}}}\n}}\n",
         i, sourceText(kernelListing(scene)),
         replaceAll(sourceText(hostListing(scene)), "binarize<<<",
                    "std::printf(\"%ux%u: \", grid.x, grid.y); binarize<<<"));
-    calls += fmt::format("case{}::run({}, {}, {}, {}); std::puts(\"\");\n", i, scene.width, scene.height, scene.pitch(),
-                         scene.threshold);
+    calls += fmt::format("case{}::run({}, {}, {}, {}, {}, {}); std::puts(\"\");\n", i, scene.width, scene.height,
+                         scene.depth, scene.width, scene.pitch(), scene.threshold);
   }
   const Outcome outcome = runOnHost(source + "int main() {\n" + calls + "}\n");
   const std::vector<std::string_view> lines = split(outcome.out, '\n');
@@ -93,8 +94,8 @@ void expectVerdicts(const Engine& engine, Outcome (*run)(const std::string&)) {
   for (const char* options :
        {"", "index block-width", "size 5x2 grid floor pixels 10,130,128,200,200,255,126,127,128,100",
         "input sunrise size 30x20 pitch 32 index pitched coords stride grid 2x2x2",
-        "input rings size 641x480 block 16x16 grid floor threshold 3", "block 33x32",
-        "coords flat block 65536x65536"}) {
+        "input rings size 641x480 block 16x16 grid floor threshold 3", "block 33x32", "coords flat block 65536x65536",
+        "size 1000x1 block 256 grid floor", "size 9x5x3 block 3x5x2 grid floor input rings pitch 12 index pitched"}) {
     const Scene scene = sceneOf(options);
     Trace trace = engine.launch(scene);
     trace.provenance.onGpu = true;  // the program words its mismatch as a GPU run does

@@ -209,7 +209,6 @@ TEST(KernelScenes, SurviveAFileAndACommandLine) {
   }
   saveScene(exampleScene("transpose"), folder / "scene.toml");
   EXPECT_TRUE(loadScene(folder / "scene.toml") == exampleScene("transpose"));
-  EXPECT_THROW(launch(sceneOf({}, flagsOf("--size 4x3x2"))), BadInput);
 }
 
 }  // namespace

@@ -60,8 +60,8 @@ bool blameHolds(const Finding& finding, const Scene& scene, const Oracle& oracle
 TEST(Findings, EachHasACauseThatTheOracleConfirms) {
   RandomScenes scenes(2);
   std::set<FindingCode> met;
-  for (int i = 0; i < 2500 && !HasFailure(); ++i) {
-    const Scene scene = scenes.next();
+  for (int i = 0; i < 4000 && !HasFailure(); ++i) {
+    const Scene scene = i < 2500 ? scenes.next() : scenes.nextVolume();
     const Oracle oracle(scene);
     for (const Finding& finding : analyse(onCpu(scene)).findings) {
       const std::string message = finding.message().english();
@@ -85,6 +85,9 @@ TEST(Findings, SpeakInTheLaunchsOwnNumbers) {
            {"coords flat grid floor", "The grid has 5 × 8 = 40 threads for 45 pixels."},
            {"coords swapped block 4x4 grid 2x2", "gridDim.x = 2 reaches"},
            {"pitch 12 index pitched guard index", "every index from 45 up. With a pitch of 12"},
+           {"size 9x5x3 block 3x5x2 grid floor", "gridDim.z = 1 reaches 1 × 2 = 2 of 3 slices."},
+           {"size 4x2x3 block 4x2x2 guard x", "at (0, 0, 3): it writes index (3 * 2 + 0) * 4 + 0 = 24"},
+           {"size 1000x1 block 256 guard none", "it has i = 1000, past the last index, 999"},
            {"block 33x32", "33 × 32 = 1056 threads is over the limit of 1024"},
            {"size 3x5 grid floor", "3 / 4 rounds down to 0"}}) {
     EXPECT_CONTAINS(analyse(onCpu(sceneOf(options))).findings.at(0).message().english(), words);
@@ -111,8 +114,8 @@ Scene withChanges(Scene scene, unsigned changes) {
 
 TEST(Fixes, AreCleanAndNoFewerChangesWouldDo) {
   RandomScenes scenes(3);
-  for (int i = 0; i < 400 && !HasFailure(); ++i) {
-    const Scene scene = scenes.next();
+  for (int i = 0; i < 500 && !HasFailure(); ++i) {
+    const Scene scene = i < 400 ? scenes.next() : scenes.nextVolume();
     SCOPED_TRACE(commandLineOf(scene));
     const Analysis before = analyse(onCpu(scene));
     const std::optional<Fix> fix = fixOf(scene);

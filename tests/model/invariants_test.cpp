@@ -53,7 +53,11 @@ void expectPixels(const Trace& trace, const Oracle& oracle) {
   CoverageCounts expected;
   for (Count element = 0; element < scene.elements(); ++element) {
     const Point at = scene.pixelOf(element);
-    const int input = scene.contains(at) ? image.pixels[at.y * scene.width + at.x] : 0;
+    // The formula runs on through a volume, and a picture repeats in each slice.
+    const Count place = at.y * scene.width + at.x;
+    const Count input = !scene.contains(at)                       ? 0
+                        : scene.input.pattern == Pattern::formula ? (place * 37 + 10) % 256
+                                                                  : image.pixels[place % std::ssize(image.pixels)];
     const Count writes = oracle.writesOn[element];
     ASSERT_EQ(trace.buffers[kOutputBuffer].values.get()[element], writes == 0                ? 127
                                                                   : input >= scene.threshold ? 255
@@ -118,6 +122,11 @@ void expectOracle(const Scene& scene) {
 TEST(Invariants, SmallLaunchesAgreeWithTheOracle) {
   RandomScenes scenes(1);
   for (int i = 0; i < 1500 && !HasFailure(); ++i) expectOracle(scenes.next());
+}
+
+TEST(Invariants, VolumesAgreeWithTheOracle) {
+  RandomScenes scenes(5);
+  for (int i = 0; i < 600 && !HasFailure(); ++i) expectOracle(scenes.nextVolume());
 }
 
 // These span several pieces of work and several fetches, and the pieces meet on the same elements.

@@ -48,6 +48,15 @@ class RandomScenes {
     return scene;
   }
 
+  Scene nextVolume() {
+    Scene scene = next();
+    scene.height = between(1, 5);
+    scene.depth = between(2, 5);
+    scene.block.z = between(1, 3);
+    if (scene.gridRule == GridRule::byHand) scene.gridByHand.z = between(1, 3);
+    return scene;
+  }
+
  private:
   std::mt19937 random_;
 };

@@ -157,6 +157,31 @@ TEST(FigureNotes, NameOnlyTheLabelsThatAreDrawn) {
   EXPECT_FALSE(says("size=90x50", "width=12cm", "index"));
 }
 
+TEST(FigureWords, AreTheAuthorsToChoose) {
+  if (runProgram({"pdftotext", "-v"}).status != 0 || !canDrawChinese())
+    GTEST_SKIP() << "needs pdftotext and a Chinese font";
+  const Scratch scratch;
+  const auto times = [&](const char* launch, const char* flags, const char* words, const char* language = "en") {
+    const std::string pdf = scratch.write("figure.pdf", figureOf(launch, flags, FigureFormat::pdf, language));
+    const std::string text = runProgram({"pdftotext", pdf, "-"}).out;
+    return text.size() - replaceAll(text, words, words + 1).size();
+  };
+  for (const char* question : {"view=blank", "blank view=coverage,launch,host,compare"}) {
+    for (const char* answer : {"FAIL", "2x2", "missed"}) EXPECT_EQ(times("grid=floor", question, answer), 0U) << answer;
+  }
+  EXPECT_EQ(times("grid=floor", "view=blank", "rounded down"), 1U);
+  EXPECT_EQ(times("grid=floor", "view=blank show=grid", "grid 2x2"), 1U);
+  EXPECT_EQ(times("grid=2x3", "view=blank", "grid 2x3"), 1U);
+  EXPECT_EQ(times("grid=floor", "view=compare", "FAIL"), 1U);
+  EXPECT_EQ(times("", "hide=verdict", "PASS"), 0U);
+  EXPECT_EQ(times("", "hide=engine", "CPU"), 0U);
+  EXPECT_EQ(times("", "caption=<b>{0}", "<b>{0}"), 1U);
+  EXPECT_EQ(times("grid=2x3", "bilingual", "个遗漏像素") + times("grid=2x3", "bilingual", "missed pixels"), 2U);
+  EXPECT_EQ(times("guard=none", "view=code", "no guard", "zh"), 0U);
+  EXPECT_EQ(times("size=9x5x3", "view=coverage", "z=2"), 1U);
+  EXPECT_EQ(times("size=4x2 block=4x2x2", "view=launch", "threadIdx.z=1"), 1U);
+}
+
 TEST(Figure, SmallLaunchesAreTrueVectorsWithChineseEmbedded) {
   if (!canDrawChinese()) GTEST_SKIP() << "this build has no Chinese font";
   const std::string svg = figureOf("size=90x90", "", FigureFormat::svg, "zh");
@@ -171,7 +196,8 @@ TEST(Figure, SmallLaunchesAreTrueVectorsWithChineseEmbedded) {
 
 TEST(Figure, EveryViewDrawsOddLaunches) {
   for (const char* launch : {"size=1x1", "block=33x32", "size=20000x1 block=256", "size=1x3000 block=1x7",
-                             "block=2x2x2 grid=3x2x2 coords=stride", "pitch=16 guard=none"}) {
+                             "block=2x2x2 grid=3x2x2 coords=stride", "pitch=16 guard=none",
+                             "size=9x5x3 guard=none block=4x2x2", "size=1x1x300"}) {
     for (const char* width : {"", " width=4cm"}) {
       const std::string svg =
           figureOf(launch, std::string("view=coverage,input,output,memory,launch,code,host,compare,blank") + width,

@@ -9,6 +9,7 @@
 #include "app/view/code_sheet.h"
 #include "app/view/field.h"
 #include "app/view/focus_text.h"
+#include "app/view/legend.h"
 #include "tests/support/launch_flags.h"
 
 namespace gridlens::test {
@@ -26,7 +27,7 @@ DrawContext contextOf(const LaunchResult& result, const Focus* focus = nullptr) 
 std::string picture(const Pyramid& looks, int level = 0) {
   std::string text;
   for (Count y = 0; y < ceilDivide(looks.height(), Count{1} << level); ++y) {
-    for (Count x = 0; x < ceilDivide(looks.width(), Count{1} << level); ++x) text += " _.#sDmO"[looks.at(level, x, y)];
+    for (Count x = 0; x < ceilDivide(looks.width(), Count{1} << level); ++x) text += " _.#sDwmO"[looks.at(level, x, y)];
     text += '/';
   }
   return text;
@@ -55,6 +56,72 @@ TEST(Maps, ShowsTheImageAndItsOverhang) {
   EXPECT_EQ(picture(resultOf("size=5x3 grid=1x2").maps.coverage), "####m/####m/####m/.... /");
   EXPECT_EQ(picture(resultOf("size=5x3 guard=none").maps.coverage), "#####sss/DDD##sss/DDD##OOO/OOOOOOOO/");
   EXPECT_EQ(picture(resultOf("size=3x2 block=33x32").maps.coverage), "mmm/mmm/");
+}
+
+TEST(Maps, WrapAnArrayAndSetSlicesSideBySide) {
+  EXPECT_EQ(picture(resultOf("size=30x1 block=8").maps.coverage), "########/########/########/######../");
+  EXPECT_EQ(resultOf("size=1000x1 block=256").maps.layout.size(), (Point{64, 16}));
+  EXPECT_EQ(picture(resultOf("size=2x1x2 block=3x2 grid=1x1x1").maps.coverage), "##. mm /...    /       /");
+}
+
+TEST(Maps, EveryPlaceHasACellOfItsOwn) {
+  for (const char* launch : {"size=9x5x3 block=4x2x2", "size=3x2x11", "size=1000x1 block=96", "size=99x1"}) {
+    const LaunchResult result = resultOf(launch);
+    const MapLayout& layout = result.maps.layout;
+    for (Count id = 0; id < result.trace.threads; ++id) {
+      const Point place = focusOn(result, "id " + std::to_string(id)).cell.value_or(Point{-1, -1});
+      const Point cell = layout.cellOf(place).value_or(Point{-1, -1});
+      ASSERT_EQ(layout.placeAt(cell), place) << launch;
+      ASSERT_EQ(result.maps.owners.first(result.maps.numberOf(cell)), id) << launch;
+    }
+  }
+  EXPECT_EQ(focusOn(resultOf("size=9x5x3"), "5,4,2").element, (2 * 5 + 4) * 9 + 5);
+}
+
+TEST(Maps, NameAnAxisOfBlocksOnlyWhereAllThreadsShareIt) {
+  const auto axes = [](const char* launch) {
+    const BlockAxes found = resultOf(launch).maps.blockAxes;
+    const auto name = [](std::uint32_t Dim3::* axis) { return !axis ? '-' : axis == &Dim3::x ? 'x' : 'y'; };
+    return std::string{name(found.ofColumns), name(found.ofRows)};
+  };
+  EXPECT_EQ(axes(""), "xy");
+  EXPECT_EQ(axes("coords=swapped"), "yx");
+  EXPECT_EQ(axes("coords=no-block"), "--");
+  EXPECT_EQ(axes("coords=flat"), "--");
+  EXPECT_EQ(axes("size=1000x1 block=256"), "-x");
+}
+
+TEST(Legend, AddsUpToTheLaunchDuringPlayback) {
+  const LaunchResult result = resultOf("");
+  DrawContext context = contextOf(result);
+  context.playback.seek(result.trace, 3);
+  std::string text;
+  for (const LegendEntry& entry : coverageLegend(context)) text += entry.text.english() + "; ";
+  EXPECT_EQ(text, "48 threads not run yet; 18 valid threads; 6 idle threads; ");
+}
+
+TEST(MemoryPlot, WrapsAndPicksWhatItLocates) {
+  const LaunchResult result = resultOf("size=20x10");
+  const DrawContext context = contextOf(result);
+  EXPECT_EQ(memoryPlotLines(context), 5);
+  for (Count element = 0; element < 200; ++element) {
+    const Rect cell = memoryPlot().locate(context, focusOn(result, std::to_string(element))).value_or(Rect());
+    EXPECT_EQ(memoryPlot().pick(context, cell.centre()), Target::element(element));
+  }
+}
+
+TEST(CodeSheet, ReadsAsAnArraysKernelOrAVolumes) {
+  const LaunchResult array = resultOf("size=1000x1 block=256");
+  EXPECT_EQ(sourceText(kernelListing(array.scene())),
+            "__global__ void binarize(const uint8_t* input, uint8_t* output, int n, int threshold) {\n"
+            "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) {\n"
+            "    output[i] = input[i] >= threshold ? 255 : 0;\n  }\n}\n");
+  const Focus spare = focusOn(array, "id 1000");
+  EXPECT_EQ(printed(kernelSheet(contextOf(array, &spare))), "3 * 256 + 232 = 1000\n1000 < 1000  is false: it leaves\n");
+  const LaunchResult volume = resultOf("size=9x5x3");
+  const Focus below = focusOn(volume, "0,5,2");
+  EXPECT_EQ(printed(kernelSheet(contextOf(volume, &below))),
+            "0 * 4 + 0 = 0\n2 * 2 + 1 = 5\n2 * 1 + 0 = 2\n0 >= 9 || 5 >= 5 || 2 >= 3  is true: it leaves\n");
 }
 
 TEST(Maps, TheStripShowsPaddingAndWritesPastTheEnd) {

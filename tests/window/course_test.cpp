@@ -68,7 +68,7 @@ TEST_F(Course, ALessonIsPlayedWithKeysAndMouseAndProgressIsKept) {
     return launch.camera.project(launch.framing).toCanvas(cells.centre());
   };
   click(thread(5));
-  EXPECT_TRUE(shows("Its x is 1 * 4 + 1 = 5, and you need 9."));
+  EXPECT_TRUE(shows("Its i is 1 * 4 + 1 = 5, and you need 9."));
   click(thread(9));
   EXPECT_TRUE(has("lesson.right"));
 

@@ -84,10 +84,11 @@ TEST_F(MainJob, OneMissedPixelShowsInAnImageOverTheTextureLimit) {
   work().edit(sceneFrom("size=70001x1 block=1 grid=70000"));
   work().wake();
   press("Escape");
-  EXPECT_GT(countPixels(Rect::around(cellOf("coverage", {70000, 0}).centre(), {8, 8}), light(Look::missed)), 1);
+  const Point last = work().result()->maps.layout.cellOf({70000, 0}).value_or(Point());
+  EXPECT_GT(countPixels(Rect::around(cellOf("coverage", last).centre(), {8, 8}), light(Look::missed)), 1);
 }
 
-TEST_F(MainJob, ZoomPanFitAndLabelsThatFadeIn) {
+TEST_F(MainJob, ZoomPanFitAndLabelsThatAppear) {
   open("size=200x120 block=16x16");
   EXPECT_FALSE(shows("12100"));
   const Vec2 pivot = cellOf("coverage", {100, 60}).centre();

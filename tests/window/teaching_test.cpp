@@ -48,8 +48,9 @@ TEST_F(Teaching, GoToDuplicatesAndArrows) {
   type("block 1,2 thread 1,0");
   press("Return");
   EXPECT_EQ(selectedId(), 57);
-  // It stands at (5, 4) and writes index 21, pixel (3, 2); the arrow crosses the cell between.
-  EXPECT_GT(countPixels(cellOf("coverage", {4, 3}), palette().selection), 10);
+  // It stands at (5, 4) and writes index 21, pixel (3, 2); the arrow runs between the cells, clear of labels.
+  EXPECT_GT(countPixels(Rect::around(cellOf("coverage", {3, 3}).leftMiddle(), {8, 16}), palette().selection), 10);
+  EXPECT_EQ(countPixels(cellOf("coverage", {4, 3}).inset(5), palette().selection), 0);
   EXPECT_TRUE(isLit("output", {3, 2}));
   click(cellOf("coverage", {8, 0}).centre());
   pointAt({1, 1});

@@ -58,7 +58,6 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   const KernelLaunch& launch = *report.trace.kernel;
   const Buffer* shown = report.trace.shownBuffer();
   json["result"] = json["loads"] = nullptr;
-  if (shown && shown->shape.depth > 1) json["size"] = {shown->shape.width, shown->shape.height, shown->shape.depth};
   if (report.loads) json["loads"] = {{"requests", report.loads->requests}, {"sectors", report.loads->sectors}};
   addCostsJson(report.analysis.costs, json);
   for (const char* list : {"findings", "hints"}) {

@@ -46,8 +46,8 @@ Schedule makeSchedule(Origin origin, Scene scene, Count multiprocessors, std::ve
 
 bool sameLaunch(const Scene& one, const Scene& other) {
   const auto launchOf = [](const Scene& scene) {
-    return std::tuple(scene.width, scene.height, scene.pitch(), scene.block, scene.grid(), scene.coords, scene.guard,
-                      scene.index);
+    return std::tuple(scene.width, scene.height, scene.depth, scene.pitch(), scene.block, scene.grid(), scene.coords,
+                      scene.guard, scene.index);
   };
   return launchOf(one) == launchOf(other);
 }

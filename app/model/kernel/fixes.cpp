@@ -10,7 +10,8 @@ std::vector<Scene> launchFixes(const Scene& scene, const Analysis& analysis) {
   std::vector<Scene> candidates;
   if (has(FindingCode::stepLimit) || has(FindingCode::timeLimit)) return {};
   if (blamed != Part::grid && blamed != Part::block && blamed != Part::other) return {};
-  if (has(FindingCode::launchRefused) && scene.gridRule == GridRule::byHand && volume(scene.gridByHand) > 0) {
+  // Nobody meant a block of less than a warp.
+  if (has(FindingCode::launchRefused) && scene.gridRule == GridRule::byHand && volume(scene.gridByHand) >= kWarpSize) {
     Scene& swapped = candidates.emplace_back(scene);
     std::swap(swapped.block, swapped.gridByHand);
   }

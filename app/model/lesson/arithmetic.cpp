@@ -12,6 +12,7 @@ void addAxes(Values& values, const std::string& name, Dim3 size) {
 Values launchValues(const Trace& trace) {
   const Scene& scene = trace.scene;
   Values values{{"width", scene.width},         {"height", scene.height},
+                {"depth", scene.depth},         {"blocksZ", trace.grid.z},
                 {"pitch", scene.pitch()},       {"n", scene.pixels()},
                 {"blocksX", trace.grid.x},      {"blocksY", trace.grid.y},
                 {"threshold", scene.threshold}, {"threadsPerBlock", trace.threadsPerBlock()}};
@@ -28,13 +29,18 @@ Values threadValues(const Trace& trace, const Record& record) {
   const Count blockId = flatten(record.block(), trace.grid);
   const Count localId = flatten(record.thread(), trace.block);
   const Dim3 block = trace.block;
+  const auto [x, y, z] = trace.shape().coordinatesOf({record.x, record.y});
   values.insert({{"blockId", blockId},
                  {"localId", localId},
                  {"id", blockId * trace.threadsPerBlock() + localId},
-                 {"x", record.x},
-                 {"y", record.y},
-                 {"x0", record.x % (Count{trace.grid.x} * block.x)},
-                 {"y0", record.y % (Count{trace.grid.y} * block.y)},
+                 {"i", x},
+                 {"x", x},
+                 {"y", y},
+                 {"z", z},
+                 {"i0", x % (Count{trace.grid.x} * block.x)},
+                 {"x0", x % (Count{trace.grid.x} * block.x)},
+                 {"z0", z % (Count{trace.grid.z} * block.z)},
+                 {"y0", y % (Count{trace.grid.y} * block.y)},
                  {"index", record.index}});
   return values;
 }

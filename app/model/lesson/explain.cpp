@@ -31,17 +31,20 @@ Finding aboutThreads(const Trace& trace, FindingCode code, Phrase what, ThreadGr
   const Point at{record.x, record.y};
   const Point landing = scene.pixelOf(record.index);
   const Phrase lands = state == ThreadState::outOfBounds ? "past the last index, {0}"_t(scene.elements() - 1)
-                       : scene.contains(landing)         ? "which is pixel {0}"_t(positionText(landing))
+                       : scene.contains(landing)         ? "which is pixel {0}"_t(positionText(scene.shape(), landing))
                                                          : "in the padding of row {0}"_t(landing.y);
-  const Phrase where = "The first is {0} at {1}: it writes index {2} = {3}, {4}."_t(
-      threadName(trace, group.first), positionText(at),
-      substituted(indexExpression(scene.index), threadValues(trace, record)), record.index, lands);
+  const Phrase where =
+      scene.isArray() ? "The first is {0}: it has i = {1}, {2}."_t(threadName(trace, group.first), record.index, lands)
+                      : "The first is {0} at {1}: it writes index {2} = {3}, {4}."_t(
+                            threadName(trace, group.first), positionText(scene.shape(), at),
+                            substituted(indexExpression(scene), threadValues(trace, record)), record.index, lands);
   const Cause cause = scene.contains(at) ? whyMisindexed(trace) : whyUnguarded(trace).orElse(whyMisindexed(trace));
   return {code, std::move(what), where, cause.why, cause.blames, std::nullopt, number};
 }
 
-Finding aboutPixels(FindingCode code, Phrase what, const ElementGroup& group, const Cause& cause) {
-  const Phrase where = "The first is pixel {0}."_t(positionText(group.first));
+Finding aboutPixels(const Trace& trace, FindingCode code, Phrase what, const ElementGroup& group, const Cause& cause) {
+  const Phrase where = trace.hasPixels() ? "The first is pixel {0}."_t(positionText(trace.shape(), group.first))
+                                         : "The first is element {0}."_t(group.first.x);
   return {code, std::move(what), where, cause.why, cause.blames, group.first, std::nullopt};
 }
 
@@ -52,7 +55,10 @@ Finding missedFinding(const Trace& trace, const CoverageCounts& pixels) {
     Cause cause;
   };
   std::vector<Kind> kinds{
-      {pixels.withoutThread.count, "{0} {0|pixel has|pixels have} no thread"_t, whyUnreached(trace)},
+      {pixels.withoutThread.count,
+       trace.hasPixels() ? "{0} {0|pixel has|pixels have} no thread"_t
+                         : "{0} {0|element has|elements have} no thread"_t,
+       whyUnreached(trace)},
       {pixels.ownerWroteElsewhere.count,
        "{0} {0|pixel is missed: its thread|pixels are missed: their threads} wrote elsewhere"_t, whyMisindexed(trace)},
       {pixels.ownerLeft.count,
@@ -60,11 +66,12 @@ Finding missedFinding(const Trace& trace, const CoverageCounts& pixels) {
        whyTurnedAway(trace)}};
   std::erase_if(kinds, [](const Kind& kind) { return kind.count == 0; });
   const std::string total = grouped(pixels.missed.count);
-  if (kinds.size() == 1) return aboutPixels(FindingCode::missed, kinds[0].what(total), pixels.missed, kinds[0].cause);
+  if (kinds.size() == 1)
+    return aboutPixels(trace, FindingCode::missed, kinds[0].what(total), pixels.missed, kinds[0].cause);
 
   Cause all{{}, kinds.front().cause.blames};
   for (const Kind& kind : kinds) all.why = all.why.then("{0}."_t(kind.what(grouped(kind.count)))).then(kind.cause.why);
-  return aboutPixels(FindingCode::missed, "{0} pixels are missed"_t(total), pixels.missed, all);
+  return aboutPixels(trace, FindingCode::missed, "{0} pixels are missed"_t(total), pixels.missed, all);
 }
 
 }  // namespace
@@ -79,7 +86,10 @@ Finding explainLesson(FindingCode code, const Trace& trace, const CoverageCounts
                    ThreadState::outOfBounds);
     case FindingCode::missed: return missedFinding(trace, output);
     case FindingCode::duplicate:
-      return aboutPixels(code, "{0} {0|pixel is|pixels are} written more than once"_t(grouped(output.duplicate.count)),
+      return aboutPixels(trace, code,
+                         (trace.hasPixels() ? "{0} {0|pixel is|pixels are} written more than once"_t
+                                            : "{0} {0|element is|elements are} written more than once"_t)(
+                             grouped(output.duplicate.count)),
                          output.duplicate, whyDuplicate(trace));
     case FindingCode::stray:
       return about(trace.scene.pitch() > trace.scene.width

@@ -100,12 +100,12 @@ std::optional<Mismatch> firstMismatchOf(const Trace& trace, const std::stop_toke
     return Mismatch{{}, 1.0 * expectedOutput(corner, static_cast<std::uint8_t>(scene.threshold)), kUntouchedOutput};
   }
   const Count rowsPerPiece = ceilDivide(kPixelsPerPiece, scene.width);
-  std::vector<std::optional<Mismatch>> pieces(ceilDivide(scene.height, rowsPerPiece));
+  std::vector<std::optional<Mismatch>> pieces(ceilDivide(scene.rows(), rowsPerPiece));
   const auto searchPiece = [&](Count top, Count bottom) {
     std::optional<Mismatch>& found = pieces[top / rowsPerPiece];
     for (Count y = top; y < bottom && !found; ++y) found = mismatchInRow(trace, y);
   };
-  parallelFor(scene.height, rowsPerPiece, searchPiece, stop);
+  parallelFor(scene.rows(), rowsPerPiece, searchPiece, stop);
   const auto first = std::ranges::find_if(pieces, [](const auto& found) { return found.has_value(); });
   return first == pieces.end() ? std::nullopt : *first;
 }

@@ -56,7 +56,7 @@ void drawCourseOffer(Ui& ui, Rect& area, double gap) {
 std::optional<Banner> courseBanner(Ui& ui) {
   Workspace& work = ui.work;
   const Scene scene = sceneAsLaunched(work);
-  const Phrase givens = "Image {0}, blocks of {1}."_t(sizeText(scene.width, scene.height), sizeText(scene.block));
+  const Phrase givens = "Image {0}, blocks of {1}."_t(sizeText(scene.shape()), sizeText(scene.block));
   if (work.course.puzzle && !work.course.puzzle->solved) {
     return Banner{ui.palette.accent, "Which fault made this picture?"_t, givens};
   }

@@ -23,7 +23,8 @@ bool drawCause(Ui& ui, const PuzzleState& run, std::size_t number, Rect rect) {
   Rect inside = rect.inset(ui.em * 0.7, ui.em * 0.35);
   label(ui, inside.cutTop(inside.h * 0.54), cause.name, {Font::text, ui.em * 0.95, palette.text.faded(opacity)});
   const TextStyle code{Font::code, ui.em * 0.82, palette.muted.faded(opacity)};
-  ui.canvas.text(inside.leftMiddle(), cause.code, shrunkToFit(ui.canvas, cause.code, code, inside.w));
+  const std::string line = replaceAll(cause.code, "no guard", ui.say("no guard"_t));
+  ui.canvas.text(inside.leftMiddle(), line, shrunkToFit(ui.canvas, line, code, inside.w));
   return state.pressed;
 }
 

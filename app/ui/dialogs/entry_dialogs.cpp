@@ -81,7 +81,7 @@ std::unique_ptr<Dialog> pixelsDialog(Workspace& work) {
   }
   const Focus* focus = work.focus();
   const bool atPixel = focus && focus->cell && scene.contains(*focus->cell);
-  const Point first = atPixel ? *focus->cell : Point{0, scene.height};
+  const Point first = atPixel ? Point{focus->cell->x, focus->cell->y % scene.height} : Point{0, scene.height};
   const auto type = [first](Workspace& typing, const std::string& text) {
     typing.edit(withTypedPixels(typing.scene(), first, parsePixels(text)));
   };

@@ -13,6 +13,9 @@ struct ExportChoices {
   std::string width;
   bool transparent = false;
   bool blank = false;
+  bool bilingual = false;
+  std::string caption;
+  std::map<FigurePart, bool> chosen;
 };
 
 }  // namespace gridlens

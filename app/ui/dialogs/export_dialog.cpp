@@ -17,12 +17,13 @@ namespace {
 constexpr std::array kExtensions{".svg", ".pdf", ".png", ".cu"};
 constexpr std::size_t kProgram = 3;
 
-std::string selectionText(const Focus* focus) {
+std::string selectionText(const BufferShape& shape, const Focus* focus) {
   if (!focus) return {};
   if (focus->target.kind == Target::Kind::element) return std::to_string(focus->target.at.x);
   const bool byThread = focus->thread && (focus->target.kind == Target::Kind::thread || focus->target.which > 0);
   if (byThread) return "id " + std::to_string(focus->thread->id);
-  return std::to_string(focus->target.at.x) + "," + std::to_string(focus->target.at.y);
+  const auto [x, y, z] = shape.coordinatesOf(focus->target.at);
+  return std::to_string(x) + "," + std::to_string(y) + (shape.depth > 1 ? "," + std::to_string(z) : "");
 }
 
 std::string zoomedRegion(Workspace& work) {
@@ -40,7 +41,7 @@ class ExportDialog final : public Dialog {
         result_(work.launches.result),
         other_(work.compared),
         fix_(work.launches.fix),
-        selection_(selectionText(work.selection.pinned.in(*result_))),
+        selection_(selectionText(result_->trace.shape(), work.selection.pinned.in(*result_))),
         region_(zoomedRegion(work)),
         lenses_(work.lenses.current) {}
 
@@ -60,6 +61,7 @@ class ExportDialog final : public Dialog {
             ui.aside());
     }
     drawControlRows(ui, "options", optionRows(ui), body.cutLeft(ui.em * 22, ui.em * 1.5));
+    if (choices_.format != kProgram) drawWordChoices(ui, body);
     drawPreview(ui, body);
   }
 
@@ -78,8 +80,39 @@ class ExportDialog final : public Dialog {
     add(!trim(choices_.width).empty(), "width", choices_.width);
     add(choices_.transparent, "transparent", "");
     add(choices_.blank, "blank", "");
+    add(choices_.bilingual, "bilingual", "");
+    add(!trim(choices_.caption).empty(), "caption", choices_.caption);
+    for (const bool shown : {false, true}) {
+      std::vector<std::string> parts;
+      for (const auto& [part, wanted] : choices_.chosen) {
+        if (wanted == shown && wanted != isUsual(part)) parts.push_back(nameOf(part));
+      }
+      add(!parts.empty(), shown ? "show" : "hide", join(parts, ","));
+    }
     addLensFlags(list, choices_.views, lenses_, result_->scene());
     return list;
+  }
+
+  bool isUsual(FigurePart part) const {
+    return FigureOptions{.views = choices_.views, .blank = choices_.blank}.shows(part, result_->scene());
+  }
+
+  void partBox(Ui& ui, FigurePart part, Rect rect) {
+    const std::array names{"titles"_t, "legend"_t, "notes"_t, "verdict"_t, "launch"_t, "grid size"_t, "engine"_t};
+    bool shown = choices_.chosen.contains(part) ? choices_.chosen[part] : isUsual(part);
+    if (!checkbox(ui, "export.part." + nameOf(part), rect, names.at(static_cast<std::size_t>(part)), shown)) return;
+    choices_.chosen.erase(part);
+    if (shown != isUsual(part)) choices_.chosen[part] = shown;
+  }
+
+  // Below the preview.
+  void drawWordChoices(Ui& ui, Rect& body) {
+    Rect boxes = body.cutBottom(ui.em * 1.8, ui.em * 0.3);
+    const double width = boxes.w / static_cast<double>(namesOf<FigurePart>().size());
+    for (const FigurePart part : allOf<FigurePart>()) partBox(ui, part, boxes.cutLeft(width));
+    Rect row = body.cutBottom(ui.em * 1.8, ui.em * 0.6);
+    checkbox(ui, "export.bilingual", row.cutRight(width * 2, ui.em), "English and Chinese"_t, choices_.bilingual);
+    textBox(ui, "export.caption", row, choices_.caption, "a caption of your own"_t);
   }
 
   Figure figure(Workspace& work) {

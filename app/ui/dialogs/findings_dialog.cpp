@@ -1,3 +1,4 @@
+#include "app/model/guess/notes.h"
 #include "app/ui/actions.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/widgets.h"
@@ -23,7 +24,8 @@ std::vector<Section> sectionsOf(const Ui& ui) {
   sections.reserve(analysis.findings.size());
   for (const Finding& finding : analysis.findings) {
     sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
-                        finding.where.then(finding.why), firstPlaceOf(result, finding)});
+                        finding.where.then(finding.why).then(guessesBehind(result.trace, finding)),
+                        firstPlaceOf(result, finding)});
   }
   if (sections.empty()) sections.push_back({cleanVerdict(result.trace, analysis), ui.palette.good, {}, {}});
   for (const Finding& hint : analysis.hints) {

@@ -27,7 +27,7 @@ Vec2 tooltipCorner(const Ui& ui, Vec2 size, Rect plot) {
 
 void drawFocusTooltip(Ui& ui, const LaunchResult& result, const Focus& focus, Rect plot) {
   std::vector<std::pair<std::string, TextStyle>> lines{{ui.say(placeName(result, focus)), ui.heading()}};
-  if (ui.work.concealed && focus.cell) lines[0].first = positionText(*focus.cell);
+  if (ui.work.concealed && focus.cell) lines[0].first = positionText(result.trace.shape(), *focus.cell);
   if (ui.work.concealed && focus.thread && focus.target.kind == Target::Kind::thread)
     lines[0].first = ui.say(threadName(result.trace, focus.thread->id));
   for (const FocusLine& line : ui.work.concealed || !ui.work.restriction.explains

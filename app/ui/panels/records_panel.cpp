@@ -60,8 +60,8 @@ std::array<Rect, kColumnShares.size()> columnsOf(Rect row) {
 }
 
 void drawHeadings(Ui& ui, Rect row) {
-  const std::array<Phrase, kColumnShares.size()> names{"flat id"_t, "blockIdx", "threadIdx", "x",
-                                                       "y",         "index"_t,  "state"_t};
+  const std::array<Phrase, kColumnShares.size()> names{
+      "flat id"_t, "blockIdx", "threadIdx", "x", ui.context().shape().depth > 1 ? "y, z" : "y", "index"_t, "state"_t};
   const auto columns = columnsOf(row);
   for (std::size_t i = 0; i < names.size(); ++i)
     label(ui, columns[i], names[i], {Font::bold, ui.em * 0.85, ui.palette.muted});
@@ -77,11 +77,13 @@ void drawRow(Ui& ui, const DrawContext& context, const Visitor& visitor, Rect ro
   if (context.thread() && context.thread()->number == visitor.number)
     ui.canvas.fill(row, ui.palette.valuesBack, ui.em * 0.3);
   auto columns = columnsOf(row);
+  const BufferShape shape = context.shape();
+  const auto [x, y, z] = shape.coordinatesOf({record.x, record.y});
   const std::array<Phrase, 6> texts{visitor.id,
                                     positionText(record.block(), context.trace().grid),
                                     positionText(record.thread(), context.trace().block),
-                                    record.x,
-                                    record.y,
+                                    x,
+                                    std::to_string(y) + (shape.depth > 1 ? ", " + std::to_string(z) : ""),
                                     record.index};
   for (std::size_t i = 0; i < texts.size(); ++i) {
     TextStyle style = ui.code();

@@ -41,19 +41,19 @@ class ScheduleMap final : public CoveragePlot {
 class SectorStrip final : public Plot {
  public:
   explicit SectorStrip(const LensData& data) : data_(data) {}
-  Phrase title() const override { return memoryPlot().title(); }
+  Phrase title() const override { return memoryLine().title(); }
   Phrase note(const DrawContext& context) const override;
-  Vec2 extent(const DrawContext& context) const override { return memoryPlot().extent(context); }
+  Vec2 extent(const DrawContext& context) const override { return memoryLine().extent(context); }
   Insets margins(const DrawContext& context, Vec2 room) const override;
   void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override;
   std::optional<Target> pick(const DrawContext& context, Vec2 cells) const override {
-    return memoryPlot().pick(context, cells);
+    return memoryLine().pick(context, cells);
   }
   std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override {
-    return memoryPlot().locate(context, focus);
+    return memoryLine().locate(context, focus);
   }
   std::optional<Target> walk(const DrawContext& context, const Focus& focus, Point step) const override {
-    return memoryPlot().walk(context, focus, step);
+    return memoryLine().walk(context, focus, step);
   }
 
  private:

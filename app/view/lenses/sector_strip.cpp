@@ -9,18 +9,18 @@ constexpr double kBandHeight = 1.15;  // in ems
 }  // namespace
 
 Phrase SectorStrip::note(const DrawContext& context) const {
-  if (!data_.warp || context.concealed) return memoryPlot().note(context);
+  if (!data_.warp || context.concealed) return memoryLine().note(context);
   return "{0}: its bytes, in sectors of 32"_t(nameOf(context.trace(), *data_.warp));
 }
 
 Insets SectorStrip::margins(const DrawContext& context, Vec2 room) const {
-  Insets insets = memoryPlot().margins(context, room);
+  Insets insets = memoryLine().margins(context, room);
   insets.top += context.em * kBandHeight;
   return insets;
 }
 
 void SectorStrip::draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const {
-  memoryPlot().draw(canvas, context, viewport);
+  memoryLine().draw(canvas, context, viewport);
   if (context.concealed) return;
   const double em = context.em;
   const Rect shown = viewport.shown();

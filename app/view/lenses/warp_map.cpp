@@ -9,22 +9,22 @@ namespace {
 constexpr std::size_t kVariant = 4;
 constexpr std::size_t kOutlinedVariant = 8;
 
-std::optional<Count> warpAt(const DrawContext& context, Point at) {
-  if (!context.maps().onMap(at)) return std::nullopt;
-  const std::optional<Count> owner = context.maps().owners.first(context.maps().placeOf(at));
+std::optional<Count> warpAt(const DrawContext& context, Point cell) {
+  const std::optional<Count> owner = context.maps().owners.first(context.maps().numberOf(cell));
   if (!owner) return std::nullopt;
   return warpOfThread(context.trace(), context.trace().threadOf(*owner));
 }
 
-std::vector<Segment> outlineOf(const WarpLanes& warp) {
+std::vector<Segment> outlineOf(const MapLayout& layout, const WarpLanes& warp) {
   const auto holds = [&](Count x, Count y) {
-    return std::ranges::any_of(warp.lanes, [&](const Lane& lane) { return lane.first.x == x && lane.first.y == y; });
+    return std::ranges::any_of(
+        warp.lanes, [&](const Lane& lane) { return layout.cellOf({lane.first.x, lane.first.y}) == Point{x, y}; });
   };
   std::vector<Segment> outline;
   for (const Lane& lane : warp.lanes) {
-    if (!lane.first.placed()) continue;
-    const Count x = lane.first.x;
-    const Count y = lane.first.y;
+    const std::optional<Point> cell = layout.cellOf({lane.first.x, lane.first.y});
+    if (!cell) continue;
+    const auto [x, y] = *cell;
     if (!holds(x - 1, y)) outline.push_back({{x, y}, {x, y + 1}});
     if (!holds(x + 1, y)) outline.push_back({{x + 1, y}, {x + 1, y + 1}});
     if (!holds(x, y - 1)) outline.push_back({{x, y}, {x + 1, y}});
@@ -67,7 +67,7 @@ Sample WarpMap::sample(const DrawContext& context, const FieldStyle& style, cons
   WarpKind kind = data_.warps->kinds[*warp];
   // Divergence lies along the image's edges, which a merged patch must not lose.
   const Count last = (Count{1} << patch.level) - 1;
-  if (last > 0 && context.shape().contains(at)) {
+  if (last > 0 && context.maps().layout.isPlain() && context.shape().contains(at)) {
     const Point corner{std::min(at.x + last, context.shape().width - 1),
                        std::min(at.y + last, context.shape().rows() - 1)};
     if (const std::optional<Count> other = warpAt(context, corner)) kind = std::max(kind, data_.warps->kinds[*other]);
@@ -83,7 +83,7 @@ void WarpMap::draw(Canvas& canvas, const DrawContext& context, const Viewport& v
   DrawContext shown = context;
   if (context.thread() && data_.warp) {
     shown.focus = &focus.emplace(*context.focus);
-    focus->blockCells = outlineOf(*data_.warp);
+    focus->blockCells = outlineOf(context.maps().layout, *data_.warp);
   }
   CoveragePlot::draw(canvas, shown, viewport);
 }
