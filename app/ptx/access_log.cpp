@@ -32,7 +32,10 @@ class AccessLog::Warp {
       while (request.lanes != 0) announceFirstBuffer(request, warp);
     }
     requests_.clear();
-    for (const std::uint32_t site : used_) sites_[site].requests.clear();
+    for (const std::uint32_t site : used_) {
+      sites_[site].requests.clear();
+      sites_[site].visits = 0;
+    }
     used_.clear();
   }
 

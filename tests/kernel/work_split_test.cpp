@@ -53,14 +53,14 @@ TEST(WorkSplits, RowsAndColumnsSizeTheGridAndTheVectors) {
 
 TEST(WorkSplits, HideNoMistake) {
   REQUIRE_NVCC();
-  EXPECT_EQ(codesOf(launchSplit("racyCount")), "duplicate");
+  EXPECT_EQ(codesOf(launchSplit("racyCount")), "race duplicate");
   EXPECT_EQ(codesOf(launchSplit("serialOverruns")), "out_of_bounds");
   EXPECT_TRUE(
       holds(messagesOf(launchSplit("noThreadIdxY")), "never reads threadIdx.y, so a block's 2 threads along y"));
   EXPECT_EQ(codesOf(launchSplit("guardIsWidth")), "missed");
   EXPECT_TRUE(holds(messagesOf(launchSplit("rowsUnguarded")), "No guard stops a thread"));
   EXPECT_EQ(codesOf(launchSplit("rowsGuardedByCols")), "out_of_bounds");
-  EXPECT_EQ(codesOf(launchSplit("allWriteRowSum")), "duplicate");
+  EXPECT_EQ(codesOf(launchSplit("allWriteRowSum")), "race duplicate");
   EXPECT_EQ(codesOf(launchSplit("rowSums --size 70x45 --block 32 --grid floor")), "missed");
 }
 

@@ -1,5 +1,6 @@
 #include "app/ptx/checks/intents.h"
 
+#include <algorithm>
 #include <map>
 
 namespace gridlens::ptx {
@@ -63,6 +64,21 @@ std::vector<Intent> intentsOf(const Program& program) {
     }
   }
   return intents;
+}
+
+bool updatesWhereDataSays(const Program& program) {
+  const std::vector<Intent> intents = intentsOf(program);
+  std::vector<SlotId> addresses;
+  for (const Instruction& instruction : program.code) {
+    if (intents[program.numberOf(instruction)].updates && instruction.space != Space::local)
+      addresses.push_back(instruction.base);
+  }
+  const std::vector<bool> picks = sourcesOf(program, addresses);
+  return std::ranges::any_of(program.code, [&](const Instruction& instruction) {
+    return instruction.op == Op::load &&
+           std::any_of(instruction.results.begin(), instruction.results.begin() + instruction.resultCount,
+                       [&](SlotId slot) { return picks[slot]; });
+  });
 }
 
 }  // namespace gridlens::ptx

@@ -14,4 +14,7 @@ struct Intent {
 // By instruction.
 std::vector<Intent> intentsOf(const Program& program);
 
+// Whether data picks an element that is then updated without an atomic, as in a histogram with a race.
+bool updatesWhereDataSays(const Program& program);
+
 }  // namespace gridlens::ptx
