@@ -2,6 +2,7 @@
 
 #include <uv.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 
@@ -15,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostOutput = 1 << 20;
+constexpr std::uint64_t kMillisecondsToClearUp = 2000;
 
 #ifdef _WIN32
 constexpr char kPathSeparator = ';';
@@ -22,7 +24,7 @@ constexpr const char* kProgramSuffix = ".exe";
 constexpr unsigned kSpawnFlags = UV_PROCESS_WINDOWS_HIDE;
 
 Path temporaryFolder() { return fs::temp_directory_path(); }
-void killWithChildren(uv_process_t& child) { uv_process_kill(&child, SIGKILL); }
+void killWithChildren(uv_process_t& child, int signal) { uv_process_kill(&child, signal); }
 #else
 constexpr char kPathSeparator = ':';
 constexpr const char* kProgramSuffix = "";
@@ -33,17 +35,18 @@ Path temporaryFolder() {
   const Path chosen = fs::canonical(fs::temp_directory_path(error), error);
   return error || shellQuoted(chosen.string()) != chosen.string() ? "/tmp" : chosen;
 }
-void killWithChildren(uv_process_t& child) { uv_kill(-child.pid, SIGKILL); }
+void killWithChildren(uv_process_t& child, int signal) { uv_kill(-child.pid, signal); }
 #endif
 
-std::vector<std::string> environmentFor(const Path& folder) {
-  std::vector<std::string> variables{"TMPDIR=" + utf8(folder), "LC_ALL=C"};
+std::vector<std::string> environmentFor(const Path& folder, std::vector<std::string> variables) {
+  variables.insert(variables.end(), {"TMPDIR=" + utf8(folder), "LC_ALL=C"});
   uv_env_item_t* items = nullptr;
   int count = 0;
   uv_os_environ(&items, &count);
   for (int i = 0; i < count; ++i) {
-    const std::string name = items[i].name;
-    if (name != "TMPDIR" && name != "LC_ALL") variables.push_back(name + "=" + items[i].value);
+    const std::string start = std::string(items[i].name) + "=";
+    const auto overrides = [&](const std::string& variable) { return variable.starts_with(start); };
+    if (std::ranges::none_of(variables, overrides)) variables.push_back(start + items[i].value);
   }
   uv_os_free_environ(items, count);
   return variables;
@@ -62,7 +65,7 @@ class Child {
     if (const int error = uv_loop_init(&loop_)) throw Error(std::string(uv_strerror(error)));
     loop_.data = this;
     uv_timer_init(&loop_, &deadline_);
-    uv_async_init(&loop_, &stopped_, [](uv_async_t* stopped) { killWithChildren(of(stopped).process_); });
+    uv_async_init(&loop_, &stopped_, [](uv_async_t* stopped) { of(stopped).end(); });
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
@@ -72,9 +75,8 @@ class Child {
     uv_loop_close(&loop_);
   }
 
-  ProcessResult run(std::vector<std::string> words, const Path& folder, int output, std::chrono::milliseconds limit,
-                    const std::stop_token& stop) {
-    std::vector<std::string> variables = environmentFor(folder);
+  ProcessResult run(std::vector<std::string> words, std::vector<std::string> variables, const Path& folder, int output,
+                    std::chrono::milliseconds limit, const std::stop_token& stop) {
     std::vector<char*> arguments = pointersTo(words);
     std::vector<char*> environment = pointersTo(variables);
     const std::string directory = utf8(folder);
@@ -98,12 +100,21 @@ class Child {
 
   static void onExit(uv_process_t* process, std::int64_t status, int signal) {
     of(process).result_.succeeded = status == 0 && signal == 0;
+    if (of(process).ending_) killWithChildren(*process, SIGKILL);
     uv_stop(process->loop);
   }
 
   static void onDeadline(uv_timer_t* deadline) {
     of(deadline).result_.timedOut = true;
-    killWithChildren(of(deadline).process_);
+    of(deadline).end();
+  }
+
+  // It is asked first, since it may have started a compiler in a process group of its own.
+  void end() {
+    ending_ = true;
+    killWithChildren(process_, SIGTERM);
+    const auto insist = [](uv_timer_t* timer) { killWithChildren(of(timer).process_, SIGKILL); };
+    uv_timer_start(&deadline_, insist, kMillisecondsToClearUp, 0);
   }
 
   uv_loop_t loop_{};
@@ -111,6 +122,7 @@ class Child {
   uv_timer_t deadline_{};
   uv_async_t stopped_{};
   ProcessResult result_;
+  bool ending_ = false;
 };
 
 Error noTemporaryFiles(const Path& folder, int error) {
@@ -138,6 +150,13 @@ WorkFolder::~WorkFolder() {
 
 int usableCores() { return static_cast<int>(uv_available_parallelism()); }
 
+Path ownProgram() {
+  std::string path(4096, '\0');
+  std::size_t length = path.size();
+  if (const int error = uv_exepath(path.data(), &length)) throw Error(std::string(uv_strerror(error)));
+  return pathFromUtf8(path.substr(0, length));
+}
+
 Path programIn(const Path& folder, const std::string& name) {
   std::error_code error;
   const Path program = folder / (name + kProgramSuffix);
@@ -153,13 +172,15 @@ Path programOnPath(const std::string& name) {
 }
 
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
-                         std::chrono::milliseconds limit, const std::stop_token& stop) {
+                         std::chrono::milliseconds limit, const std::stop_token& stop,
+                         const std::vector<std::string>& variables) {
   static std::atomic<int> runs = 0;
   const Path logPath = folder.path() / ("output-" + std::to_string(++runs));
   const File log = createFile(logPath);
   if (!log) throw noTemporaryFiles(folder.path(), uv_translate_sys_error(errno));
   arguments.insert(arguments.begin(), utf8(program));
-  ProcessResult result = Child().run(std::move(arguments), folder.path(), fileno(log.get()), limit, stop);
+  ProcessResult result = Child().run(std::move(arguments), environmentFor(folder.path(), variables), folder.path(),
+                                     fileno(log.get()), limit, stop);
   throwIfStopped(stop);
   throwIfStopped(interruption());
   if (result.output.empty()) result.output = startOfFile(logPath, kMostOutput);

@@ -32,6 +32,9 @@ int usableCores();
 Path programIn(const Path& folder, const std::string& name);
 Path programOnPath(const std::string& name);
 
+// The program that is running.
+Path ownProgram();
+
 struct ProcessResult {
   bool succeeded = false;
   bool timedOut = false;
@@ -39,8 +42,10 @@ struct ProcessResult {
 };
 
 // Runs a program in `folder`, which also gets its temporary files. No shell sees the arguments. At the time limit, a
-// stop or Ctrl+C, the program ends with all that it started. Throws Cancelled.
+// stop or Ctrl+C, the program ends with all that it started. `variables` ("NAME=value") override our own. Throws
+// Cancelled.
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
-                         std::chrono::milliseconds limit, const std::stop_token& stop = {});
+                         std::chrono::milliseconds limit, const std::stop_token& stop = {},
+                         const std::vector<std::string>& variables = {});
 
 }  // namespace gridlens

@@ -11,7 +11,7 @@ enum class ExitStatus : std::uint8_t { clean, fault, badInput, unavailable };
 struct Flag {
   std::string name;         // without dashes; "o,output" has a short form too, and is asked for as "output"
   std::string placeholder;  // empty for a switch
-  std::string help;
+  std::string help;         // empty hides it
 };
 
 struct Command {
@@ -20,10 +20,12 @@ struct Command {
   bool takesScene;
   std::vector<Flag> flags;
   ExitStatus (*run)(Invocation&);
+  std::string files;  // the help for a list of files, if it takes one
 };
 
 Command windowCommand();
 Command reportCommand();
+Command markCommand();
 Command traceCommand();
 Command exportCommand();
 Command lessonsCommand();

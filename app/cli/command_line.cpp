@@ -25,8 +25,8 @@ Exit status: 0 clean, 1 report found a fault, 2 bad input, 3 no such engine, dis
 
 // The first is the one without a name.
 std::vector<Command> commands() {
-  return {windowCommand(),  reportCommand(),  traceCommand(), exportCommand(),
-          lessonsCommand(), devicesCommand(), benchCommand()};
+  return {windowCommand(), reportCommand(),  markCommand(),    traceCommand(),
+          exportCommand(), lessonsCommand(), devicesCommand(), benchCommand()};
 }
 
 CLI::Option* addValue(CLI::App& app, const std::string& names, const Flag& flag,
@@ -44,12 +44,14 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
     if (names.empty()) continue;
     const auto keep = [&invocation, name](const std::string& value) { invocation.flags[name] = value; };
     if (flag.placeholder.empty()) {
-      app.add_flag_callback(names, [keep] { keep(""); }, flag.help);
+      app.add_flag_callback(names, [keep] { keep(""); }, flag.help)->group(flag.help.empty() ? "" : "OPTIONS");
     } else {
       addValue(app, names, flag, keep);
     }
   }
-  if (command.takesScene) {
+  if (!command.files.empty()) {
+    app.add_option("FILE", invocation.operands, command.files)->type_name("");
+  } else if (command.takesScene) {
     app.add_option("FILE", invocation.sceneFile, "A scene, lesson, image or kernel; the flags override it")
         ->type_name("");
     addValue(app, "--lesson", {"lesson", "ID|FILE", "Open a lesson; commands take its first scene"},

@@ -80,7 +80,7 @@ std::vector<Path> Invocation::inputFiles() const {
   std::vector<Path> files{lessonFile};
   for (const Scene& read : scenesRead) addInputFiles(read, files);
   for (const Option& option : sceneOptions) {
-    if (option.key == "image" || option.key == "kernel")
+    if (option.key == "image" || option.key == "kernel" || option.key == "reference")
       files.push_back(pathFromUtf8(option.value));  // even if overridden
   }
   return files;

@@ -11,6 +11,7 @@ namespace gridlens {
 // What the user typed after a command's name.
 struct Invocation {
   std::optional<std::string> sceneFile;
+  std::vector<std::string> operands;                      // of a command that takes a list of files
   std::vector<Option> sceneOptions;                       // in the order given
   std::map<std::string, std::string, std::less<>> flags;  // the command's own; the last value of each
   const Language* language = &Language::english();

@@ -8,6 +8,7 @@
 #include "app/cli/kernel/report.h"
 #include "app/cli/output.h"
 #include "app/model/guess/notes.h"
+#include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -68,6 +69,9 @@ Task<Report> makeReport(Scene scene, Launcher launch, std::stop_token stop) {
   if (trace.kernel) {
     KernelLaunch kept = *trace.kernel;
     kept.observed = nullptr;
+    if (kept.comparison)
+      kept.comparison =
+          std::make_shared<const Comparison>(kept.comparison->referenceName, nullptr, kept.comparison->tolerance);
     kept.result.accesses = nullptr;
     trace.kernel = std::make_shared<const KernelLaunch>(std::move(kept));
   }

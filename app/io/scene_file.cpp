@@ -50,6 +50,8 @@ std::string tomlValue(const Option& option, const Scene& scene, const Path& file
   if (option.key == "pixels") return pixelRows(option.value, scene.width);
   if (option.key == "image") return tomlString(pathFrom(file, scene.input.file));
   if (option.key == "kernel" && !scene.kernel.isExample()) return tomlString(pathFrom(file, scene.kernel.file));
+  if (option.key == "reference" && scene.kernel.reference.is_absolute())
+    return tomlString(pathFrom(file, scene.kernel.reference));
   if (option.key == "include-path") {
     std::vector<std::string> folders;
     for (const Path& folder : scene.kernel.compile.includePaths) folders.push_back(pathFrom(file, folder));

@@ -138,6 +138,13 @@ void readArch(Scene& scene, const std::string& text, const Context& /*context*/)
   scene.arch = text == "auto" ? "" : textOf(parseMultiprocessor(text));
 }
 
+void readTolerance(Scene& scene, const std::string& text, const Context& /*context*/) {
+  scene.kernel.tolerance = parseDecimal(trim(narrowed(text)));
+  if (text != "auto" && scene.kernel.tolerance.value_or(-1) < 0) {
+    throw BadInput("\"{0}\" is not a tolerance such as 1e-4."_t(excerpt(text)));
+  }
+}
+
 // For an option that is written whole.
 Row textRow(const OptionHelp& help, decltype(Row::read) read, std::string (*text)(const Scene&)) {
   return {help, std::move(read),
@@ -202,7 +209,9 @@ const std::vector<Row>& rows() {
       nameRow("entry", &KernelChoice::entry, "Which of the file's kernels: name or 'name<float>'"),
       settingsRow({"buffer", "NAME=COUNT", "The elements that a pointer parameter gets (inferred)"},
                   &KernelChoice::buffers),
-      settingsRow({"arg", "NAME=VALUE", "The value of a scalar parameter (inferred)"}, &KernelChoice::arguments),
+      settingsRow(
+          {"arg", "NAME=VALUE", "The value of a scalar parameter (inferred), or the numbers of __constant__ data"},
+          &KernelChoice::arguments),
       nameRow("output", &KernelChoice::output, "The buffer whose writes are checked and shown (inferred)"),
       nameRow("reads", &KernelChoice::reads, "Show and count this buffer's reads instead"),
       {{"shared", "BYTES", "Dynamic shared memory of each block"},
@@ -260,6 +269,16 @@ const std::vector<Row>& rows() {
             scene.kernel.compile.relaxedConstexpr = findChoice(text, {"strict", "relaxed"}) == 1;
           },
           [](const Scene& scene) { return std::string(scene.kernel.compile.relaxedConstexpr ? "relaxed" : "strict"); }),
+      textRow(
+          {"reference", "FILE", "A kernel that is known to be right, to compare your output with"},
+          [](Scene& scene, const std::string& text, const Context& context) {
+            chooseReference(scene, text, context.folder);
+          },
+          [](const Scene& scene) { return scene.kernel.reference.empty() ? "none" : utf8(scene.kernel.reference); }),
+      textRow(
+          {"tolerance", "N", "The relative error that --reference allows (1e-4); from 1 up, also integers' difference"},
+          readTolerance,
+          [](const Scene& scene) { return scene.kernel.tolerance ? fmt::to_string(*scene.kernel.tolerance) : "auto"; }),
       choiceRow("engine", &Scene::engine, "Where the kernel runs"),
       {{"lang", "CODE", "The language: " + join(languageCodes(), ", ")},
        readLanguage,

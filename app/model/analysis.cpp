@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/model/kernel/checks.h"
+#include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/recording.h"
 
@@ -16,6 +17,10 @@ Analysis analyse(const Trace& trace, const std::stop_token& stop) {
   analysis.hints = hintsOf(trace);
   analysis.costs = costsOf(trace);
   if (analysis.comparesValues) analysis.firstMismatch = firstMismatchOf(trace, stop);
+  if (trace.kernel && trace.kernel->comparison) {
+    analysis.comparesValues = analysis.hasReference = true;
+    analysis.firstMismatch = trace.kernel->comparison->first;
+  }
   return analysis;
 }
 
@@ -30,10 +35,11 @@ std::string headline(const Trace& trace, const Analysis& analysis) {
 std::string mismatchLine(const Trace& trace, const Analysis& analysis) {
   const std::optional<Mismatch>& mismatch = analysis.firstMismatch;
   if (!mismatch) return {};
-  const bool onGpu = trace.provenance.onGpu;
+  const bool onGpu = trace.provenance.onGpu && !trace.kernel;
   const auto [x, y, z] = trace.shape().coordinatesOf(mismatch->at);
-  std::string at =
-      trace.scene.isArray() ? "i=" + std::to_string(x) : "x=" + std::to_string(x) + ", y=" + std::to_string(y);
+  std::string at = trace.scene.isArray() && trace.shape().rows() == 1
+                       ? "i=" + std::to_string(x)
+                       : "x=" + std::to_string(x) + ", y=" + std::to_string(y);
   if (trace.scene.depth > 1) at += ", z=" + std::to_string(z);
   return "Mismatch at (" + at + (onGpu ? "): CPU=" : "): expected=") + fmt::to_string(mismatch->expected) +
          (onGpu ? ", GPU=" : ", got=") + fmt::to_string(mismatch->actual);
@@ -41,6 +47,8 @@ std::string mismatchLine(const Trace& trace, const Analysis& analysis) {
 
 Phrase luckWarning(const Analysis& analysis) {
   if (!analysis.passes() || analysis.clean()) return {};
+  if (analysis.hasReference)
+    return "The values are right this time, but with this fault they may not be on a real GPU."_t;
   if (analysis.findings.front().code == FindingCode::outOfBounds) {
     return "The picture is right only because gridlens dropped the bad writes. On a real GPU anything may happen."_t;
   }
@@ -48,6 +56,8 @@ Phrase luckWarning(const Analysis& analysis) {
 }
 
 Phrase cleanVerdict(const Trace& trace, const Analysis& analysis) {
+  if (analysis.hasReference && analysis.passes())
+    return "{0} agrees with the reference"_t(trace.buffers[trace.output].name);
   if (trace.hasPixels()) return "Every pixel is written exactly once"_t;
   if (!trace.kernel) return "Every element is written exactly once"_t;
   if (trace.output < 0 || analysis.output.covered < analysis.output.total) return "No fault was found"_t;

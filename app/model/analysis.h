@@ -22,6 +22,7 @@ struct Analysis {
   std::vector<Finding> hints;
   std::optional<WarpCosts> costs;  // of a user's kernel that had all checks
   bool comparesValues = true;      // a kernel of the user's own needs a reference for that
+  bool hasReference = false;
   std::optional<Mismatch> firstMismatch;
 
   bool passes() const { return comparesValues ? !firstMismatch : clean(); }

@@ -32,6 +32,7 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
     if (found) findings.push_back((trace.kernel ? explainKernel : explainLesson)(code, trace, output));
   }
   if (trace.kernel) addCheckFindings(trace, findings);
+  if (trace.kernel) std::ranges::move(argumentFindings(trace), std::back_inserter(findings));
   siftFindings(findings, chosen);
   return findings;
 }

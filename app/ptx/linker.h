@@ -57,6 +57,7 @@ class Linker {
   Instruction& calculate(std::string_view mnemonic, SlotId into, std::initializer_list<SlotId> sources);
   SlotId calculated(std::string_view mnemonic, int bits, std::initializer_list<SlotId> sources);
   void lowerCalculation(Mnemonic& mnemonic);
+  bool lowerIntegerPair(Mnemonic& mnemonic);
   void lowerMove(Mnemonic& mnemonic);
   void lowerComparison(Mnemonic& mnemonic);
   void lowerAddressConversion(Mnemonic& mnemonic);

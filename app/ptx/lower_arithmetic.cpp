@@ -37,7 +37,23 @@ SlotId Linker::calculated(std::string_view mnemonic, int bits, std::initializer_
   return calculate(mnemonic, temporary(bits), sources).results[0];
 }
 
+// From sm_90 on, these stand for some of the video instructions.
+bool Linker::lowerIntegerPair(Mnemonic& mnemonic) {
+  const bool isSigned = mnemonic.take("s16x2");
+  if (!isSigned && !mnemonic.take("u16x2")) return false;
+  require(mnemonic.is({"add", "min", "max"}));
+  expectOperands(3);
+  const std::string video = fmt::format("v{0}2.{1}32.{1}32.{1}32", mnemonic.name(), isSigned ? 's' : 'u');
+  const SlotId zero = calculated("mov.b32", 32, {kNoSlot});
+  const SlotId pair =
+      calculated(video, 32, {calculated("mov.b32", 32, {source(1)}), calculated("mov.b32", 32, {source(2)}), zero});
+  calculate("mov.b32", result(0, 32),
+            {mnemonic.take("relu") ? calculated("vmax2.s32.s32.s32", 32, {pair, zero, zero}) : pair});
+  return true;
+}
+
 void Linker::lowerCalculation(Mnemonic& mnemonic) {
+  if (lowerIntegerPair(mnemonic)) return;
   Instruction instruction = blank_;
   const Calculation calculation = decode(mnemonic, instruction.mode);
   expectOperands(1 + calculation.sources);

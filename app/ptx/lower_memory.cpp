@@ -154,16 +154,20 @@ void Linker::lowerAsyncCopy(Mnemonic& mnemonic) {
   ignoreCacheHints(mnemonic);
   const Term& size = operand(2).terms[0];
   require(size.kind == Term::integer && (size.value == 4 || size.value == 8 || size.value == 16));
-  if (statement_->operands.size() != 3) {
-    expectOperands(4);
-    require(operand(3).terms[0].kind == Term::integer && operand(3).terms[0].value == size.value);
-  }
+  require(statement_->operands.size() <= 4);
+  // What lies beyond the source's size is filled with zeros.
+  const Term& copied = statement_->operands.size() == 4 ? operand(3).terms[0] : size;
+  require(copied.kind == Term::integer && copied.value <= size.value && copied.value % 4 == 0);
   Instruction load = access(Op::load, Space::global, 1, {Type::untyped, 32});
   Instruction store = access(Op::store, Space::shared, 0, {Type::untyped, 32});
-  for (Word word = 0; word < size.value / 4; ++word) {
-    store.sources[store.sourceCount++] = load.results[load.resultCount++] = temporary(32);
+  store.sourceCount = static_cast<std::uint8_t>(size.value / 4);
+  for (Word word = 0; word < copied.value / 4; ++word) {
+    store.sources[word] = load.results[load.resultCount++] = temporary(32);
+    // No vector has three words, so those go as two and one.
+    if (word + 1 < copied.value / 4 && (word != 1 || copied.value != 12)) continue;
+    append(load);
+    load.offset += Word{4} * std::exchange(load.resultCount, 0);
   }
-  append(std::move(load));
   append(std::move(store));
 }
 

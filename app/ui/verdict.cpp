@@ -1,6 +1,7 @@
 #include "app/base/text.h"
 #include "app/model/guess/notes.h"
 #include "app/model/kernel/checks.h"
+#include "app/model/kernel/comparison.h"
 #include "app/ui/actions.h"
 #include "app/ui/banner.h"
 #include "app/ui/course/course.h"
@@ -32,7 +33,7 @@ Banner resultBanner(const Ui& ui) {
         dataCount(trace.scene, analysis.coverage.total));
     if (trace.tally.idle.count > 0)
       banner.detail = banner.detail.then("{0} {0|has|have} nothing to do."_t(grouped(trace.tally.idle.count)));
-    if (trace.kernel) banner.detail = banner.detail.then("Values are not checked."_t).then(checksLeftOut(trace));
+    if (trace.kernel) banner.detail = banner.detail.then(valuesNote(trace)).then(checksLeftOut(trace));
     if (analysis.hints.empty()) return banner;
     banner.detail = banner.detail.then("Hint: {0}."_t(analysis.hints.front().what));
     banner.findingsLabel = "details"_t;

@@ -1,6 +1,7 @@
 #include "app/view/coverage_plot.h"
 
 #include "app/base/text.h"
+#include "app/model/kernel/comparison.h"
 #include "app/view/access_text.h"
 #include "app/view/block_rulers.h"
 #include "app/view/legend.h"
@@ -33,7 +34,10 @@ bool hidesOverhang(const DrawContext& context) { return context.concealed && con
 void ringFirstFaults(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
   if (context.concealed || context.playback.threadsRun || viewport.smallerSide() > context.em * 0.3) return;
   const CoverageCounts& pixels = context.result.analysis.coverage;
-  for (const auto& [group, look] : {std::pair{pixels.duplicate, Look::duplicate}, {pixels.missed, Look::missed}}) {
+  const Comparison* comparison = shownComparison(context.trace());
+  const ElementGroup wrong = comparison ? comparison->wrong : ElementGroup();
+  for (const auto& [group, look] :
+       {std::pair{pixels.duplicate, Look::duplicate}, {wrong, Look::wrong}, {pixels.missed, Look::missed}}) {
     const Vec2 centre = rectOfPlace(context, viewport, group.first).value_or(Rect()).centre();
     if (group.count == 0 || !viewport.area.inset(-1).contains(centre)) continue;
     const double radius = context.em * 0.55;

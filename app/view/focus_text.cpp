@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/base/text.h"
+#include "app/model/kernel/comparison.h"
 #include "app/view/access_text.h"
 
 namespace gridlens {
@@ -111,8 +112,11 @@ Phrase placeName(const LaunchResult& result, const Focus& focus) {
     const Count element = focus.target.kind == Target::Kind::cell ? buffer->shape.elementAt(at) : at.x;
     const std::string name = buffer->name + "[" + std::to_string(element) + "]" + valueAt(*buffer, element);
     if (element >= buffer->count()) return "{0} · past the end of the buffer"_t(name);
-    if (buffer->shape.rows() == 1) return name;
-    return "{0} · {1}"_t(name, positionText(buffer->shape, buffer->shape.pixelOf(element)));
+    const Phrase place = buffer->shape.rows() == 1
+                             ? Phrase(name)
+                             : "{0} · {1}"_t(name, positionText(buffer->shape, buffer->shape.pixelOf(element)));
+    const Comparison* comparison = shownComparison(result.trace);
+    return comparison ? "{0} · reference{1}"_t(place, valueAt(comparison->expected(), element)) : place;
   }
   if (scene.isArray()) return (at.x < scene.width ? "Element {0}"_t : "Index {0} · past the end of the buffer"_t)(at.x);
   if (focus.cell && scene.contains(*focus.cell)) {

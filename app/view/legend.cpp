@@ -1,6 +1,7 @@
 #include "app/view/legend.h"
 
 #include "app/base/text.h"
+#include "app/model/kernel/comparison.h"
 #include "app/view/field.h"
 
 namespace gridlens {
@@ -90,6 +91,9 @@ std::vector<LegendEntry> coverageLegend(const DrawContext& context) {
   add(entries, context, Look::duplicate, counts.duplicate.count,
       name("{0} read by several threads"_t, "{0} duplicate {0|pixel|pixels}"_t,
            "{0} duplicate {0|element|elements}"_t));
+  if (const Comparison* comparison = shownComparison(context.trace())) {
+    add(entries, context, Look::wrong, comparison->wrong.count, "{0} wrong {0|value|values}"_t);
+  }
   return entries;
 }
 

@@ -1,6 +1,7 @@
 #include "app/view/maps.h"
 
 #include "app/base/parallel.h"
+#include "app/model/kernel/comparison.h"
 
 namespace gridlens {
 namespace {
@@ -9,10 +10,15 @@ constexpr std::uint8_t byteOf(Look look) { return static_cast<std::uint8_t>(look
 
 void worsen(std::uint8_t& cell, ThreadState state) { cell = std::max(cell, byteOf(lookOf(state))); }
 
-void lookAtPixels(const std::uint8_t* marks, Count count, std::uint8_t* looks) {
+void lookAtRun(const Trace& trace, const std::uint8_t* marks, Count first, Count count, std::uint8_t* looks) {
+  marks += first;
   for (Count i = 0; i < count; ++i) {
     const bool again = (marks[i] & kWrittenAgain) != 0;
     looks[i] = byteOf(again ? Look::duplicate : (marks[i] & kWritten) != 0 ? Look::covered : Look::missed);
+  }
+  const Comparison* comparison = shownComparison(trace);
+  for (Count i = 0; comparison && i < count; ++i) {
+    if (comparison->isWrong[first + i]) looks[i] = byteOf(Look::wrong);
   }
 }
 
@@ -75,7 +81,7 @@ void chartCoverage(const Trace& trace, const std::uint8_t* marks, Maps& maps, co
   const Point size = layout.size();
   const auto looks = zeroedArray<std::uint8_t>(size.x * size.y);
   layout.forEachRun([&](Point first, Point cell, Count count) {
-    lookAtPixels(marks + shape.elementAt(first), count, looks.get() + cell.y * size.x + cell.x);
+    lookAtRun(trace, marks, shape.elementAt(first), count, looks.get() + cell.y * size.x + cell.x);
   });
   const Point listed =
       layout.cellOf(shape.pixelOf(std::min(trace.recording->listedElements(trace), kMostThreads))).value_or(size);
@@ -110,7 +116,7 @@ void chartMemory(const Trace& trace, const std::uint8_t* marks, Maps& maps, cons
       std::clamp<Count>(trace.tally.maxWrittenIndex + Count{1}, elements, elements + std::max<Count>(48, elements / 2));
   const auto looks = zeroedArray<std::uint8_t>(length);
   for (Count row = 0; row < elements; row += shape.pitch) {
-    lookAtPixels(marks + row, shape.width, looks.get() + row);
+    lookAtRun(trace, marks, row, shape.width, looks.get() + row);
     for (Count element = row + shape.width; element < row + shape.pitch; ++element) {
       looks.get()[element] = byteOf(marks[element] & kWritten ? Look::stray : Look::padding);
     }

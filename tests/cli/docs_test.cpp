@@ -25,7 +25,7 @@ std::vector<Path> pages() {
 // The arguments of each command in a code block or in backticks, unless they hold placeholders.
 std::vector<std::string> commandsIn(const std::string& page) {
   static const std::regex command(
-      R"((?:^ *|`)(?:gridlens|\./run) ((?:--?\w|report|trace|export|lessons|devices|\w+\.toml)[^`]*))");
+      R"((?:^ *|`)(?:gridlens|\./run) ((?:--?\w|report|mark|trace|export|lessons|devices|\w+\.toml)[^`]*))");
   static const std::regex placeholder(R"(\[|FILE)");
   static const std::regex remark("  .*| *[#>].*");
   std::vector<std::string> found;
@@ -42,6 +42,8 @@ std::vector<std::string> commandsIn(const std::string& page) {
 TEST(Manual, ItsCommandsRun) {
   const Scratch folder;
   folder.write("blur.cu", readTextFile(sourceFolder() / "assets/examples/blur.cu"));
+  create_directories(folder / "submissions");
+  for (const char* name : {"mine.cu", "right.cu", "submissions/a.cu"}) copy_file(folder / "blur.cu", folder / name);
   folder.write("scene.toml", "size = \"5x2\"\n");
   folder.write("photo.jpg", "P2 2 1 255 0 200");
   std::string text = runGridlens({"--help"}).out;
@@ -49,10 +51,10 @@ TEST(Manual, ItsCommandsRun) {
   const std::vector<std::string> commands = commandsIn(text);
   EXPECT_GT(commands.size(), 30U);
   for (std::string arguments : commands) {
-    const bool compiles = std::regex_search(arguments, std::regex("--kernel|--example"));
+    const bool compiles = std::regex_search(arguments, std::regex("--kernel|--example|--reference"));
     if (compiles && findNvcc().empty()) continue;
     // What would open the window is given to report, which reads the same options.
-    if (!std::regex_search(arguments, std::regex("^(report|trace|export|lessons|devices|--help|--version)"))) {
+    if (!std::regex_search(arguments, std::regex("^(report|mark|trace|export|lessons|devices|--help|--version)"))) {
       arguments.insert(0, "report ");
     }
     const Outcome outcome = runScript("cd " + shellQuoted(folder.path()) + " && file=blur.cu && \"$0\" " + arguments);

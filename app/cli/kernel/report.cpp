@@ -12,6 +12,7 @@
 #include "app/cli/output.h"
 #include "app/model/hardware/wording.h"
 #include "app/model/kernel/checks.h"
+#include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -37,9 +38,9 @@ std::vector<Phrase> kernelLines(const Report& report) {
     lines.push_back("Needs:   {0} ({1})"_t(needsText(launch.needs()), launch.sm.title()));
   }
   if (const Buffer* shown = report.trace.shownBuffer()) {
-    lines.push_back((report.trace.shown.reads ? "Counted: the reads of {0} ({1}). Values are not checked."_t
-                                              : "Counted: the writes to {0} ({1}). Values are not checked."_t)(
-        shown->name, shown->type.name));
+    lines.push_back((report.trace.shown.reads ? "Counted: the reads of {0} ({1})."_t
+                                              : "Counted: the writes to {0} ({1})."_t)(shown->name, shown->type.name)
+                        .then(valuesNote(report.trace)));
   }
   const std::vector<std::string> inferred = inferredFlags(report.trace.scene, *launch.signature, launch.binding);
   if (!inferred.empty()) lines.push_back("Guessed: {0}"_t(join(inferred, " ")));
@@ -57,7 +58,8 @@ std::vector<Phrase> kernelLines(const Report& report) {
 void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   const KernelLaunch& launch = *report.trace.kernel;
   const Buffer* shown = report.trace.shownBuffer();
-  json["result"] = json["loads"] = nullptr;
+  if (!report.analysis.comparesValues) json["result"] = nullptr;
+  json["loads"] = nullptr;
   if (report.loads) json["loads"] = {{"requests", report.loads->requests}, {"sectors", report.loads->sectors}};
   addCostsJson(report.analysis.costs, json);
   for (const char* list : {"findings", "hints"}) {

@@ -7,6 +7,8 @@
 #include "app/engine/probe.h"
 #include "app/engine/ptx_gpu.h"
 #include "app/model/guess/channels.h"
+#include "app/model/kernel/comparison.h"
+#include "app/model/kernel/reference.h"
 
 namespace gridlens {
 namespace {
@@ -81,39 +83,73 @@ std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Input
   return nullptr;
 }
 
+Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow,
+                                std::stop_token stop) {
+  requireSupported(kernel);
+  const Binding& binding = kernel.binding = bind({});
+  Inputs inputs{kernel.program,         kernel.signature, binding.buffers,     binding.parameterBytes,
+                binding.grid,           binding.block,    binding.sharedBytes, scene.input,
+                scene.kernel.timeLimit, engine.onGpu,     binding.constants,   scene.kernel.checksAll};
+  std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
+  if (!finished) {
+    ptx::Device device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
+    const SeenChannels channels = channelsSeenIn(traceOf(scene, kernel, device, engine));
+    if (!channels.empty()) {
+      kernel.binding = bind(channels);
+      device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
+    }
+    if (!kernel.observed) co_return traceOf(scene, kernel, device, engine);
+    finished = std::make_shared<const Finished>(std::move(inputs), channels, kernel, device);
+    const std::scoped_lock lock(mutex_);
+    finished_.push_front(finished);
+  }
+  kernel = finished->kernel;
+  kernel.binding = bind(finished->channels);
+  // The trace keeps all of it alive.
+  kernel.observed = {finished, finished->kernel.observed.get()};
+  co_return traceOf(scene, kernel, finished->device, engine);
+}
+
+// A short grid or a refused block is the user's mistake, so the reference then gets a launch that fits.
+Task<Trace> KernelLauncher::runReference(Scene scene, Provenance engine, std::stop_token stop) {
+  Trace trace = co_await start(scene, engine, Follow::shown, stop);
+  const Analysis analysis = analyse(trace, stop);
+  if (analysis.clean() && !trace.refusal && trace.kernel->result.complete) co_return trace;
+  Scene fitted = scene;
+  fitted.setGrid(GridRule::ceil);
+  if (trace.refusal) {
+    fitted.block = Scene().block;
+    fitted.kernel.blockIsOpen = true;
+    fitted.sharedBytes.reset();
+  }
+  if (fitted != scene) co_return co_await runReference(fitted, engine, stop);
+  throw referenceError(trace, analysis);
+}
+
 Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow, std::stop_token stop) {
   const TaskProgress compiling{"Compiling with nvcc…"_t};
   co_yield compiling;
   const Multiprocessor sm = engine.onGpu && scene.arch.empty() ? askGpu({}).sm : realArchitecture(scene.arch);
   KernelLaunch kernel{.program = loadProgram(scene.kernel, sm.number(), stop), .sm = sm};
-  const std::shared_ptr<const KernelProgram> program = kernel.program;
   try {
-    kernel.signature = &findKernel(*program, scene.kernel.entry);
-    requireSupported(kernel);
-    const Binding& binding = kernel.binding = bindKernel(scene, *program, *kernel.signature);
-    Inputs inputs{program,           kernel.signature,      binding.buffers, binding.parameterBytes, binding.grid,
-                  binding.block,     binding.sharedBytes,   scene.input,     scene.kernel.timeLimit, engine.onGpu,
-                  binding.constants, scene.kernel.checksAll};
-    std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
-    if (!finished) {
-      ptx::Device device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
-      const SeenChannels channels = channelsSeenIn(traceOf(scene, kernel, device, engine));
-      if (!channels.empty()) {
-        kernel.binding = bindKernel(scene, *program, *kernel.signature, channels);
-        device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
-      }
-      if (!kernel.observed) co_return traceOf(scene, kernel, device, engine);
-      finished = std::make_shared<const Finished>(std::move(inputs), channels, kernel, device);
-      const std::scoped_lock lock(mutex_);
-      finished_.push_front(finished);
+    if (scene.kernel.reference.empty()) {
+      kernel.signature = &findKernel(*kernel.program, scene.kernel.entry);
+      const Bind guess = [&](const SeenChannels& seen) {
+        return bindKernel(scene, *kernel.program, *kernel.signature, seen);
+      };
+      co_return co_await run(scene, kernel, guess, engine, follow, stop);
     }
-    kernel = finished->kernel;
-    kernel.binding = bindKernel(scene, *program, *kernel.signature, finished->channels);
-    // The trace keeps all of it alive.
-    kernel.observed = {finished, finished->kernel.observed.get()};
-    co_return traceOf(scene, kernel, finished->device, engine);
+    KernelChoice choice = scene.kernel;
+    choice.file = choice.reference;
+    KernelLaunch right{loadProgram(choice, sm.number(), stop)};
+    kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
+    right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
+    const Trace reference = co_await runReference(referenceScene(scene, kernel, right), engine, stop);
+    const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
+    const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);
+    co_return compared(trace, reference, stop);
   } catch (const BadInput& error) {
-    throw KernelError(error.message(), program);
+    throw KernelError(error.message(), kernel.program);
   }
 }
 

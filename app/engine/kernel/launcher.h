@@ -36,7 +36,10 @@ class KernelLauncher {
     bool operator==(const Inputs&) const = default;
   };
   struct Finished;
+  using Bind = std::function<Binding(const SeenChannels&)>;
 
+  Task<Trace> run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow, std::stop_token stop);
+  Task<Trace> runReference(Scene scene, Provenance engine, std::stop_token stop);
   std::shared_ptr<const Finished> find(const Inputs& inputs, const std::vector<Projection>& wanted);
 
   std::mutex mutex_;

@@ -71,7 +71,9 @@ class Scan {
     signature_.cooperates |= verb == "bar" || verb == "barrier" || verb == "shfl";
     signature_.usesAtomics |= verb == "atom" || verb == "red";
     if (verb == "call" || words.size() == 1) return;
-    if (verb == "st" || verb == "red") {
+    if (verb == "cp" && words.size() > 3) {
+      access("cp.b32", words[parseInteger(words[2]) ? 3 : 2], 1, &PointerUse::loaded);
+    } else if (verb == "st" || verb == "red") {
       access(opcode, words[1], lanes, &PointerUse::stored);
     } else if (verb != "ld" && verb != "ldu" && verb != "atom") {
       compute(verb, words);

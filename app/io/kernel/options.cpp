@@ -26,16 +26,29 @@ void chooseKernel(Scene& scene, const std::string& file, const Path& folder) {
   scene.kernel.file = chosen.file;
 }
 
+void chooseReference(Scene& scene, const std::string& file, const Path& folder) {
+  Scene other;
+  chooseKernel(other, file, folder);
+  scene.kernel.reference = other.kernel.file;
+}
+
 void readSettings(KernelChoice::Settings& settings, const std::string& text) {
   const std::string plain = narrowed(text);
+  std::string last;
   for (const std::string_view setting : split(plain, ',')) {
     const std::size_t sign = setting.find('=');
+    if (sign == std::string_view::npos && settings.contains(last) &&
+        trim(setting).find_first_of("+-.0123456789") == 0) {
+      settings[last].append(",").append(trim(setting));
+      continue;
+    }
     const std::string name(trim(setting.substr(0, sign)));
     if (sign == std::string_view::npos || name.empty()) {
       throw BadInput("\"{0}\" is not NAME=VALUE, such as width=640."_t(excerpt(setting)));
     }
     settings[name] = trim(setting.substr(sign + 1));
     if (settings[name].empty()) settings.erase(name);
+    last = name;
   }
 }
 

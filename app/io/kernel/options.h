@@ -9,8 +9,9 @@ namespace gridlens {
 bool isKernelFile(const Path& path);
 // "none" returns to the lesson kernel.
 void chooseKernel(Scene& scene, const std::string& file, const Path& folder = {});
+void chooseReference(Scene& scene, const std::string& file, const Path& folder);
 
-// Adds "width=640" or "a=9,b=2*n". A name without a value is inferred again.
+// Adds "width=640", "a=9,b=2*n" or "mask=1,2,1". A name without a value is inferred again.
 void readSettings(KernelChoice::Settings& settings, const std::string& text);
 std::string settingsText(const KernelChoice::Settings& settings, const KernelChoice::Settings& base);
 

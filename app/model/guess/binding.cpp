@@ -7,6 +7,7 @@
 
 #include "app/base/text.h"
 #include "app/model/guess/guesses.h"
+#include "app/model/kernel/constants.h"
 #include "app/model/limits.h"
 #include "app/ptx/launch.h"
 
@@ -87,6 +88,10 @@ class Binder {
     for (const auto& [name, value] : settings) {
       const auto found = std::ranges::find(parameters_, program_.asInSource(name), &Parameter::name);
       const Count at = found != parameters_.end() ? found - parameters_.begin() : parseInteger(name).value_or(-1);
+      if (const ptx::Variable* constant = at < 0 && !buffers ? findConstant(program_, name) : nullptr) {
+        bound_.constants[constant->name] = constantBytes(program_, *constant, value);
+        continue;
+      }
       if (at < 0 || at >= std::ssize(parameters_)) {
         throw BadInput("{0}: {1} has no parameter \"{2}\". It has: {3}"_t(flag, kernel_.name, excerpt(name),
                                                                           namesIn(parameters_)));

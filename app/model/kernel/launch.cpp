@@ -1,6 +1,8 @@
 #include "app/model/kernel/launch.h"
 
 #include "app/base/text.h"
+#include "app/model/kernel/comparison.h"
+#include "app/model/kernel/constants.h"
 #include "app/model/kernel/recording.h"
 #include "app/model/warps.h"
 #include "app/ptx/checks/checks.h"
@@ -33,6 +35,19 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
                 static_cast<int>(furthest));
   }
   return tally;
+}
+
+std::optional<Finding> needsOptIn(const Trace& trace) {
+  const KernelLaunch& launch = *trace.kernel;
+  if (trace.sharedBytes == 0 || launch.needs().sharedBytes <= kSharedBytesWithoutOptIn) return std::nullopt;
+  return Finding{
+      .code = FindingCode::needsOptIn,
+      .what = "A block's {0} bytes of shared memory need an opt-in"_t(grouped(launch.needs().sharedBytes)),
+      .why =
+          "Over 48 KiB, the launch fails unless the host first calls cudaFuncSetAttribute({0}, cudaFuncAttributeMaxDynamicSharedMemorySize, {1})."_t(
+              launch.signature->name, trace.sharedBytes),
+      .firstRecord = 0,
+      .lines = {launch.signature->place.line}};
 }
 
 }  // namespace
@@ -90,6 +105,15 @@ std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch)
         sizeText(binding.grid), volume(binding.block), grouped(kMostThreads)));
   }
   return std::nullopt;
+}
+
+std::vector<Finding> argumentFindings(const Trace& trace) {
+  std::vector<Finding> findings;
+  for (const auto check : {wrongValue, needsOptIn, unfilledConstant}) {
+    if (check != wrongValue && !trace.scene.kernel.checksAll) break;
+    if (std::optional<Finding> found = check(trace)) findings.push_back(std::move(*found));
+  }
+  return findings;
 }
 
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance) {

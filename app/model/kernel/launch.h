@@ -27,6 +27,7 @@ struct Observations {
 };
 
 struct Comparison;
+struct Finding;
 
 // A kernel of the user's own, its arguments, and what it did.
 struct KernelLaunch {
@@ -52,6 +53,8 @@ struct KernelLaunch {
 
 // Why CUDA would refuse the launch, if it would. Throws BadInput if it is too large for gridlens.
 std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch);
+// What the arguments and the values call for: needs_opt_in, unfilled_constant and wrong_value.
+std::vector<Finding> argumentFindings(const Trace& trace);
 // `device` holds the buffers as the launch has left them.
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance);
 

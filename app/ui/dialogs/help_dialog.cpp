@@ -14,6 +14,7 @@ void drawColours(Ui& ui, Rect area) {
       {Look::idle, "Idle: the thread left without writing."_t},
       {Look::missed, "Missed: no thread wrote the pixel."_t},
       {Look::duplicate, "Duplicate: two or more threads wrote the pixel."_t},
+      {Look::wrong, "Wrong: its value differs from that of the reference."_t},
       {Look::stray, "Stray: it wrote from outside the image, or into padding."_t},
       {Look::outOfBounds, "Out of bounds: its index lies outside the buffer."_t},
       {Look::notRun, "Not run yet: playback has not come this far."_t}};

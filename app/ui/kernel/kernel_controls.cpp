@@ -87,6 +87,14 @@ void drawFileHeading(Ui& ui, Rect row) {
   label(ui, row, excerpt(utf8(ui.work.scene().kernel.file.filename())), ui.heading());
 }
 
+ControlRow noteRow(Ui& ui, const std::string& id, const Phrase& text, const Phrase& detail) {
+  return {[&ui, id, text, detail](Rect row) {
+    label(ui, row, text, {Font::text, ui.em * 0.86, ui.palette.text});
+    invisibleButton(ui, id, row);
+    tooltip(ui, detail);
+  }};
+}
+
 }  // namespace
 
 void addOwnKernelControls(Ui& ui, ControlRows& rows) {
@@ -115,12 +123,10 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
                    edited.sharedBytes = text.empty() ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
                  }));
   }
-  if (binding && binding->takesOneBlock) {
-    rows.push_back({[&ui](Rect row) {
-      label(ui, row, "No blockIdx, so one block"_t, {Font::text, ui.em * 0.86, ui.palette.text});
-      invisibleButton(ui, "one-block", row);
-      tooltip(ui, oneBlockNote());
-    }});
+  if (binding && binding->takesOneBlock)
+    rows.push_back(noteRow(ui, "one-block", "No blockIdx, so one block"_t, oneBlockNote()));
+  for (const Phrase& note : program->notes) {
+    rows.push_back(noteRow(ui, "toolkit-note" + std::to_string(rows.size()), note, note));
   }
   if (!binding || binding->shown.buffer < 0) return;
   rows.push_back(namedRow(ui, "map"_t, [&ui, binding](Rect rect) { mapPicker(ui, *binding, rect); }));

@@ -1,0 +1,204 @@
+// Each submission is marked by a process of its own, so that whatever it does costs only its row.
+
+#include <algorithm>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "app/base/encoding.h"
+#include "app/base/files.h"
+#include "app/base/parallel.h"
+#include "app/base/process.h"
+#include "app/base/text.h"
+#include "app/cli/command.h"
+#include "app/cli/output.h"
+#include "app/cli/progress_line.h"
+#include "app/engine/engines.h"
+#include "app/engine/kernel/sources.h"
+#include "app/io/kernel/options.h"
+#include "app/model/kernel/reference.h"
+
+namespace gridlens {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr double kUsualTimeLimit = 60;
+constexpr Seconds kTimeToCompile{10};
+constexpr std::size_t kLongestMessage = 2000;
+
+struct Mark {
+  std::string status;
+  std::string codes;
+  std::string message;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, status, codes, message)
+
+std::string oneLine(const std::string& text) { return excerpt(replaceAll(text, "\n", " "), kLongestMessage); }
+
+Mark markHere(Invocation& invocation) {
+  try {
+    const Analysis analysis = analyse(Engines().start(invocation.scene(), invocation.stop).finish(), invocation.stop);
+    std::vector<std::string> codes;
+    for (const Finding& finding : analysis.findings) {
+      if (std::ranges::count(codes, nameOf(finding.code)) == 0) codes.push_back(nameOf(finding.code));
+    }
+    const bool late = std::ranges::count(analysis.findings, FindingCode::timeLimit, &Finding::code) > 0;
+    return {late                                          ? "timeout"
+            : analysis.clean() && analysis.comparesValues ? "pass"
+                                                          : "fail",
+            join(codes, " "), codes.empty() ? "" : oneLine(invocation.say(analysis.findings.front().message()))};
+  } catch (const std::exception& failure) {
+    throwIfStopped(invocation.stop);
+    return {"error", "", oneLine(invocation.say(describe(failure)))};
+  }
+}
+
+Mark markInChild(const Scene& scene, Seconds limit, int threads, const Invocation& invocation) {
+  std::vector<std::string> arguments{"mark", "--child"};
+  for (const Option& option : optionsOf(scene)) arguments.push_back("--" + option.key + "=" + option.value);
+  const ProcessResult result =
+      runProcess(ownProgram(), arguments, WorkFolder(), std::chrono::ceil<std::chrono::milliseconds>(limit),
+                 invocation.stop, {"GRIDLENS_THREADS=" + std::to_string(threads)});
+  if (result.timedOut) {
+    return {"timeout", nameOf(FindingCode::timeLimit), invocation.say("Compiling and running it took too long."_t)};
+  }
+  const auto mark = nlohmann::json::parse(split(trim(result.output), '\n').back(), nullptr, false);
+  if (result.succeeded && mark.is_object()) return mark;
+  return {"error", "",
+          oneLine(invocation.say("The check ended abruptly, perhaps for lack of memory."_t.then(trim(result.output))))};
+}
+
+// A folder stands for the .cu files below it, in order of name.
+std::vector<Path> submissionsIn(const std::vector<std::string>& names) {
+  std::vector<Path> files;
+  for (const std::string& name : names) {
+    const Path path = pathFromUtf8(name);
+    std::error_code error;
+    if (!is_directory(path, error)) {
+      files.push_back(path);
+      continue;
+    }
+    const auto first = std::ssize(files);
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+      // macOS puts a file called ._name beside each one in an archive.
+      if (extensionOf(entry) == ".cu" && !utf8(entry.path().filename()).starts_with("._")) files.push_back(entry);
+    }
+    if (std::ssize(files) == first) throw fileError(path, "there is no .cu file in this folder"_t);
+    std::sort(files.begin() + first, files.end());
+  }
+  if (files.empty()) throw BadInput("Name the files to mark, or their folder."_t);
+  return files;
+}
+
+// Before the work, so that none is lost.
+void checkOutput(const Path& output, std::vector<Path> inputs, Scene scene, const std::vector<Path>& files) {
+  std::error_code error;
+  for (const Path& file : exists(output, error) ? files : std::vector<Path>()) {
+    scene.kernel.file = file;
+    addInputFiles(scene, inputs);
+  }
+  refuseToReplace(output, inputs);
+  if (extensionOf(output) != ".csv") throw fileError(output, "the marks need a name that ends in .csv"_t);
+  const Path folder = absolute(output, error).parent_path();
+  if (!is_directory(folder, error)) throw fileError(folder, "there is no such folder"_t);
+  if (is_directory(output, error) || isWriteProtected(exists(output, error) ? output : folder)) {
+    throw fileError(output, "the marks cannot be written there"_t);
+  }
+}
+
+// A spreadsheet would take what starts with one of these for a formula.
+std::string csvField(std::string text) {
+  if (text.find_first_of("\t\r\n") == 0 || trim(text).find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  return '"' + replaceAll(text, "\"", "\"\"") + '"';
+}
+
+std::string csvOf(const std::vector<Path>& files, const std::vector<Mark>& marks) {
+  std::string text = "file,status,codes,message\n";
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    text +=
+        join({csvField(decodeText(utf8(files[i]))), marks[i].status, marks[i].codes, csvField(marks[i].message)}, ",") +
+        "\n";
+  }
+  return text;
+}
+
+// The scene in which the reference is the kernel, so that its names are those that the options use.
+Scene referenceSceneOf(Invocation& invocation) {
+  if (!invocation.operands.empty() && extensionOf(pathFromUtf8(invocation.operands.front())) == ".toml") {
+    invocation.sceneFile = invocation.operands.front();
+    invocation.operands.erase(invocation.operands.begin());
+  }
+  if (std::ranges::count(invocation.sceneOptions, "kernel", &Option::key) > 0) {
+    throw BadInput("mark takes the files to mark without --kernel."_t);
+  }
+  invocation.sceneOptions.push_back({"kernel", "submission.cu"});  // the options need one
+  Scene scene = invocation.scene();
+  if (scene.kernel.reference.empty()) throw BadInput("mark needs --reference, a kernel that is known to be right."_t);
+  scene.kernel.file = scene.kernel.reference;
+  return scene;
+}
+
+ExitStatus runMark(Invocation& invocation) {
+  if (invocation.has("child")) {
+    print(nlohmann::json(markHere(invocation)).dump() + "\n");
+    return ExitStatus::clean;
+  }
+  Scene scene = referenceSceneOf(invocation);
+  const std::vector<Path> files = submissionsIn(invocation.operands);
+  const Path output = pathFromUtf8(invocation.value("output"));
+  std::vector<Path> inputs = invocation.inputFiles();
+  inputs.push_back(pathFromUtf8(invocation.sceneFile.value_or("")));
+  if (invocation.has("output")) checkOutput(output, inputs, scene, files);
+
+  // A reference that does not work stops all of it here, and is no student's error.
+  const auto start = std::chrono::steady_clock::now();
+  {
+    Engines engines;
+    const Trace trace = finish(engines.start(scene, invocation.stop), invocation);
+    if (const Analysis analysis = analyse(trace, invocation.stop); !analysis.clean())
+      throw referenceError(trace, analysis);
+    scene.kernel = byPosition(scene.kernel, *trace.kernel, *trace.kernel);
+  }
+  scene.kernel.timeLimit = scene.kernel.timeLimit.value_or(kUsualTimeLimit);
+  // A child also compiles both files and runs the reference, on fewer cores.
+  const Seconds limit = Seconds(*scene.kernel.timeLimit) + kTimeToCompile +
+                        (std::chrono::steady_clock::now() - start) * std::min(coreCount() + 2, 8);
+  const int threads = std::max(1, coreCount() / static_cast<int>(files.size()));
+
+  std::vector<Mark> marks(files.size());
+  {
+    ProgressLine line(*invocation.language);
+    std::mutex mutex;
+    int done = 0;
+    const auto showProgress = [&] { line.show({"Marked {0} of {1}…"_t(done++, files.size())}); };
+    showProgress();
+    const auto markOne = [&](Count i, Count /*end*/) {
+      Scene own = scene;
+      own.kernel.file = absolute(files[i].empty() ? "." : files[i]);
+      marks[i] = markInChild(own, limit, threads, invocation);
+      const std::scoped_lock lock(mutex);
+      showProgress();
+    };
+    parallelFor(std::ssize(files), 1, markOne, invocation.stop);
+  }
+  if (invocation.has("output")) {
+    writeFile(output, csvOf(files, marks));
+  } else {
+    print(csvOf(files, marks));
+  }
+  const auto count = [&](const char* status) { return std::ranges::count(marks, status, &Mark::status); };
+  printNote(invocation.say("Marked {0} {0|file|files}: {1} pass, {2} fail, {3} error, {4} timeout."_t(
+      files.size(), count("pass"), count("fail"), count("error"), count("timeout"))));
+  return ExitStatus::clean;
+}
+
+}  // namespace
+
+Command markCommand() {
+  return {"mark",  "Compare many kernels with --reference, and write their marks as CSV",
+          true,    {{"o,output", "FILE", "The .csv file to write (standard output)"}, {"child", "", ""}},
+          runMark, "The submissions, or folders of them; a scene file may come first"};
+}
+
+}  // namespace gridlens

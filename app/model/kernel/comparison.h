@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/model/analysis.h"
+
+namespace gridlens {
+
+// A kernel's output beside that of its reference.
+struct Comparison {
+  std::string referenceName;
+  std::shared_ptr<const Trace> reference;
+  std::optional<double> tolerance;  // none where the numbers must be equal
+  Count differing = 0;
+  std::optional<Mismatch> first;  // in row order, with the first of its numbers that differs
+  // Those that the kernel did write: the others show as missed.
+  ElementGroup wrong;
+  std::vector<bool> isWrong;  // by element
+
+  const Buffer& expected() const { return reference->buffers[reference->output]; }
+};
+
+// The trace with its KernelLaunch::comparison, unless a limit cut the launch short.
+Trace compared(Trace trace, Trace reference, const std::stop_token& stop);
+// The comparison, if the maps show the writes that it is about.
+const Comparison* shownComparison(const Trace& trace);
+
+std::optional<Finding> wrongValue(const Trace& trace);
+// Whether values were checked, and against what.
+Phrase valuesNote(const Trace& trace);
+
+}  // namespace gridlens
