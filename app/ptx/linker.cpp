@@ -91,6 +91,7 @@ void Linker::placeVariables(std::size_t launchBuffers) {
     for (const std::size_t variable : reach_.variables) {
       const Declaration& declared = syntax_.declarations[variable];
       if (declared.space != Space::shared || declared.external != external) continue;
+      if (declared.name.starts_with('%')) continue;  // the toolkit's reserved memory, which is not checked
       const auto first = static_cast<std::uint32_t>(addresses[variable]);
       const std::uint32_t last = external ? UINT32_MAX : first + static_cast<std::uint32_t>(declared.bytes);
       if (program_.sharedArrayAt(first) < 0)

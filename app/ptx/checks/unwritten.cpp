@@ -8,7 +8,6 @@ class WrittenShared {
  public:
   explicit WrittenShared(const Setup& setup) : atStart_(setup.sharedBytes, 1) {
     for (const SharedArray& array : setup.program.sharedArrays) {
-      if (array.name.starts_with('%')) continue;  // the toolkit's reserved memory
       std::fill(atStart_.begin() + std::min(array.bounds.first, setup.sharedBytes),
                 atStart_.begin() + std::min(array.bounds.end, setup.sharedBytes), 0);
     }
