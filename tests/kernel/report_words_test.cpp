@@ -3,7 +3,7 @@
 namespace gridlens::test {
 namespace {
 
-constexpr const char* kFill = R"(__global__ void k(int* sums, int n) {
+constexpr const char* kWordedKernel = R"(__global__ void k(int* sums, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i <= n) sums[i] = i;
 }
@@ -18,17 +18,17 @@ std::string reportOn(const std::string& source, std::string_view flags) {
 
 TEST(ReportWords, OfferABlockThatAPersonWouldChoose) {
   REQUIRE_NVCC();
-  const std::string report = reportOn(kFill, "--size 1536x1 --block 1536 --grid 1");
+  const std::string report = reportOn(kWordedKernel, "--size 1536x1 --block 1536 --grid 1");
   EXPECT_TRUE(holds(report, "--block 256x1 --grid ceil"));
   EXPECT_FALSE(holds(report, "pixel"));
 }
 
 TEST(ReportWords, SayWhatWasGuessed) {
   REQUIRE_NVCC();
-  const std::string guessed = reportOn(kFill + std::string("int main() {}"), "--size 10x1 --block 4");
+  const std::string guessed = reportOn(kWordedKernel + std::string("int main() {}"), "--size 10x1 --block 4");
   EXPECT_TRUE(holds(guessed, "its own launch was not used"));
   EXPECT_TRUE(holds(guessed, "This rests on a guess: sums has 10 elements, n = 10, grid 3x1."));
-  const std::string given = reportOn(kFill, "--block 4 --grid 3 --arg n=10 --buffer sums=10");
+  const std::string given = reportOn(kWordedKernel, "--block 4 --grid 3 --arg n=10 --buffer sums=10");
   EXPECT_TRUE(holds(given, "outside a buffer"));
   EXPECT_FALSE(holds(given, "guess"));
 }
