@@ -5,10 +5,11 @@
 
 namespace gridlens::ptx {
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one is a coroutine
+// NOLINTBEGIN(performance-unnecessary-value-param): the real one is a coroutine
 Task<Result> runOnGpu(std::shared_ptr<const Setup> /*setup*/, MakeObservers /*makeObservers*/,
                       std::stop_token /*stop*/) {
   throw EngineFailure("This build has no CUDA engine."_t);
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace gridlens::ptx

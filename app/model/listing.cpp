@@ -86,6 +86,7 @@ Listing guardedLines(const Scene& scene) {
 
 std::vector<std::string> scalarParameters(const Scene& scene) {
   std::vector<std::string> names;
+  names.reserve(axisCount(scene) + 2);
   for (int axis = 0; axis < axisCount(scene); ++axis) names.push_back(lengthName(scene, axis));
   if (scene.index == Index::pitched) names.emplace_back("pitch");
   names.emplace_back("threshold");

@@ -31,7 +31,7 @@ struct DrawContext {
   Count elementBytes() const { return trace().shownBuffer() ? trace().shownBuffer()->type.bytes : 1; }
   const Maps& maps() const { return result.maps; }
   std::string say(const Phrase& phrase, const char* betweenLanguages = " / ") const {
-    const std::string first = phrase.in(language);
+    std::string first = phrase.in(language);
     if (!secondLanguage) return first;
     const std::string second = phrase.in(*secondLanguage);
     return second == first ? first : first + betweenLanguages + second;

@@ -105,6 +105,7 @@ TEST(Checks, TheBinsOfASmallHistogramCollide) {
 
 std::string hintCodesOf(const Analysis& analysis) {
   std::vector<std::string> codes;
+  codes.reserve(analysis.hints.size());
   for (const Finding& hint : analysis.hints) codes.push_back(nameOf(hint.code));
   return join(codes, " ");
 }

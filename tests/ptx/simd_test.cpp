@@ -131,8 +131,8 @@ TEST(Simd, MovesAnyPatternOfAddressesAsALoopDoes) {
   constexpr int kElements = 96;
   const auto indices = rc::gen::apply(
       [](int base, int step, int width, int rowStep, int odd) {
-        std::vector<std::int32_t> list;
-        for (int t = 0; t < kThreads; ++t) list.push_back(t == odd ? 7 : base + t % width * step + t / width * rowStep);
+        std::vector<std::int32_t> list(kThreads);
+        for (int t = 0; t < kThreads; ++t) list[t] = t == odd ? 7 : base + t % width * step + t / width * rowStep;
         return list;
       },
       rc::gen::inRange(-2, kElements / 2), rc::gen::element(1, 1, 0, 2, -1), rc::gen::element(3, 8, 16, 32, 64),

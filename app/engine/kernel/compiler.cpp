@@ -53,7 +53,7 @@ CompiledPtx ptxOf(const Program& program, const std::string& instance, int targe
 // PTX that was not compiled here may be for a newer GPU than was asked for, or for just one, as sm_90a is.
 std::string ptxasTarget(KernelProgram& program, int target) {
   const std::string& own = program.module.target;
-  const std::string asked = "sm_" + std::to_string(target);
+  std::string asked = "sm_" + std::to_string(target);
   if (!own.starts_with("sm_") || parseInteger(own.substr(3)).value_or(INT32_MAX) <= target) return asked;
   if (!own.starts_with(asked))
     program.notes.push_back("The PTX is for {0}, so its registers were counted for that GPU."_t(own));

@@ -113,7 +113,8 @@ void Interpreter::resolveCollectives(Warp& warp) {
   for (std::size_t i = warp.groups.size(); i-- > 0 && released != 0;) {
     const Group group = warp.groups[i];
     if (group.wait != Wait::collective) continue;
-    if ((warp.groups[i].lanes &= ~released) == 0) {
+    warp.groups[i].lanes &= ~released;
+    if (warp.groups[i].lanes == 0) {
       warp.groups[i] = warp.groups.back();
       warp.groups.pop_back();
     }

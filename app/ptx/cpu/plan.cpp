@@ -167,6 +167,7 @@ Plan::Plan(const Program& program) {
   }
   std::vector<Use> uses = usesOf(program);
   std::vector<bool> invariant;
+  invariant.reserve(program.code.size());
   for (const Instruction& instruction : program.code) invariant.push_back(takeIfInvariant(instruction, uses));
   RegisterAllocator(program, uses, *this).allocate();
 
