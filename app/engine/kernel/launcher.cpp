@@ -9,6 +9,7 @@
 #include "app/model/guess/channels.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/reference.h"
+#include "app/ptx/checks/intents.h"
 
 namespace gridlens {
 namespace {
@@ -29,6 +30,16 @@ void requireSupported(const KernelLaunch& kernel) {
     ptx::checkSupported(kernel.program->module, kernel.program->numberOf(*kernel.signature));
   } catch (const BadInput& error) {
     throw fileError(kernel.source().path, error.message());
+  }
+}
+
+// The default input has no value twice in 256 elements, which would hide the race of a histogram.
+void letBinsCollide(Scene& scene, const KernelLaunch& kernel) {
+  requireSupported(kernel);
+  const KernelProgram& program = *kernel.program;
+  if (scene.input == Input() &&
+      ptx::updatesWhereDataSays(ptx::link(program.module, program.numberOf(*kernel.signature), 0))) {
+    scene.input.pattern = Pattern::rings;
   }
 }
 
@@ -85,7 +96,6 @@ std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Input
 
 Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow,
                                 std::stop_token stop) {
-  requireSupported(kernel);
   const Binding& binding = kernel.binding = bind({});
   Inputs inputs{kernel.program,         kernel.signature, binding.buffers,     binding.parameterBytes,
                 binding.grid,           binding.block,    binding.sharedBytes, scene.input,
@@ -131,23 +141,29 @@ Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow,
   co_yield compiling;
   const Multiprocessor sm = engine.onGpu && scene.arch.empty() ? askGpu({}).sm : realArchitecture(scene.arch);
   KernelLaunch kernel{.program = loadProgram(scene.kernel, sm.number(), stop), .sm = sm};
+  const auto asAsked = [input = scene.input](Trace trace) {
+    trace.scene.input = input;
+    return trace;
+  };
   try {
     if (scene.kernel.reference.empty()) {
       kernel.signature = &findKernel(*kernel.program, scene.kernel.entry);
+      letBinsCollide(scene, kernel);
       const Bind guess = [&](const SeenChannels& seen) {
         return bindKernel(scene, *kernel.program, *kernel.signature, seen);
       };
-      co_return co_await run(scene, kernel, guess, engine, follow, stop);
+      co_return asAsked(co_await run(scene, kernel, guess, engine, follow, stop));
     }
     KernelChoice choice = scene.kernel;
     choice.file = choice.reference;
     KernelLaunch right{loadProgram(choice, sm.number(), stop)};
     kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
     right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
+    for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, *either);
     const Trace reference = co_await runReference(referenceScene(scene, kernel, right), engine, stop);
     const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
     const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);
-    co_return compared(trace, reference, stop);
+    co_return asAsked(compared(trace, reference, stop));
   } catch (const BadInput& error) {
     throw KernelError(error.message(), kernel.program);
   }
