@@ -29,12 +29,13 @@ target_compile_definitions(gridlens_base PRIVATE ASIO_DISABLE_FENCED_BLOCK)
 gridlens_layer(ptx gridlens_base hwy::hwy)
 gridlens_layer(model gridlens_ptx)
 gridlens_layer(engine gridlens_model)
+gridlens_layer(program gridlens_engine)
 gridlens_layer(io gridlens_model tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
                TIFF::TIFF PkgConfig::WebP SDL3::SDL3)
 gridlens_layer(view gridlens_model Freetype::Freetype)
 gridlens_layer(course gridlens_io)
 gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)
-gridlens_layer(ui gridlens_engine gridlens_course gridlens_figure)
+gridlens_layer(ui gridlens_program gridlens_course gridlens_figure)
 gridlens_layer(cli gridlens_ui CLI11::CLI11)
 
 gridlens_hot(
@@ -57,6 +58,8 @@ gridlens_hot(
 
   engine/cpu_engine.cpp
   engine/engine.cpp
+
+  program/footprint.cpp
 
   view/maps.cpp
   view/field.cpp
@@ -83,6 +86,13 @@ if(GRIDLENS_HAS_CUDA)
   file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cu")
   target_sources(gridlens_engine PRIVATE ${kernels})
   target_link_libraries(gridlens_engine PRIVATE CUDA::cudart_static)
+endif()
+# Each user's nvcc compiles the runtime for itself. Here it is built only for the warnings and the linter.
+if(GRIDLENS_HAS_CUDA)
+  file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.cpp")
+  add_library(gridlens_runtime OBJECT ${runtime})
+  target_include_directories(gridlens_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(gridlens_runtime PRIVATE GRIDLENS_PROGRAM="gridlens")
 endif()
 if(GRIDLENS_WINDOW)
   target_link_libraries(gridlens_ui PUBLIC imgui::imgui glfw)

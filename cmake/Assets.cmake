@@ -1,4 +1,4 @@
-# Builds shaders, translations, lessons and fonts into the binary, so that it runs from any folder.
+# Builds shaders, translations, lessons, fonts and the runtime's sources into the binary, so that it runs from any folder.
 
 add_executable(gridlens_embed cmake/embed.cpp)
 set_target_properties(gridlens_embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
@@ -14,7 +14,7 @@ function(gridlens_embed function)
 endfunction()
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
 
-file(GLOB_RECURSE text_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" assets/* shaders/*)
+file(GLOB_RECURSE text_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" assets/* runtime/* shaders/*)
 foreach(file IN LISTS text_files)
   string(REGEX REPLACE "^assets/" "" name "${file}")
   list(APPEND texts "${name}" "${PROJECT_SOURCE_DIR}/${file}")

@@ -173,14 +173,14 @@ Path programOnPath(const std::string& name) {
 
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop,
-                         const std::vector<std::string>& variables) {
+                         const std::vector<std::string>& variables, const Path& directory) {
   static std::atomic<int> runs = 0;
   const Path logPath = folder.path() / ("output-" + std::to_string(++runs));
   const File log = createFile(logPath);
   if (!log) throw noTemporaryFiles(folder.path(), uv_translate_sys_error(errno));
   arguments.insert(arguments.begin(), utf8(program));
-  ProcessResult result = Child().run(std::move(arguments), environmentFor(folder.path(), variables), folder.path(),
-                                     fileno(log.get()), limit, stop);
+  ProcessResult result = Child().run(std::move(arguments), environmentFor(folder.path(), variables),
+                                     directory.empty() ? folder.path() : directory, fileno(log.get()), limit, stop);
   throwIfStopped(stop);
   throwIfStopped(interruption());
   if (result.output.empty()) result.output = startOfFile(logPath, kMostOutput);

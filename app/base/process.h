@@ -41,11 +41,11 @@ struct ProcessResult {
   std::string output;  // the start of both streams
 };
 
-// Runs a program in `folder`, which also gets its temporary files. No shell sees the arguments. At the time limit, a
-// stop or Ctrl+C, the program ends with all that it started. `variables` ("NAME=value") override our own. Throws
-// Cancelled.
+// Runs a program in `directory`, or else in `folder`, which gets its temporary files. No shell sees the arguments. At
+// the time limit, a stop or Ctrl+C, the program ends with all that it started. `variables` ("NAME=value") override our
+// own. Throws Cancelled.
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop = {},
-                         const std::vector<std::string>& variables = {});
+                         const std::vector<std::string>& variables = {}, const Path& directory = {});
 
 }  // namespace gridlens

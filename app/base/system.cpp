@@ -52,6 +52,7 @@ std::string userLocale() {
 
 Path homeFolder() { return environmentVariable("USERPROFILE"); }
 Path configFolder() { return Path(environmentVariable("APPDATA")) / "gridlens"; }
+Path cacheFolder() { return Path(environmentVariable("LOCALAPPDATA")) / "gridlens" / "cache"; }
 Path picturesFolder() { return existingOrHome(homeFolder() / "Pictures"); }
 File openFile(const Path& path) { return File(_wfopen(path.c_str(), L"rb")); }
 File createFile(const Path& path) { return File(_wfopen(path.c_str(), L"wbx")); }
@@ -86,6 +87,11 @@ Path homeFolder() { return environmentVariable("HOME"); }
 Path configFolder() {
   const Path chosen = environmentVariable("XDG_CONFIG_HOME");
   return (chosen.is_absolute() ? chosen : homeFolder() / ".config") / "gridlens";
+}
+
+Path cacheFolder() {
+  const Path chosen = environmentVariable("XDG_CACHE_HOME");
+  return (chosen.is_absolute() ? chosen : homeFolder() / ".cache") / "gridlens";
 }
 
 Path picturesFolder() {

@@ -23,6 +23,7 @@ std::string environmentVariable(const char* name);
 std::string userLocale();
 Path homeFolder();
 Path configFolder();
+Path cacheFolder();
 // The home folder, if the user has none for pictures.
 Path picturesFolder();
 

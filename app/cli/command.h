@@ -20,10 +20,14 @@ struct Command {
   bool takesScene;
   std::vector<Flag> flags;
   ExitStatus (*run)(Invocation&);
-  std::string files;  // the help for a list of files, if it takes one
+  std::string files;                           // the help for a list of files, if it takes one
+  std::vector<std::string> sceneKeys{"lang"};  // what it takes of a scene's options, if not all
+  bool passesOn = false;                       // words that are not its own go to Invocation::passedOn
 };
 
 Command windowCommand();
+Command runCommand();
+Command nvccCommand();
 Command reportCommand();
 Command markCommand();
 Command traceCommand();

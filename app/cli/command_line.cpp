@@ -14,6 +14,7 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   gridlens                                        open the window
+  gridlens run main.cu -- ARGUMENTS               run a CUDA program with no GPU, and check it
   gridlens photo.jpg --block 16x16                threshold your own picture
   gridlens report --size 9x5 --grid floor         see what a grid rounded down misses
   gridlens report scene.toml --json               a verdict for scripts
@@ -21,12 +22,12 @@ constexpr const char* kExamples = R"(Examples:
   gridlens export --guard x -o figure.pdf         a figure for lecture notes
   gridlens export --size 640x480 -o launch.cu     a CUDA program to keep
 
-Exit status: 0 clean, 1 report found a fault, 2 bad input, 3 no such engine, display or compiler.)";
+Exit status: 0 clean, 1 report or run found a fault, 2 bad input, 3 no such engine, display or compiler.)";
 
 // The first is the one without a name.
 std::vector<Command> commands() {
-  return {windowCommand(), reportCommand(),  markCommand(),    traceCommand(),
-          exportCommand(), lessonsCommand(), devicesCommand(), benchCommand()};
+  return {windowCommand(), runCommand(),    nvccCommand(),    reportCommand(),  markCommand(),
+          traceCommand(),  exportCommand(), lessonsCommand(), devicesCommand(), benchCommand()};
 }
 
 CLI::Option* addValue(CLI::App& app, const std::string& names, const Flag& flag,
@@ -60,7 +61,7 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
              [&invocation](const std::string& value) { invocation.flags["example"] = value; });
   }
   for (const OptionHelp& option : optionHelp()) {
-    if (!command.takesScene && option.key != "lang") continue;
+    if (!command.takesScene && std::ranges::count(command.sceneKeys, option.key) == 0) continue;
     const char* letter = option.key == "include-path" ? "-I," : option.key == "define-macro" ? "-D," : "";
     addValue(app, letter + ("--" + option.key), {option.key, option.placeholder, option.text},
              [&invocation, key = option.key](const std::string& value) {
@@ -71,6 +72,26 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
              })
         ->group("SCENE");
   }
+}
+
+// Takes out the words that the command's parser does not know, and all from "--" on.
+std::vector<char*> ownWords(std::span<char*> arguments, const CLI::App& parser, Invocation& invocation) {
+  std::vector<char*> own(arguments.begin(), arguments.begin() + 2);
+  bool isPassing = false;
+  for (std::size_t i = own.size(); i < arguments.size(); ++i) {
+    const std::string word = arguments[i];
+    isPassing |= word == "--";
+    const CLI::Option* option =
+        word.starts_with('-') ? parser.get_option_no_throw(word.substr(0, word.find('='))) : nullptr;
+    if (isPassing || !option) {
+      invocation.passedOn.push_back(word);
+      continue;
+    }
+    own.push_back(arguments[i]);
+    const bool takesNext = option->get_expected_min() > 0 && word.find('=') == std::string::npos;
+    if (takesNext && i + 1 < arguments.size()) own.push_back(arguments[++i]);
+  }
+  return own;
 }
 
 // nvcc's spellings of scene options, which the parser cannot declare. In its order: the last word first.
@@ -130,8 +151,12 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   }
   app.footer(kExamples);
   argv = app.ensure_utf8(argv);
+  std::vector<char*> words(argv, argv + argc);
+  for (std::size_t i = 0; i < all.size() && argc > 1; ++i) {
+    if (all[i].passesOn && all[i].name == argv[1]) words = ownWords(words, *parsers[i], invocation);
+  }
   try {
-    app.parse(respelled({argv, argv + argc}, all));
+    app.parse(respelled(words, all));
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
@@ -143,7 +168,7 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   std::size_t chosen = all.size() - 1;
   while (chosen > 0 && !parsers[chosen]->parsed()) --chosen;
   refuseLeftovers(app, *parsers[chosen], invocation, {argv, argv + argc});
-  if (!all[chosen].takesScene) invocation.scene();  // checks --lang
+  if (!all[chosen].takesScene && !all[chosen].passesOn) invocation.scene();  // checks --lang
   return all[chosen].run(invocation);
 }
 

@@ -14,6 +14,7 @@ struct Invocation {
   std::vector<std::string> operands;                      // of a command that takes a list of files
   std::vector<Option> sceneOptions;                       // in the order given
   std::map<std::string, std::string, std::less<>> flags;  // the command's own; the last value of each
+  std::vector<std::string> passedOn;                      // for another program
   const Language* language = &Language::english();
   std::vector<Scene> scenesRead;  // by scene(): those of the file or lesson, and its result
   Path lessonFile;

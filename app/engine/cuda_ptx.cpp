@@ -111,7 +111,8 @@ class Run {
     // In the order of the entry's parameters in assets/ptx/fragments.ptx.
     std::array pointers{at(0), at(tableAt_), at(constantsAt_), at(logAt_), at(ownersAt_), at(countsAt_), at(printsAt_)};
     std::array numbers{capacity_, std::min(launch_.limits.loggedAccesses, kLargestLimit),
-                       std::min(launch_.limits.steps, kLargestLimit), setup_.sharedBytes, launch_.dynamicSharedBytes};
+                       static_cast<std::uint32_t>(std::min<Word>(launch_.limits.steps, kLargestLimit)),
+                       setup_.sharedBytes, launch_.dynamicSharedBytes};
     std::vector<void*> parameters;
     parameters.reserve(kMostParameters);
     for (void*& pointer : pointers) parameters.push_back(static_cast<void*>(&pointer));

@@ -12,9 +12,14 @@ const Allocation& Device::allocate(std::int64_t size) {
 }
 
 std::size_t Device::nearest(Word address) const {
-  const auto steps =
-      static_cast<std::int64_t>(address - addressOf(0) + (Word{1} << (kBufferSpacingBits - 1))) >> kBufferSpacingBits;
-  return steps < 0 ? 0 : std::min(static_cast<std::size_t>(steps), allocations.size() - 1);
+  // An address that has wrapped below 0 is before them all.
+  const auto at = static_cast<std::int64_t>(address);
+  const auto start = [](const Allocation& allocation) { return static_cast<std::int64_t>(allocation.address); };
+  const auto after = std::ranges::upper_bound(allocations, at, {}, start);
+  const auto number = static_cast<std::size_t>(after - allocations.begin());
+  if (number == 0) return 0;
+  const bool isNearerNext = after != allocations.end() && start(*after) - at <= at - start(after[-1]) - after[-1].size;
+  return isNearerNext ? number : number - 1;
 }
 
 }  // namespace gridlens::ptx

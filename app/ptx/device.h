@@ -31,7 +31,7 @@ struct Device {
   // There must be one.
   std::size_t nearest(Word address) const;
 
-  std::vector<Allocation> allocations;
+  std::vector<Allocation> allocations;  // in order of address
 };
 
 }  // namespace gridlens::ptx

@@ -12,19 +12,30 @@
 
 #include "app/ptx/device.h"
 #include "app/ptx/module.h"
+#include "app/ptx/texture.h"
 
 namespace gridlens::ptx {
 
-inline constexpr std::size_t kMostBuffers = 1024;  // with the module's variables
+inline constexpr std::size_t kMostBuffers = 1024;                // with the module's variables
+inline constexpr std::size_t kMostResidentBuffers = UINT16_MAX;  // for a whole program, which only the CPU runs
 inline constexpr std::int64_t kMostThreads = std::int64_t{1} << 27;
 inline constexpr std::uint32_t kMostSharedBytes = 228 * 1024;  // static and dynamic together
 
 using Bytes = std::vector<std::uint8_t>;
 
+inline constexpr std::uint64_t kNoStepLimit = std::uint64_t{1} << 60;
+
 struct Limits {
-  std::uint32_t steps = 1U << 25;  // instructions of one thread
+  std::uint64_t steps = 1U << 25;  // instructions of one thread
   std::optional<std::chrono::duration<double>> time;
   std::uint32_t loggedAccesses = 1U << 26;  // only the GPU logs them
+};
+
+// What a whole program has set up on the device before a launch.
+struct Resident {
+  std::vector<Word> variables;  // the addresses of Module::variables
+  std::vector<Texture> textures;
+  Word gridWorkspace = 0;  // only a cooperative launch has one: 16 zeros, in which its blocks meet
 };
 
 struct Launch {
@@ -36,6 +47,10 @@ struct Launch {
   Bytes parameters;  // Entry::parameterBytes of them, little-endian
   Limits limits;
   std::map<std::string, Bytes> constants;  // how some of Module::constants start, by name
+  std::optional<Resident> resident;        // without it, the launch gets variables of its own
+  bool keepsInput = true;  // or else blocks are replayed on what the launch has left, which saves a copy
+
+  bool isCooperative() const { return resident && resident->gridWorkspace != 0; }
 };
 
 enum class AccessKind : std::uint8_t { load, store, atomic };

@@ -37,8 +37,9 @@ std::string nameInSource(const std::string& symbol) {
 
 }  // namespace
 
-Linker::Linker(const Module& module, std::size_t entry)
+Linker::Linker(const Module& module, std::size_t entry, const Resident* resident)
     : module_(module),
+      resident_(resident),
       entry_(module.entries.at(entry)),
       syntax_(*module.syntax),
       entryFunction_(syntax_.entries[entry]),
@@ -64,8 +65,12 @@ void Linker::placeVariables(std::size_t launchBuffers) {
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     addresses[kernel.parameters[i]] = startOf(Window::constant) + entry_.parameters[i].offset;
   }
-  Word end = entry_.parameterBytes;
-  for (std::size_t i = 0; i < addresses.size(); ++i) {
+  Word end = resident_ ? layOutResident(module_, *resident_, addresses) : entry_.parameterBytes;
+  if (resident_) {
+    program_.texturesStart = static_cast<std::uint32_t>(roundUp(end, sizeof(Word)));
+    end = roundUp(end, sizeof(Word)) + resident_->textures.size() * sizeof(Texture);
+  }
+  for (std::size_t i = 0; i < addresses.size() && !resident_; ++i) {
     const Declaration& declared = syntax_.declarations[i];
     if (declared.recordedAs) {
       addresses[i] = addressOf(launchBuffers + *declared.recordedAs);
@@ -237,6 +242,10 @@ void Linker::lowerStatement() {
     lowerAtomic(mnemonic);
   } else if (mnemonic.is({"cp"})) {
     lowerAsyncCopy(mnemonic);
+  } else if (mnemonic.is({"tex"})) {
+    lowerTexture(mnemonic);
+  } else if (mnemonic.is({"suld", "sust"})) {
+    lowerSurface(mnemonic);
   } else if (mnemonic.is({"mov"})) {
     lowerMove(mnemonic);
   } else if (mnemonic.is({"set", "setp"})) {
@@ -285,15 +294,32 @@ void Linker::connectCalls() {
 }
 
 BadInput Linker::refusal(const std::string& name) const {
-  const Phrase feature = featureOf(name);
+  // A whole program has the everyday kinds of textures and surfaces, so only the instruction can be named.
+  const Phrase feature = resident_ && (name.starts_with("tex") || name.starts_with("su")) ? Phrase() : featureOf(name);
   const Phrase what = feature.empty() ? "gridlens cannot run \"{0}\"."_t(excerpt(name))
                                       : "gridlens does not support {0} (\"{1}\")."_t(feature, excerpt(name));
   if (entry_.file.empty()) return errorAt(statement_->ptxLine, what);
   return BadInput("Line {0}: {1}"_t(blank_.line, what));
 }
 
-Program link(const Module& module, std::size_t entry, std::size_t launchBuffers) {
-  return Linker(module, entry).link(launchBuffers);
+Program link(const Module& module, std::size_t entry, std::size_t launchBuffers, const Resident* resident) {
+  return Linker(module, entry, resident).link(launchBuffers);
+}
+
+Word layOutResident(const Module& module, const Resident& resident, std::vector<Word>& addresses) {
+  Word end = 0;
+  for (const Entry& entry : module.entries) end = std::max<Word>(end, entry.parameterBytes);
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    const Declaration& declared = module.syntax->declarations[i];
+    if (declared.recordedAs) {
+      addresses[i] = resident.variables[*declared.recordedAs];
+    } else if (declared.space == Space::global || declared.space == Space::constant) {
+      end = roundUp(end, declared.alignment);
+      addresses[i] = startOf(Window::constant) + end;
+      end += declared.bytes;
+    }
+  }
+  return end;
 }
 
 void checkSupported(const Module& module, std::size_t entry) { link(module, entry, 0); }

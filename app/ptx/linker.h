@@ -9,7 +9,7 @@ namespace gridlens::ptx {
 // Makes a Program. linker.cpp places variables and functions; each lower_*.cpp translates a family of statements.
 class Linker {
  public:
-  Linker(const Module& module, std::size_t entry);
+  Linker(const Module& module, std::size_t entry, const Resident* resident);
   Program link(std::size_t launchBuffers);
 
  private:
@@ -80,11 +80,20 @@ class Linker {
   void copyFrame(Word to, Word from, const Declaration& declared);
   Instruction& emitFault(FaultKind kind, SlotId message = kNoSlot);
 
+  // lower_texture.cpp
+  void lowerTexture(Mnemonic& mnemonic);
+  void lowerSurface(Mnemonic& mnemonic);
+  std::array<SlotId, 3> wordsOfTexture(SlotId handle);
+  SlotId applied(Formula formula, Mode mode, int bits, std::initializer_list<SlotId> sources);
+  SlotId packed(SlotId low, SlotId high);
+  Instruction& emitAccess(Op op, Space space, SlotId address, int bits);
+
   // lower_sync.cpp
   void lowerBarrier(Mnemonic& mnemonic);
   void lowerCollective(Mnemonic& mnemonic);
 
   const Module& module_;
+  const Resident* resident_;
   const Entry& entry_;
   const Syntax& syntax_;
   const std::size_t entryFunction_;

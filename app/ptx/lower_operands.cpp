@@ -76,6 +76,8 @@ SlotId Linker::source(const Term& term, const Type& type, Word offset) {
 
 SlotId Linker::specialRegister(const std::string& name) {
   if (name == "%gridid") return constant(1);
+  if (resident_ && name == "%envreg1") return constant(resident_->gridWorkspace >> 32);
+  if (resident_ && name == "%envreg2") return constant(resident_->gridWorkspace & lowBits(32));
   if (name == "%total_smem_size") {
     // In the units in which it is handed out, which halved with sm_80.
     const Word unit = module_.target.size() == 5 && module_.target < "sm_80" ? 256 : 128;

@@ -177,12 +177,10 @@ Operand Parser::operand(Function& function) {
     parsed.offset = offset();
   }
   if (parsed.shape == Operand::address) {
-    if (tokens_.peek() == ",") {  // the coordinates of a texture
-      tokens_.skipPast("]");
-      parsed.terms.emplace_back();
-    } else {
-      tokens_.expect("]");
+    while (tokens_.take(",")) {  // a texture's sampler and coordinates
+      tokens_.take("{") ? termsUntil("}") : parsed.terms.push_back(term(function));
     }
+    tokens_.expect("]");
   } else if (tokens_.take("|")) {
     parsed.shape = Operand::pair;
     parsed.terms.push_back(term(function));

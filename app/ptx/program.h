@@ -189,14 +189,19 @@ struct Program {
   std::vector<Word> addresses;            // of Syntax::declarations, each in its own space or frame
   std::vector<SharedArray> sharedArrays;  // in order of address; all extern arrays are one
   std::uint32_t constantBytes = 0;
+  std::uint32_t texturesStart = 0;  // in constant memory
   std::uint32_t staticSharedBytes = 0;
   std::uint32_t dynamicSharedStart = 0;
   std::uint32_t localBytes = 0;
   bool arrivesWithoutWaiting = false;  // has a bar.arrive
 };
 
-// The module's variables become the buffers after the launch's own. Throws BadInput.
-Program link(const Module& module, std::size_t entry, std::size_t launchBuffers);
+// Unless they are resident, the module's variables become the buffers after the launch's own. Throws BadInput.
+Program link(const Module& module, std::size_t entry, std::size_t launchBuffers, const Resident* resident = nullptr);
+
+// Gives the variables of a whole program the same addresses in every kernel, since one may store a pointer for another.
+// Returns the end of those in constant memory.
+Word layOutResident(const Module& module, const Resident& resident, std::vector<Word>& addresses);
 
 // What a function pointer holds.
 constexpr Word addressOfFunction(std::size_t function) { return function + 1; }

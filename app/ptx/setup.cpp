@@ -1,6 +1,7 @@
 #include "app/ptx/setup.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gridlens::ptx {
 namespace {
@@ -28,12 +29,11 @@ void checkShape(const Entry& entry, const Launch& launch) {
   }
 }
 
-void initialise(const Declaration& declared, const Program& program, std::uint8_t* bytes) {
+void initialise(const Declaration& declared, const std::vector<Word>& addresses, std::uint8_t* bytes) {
   std::ranges::copy(declared.initial, bytes);
   for (const Relocation& relocation : declared.relocations) {
     const Term& target = relocation.target;
-    const Word address =
-        target.kind == Term::function ? addressOfFunction(target.value) : program.addresses[target.value];
+    const Word address = target.kind == Term::function ? addressOfFunction(target.value) : addresses[target.value];
     const Word value = (address + relocation.addend) >> relocation.shift;
     for (std::uint32_t i = 0; i < relocation.bytes; ++i) bytes[relocation.offset + i] = value >> (8 * i) & 0xFF;
   }
@@ -44,7 +44,8 @@ void initialise(const Declaration& declared, const Program& program, std::uint8_
 Setup::Setup(Launch asked, Device memory)
     : launch(std::move(asked)),
       device(std::move(memory)),
-      program(link(launch.module, launch.entry, device.allocations.size())),
+      program(
+          link(launch.module, launch.entry, device.allocations.size(), launch.resident ? &*launch.resident : nullptr)),
       constants(launch.parameters) {
   const Module& module = launch.module;
   checkShape(module.entries[launch.entry], launch);
@@ -56,23 +57,39 @@ Setup::Setup(Launch asked, Device memory)
   if (shared > kMostSharedBytes)
     throw BadInput("A block may have at most {0} bytes of shared memory."_t(kMostSharedBytes));
   sharedBytes = static_cast<std::uint32_t>(shared);
-  if (device.allocations.size() + module.variables.size() > kMostBuffers) {
+  if (!launch.resident && device.allocations.size() + module.variables.size() > kMostBuffers) {
     throw BadInput("A kernel may have at most {0} buffers and variables."_t(kMostBuffers));
   }
 
   constants.resize(program.constantBytes);
+  if (launch.resident && !launch.resident->textures.empty()) {
+    const std::span textures(launch.resident->textures);
+    std::memcpy(&constants[program.texturesStart], textures.data(), textures.size_bytes());
+  }
   for (std::size_t i = 0; i < program.addresses.size(); ++i) {
     const Declaration& declared = module.syntax->declarations[i];
     if (declared.recordedAs) {
-      initialise(declared, program, device.allocate(static_cast<std::int64_t>(declared.bytes)).data.get());
+      if (launch.resident) continue;
+      initialise(declared, program.addresses, device.allocate(static_cast<std::int64_t>(declared.bytes)).data.get());
     } else if (program.addresses[i] >= startOf(Window::constant)) {
       std::uint8_t* bytes = constants.data() + (program.addresses[i] - startOf(Window::constant));
-      initialise(declared, program, bytes);
+      initialise(declared, program.addresses, bytes);
       if (const auto filled = launch.constants.find(declared.name); filled != launch.constants.end()) {
         std::copy_n(filled->second.begin(), std::min<Word>(filled->second.size(), declared.bytes), bytes);
       }
     }
   }
+}
+
+std::map<std::string, Bytes> initialValues(const Module& module, const Resident& resident) {
+  std::vector<Word> addresses(module.syntax->declarations.size());
+  layOutResident(module, resident, addresses);
+  std::map<std::string, Bytes> values;
+  for (const Declaration& declared : module.syntax->declarations) {
+    if (!declared.recordedAs && declared.space != Space::constant) continue;
+    initialise(declared, addresses, (values[declared.name] = declared.initial).data());
+  }
+  return values;
 }
 
 Result Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) const {

@@ -53,6 +53,9 @@ struct Setup {
   bool runsOnOneCore = false;
 };
 
+// How the variables and constants of a whole program start, by name. The rest of each is zeros.
+std::map<std::string, Bytes> initialValues(const Module& module, const Resident& resident);
+
 inline TaskProgress launchProgress(double done) { return {"Running the kernel…"_t, done}; }
 
 // The C string at a generic address, if it is in a buffer or in constant memory.

@@ -34,6 +34,12 @@ Reach reachOf(const Syntax& syntax, std::size_t function) {
     for (const std::size_t callee : from.functionsCalled) addFunction(callee);
     for (const std::size_t target : from.functionsPointedTo) addPointer(target);
     variables.assign(from.variablesUsed.begin(), from.variablesUsed.end());
+    // The host may have copied a pointer out of any variable, and passed it as an argument.
+    for (std::size_t i = 0; from.callsPointers && i < syntax.declarations.size(); ++i) {
+      for (const Relocation& relocation : syntax.declarations[i].relocations) {
+        if (relocation.target.kind == Term::function) addPointer(relocation.target.value);
+      }
+    }
     while (!variables.empty()) {
       const std::size_t variable = variables.back();
       variables.pop_back();

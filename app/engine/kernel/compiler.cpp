@@ -102,22 +102,7 @@ Program build(const KernelProgram& request, const std::string& instance, const s
   } catch (const BadInput& error) {
     throw KernelError(fileError(file, error.message()).message(), program);
   }
-  dwarf::Entries declarations = dwarf::readEntries(text.debug);
-  for (auto& [offset, declared] : declarations) declared.name = program->asInSource(declared.name);
-  program->variableTypes = readVariableTypes(declarations);
-  for (const ptx::Entry& entry : program->module.entries) {
-    Signature& signature = program->kernels.emplace_back();
-    signature.symbol = entry.name;
-    signature.name = plainName(entry.name);
-    signature.fromLibrary = signature.name.starts_with("cub::") || signature.name.starts_with("thrust::");
-    signature.place = {sourceNamed(sources, entry.file).value_or(0), static_cast<int>(entry.line)};
-    for (const ptx::Parameter& parameter : entry.parameters) signature.slotBytes.push_back(parameter.bytes);
-    const bool declared = readDeclaration(declarations, signature);
-    if (!declared) nameByPosition(entry, signature);
-    readUsage(text.optimised, entry, declared, signature);
-    signature.axes = intendedAxes(signature, sources[signature.place.file].text);
-    signature.sharedBytes = entry.sharedBytes;
-  }
+  describeKernels(*program, text.optimised, text.debug);
   judge(program, text.optimised, target.number, stop);
   return program;
 }
@@ -156,6 +141,25 @@ Program cached(const KernelProgram& request, const std::string& instance, const 
 }
 
 }  // namespace
+
+void describeKernels(KernelProgram& program, std::string_view optimised, std::string_view debug) {
+  dwarf::Entries declarations = dwarf::readEntries(debug);
+  for (auto& [offset, declared] : declarations) declared.name = program.asInSource(declared.name);
+  program.variableTypes = readVariableTypes(declarations);
+  for (const ptx::Entry& entry : program.module.entries) {
+    Signature& signature = program.kernels.emplace_back();
+    signature.symbol = entry.name;
+    signature.name = plainName(entry.name);
+    signature.fromLibrary = signature.name.starts_with("cub::") || signature.name.starts_with("thrust::");
+    signature.place = {sourceNamed(program.sources, entry.file).value_or(0), static_cast<int>(entry.line)};
+    for (const ptx::Parameter& parameter : entry.parameters) signature.slotBytes.push_back(parameter.bytes);
+    const bool declared = readDeclaration(declarations, signature);
+    if (!declared) nameByPosition(entry, signature);
+    readUsage(optimised, entry, declared, signature);
+    signature.axes = intendedAxes(signature, program.sources[signature.place.file].text);
+    signature.sharedBytes = entry.sharedBytes;
+  }
+}
 
 Program loadProgram(const KernelChoice& choice, int capability, const std::stop_token& stop) {
   const KernelProgram request{

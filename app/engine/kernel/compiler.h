@@ -13,4 +13,7 @@ namespace gridlens {
 std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, int capability = 90,
                                                  const std::stop_token& stop = {});
 
+// Gives a program that has its sources and its module a signature for each entry, from the PTX of both compiles.
+void describeKernels(KernelProgram& program, std::string_view optimised, std::string_view debug);
+
 }  // namespace gridlens

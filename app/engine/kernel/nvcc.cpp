@@ -18,20 +18,6 @@ constexpr std::chrono::seconds kTimeLimit{120};
 constexpr std::size_t kLargestPtx = std::size_t{256} << 20;
 constexpr std::size_t kMostErrors = 10;
 
-// A conda environment's nvcc works only with the g++ beside it; a system's nvcc finds its own.
-std::vector<std::string> hostCompilerFlags(const Path& nvcc) {
-  std::vector<std::string> flags{"-allow-unsupported-compiler"};
-  std::error_code error;
-  Path compiler;
-  for (const char* name : {"x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++"}) {
-    if (compiler.empty()) compiler = programIn(nvcc.parent_path(), name);
-  }
-  const Path built = pathFromUtf8(GRIDLENS_BUILD_HOST_COMPILER);
-  if (compiler.empty() && nvcc == pathFromUtf8(GRIDLENS_BUILD_NVCC) && exists(built, error)) compiler = built;
-  if (!compiler.empty()) flags.insert(flags.end(), {"-ccbin", utf8(compiler)});
-  return flags;
-}
-
 std::string withUsersNames(const KernelProgram& program, std::string text) {
   for (std::size_t i = 0; i < program.sources.size(); ++i) {
     text = replaceAll(text, stagedName(i), program.sources[i].name());
@@ -157,13 +143,31 @@ Path findNvcc() {
   return {};
 }
 
-CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance, int target,
-                         const std::stop_token& stop) {
-  const Path nvcc = findNvcc();
+Path requireNvcc() {
+  Path nvcc = findNvcc();
   if (nvcc.empty()) {
     throw Error(
         "A .cu file needs nvcc, which was not found on PATH or in CUDA_PATH. It needs no GPU: install the CUDA Toolkit, or run \"conda install -c conda-forge cuda-nvcc\". A .ptx file works without it."_t);
   }
+  return nvcc;
+}
+
+std::vector<std::string> hostCompilerFlags(const Path& nvcc) {
+  std::vector<std::string> flags{"-allow-unsupported-compiler"};
+  std::error_code error;
+  Path compiler;
+  for (const char* name : {"x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++"}) {
+    if (compiler.empty()) compiler = programIn(nvcc.parent_path(), name);
+  }
+  const Path built = pathFromUtf8(GRIDLENS_BUILD_HOST_COMPILER);
+  if (compiler.empty() && nvcc == pathFromUtf8(GRIDLENS_BUILD_NVCC) && exists(built, error)) compiler = built;
+  if (!compiler.empty()) flags.insert(flags.end(), {"-ccbin", utf8(compiler)});
+  return flags;
+}
+
+CompiledPtx compileToPtx(const std::shared_ptr<const KernelProgram>& program, const std::string& instance, int target,
+                         const std::stop_token& stop) {
+  const Path nvcc = requireNvcc();
   try {
     return compileWith(nvcc, program, instance, target, HostCode::kept, stop);
   } catch (const KernelError& error) {

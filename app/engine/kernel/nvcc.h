@@ -8,6 +8,10 @@ namespace gridlens {
 
 // The nvcc in GRIDLENS_NVCC, else on PATH, else in CUDA_PATH, else the build's own. Empty if there is none.
 Path findNvcc();
+// Throws Error, which says how to get one.
+Path requireNvcc();
+// A conda environment's nvcc works only with the g++ beside it; a system's nvcc finds its own.
+std::vector<std::string> hostCompilerFlags(const Path& nvcc);
 
 // It lists the first few.
 KernelError compileError(const std::shared_ptr<const KernelProgram>& program, std::vector<Diagnostic> diagnostics);

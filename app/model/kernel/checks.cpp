@@ -168,10 +168,9 @@ Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace) {
         fmt::format("{}[{}]", array->name, offset / access.elementBytes), array->name, bytes / access.elementBytes);
   }
   if (access.offset >= access.bounds.first) {
-    finding.why =
-        (isKnown ? array->isDynamic() : launch.entry().usesDynamicShared)
-            ? "The launch has {0} bytes of dynamic shared memory; set that with --shared."_t(trace.sharedBytes)
-            : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block));
+    finding.why = (isKnown ? array->isDynamic() : launch.entry().usesDynamicShared)
+                      ? dynamicSharedNote(trace)
+                      : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block));
   }
   pointAt(finding, trace, access.thread, access.line);
   return finding;
@@ -182,6 +181,12 @@ Phrase checksLeftOut(const Trace& trace) {
   if (!trace.scene.kernel.checksAll) return "Only bounds were checked."_t;
   if (!trace.provenance.onGpu) return {};
   return "On the GPU, races, barriers, unwritten memory, each __shared__ array's bounds, banks and branches are not checked."_t;
+}
+
+Phrase dynamicSharedNote(const Trace& trace) {
+  return (trace.kernel->isFromProgram
+              ? "The launch has {0} bytes of dynamic shared memory; that is the third value in <<<...>>>."_t
+              : "The launch has {0} bytes of dynamic shared memory; set that with --shared."_t)(trace.sharedBytes);
 }
 
 }  // namespace gridlens

@@ -21,4 +21,7 @@ Phrase checksLeftOut(const Trace& trace);
 // "reads", "writes" or "updates"
 Phrase verbOf(ptx::AccessKind kind);
 
+// How much dynamic shared memory the launch has, and where that is set.
+Phrase dynamicSharedNote(const Trace& trace);
+
 }  // namespace gridlens

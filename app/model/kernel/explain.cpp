@@ -118,7 +118,7 @@ Finding explainFault(const ptx::Fault& fault, const Trace& trace) {
       return finding(
           FindingCode::outOfBounds, "An access lies outside shared memory"_t,
           launch.entry().usesDynamicShared
-              ? "The launch has {0} bytes of dynamic shared memory; set that with --shared."_t(trace.sharedBytes)
+              ? dynamicSharedNote(trace)
               : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block)));
     case Kind::outsideLocal:
       return finding(FindingCode::outOfBounds, "An access lies outside a thread's local arrays"_t, {});

@@ -65,6 +65,7 @@ Observations::Observations(const ptx::Setup& setup, const std::vector<Buffer>& b
 
 ptx::Observers Observations::observers() {
   ptx::Observers observers;
+  if (first) observers.push_back(first());
   observers.push_back(bounds.observer());
   observers.push_back(requests.observer());
   for (auto& [projection, each] : coverage) observers.push_back(each.observer());

@@ -19,6 +19,7 @@ struct Observations {
   // With these observers, and with all the other checks if they are asked for. Throws Cancelled.
   Task<ptx::Result> runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll, std::stop_token stop);
 
+  std::function<std::unique_ptr<ptx::Observer>()> first;  // makes the caller's own, which comes before the others
   ptx::Bounds bounds;
   ptx::Requests requests;
   std::map<Projection, ptx::Coverage> coverage;
@@ -40,6 +41,7 @@ struct KernelLaunch {
   double seconds = 0;
   Multiprocessor sm = defaultArchitecture();     // whose limits hold
   std::shared_ptr<const Comparison> comparison;  // with the reference, if there is one and the launch was not cut short
+  bool isFromProgram = false;                    // so no flag of ours can change it
 
   const ptx::Entry& entry() const { return program->module.entries[program->numberOf(*signature)]; }
   // With no registers, if there was no ptxas to count them.

@@ -21,7 +21,8 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
   };
   Result result = co_await runOnCpu(setup, withChecks, stop);
   const std::set<int> contested = contests.take();
-  if (!result.complete || contested.empty()) co_return result;
+  // The search takes one block after another, which those of a cooperative launch cannot do.
+  if (!result.complete || contested.empty() || setup->launch.isCooperative()) co_return result;
 
   checks.waitsOnAtomics = std::ranges::any_of(
       setup->program.code, [](const Instruction& each) { return each.op == Op::atomic && each.polls; });

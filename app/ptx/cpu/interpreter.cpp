@@ -140,7 +140,8 @@ Interpreter::Status Interpreter::run(std::uint64_t steps) {
     turn_ = {};
     if (++memory_.warp < warps_.size()) continue;
     memory_.warp = 0;
-    if (yielded) std::this_thread::yield();  // another block may hold what they wait for
+    // Another block may hold what they wait for. Those of a cooperative launch take turns anyway.
+    if (yielded && !setup_.launch.isCooperative()) std::this_thread::yield();
   }
   return Status::ended;
 }

@@ -149,7 +149,7 @@ std::unique_ptr<Observer> Replay::observer() {
   struct Keeper final : Observer {
     explicit Keeper(Replay& itsReplay) : replay(itsReplay) {}
     bool watches(const Instruction& instruction, int allocation) override {
-      replay.input_->beforeAccess(instruction, allocation);
+      if (replay.setup_->launch.keepsInput) replay.input_->beforeAccess(instruction, allocation);
       return true;
     }
     void access(const AccessEvent& event) override { digest += digestOf(event); }

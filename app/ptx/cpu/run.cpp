@@ -21,9 +21,12 @@ class Grid {
   Grid(const Setup& setup, Replay& replay, const MakeObservers& makeObservers)
       : setup_(setup),
         replay_(replay),
-        blocksPerPiece_(std::max<std::int64_t>(kThreadsPerPiece / setup.threadsPerBlock, 1)) {
+        blocksPerPiece_(
+            setup.launch.isCooperative() ? 1 : std::max<std::int64_t>(kThreadsPerPiece / setup.threadsPerBlock, 1)) {
     cores_.resize(std::min<std::int64_t>(setup.runsOnOneCore ? 1 : coreCount(),
                                          (setup.blocks + blocksPerPiece_ - 1) / blocksPerPiece_));
+    // Blocks that wait for each other need an interpreter each, and take turns on the real cores.
+    if (setup.launch.isCooperative()) cores_.resize(setup.blocks);
     for (Core& core : cores_) {
       Observers observers = makeObservers();
       observers.push_back(replay.observer());
@@ -76,7 +79,7 @@ class Grid {
     std::int64_t blocks = 0;
     for (std::uint64_t unwatched = 0; !outOfSteps_;) {
       if (unwatched >= kStepsBetweenLooks) {
-        if (Clock::now() >= end) break;
+        if (Clock::now() >= end || setup_.launch.isCooperative()) break;
         unwatched = 0;
       }
       if (core.block == core.endOfPiece) {

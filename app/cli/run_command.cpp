@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/cli/command.h"
+#include "app/cli/findings_report.h"
+#include "app/cli/output.h"
+#include "app/cli/progress_line.h"
+#include "app/figure/figure.h"
+#include "app/program/run.h"
+
+namespace gridlens {
+namespace {
+
+using ProgramJson = nlohmann::ordered_json;
+
+std::string programJson(const ProgramRun& run, const Language& language) {
+  const auto triple = [](Dim3 size) { return ProgramJson{size.x, size.y, size.z}; };
+  const auto requests = [](const std::optional<RequestCounts>& counts) {
+    return counts ? ProgramJson{{"requests", counts->requests}, {"sectors", counts->sectors}} : ProgramJson();
+  };
+  ProgramJson json{{"exit_code", run.exitCode ? ProgramJson(*run.exitCode) : ProgramJson()},
+                   {"findings", findingsJson(run.findings, {}, language)},
+                   {"hints", findingsJson(run.hints, {}, language)},
+                   {"launches", ProgramJson::array()}};
+  for (const Step* step : run.launches()) {
+    json["launches"].push_back({{"kernel", step->name},
+                                {"line", step->place.line > 0 ? ProgramJson(step->place.line) : ProgramJson()},
+                                {"times", step->times},
+                                {"grid", triple(step->scene.gridByHand)},
+                                {"block", triple(step->scene.block)},
+                                {"shared_bytes", step->bytes},
+                                {"loads", requests(step->figures.loads)},
+                                {"stores", requests(step->figures.stores)}});
+    addCostsJson(step->costs, json["launches"].back());
+  }
+  return json.dump(-1, ' ', false, ProgramJson::error_handler_t::replace) + "\n";
+}
+
+std::string programText(const ProgramRun& run, const Invocation& invocation) {
+  constexpr std::size_t kMostListed = 12;
+  const std::vector<const Step*> launches = run.launches();
+  std::string text = "\n";
+  const auto addLine = [&](const Phrase& line) { text += invocation.say(line) + "\n"; };
+  for (std::size_t i = 0; i < std::min(launches.size(), kMostListed); ++i) {
+    const Step& step = *launches[i];
+    addLine("Launch {0}: {1} at {2}, grid {3}, block {4}, {5} {5|time|times}"_t(
+        i + 1, excerpt(step.name), step.place.text(), sizeText(step.scene.gridByHand), sizeText(step.scene.block),
+        grouped(step.times)));
+  }
+  if (launches.size() > kMostListed) addLine("--json lists the other {0}."_t(launches.size() - kMostListed));
+  for (const Phrase& note : run.notes) addLine("Note:    {0}"_t(note));
+  text += findingsText(run.findings, *invocation.language) + findingsText(run.hints, *invocation.language);
+  const auto faults = std::ranges::count_if(run.findings, &Finding::isFault);
+  const Phrase ending = run.exitCode ? "The program returned {0}."_t(*run.exitCode) : "The program did not return."_t;
+  if (!text.ends_with("\n\n") && text.size() > 1) text += "\n";
+  return text + "gridlens: " +
+         invocation.say("{0} {0|fault|faults}, {1} {1|warning|warnings}."_t(faults, std::ssize(run.findings) - faults)
+                            .then(ending)) +
+         "\n";
+}
+
+void printErrors(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+// What --launch and -o ask for. It is read before the program runs, which may take long.
+struct FigureRequest {
+  explicit FigureRequest(const Invocation& invocation) : file(pathFromUtf8(invocation.value("output"))) {
+    if (invocation.has("launch") == file.empty()) throw BadInput("Give both, as in --launch 1 -o figure.pdf."_t);
+    if (file.empty()) return;
+    launch = std::max<Count>(0, parseInteger(narrowed(invocation.value("launch"))).value_or(0));
+    if (launch == 0)
+      throw BadInput("--launch: \"{0}\" is not a number from 1 up."_t(excerpt(invocation.value("launch"))));
+    const std::string extension = extensionOf(file);
+    if (extension != ".svg" && extension != ".pdf" && extension != ".png") {
+      throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png"));
+    }
+    format = parseChoice<FigureFormat>(extension.substr(1));
+    for (const auto& [key, value] : invocation.flags) applyFigureOption(options, {key, value});
+  }
+
+  void draw(const ProgramRun& run, const Invocation& invocation) const {
+    const std::vector<const Step*> launches = run.launches();
+    if (launch > launches.size())
+      throw BadInput("--launch: the program has {0} {0|launch|launches}."_t(launches.size()));
+    const Step& step = *launches[launch - 1];
+    if (!step.input) throw Error("There is not enough memory to keep the input of this launch."_t);
+    const LaunchResult result(finish(launchAgain(step.input, step.scene, {}, invocation.stop), invocation));
+    writeFile(file, renderFigure({result, nullptr, *invocation.language, options}, format));
+  }
+
+  Path file;
+  std::size_t launch = 0;
+  FigureFormat format{};
+  FigureOptions options;
+};
+
+ExitStatus runWholeProgram(Invocation& invocation) {
+  const std::vector<std::string>& words = invocation.passedOn;
+  const auto dashes = std::ranges::find(words, "--");
+  const Scene scene = applyOptions({}, invocation.sceneOptions);
+  const FigureRequest figure(invocation);
+  const Path json = pathFromUtf8(invocation.value("json"));
+  if (extensionOf(json) == ".cu" || extensionOf(json) == ".cpp") {
+    throw BadInput("--json takes the name of the file to write, as in --json report.json."_t);
+  }
+  Executable executable = buildProgram({words.begin(), dashes}, scene.arch, invocation.stop);
+  for (const Path& output : {json, figure.file}) {
+    if (!output.empty()) refuseToReplace(output, executable.inputs);
+  }
+  printErrors(executable.warnings);
+  if (invocation.has("as")) executable.name = invocation.value("as");
+
+  const RunOptions options{
+      {dashes == words.end() ? dashes : dashes + 1, words.end()}, scene, false, false, figure.launch};
+  const ProgramRun run = runProgram(executable, options, invocation.stop).finish();
+  if (invocation.stop.stop_requested()) throw Cancelled();
+  printErrors(programText(run, invocation));
+  if (!json.empty()) writeFile(json, programJson(run, *invocation.language));
+  if (figure.launch > 0) figure.draw(run, invocation);
+  if (invocation.has("as") && run.exitCode.value_or(0) != 0) return static_cast<ExitStatus>(*run.exitCode);
+  return run.passes() ? ExitStatus::clean : ExitStatus::fault;
+}
+
+ExitStatus runAsNvcc(Invocation& invocation) {
+  printErrors(standInForNvcc(invocation.passedOn, invocation.stop));
+  return ExitStatus::clean;
+}
+
+}  // namespace
+
+Command runCommand() {
+  return {"run",
+          "Run a CUDA program with no GPU, and check it: run FILE... [NVCC-FLAGS] [-- ARGUMENTS]",
+          false,
+          {{"json", "FILE", "Write the report there too"},
+           {"launch", "N", "The launch to draw, as the report numbers them"},
+           {"o,output", "FIGURE", "Where to draw it: .svg, .pdf or .png"},
+           {"view", "LIST", "The figure's panels, as for export"},
+           {"as", "NAME", "Give the program this name, and exit with its own status if that is not 0"}},
+          runWholeProgram,
+          {},
+          {"lang", "allow", "check", "time-limit", "arch"},
+          true};
+}
+
+Command nvccCommand() {
+  return {"nvcc", "Stand in for nvcc in a Makefile; what it builds runs with no GPU", false, {}, runAsNvcc, {}, {},
+          true};
+}
+
+}  // namespace gridlens

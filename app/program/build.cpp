@@ -1,0 +1,182 @@
+#include "app/program/build.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "app/base/files.h"
+#include "app/base/parallel.h"
+#include "app/base/text.h"
+#include "app/engine/kernel/nvcc.h"
+#include "app/program/cache.h"
+#include "app/program/posix.h"
+#include "app/program/toolchain.h"
+#include "runtime/protocol.h"
+
+namespace gridlens {
+namespace {
+
+using Words = Toolchain::Words;
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+void runAtOnce(const std::vector<std::function<void()>>& jobs) {
+  parallelFor(std::ssize(jobs), 1, [&](std::int64_t job, std::int64_t /*end*/) { jobs[job](); });
+}
+
+// nvcc reads only UTF-8 and hands paths to a shell in double quotes, so some files must be compiled as copies.
+Words wordsFor(const Toolchain& tools, const std::string& source, std::size_t number) {
+  const Path file = absolute(pathFromUtf8(source));
+  const std::string text = readTextFile(file);
+  if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
+  const bool isPlain = utf8(file).find_first_of("\"$`\\,\n") == std::string::npos;
+  if (isPlain && replaceAll(readBuiltFile(file), "\r\n", "\n") == text) return {source};
+  std::string name;
+  for (const unsigned char byte : utf8(file)) name += fmt::format("\\{:03o}", byte);
+  const std::string beside = tools.temporary(fmt::format("beside-{}", number));
+  const std::string copy = tools.temporary(fmt::format("source-{}{}", number, extensionOf(file)));
+  create_directory_symlink(file.parent_path(), beside);
+  writeFile(copy, fmt::format("#line 1 \"{}\"\n{}", name, text));
+  return {"-Xcompiler=-iquote," + beside, copy};
+}
+
+// Reads a rule for make.
+void addPrerequisites(const std::string& rule, std::set<Path>& files) {
+  const std::string text = replaceAll(replaceAll(replaceAll(rule, "\\\n", " "), "\\ ", "\1"), "\n", " ");
+  for (const std::string_view word : split(std::string_view(text).substr(text.find(':') + 1), ' ')) {
+    std::error_code error;
+    const Path file = canonical(pathFromUtf8(replaceAll(word, "\1", " ")), error);
+    if (!error && is_regular_file(file, error)) files.insert(file);
+  }
+}
+
+std::set<Path> namedInputs(const NvccArguments& arguments) {
+  std::set<Path> files;
+  const auto add = [&](const Path& file) {
+    if (std::error_code error; is_regular_file(file, error)) files.insert(canonical(file));
+  };
+  for (const std::string& word : arguments.sources + arguments.linked) {
+    add(pathFromUtf8(word));
+    const Path folder = pathFromUtf8(word.starts_with("-L") ? word.substr(2) : word);
+    for (const std::string& library : arguments.linked) {
+      add(folder / pathFromUtf8("lib" + (library.starts_with("-l") ? library.substr(2) : library) + ".a"));
+    }
+  }
+  return files;
+}
+
+// The cache has the list of a request's inputs, and a program for each state in which they have been.
+Path cachedProgram(std::string request, const std::vector<Path>& inputs) {
+  for (const Path& input : inputs) {
+    std::error_code error;
+    request += utf8(cachedFile(exists(input, error) ? readBuiltFile(input) : "").filename());
+  }
+  return cachedFile(request + "program");
+}
+
+// Leaves the program in the toolchain's folder.
+Executable compileAndLink(const Toolchain& tools) {
+  const NvccArguments& arguments = tools.arguments();
+  const std::size_t count = arguments.sources.size();
+  Words objects(count);
+  Words warnings(count);
+  Words notes(count);
+  std::vector<std::function<void()>> jobs;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Words source = wordsFor(tools, arguments.sources[i], i);
+    objects[i] = tools.temporary(fmt::format("object-{}.o", i));
+    jobs.emplace_back([&, source, i] {
+      warnings[i] = tools.run(source + Words{"-c", "-o", objects[i], "-MD", "-MF", objects[i] + ".d"});
+    });
+    if (arguments.isCuda(arguments.sources[i]))
+      jobs.emplace_back([&, source, i] { notes[i] = tools.notesOn(source, i); });
+  }
+  jobs.emplace_back([&] { tools.runtime(); });
+  runAtOnce(jobs);
+  const std::string program = tools.temporary("program");
+  warnings.push_back(tools.run(objects + arguments.linked + tools.runtime() +
+                               Words{"-Xcompiler=" + tools.notesFile(notes), "-o", program}));
+  std::set<Path> inputs = namedInputs(arguments);
+  for (const std::string& object : objects) addPrerequisites(readBuiltFile(object + ".d"), inputs);
+  std::erase_if(inputs, [&](const Path& input) { return input.parent_path() == tools.folder(); });
+  return {program, {}, {inputs.begin(), inputs.end()}, join(warnings, "")};
+}
+
+Executable builtBefore(const std::string& word) {
+  const Path file = absolute(pathFromUtf8(word));
+  if (readBuiltFile(file).find(runtime::kProtocol) == std::string::npos) {
+    throw fileError(word, "this is neither a source file nor a program that this version of gridlens nvcc has built"_t);
+  }
+  return {file, word, {file}};
+}
+
+}  // namespace
+
+Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& stop) {
+  NvccArguments arguments(words);
+  if (arguments.sources.empty() && words.size() == 1 && !words[0].starts_with('-')) return builtBefore(words[0]);
+  if (arguments.sources.empty()) throw BadInput("Name the program's files, as in: gridlens run main.cu"_t);
+  if (arguments.goal != NvccArguments::Goal::program || !arguments.outputs.empty()) {
+    throw BadInput("run builds and runs a whole program. For nvcc's other work, use gridlens nvcc."_t);
+  }
+  if (!arch.empty()) arguments.arch = arch;
+  const Toolchain tools(arguments, stop);
+  const std::string request = join(Words{tools.identity(), arch, utf8(std::filesystem::current_path())} + words, "\n");
+  const Path list = cachedFile(request);
+  Executable built;
+  if (isCached(list)) {
+    const std::string names = readBuiltFile(list);
+    for (const std::string_view name : split(names, '\0')) built.inputs.push_back(pathFromUtf8(name));
+    built.file = cachedProgram(request, built.inputs);
+  }
+  if (built.file.empty() || !isCached(built.file)) {
+    const auto started = last_write_time(tools.folder());
+    built = compileAndLink(tools);
+    Words names;
+    for (const Path& input : built.inputs) names.push_back(utf8(input));
+    keepInCache(list, join(names, std::string(1, '\0')));
+    // A file that was saved meanwhile may not be the one that was compiled.
+    const auto isNewer = [&](const Path& input) { return last_write_time(input) > started; };
+    const Path kept =
+        cachedProgram(std::ranges::any_of(built.inputs, isNewer) ? utf8(tools.folder()) : request, built.inputs);
+    keepInCache(kept, readBuiltFile(built.file));
+    built.file = kept;
+  }
+  permissions(built.file, std::filesystem::perms::owner_all);
+  built.name = utf8(pathFromUtf8(arguments.sources.front()).replace_extension());
+  return built;
+}
+
+std::string standInForNvcc(const Words& words, const std::stop_token& stop) {
+  using Goal = NvccArguments::Goal;
+  const NvccArguments arguments(words);
+  if (arguments.goal == Goal::other) {
+    const Path nvcc = requireNvcc();
+    const Words host = arguments.namesHostCompiler ? Words() : hostCompilerFlags(nvcc);
+    if (ChildProcess(nvcc, Words{utf8(nvcc)} + host + words).wait() != 0) throw BadInput("nvcc failed."_t);
+    return {};
+  }
+  const Toolchain tools(arguments, stop);
+  if (arguments.goal == Goal::deviceLink) {
+    // Each file's device code stays apart, so there is nothing to link.
+    writeFile(tools.temporary("empty.cpp"), "");
+    return tools.run(Words{"-c", tools.temporary("empty.cpp")} + arguments.outputs);
+  }
+  Words notes(arguments.sources.size());
+  Words more = arguments.outputs + arguments.sources + arguments.linked;
+  std::vector<std::function<void()>> jobs;
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    if (arguments.isCuda(arguments.sources[i])) {
+      jobs.emplace_back([&, i] { notes[i] = tools.notesOn({arguments.sources[i]}, i); });
+    }
+  }
+  if (arguments.goal == Goal::program) jobs.emplace_back([&] { more = more + tools.runtime(); });
+  runAtOnce(jobs);
+  return tools.run(more + Words{"-Xcompiler=-Xassembler," + tools.notesFile(notes)});
+}
+
+}  // namespace gridlens

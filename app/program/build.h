@@ -1,0 +1,27 @@
+#pragma once
+
+// Compiles programs against the runtime in runtime/. Nothing here runs them.
+
+#include <stop_token>
+
+#include "app/base/error.h"
+#include "app/base/system.h"
+
+namespace gridlens {
+
+struct Executable {
+  Path file;
+  std::string name;          // its argv[0]
+  std::vector<Path> inputs;  // the sources and every header: a change to one calls for another build
+  std::string warnings;      // the compiler's, if it had to run
+};
+
+// `words` are files and flags, as nvcc takes them in the current folder; `arch` may be empty. The result is kept on
+// disk for as long as its inputs stay the same. A program that `gridlens nvcc` has built is taken as it is. Throws
+// BadInput with the compiler's errors, Error if nvcc is missing or broken, or Cancelled.
+Executable buildProgram(const std::vector<std::string>& words, const std::string& arch, const std::stop_token& stop);
+
+// Does what nvcc would do with these words, but for gridlens, and returns its warnings. Throws as buildProgram does.
+std::string standInForNvcc(const std::vector<std::string>& words, const std::stop_token& stop);
+
+}  // namespace gridlens

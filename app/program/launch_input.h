@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/model/kernel/launch.h"
+#include "app/program/heap.h"
+#include "app/ptx/events.h"
+
+namespace gridlens {
+
+struct LaunchInput {
+  KernelLaunch kernel;  // its program, signature and SM
+  ptx::Launch launch;
+  std::vector<std::shared_ptr<const Region>> regions;  // in order of address, and at least one
+  Word output = 0;                                     // the address of the one whose writes are judged
+
+  // Into which the parameter points, if it is a pointer.
+  int regionOf(const Parameter& parameter) const;
+  const std::uint8_t* bytesOf(const Parameter& parameter) const;
+  // With a buffer for each region, in one row unless it is pitched, and nothing shown.
+  Binding bind(Dim3 grid, Dim3 block, Count sharedBytes) const;
+  ptx::Device device() const;
+};
+
+// Runs the launch that `kernel` is bound to, in place, and fills in what it did. `first` makes one more observer, which
+// comes before the others.
+Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device device, Scene scene,
+                           std::vector<Projection> followed, std::function<std::unique_ptr<ptx::Observer>()> first,
+                           std::stop_token stop);
+
+Provenance programProvenance();
+
+// How to draw a buffer that is not pitched: by the sizes among the arguments, or by how far apart threads access it.
+BufferShape shapeByArguments(const LaunchInput& input, const Buffer& buffer, int number);
+std::optional<BufferShape> shapeByAccesses(const Trace& trace, int number);
+BufferShape shapeOfRows(Count elements, Count rowLength, Count channels = 1);
+
+}  // namespace gridlens

@@ -1,0 +1,158 @@
+#include "app/program/toolchain.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/base/assets.h"
+#include "app/base/encoding.h"
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/engine/kernel/nvcc.h"
+#include "app/engine/kernel/toolkit.h"
+#include "app/program/cache.h"
+#include "app/program/posix.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::chrono::minutes kLongestCompile{20};
+constexpr std::size_t kMostErrorLines = 60;
+
+// One file that includes all of the runtime, and knows where this program is.
+std::string runtimeSource() {
+  std::string text = "#define GRIDLENS_PROGRAM \"";
+  for (const unsigned char byte : utf8(ownExecutable())) text += fmt::format("\\{:03o}", byte);
+  text += "\"\n";
+  for (const Asset& file : assetsIn("runtime/")) {
+    if (file.name.ends_with(".cpp")) text += fmt::format("#include \"{}\"\n", file.name);
+  }
+  return text;
+}
+
+// Reads the linker's "a.cu:12: undefined reference to `cublasCreate'" and "a.cu:3:10: fatal error: cublas.h: No such".
+Phrase refusalsIn(std::string_view output) {
+  Phrase refusals;
+  std::set<std::string_view> named;
+  for (const std::string_view line : split(output, '\n')) {
+    for (const std::string_view sign : {": undefined reference to `", ": fatal error: "}) {
+      const std::size_t at = line.find(sign);
+      if (at == std::string_view::npos) continue;
+      std::string_view name = line.substr(at + sign.size());
+      name = name.substr(0, name.find_first_of("':"));
+      if (name.ends_with("_v2")) name.remove_suffix(3);
+      const bool isToolkitHeader = name.starts_with("cuda") && name.ends_with(".h");
+      if (!belongsToNvidia(name) || isToolkitHeader || !named.insert(name).second) continue;
+      const std::vector<std::string_view> place = split(line.substr(line.rfind('/', at) + 1), ':');
+      const std::string where = excerpt(place[0]) + (parseInteger(place[1]) ? ":" + std::string(place[1]) : "");
+      refusals = refusals.then("{0}: gridlens cannot run {1}."_t(where, excerpt(name)));
+    }
+  }
+  return refusals;
+}
+
+BadInput compilerFailure(const std::string& output) {
+  if (const Phrase refusals = refusalsIn(output); !refusals.empty()) {
+    return BadInput(
+        refusals.then("It has the everyday calls of the CUDA runtime, and no other library of NVIDIA's."_t));
+  }
+  std::vector<std::string> lines;
+  const std::string text = decodeText(output);
+  for (const std::string_view line : split(trim(text), '\n')) {
+    if (lines.size() < kMostErrorLines) lines.push_back(excerpt(replaceAll(line, "\t", " "), 400));
+  }
+  return BadInput("{0} does not compile.{1}"_t("The program"_t, "\n" + join(lines, "\n")));
+}
+
+}  // namespace
+
+Toolchain::Toolchain(NvccArguments arguments, std::stop_token stop)
+    : arguments_(std::move(arguments)), stop_(std::move(stop)), nvcc_(requireNvcc()) {
+  std::error_code error;
+  identity_ = fmt::format("{}\n{}\n{}\n{}\n", utf8(nvcc_), last_write_time(nvcc_, error).time_since_epoch().count(),
+                          file_size(nvcc_, error), runtimeSource());
+  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"}) {
+    identity_ += environmentVariable(name) + "\n";
+  }
+  for (const Asset& file : assetsIn("runtime/")) identity_ += file.bytes;
+  arguments_.namesHostCompiler |= environmentVariable("NVCC_PREPEND_FLAGS").find("-ccbin") != std::string::npos;
+}
+
+ProcessResult Toolchain::nvcc(std::initializer_list<Words> parts) const {
+  Words words = arguments_.namesHostCompiler ? Words() : hostCompilerFlags(nvcc_);
+  for (const Words& part : parts) words.insert(words.end(), part.begin(), part.end());
+  ProcessResult result = runProcess(nvcc_, words, work_, kLongestCompile, stop_, {}, std::filesystem::current_path());
+  if (result.timedOut) throw Error("nvcc did not finish in {0} minutes."_t(kLongestCompile.count()));
+  return result;
+}
+
+// As with nvcc itself, code for no GPU in particular is for an old one.
+Toolchain::Words Toolchain::target() const {
+  const int number = arguments_.arch.empty() ? 75 : targetFor(nvcc_, realArchitecture(arguments_.arch).number()).number;
+  return {fmt::format("-gencode=arch=compute_{0},code=compute_{0}", number), "-Wno-deprecated-gpu-targets"};
+}
+
+std::string Toolchain::run(const Words& more) const {
+  // The host's lines come from its stack. 20044 is an extern __device__ variable, which would silently be a second one.
+  const Words ours{"-cudart=none",
+                   "-cudadevrt=none",
+                   "-nodlink",
+                   "-no-compress",
+                   "-lineinfo",
+                   "-diag-error=20044",
+                   "-Xcompiler=-g1,-fno-optimize-sibling-calls"};
+  const ProcessResult result = nvcc({target(), ours, arguments_.flags, more});
+  if (result.succeeded) return result.output;
+  runtime();  // if that fails too, the user is not to blame
+  throw compilerFailure(result.output);
+}
+
+Toolchain::Words Toolchain::runtime() const {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const Path cached = cachedFile(identity_);
+  const std::string object = temporary("runtime.o");
+  if (!isCached(cached)) {
+    create_directory(folder() / "runtime");
+    for (const Asset& file : assetsIn("runtime/")) writeFile(folder() / file.name, file.bytes);
+    writeFile(temporary("runtime.cpp"), runtimeSource());
+    Words words = hostCompilerFlags(nvcc_);
+    words.insert(words.end(), {"-c", "-w", "-std=c++17", "-Xcompiler=-fPIC", "runtime.cpp", "-o", object});
+    const ProcessResult result = runProcess(nvcc_, words, work_, kLongestCompile, stop_);
+    if (!result.succeeded) {
+      throw Error("{0} cannot compile the runtime of gridlens, which needs CUDA 12 or 13 and g++. It says: {1}"_t(
+          excerpt(utf8(nvcc_), 300), excerpt(replaceAll(trim(result.output), "\n", " "), 400)));
+    }
+    keepInCache(cached, readBuiltFile(object));
+  } else if (!exists(Path(object))) {
+    copy_file(cached, object);  // to a path that is safe in nvcc's shell
+  }
+  return {object, "-lpthread"};
+}
+
+std::string Toolchain::notesOn(const Words& source, std::size_t number) const {
+  const std::string file = temporary(fmt::format("debug-{}.ptx", number));
+  if (!nvcc({target(), arguments_.flags, source, {"-G", "-ptx", "-w", "-o", file}}).succeeded) return {};
+  const std::string ptx = readBuiltFile(file);
+  std::string notes;
+  bool isWanted = false;
+  for (const std::string_view line : split(ptx, '\n')) {
+    const auto holds = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
+    if (holds(".section")) isWanted = holds(".debug_info") || holds(".debug_abbrev");
+    if (isWanted || holds(".entry ") || holds(".file")) notes.append(line).push_back('\n');
+  }
+  return notes;
+}
+
+// Each note is a C string, whose first line is the architecture that was asked for.
+std::string Toolchain::notesFile(const std::vector<std::string>& notes) const {
+  std::string bytes;
+  for (const std::string& note : notes) bytes.append(arguments_.arch + "\n" + note).push_back('\0');
+  writeFile(temporary("notes"), bytes);
+  writeFile(temporary("notes.s"), fmt::format(".pushsection gridlens_notes,\"a\"\n.incbin \"{}\"\n.popsection\n"
+                                              ".pushsection .note.GNU-stack,\"\",%progbits\n.popsection\n",
+                                              temporary("notes")));
+  return temporary("notes.s");
+}
+
+}  // namespace gridlens

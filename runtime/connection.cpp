@@ -1,0 +1,166 @@
+// All of the program's side that is particular to Linux.
+
+#include "connection.h"
+
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <vector>
+
+// The linker makes these for the section in which each object file has its notes.
+extern "C" __attribute__((weak)) const char __start_gridlens_notes[], __stop_gridlens_notes[];
+
+namespace gridlens::runtime {
+namespace {
+
+constexpr int kMachineFailed = 3;
+
+std::mutex socketMutex;
+thread_local bool isCalling = false;
+pid_t connectedProcess = 0;
+char* staging = nullptr;
+Word loadedAt = 0;
+Word loadedEnd = 0;
+
+bool carryOut(const Order& order) {
+  auto* const address = reinterpret_cast<char*>(order.address);  // NOLINT(performance-no-int-to-ptr)
+  switch (order.kind) {
+    case Order::read:
+    case Order::write:
+      for (Word row = 0; row < order.rows; ++row) {
+        char* const ours = address + row * order.pitch;
+        char* const staged = staging + row * order.bytes;
+        order.kind == Order::read ? std::memcpy(staged, ours, order.bytes) : std::memcpy(ours, staged, order.bytes);
+      }
+      return true;
+    case Order::readText: return std::snprintf(staging, kStagingBytes, "%s", address) >= 0;
+    case Order::print:
+    case Order::printError:
+      return std::fwrite(staging, 1, order.bytes, order.kind == Order::print ? stdout : stderr) == order.bytes;
+    case Order::map:
+      return mmap(address, order.bytes, PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor,
+                  static_cast<off_t>(order.pitch)) == address;
+    case Order::forbid: return mprotect(address, order.bytes, PROT_NONE) == 0;
+    case Order::allow: return mprotect(address, order.bytes, PROT_READ | PROT_WRITE) == 0;
+    default: return munmap(address, order.bytes) == 0;
+  }
+}
+
+// A program cannot go on without its device.
+template <class Transfer>
+void insist(Transfer transfer) {
+  while (true) {
+    errno = 0;
+    if (transfer() > 0) return;
+    if (errno != EINTR) _exit(kMachineFailed);
+  }
+}
+
+cudaError_t exchange(const Call& call) {
+  if (getpid() != connectedProcess) return cudaErrorInitializationError;  // as after any fork
+  const std::lock_guard<std::mutex> lock(socketMutex);
+  const int programsErrno = errno;
+  isCalling = true;
+  insist([&] { return ::send(kSocketDescriptor, &call, sizeof call, MSG_NOSIGNAL); });
+  Order order{};
+  while (insist([&] { return recv(kSocketDescriptor, &order, sizeof order, 0); }), order.kind != Order::done) {
+    const bool succeeded = carryOut(order);
+    insist([&] { return ::send(kSocketDescriptor, &succeeded, 1, MSG_NOSIGNAL); });
+  }
+  isCalling = false;
+  errno = programsErrno;
+  return static_cast<cudaError_t>(order.address);
+}
+
+Stack stackOf(void* const* frames, int count) {
+  Stack stack{};
+  for (int i = 0, kept = 0; i < count; ++i) {
+    if (const Word frame = wordOf(frames[i]); frame >= loadedAt && frame < loadedEnd) {
+      stack.frames[kept++] = frame - loadedAt;
+    }
+  }
+  return stack;
+}
+
+// Device memory is never mapped here, and memory that the device may still be writing is protected.
+void onBadAccess(int signal, siginfo_t* info, void* /*context*/) {
+  constexpr int kOwnFrames = 2;  // this handler and the system's way back from it
+  void* frames[kMostFrames] = {};
+  const int count = backtrace(frames, kMostFrames) - kOwnFrames;
+  frames[kOwnFrames] = static_cast<char*>(frames[kOwnFrames]) + 1;  // like a return address, it is to follow its line
+  const Call call{Request::crash, {}, {wordOf(info->si_addr)}, stackOf(frames + kOwnFrames, count)};
+  if (!isCalling && info->si_code > 0 && exchange(call) == cudaSuccess) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+int noteProgramFile(dl_phdr_info* file, std::size_t /*size*/, void* /*data*/) {
+  loadedAt = file->dlpi_addr;
+  for (int i = 0; i < file->dlpi_phnum; ++i) {
+    const auto& segment = file->dlpi_phdr[i];
+    if (segment.p_type == PT_LOAD) loadedEnd = loadedAt + segment.p_vaddr + segment.p_memsz;
+  }
+  return 1;  // the program comes first
+}
+
+// A program that was started by hand becomes gridlens, which starts it again.
+[[noreturn]] void startDevice(int argc, char** argv) {
+  std::vector<const char*> words{"gridlens", "run", realpath("/proc/self/exe", nullptr), "--as", argv[0], "--"};
+  words.insert(words.end(), argv + 1, argv + argc + 1);
+  execv(GRIDLENS_PROGRAM, const_cast<char**>(words.data()));
+  execvp(words.front(), const_cast<char**>(words.data()));
+  std::fprintf(stderr, "%s: this program needs gridlens, which is neither %s nor on PATH.\n", argv[0],
+               GRIDLENS_PROGRAM);
+  _exit(kMachineFailed);
+}
+
+// Before the constructors that register the program's kernels.
+__attribute__((constructor(101))) void connect(int argc, char** argv) {
+  const char* const wish = std::getenv(kDeviceVariable);
+  if (!wish) startDevice(argc, argv);
+  if (std::strcmp(wish, "lines") == 0) std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  unsetenv(kDeviceVariable);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (const int descriptor : {kSocketDescriptor, kMemoryDescriptor}) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  staging = static_cast<char*>(mmap(nullptr, kStagingBytes, PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor, 0));
+  if (staging == MAP_FAILED) _exit(kMachineFailed);
+  connectedProcess = getpid();
+  dl_iterate_phdr(noteProgramFile, nullptr);
+  struct sigaction action = {};
+  action.sa_sigaction = onBadAccess;
+  action.sa_flags = SA_SIGINFO;
+  sigaction(SIGSEGV, &action, nullptr);
+  ask(kProtocol, Request::hello, CUDART_VERSION, __start_gridlens_notes, __stop_gridlens_notes);
+}
+
+}  // namespace
+
+Stack currentStack() {
+  void* frames[kMostFrames];
+  return stackOf(frames, backtrace(frames, kMostFrames));
+}
+
+cudaError_t send(const char* function, Call call) {
+  std::snprintf(call.function, sizeof call.function, "%s", function);
+  const cudaError_t error = exchange(call);
+  if (error != cudaSuccess) lastError() = error;
+  return error;
+}
+
+cudaError_t& lastError() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+}  // namespace gridlens::runtime

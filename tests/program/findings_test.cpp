@@ -1,0 +1,100 @@
+#include "tests/program/support.h"
+
+namespace gridlens::test {
+namespace {
+
+class ProgramCase : public Programs, public testing::WithParamInterface<const char*> {};
+
+TEST_P(ProgramCase, TheMistakeIsFoundAndTheMendedProgramIsClean) {
+  const Path place = file("cases") / GetParam();
+  const auto expected = nlohmann::json::parse(readTextFile(place / "case.json"));
+  const Ran bug = run(place / "bug.cu");
+  bool isFound = false;
+  for (const char* list : {"findings", "hints"}) {
+    for (const auto& finding : bug.json.at(list)) {
+      isFound |=
+          finding["code"] == expected["code"] && std::ranges::count(expected["lines"], finding["lines"].at(0)) > 0;
+    }
+  }
+  EXPECT_TRUE(isFound) << bug.err;
+  EXPECT_EQ(bug.status, expected["code"] == "bank_conflict" ? 0 : 1);
+
+  const Ran fixed = run(place / "fixed.cu");
+  EXPECT_EQ(fixed.status, 0) << fixed.err;
+  EXPECT_EQ(fixed.out, expected["fixed_prints"].get<std::string>());
+  EXPECT_EQ(fixed.codes(), "") << fixed.err;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, ProgramCase,
+                         testing::Values("accumulator-not-zeroed", "copy-arguments-swapped", "malloc-without-sizeof",
+                                         "pitch-ignored", "read-before-sync", "reduction-no-barrier",
+                                         "return-before-barrier", "stencil-in-place", "transpose-bank-conflict"));
+
+TEST_F(Programs, TheJsonHasTheFiguresOfEachLaunch) {
+  const auto launches = run(file("cases/transpose-bank-conflict/bug.cu")).json["launches"];
+  ASSERT_EQ(launches.size(), 1U);
+  EXPECT_EQ(launches[0]["line"], 35);
+  EXPECT_EQ(launches[0]["grid"], nlohmann::json({5, 4, 1}));
+  EXPECT_EQ(launches[0]["loads"]["requests"], 500);
+  EXPECT_EQ(launches[0]["banks"],
+            nlohmann::json::parse(
+                R"({"load_requests": 560, "load_passes": 14000, "store_requests": 500, "store_passes": 500})"));
+}
+
+TEST_F(Programs, AMissingSizeofIsExplainedWithTheProgramsNames) {
+  EXPECT_HOLDS(
+      run(file("cases/malloc-without-sizeof/bug.cu")).err,
+      "d_kelvin has 3000 bytes, but the kernel uses 3000 elements of double. Multiply by sizeof(double) at bug.cu:26.");
+}
+
+TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
+  const std::string source = readTextFile(file("scenarios.cu"));
+  const std::array<std::array<std::string, 4>, 13> mistakes{{
+      {"short-grid", "warning missed", "fetch", "Along x, 2 blocks of 4 reach 8 of 9. Round the grid up."},
+      {"short-copy", "warning short_copy", "fetch", "Only a part of d_out is copied back"},
+      {"host-pointer", "fault invalid_pointer", "store", "out points to no allocation"},
+      {"freed-pointer", "fault invalid_pointer", "store", "d_out was freed at"},
+      {"device-pointer", "fault invalid_pointer", "device-pointer", "it uses d_out, which is in device memory"},
+      {"big-block", "fault launch_refused", "big-block", "no thread of count runs"},
+      {"double-free", "warning api_error", "double-free", "cudaFree fails"},
+      {"long-fill", "fault invalid_copy", "long-fill", "It needs 184 bytes, but d_in has 180."},
+      {"swapped-pinned", "fault invalid_copy", "swapped-pinned", "The destination comes first."},
+      {"constant", "warning unfilled_constant", "weigh", "weights was never filled"},
+      {"lost-print", "warning missing_sync", "lost-print", "What a kernel prints is lost"},
+      {"early-pinned", "fault missing_sync", "early-pinned", "The host uses pinned too early"},
+      {"wrong-stream", "fault missing_sync", "wrong-stream", "count from scenarios.cu:"},
+  }};
+  for (const auto& [name, codes, mark, words] : mistakes) {
+    SCOPED_TRACE(name);
+    const Ran ran = run(file("scenarios.cu"), {"--", name});
+    EXPECT_EQ(ran.codes(), codes) << ran.err;
+    if (ran.codes() != codes) continue;
+    EXPECT_EQ(ran.status, codes.starts_with("fault") ? 1 : 0);
+    EXPECT_EQ(ran.json["findings"][0]["lines"][0],
+              std::ranges::count(source.substr(0, source.find("// " + mark)), '\n') + 1);
+    EXPECT_EQ(ran.json["exit_code"].is_null(), name == "device-pointer");
+    EXPECT_HOLDS(ran.err, words);
+  }
+}
+
+TEST_F(Programs, WhatOnlyLooksLikeAMistakeIsClean) {
+  const std::map<std::string, std::string> outputs{
+      {"halves", "99\n3995\n"}, {"pieces", ""},      {"flag", ""},
+      {"padding", ""},          {"threads", "31\n"}, {"cooperative", "120 119\n"}};
+  for (const auto& [name, output] : outputs) {
+    const Ran ran = run(file("scenarios.cu"), {"--", name});
+    EXPECT_EQ(ran.status, 0) << name << ran.err;
+    EXPECT_EQ(ran.codes(), "") << name << ran.err;
+    EXPECT_EQ(ran.out, output) << name;
+  }
+}
+
+TEST_F(Programs, FindingsCanBeAllowedOrLeftUnchecked) {
+  EXPECT_EQ(run(file("scenarios.cu"), {"--allow", "missing_sync", "--", "wrong-stream"}).status, 0);
+  EXPECT_EQ(run(file("scenarios.cu"), {"--check=none", "--", "wrong-stream"}).status, 0);
+  EXPECT_EQ(run(file("scenarios.cu"), {"--check=none", "--", "long-fill"}).status, 1);
+  EXPECT_HOLDS(run(file("scenarios.cu"), {"--lang", "zh", "--", "long-fill"}).err, "184 字节");
+}
+
+}  // namespace
+}  // namespace gridlens::test
