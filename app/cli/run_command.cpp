@@ -8,7 +8,10 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/figure/figure.h"
+#include "app/io/kernel/options.h"
+#include "app/program/nvcc_arguments.h"
 #include "app/program/run.h"
+#include "app/ui/open_window.h"
 
 namespace gridlens {
 namespace {
@@ -95,10 +98,29 @@ struct FigureRequest {
   FigureOptions options;
 };
 
+ExitStatus runInWindow(const Invocation& invocation, Scene scene, ProgramRequest program) {
+  for (const char* flag : {"json", "launch", "output", "view", "as"}) {
+    if (invocation.has(flag)) throw BadInput("--window cannot be combined with --{0}."_t(flag));
+  }
+  const NvccArguments arguments(program.words);
+  const std::vector<std::string>& files = arguments.sources.empty() ? program.words : arguments.sources;
+  if (files.empty()) throw BadInput("Name the program's files, as in: gridlens run main.cu"_t);
+  program.file = pathFromUtf8(files.front());
+  // What the window shows once the program is closed.
+  if (isKernelFile(program.file)) {
+    chooseKernel(scene, files.front());
+    scene.kernel.blockIsOpen = true;
+  }
+  openWindow({scene, scene.language, {}, program});
+  return ExitStatus::clean;
+}
+
 ExitStatus runWholeProgram(Invocation& invocation) {
   const std::vector<std::string>& words = invocation.passedOn;
   const auto dashes = std::ranges::find(words, "--");
   const Scene scene = applyOptions({}, invocation.sceneOptions);
+  const std::vector<std::string> arguments(dashes == words.end() ? dashes : dashes + 1, words.end());
+  if (invocation.has("window")) return runInWindow(invocation, scene, {{}, {words.begin(), dashes}, arguments});
   const FigureRequest figure(invocation);
   const Path json = pathFromUtf8(invocation.value("json"));
   if (extensionOf(json) == ".cu" || extensionOf(json) == ".cpp") {
@@ -111,8 +133,7 @@ ExitStatus runWholeProgram(Invocation& invocation) {
   printErrors(executable.warnings);
   if (invocation.has("as")) executable.name = invocation.value("as");
 
-  const RunOptions options{
-      {dashes == words.end() ? dashes : dashes + 1, words.end()}, scene, false, false, figure.launch};
+  const RunOptions options{arguments, scene, false, false, figure.launch};
   const ProgramRun run = runProgram(executable, options, invocation.stop).finish();
   if (invocation.stop.stop_requested()) throw Cancelled();
   printErrors(programText(run, invocation));
@@ -134,6 +155,7 @@ Command runCommand() {
           "Run a CUDA program with no GPU, and check it: run FILE... [NVCC-FLAGS] [-- ARGUMENTS]",
           false,
           {{"json", "FILE", "Write the report there too"},
+           {"window", "", "Show the run in the window, and run again when a file is saved"},
            {"launch", "N", "The launch to draw, as the report numbers them"},
            {"o,output", "FIGURE", "Where to draw it: .svg, .pdf or .png"},
            {"view", "LIST", "The figure's panels, as for export"},

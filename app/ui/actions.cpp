@@ -8,6 +8,7 @@
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/program/program_ui.h"
 
 namespace gridlens {
 namespace {
@@ -31,6 +32,7 @@ void openImage(Workspace& work, const Path& path) {
 
 void openPath(Workspace& work, const Path& path) {
   work.attempt([&] {
+    closeProgram(work);
     if (openIfLesson(work, path)) return;
     if (isKernelFile(path)) return openKernel(work, path);
     if (extensionOf(path) != ".toml") return openImage(work, path);

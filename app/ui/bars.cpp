@@ -84,7 +84,7 @@ void drawEngine(Ui& ui, Rect area) {
                  ran.onGpu ? ui.palette.good : ui.palette.muted, ui.em);
   label(ui, inside, name, style);
 
-  if (state.pressed) ImGui::OpenPopup("engine");
+  if (state.pressed && !ui.work.program) ImGui::OpenPopup("engine");
   ImGui::SetNextWindowPos(native(Vec2{pill.right(), pill.bottom() + ui.em * 0.3}), ImGuiCond_Always, {1, 0});
   if (!ImGui::BeginPopup("engine")) return;
   const std::array<Phrase, 3> names{"The GPU if there is one"_t, "CUDA only"_t, "CPU only"_t};

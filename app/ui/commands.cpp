@@ -9,6 +9,7 @@
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/lenses/lenses.h"
 #include "app/ui/panels/panels.h"
+#include "app/ui/program/program_ui.h"
 
 namespace gridlens {
 namespace {
@@ -18,6 +19,14 @@ constexpr ImGuiKeyChord kCtrl = ImGuiMod_Ctrl;
 constexpr ImGuiKeyChord kShift = ImGuiMod_Shift;
 
 bool hasResult(Work work) { return work.result() != nullptr; }
+
+// The data of a program's launch is in no scene.
+bool sceneSaysAll(Work work) { return !work.program; }
+
+void stopLaunchAndProgram(Work work) {
+  work.launches.cancel();
+  if (work.program) stopProgram(work);
+}
 
 WindowCommand repeating(WindowCommand entry) {
   entry.repeats = true;
@@ -48,7 +57,7 @@ std::vector<WindowCommand> fileCommands() {
        "Example kernels…"_t,
        {kCtrl | ImGuiKey_K},
        [](Work work) { work.open(examplesDialog()); }},
-      {"save", Menu::file, "Save scene…"_t, {kCtrl | ImGuiKey_S}, chooseWhereToSaveScene},
+      {"save", Menu::file, "Save scene…"_t, {kCtrl | ImGuiKey_S}, chooseWhereToSaveScene, sceneSaysAll},
       {"new", Menu::file, "New scene"_t, {kCtrl | ImGuiKey_N}, [](Work work) { work.edit({}); }},
       newGroup({"export",
                 Menu::file,
@@ -56,7 +65,7 @@ std::vector<WindowCommand> fileCommands() {
                 {kCtrl | ImGuiKey_E},
                 [](Work work) { work.open(exportDialog(work)); },
                 hasResult}),
-      {"copy", Menu::file, "Copy as command line"_t, {kCtrl | ImGuiKey_C}, copy},
+      {"copy", Menu::file, "Copy as command line"_t, {kCtrl | ImGuiKey_C}, copy, sceneSaysAll},
       {"screenshot", Menu::file, "Save a screenshot"_t, {ImGuiKey_F12}, [](Work work) { work.wantsScreenshot = true; }},
       newGroup({"quit", Menu::file, "Quit"_t, {kCtrl | ImGuiKey_Q}, [](Work work) { work.wantsToQuit = true; }}),
   };
@@ -88,7 +97,7 @@ std::vector<WindowCommand> editCommands() {
        "Type pixels…"_t,
        {ImGuiKey_F2},
        [](Work work) { work.open(pixelsDialog(work)); },
-       [](Work work) { return work.showsControl("input"); }},
+       [](Work work) { return work.showsControl("input") && sceneSaysAll(work); }},
       {"compare",
        Menu::edit,
        "Pin this scene and compare"_t,
@@ -106,8 +115,8 @@ std::vector<WindowCommand> editCommands() {
        Menu::edit,
        "Stop the launch"_t,
        {kCtrl | ImGuiKey_Period},
-       [](Work work) { work.launches.cancel(); },
-       [](Work work) { return !work.launches.upToDate(); }},
+       stopLaunchAndProgram,
+       [](Work work) { return !work.launches.upToDate() || programIsRunning(work); }},
       {"relaunch", Menu::edit, "Launch again"_t, {kCtrl | ImGuiKey_R}, [](Work work) { work.relaunch(); }},
   };
 }
@@ -234,7 +243,7 @@ std::vector<WindowCommand> selectCommands() {
        "All findings…"_t,
        {ImGuiKey_D},
        [](Work work) { work.open(findingsDialog()); },
-       [](Work work) { return work.result() && !work.concealed; }},
+       [](Work work) { return (work.result() || work.program) && !work.concealed; }},
       {"next-thread",
        Menu::select,
        "Next thread or write here"_t,

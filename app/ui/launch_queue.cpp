@@ -6,8 +6,8 @@ namespace {
 // An overtaken launch may finish within this time, or a slider that never rests would show nothing.
 constexpr double kGraceSeconds = 0.3;
 
-Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Engines* engines, Scene scene, std::stop_token stop) {
-  Trace trace = co_await engines->start(scene, stop, Follow::everyBuffer);
+Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Task<Trace> launching, std::stop_token stop) {
+  Trace trace = co_await launching;
   co_yield TaskProgress{"Drawing the maps…"_t};
   co_return std::make_shared<const LaunchResult>(std::move(trace), stop);
 }
@@ -30,6 +30,19 @@ void LaunchQueue::cancel() {
   fix.reset();
 }
 
+void LaunchQueue::clear() {
+  cancel();
+  result.reset();
+  fix.reset();
+  failure = {};
+  error = nullptr;
+}
+
+Launcher LaunchQueue::launcher(const std::stop_token& stop) const {
+  if (!replay) return engines_.launcher(stop);
+  return [launch = replay, stop](const Scene& scene) { return launch(scene, stop); };
+}
+
 void LaunchQueue::collectLaunch() {
   try {
     const auto launched = launch_.poll();
@@ -45,7 +58,8 @@ void LaunchQueue::collectLaunch() {
   upToDate_ = !waiting_;
   if (error || waiting_ || result->analysis.findings.empty()) return;
   fixSearch_.start(scheduler_, [&](const std::stop_token& stop) {
-    return findFix(launched_, result->analysis, engines_.launcher(stop), stop);
+    // Only the trace of a replay knows the size of its output.
+    return findFix(replay ? result->scene() : launched_, result->analysis, launcher(stop), stop);
   });
 }
 
@@ -66,7 +80,10 @@ void LaunchQueue::poll(double now) {
   launched_ = std::move(*waiting_);
   waiting_.reset();
   launchedAt_ = now;
-  launch_.start(scheduler_, [&](const std::stop_token& stop) { return launchAndAnalyse(&engines_, launched_, stop); });
+  launch_.start(scheduler_, [&](const std::stop_token& stop) {
+    return launchAndAnalyse(replay ? replay(launched_, stop) : engines_.start(launched_, stop, Follow::everyBuffer),
+                            stop);
+  });
 }
 
 }  // namespace gridlens

@@ -14,6 +14,10 @@ class LaunchQueue {
 
   void submit(const Scene& scene);
   void cancel();
+  // Cancels, and forgets the result too.
+  void clear();
+  // For trying other scenes in the way that the queue would launch them.
+  Launcher launcher(const std::stop_token& stop = {}) const;
   // Takes in what has ended and starts what waits. `now` is in seconds.
   void poll(double now);
 
@@ -21,6 +25,9 @@ class LaunchQueue {
   bool upToDate() const { return upToDate_; }
   bool searchingFix() const { return fixSearch_.running(); }
   TaskProgress progress() const { return launch_.progress(); }
+
+  // In place of the engines, while the scene is that of a launch that a program has made.
+  std::function<Task<Trace>(const Scene&, const std::stop_token&)> replay;
 
   std::shared_ptr<const LaunchResult> result;  // of the last launch that ran
   std::optional<Fix> fix;

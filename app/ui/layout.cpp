@@ -5,6 +5,7 @@
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/lenses/lenses.h"
 #include "app/ui/panels/panels.h"
+#include "app/ui/program/program_ui.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -168,12 +169,15 @@ void drawWindow(Ui& ui, Rect area) {
   if (!drawKernelProblem(ui, area) && showsResult(work)) {
     work.lenses.refresh(work);
     (work.presentsCards() ? drawPresenterPanels : drawPanels)(ui, area, gap);
+  } else if (work.program) {
+    drawCards(ui, {work.panel("program")}, area, gap);
   }
   drawTopDialog(ui, whole);
   ImGui::End();
   drawNotice(ui, whole);
 
   if (!ImGui::IsAnyItemActive()) work.history.settle();
+  if (programIsRunning(work)) ui.redrawIn(0.1);
   if (work.playing) ui.redrawIn(std::max(1.0 / 60, 0.25 / static_cast<double>(work.stepsPerSecond)));
 }
 

@@ -6,10 +6,17 @@
 
 namespace gridlens {
 
+struct ProgramRequest {
+  Path file;                           // the one that it is called by
+  std::vector<std::string> words;      // files and flags, as nvcc takes them
+  std::vector<std::string> arguments;  // of its main
+};
+
 struct WindowRequest {
-  std::optional<Scene> scene;  // without one, the last scene comes back
-  std::string language;        // empty leaves it to the user's settings
-  std::string lesson;          // an id or a file; empty for none
+  std::optional<Scene> scene;             // without one, the last scene comes back
+  std::string language;                   // empty leaves it to the user's settings
+  std::string lesson;                     // an id or a file; empty for none
+  std::optional<ProgramRequest> program;  // runs at once, so only `gridlens run` may set it
 };
 
 // Returns when the user closes the window. Throws Error when there is no display or no OpenGL 3.3.

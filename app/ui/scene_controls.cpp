@@ -4,6 +4,7 @@
 #include "app/ui/commands.h"
 #include "app/ui/controls.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/program/program_ui.h"
 #include "app/ui/slider.h"
 
 namespace gridlens {
@@ -157,6 +158,7 @@ Phrase dataCount(const Scene& scene, Count count) {
 }
 
 void addImageControls(Ui& ui, ControlRows& rows) {
+  if (ui.work.program) return;
   const Scene& now = ui.work.scene();
   const bool array = editsArray(ui);
   ControlRows section;
@@ -196,6 +198,7 @@ void addImageControls(Ui& ui, ControlRows& rows) {
 }
 
 void addLaunchControls(Ui& ui, ControlRows& rows) {
+  if (lacksLaunch(ui.work)) return;
   ChosenDimensions& shape = dimensionsSwitch(ui.work);
   if (ui.work.showsControl("block")) addBlockControls(ui, rows, shape);
   if (ui.work.showsControl("grid")) addGridControls(ui, rows, shape.dimensions);
@@ -203,7 +206,7 @@ void addLaunchControls(Ui& ui, ControlRows& rows) {
 
 void addKernelControls(Ui& ui, ControlRows& rows) {
   const Scene& now = ui.work.scene();
-  if (now.kernel.chosen()) return;
+  if (now.kernel.chosen() || ui.work.program) return;
   ControlRows section;
   if (ui.work.showsControl("coords"))
     section.push_back(choiceRow<Coords>(ui, "coords", std::array{"i", "x, y", "x, y, z"}.at(axisCount(now) - 1),

@@ -1,6 +1,7 @@
 #include "app/ui/bars.h"
 #include "app/ui/controls.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/program/program_ui.h"
 #include "app/ui/widgets.h"
 
 namespace gridlens {
@@ -41,8 +42,8 @@ void drawControlRows(Ui& ui, const std::string& id, const ControlRows& rows, Rec
 
 void drawSidebar(Ui& ui, Rect area) {
   ControlRows rows;
-  for (const auto add : {addOwnKernelControls, addImageControls, addLaunchControls, addKernelControls, addStepControls})
-    add(ui, rows);
+  for (const auto add : {addOwnKernelControls, addImageControls, addLaunchControls, addKernelControls}) add(ui, rows);
+  if (!lacksLaunch(ui.work)) addStepControls(ui, rows);
   drawControlRows(ui, "controls", rows, card(ui, area));
 }
 

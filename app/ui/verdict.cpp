@@ -6,6 +6,7 @@
 #include "app/ui/banner.h"
 #include "app/ui/course/course.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/program/program_ui.h"
 
 namespace gridlens {
 namespace {
@@ -65,6 +66,9 @@ Banner verdictBanner(Ui& ui) {
   const Workspace& work = ui.work;
   const Phrase staleNote = showsResult(work) ? "The views still show the launch before."_t : Phrase();
   if (!work.launches.upToDate()) ui.redrawIn(0.1);
+  const bool asItRan = showsProgramAsItRan(work);
+  if (asItRan && (programIsRunning(work) || lacksLaunch(work) || !work.launches.failure.empty()))
+    return programBanner(ui);
   if (work.launchIsSlow()) return busyBanner(ui, staleNote);
   if (const Phrase problem = kernelProblem(work); !problem.empty()) return {ui.palette.bad, problem};
   if (!work.launches.failure.empty() || !work.result()) {
@@ -82,7 +86,9 @@ Banner verdictBanner(Ui& ui) {
                 sizeText(work.scene().shape()), sizeText(trace.grid), sizeText(sceneAsLaunched(work).block)),
             {{"conceal", "Reveal"_t}}};
   }
-  return work.playback.threadsRun ? playbackBanner(ui) : resultBanner(ui);
+  if (work.playback.threadsRun) return playbackBanner(ui);
+  if (asItRan) return programBanner(ui);
+  return work.program ? whatIfBanner(work, resultBanner(ui)) : resultBanner(ui);
 }
 
 }  // namespace gridlens

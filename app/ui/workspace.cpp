@@ -6,6 +6,7 @@
 #include "app/base/error.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
+#include "app/ui/program/program_ui.h"
 
 namespace gridlens {
 namespace {
@@ -23,6 +24,7 @@ Workspace::Workspace(const WindowRequest& request, std::function<void()> wakeFra
       storedScene_(request.scene ? Scene() : scene()),
       storedSettings_(settings) {
   startCourse(*this, request);
+  if (request.program) startProgram(*this, *request.program);
   relaunch();
 }
 
@@ -51,7 +53,7 @@ DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
 void Workspace::relaunch() {
   if (launches.upToDate()) submittedAt_ = now;
   submitted_ = scene();
-  launches.submit(scene());
+  if (!lacksLaunch(*this)) launches.submit(scene());
   wake();
 }
 
@@ -61,9 +63,15 @@ bool Workspace::launchIsSlow() const {
 
 bool Workspace::followKernelFile(double time) {
   const KernelChoice& kernel = scene().kernel;
-  if (!kernel.chosen() || kernel.isExample()) return false;
-  if (kernelFile_.changed(kernel, time)) relaunch();
-  return true;
+  if (program) {
+    followProgramFiles(*this, time);
+    return true;
+  }
+  const bool hasFile = kernel.chosen() && !kernel.isExample();
+  if (hasFile && kernelFile_.changed(kernel, time)) relaunch();
+  const bool hasMain = hasFile && kernelFile_.source() && definesMain(*kernelFile_.source());
+  if (std::exchange(fileHasMain, hasMain) != hasMain) wake();
+  return hasFile;
 }
 
 const Panel* Workspace::panel(const std::string& id) const {
@@ -96,6 +104,7 @@ void Workspace::play(double seconds) {
 
 void Workspace::update(double time) {
   const double elapsed = time - std::exchange(now, time);
+  updateProgram(*this);
   if (submitted_ != scene()) relaunch();
   pollLaunches();
   play(elapsed);
@@ -148,7 +157,8 @@ bool Workspace::attempt(const std::function<void()>& action) {
 void Workspace::store() {
   try {
     if (std::exchange(storedSettings_, settings) != settings) saveSettings(settings);
-    if (std::exchange(storedScene_, scene()) != scene()) saveLastScene(scene());
+    const Scene& kept = sceneToKeep(*this);
+    if (std::exchange(storedScene_, kept) != kept) saveLastScene(kept);
   } catch (const Error& failure) {
     if (std::exchange(storeFailed_, true)) return;
     notify("Settings are not being kept: {0}"_t(failure.message()));

@@ -17,6 +17,8 @@
 
 namespace gridlens {
 
+class ProgramState;
+
 // A plot as it last stood in the window.
 struct PlotState {
   const Plot* plot = nullptr;
@@ -106,6 +108,8 @@ class Workspace {
   PresenterCards presenterCards;
   Restriction restriction;
 
+  std::shared_ptr<ProgramState> program;  // null until the user asks for one to run
+  bool fileHasMain = false;
   CourseState course;
   LensState lenses;
   ExportChoices exportChoices;

@@ -53,7 +53,8 @@ class ExportDialog final : public Dialog {
     Rect buttons = Rect(body).cutBottom(ui.em * 2);
     if (dialogButtons(ui, *this, body, "Save…"_t, ready)) save(ui.work);
     const Phrase copy = "Copy the command"_t;
-    if (button(ui, "export.copy", buttons.cutLeft(buttonWidth(ui, copy), ui.em), copy, Emphasis::normal, ready))
+    if (button(ui, "export.copy", buttons.cutLeft(buttonWidth(ui, copy), ui.em), copy, Emphasis::normal,
+               ready && !ui.work.program))
       copyCommand(ui.work);
     if (problem_.empty()) {
       const Vec2 millimetres = preview_.points * (25.4 / 72);
@@ -119,7 +120,8 @@ class ExportDialog final : public Dialog {
     if (choices_.views.empty()) throw BadInput("Choose at least one view."_t);
     FigureOptions options;
     for (const Option& flag : flags()) applyFigureOption(options, flag);
-    if (!other_ && fix_ && compares()) other_ = std::make_shared<const LaunchResult>(work.engines.launch(fix_->scene));
+    if (!other_ && fix_ && compares())
+      other_ = std::make_shared<const LaunchResult>(work.launches.launcher()(fix_->scene).finish());
     return {*result_, other_.get(), work.language(), options, lenses_};
   }
 

@@ -1,6 +1,8 @@
 #include "app/model/guess/notes.h"
 #include "app/ui/actions.h"
 #include "app/ui/dialogs/dialogs.h"
+#include "app/ui/program/program_state.h"
+#include "app/ui/program/program_ui.h"
 #include "app/ui/widgets.h"
 #include "app/view/text_layout.h"
 
@@ -17,7 +19,22 @@ struct Section {
   std::optional<Target> place;
 };
 
+std::vector<Section> sectionsOf(const Ui& ui, const ProgramRun& run) {
+  std::vector<Section> sections;
+  for (const Finding& finding : run.findings) {
+    sections.push_back(
+        {finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning, finding.where.then(finding.why), {}});
+  }
+  for (const Finding& hint : run.hints)
+    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), {}});
+  for (const Phrase& note : run.notes) sections.push_back({note, ui.palette.muted, {}, {}});
+  if (sections.empty()) sections.push_back({"There are no findings."_t, ui.palette.muted, {}, {}});
+  return sections;
+}
+
 std::vector<Section> sectionsOf(const Ui& ui) {
+  if (showsProgramAsItRan(ui.work)) return sectionsOf(ui, *ui.work.program->run);
+  if (!ui.work.result()) return {};
   const LaunchResult& result = *ui.work.result();
   const Analysis& analysis = result.analysis;
   std::vector<Section> sections;

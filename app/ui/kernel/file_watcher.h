@@ -12,6 +12,8 @@ class FileWatcher {
 
   // Whether the file, its reference or one of their headers has changed since the last call. `now` is in seconds.
   bool changed(const KernelChoice& kernel, double now);
+  // The kernel's own file, once it has been read.
+  const SourceFile* source() const { return seen_ && !seen_->empty() ? &seen_->front() : nullptr; }
 
  private:
   Path file_;

@@ -3,6 +3,7 @@
 #include "app/io/option_values.h"
 #include "app/model/kernel/launch.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/program/program_ui.h"
 #include "app/ui/widgets.h"
 
 namespace gridlens {
@@ -97,10 +98,28 @@ ControlRow noteRow(Ui& ui, const std::string& id, const Phrase& text, const Phra
 
 }  // namespace
 
+ControlRow sharedBytesRow(Ui& ui, const std::string& guess) {
+  const std::optional<Count>& bytes = ui.work.scene().sharedBytes;
+  return valueRow(ui, "shared", "__shared__", "Bytes of dynamic shared memory for each block."_t,
+                  bytes ? std::to_string(*bytes) : "", guess, [](Scene& edited, const std::string& text) {
+                    edited.sharedBytes = text.empty() ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
+                  });
+}
+
+void addMapControls(Ui& ui, const Binding& binding, ControlRows& rows) {
+  rows.push_back(namedRow(ui, "map"_t, [&ui, &binding](Rect rect) { mapPicker(ui, binding, rect); }));
+  const CoverageCounts& written = ui.work.result()->analysis.output;
+  if (written.covered < written.total || !ui.work.scene().kernel.allowed.empty()) {
+    rows.push_back(namedRow(ui, "allow"_t, [&ui](Rect rect) { allowBoxes(ui, rect); }));
+  }
+}
+
 void addOwnKernelControls(Ui& ui, ControlRows& rows) {
+  if (ui.work.program) return addProgramControls(ui, rows);
   const Scene& scene = ui.work.scene();
   if (!scene.kernel.chosen()) return;
   rows.push_back({[&ui](Rect row) { drawFileHeading(ui, row); }, true});
+  if (ui.work.fileHasMain && !ui.work.course.lesson) rows.push_back(runButtonRow(ui));
   const KernelLaunch* run = currentRun(ui.work);
   const std::optional<KernelError> error = kernelError(ui.work);
   const std::shared_ptr<const KernelProgram> program = error ? error->program : run ? run->program : nullptr;
@@ -116,24 +135,14 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
     rows.push_back(parameterRow(ui, kernel->parameters[i], binding ? binding->parameters[i].value : ""));
   }
   if (program->module.entries[program->numberOf(*kernel)].usesDynamicShared) {
-    rows.push_back(
-        valueRow(ui, "shared", "__shared__", "Bytes of dynamic shared memory for each block."_t,
-                 scene.sharedBytes ? std::to_string(*scene.sharedBytes) : "",
-                 binding ? std::to_string(binding->sharedBytes) : "", [](Scene& edited, const std::string& text) {
-                   edited.sharedBytes = text.empty() ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
-                 }));
+    rows.push_back(sharedBytesRow(ui, binding ? std::to_string(binding->sharedBytes) : ""));
   }
   if (binding && binding->takesOneBlock)
     rows.push_back(noteRow(ui, "one-block", "No blockIdx, so one block"_t, oneBlockNote()));
   for (const Phrase& note : program->notes) {
     rows.push_back(noteRow(ui, "toolkit-note" + std::to_string(rows.size()), note, note));
   }
-  if (!binding || binding->shown.buffer < 0) return;
-  rows.push_back(namedRow(ui, "map"_t, [&ui, binding](Rect rect) { mapPicker(ui, *binding, rect); }));
-  const CoverageCounts& written = ui.work.result()->analysis.output;
-  if (written.covered < written.total || !scene.kernel.allowed.empty()) {
-    rows.push_back(namedRow(ui, "allow"_t, [&ui](Rect rect) { allowBoxes(ui, rect); }));
-  }
+  if (binding && binding->shown.buffer >= 0) addMapControls(ui, *binding, rows);
 }
 
 }  // namespace gridlens

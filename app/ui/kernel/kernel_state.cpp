@@ -3,6 +3,7 @@
 #include "app/io/kernel/options.h"
 #include "app/model/kernel/launch.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/program/program_ui.h"
 
 namespace gridlens {
 namespace {
@@ -48,7 +49,8 @@ const KernelLaunch* currentRun(const Workspace& work) {
 }
 
 bool showsResult(const Workspace& work) {
-  if (!work.result()) return false;
+  if (!work.result() || lacksLaunch(work)) return false;
+  if (showsProgramAsItRan(work) && !work.launches.failure.empty()) return false;
   const bool sameKernel = work.scene().kernel.chosen() ? currentRun(work) != nullptr : !work.result()->trace.kernel;
   return sameKernel || (work.launches.failure.empty() && !work.launchIsSlow());
 }

@@ -2,7 +2,7 @@
 
 // The window's parts for a kernel of the user's own.
 
-#include "app/model/kernel/program.h"
+#include "app/model/guess/binding.h"
 #include "app/ui/controls.h"
 
 namespace gridlens {
@@ -22,6 +22,9 @@ Scene sceneAsLaunched(const Workspace& work);
 Dim3 launchedGrid(const Workspace& work);
 
 void addOwnKernelControls(Ui& ui, ControlRows& rows);
+ControlRow sharedBytesRow(Ui& ui, const std::string& guess);
+// Which buffer the maps show, and what is allowed in it.
+void addMapControls(Ui& ui, const Binding& binding, ControlRows& rows);
 
 void drawSourcePanel(Ui& ui, Rect body);
 bool hasPrinted(Workspace& work);

@@ -4,6 +4,7 @@
 #include "app/ui/course/course.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/lenses/lenses.h"
+#include "app/ui/program/program_ui.h"
 
 namespace gridlens {
 
@@ -16,8 +17,10 @@ std::vector<Panel> makePanels() {
        [](Workspace& work) { return !work.scene().kernel.chosen(); }},
       {"input", "input", inputPlot().title(), Slot::side, 0, &inputPlot()},
       {"output", "output", outputPlot().title(), Slot::side, 0, &outputPlot()},
+      {"program", "code", "Program"_t, Slot::lower, 0, nullptr, drawProgramPanel,
+       [](Workspace& work) { return work.program != nullptr; }},
       {"code", "code", "Kernel"_t, Slot::lower, 4, nullptr, drawKernelPanel},
-      {"host", "code", "Host"_t, Slot::lower, 5, nullptr, drawHostPanel},
+      {"host", "code", "Host"_t, Slot::lower, 5, nullptr, drawHostPanel, [](Workspace& work) { return !work.program; }},
       {"flat-id", "launch", "Flat id"_t, Slot::lower, 6, nullptr, drawFlatIdPanel,
        [](Workspace& work) { return work.showsView("code"); }},
       {"selection", "code", "Selection"_t, Slot::lower, 7, nullptr, drawSelectionPanel},
