@@ -22,10 +22,12 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
     stopped |= fault.kind <= ptx::FaultKind::deadlock;
   }
   const KernelChoice& chosen = trace.scene.kernel;
+  // A program's threads may rightly take turns at an element. If nothing orders them, that is a race.
+  const bool isFromProgram = trace.kernel && trace.kernel->isFromProgram;
   const std::pair<FindingCode, bool> checks[]{
       {FindingCode::outOfBounds, trace.tally.outOfBounds.count > 0},
       {FindingCode::missed, output.missed.count > 0 && !stopped && chosen.checksAll},
-      {FindingCode::duplicate, output.duplicate.count > 0 && chosen.checksAll},
+      {FindingCode::duplicate, output.duplicate.count > 0 && chosen.checksAll && !isFromProgram},
       {FindingCode::stray, trace.tally.stray.count > 0},
       {FindingCode::misplaced, trace.tally.misplaced.count > 0}};
   for (const auto& [code, found] : checks) {

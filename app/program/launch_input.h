@@ -28,6 +28,8 @@ Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device 
 
 Provenance programProvenance();
 
+// The rows, in bytes, of a region that the program has padded by hand, as the kernel's pitch, width and height tell.
+std::optional<BufferShape> paddedRows(const LaunchInput& input, const Region& region);
 // How to draw a buffer that is not pitched: by the sizes among the arguments, or by how far apart threads access it.
 BufferShape shapeByArguments(const LaunchInput& input, const Buffer& buffer, int number);
 std::optional<BufferShape> shapeByAccesses(const Trace& trace, int number);

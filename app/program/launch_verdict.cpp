@@ -84,11 +84,8 @@ LaunchVerdict judgeLaunch(const Trace& trace, const LaunchInput& input, const He
     const bool isStray = finding.code == FindingCode::outOfBounds && stray && finding.firstRecord == stray->thread &&
                          finding.line() == static_cast<int>(stray->access.line);
     if (isStray) explainStray(finding, trace, input, heap, verdict);
-    // The run reports its own time limit, and has made sure of the opt-in and the constants.
-    if (finding.code == FindingCode::timeLimit || finding.code == FindingCode::needsOptIn ||
-        finding.code == FindingCode::unfilledConstant || (kernel.fromLibrary && !isUsersMistake(finding.code))) {
-      continue;
-    }
+    // The run reports its own time limit.
+    if (finding.code == FindingCode::timeLimit || (kernel.fromLibrary && !isUsersMistake(finding.code))) continue;
     if (kernel.fromLibrary) finding.lines = {place.line};
     finding.where = finding.where.then("{0} is launched at {1}."_t(excerpt(kernel.name), place.text()));
     finding.firstRecord.reset();

@@ -131,6 +131,9 @@ std::shared_ptr<const KernelProgram> readModule(const std::string& ptx, const st
   describeKernels(*program, ptx, notesFor(program->module, notes));
   for (Signature& kernel : program->kernels) {
     const Path file = fileOf(program->module.entries[program->numberOf(kernel)]);
+    if (const std::string name = plainName(kernel.symbol); kernel.fromLibrary) {
+      kernel.name = name.substr(0, name.find(':')) + name.substr(name.rfind("::"));  // the rest fills lines
+    }
     kernel.place.file =
         static_cast<int>(std::ranges::find(program->sources, file, &SourceFile::path) - program->sources.begin());
   }

@@ -133,6 +133,7 @@ std::vector<LiveRegion*> Server::visibleRegions(LaunchInput& input) {
     if (!region) continue;
     region->isVisible = true;
     if (!region->isVariable) region->type = parameter.type;
+    if (!region->isPitched()) region->rows = paddedRows(input, *region).value_or(region->rows);
     if (region->name.empty() && !kernel.fromLibrary && !parseInteger(parameter.name)) region->name = parameter.name;
   }
   std::vector<LiveRegion*> regions;

@@ -44,6 +44,26 @@ BufferShape shapeOfRows(Count elements, Count rowLength, Count channels) {
   return {rowLength, std::max<Count>(elements / rowLength, 1), 1, rowLength, channels};
 }
 
+std::optional<BufferShape> paddedRows(const LaunchInput& input, const Region& region) {
+  const Signature& kernel = *input.kernel.signature;
+  const std::vector<Role> roles = rolesOf(kernel);
+  const auto valueOf = [&](Role role) -> Count {
+    const auto found = std::ranges::find(roles, role);
+    if (found == roles.end() || kernel.parameters[found - roles.begin()].isPointer) return 0;
+    const Parameter& parameter = kernel.parameters[found - roles.begin()];
+    const double value = parameter.type.components.front().read(input.bytesOf(parameter));
+    return value > 0 && value <= kMostElements ? static_cast<Count>(value) : 0;
+  };
+  const Count width = valueOf(Role::width) * region.type.bytes;
+  const Count height = valueOf(Role::height);
+  for (const Count pitch : {valueOf(Role::pitch), valueOf(Role::pitch) * region.type.bytes}) {
+    // A longer row may hold three or four channels.
+    if (width < pitch && pitch < 3 * width && pitch * height == region.size)
+      return BufferShape{width, height, 1, pitch};
+  }
+  return std::nullopt;
+}
+
 BufferShape shapeByArguments(const LaunchInput& input, const Buffer& buffer, int number) {
   const Count count = buffer.count();
   for (const Parameter& parameter : input.kernel.signature->parameters) {

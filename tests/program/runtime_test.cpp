@@ -38,12 +38,19 @@ TEST_F(Programs, TexturesGiveWhatTheyDoOnAGpu) {
   EXPECT_EQ(run(file("recorded/layers.cu")).out, readTextFile(file("recorded/layers.txt")));
 }
 
+TEST_F(Programs, ThrustWorks) {
+  const Ran ran = run(file("thrust.cu"));
+  EXPECT_EQ(ran.out, "12345 199990000 5050\n");
+  EXPECT_EQ(ran.codes(), "") << ran.err;
+}
+
 TEST_F(Programs, ExportedProgramsPrintTheirOwnVerdict) {
-  for (const std::string flags : {"", "--grid floor"}) {
+  for (const std::string flags : {"--pitch 12 --index pitched", "--grid floor"}) {
     const std::string verdict(split(script("\"$0\" report --engine cpu " + flags).out, '\n').front());
     const Outcome ran = script("\"$0\" export --engine cpu -o launch.cu " + flags + " && \"$0\" run launch.cu");
     EXPECT_HOLDS(ran.out, verdict);
-    EXPECT_EQ(ran.status, flags.empty() ? 0 : 1) << ran.err;
+    EXPECT_EQ(ran.status, verdict.ends_with("PASS") ? 0 : 1) << ran.err;
+    EXPECT_EQ(ran.err.find("never written") == std::string::npos, verdict.ends_with("PASS")) << ran.err;
   }
 }
 

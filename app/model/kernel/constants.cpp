@@ -64,6 +64,7 @@ ptx::Bytes constantBytes(const KernelProgram& program, const ptx::Variable& cons
 }
 
 std::optional<Finding> unfilledConstant(const Trace& trace) {
+  if (trace.kernel->isFromProgram) return std::nullopt;  // its run knows what was filled
   const KernelLaunch& launch = *trace.kernel;
   for (const auto& [symbol, line] : launch.entry().constantsUsed) {
     const std::string name = constantName(*launch.program, symbol);

@@ -38,6 +38,7 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
 }
 
 std::optional<Finding> needsOptIn(const Trace& trace) {
+  if (trace.kernel->isFromProgram) return std::nullopt;
   const KernelLaunch& launch = *trace.kernel;
   if (trace.sharedBytes == 0 || launch.needs().sharedBytes <= kSharedBytesWithoutOptIn) return std::nullopt;
   return Finding{
