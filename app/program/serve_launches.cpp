@@ -153,7 +153,8 @@ std::vector<LiveRegion*> Server::visibleRegions(LaunchInput& input) {
 std::shared_ptr<const Region> Server::snapshotOf(LiveRegion& region) {
   std::shared_ptr<const Region> copy = region.unchangedCopy.lock();
   if (copy && !region.hostMayUse() && copy->type == region.type) return copy;
-  if ((snapshotBytes_ += region.size) > machineMemoryBytes() / 4) return nullptr;
+  snapshotBytes_ += region.size;
+  if (snapshotBytes_ > machineMemoryBytes() / 4) return nullptr;
   region.unchangedCopy = copy = std::make_shared<const Region>(region.copy());
   return copy;
 }
