@@ -81,7 +81,8 @@ void countRegisters(KernelProgram& program, const std::string& ptx, const Multip
   const PtxasVerdict verdict = verdictOn(ptx, fmt::format("sm_{}", target), stop);
   if (!verdict.errors.empty()) {
     const std::string& message = verdict.errors.front().message;
-    const BadInput error("{0} does not compile.{1}"_t(program.sources.front().name(), "\n" + excerpt(message, 400)));
+    const BadInput error(
+        "{0} does not compile.{1}"_t(program.sources.front().name(), "\n" + excerpt(message, 400) + "."));
     if (!message.starts_with("Unresolved extern")) throw BadInput(error);
     throw BadInput(error.message().then("gridlens cannot link device code across files or launch from a kernel."_t));
   }
