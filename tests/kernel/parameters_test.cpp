@@ -116,7 +116,7 @@ TEST(KernelParameters, AColourImageIsRecognisedByItsAccessesUnlessItsSizeIsGiven
 TEST(KernelFindings, FollowBytesThreadsAndFaults) {
   REQUIRE_NVCC();
   EXPECT_EQ(codesOf(run("histogram")), "missed");
-  EXPECT_TRUE(holds(messagesOf(run("racySum")), "use an atomic"));
+  EXPECT_TRUE(holds(messagesOf(run("racySum")), "Use an atomic"));
   EXPECT_EQ(codesOf(run("racySum --allow duplicate")), "");
   EXPECT_TRUE(holds(messagesOf(run("halves")), "In 45 of them, only some of the 8 bytes"));
   EXPECT_EQ(codesOf(run("sharesElements --grid 12")), "");
