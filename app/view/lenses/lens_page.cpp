@@ -17,7 +17,9 @@ Phrase modelOf(const Phrase& subject) { return "From a model of {0}."_t(subject)
 Phrase sentenceOf(const Origin& origin) { return "Source: {0}."_t(sourceOf(origin)); }
 
 Words warpWords(const DrawContext& context, const LensData& data) {
-  Words words{summaryOf(data.warps->warps), shortWarpNote(context.trace().threadsPerBlock())};
+  const Phrase basis =
+      context.trace().kernel ? "Counted by which lanes write to global memory, not by branches."_t : Phrase();
+  Words words{summaryOf(data.warps->warps).then(basis), shortWarpNote(context.trace().threadsPerBlock())};
   if (data.warp) {
     words.detail = words.detail.then("{0}: {1}."_t(nameOf(context.trace(), *data.warp), titleOf(data.warp->kind)));
   }
