@@ -41,8 +41,12 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
 
 void siftFindings(std::vector<Finding>& findings, const KernelChoice& chosen) {
   std::erase_if(findings, [&](const Finding& finding) { return chosen.allowed.contains(finding.code); });
-  std::ranges::stable_sort(findings, {},
-                           [](const Finding& finding) { return std::pair(finding.severity, finding.code); });
+  // A wrong index that has two threads write one element is the cause of their race, and comes first.
+  const bool indexIsToBlame = std::ranges::any_of(
+      findings, [](const Finding& finding) { return finding.code == FindingCode::duplicate && !finding.why.empty(); });
+  std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
+    return std::tuple(finding.severity, indexIsToBlame && finding.code == FindingCode::race, finding.code);
+  });
 }
 
 }  // namespace gridlens

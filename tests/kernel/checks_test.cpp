@@ -147,5 +147,16 @@ TEST(Costs, TheInterleavedReductionPartsItsWarpsAndTheSequentialOneHardlyDoes) {
   EXPECT_EQ(hintCodesOf(sequential), "");
 }
 
+TEST(Checks, TheCasesThatNeedThemHold) {
+  REQUIRE_NVCC();
+  const auto analysed = [](const char* file, const char* flags) {
+    return analyse(launch(sourceFolder() / "tests/kernel/cases" / file, flags));
+  };
+  EXPECT_TRUE(analysed("named-barrier.cu", "--size 48x1 --block 48").findings.empty());
+  // Its loop and its `if` share a line.
+  EXPECT_EQ(hintCodesOf(analysed("reduce-interleaved.cu", "--size 1024x1 --block 256 --buffer out=4")),
+            "divergent_branch");
+}
+
 }  // namespace
 }  // namespace gridlens::test

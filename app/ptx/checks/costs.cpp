@@ -25,7 +25,8 @@ class CostCounter final : public Observer {
   }
 
   void countBranches(const Instruction& instruction, const BranchCounts& counts) override {
-    all_.byKind[Costs::branch][instruction.line].merge(
+    // A loop that all lanes take alike must not thin out the `if` on its line, so it counts for no line.
+    all_.byKind[Costs::branch][counts.divergent > 0 ? instruction.line : 0].merge(
         {counts.total, counts.divergent, 0, counts.firstDivergentThread});
   }
 
