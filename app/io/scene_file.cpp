@@ -54,6 +54,7 @@ std::string tomlValue(const Option& option, const Scene& scene, const Path& file
     return tomlString(pathFrom(file, scene.kernel.reference));
   if (option.key == "include-path") {
     std::vector<std::string> folders;
+    folders.reserve(scene.kernel.compile.includePaths.size());
     for (const Path& folder : scene.kernel.compile.includePaths) folders.push_back(pathFrom(file, folder));
     if (option.value.starts_with("none")) folders.insert(folders.begin(), "none");
     return tomlString(join(folders, ","));

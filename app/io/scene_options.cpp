@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "app/base/language.h"
@@ -129,7 +130,7 @@ void readTimeLimit(Scene& scene, const std::string& text, const Context& /*conte
   scene.kernel.timeLimit.reset();
   if (text == "none") return;
   const double seconds = parseDecimal(trim(narrowed(text))).value_or(0);
-  if (!(seconds > 0 && seconds <= 86400))
+  if (std::isnan(seconds) || seconds <= 0 || seconds > 86400)
     throw BadInput("\"{0}\" is not a number of seconds above 0 and up to a day."_t(excerpt(text)));
   scene.kernel.timeLimit = seconds;
 }

@@ -74,6 +74,8 @@ Binding LaunchInput::bind(Dim3 grid, Dim3 block, Count sharedBytes) const {
                               : number < 0         ? "?"
                                                    : std::to_string(binding.buffers[number].count());
     binding.parameters.push_back({value, false, number});
+    // The views show a buffer with contents as an input.
+    if (number >= 0 && parameter.use.loaded) binding.buffers[number].contents = Contents::seeded;
     // The kernel's indices are right for its own name only if that means the start.
     const bool isStart = number >= 0 && pointerIn(bytesOf(parameter)) == regions[number]->address;
     const bool hasName = std::isdigit(static_cast<unsigned char>(parameter.name.front())) == 0;

@@ -68,7 +68,7 @@ Phrase sharedCaption(const Trace& own, const Trace& other, bool hidesGrid) {
 
 Phrase shortVerdict(const LaunchResult& result) {
   const Analysis& analysis = result.analysis;
-  const Phrase what = analysis.findings.empty() ? cleanVerdict(result.trace, analysis) : analysis.findings.front().what;
+  Phrase what = analysis.findings.empty() ? cleanVerdict(result.trace, analysis) : analysis.findings.front().what;
   if (!analysis.comparesValues) return what;
   return joined(!analysis.passes() ? Phrase("FAIL") : analysis.clean() ? Phrase("PASS") : "PASS only by luck"_t, what);
 }

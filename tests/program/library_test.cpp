@@ -28,7 +28,8 @@ TEST_F(Programs, ALaunchRunsAgainOnItsOwnInputAndCanBeFixed) {
   const Trace trace = again(step.scene).finish();
   EXPECT_EQ(trace.shape(), (BufferShape{9, 5, 1, 9}));
   EXPECT_EQ(trace.shownBuffer()->name, "out");
-  EXPECT_EQ(firstValueOf(*trace.shownBuffer()), 8);  // though the program has since cleared the input
+  EXPECT_NE(trace.buffers.at(0).contents, Contents::zeros);  // so it is shown as an input
+  EXPECT_EQ(firstValueOf(*trace.shownBuffer()), 8);          // though the program has since cleared the input
   const Analysis analysis = analyse(trace);
   EXPECT_EQ(analysis.output.missed.count, 5);
   const std::optional<Fix> fix = findFix(trace.scene, analysis, again).finish();

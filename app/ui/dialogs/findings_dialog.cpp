@@ -21,6 +21,7 @@ struct Section {
 
 std::vector<Section> sectionsOf(const Ui& ui, const ProgramRun& run) {
   std::vector<Section> sections;
+  sections.reserve(run.findings.size());
   for (const Finding& finding : run.findings) {
     sections.push_back(
         {finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning, finding.where.then(finding.why), {}});

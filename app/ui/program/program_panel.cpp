@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "app/base/text.h"
 #include "app/ui/panels/code_view.h"
 #include "app/ui/program/program_state.h"
@@ -16,7 +18,7 @@ Phrase verbOf(Step::Kind kind) {
     case Step::Kind::fill: return "fill"_t;
     case Step::Kind::launch: break;
   }
-  return "launch"_t;
+  return "kernel"_t;
 }
 
 Phrase sizeOf(const Step& step) {

@@ -10,7 +10,7 @@ namespace gridlens {
 class ProgramState {
  public:
   // It starts at the next update(). `scene` gives the architecture and the checks.
-  ProgramState(ProgramRequest request, const Scene& scene, History before);
+  ProgramState(ProgramRequest request, const Scene& scene, History history);
 
   // Starts what waits, and takes in what the program has done.
   void update(Workspace& work);
