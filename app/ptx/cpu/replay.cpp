@@ -46,6 +46,13 @@ class Replay::Snapshot {
     });
   }
 
+  // Copies at once what the launch that left `after` wrote, so that a load sees the stores before it.
+  void copyAllWritten(const Device& after) {
+    for (std::size_t i = 0; i < device.allocations.size(); ++i) {
+      if (device.allocations[i].data != after.allocations[i].data) beforeAccess({.op = Op::store}, static_cast<int>(i));
+    }
+  }
+
   Device device;
 
  private:
@@ -175,16 +182,14 @@ BlockAccesses Replay::list(std::int64_t block) const {
 Device Replay::copyOfInput() const {
   const std::scoped_lock lock(inputMutex_);
   Snapshot memory(input_->device);
-  // All that the launch wrote is copied first, so that a load sees the stores before it.
-  for (std::size_t i = 0; i < memory.device.allocations.size(); ++i) {
-    const bool written = memory.device.allocations[i].data != setup_->device.allocations[i].data;
-    if (written) memory.beforeAccess({.op = Op::store}, static_cast<int>(i));
-  }
+  memory.copyAllWritten(setup_->device);
   return memory.device;
 }
 
 void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const {
-  Snapshot memory(copyOfInput());
+  const std::scoped_lock lock(inputMutex_);
+  Snapshot memory(input_->device);
+  memory.copyAllWritten(setup_->device);
   Player player(*this, memory, false);
   for (std::int64_t block = 0; block < setup_->blocks && visit(block, player.play(block, kAccessesListed));) ++block;
 }
