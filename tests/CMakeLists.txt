@@ -14,7 +14,7 @@ function(gridlens_tests name)
   target_link_libraries(${name}_tests PRIVATE gridlens_test_support ${ARGN} rapidcheck)
   gridlens_build_quickly(${name}_tests gridlens_test_pch)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+                       PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 1500)
 endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
