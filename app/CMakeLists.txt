@@ -1,8 +1,18 @@
 gridlens_precompiled_header(gridlens_pch)
 
+# A file whose name ends in a system's, such as files_windows.cpp, is built for that system alone.
+if(EMSCRIPTEN)
+  set(other_systems "linux|windows|desktop")
+elseif(WIN32)
+  set(other_systems "linux|web")
+else()
+  set(other_systems "windows|web")
+endif()
+
 # One library for each folder, from the bottom up: a layer includes and links only those before it.
 function(gridlens_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_(${other_systems})\\.cpp$")
   # The CUDA engine's files and their stand-ins exclude each other, and so do the window's.
   if(GRIDLENS_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "/no_cuda[^/]*$")
