@@ -1,10 +1,11 @@
 gridlens_precompiled_header(gridlens_pch)
 
-# A file whose name ends in a system's, such as files_windows.cpp, is built for that system alone.
+# A file whose name ends in a system's, such as files_windows.cpp, is built for that system alone. "desktop" is
+# Linux and Windows, and "posix" is Linux and the web. A folder linux/ is for Linux, and no_linux.cpp stands in for it.
 if(EMSCRIPTEN)
   set(other_systems "linux|windows|desktop")
 elseif(WIN32)
-  set(other_systems "linux|web")
+  set(other_systems "linux|posix|web")
 else()
   set(other_systems "windows|web")
 endif()
@@ -13,6 +14,11 @@ endif()
 function(gridlens_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "_(${other_systems})\\.cpp$")
+  if(LINUX)
+    list(FILTER sources EXCLUDE REGEX "/no_linux.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/app/${name}/linux/")
+  endif()
   # The CUDA engine's files and their stand-ins exclude each other, and so do the window's.
   if(GRIDLENS_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "/no_cuda[^/]*$")
@@ -69,7 +75,7 @@ gridlens_hot(
   engine/cpu_engine.cpp
   engine/engine.cpp
 
-  program/footprint.cpp
+  program/linux/footprint.cpp
 
   view/maps.cpp
   view/field.cpp

@@ -6,6 +6,7 @@
 
 #include "app/base/encoding.h"
 #include "app/base/interrupt.h"
+#include "app/base/system_details.h"
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -23,6 +24,7 @@ Phrase reason(const std::error_code& error) {
     return "permission denied"_t;
   }
   if (error == std::errc::no_space_on_device) return "the disk is full"_t;
+  if (error == std::errc::device_or_resource_busy) return "another program has it open"_t;
   return error.message();
 }
 
@@ -86,7 +88,8 @@ void writeFile(const Path& path, std::string_view bytes) {
   const fs::file_status before = fs::status(path, error);
   requirePlainFile(path, before);
   if (fs::exists(before) && isWriteProtected(path)) throw fileError(path, "the file is write-protected"_t);
-  const Path target = fs::exists(before) ? fs::canonical(path, error) : path;  // write through a link, not over it
+  const bool isLink = fs::exists(before) && fs::is_symlink(path, error);
+  const Path target = isLink ? fs::canonical(path, error) : path;  // write through a link, not over it
   const Path draft = target.parent_path() / (kDraftPrefix + std::to_string(std::random_device()()) + kDraftSuffix);
   removeStaleDrafts(target.parent_path());
   const ExitDelay untilRenamed;
@@ -103,7 +106,7 @@ void writeFile(const Path& path, std::string_view bytes) {
   }
   file.reset();
   if (fs::exists(before)) fs::permissions(draft, before.permissions(), error);
-  fs::rename(draft, target, error);
+  error = replaceFile(draft, target);
   if (error) throw failure(error);
 }
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "app/program/call_sites.h"
+#include "app/program/linux/call_sites.h"
 
 namespace gridlens {
 

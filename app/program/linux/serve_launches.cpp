@@ -4,8 +4,8 @@
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
 #include "app/model/analysis.h"
-#include "app/program/modules.h"
-#include "app/program/server.h"
+#include "app/program/linux/modules.h"
+#include "app/program/linux/server.h"
 
 namespace gridlens {
 namespace {

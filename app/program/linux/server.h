@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/program/footprint.h"
-#include "app/program/journal.h"
 #include "app/program/launch_input.h"
-#include "app/program/page_guard.h"
+#include "app/program/linux/footprint.h"
+#include "app/program/linux/journal.h"
+#include "app/program/linux/page_guard.h"
 
 namespace gridlens {
 

@@ -2,8 +2,8 @@
 
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
-#include "app/program/modules.h"
-#include "app/program/server.h"
+#include "app/program/linux/modules.h"
+#include "app/program/linux/server.h"
 #include "app/ptx/setup.h"
 
 namespace gridlens {

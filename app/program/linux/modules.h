@@ -4,7 +4,7 @@
 
 #include "app/model/hardware/multiprocessor.h"
 #include "app/model/kernel/program.h"
-#include "app/program/host.h"
+#include "app/program/linux/host.h"
 
 namespace gridlens {
 

@@ -1,4 +1,4 @@
-#include "app/program/footprint.h"
+#include "app/program/linux/footprint.h"
 
 namespace gridlens {
 

@@ -1,4 +1,4 @@
-#include "app/program/server.h"
+#include "app/program/linux/server.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/program/posix.h"
+#include "app/program/linux/posix.h"
 #include "app/program/run.h"
 #include "runtime/protocol.h"
 

@@ -1,4 +1,4 @@
-#include "app/program/journal.h"
+#include "app/program/linux/journal.h"
 
 #include <fmt/format.h>
 

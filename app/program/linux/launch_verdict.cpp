@@ -4,7 +4,7 @@
 
 #include "app/base/text.h"
 #include "app/model/analysis.h"
-#include "app/program/server.h"
+#include "app/program/linux/server.h"
 
 namespace gridlens {
 namespace {

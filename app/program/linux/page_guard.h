@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/program/host.h"
-#include "app/program/streams.h"
+#include "app/program/linux/host.h"
+#include "app/program/linux/streams.h"
 
 namespace gridlens {
 

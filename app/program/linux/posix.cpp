@@ -1,4 +1,4 @@
-#include "app/program/posix.h"
+#include "app/program/linux/posix.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "app/program/toolchain.h"
+#include "app/program/linux/toolchain.h"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 #include "app/base/text.h"
 #include "app/engine/kernel/nvcc.h"
 #include "app/engine/kernel/toolkit.h"
-#include "app/program/cache.h"
-#include "app/program/posix.h"
+#include "app/program/linux/cache.h"
+#include "app/program/linux/posix.h"
 
 namespace gridlens {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/program/modules.h"
+#include "app/program/linux/modules.h"
 
 #include <fmt/format.h>
 
@@ -12,8 +12,8 @@
 #include "app/engine/kernel/compiler.h"
 #include "app/engine/kernel/nvcc.h"
 #include "app/engine/kernel/toolkit.h"
-#include "app/program/cache.h"
-#include "app/program/call_sites.h"
+#include "app/program/linux/cache.h"
+#include "app/program/linux/call_sites.h"
 #include "app/ptx/program.h"
 
 namespace gridlens {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/program/host.h"
+#include "app/program/linux/host.h"
 
 namespace gridlens {
 

@@ -1,4 +1,4 @@
-#include "app/program/host.h"
+#include "app/program/linux/host.h"
 
 #include <fmt/format.h>
 

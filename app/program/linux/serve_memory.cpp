@@ -3,7 +3,7 @@
 
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
-#include "app/program/server.h"
+#include "app/program/linux/server.h"
 
 namespace gridlens {
 

@@ -1,4 +1,4 @@
-#include "app/program/call_sites.h"
+#include "app/program/linux/call_sites.h"
 
 #include <fmt/format.h>
 
@@ -43,10 +43,6 @@ std::vector<std::string> variablesAllocatedIn(const std::string& text) {
 }
 
 }  // namespace
-
-Phrase FileLine::text() const {
-  return line == 0 ? "an unknown line"_t : Phrase(excerpt(utf8(file.filename())) + ":" + std::to_string(line));
-}
 
 std::string sourceText(const Path& file) {
   try {

@@ -3,7 +3,7 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/causes.h"
-#include "app/program/server.h"
+#include "app/program/linux/server.h"
 
 namespace gridlens {
 namespace {

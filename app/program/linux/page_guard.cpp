@@ -1,4 +1,4 @@
-#include "app/program/page_guard.h"
+#include "app/program/linux/page_guard.h"
 
 #include <algorithm>
 

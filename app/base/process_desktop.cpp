@@ -8,6 +8,7 @@
 
 #include "app/base/files.h"
 #include "app/base/parallel.h"
+#include "app/base/system_details.h"
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -18,28 +19,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostOutput = 1 << 20;
 constexpr std::uint64_t kMillisecondsToClearUp = 2000;
 
-#ifdef _WIN32
-constexpr char kPathSeparator = ';';
-constexpr const char* kProgramSuffix = ".exe";
-constexpr unsigned kSpawnFlags = UV_PROCESS_WINDOWS_HIDE;
-
-Path temporaryFolder() { return fs::temp_directory_path(); }
-void killWithChildren(uv_process_t& child, int signal) { uv_process_kill(&child, signal); }
-#else
-constexpr char kPathSeparator = ':';
-constexpr const char* kProgramSuffix = "";
-constexpr unsigned kSpawnFlags = UV_PROCESS_DETACHED;  // a process group of its own
-
-Path temporaryFolder() {
-  std::error_code error;
-  const Path chosen = fs::canonical(fs::temp_directory_path(error), error);
-  return error || shellQuoted(chosen.string()) != chosen.string() ? "/tmp" : chosen;
-}
-void killWithChildren(uv_process_t& child, int signal) { uv_kill(-child.pid, signal); }
-#endif
-
 std::vector<std::string> environmentFor(const Path& folder, std::vector<std::string> variables) {
-  variables.insert(variables.end(), {"TMPDIR=" + utf8(folder), "LC_ALL=C"});
+  variables.insert(variables.end(), {"TMPDIR=" + utf8(folder), "TMP=" + utf8(folder), "LC_ALL=C"});
   uv_env_item_t* items = nullptr;
   int count = 0;
   uv_os_environ(&items, &count);
@@ -82,8 +63,10 @@ class Child {
     const std::string directory = utf8(folder);
     uv_stdio_container_t streams[] = {{UV_IGNORE}, {UV_INHERIT_FD, {.fd = output}}, {UV_INHERIT_FD, {.fd = output}}};
     const uv_process_options_t options{
-        onExit, arguments[0], arguments.data(), environment.data(), directory.c_str(), kSpawnFlags, 3, streams};
+        onExit, arguments[0], arguments.data(), environment.data(), directory.c_str(), processHabits().spawnFlags,
+        3,      streams};
     if (const int error = uv_spawn(&loop_, &process_, &options)) return {.output = uv_strerror(error)};
+    signalFamily_ = signallerOfFamily(process_.pid);
     uv_timer_start(&deadline_, onDeadline, limit.count(), 0);
     const auto wake = [this] { uv_async_send(&stopped_); };
     const std::stop_callback onStop(stop, wake);
@@ -100,7 +83,7 @@ class Child {
 
   static void onExit(uv_process_t* process, std::int64_t status, int signal) {
     of(process).result_.succeeded = status == 0 && signal == 0;
-    if (of(process).ending_) killWithChildren(*process, SIGKILL);
+    if (of(process).ending_) of(process).signalFamily_(SIGKILL);
     uv_stop(process->loop);
   }
 
@@ -112,8 +95,8 @@ class Child {
   // It is asked first, since it may have started a compiler in a process group of its own.
   void end() {
     ending_ = true;
-    killWithChildren(process_, SIGTERM);
-    const auto insist = [](uv_timer_t* timer) { killWithChildren(of(timer).process_, SIGKILL); };
+    signalFamily_(SIGTERM);
+    const auto insist = [](uv_timer_t* timer) { of(timer).signalFamily_(SIGKILL); };
     uv_timer_start(&deadline_, insist, kMillisecondsToClearUp, 0);
   }
 
@@ -121,6 +104,7 @@ class Child {
   uv_process_t process_{};
   uv_timer_t deadline_{};
   uv_async_t stopped_{};
+  std::function<void(int)> signalFamily_;
   ProcessResult result_;
   bool ending_ = false;
 };
@@ -159,13 +143,13 @@ Path ownProgram() {
 
 Path programIn(const Path& folder, const std::string& name) {
   std::error_code error;
-  const Path program = folder / (name + kProgramSuffix);
+  const Path program = folder / (name + processHabits().programSuffix);
   return folder.is_absolute() && fs::is_regular_file(program, error) ? program : Path();
 }
 
 Path programOnPath(const std::string& name) {
   const std::string folders = environmentVariable("PATH");
-  for (const std::string_view folder : split(folders, kPathSeparator)) {
+  for (const std::string_view folder : split(folders, processHabits().pathSeparator)) {
     if (Path program = programIn(pathFromUtf8(folder), name); !program.empty()) return program;
   }
   return {};

@@ -9,9 +9,9 @@
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/engine/kernel/nvcc.h"
-#include "app/program/cache.h"
-#include "app/program/posix.h"
-#include "app/program/toolchain.h"
+#include "app/program/linux/cache.h"
+#include "app/program/linux/posix.h"
+#include "app/program/linux/toolchain.h"
 #include "runtime/protocol.h"
 
 namespace gridlens {

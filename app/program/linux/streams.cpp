@@ -1,4 +1,4 @@
-#include "app/program/streams.h"
+#include "app/program/linux/streams.h"
 
 namespace gridlens {
 namespace {

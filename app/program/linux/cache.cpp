@@ -1,4 +1,4 @@
-#include "app/program/cache.h"
+#include "app/program/linux/cache.h"
 
 #include <fmt/format.h>
 
