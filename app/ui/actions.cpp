@@ -44,14 +44,14 @@ void openPath(Workspace& work, const Path& path) {
 void chooseFileToOpen(Workspace& work) {
   std::vector<std::string> extensions = imageExtensions();
   extensions.insert(extensions.end(), {".toml", ".cu", ".ptx"});
-  work.open(openDialog(work, "Open a scene, an image or a kernel"_t, extensions, openPath));
+  askToOpen(work, "Open a scene, an image or a kernel"_t, extensions, openPath);
 }
 
-void chooseImage(Workspace& work) { work.open(openDialog(work, "Open an image"_t, imageExtensions(), openPath)); }
+void chooseImage(Workspace& work) { askToOpen(work, "Open an image"_t, imageExtensions(), openPath); }
 
 void chooseWhereToSaveScene(Workspace& work) {
-  work.open(saveDialog(work, "Save the scene"_t, "scene.toml",
-                       [](Workspace& saving, const Path& path) { saveScene(saving.scene(), path); }));
+  askToSave(work, "Save the scene"_t, "scene.toml",
+            [](Workspace& saving, const Path& path) { saveScene(saving.scene(), path); });
 }
 
 bool canFix(const Workspace& work) {

@@ -7,6 +7,7 @@
 
 #include "app/base/assets.h"
 #include "app/base/error.h"
+#include "app/ui/display.h"
 #include "app/ui/gl.h"
 
 namespace gridlens {
@@ -16,7 +17,7 @@ using Log = std::array<char, 1024>;
 
 // Returns the compiler's complaints.
 std::string attachShader(GLuint program, GLenum kind, const char* name) {
-  const std::string source = "#version 330 core\n" + std::string(asset(name));
+  const std::string source = Display::shaderVersion() + ("\n" + std::string(asset(name)));
   const char* text = source.c_str();
   const GLuint shader = gl::CreateShader(kind);
   gl::ShaderSource(shader, 1, &text, nullptr);

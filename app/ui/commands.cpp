@@ -310,6 +310,7 @@ const std::vector<WindowCommand>& commands() {
                                selectCommands, stepCommands, courseCommands, helpCommands}) {
       for (WindowCommand& entry : section()) all.push_back(std::move(entry));
     }
+    fitToPlatform(all);
     return all;
   }();
   return table;

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
+#include "app/base/system.h"
 #include "app/view/geometry.h"
 
 struct GLFWwindow;
 
 namespace gridlens {
 
-// The system's window with its OpenGL context, and ImGui started on both.
+// The system's window, or the page's canvas, with its OpenGL context and ImGui started on both.
 class Display {
  public:
   // Without a size it takes what suits the screen. Throws Error that says what is missing.
@@ -18,21 +20,31 @@ class Display {
   Display& operator=(const Display&) = delete;
   ~Display();
 
-  GLFWwindow* handle() const { return window_.get(); }
+  // The first line of a shader.
+  static const char* shaderVersion();
+  // In seconds.
+  static double now();
+  // Ends a wait for events. Any thread may call it.
+  static void wake();
+  // Takes in the events that have come, and waits this long for one if there are none. A page never waits.
+  static void awaitEvents(double seconds);
+
+  static void beginFrame();
+  void showFrame() const;
+  bool wasClosed() const;
+
+  GLFWwindow* handle() const;  // null in a page
   Vec2 framebufferSize() const;
   // How much larger than usual the system wants things drawn, in ImGui's units.
   double contentScale() const;
   void setFullScreen(bool wanted);
 
- private:
-  struct Library {
-    Library();
-    ~Library();
-  };
+  std::function<void()> onNeedsFrame = [] {};
+  std::function<void(const Path&)> onDrop = [](const Path&) {};
 
-  Library library_;
-  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
-  std::optional<Rect> windowedPlace_;
+ private:
+  struct Native;
+  std::unique_ptr<Native> native_;
 };
 
 }  // namespace gridlens

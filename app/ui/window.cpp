@@ -1,19 +1,15 @@
 #include "app/ui/window.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
 #include <cmath>
 #include <utility>
 
-#include "app/base/files.h"
-#include "app/base/interrupt.h"
 #include "app/io/image_file.h"
 #include "app/ui/actions.h"
 #include "app/ui/gl.h"
+#include "app/ui/platform.h"
 #include "app/ui/window_wording.h"
 
 namespace gridlens {
@@ -27,34 +23,20 @@ constexpr Vec2 kLeastRoom{64, 36};
 // A projected screen looks the same at every resolution.
 constexpr Vec2 kPresenterRoom{70, 40};
 
-Window& windowOf(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
-
 bool hasInput() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
-
-Path unusedScreenshotName(const Path& folder) {
-  std::error_code unreadable;
-  for (int number = 1;; ++number) {
-    Path path = folder / ("gridlens-" + std::to_string(number) + ".png");
-    if (!exists(path, unreadable)) return path;
-  }
-}
 
 }  // namespace
 
 Window::Window(const WindowRequest& request, std::optional<Vec2> size, bool visible)
     : display(size, visible), work(request, [this] {
         woken_ = true;
-        glfwPostEmptyEvent();
+        Display::wake();
       }) {
-  glfwSetWindowUserPointer(display.handle(), this);
-  glfwSetWindowRefreshCallback(display.handle(), [](GLFWwindow* handle) { windowOf(handle).woken_ = true; });
-  glfwSetFramebufferSizeCallback(display.handle(),
-                                 [](GLFWwindow* handle, int, int) { windowOf(handle).woken_ = true; });
-  glfwSetDropCallback(display.handle(), [](GLFWwindow* handle, int count, const char** paths) {
-    Window& window = windowOf(handle);
-    if (count > 0) openPath(window.work, pathFromUtf8(paths[0]));
-    window.woken_ = true;
-  });
+  display.onNeedsFrame = [this] { woken_ = true; };
+  display.onDrop = [this](const Path& path) {
+    openPath(work, path);
+    woken_ = true;
+  };
 }
 
 // The interface grows with a large window, and shrinks rather than clip in a small one.
@@ -68,9 +50,8 @@ double Window::bodyTextSize() const {
 }
 
 void Window::render() {
-  work.update(glfwGetTime());
-  ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
+  work.update(Display::now());
+  Display::beginFrame();
   Ui ui{work,
         canvas,
         paletteOf(work.settings.theme),
@@ -127,18 +108,14 @@ Screenshot Window::capture() {
 void Window::saveScreenshot() {
   work.noticeEnds = 0;
   const Screenshot shot = capture();
-  work.attempt([&] {
-    const Path path = unusedScreenshotName(picturesFolder());
-    writeFile(path, encodePng(shot.width, shot.height, shot.rgba));
-    work.notify("Saved {0}"_t(utf8(path)));
-  });
+  work.attempt([&] { keepScreenshot(work, encodePng(shot.width, shot.height, shot.rgba)); });
   woken_ = true;
 }
 
 void Window::frame() {
   if (std::exchange(work.wantsScreenshot, false)) saveScreenshot();
   render();
-  glfwSwapBuffers(display.handle());
+  display.showFrame();
   ++framesDrawn;
   display.setFullScreen(work.presenting);
   if (const auto text = std::exchange(work.forClipboard, std::nullopt)) ImGui::SetClipboardText(text->c_str());
@@ -146,30 +123,23 @@ void Window::frame() {
 
 bool Window::isIdle() const { return framesOwed_ == 0 && !woken_ && !hasInput(); }
 
+double Window::rest(double patience) {
+  if (work.followKernelFile(Display::now())) patience = std::min(patience, FileWatcher::kPeriodSeconds);
+  if (nextFrameAt_) patience = std::min(patience, *nextFrameAt_ - Display::now());
+  if (!isIdle() || patience <= 0) return 0;
+  if (!ImGui::IsAnyItemActive()) work.store();
+  return patience;
+}
+
 bool Window::turn(double patience) {
-  if (work.followKernelFile(glfwGetTime())) patience = std::min(patience, FileWatcher::kPeriodSeconds);
-  if (nextFrameAt_) patience = std::min(patience, *nextFrameAt_ - glfwGetTime());
-  if (isIdle() && patience > 0) {
-    if (!ImGui::IsAnyItemActive()) work.store();
-    glfwWaitEventsTimeout(patience);
-  } else {
-    glfwPollEvents();
-  }
+  Display::awaitEvents(rest(patience));
   if (woken_.exchange(false) || hasInput()) framesOwed_ = kFramesToSettle;
-  if (nextFrameAt_ && glfwGetTime() >= *nextFrameAt_) framesOwed_ = std::max(framesOwed_, work.playing ? 1 : 2);
+  if (nextFrameAt_ && Display::now() >= *nextFrameAt_) framesOwed_ = std::max(framesOwed_, work.playing ? 1 : 2);
   if (framesOwed_ > 0) {
     --framesOwed_;
     frame();
   }
-  return !work.wantsToQuit && !glfwWindowShouldClose(display.handle());
-}
-
-void openWindow(const WindowRequest& request) {
-  Window window(request);
-  const std::stop_callback wake(interruption(), glfwPostEmptyEvent);
-  while (!interruption().stop_requested() && window.turn(3600)) {
-  }
-  window.work.store();
+  return !work.wantsToQuit && !display.wasClosed();
 }
 
 }  // namespace gridlens

@@ -20,6 +20,8 @@ class Window {
 
   // Waits up to `patience` seconds for a reason to draw, and draws if one comes. False once the user has closed it.
   bool turn(double patience);
+  // How many of those seconds may pass before the next turn. Before a rest it saves what has changed.
+  double rest(double patience);
   void frame();
   Screenshot capture();
   bool isIdle() const;

@@ -48,8 +48,8 @@ class AddSceneDialog final : public Dialog {
     const Rect browse = row.cutRight(buttonWidth(ui, "Choose…"_t), ui.em * 0.4);
     adds = textBox(ui, "step.file", row, file_) || adds;
     if (button(ui, "step.browse", browse, "Choose…"_t)) {
-      ui.work.open(openDialog(ui.work, "Choose a lesson"_t, {".toml"},
-                              [this](Workspace& /*work*/, const Path& path) { file_ = utf8(path); }));
+      askToOpen(ui.work, "Choose a lesson"_t, {".toml"},
+                [this](Workspace& /*work*/, const Path& path) { file_ = utf8(path); });
     }
     const bool named = !trim(file_).empty();
     adds = dialogButtons(ui, *this, body, "Add"_t, named) || adds;

@@ -34,8 +34,8 @@ void previousStep(Work work) {
 }
 
 void chooseLessonFile(Work work) {
-  work.open(openDialog(work, "Open a lesson"_t, {".toml"},
-                       [](Work opening, const Path& path) { openLesson(opening, loadLesson(path)); }));
+  askToOpen(work, "Open a lesson"_t, {".toml"},
+            [](Work opening, const Path& path) { openLesson(opening, loadLesson(path)); });
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/workspace.h"
+#include "app/ui/platform.h"
 
 namespace gridlens {
 
@@ -9,10 +9,9 @@ void drawTopDialog(Ui& ui, Rect window);
 // is chosen.
 bool dialogButtons(Ui& ui, Dialog& dialog, Rect& body, const Phrase& action, bool enabled = true);
 
-using FileAction = std::function<void(Workspace&, const Path&)>;
-
 std::unique_ptr<Dialog> messageDialog(Phrase title, Phrase text);
 std::unique_ptr<Dialog> confirmDialog(Phrase title, Phrase text, Phrase action, std::function<void(Workspace&)> run);
+// For a desktop that has none of its own. All other code calls askToOpen and askToSave.
 std::unique_ptr<Dialog> openDialog(Workspace& work, Phrase title, std::vector<std::string> extensions, FileAction open);
 // Asks before it overwrites, and stays open if `save` throws. The name's extension is added where the user leaves it
 // out.

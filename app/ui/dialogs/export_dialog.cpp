@@ -131,12 +131,12 @@ class ExportDialog final : public Dialog {
   }
 
   void save(Workspace& work) {
-    work.open(saveDialog(work, "Export"_t, fileName(), [this](Workspace& saving, const Path& path) {
+    askToSave(work, "Export"_t, fileName(), [this](Workspace& saving, const Path& path) {
       writeFile(path, choices_.format == kProgram
                           ? standaloneProgram(result_->trace, result_->analysis, utf8(path.filename()))
                           : renderFigure(figure(saving), static_cast<FigureFormat>(choices_.format)));
       finished = true;
-    }));
+    });
   }
 
   void copyCommand(Workspace& work) const {

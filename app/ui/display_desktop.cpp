@@ -1,5 +1,3 @@
-#include "app/ui/display.h"
-
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <imgui.h>
@@ -8,6 +6,7 @@
 
 #include "app/base/error.h"
 #include "app/base/system.h"
+#include "app/ui/display.h"
 #include "app/ui/gl.h"
 
 namespace gridlens {
@@ -91,9 +90,14 @@ GLFWmonitor* monitorOf(GLFWwindow* window) {
   return glfwGetPrimaryMonitor();
 }
 
-}  // namespace
+Display& displayOf(GLFWwindow* window) { return *static_cast<Display*>(glfwGetWindowUserPointer(window)); }
 
-Display::Library::Library() {
+struct Glfw {
+  Glfw();
+  ~Glfw() { glfwTerminate(); }
+};
+
+Glfw::Glfw() {
 #ifdef GLFW_PLATFORM
   // Left to itself, GLFW prints an error where there is no Wayland, and gives up where WAYLAND_DISPLAY is stale.
   if (glfwPlatformSupported(GLFW_PLATFORM_X11)) {
@@ -107,10 +111,16 @@ Display::Library::Library() {
       "The window needs a display, and none answers ({0}). report and export work without one."_t(lastGlfwError()));
 }
 
-Display::Library::~Library() { glfwTerminate(); }
+}  // namespace
 
-Display::Display(std::optional<Vec2> size, bool visible)
-    : window_(createWindow(size.value_or(sizeForScreen()), visible), glfwDestroyWindow) {
+struct Display::Native {
+  Glfw library;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window{nullptr, glfwDestroyWindow};
+  std::optional<Rect> windowedPlace;
+};
+
+Display::Display(std::optional<Vec2> size, bool visible) : native_(std::make_unique<Native>()) {
+  native_->window.reset(createWindow(size.value_or(sizeForScreen()), visible));
   glfwMakeContextCurrent(handle());
   glfwSwapInterval(visible ? 1 : 0);
 #define GRIDLENS_LOAD(name)                                                        \
@@ -125,7 +135,14 @@ Display::Display(std::optional<Vec2> size, bool visible)
   io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
   io.ConfigInputTextCursorBlink = false;  // blinking would keep an idle window drawing
   ImGui_ImplGlfw_InitForOpenGL(handle(), true);
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_Init(shaderVersion());
+
+  glfwSetWindowUserPointer(handle(), this);
+  glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { displayOf(window).onNeedsFrame(); });
+  glfwSetFramebufferSizeCallback(handle(), [](GLFWwindow* window, int, int) { displayOf(window).onNeedsFrame(); });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) displayOf(window).onDrop(pathFromUtf8(paths[0]));
+  });
 }
 
 Display::~Display() {
@@ -133,6 +150,20 @@ Display::~Display() {
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
 }
+
+const char* Display::shaderVersion() { return "#version 330 core"; }
+double Display::now() { return glfwGetTime(); }
+void Display::wake() { glfwPostEmptyEvent(); }
+void Display::awaitEvents(double seconds) { seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents(); }
+
+void Display::beginFrame() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+}
+
+void Display::showFrame() const { glfwSwapBuffers(handle()); }
+bool Display::wasClosed() const { return glfwWindowShouldClose(handle()) != 0; }
+GLFWwindow* Display::handle() const { return native_->window.get(); }
 
 Vec2 Display::framebufferSize() const {
   int width = 0;
@@ -148,14 +179,14 @@ double Display::contentScale() const {
 }
 
 void Display::setFullScreen(bool wanted) {
-  if (wanted == windowedPlace_.has_value()) return;
-  if (windowedPlace_) {
-    const Rect place = *windowedPlace_;
-    windowedPlace_.reset();
+  if (wanted == native_->windowedPlace.has_value()) return;
+  if (native_->windowedPlace) {
+    const Rect place = *native_->windowedPlace;
+    native_->windowedPlace.reset();
     return glfwSetWindowMonitor(handle(), nullptr, static_cast<int>(place.x), static_cast<int>(place.y),
                                 static_cast<int>(place.w), static_cast<int>(place.h), GLFW_DONT_CARE);
   }
-  windowedPlace_ = placeOf(handle());
+  native_->windowedPlace = placeOf(handle());
   GLFWmonitor* monitor = monitorOf(handle());
   if (const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr) {
     glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
