@@ -58,6 +58,7 @@ gridlens_hot(
   base/lowest_pairs.cpp
 
   ptx/address_pattern.cpp
+  ptx/block
   ptx/checks/co*.cpp
   ptx/checks/unwritten.cpp
   ptx/checks/races.cpp
@@ -66,6 +67,7 @@ gridlens_hot(
   ptx/cpu/s*.cpp
   ptx/observers
 
+  model/block/block_run.cpp
   model/coverage.cpp
   model/input.cpp
   model/guess/contents.cpp

@@ -17,6 +17,7 @@ struct FigureOptions {
   CellLabel labels = CellLabel::automatic;
   Theme theme = Theme::light;
   std::string selection;  // as parseTarget reads it
+  BlockPosition inside;
   std::optional<CellRange> region;
   std::optional<double> width;  // in points
   int dpi = 300;                // of a PNG

@@ -54,8 +54,8 @@ Panels comparePanels(const Figure& figure, const DrawContext& context) {
 }  // namespace
 
 DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
-  return {other,   first.palette,   first.language, first.em,        first.labels,        {},
-          nullptr, first.concealed, first.onPaper,  first.hidesGrid, first.secondLanguage};
+  return {other,   first.palette,   first.language, first.em,        first.labels,         {},
+          nullptr, first.concealed, first.onPaper,  first.hidesGrid, first.secondLanguage, first.inside};
 }
 
 const std::vector<FigureView>& figureViews() {

@@ -37,4 +37,7 @@ inline bool isLess(const Type& type, Word a, Word b) {
   return ((a & type.mask) ^ type.sign) < ((b & type.mask) ^ type.sign);
 }
 
+// The lane that a shuffle reads, or nothing if that one is outside the lane's segment.
+std::optional<int> shuffleSource(ShuffleOp op, int lane, Word operand, Word control);
+
 }  // namespace gridlens::ptx

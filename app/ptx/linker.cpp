@@ -100,7 +100,7 @@ void Linker::placeVariables(std::size_t launchBuffers) {
       const auto first = static_cast<std::uint32_t>(addresses[variable]);
       const std::uint32_t last = external ? UINT32_MAX : first + static_cast<std::uint32_t>(declared.bytes);
       if (program_.sharedArrayAt(first) < 0)
-        program_.sharedArrays.push_back({nameInSource(declared.name), {first, last}});
+        program_.sharedArrays.push_back({nameInSource(declared.name), {first, last}, declared.name});
     }
   }
 }
@@ -197,6 +197,8 @@ void Linker::lowerFunction(std::size_t function) {
   blank_ = {.rank = ranks.back(), .line = line};
   starts.push_back(static_cast<std::uint32_t>(program_.code.size()));
   lowerReturn();
+  program_.functions.push_back(
+      {function, frame.start, static_cast<std::uint32_t>(program_.code.size()), firstRegister_});
 
   for (const std::uint32_t branch : branches_) program_.code[branch].target = starts[program_.code[branch].target];
   for (const std::vector<Term>& labels : function_->tables) {

@@ -58,6 +58,7 @@ struct SharedBounds {
 struct SharedArray {
   std::string name;  // as in the source
   SharedBounds bounds;
+  std::string symbol;
 
   bool isDynamic() const { return bounds.end == UINT32_MAX; }
 };
@@ -176,6 +177,13 @@ struct Instruction {
 // In a table, the target of a pointer to no function.
 inline constexpr std::uint32_t kNowhere = UINT32_MAX;
 
+struct LinkedFunction {
+  std::size_t function = 0;  // in Syntax::functions
+  std::uint32_t firstInstruction = 0;
+  std::uint32_t endInstruction = 0;
+  SlotId firstRegister = 0;
+};
+
 struct Program {
   std::uint32_t numberOf(const Instruction& instruction) const {
     return static_cast<std::uint32_t>(&instruction - code.data());
@@ -185,6 +193,7 @@ struct Program {
 
   std::vector<Instruction> code;
   std::vector<Slot> slots;
+  std::vector<LinkedFunction> functions;  // the entry first
   std::vector<std::vector<std::uint32_t>> tables;
   std::vector<Word> addresses;            // of Syntax::declarations, each in its own space or frame
   std::vector<SharedArray> sharedArrays;  // in order of address; all extern arrays are one

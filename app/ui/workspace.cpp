@@ -39,6 +39,7 @@ const Language& Workspace::language() const {
 DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
   DrawContext context{shown, paletteOf(settings.theme), language(), em, settings.labels};
   context.concealed = concealed;
+  context.inside = inside;
   if (context.labels == CellLabel::automatic) context.labels = restriction.labels.value_or(context.labels);
   if (&shown == result()) {
     context.playback = playback;

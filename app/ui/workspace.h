@@ -99,6 +99,7 @@ class Workspace {
   std::string languageOverride;  // from --lang or a scene file, until the user switches
 
   Selection selection;
+  BlockPosition inside;
   Playback playback;
   bool playing = false;
   Count stepsPerSecond = 2;

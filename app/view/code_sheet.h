@@ -18,6 +18,7 @@ struct CodeRow {
   bool blamed = false;
   bool leavesHere = false;
   bool spansValues = false;  // a long line that has no values, such as the signature
+  bool isCurrent = false;    // the user has stepped to it
 };
 using CodeSheet = std::vector<CodeRow>;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/base/language.h"
+#include "app/view/block/position.h"
 #include "app/view/canvas.h"
 #include "app/view/focus.h"
 #include "app/view/playback.h"
@@ -24,6 +25,7 @@ struct DrawContext {
   bool onPaper = false;    // nothing invites a click
   bool hidesGrid = false;  // its size is part of the answer
   const Language* secondLanguage = nullptr;
+  BlockPosition inside;
 
   const Trace& trace() const { return result.trace; }
   const Scene& scene() const { return result.trace.scene; }

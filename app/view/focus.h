@@ -55,6 +55,7 @@ struct Focus {
   std::vector<ptx::Access> accesses;  // of the thread
   bool accessesAreCut = false;
   bool accessesMayDiffer = false;  // see ptx::BlockAccesses
+  ValueSources sources;            // of the element, if the user's kernel wrote it
   // The outlines of the thread's block, in cells: where its threads stand, and the pixels and elements that they write.
   std::vector<Segment> blockCells;
   std::vector<Segment> blockPixels;

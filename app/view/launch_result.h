@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "app/model/analysis.h"
+#include "app/model/block/inspector.h"
 #include "app/view/maps.h"
 
 namespace gridlens {
@@ -31,6 +32,7 @@ class LaunchResult {
   const Trace trace;
   const Analysis analysis;
   const Maps maps;
+  const BlockInspector inside{trace};
 
  private:
   mutable std::mutex mutex_;

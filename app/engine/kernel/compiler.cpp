@@ -50,6 +50,17 @@ CompiledPtx ptxOf(const Program& program, const std::string& instance, int targe
   return carried.empty() ? compileToPtx(program, instance, target, stop) : CompiledPtx{carried, carried};
 }
 
+// PTX that an example carries has the -G build's code in comments.
+std::string debugCodeIn(std::string_view text) {
+  constexpr std::string_view kCarried = "//G ";
+  std::string code;
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with(kCarried)) code.append(line.substr(kCarried.size())).push_back('\n');
+    if (line.starts_with(".target") && line.find("debug") != std::string_view::npos) return std::string(text);
+  }
+  return code;
+}
+
 // PTX that was not compiled here may be for a newer GPU than was asked for, or for just one, as sm_90a is.
 std::string ptxasTarget(KernelProgram& program, int target) {
   const std::string& own = program.module.target;
@@ -146,6 +157,9 @@ void describeKernels(KernelProgram& program, std::string_view optimised, std::st
   dwarf::Entries declarations = dwarf::readEntries(debug);
   for (auto& [offset, declared] : declarations) declared.name = program.asInSource(declared.name);
   program.variableTypes = readVariableTypes(declarations);
+  const auto info = std::make_shared<DebugInfo>(readDebugInfo(declarations));
+  info->code = debugCodeIn(debug);
+  program.debug = info;
   for (const ptx::Entry& entry : program.module.entries) {
     Signature& signature = program.kernels.emplace_back();
     signature.symbol = entry.name;

@@ -95,6 +95,15 @@ class Types {
     }
   }
 
+  // The lengths of an array, from the outermost.
+  std::vector<Count> shapeOf(Count offset) const {
+    std::vector<Count> shape;
+    for (const Entry* type = &bare(offset); type->tag == Tag::array; type = &bare(type->type)) {
+      for (const Count child : type->children) shape.push_back(std::max<Count>(at(child).count, shape.empty() ? 0 : 1));
+    }
+    return shape;
+  }
+
  private:
   // const, volatile, restrict or a typedef
   static bool isWrapper(const Entry& type) {
@@ -125,13 +134,33 @@ class Types {
   const dwarf::Entries& entries_;
 };
 
-// An unnamed namespace is mangled differently in each compile.
-std::string_view stablePart(std::string_view symbol) {
-  const std::size_t name = symbol.find(kUnnamedNamespace);
-  if (name == std::string_view::npos) return symbol;
-  const std::size_t digits = symbol.find_last_not_of("0123456789", name - 1) + 1;
-  const Count length = parseInteger(symbol.substr(digits, name - digits)).value_or(0);
-  return symbol.substr(std::min<std::size_t>(symbol.size(), name + length));
+DataType elementTypeOf(const Types& types, Count offset) {
+  Member pointer;
+  pointer.target = offset;
+  types.readTarget(pointer);
+  return pointer.type;
+}
+
+// Also those of its inner scopes, and of what was inlined there.
+void addVariables(const Types& types, const Entry& scope, const std::string& function, DebugInfo& info, int depth = 0) {
+  constexpr std::size_t kMostNumbers = 4;
+  constexpr int kDeepestScope = 64;
+  for (const Count child : scope.children) {
+    const Entry& entry = types.at(child);
+    if (entry.tag != Tag::function && depth < kDeepestScope) addVariables(types, entry, function, info, depth + 1);
+    const Entry& declared = entry.origin != 0 ? types.at(entry.origin) : entry;
+    if ((entry.registers.empty() && !entry.offsetInLocals) || !types.shapeOf(declared.type).empty()) continue;
+    const DataType type = elementTypeOf(types, declared.type);
+    const std::size_t numbers = type.components.size();
+    if (numbers == 0 || numbers > (entry.offsetInLocals ? kMostNumbers : 1) || type.bytes > 8 * Count{kMostNumbers})
+      continue;
+    const int parameterLine = entry.tag == Tag::parameter ? static_cast<int>(declared.line) : 0;
+    info.variables.push_back(
+        {declared.name,
+         type,
+         parameterLine,
+         {function, entry.registers, entry.offsetInLocals, static_cast<std::uint32_t>(type.bytes)}});
+  }
 }
 
 }  // namespace
@@ -139,13 +168,24 @@ std::string_view stablePart(std::string_view symbol) {
 std::map<std::string, DataType> readVariableTypes(const dwarf::Entries& entries) {
   std::map<std::string, DataType> found;
   for (const auto& [offset, entry] : entries) {
-    if (entry.tag != Tag::variable || entry.symbol.empty()) continue;
-    Member pointer;
-    pointer.target = entry.type;
-    Types(entries).readTarget(pointer);
-    found[entry.symbol] = pointer.type;
+    if (entry.tag == Tag::variable && !entry.symbol.empty())
+      found[entry.symbol] = elementTypeOf(Types(entries), entry.type);
   }
   return found;
+}
+
+DebugInfo readDebugInfo(const dwarf::Entries& entries) {
+  const Types types(entries);
+  DebugInfo info;
+  for (const auto& [offset, entry] : entries) {
+    if (entry.tag == Tag::variable && entry.isShared) {
+      info.shared.push_back({entry.name, entry.symbol.empty() ? entry.name : entry.symbol,
+                             elementTypeOf(types, entry.type), types.shapeOf(entry.type)});
+    }
+    if (entry.tag != Tag::function) continue;
+    addVariables(types, entry, entry.origin != 0 ? types.at(entry.origin).symbol : entry.symbol, info);
+  }
+  return info;
 }
 
 bool readDeclaration(const dwarf::Entries& entries, Signature& signature) {

@@ -8,7 +8,11 @@
 namespace gridlens::dwarf {
 namespace {
 
-// A section's bytes, with 0 for each label.
+// A label stands for its offset from a section's start. The address of a line of code must only not be 0.
+Count valueOfWord(std::string_view word) {
+  return parseInteger(word.substr(word.find('+') + 1)).value_or(word.starts_with('$') ? 1 : 0);
+}
+
 std::string sectionOf(std::string_view ptx, std::string_view name) {
   std::string bytes;
   bool inside = false;
@@ -19,7 +23,7 @@ std::string sectionOf(std::string_view ptx, std::string_view name) {
     if (!inside || !line.starts_with(".b") || gap == std::string_view::npos) continue;
     const Count width = std::min<Count>(8, parseInteger(line.substr(2, gap - 2)).value_or(0) / 8);
     for (const std::string_view word : split(line.substr(gap), ',')) {
-      const Count value = parseInteger(trim(word)).value_or(0);
+      const Count value = valueOfWord(trim(word));
       for (Count i = 0; i < width; ++i) bytes += static_cast<char>(value >> i * 8);
     }
   }
@@ -110,8 +114,39 @@ Value readValue(Reader& reader, Count form) {
   }
 }
 
-void setAttribute(Entry& entry, Count attribute, const Value& value) {
+// nvcc gives a register's name in place of its number.
+void readLocation(Entry& entry, std::string_view expression) {
+  constexpr char kAddress = 0x03;
+  constexpr char kPlusConstant = 0x23;
+  constexpr auto kRegister = static_cast<char>(0x90);
+  constexpr std::size_t kAfterAddress = 9;
+  if (expression.starts_with(kRegister)) {
+    Reader reader{expression, 1};
+    std::string name;
+    for (Count letters = reader.variable(); letters != 0; letters >>= 8) name.insert(0, 1, static_cast<char>(letters));
+    if (reader.at == expression.size()) entry.registers.insert(name);
+  } else if (expression.starts_with(kAddress) && expression.size() > kAfterAddress &&
+             expression[kAfterAddress] == kPlusConstant) {
+    entry.offsetInLocals = Reader{expression, kAfterAddress + 1}.variable();
+  }
+}
+
+// One expression, or the place of a list in which each has a range of code.
+void readLocations(Entry& entry, const Value& value, std::string_view lists) {
+  if (!value.bytes.empty()) return readLocation(entry, value.bytes);
+  for (Reader reader{lists, static_cast<std::size_t>(value.number)}; reader.at < lists.size();) {
+    const Count start = reader.fixed(8);
+    if (reader.fixed(8) == 0 && start == 0) return;
+    readLocation(entry, reader.take(reader.fixed(2)));
+  }
+}
+
+void setAttribute(Entry& entry, Count attribute, const Value& value, std::string_view locationLists) {
+  constexpr Count kSharedSpace = 8;
   switch (attribute) {
+    case 0x02: readLocations(entry, value, locationLists); break;
+    case 0x31: entry.origin = value.number; break;
+    case 0x33: entry.isShared = value.number == kSharedSpace; break;
     case 0x03: entry.name = value.bytes; break;
     case 0x0B: entry.bytes = value.number; break;
     case 0x2F: entry.count = value.number + 1; break;
@@ -131,6 +166,7 @@ Entries readEntries(std::string_view ptx) {
   constexpr std::size_t kHeaderBytes = 11;
   const std::string abbreviations = sectionOf(ptx, ".debug_abbrev");
   const std::string info = sectionOf(ptx, ".debug_info");
+  const std::string locations = sectionOf(ptx, ".debug_loc");
   Entries entries;
   try {
     const std::map<Count, Abbreviation> table = readAbbreviations({abbreviations});
@@ -145,7 +181,8 @@ Entries readEntries(std::string_view ptx) {
       const Abbreviation& row = table.at(code);
       Entry& entry = entries[offset];
       entry.tag = row.tag;
-      for (const auto& [attribute, form] : row.attributes) setAttribute(entry, attribute, readValue(reader, form));
+      for (const auto& [attribute, form] : row.attributes)
+        setAttribute(entry, attribute, readValue(reader, form), locations);
       if (!parents.empty()) parents.back()->children.push_back(offset);
       if (row.hasChildren) parents.push_back(&entry);
     }

@@ -3,6 +3,8 @@
 // The debug information of nvcc -G. It is DWARF written out as PTX directives, which no DWARF library reads.
 
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +43,10 @@ struct Entry {
   Count count = 0;
   Count location = -1;  // of a member in its struct
   Count line = 0;
+  Count origin = 0;  // of what was inlined: the entry that has its name and type
+  bool isShared = false;
+  std::set<std::string> registers;  // that hold a variable, each at some time
+  std::optional<Count> offsetInLocals;
   std::vector<Count> children;
 };
 

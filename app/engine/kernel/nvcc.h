@@ -18,7 +18,7 @@ KernelError compileError(const std::shared_ptr<const KernelProgram>& program, st
 
 struct CompiledPtx {
   std::string optimised;  // what runs
-  std::string debug;      // only for the names and types of parameters
+  std::string debug;      // for names and types, and to follow a warp through the source
 };
 
 // Compiles the program's sources for a target such as 90, with `instance` ("scale<float>") instantiated unless it is

@@ -89,11 +89,14 @@ struct Signature {
   Count sharedBytes = 0;           // static
 };
 
+struct DebugInfo;
+
 struct KernelProgram {
   std::vector<SourceFile> sources;  // the user's file, then its headers
   ptx::Module module;
   std::vector<Signature> kernels;  // one for each of the module's entries
   std::map<std::string, DataType> variableTypes;
+  std::shared_ptr<const DebugInfo> debug;
   bool hasTypes = true;  // false for a .ptx file, whose buffers are sized in bytes
   CompileOptions options;
   int capability = 90;        // as asked for

@@ -210,12 +210,17 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
   Cell* const registers = warp.registers;
   const LaneMask lanes = group.lanes;
   const bool alone = std::ranges::all_of(warp.groups, [](const Group& other) { return other.wait >= Wait::barrier; });
+  const bool isTraced = tracer_ && tracer_->onlyWarp.value_or(warp.number) == warp.number;
   std::uint32_t cost = 0;
   for (std::uint32_t at = group.segment;;) {
     const Segment& segment = plan_.segments[at];
-    for (const Step *step = steps_.data() + segment.firstStep, *end = steps_.data() + segment.endStep; step != end;
-         ++step) {
-      step->handler(*step, registers, lanes);
+    if (isTraced) [[unlikely]] {
+      traceSegment(warp, segment, lanes);
+    } else {
+      for (const Step *step = steps_.data() + segment.firstStep, *end = steps_.data() + segment.endStep; step != end;
+           ++step) {
+        step->handler(*step, registers, lanes);
+      }
     }
     cost += segment.cost;
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
@@ -245,6 +250,22 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
   }
   warp.steps += cost;
   blockSteps_ += cost;
+}
+
+void Interpreter::traceWith(Tracer& tracer) {
+  tracer_ = &tracer;
+  tracer.sharedMemory = memory_.allShared();
+  tracer.localMemory = memory_.allLocal();
+}
+
+void Interpreter::traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes) {
+  for (const Step& step : std::span(steps_).first(segment.endStep).subspan(segment.firstStep)) {
+    const WarpAt at{*step.instruction, warp.number, lanes, warp.registers, step.locations};
+    tracer_->before(at);
+    step.handler(step, warp.registers, lanes);
+    tracer_->after(at);
+  }
+  if (segment.control) tracer_->before({*segment.control, warp.number, lanes, warp.registers, plan_.locations.data()});
 }
 
 void Interpreter::write(const Warp& warp, SlotId slot, LaneMask lanes, Word value) const {

@@ -6,6 +6,7 @@
 
 #include "app/ptx/cpu/memory.h"
 #include "app/ptx/cpu/plan.h"
+#include "app/ptx/cpu/tracer.h"
 
 namespace gridlens::ptx {
 
@@ -19,6 +20,8 @@ class Interpreter {
   Interpreter(const Setup& setup, const Plan& plan, const Device& device, Observers observers,
               std::atomic<std::uint32_t>& printsMade);
 
+  // It must be among the observers.
+  void traceWith(Tracer& tracer);
   void start(std::int64_t block);
   // Goes on for about this many instructions. Where it pauses makes no difference to what the block does.
   Status run(std::uint64_t steps);
@@ -67,6 +70,7 @@ class Interpreter {
   std::optional<Group> pick(Warp& warp) const;
   void park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait wait = Wait::none) const;
   void runGroup(Warp& warp, Group group);
+  void traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes);
   bool mustYield();
   bool execute(Warp& warp, std::uint32_t segment, LaneMask lanes);
   void branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes);
@@ -83,6 +87,7 @@ class Interpreter {
   const Setup& setup_;
   const Plan& plan_;
   Observers observers_;
+  Tracer* tracer_ = nullptr;
   FaultLog faults_;
   Memory memory_;
   std::vector<Step> steps_;

@@ -2,9 +2,7 @@
 #include "app/ptx/cpu/interpreter.h"
 
 namespace gridlens::ptx {
-namespace {
 
-// The lane to read, or nothing if that one is outside the lane's segment.
 std::optional<int> shuffleSource(ShuffleOp op, int lane, Word operand, Word control) {
   const int step = static_cast<int>(operand & 31);
   const int segment = static_cast<int>(control >> 8 & 31);
@@ -13,8 +11,6 @@ std::optional<int> shuffleSource(ShuffleOp op, int lane, Word operand, Word cont
   const int source = sources[static_cast<int>(op)];
   return (op == ShuffleOp::up ? source >= bound : source <= bound) ? std::optional(source) : std::nullopt;
 }
-
-}  // namespace
 
 void Interpreter::arrive(Warp& warp, std::uint32_t segment, LaneMask lanes) {
   const Instruction& instruction = *plan_.segments[segment].control;

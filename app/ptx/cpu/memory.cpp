@@ -83,7 +83,7 @@ void Memory::startBlock(const BlockStart& block) {
 
 std::span<std::uint8_t> Memory::localOf(int lane) {
   const std::size_t bytes = setup_.program.localBytes;
-  return {reinterpret_cast<std::uint8_t*>(local_.data()) + (warp * kLanes + lane) * bytes, bytes};
+  return allLocal().subspan((warp * kLanes + lane) * bytes, bytes);
 }
 
 std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {

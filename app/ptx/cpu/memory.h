@@ -62,6 +62,10 @@ class Memory {
   // Memory that was never written reads as 0, whichever block ran here before.
   void startBlock(const BlockStart& block);
   std::span<std::uint8_t> localOf(int lane);
+  std::span<std::uint8_t> allShared() { return {sharedData(), setup_.sharedBytes}; }
+  std::span<std::uint8_t> allLocal() {
+    return {reinterpret_cast<std::uint8_t*>(local_.data()), local_.size() * sizeof(Word)};
+  }
 
   // Points the site at the memory that an address is nearest to. False for local memory.
   bool bind(AccessSite& site, const Instruction& instruction, Word address);

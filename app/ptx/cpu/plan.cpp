@@ -158,7 +158,7 @@ Step stepOf(const Instruction& instruction, const Location* locations) {
 
 }  // namespace
 
-Plan::Plan(const Program& program) {
+Plan::Plan(const Program& program, Purpose purpose) {
   for (const Instruction& instruction : program.code) {
     if (segments.empty() || segments.back().control || instruction.isTarget)
       segments.push_back({.first = &instruction});
@@ -168,7 +168,8 @@ Plan::Plan(const Program& program) {
   std::vector<Use> uses = usesOf(program);
   std::vector<bool> invariant;
   invariant.reserve(program.code.size());
-  for (const Instruction& instruction : program.code) invariant.push_back(takeIfInvariant(instruction, uses));
+  for (const Instruction& instruction : program.code)
+    invariant.push_back(purpose == Purpose::launch && takeIfInvariant(instruction, uses));
   RegisterAllocator(program, uses, *this).allocate();
 
   for (std::size_t at = 0; at < program.code.size(); ++at) {

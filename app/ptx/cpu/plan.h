@@ -20,7 +20,10 @@ struct Segment {
 };
 
 struct Plan {
-  explicit Plan(const Program& program);
+  // For a Tracer, each instruction stays in its place.
+  enum class Purpose : std::uint8_t { launch, tracing };
+
+  explicit Plan(const Program& program, Purpose purpose = Purpose::launch);
   Plan(const Plan&) = delete;  // its steps point into it
 
   std::vector<Location> locations;  // by SlotId

@@ -14,6 +14,17 @@ constexpr std::size_t kAccessesListed = std::size_t{1} << 26;
 // Of a block that was stopped, the start tells enough.
 constexpr std::uint64_t kStepsAfterLimit = 1 << 14;
 constexpr std::int64_t kPageBytes = 4096;
+constexpr std::uint32_t kPrintsNothing = kMostPrints + 1;
+// A -G build may take this many times the steps of the optimised one.
+constexpr std::uint64_t kDebugSlowdown = 256;
+constexpr std::uint64_t kMostStepsTraced = 1 << 23;
+
+Observers both(std::unique_ptr<Observer> first, std::unique_ptr<Observer> second) {
+  Observers observers;
+  observers.push_back(std::move(first));
+  observers.push_back(std::move(second));
+  return observers;
+}
 
 // The same in whatever order the warps ran.
 std::uint32_t digestOf(const AccessEvent& event) {
@@ -59,43 +70,71 @@ class Replay::Snapshot {
   std::vector<std::once_flag> copied_;
 };
 
+// Lets a block write to a snapshot. If it undoes, the next block finds the snapshot as it was.
+class Replay::Undo final : public Observer {
+ public:
+  Undo(Snapshot& snapshot, bool undoes) : snapshot_(snapshot), undoes_(undoes) {}
+  Undo(const Undo&) = delete;
+  Undo& operator=(const Undo&) = delete;
+  ~Undo() override { restore(); }
+
+  bool watches(const Instruction& instruction, int allocation) override {
+    snapshot_.beforeAccess(instruction, allocation);
+    return undoes_ && instruction.op != Op::load;
+  }
+
+  void access(const AccessEvent& event) override {
+    const std::span<std::uint8_t> bytes = snapshot_.device.allocations[event.allocation].bytes();
+    forEachLane(event.performed, [&](int lane) {
+      const std::span<std::uint8_t> rest = bytes.subspan(event.offset(lane) / kPageBytes * kPageBytes);
+      if (rest.data() == std::exchange(lastPage_, rest.data())) return;
+      pages_.try_emplace(rest.data(), rest.begin(),
+                         rest.begin() + std::min<std::int64_t>(std::ssize(rest), kPageBytes));
+    });
+  }
+
+  void endBlock() override { restore(); }
+
+ private:
+  void restore() {
+    for (const auto& [page, bytes] : std::exchange(pages_, {})) std::ranges::copy(bytes, page);
+    lastPage_ = nullptr;
+  }
+
+  Snapshot& snapshot_;
+  bool undoes_;
+  std::map<std::uint8_t*, Bytes> pages_;  // as they were
+  std::uint8_t* lastPage_ = nullptr;
+};
+
 // Runs blocks on a snapshot and lists their accesses.
 class Replay::Player {
  public:
-  // With `undoes`, each block finds the snapshot as it was; otherwise as the blocks before have left it.
   Player(const Replay& replay, Snapshot& snapshot, bool undoes)
       : replay_(replay),
-        recorder_(new Recorder(snapshot, undoes)),
-        interpreter_(*replay.setup_, replay.plan_, snapshot.device, only(recorder_), printsMade_) {}
+        lister_(new Lister),
+        interpreter_(*replay.setup_, replay.plan_, snapshot.device,
+                     both(std::make_unique<Undo>(snapshot, undoes), std::unique_ptr<Observer>(lister_)), printsMade_) {}
 
   BlockAccesses play(std::int64_t block, std::size_t mostAccesses) {
     const BlockRun run = replay_.runs_.get()[block];
-    recorder_->start(replay_.setup_->threadsPerBlock, mostAccesses);
+    lister_->start(replay_.setup_->threadsPerBlock, mostAccesses);
     if (run.steps > 0) {
       interpreter_.start(block);
-      // A block that waits for another would wait here for ever.
-      const std::uint64_t steps = run.ranToItsEnd ? 2 * Word{run.steps} + kStepsAfterLimit : kStepsAfterLimit;
-      recorder_->accesses.areCut |= interpreter_.run(steps) != Interpreter::Status::ended;
-      recorder_->accesses.mayDiffer = run.ranToItsEnd && recorder_->digest != run.digest;
+      lister_->accesses.areCut |= interpreter_.run(run.stepsAllowed()) != Interpreter::Status::ended;
+      lister_->accesses.mayDiffer = run.ranToItsEnd && lister_->digest != run.digest;
+      interpreter_.end(FaultKind::stepLimit);
     }
-    recorder_->undo();
-    return std::move(recorder_->accesses);
+    return std::move(lister_->accesses);
   }
 
  private:
-  class Recorder final : public Observer {
+  class Lister final : public Observer {
    public:
-    Recorder(Snapshot& snapshot, bool undoes) : snapshot_(snapshot), undoes_(undoes) {}
-
     void start(std::uint32_t threads, std::size_t most) {
       accesses = {std::vector<std::vector<Access>>(threads)};
       digest = 0;
       mostOfThread_ = most / threads;
-    }
-
-    bool watches(const Instruction& instruction, int allocation) override {
-      snapshot_.beforeAccess(instruction, allocation);
-      return true;
     }
 
     void access(const AccessEvent& event) override {
@@ -106,43 +145,23 @@ class Replay::Player {
         // What went wrong is listed even late in a long loop.
         if (list.size() < mostOfThread_ + (event.outside >> lane & 1)) list.push_back(event.of(lane));
       });
-      if (!undoes_ || event.instruction.op == Op::load) return;
-      const std::span<std::uint8_t> bytes = snapshot_.device.allocations[event.allocation].bytes();
-      forEachLane(event.performed, [&](int lane) {
-        const std::span<std::uint8_t> rest = bytes.subspan(event.offset(lane) / kPageBytes * kPageBytes);
-        if (rest.data() == std::exchange(lastPage_, rest.data())) return;
-        pages_.try_emplace(rest.data(), rest.begin(),
-                           rest.begin() + std::min<std::int64_t>(std::ssize(rest), kPageBytes));
-      });
-    }
-
-    void undo() {
-      for (const auto& [page, bytes] : std::exchange(pages_, {})) std::ranges::copy(bytes, page);
-      lastPage_ = nullptr;
     }
 
     BlockAccesses accesses;
     std::uint32_t digest = 0;
 
    private:
-    Snapshot& snapshot_;
-    bool undoes_;
     std::size_t mostOfThread_ = 0;
-    std::map<std::uint8_t*, Bytes> pages_;  // as they were
-    std::uint8_t* lastPage_ = nullptr;
   };
 
-  static Observers only(Observer* observer) {
-    Observers observers;
-    observers.emplace_back(observer);
-    return observers;
-  }
-
   const Replay& replay_;
-  Recorder* recorder_;                                       // the interpreter owns it
-  std::atomic<std::uint32_t> printsMade_ = kMostPrints + 1;  // so it prints nothing
+  Lister* lister_;  // the interpreter owns it
+  std::atomic<std::uint32_t> printsMade_ = kPrintsNothing;
   Interpreter interpreter_;
 };
+
+// A block that waits for another would wait here for ever.
+std::uint64_t Replay::BlockRun::stepsAllowed() const { return (ranToItsEnd ? 2 * Word{steps} : 0) + kStepsAfterLimit; }
 
 Replay::Replay(std::shared_ptr<const Setup> setup)
     : setup_(std::move(setup)),
@@ -177,6 +196,26 @@ BlockAccesses Replay::list(std::int64_t block) const {
   const std::scoped_lock lock(inputMutex_);
   if (!player_) player_ = std::make_unique<Player>(*this, *input_, true);
   return player_->play(block, kAccessesShown);
+}
+
+bool Replay::trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer> tracer) const {
+  constexpr std::uint64_t kStepsBetweenLooks = 1 << 10;
+  const std::scoped_lock lock(inputMutex_);
+  const BlockRun run = runs_.get()[block];
+  const bool isStandIn = &code != setup_.get() && run.ranToItsEnd;
+  const std::uint64_t most = std::min(run.stepsAllowed() * (isStandIn ? kDebugSlowdown : 1), kMostStepsTraced);
+  const Plan plan(code.program, Plan::Purpose::tracing);
+  Tracer& watching = *tracer;
+  std::atomic<std::uint32_t> printsMade = kPrintsNothing;
+  Interpreter interpreter(code, plan, input_->device, both(std::make_unique<Undo>(*input_, true), std::move(tracer)),
+                          printsMade);
+  interpreter.traceWith(watching);
+  interpreter.start(block);
+  Interpreter::Status status = Interpreter::Status::running;
+  while (status == Interpreter::Status::running && interpreter.steps() < most && !watching.hasSeenEnough())
+    status = interpreter.run(kStepsBetweenLooks);
+  interpreter.end(FaultKind::stepLimit);
+  return status == Interpreter::Status::ended;
 }
 
 Device Replay::copyOfInput() const {

@@ -16,6 +16,10 @@ class Replay final : public AccessSource {
   std::unique_ptr<Observer> observer();
   void noteBlock(std::int64_t block, std::uint64_t steps, bool ranToItsEnd);
   const Plan& plan() const { return plan_; }
+  const std::shared_ptr<const Setup>& setup() const { return setup_; }
+
+  // Runs the block with the code of the launch's setup, or of a stand-in. Returns whether it came to its end.
+  bool trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer> tracer) const;
 
   // The memory as the launch found it, for another to write.
   Device copyOfInput() const;
@@ -23,11 +27,14 @@ class Replay final : public AccessSource {
 
  private:
   class Snapshot;
+  class Undo;
   class Player;
   struct BlockRun {
     std::uint32_t digest;  // of its accesses
     std::uint32_t steps : 31;
     std::uint32_t ranToItsEnd : 1;
+
+    std::uint64_t stepsAllowed() const;
   };
 
   BlockAccesses list(std::int64_t block) const override;

@@ -6,6 +6,7 @@
 
 namespace gridlens {
 
+class BlockView;
 struct Ui;
 class Workspace;
 
@@ -24,6 +25,7 @@ struct Panel {
   const Plot* plot = nullptr;
   PanelContent draw;
   std::function<bool(Workspace&)> offered;  // always, if unset
+  const BlockView* blockView = nullptr;
 };
 
 // A new view is one row here.

@@ -1,0 +1,84 @@
+#include "app/model/block/warp_run.h"
+
+#include <cctype>
+
+#include "app/base/text.h"
+#include "app/model/kernel/launch.h"
+
+namespace gridlens {
+namespace {
+
+bool isInName(char letter) {
+  const auto code = static_cast<unsigned char>(letter);
+  return std::isalnum(code) != 0 || letter == '_' || code >= 0x80;
+}
+
+bool assignsWhatIsBefore(std::string_view rest) {
+  for (const std::string_view sign : {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--", "{"}) {
+    if (rest.starts_with(sign)) return true;
+  }
+  return rest.starts_with('=') && !rest.starts_with("==");
+}
+
+std::shared_ptr<const ptx::Setup> debugSetup(const KernelLaunch& kernel, const ptx::Setup& launched) {
+  const DebugInfo* debug = kernel.program->debug.get();
+  if (!debug || debug->code.empty()) return nullptr;
+  try {
+    const ptx::Module module = ptx::parse(debug->code);
+    const auto entry = std::ranges::find(module.entries, stablePart(kernel.signature->symbol),
+                                         [](const ptx::Entry& each) { return stablePart(each.name); });
+    return entry == module.entries.end() ? nullptr : withOtherBuild(launched, module, entry - module.entries.begin());
+  } catch (const BadInput&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+std::string_view stablePart(std::string_view symbol) {
+  const std::size_t name = symbol.find(kUnnamedNamespace);
+  if (name == std::string_view::npos) return symbol;
+  const std::size_t digits = symbol.find_last_not_of("0123456789", name - 1) + 1;
+  const Count length = parseInteger(symbol.substr(digits, name - digits)).value_or(0);
+  return symbol.substr(std::min<std::size_t>(symbol.size(), name + length));
+}
+
+std::set<std::string> assignedNames(std::string_view code) {
+  code = code.substr(0, code.find("//"));
+  std::set<std::string> names;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (!isInName(code[at])) continue;
+    const std::size_t start = at;
+    while (at < code.size() && isInName(code[at])) ++at;
+    const std::string_view name = code.substr(start, at - start);
+    while (at < code.size() && (isInName(code[at]) || code[at] == '.')) ++at;
+    const std::string_view before = trim(code.substr(0, start));
+    if (before.ends_with("++") || before.ends_with("--") || assignsWhatIsBefore(trim(code.substr(at))))
+      names.emplace(name);
+  }
+  return names;
+}
+
+SourceBuild::SourceBuild(const Trace& trace, std::shared_ptr<const ptx::Setup> launched)
+    : setup(debugSetup(*trace.kernel, *launched)), isDebug(setup != nullptr) {
+  if (!isDebug) {
+    setup = std::move(launched);
+    return;
+  }
+  std::map<std::string, std::set<std::uint32_t>> linesAssigning;
+  std::uint32_t number = 0;
+  for (const std::string_view line : trace.kernel->source().lines()) {
+    ++number;
+    for (const std::string& name : assignedNames(line)) linesAssigning[name].insert(number);
+  }
+  std::set<std::string> reached;
+  for (const ptx::LinkedFunction& linked : setup->program.functions)
+    reached.insert(setup->launch.module.syntax->functions[linked.function].name);
+  for (LocalVariable variable : trace.kernel->program->debug->variables) {
+    variable.place.lines = linesAssigning[variable.name];
+    if (variable.parameterLine > 0) variable.place.lines.insert(variable.parameterLine);
+    if (reached.contains(variable.place.function)) variables.push_back(std::move(variable));
+  }
+}
+
+}  // namespace gridlens
