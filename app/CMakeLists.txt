@@ -67,7 +67,7 @@ gridlens_hot(
   ptx/cpu/s*.cpp
   ptx/observers
 
-  model/block/block_run.cpp
+  model/block/replayed_block.cpp
   model/coverage.cpp
   model/input.cpp
   model/guess/contents.cpp

@@ -48,11 +48,11 @@ std::vector<std::string> parseViews(const std::string& typed) {
   return views;
 }
 
-int parseDpi(const std::string& typed) {
-  const Count dpi = parseInteger(typed).value_or(0);
-  if (dpi < 36 || dpi > 1200)
-    throw BadInput("\"{0}\" is not a whole number from {1} to {2}."_t(excerpt(typed), 36, 1200));
-  return static_cast<int>(dpi);
+int parseWithin(const std::string& typed, Count least, Count most = INT32_MAX) {
+  const Count number = parseInteger(typed).value_or(least - 1);
+  if (number < least || number > most)
+    throw BadInput("\"{0}\" is not a whole number from {1} to {2}."_t(excerpt(typed), least, most));
+  return static_cast<int>(number);
 }
 
 void choose(FigureOptions& options, const std::string& typed, bool shown) {
@@ -88,7 +88,11 @@ void applyFigureOption(FigureOptions& options, const Option& flag) {
     if (key == "select") options.selection = value;
     if (key == "region") options.region = parseRegion(value);
     if (key == "width") options.width = parseWidth(value);
-    if (key == "dpi") options.dpi = parseDpi(value);
+    if (key == "dpi") options.dpi = parseWithin(value, 36, 1200);
+    if (key == "phase") options.inside.phase = parseWithin(value, 1) - 1;
+    if (key == "line") options.inside.line = parseWithin(value, 1);
+    if (key == "step") options.inside.visit = options.inside.request = parseWithin(value, 1) - 1;
+    if (key == "stack") options.inside.stacked = findChoice(value, {"no", "yes"}) == 1;
     if (key == "transparent") options.transparent = true;
     if (key == "blank") options.blank = true;
     if (key == "bilingual") options.bilingual = true;

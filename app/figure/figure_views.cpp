@@ -1,6 +1,7 @@
 #include "app/figure/figure_views.h"
 
 #include "app/base/error.h"
+#include "app/view/block/block_view.h"
 #include "app/view/focus_text.h"
 #include "app/view/scene_text.h"
 
@@ -73,6 +74,9 @@ const std::vector<FigureView>& figureViews() {
        }},
       {"compare", "Compare"_t, comparePanels},
       {"blank", "Blank map"_t, blankPanels},
+      blockFigureView(sharedView()),
+      blockFigureView(lanesView()),
+      blockFigureView(banksView()),
       lensView(Lens::warps),
       lensView(Lens::sectors),
       lensView(Lens::occupancy),

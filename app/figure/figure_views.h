@@ -34,7 +34,10 @@ struct FigureView {
 // A new view is one row here.
 const std::vector<FigureView>& figureViews();
 
+class BlockView;
+
 FigureView lensView(Lens lens);
+FigureView blockFigureView(const BlockView& view);
 
 // The same look for the second scene.
 DrawContext contextFor(const LaunchResult& other, const DrawContext& first);

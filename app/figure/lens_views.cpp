@@ -1,6 +1,7 @@
 #include "app/base/error.h"
 #include "app/figure/figure_views.h"
 #include "app/model/hardware/recordings.h"
+#include "app/view/lenses/charts.h"
 #include "app/view/lenses/lens_page.h"
 #include "app/view/lenses/lens_plots.h"
 #include "app/view/scene_text.h"
@@ -45,18 +46,20 @@ FigurePanel holding(const std::shared_ptr<const Held>& held, FigurePanel panel) 
   return panel;
 }
 
-double chartHeight(Lens lens, const LensData& data) {
+double chartHeight(const DrawContext& context, Lens lens, const LensData& data) {
   if (lens == Lens::warps) return data.warp ? 13 : 0;
   if (lens != Lens::sectors) return lens == Lens::occupancy ? 15 : 19;
-  if (!data.warp || data.warp->sectors.empty()) return 0;
-  return 2.1 + std::min(16.0, 1.5 * static_cast<double>(data.warp->sectors.size()));
+  std::size_t sectors = 0;
+  for (const WarpRequest* request : data.warp ? shownRequests(context, *data.warp) : std::vector<const WarpRequest*>())
+    sectors = std::max(sectors, request->sectors.size());
+  return sectors == 0 ? 0 : (context.trace().kernel ? 4.5 : 2.1) + std::min(16.0, 1.5 * static_cast<double>(sectors));
 }
 
 FigurePanel pagePanel(Lens lens, const DrawContext& context, const std::shared_ptr<const Held>& held,
                       const Phrase& title) {
   const auto layOut = [=](Canvas& measure, double room, double zoom) {
     const double width = std::min(room, context.em * std::max(kLeastPageWidth, kPageWidth * std::min(zoom, 1.0)));
-    const double chart = context.concealed ? 0 : context.em * chartHeight(lens, held->data);
+    const double chart = context.concealed ? 0 : context.em * chartHeight(context, lens, held->data);
     const Vec2 size{width, lensWordsHeight(measure, context, lens, held->data, width) + chart};
     return PanelBody{size, [=](Canvas& canvas, Vec2 corner) {
                        const Rect rest = drawLensWords(canvas, context, lens, held->data, Rect::at(corner, size));

@@ -166,6 +166,7 @@ Page::Page(const Figure& figure, Canvas& measure) {
   context.concealed = options.isQuestion();
   context.hidesGrid = !options.shows(FigurePart::grid, figure.result.scene());
   if (options.bilingual) context.secondLanguage = Language::find(figure.language.code == "zh" ? "en" : "zh");
+  context.inside = options.inside;
   context.onPaper = true;
   background_ = options.transparent ? Color() : context.palette.card;
 

@@ -4,6 +4,7 @@
 
 #include "app/io/scene_options.h"
 #include "app/ui/actions.h"
+#include "app/ui/block/block_ui.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/kernel/kernel_ui.h"
@@ -223,6 +224,7 @@ std::vector<WindowCommand> selectCommands() {
   };
   const auto escape = [](Work work) {
     if (!work.selection.pinned.target) work.presenting = false;
+    if (!openBlockView(work)) work.inside = {};
     work.selection.pinned.target.reset();
   };
   return {
@@ -307,7 +309,7 @@ const std::vector<WindowCommand>& commands() {
   static const std::vector<WindowCommand> table = [] {
     std::vector<WindowCommand> all;
     for (const auto section : {fileCommands, editCommands, viewCommands, presenterCommands, lensCommands,
-                               selectCommands, stepCommands, courseCommands, helpCommands}) {
+                               selectCommands, stepCommands, blockCommands, courseCommands, helpCommands}) {
       for (WindowCommand& entry : section()) all.push_back(std::move(entry));
     }
     fitToPlatform(all);

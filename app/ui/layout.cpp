@@ -1,4 +1,5 @@
 #include "app/ui/bars.h"
+#include "app/ui/block/block_ui.h"
 #include "app/ui/commands.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
@@ -45,10 +46,10 @@ void drawCards(Ui& ui, const Panels& panels, Rect area, double gap) {
 // The main card with the lens or the images beside it, or Compare in place of them all.
 void drawMaps(Ui& ui, const Panels& main, Panels side, Rect area, double gap) {
   Workspace& work = ui.work;
-  if (drawLensCard(ui, area, gap)) side.clear();
+  if (drawLensCard(ui, area, gap) || openBlockView(work)) side.clear();
   if (area.empty()) return;
   if (work.compared)
-    return drawComparison(ui, area, offered(work, [](const Panel& panel) { return panel.plot != nullptr; }));
+    return drawComparison(ui, area, offered(work, [](const Panel& panel) { return panel.plot || panel.blockView; }));
   if (!side.empty())
     drawCards(ui, side, main.empty() ? area : area.cutRight(area.w * (work.presentsCards() ? 0.3 : 0.35), gap), gap);
   if (!main.empty()) drawTabbedCard(ui, area, main, work.mainTab);
@@ -82,6 +83,7 @@ void drawPanels(Ui& ui, Rect area, double gap) {
     lower.insert(std::ranges::find(lower, "printed", &Panel::id), strips.begin(), strips.end());
     strips.clear();
   }
+  if (openBlockView(work)) strips.clear();
   if (lensNeedsHeight(work)) lower = strips = {};
   if (main.empty() && side.empty()) main.swap(strips.empty() ? lower : strips);
   if (!lower.empty()) drawTabbedCard(ui, cutLowerCard(ui, area, gap), lower, work.lowerTab);
@@ -95,7 +97,7 @@ void drawPresenterPanels(Ui& ui, Rect area, double gap) {
   const PresenterCards& shown = work.presenterCards;
   const Panels images = presentsImages(work) ? offeredIn(work, Slot::side) : Panels();
   if (shown.memory) drawCards(ui, offeredIn(work, Slot::strip), area.cutBottom(stripHeight(ui), gap), gap);
-  const bool needsWidth = work.compared || work.lenses.shown(work);
+  const bool needsWidth = work.compared || work.lenses.shown(work) || openBlockView(work);
   const bool hasColumn = shown.code && (!needsWidth || work.lowerTab == "controls");
   if (hasColumn && needsWidth) {
     drawSidebar(ui, area.cutRight(ui.em * 17.5, gap));
@@ -104,6 +106,8 @@ void drawPresenterPanels(Ui& ui, Rect area, double gap) {
     if (!images.empty()) drawCards(ui, images, column.cutBottom(ui.em * 11, gap), gap);
     drawTabbedCard(ui, column, offeredIn(work, Slot::lower), work.lowerTab);
   }
+  if (shown.code && !hasColumn && !work.compared && openBlockView(work))
+    drawTabbedCard(ui, area.cutBottom(area.h * 0.27, gap), offeredIn(work, Slot::lower), work.lowerTab);
   if (!needsWidth) {
     const TextStyle style{Font::text, ui.em, ui.context().thread() ? ui.palette.text : ui.palette.muted};
     fittedLabel(ui, card(ui, area.cutBottom(ui.em * 2.1, gap)), threadNote(ui.context()), style);

@@ -40,6 +40,8 @@ std::string WindowCommand::keyName() const {
                                    {"RightArrow", "→"},
                                    {"UpArrow", "↑"},
                                    {"DownArrow", "↓"},
+                                   {"LeftBracket", "["},
+                                   {"RightBracket", "]"},
                                    {"Equal", "="},
                                    {"Minus", "−"},
                                    {"Period", "."},

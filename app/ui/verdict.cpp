@@ -7,6 +7,7 @@
 #include "app/ui/course/course.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/program/program_ui.h"
+#include "app/view/access_text.h"
 
 namespace gridlens {
 namespace {
@@ -32,8 +33,9 @@ Banner resultBanner(const Ui& ui) {
     banner.detail = "{0} {0|block|blocks} × {1} {1|thread|threads} = {2} launched for {3}."_t(
         grouped(volume(trace.grid)), trace.threadsPerBlock(), grouped(trace.threads),
         dataCount(trace.scene, analysis.coverage.total));
-    if (trace.tally.idle.count > 0)
-      banner.detail = banner.detail.then("{0} {0|has|have} nothing to do."_t(grouped(trace.tally.idle.count)));
+    const Phrase idle =
+        threadsCooperate(trace) ? "{0} {0|touches|touch} no global memory."_t : "{0} {0|has|have} nothing to do."_t;
+    if (trace.tally.idle.count > 0) banner.detail = banner.detail.then(idle(grouped(trace.tally.idle.count)));
     if (trace.kernel) banner.detail = banner.detail.then(valuesNote(trace)).then(checksLeftOut(trace));
     if (analysis.hints.empty()) return banner;
     banner.detail = banner.detail.then("Hint: {0}."_t(analysis.hints.front().what));

@@ -83,11 +83,15 @@ const Panel* Workspace::panel(const std::string& id) const {
 void Workspace::pollLaunches() {
   const auto shownSize = [&] { return result() ? Point{result()->scene().width, result()->scene().height} : Point(); };
   const Point sizeBefore = shownSize();
+  const auto shownKernel = [&] { return result() ? result()->scene().kernel.file : Path(); };
+  const Path kernelBefore = shownKernel();
   const std::size_t serialBefore = result() ? result()->serial : 0;
   launches.poll(now);
   if (!result() || result()->serial == serialBefore) return;
   playback.threadsRun.reset();
   playing = false;
+  // A lesson sets the position before its launch is back.
+  if (shownKernel() != kernelBefore && !course.lesson) inside = {};
   if (shownSize() == sizeBefore) return;
   for (auto& [id, state] : plots) state.camera = {};
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/model/kernel/launch.h"
+
 namespace gridlens {
 
 std::vector<AccessGroup> groupAccesses(const Trace& trace, std::span<const ptx::Access> accesses) {
@@ -46,6 +48,10 @@ Phrase textOf(const Trace& trace, const AccessGroup& group) {
                       : access.kind == ptx::AccessKind::store ? "writes {0}"_t(what)
                                                               : "updates {0}"_t(what);
   return group.outside ? "{0}: out of bounds"_t(done) : done;
+}
+
+bool threadsCooperate(const Trace& trace) {
+  return trace.kernel && (trace.kernel->signature->cooperates || trace.kernel->needs().sharedBytes > 0);
 }
 
 Phrase mapSubject(const Trace& trace) {

@@ -8,6 +8,7 @@
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/arithmetic.h"
 #include "app/view/access_text.h"
+#include "app/view/block/line_notes.h"
 
 namespace gridlens {
 namespace {
@@ -56,7 +57,6 @@ void addAccesses(const DrawContext& context, const CodeLine& line, std::span<con
                         group.outside ? context.palette.bad : context.palette.text,
                         group.outside || group.first.kind != ptx::AccessKind::load};
     row.values.insert(group.outside ? row.values.begin() : row.values.end(), span);
-    row.spansValues = false;
   }
 }
 
@@ -152,14 +152,21 @@ std::string plainText(const std::vector<CodeSpan>& spans) {
 }
 
 CodeSheet sheetOf(const DrawContext& context, const Listing& listing) {
-  const std::vector<AccessGroup> accesses = selectedAccesses(context);
+  LineNotes notes = lineNotes(context);
+  const std::vector<AccessGroup> accesses =
+      notes.hasAllAccesses ? std::vector<AccessGroup>() : selectedAccesses(context);
   const Visitor* thread = context.thread();
   const Values values = thread ? threadValues(context.trace(), thread->record) : Values();
   CodeSheet sheet;
   bool left = false;
   for (const CodeLine& line : listing) {
     CodeRow& row = sheet.emplace_back(rowOf(context, line));
-    if (line.number > 0) addAccesses(context, line, accesses, row);
+    if (line.number > 0) {
+      addAccesses(context, line, accesses, row);
+      std::ranges::move(notes.values[line.number], std::back_inserter(row.values));
+      row.spansValues &= row.values.empty();
+      row.isCurrent = line.number == notes.currentLine;
+    }
     if (!thread || line.expression.empty()) continue;
     if (left) {
       for (CodeSpan& span : row.code) span = {span.text, context.palette.muted};

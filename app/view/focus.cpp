@@ -1,7 +1,5 @@
 #include "app/view/focus.h"
 
-#include <set>
-
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -11,8 +9,6 @@ namespace {
 constexpr Count kMostListed = 1024;
 constexpr Count kMostOutlined = 4096;
 
-using CellSet = std::set<std::pair<Count, Count>>;
-
 Visitors visitorsOf(const LaunchResult& result, const RecordLists& lists, Count place, Count element) {
   Visitors visitors{.mayBeMore = !lists.isComplete(place)};
   lists.forEach(place, [&](Count number) {
@@ -21,17 +17,6 @@ Visitors visitorsOf(const LaunchResult& result, const RecordLists& lists, Count 
     return true;
   });
   return visitors;
-}
-
-std::vector<Segment> outlineOf(const CellSet& cells) {
-  std::vector<Segment> outline;
-  for (const auto& [x, y] : cells) {
-    if (!cells.contains({x, y - 1})) outline.push_back({{x, y}, {x + 1, y}});
-    if (!cells.contains({x, y + 1})) outline.push_back({{x, y + 1}, {x + 1, y + 1}});
-    if (!cells.contains({x - 1, y})) outline.push_back({{x, y}, {x, y + 1}});
-    if (!cells.contains({x + 1, y})) outline.push_back({{x + 1, y}, {x + 1, y + 1}});
-  }
-  return outline;
 }
 
 void followThread(const LaunchResult& result, Count thread, Focus& focus) {
@@ -60,6 +45,18 @@ void followThread(const LaunchResult& result, Count thread, Focus& focus) {
   focus.blockElements = outlineOf(elements);
 }
 
+void findSources(const LaunchResult& result, Focus& focus) {
+  const Trace& trace = result.trace;
+  if (!result.inside.canReplay() || trace.shown.reads || !focus.element || focus.writers.first.empty()) return;
+  std::vector<Count> blocks;
+  for (const Visitor& writer : focus.writers.first) {
+    const Count block = writer.id / trace.threadsPerBlock();
+    if (std::ranges::count(blocks, block) == 0) blocks.push_back(block);
+  }
+  focus.sources = result.inside.sourcesOf(trace.shown.buffer, *focus.element, blocks);
+  focus.sources.mayBeMore |= focus.writers.mayBeMore || focus.writers.count > std::ssize(focus.writers.first);
+}
+
 void findThreadsOfPlace(const LaunchResult& result, Focus& focus) {
   const Maps& maps = result.maps;
   if (focus.element) focus.writers = visitorsOf(result, maps.writers, *focus.element, *focus.element);
@@ -78,6 +75,17 @@ void findThreadsOfPlace(const LaunchResult& result, Focus& focus) {
 }
 
 }  // namespace
+
+std::vector<Segment> outlineOf(const CellSet& cells) {
+  std::vector<Segment> outline;
+  for (const auto& [x, y] : cells) {
+    if (!cells.contains({x, y - 1})) outline.push_back({{x, y}, {x + 1, y}});
+    if (!cells.contains({x, y + 1})) outline.push_back({{x, y + 1}, {x + 1, y + 1}});
+    if (!cells.contains({x - 1, y})) outline.push_back({{x, y}, {x, y + 1}});
+    if (!cells.contains({x + 1, y})) outline.push_back({{x + 1, y}, {x + 1, y + 1}});
+  }
+  return outline;
+}
 
 Target Target::record(const Trace& trace, Count number) {
   const Count id = trace.threadOf(number);
@@ -111,6 +119,7 @@ std::optional<Focus> resolve(const LaunchResult& result, const Target& target) {
   if (!focus.thread) return focus;
   if (!focus.element && focus.thread->record.writes()) focus.element = focus.thread->record.index;
   result.attempt([&] { followThread(result, focus.thread->id, focus); });
+  findSources(result, focus);
   return focus;
 }
 

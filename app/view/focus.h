@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "app/view/launch_result.h"
 
 namespace gridlens {
@@ -43,6 +45,9 @@ struct Segment {
   Point from;
   Point to;
 };
+
+using CellSet = std::set<std::pair<Count, Count>>;
+std::vector<Segment> outlineOf(const CellSet& cells);
 
 // A target looked up in one result: all that lights up.
 struct Focus {

@@ -64,6 +64,17 @@ Phrase whyEmpty(const Trace& trace, const Focus& focus) {
                  : "No thread comes here."_t;
 }
 
+Phrase sourcesText(const Trace& trace, const ValueSources& sources) {
+  Phrase list;
+  for (const auto& [buffer, elements] : sources.elements) {
+    const Phrase part = "{0} {0|element|elements} of {1}"_t(grouped(std::ssize(elements)), trace.buffers[buffer].name);
+    list = list.empty() ? part : "{0} and {1}"_t(list, part);
+  }
+  if (list.empty()) return {};
+  return "Its value comes from {0}."_t(list).then(
+      sources.mayBeMore ? "Further blocks write it too, and were not followed."_t : Phrase());
+}
+
 // Where there is room, each access gets a line of its own.
 std::vector<Phrase> accessLines(const Trace& trace, const Focus& focus, Count most) {
   if (!trace.kernel) return {writeOf(trace.scene, focus.thread->record)};
@@ -97,9 +108,10 @@ Phrase threadSummary(const Trace& trace, const Visitor& visitor) {
   const auto name = [&](Dim3 at, Dim3 size) {
     return trace.scene.isArray() ? std::to_string(at.x) : positionText(at, size);
   };
-  return "block {0} · thread {1} · flat id {2} · {3}"_t(name(visitor.record.block(), trace.grid),
-                                                        name(visitor.record.thread(), trace.block), visitor.id,
-                                                        stateName(visitor.record.state()));
+  const bool worksInBlock = visitor.record.state() == ThreadState::idle && threadsCooperate(trace);
+  return "block {0} · thread {1} · flat id {2} · {3}"_t(
+      name(visitor.record.block(), trace.grid), name(visitor.record.thread(), trace.block), visitor.id,
+      worksInBlock ? "no global access"_t : stateName(visitor.record.state()));
 }
 
 Phrase placeName(const LaunchResult& result, const Focus& focus) {
@@ -154,6 +166,7 @@ std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, C
     say(whyEmpty(trace, focus));
   }
   list(focus.owners, std::ssize(focus.writers.first));
+  say(sourcesText(trace, focus.sources));
   if (focus.thread) std::ranges::for_each(accessLines(trace, focus, mostThreads), say);
   return lines;
 }

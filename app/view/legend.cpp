@@ -2,6 +2,7 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/comparison.h"
+#include "app/view/access_text.h"
 #include "app/view/field.h"
 
 namespace gridlens {
@@ -66,11 +67,13 @@ std::vector<LegendEntry> stateLegend(const DrawContext& context, bool byElement)
   const auto [idle, valid, stray, outOfBounds] = *counts;
   const Count offMap = byElement && !context.playback.threadsRun ? context.maps().outOfBoundsOffMap : 0;
   add(entries, context, Look::covered, valid, "{0} valid {0|thread|threads}"_t);
-  add(entries, context, Look::idle, byElement ? 0 : idle, "{0} idle {0|thread|threads}"_t);
+  const bool cooperate = threadsCooperate(context.trace());
+  const Phrase inBlock = "{0} with no global access"_t;
+  add(entries, context, Look::idle, byElement ? 0 : idle, cooperate ? inBlock : "{0} idle {0|thread|threads}"_t);
   add(entries, context, Look::stray, stray, "{0} stray {0|thread|threads}"_t);
   add(entries, context, Look::outOfBounds, outOfBounds - offMap, "{0} out of bounds"_t);
   add(entries, context, Look::none, offMap, "{0} out of bounds, not on this map"_t);
-  add(entries, context, Look::none, byElement ? idle : 0, "{0} idle, not on this map"_t);
+  add(entries, context, Look::none, byElement ? idle : 0, cooperate ? inBlock : "{0} idle, not on this map"_t);
   return entries;
 }
 

@@ -1,7 +1,6 @@
 #include "app/view/markings.h"
 
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include "app/view/text_layout.h"
@@ -152,31 +151,47 @@ void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to) {
   }
 }
 
+void drawMarkedCells(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const CellSet& cells) {
+  const double scale = std::clamp(viewport.smallerSide() / context.em, 0.6, 1.0);
+  const double least = context.em * 0.4;
+  const bool oneByOne = viewport.smallerSide() > context.em * 1.2 || cells.size() < 4;
+  const std::vector<Segment> outline = oneByOne ? std::vector<Segment>() : outlineOf(cells);
+  for (const bool isHalo : {true, false}) {
+    const Color color = isHalo ? Color::grey(24) : context.palette.selection;
+    const double width = context.em * (isHalo ? 0.26 : 0.14) * scale;
+    for (const auto& [from, to] : outline) {
+      const Rect edge = viewport.toCanvas(Rect::at({from.x, from.y}, {to.x - from.x, to.y - from.y})).inset(-width / 2);
+      if (!edge.intersection(viewport.outer).empty()) canvas.fill(edge, color);
+    }
+    for (auto at = cells.begin(); oneByOne && at != cells.end(); ++at) {
+      const Rect cell = viewport.rectOf({at->first, at->second});
+      const Rect rect = Rect::around(cell.centre(), {std::max(cell.w, least), std::max(cell.h, least)});
+      if (!rect.intersection(viewport.outer).empty()) canvas.stroke(rect, color, width);
+    }
+  }
+}
+
 void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer,
                   const MapLayout& layout) {
   // The lesson kernel's one access is the selection itself.
   if (!context.thread() || !context.trace().kernel || buffer < 0) return;
   const Buffer& touched = context.trace().buffers[buffer];
   const Count channels = touched.shape.width / layout.shape().width;
+  CellSet cells;
+  const auto mark = [&](Count element) {
+    const Point at = touched.shape.pixelOf(element);
+    if (const std::optional<Point> cell = layout.cellOf({at.x / channels, at.y})) cells.emplace(cell->x, cell->y);
+  };
+  const std::map<int, std::vector<Count>>& sources = context.focus->sources.elements;
+  if (const auto found = sources.find(buffer); found != sources.end())
+    std::ranges::for_each(std::span(found->second).first(std::min(found->second.size(), kMostAccessesMarked)), mark);
   const std::span<const ptx::Access> accesses = context.focus->accesses;
-  std::set<std::pair<Count, Count>> cells;
   for (const ptx::Access& access : accesses.first(std::min(accesses.size(), kMostAccessesMarked))) {
-    if (access.buffer != buffer || touched.isOutside(access)) continue;
+    if (access.buffer != buffer || touched.isOutside(access) || (!sources.empty() && !access.counts(false))) continue;
     const auto [first, last] = touched.elementsOf(access);
-    for (Count element = first; element <= last; ++element) {
-      const Point at = touched.shape.pixelOf(element);
-      if (const std::optional<Point> cell = layout.cellOf({at.x / channels, at.y})) cells.emplace(cell->x, cell->y);
-    }
+    for (Count element = first; element <= last; ++element) mark(element);
   }
-  const double least = context.em * 0.4;
-  for (const bool isHalo : {true, false}) {
-    for (const auto& [x, y] : cells) {
-      const Rect cell = viewport.rectOf({x, y});
-      const Rect rect = Rect::around(cell.centre(), {std::max(cell.w, least), std::max(cell.h, least)});
-      if (rect.intersection(viewport.outer).empty()) continue;
-      canvas.stroke(rect, isHalo ? Color::grey(24) : context.palette.selection, context.em * (isHalo ? 0.26 : 0.14));
-    }
-  }
+  drawMarkedCells(canvas, context, viewport, cells);
 }
 
 void drawOutsideAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer) {

@@ -36,7 +36,11 @@ Phrase launchFacts(const Trace& own, const Trace& other, bool differing, bool hi
 Phrase kernelDifferences(const Scene& own, const Scene& other) {
   Phrase list;
   const auto add = [&](bool differs, const Phrase& text) { list = differs ? joined(list, text) : list; };
-  if (own.kernel.chosen()) return own.kernel.file != other.kernel.file ? excerpt(utf8(own.kernel.file.filename())) : "";
+  if (own.kernel.chosen()) {
+    add(own.kernel.file != other.kernel.file, excerpt(utf8(own.kernel.file.filename())));
+    add(own.kernel.entry != other.kernel.entry, excerpt(own.kernel.entry));
+    return list;
+  }
   add(own.chosenPitch != other.chosenPitch, "pitch {0}"_t(own.pitch()));
   add(own.coords != other.coords, own.coords == Coords::stride
                                       ? "grid-stride loops"_t

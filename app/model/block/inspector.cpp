@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "app/model/block/block_run.h"
-#include "app/model/block/warp_run.h"
+#include "app/model/block/replayed_block.h"
+#include "app/model/block/replayed_warp.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/warps.h"
 #include "app/ptx/cpu/replay.h"
@@ -38,8 +38,8 @@ const ptx::Replay* replayOf(const Trace& trace) {
 }  // namespace
 
 struct BlockInspector::Kept {
-  RecentRuns<BlockRun> blocks;
-  RecentRuns<WarpRun> warps;
+  RecentRuns<ReplayedBlock> blocks;
+  RecentRuns<ReplayedWarp> warps;
   std::shared_ptr<const SourceBuild> build;
 };
 
@@ -49,12 +49,12 @@ BlockInspector::~BlockInspector() = default;
 
 bool BlockInspector::canReplay() const { return replayOf(trace_) != nullptr; }
 
-std::shared_ptr<const BlockRun> BlockInspector::block(Count number) const {
+std::shared_ptr<const ReplayedBlock> BlockInspector::block(Count number) const {
   return kept_->blocks.get(
-      number, [&] { return std::make_shared<const BlockRun>(trace_, recordBlock(*replayOf(trace_), number)); });
+      number, [&] { return std::make_shared<const ReplayedBlock>(trace_, recordBlock(*replayOf(trace_), number)); });
 }
 
-std::shared_ptr<const WarpRun> BlockInspector::warpOf(Count thread) const {
+std::shared_ptr<const ReplayedWarp> BlockInspector::warpOf(Count thread) const {
   const ptx::Replay& replay = *replayOf(trace_);
   return kept_->warps.get(warpOfThread(trace_, thread), [&] {
     if (!kept_->build) kept_->build = std::make_shared<const SourceBuild>(trace_, replay.setup());
@@ -63,8 +63,8 @@ std::shared_ptr<const WarpRun> BlockInspector::warpOf(Count thread) const {
     for (const LocalVariable& variable : kept_->build->variables) places.push_back(variable.place);
     const Count perBlock = trace_.threadsPerBlock();
     const auto warp = static_cast<std::uint32_t>(thread % perBlock / kWarpSize);
-    return std::make_shared<const WarpRun>(
-        WarpRun{kept_->build, recordLines(replay, *kept_->build->setup, thread / perBlock, warp, places)});
+    return std::make_shared<const ReplayedWarp>(
+        ReplayedWarp{kept_->build, recordLines(replay, *kept_->build->setup, thread / perBlock, warp, places)});
   });
 }
 
@@ -76,7 +76,7 @@ ValueSources BlockInspector::sourcesOf(int buffer, Count element, const std::vec
   for (const Count number : writingBlocks) {
     sources.mayBeMore = searched > kInstructionsSearched;
     if (sources.mayBeMore) break;
-    const std::shared_ptr<const BlockRun> run = block(number);
+    const std::shared_ptr<const ReplayedBlock> run = block(number);
     if (run->history.isCut) return {};
     searched += run->history.executed.size() + kWarpSize * kWarpSize;
     for (const ptx::GlobalByte& byte : ptx::sourcesOf(run->history, {buffer, element * bytes}, bytes)) {

@@ -8,9 +8,9 @@
 
 namespace gridlens {
 
-class BlockRun;
+class ReplayedBlock;
 struct Trace;
-struct WarpRun;
+struct ReplayedWarp;
 
 // The elements whose values went into one element, by buffer.
 struct ValueSources {
@@ -28,8 +28,8 @@ class BlockInspector {
 
   // Only a user's kernel that ran on the CPU engine can be replayed. The rest may be asked only then.
   bool canReplay() const;
-  std::shared_ptr<const BlockRun> block(Count number) const;
-  std::shared_ptr<const WarpRun> warpOf(Count thread) const;
+  std::shared_ptr<const ReplayedBlock> block(Count number) const;
+  std::shared_ptr<const ReplayedWarp> warpOf(Count thread) const;
   ValueSources sourcesOf(int buffer, Count element, const std::vector<Count>& writingBlocks) const;
 
  private:

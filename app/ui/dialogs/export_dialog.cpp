@@ -4,6 +4,7 @@
 #include "app/base/text.h"
 #include "app/figure/figure_views.h"
 #include "app/io/program.h"
+#include "app/ui/block/block_ui.h"
 #include "app/ui/controls.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/lenses/lenses.h"
@@ -43,7 +44,18 @@ class ExportDialog final : public Dialog {
         fix_(work.launches.fix),
         selection_(selectionText(result_->trace.shape(), work.selection.pinned.in(*result_))),
         region_(zoomedRegion(work)),
-        lenses_(work.lenses.current) {}
+        lenses_(work.lenses.current),
+        inside_(work.inside) {
+    // The figure starts as what the window shows.
+    const BlockView* open = openBlockView(work);
+    if (open && std::ranges::count(choices_.views, open->name()) == 0) choices_.views = {open->name()};
+    for (const BlockView* view : blockViews()) {
+      if (view->whyEmpty(*result_).empty()) continue;
+      unavailable_.insert(view->name());
+      if (std::erase(choices_.views, view->name()) > 0 && choices_.views.empty())
+        choices_.views = FigureOptions().views;
+    }
+  }
 
   Phrase title() const override { return "Export"_t; }
   Vec2 size(Ui& /*ui*/) const override { return {80, 41}; }
@@ -77,6 +89,11 @@ class ExportDialog final : public Dialog {
     add(choices_.labels != CellLabel::automatic, "labels", nameOf(choices_.labels));
     add(choices_.theme != Theme::light, "theme", nameOf(choices_.theme));
     add(!trim(selection_).empty(), "select", selection_);
+    add(inside_.phase.has_value(), "phase", std::to_string(inside_.phase.value_or(0) + 1));
+    add(inside_.line > 0, "line", std::to_string(inside_.line));
+    const std::optional<Count> step = std::ranges::count(choices_.views, "banks") > 0 ? inside_.request : inside_.visit;
+    add(step.has_value(), "step", std::to_string(step.value_or(0) + 1));
+    add(inside_.stacked.has_value(), "stack", inside_.stacked == true ? "yes" : "no");
     add(!trim(region_).empty(), "region", region_);
     add(!trim(choices_.width).empty(), "width", choices_.width);
     add(choices_.transparent, "transparent", "");
@@ -126,6 +143,10 @@ class ExportDialog final : public Dialog {
   }
 
   bool compares() const { return std::ranges::count(choices_.views, "compare") > 0; }
+  bool comparesBlocks() const {
+    return std::ranges::any_of(
+        blockViews(), [&](const BlockView* view) { return std::ranges::count(choices_.views, view->name()) > 0; });
+  }
   std::string fileName() const {
     return (choices_.format == kProgram ? "launch" : "figure") + std::string(kExtensions.at(choices_.format));
   }
@@ -147,7 +168,7 @@ class ExportDialog final : public Dialog {
       for (const Option& flag : choices_.format == kProgram ? std::vector<Option>() : flags()) {
         line += " --" + flag.key + (flag.value.empty() ? "" : " " + shellQuoted(flag.value));
       }
-      const bool needsPinned = (compares() || comparesLenses(choices_.views)) && work.compared;
+      const bool needsPinned = (compares() || comparesLenses(choices_.views) || comparesBlocks()) && work.compared;
       work.forClipboard = line + (needsPinned ? " --against pinned.toml -o " : " -o ") + fileName();
       work.notify("The command line is on the clipboard."_t.then(
           needsPinned ? "Save the pinned scene as pinned.toml for it."_t : Phrase()));
@@ -171,10 +192,14 @@ class ExportDialog final : public Dialog {
     }}};
     if (choices_.format == kProgram) return rows;
     rows.push_back(headingRow(ui, "Views"_t, ui.palette.text));
-    for (std::size_t first = 0; first < figureViews().size(); first += 2) {
-      rows.push_back({[&, first](Rect row) {
-        viewBox(ui, figureViews()[first], row.cutLeft(row.w / 2));
-        if (first + 1 < figureViews().size()) viewBox(ui, figureViews()[first + 1], row);
+    std::vector<const FigureView*> views;
+    for (const FigureView& view : figureViews()) {
+      if (!unavailable_.contains(view.name)) views.push_back(&view);
+    }
+    for (std::size_t first = 0; first < views.size(); first += 2) {
+      rows.push_back({[&, views, first](Rect row) {
+        viewBox(ui, *views[first], row.cutLeft(row.w / 2));
+        if (first + 1 < views.size()) viewBox(ui, *views[first + 1], row);
       }});
     }
     rows.push_back(headingRow(ui, "Look"_t, ui.palette.text));
@@ -258,6 +283,8 @@ class ExportDialog final : public Dialog {
   std::string selection_;
   std::string region_;
   LensData lenses_;
+  BlockPosition inside_;
+  std::set<std::string> unavailable_;  // views
 
   std::optional<std::vector<Option>> previewed_;
   Vec2 room_;

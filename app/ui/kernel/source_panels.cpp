@@ -1,12 +1,15 @@
 #include "app/base/text.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/panels/code_view.h"
+#include "app/view/block/line_notes.h"
 
 namespace gridlens {
 namespace {
 
-// The line of the selected thread's first fault or else last access; without one, a finding's or the kernel's first.
+// The line that the user has stepped to, or that of the selected thread's first fault or else last access. Without a
+// thread, a finding's or the kernel's first.
 int lineOfInterest(const DrawContext& context) {
+  if (const int current = lineNotes(context).currentLine; current > 0) return current;
   const KernelLaunch& run = *context.trace().kernel;
   const std::span<const ptx::Access> accesses =
       context.thread() ? context.focus->accesses : std::span<const ptx::Access>();

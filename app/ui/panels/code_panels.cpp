@@ -1,3 +1,4 @@
+#include "app/ui/block/block_ui.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/panels/code_view.h"
 #include "app/ui/panels/panels.h"
@@ -31,6 +32,7 @@ double lowerCardHeight(Ui& ui) {
 }
 
 void drawKernelPanel(Ui& ui, Rect header, Rect body) {
+  drawLineSteps(ui, header);
   drawThreadNote(ui, header, body);
   if (ui.context().trace().kernel) return drawSourcePanel(ui, body);
   drawCodeSheet(ui, "kernel", body, kernelSheet(ui.context()));

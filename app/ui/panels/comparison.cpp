@@ -1,3 +1,4 @@
+#include "app/ui/block/block_ui.h"
 #include "app/ui/panels/panels.h"
 #include "app/view/scene_text.h"
 
@@ -48,6 +49,7 @@ void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs) {
              "Back to the pinned scene"_t, Emphasis::quiet, pinned->scene() != ui.work.scene())) {
     ui.work.edit(pinned->scene());
   }
+  if (panel.blockView) drawBlockSteps(ui, *panel.blockView, body.cutTop(ui.em * 1.85));
   Rect left = body.cutLeft(body.w / 2 - ui.em, ui.em * 2);
   ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
   drawHeading(ui, *pinned, *ui.work.result(), left, true);
@@ -55,6 +57,10 @@ void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs) {
 
   const DrawContext before = ui.work.contextOf(*pinned, ui.em);
   const DrawContext now = ui.context();
+  if (panel.blockView) {
+    drawBlockView(ui, *panel.blockView, before, left);
+    return drawBlockView(ui, *panel.blockView, now, body);
+  }
   Framing pinnedFraming = framingOf(ui, *panel.plot, before, left);
   Framing framing = framingOf(ui, *panel.plot, now, body);
   // Beside a much larger image, a small one would vanish.

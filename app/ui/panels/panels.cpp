@@ -1,6 +1,7 @@
 #include "app/ui/panels/panels.h"
 
 #include "app/model/listing.h"
+#include "app/ui/block/block_ui.h"
 #include "app/ui/course/course.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/lenses/lenses.h"
@@ -15,6 +16,9 @@ std::vector<Panel> makePanels() {
       {"records", "records", "Records"_t, Slot::main, 3, nullptr, recordsPanel()},
       {"sizes", "sizes", "Sizes"_t, Slot::main, 0, nullptr, sizesPanel(),
        [](Workspace& work) { return !work.scene().kernel.chosen(); }},
+      blockPanel(sharedView()),
+      blockPanel(lanesView()),
+      blockPanel(banksView()),
       {"input", "input", inputPlot().title(), Slot::side, 0, &inputPlot()},
       {"output", "output", outputPlot().title(), Slot::side, 0, &outputPlot()},
       {"program", "code", "Program"_t, Slot::lower, 0, nullptr, drawProgramPanel,

@@ -7,6 +7,8 @@
 namespace gridlens {
 
 void drawLanes(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area);
+// As many of its requests as drawSectors has room for, in their order.
+std::vector<const WarpRequest*> shownRequests(const DrawContext& context, const WarpLanes& warp);
 void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area);
 
 // How many blocks each resource allows. Cuts the room that it takes off the top of `area`.

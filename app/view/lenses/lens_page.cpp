@@ -32,12 +32,14 @@ Words warpWords(const DrawContext& context, const LensData& data) {
 Words sectorWords(const DrawContext& context, const LensData& data) {
   Words words{summaryOf(data.warps->stores)};
   if (data.warp) words.detail = "{0}."_t(nameOf(context.trace(), *data.warp)).then(storeOf(*data.warp));
-  if (const std::optional<RequestCounts>& loads = data.warps->loads;
-      loads && data.warp && context.trace().shown.reads) {
-    words = {"All loads: {0} {0|request|requests}, {1} {1|sector|sectors}."_t(grouped(loads->requests),
-                                                                              grouped(loads->sectors)),
-             "{0}: its first load from this buffer touches {1} {1|sector|sectors}."_t(
-                 nameOf(context.trace(), *data.warp), data.warp->sectors.size())};
+  const WarpAnalysis& all = *data.warps;
+  if (all.loads && all.stores) {
+    const auto total = [](const Phrase& pattern, const RequestCounts& counts) {
+      return pattern(grouped(counts.requests), grouped(counts.sectors));
+    };
+    words = {total("All loads: {0} {0|request|requests}, {1} {1|sector|sectors}."_t, *all.loads)
+                 .then(total("All stores: {0} {0|request|requests}, {1} {1|sector|sectors}."_t, *all.stores))};
+    if (data.warp) words.detail = "{0}, the first time at each line:"_t(nameOf(context.trace(), *data.warp));
   }
   words.smallPrint = modelOf("the recorded threads"_t).then("Each row is a sector of 32 bytes."_t);
   return words;

@@ -1,10 +1,13 @@
 #include <bit>
 
+#include "app/base/text.h"
+#include "app/model/kernel/checks.h"
 #include "app/view/legend.h"
 #include "app/view/lenses/axes.h"
 #include "app/view/lenses/charts.h"
 #include "app/view/lenses/lens_colors.h"
 #include "app/view/markings.h"
+#include "app/view/text_layout.h"
 
 namespace gridlens {
 namespace {
@@ -25,6 +28,36 @@ void drawLane(Canvas& canvas, const DrawContext& context, Rect rect, Cell look) 
   field.fill = [look](std::span<Cell> cells) { cells[0] = look; };
   canvas.cells(field);
   canvas.stroke(rect, context.palette.muted.faded(0.35), field.gridWidth);
+}
+
+// One row for each sector, named by its first byte; a long list takes two columns. Returns where they end.
+double drawSectorRows(Canvas& canvas, const DrawContext& context, const WarpRequest& request, Rect room) {
+  const double em = context.em;
+  const Count count = std::ssize(request.sectors);
+  const Count columns = count > 8 && room.h < em * static_cast<double>(count) && room.w > em * 12 ? 2 : 1;
+  const Count rows = ceilDivide(count, columns);
+  const Vec2 slot{(room.w + em * 0.6) / static_cast<double>(columns),
+                  std::min(room.h / static_cast<double>(rows), em * 1.7)};
+  const TextStyle style{Font::code, std::min(em * 0.8, slot.y), context.palette.muted, Align::right};
+  const bool named = style.size >= em * 0.6;
+  const double nameWidth = canvas.widthOf(std::to_string(request.sectors.back().number * kSectorBytes), style);
+  const auto own = request.offsetOfThread.find(context.thread() ? context.thread()->id : -1);
+  std::optional<Rect> selection;
+  for (Count i = 0; i < count; ++i) {
+    const Sector& sector = request.sectors[i];
+    Rect row = Rect::at(room.corner() + Vec2(i / rows, i % rows) * slot, slot).inset({0, 0, em * 0.9, slot.y * 0.18});
+    const Count first = sector.number * kSectorBytes;
+    if (named) canvas.text(row.cutLeft(nameWidth, em * 0.3).rightMiddle(), std::to_string(first), style);
+    const double width = row.w / kSectorBytes;
+    for (int byte = 0; byte < kSectorBytes; ++byte) {
+      const Rect rect{row.x + width * byte, row.y, width - (width > em * 0.4 ? em / 15 : 0), row.h};
+      canvas.fill(rect, sector.bytes >> byte & 1 ? context.palette.accent : context.palette.fieldHover);
+      if (own != request.offsetOfThread.end() && own->second == first + byte)
+        selection = {rect.x, rect.y, width * request.leading.bytes, rect.h};
+    }
+  }
+  if (selection) drawSelection(canvas, context, *selection);
+  return room.y + slot.y * static_cast<double>(rows);
 }
 
 }  // namespace
@@ -73,41 +106,52 @@ void drawLanes(Canvas& canvas, const DrawContext& context, const WarpLanes& warp
   drawKey(canvas, context, key, Rect::at(room.corner(), grid * cell), area);
 }
 
-void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area) {
-  if (warp.sectors.empty()) return;
-  const double em = context.em;
-  const Color used = context.palette.accent;
-  const Color unused = context.palette.fieldHover;
-  const std::vector<LegendEntry> key{{Cell::of(used), context.trace().shown.reads ? "byte read"_t : "byte written"_t},
-                                     {Cell::of(unused), "moved for nothing"_t}};
-  const Rect room = roomAboveKey(canvas, context, key, area);
+std::vector<const WarpRequest*> shownRequests(const DrawContext& context, const WarpLanes& warp) {
+  constexpr std::size_t kMostShown = 3;
+  std::vector<const WarpRequest*> shown;
+  shown.reserve(warp.requests.size());
+  for (const WarpRequest& request : warp.requests) shown.push_back(&request);
+  // Those of the line that the user has stepped to come first, and then the most wasteful.
+  std::ranges::stable_sort(shown, std::greater(), [&](const WarpRequest* request) {
+    return std::pair(static_cast<int>(request->leading.line) == context.inside.line,
+                     std::ssize(request->sectors) * kSectorBytes - request->bytesUsed());
+  });
+  shown.resize(std::min(shown.size(), kMostShown));
+  std::ranges::sort(shown);
+  return shown;
+}
 
-  // One row for each sector, named by its first byte; a long list takes two columns.
-  const Count count = std::ssize(warp.sectors);
-  const Count columns = count > 8 && room.h < em * static_cast<double>(count) ? 2 : 1;
-  const Count rows = ceilDivide(count, columns);
-  const Vec2 slot{(room.w + em * 0.6) / static_cast<double>(columns),
-                  std::min(room.h / static_cast<double>(rows), em * 1.7)};
-  const TextStyle style{Font::code, std::min(em * 0.8, slot.y), context.palette.muted, Align::right};
-  const bool named = style.size >= em * 0.6;
-  const double nameWidth = canvas.widthOf(std::to_string(warp.sectors.back().number * kSectorBytes), style);
-  const Visitor* thread = context.thread();
-  std::optional<Rect> selection;
-  for (Count i = 0; i < count; ++i) {
-    const Sector& sector = warp.sectors[i];
-    Rect row = Rect::at(room.corner() + Vec2(i / rows, i % rows) * slot, slot).inset({0, 0, em * 0.6, slot.y * 0.18});
-    const Count first = sector.number * kSectorBytes;
-    if (named) canvas.text(row.cutLeft(nameWidth, em * 0.3).rightMiddle(), std::to_string(first), style);
-    const double width = row.w / kSectorBytes;
-    for (int byte = 0; byte < kSectorBytes; ++byte) {
-      const Rect rect{row.x + width * byte, row.y, width - (width > em * 0.4 ? em / 15 : 0), row.h};
-      canvas.fill(rect, sector.bytes >> byte & 1 ? used : unused);
-      if (thread && thread->record.writes() && thread->record.index * context.elementBytes() == first + byte)
-        selection = rect;
+void drawSectors(Canvas& canvas, const DrawContext& context, const WarpLanes& warp, Rect area) {
+  const std::vector<const WarpRequest*> requests = shownRequests(context, warp);
+  if (requests.empty()) return;
+  const double em = context.em;
+  const Trace& trace = context.trace();
+  const std::vector<LegendEntry> key{
+      {Cell::of(context.palette.accent), trace.kernel ? "byte used"_t : "byte written"_t},
+      {Cell::of(context.palette.fieldHover), "moved for nothing"_t}};
+  Rect room = roomAboveKey(canvas, context, key, area);
+  const auto count = static_cast<double>(requests.size());
+  const double width = (room.w - em * 0.4 * (count - 1)) / count;
+  Rect drawn{room.x, room.y, room.w, 0};
+  for (const WarpRequest* request : requests) {
+    Rect column = room.cutLeft(width, em * 0.4);
+    const auto heading = [&](const Phrase& words, Font font) {
+      const std::string text = context.say(words);
+      const TextStyle style = shrunkToFit(canvas, text, {font, em * 0.82, context.palette.text}, column.w - em * 0.5);
+      canvas.text(column.cutTop(em * 1.2).leftMiddle(), text, style);
+    };
+    if (const ptx::Access& access = request->leading; trace.kernel) {
+      heading("Line {0}: {1} {2}"_t(Count{access.line}, verbOf(access.kind),
+                                    excerpt(trace.buffers[access.buffer].name, 14)),
+              Font::bold);
+      const Count sectors = std::ssize(request->sectors);
+      heading("{0} {0|sector|sectors}, {1} used"_t(sectors,
+                                                   percentText(shareOf(request->bytesUsed(), sectors * kSectorBytes))),
+              Font::text);
     }
+    drawn.h = std::max(drawn.h, drawSectorRows(canvas, context, *request, column) - drawn.y);
   }
-  if (selection) drawSelection(canvas, context, *selection);
-  drawKey(canvas, context, key, Rect::at(room.corner(), Vec2(columns, rows) * slot), area);
+  drawKey(canvas, context, key, drawn, area);
 }
 
 }  // namespace gridlens

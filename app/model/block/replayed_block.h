@@ -56,9 +56,9 @@ struct BarrierWork {
   Count writtenTwice = 0;
 };
 
-class BlockRun {
+class ReplayedBlock {
  public:
-  BlockRun(const Trace& trace, ptx::BlockHistory recorded);
+  ReplayedBlock(const Trace& trace, ptx::BlockHistory recorded);
 
   Count phases() const { return std::ssize(history.phases); }
   // A position in `arrays`, or -1.

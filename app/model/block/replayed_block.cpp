@@ -1,4 +1,4 @@
-#include "app/model/block/block_run.h"
+#include "app/model/block/replayed_block.h"
 
 #include <fmt/format.h>
 
@@ -70,7 +70,7 @@ bool ElementUse::Threads::differFrom(const Threads& others) const {
   return *this && others && (several || others.several || first != others.first);
 }
 
-BlockRun::BlockRun(const Trace& trace, ptx::BlockHistory recorded)
+ReplayedBlock::ReplayedBlock(const Trace& trace, ptx::BlockHistory recorded)
     : history(std::move(recorded)), arrays(sharedArraysOf(trace)) {
   adoptAccessTypes();
   std::set<int> touched;
@@ -89,7 +89,7 @@ BlockRun::BlockRun(const Trace& trace, ptx::BlockHistory recorded)
 }
 
 // An array of unknown type, or an extern one of bytes that the kernel casts, is taken to hold what is put there.
-void BlockRun::adoptAccessTypes() {
+void ReplayedBlock::adoptAccessTypes() {
   for (BlockArray& array : arrays) {
     const bool isRaw = array.type.bytes == 1 && array.firstByte >= history.setup->program.staticSharedBytes;
     if (!array.type.name.empty() && !isRaw) continue;
@@ -101,14 +101,14 @@ void BlockRun::adoptAccessTypes() {
   }
 }
 
-int BlockRun::arrayAt(int allocation, Count offset) const {
+int ReplayedBlock::arrayAt(int allocation, Count offset) const {
   const auto found = std::ranges::find_if(arrays, [&](const BlockArray& array) {
     return array.allocation == allocation && offset >= array.firstByte && offset < array.offsetOf(array.count);
   });
   return found == arrays.end() ? -1 : static_cast<int>(found - arrays.begin());
 }
 
-const std::vector<ArrayUse>& BlockRun::useIn(Count phase) const {
+const std::vector<ArrayUse>& ReplayedBlock::useIn(Count phase) const {
   const auto [known, isNew] = uses_.try_emplace(phase, arrays.size());
   std::vector<ArrayUse>& uses = known->second;
   if (!isNew) return uses;
@@ -125,7 +125,7 @@ const std::vector<ArrayUse>& BlockRun::useIn(Count phase) const {
   return uses;
 }
 
-const std::vector<Count>& BlockRun::footprint(int array) const {
+const std::vector<Count>& ReplayedBlock::footprint(int array) const {
   const auto [known, isNew] = footprints_.try_emplace(array);
   std::vector<Count>& elements = known->second;
   if (!isNew) return elements;
@@ -141,7 +141,7 @@ const std::vector<Count>& BlockRun::footprint(int array) const {
   return elements;
 }
 
-BarrierWork BlockRun::barrierAfter(Count phase) const {
+BarrierWork ReplayedBlock::barrierAfter(Count phase) const {
   BarrierWork work;
   for (std::size_t array = 0; array < arrays.size(); ++array) {
     const ArrayUse& before = useIn(phase)[array];
@@ -156,7 +156,7 @@ BarrierWork BlockRun::barrierAfter(Count phase) const {
   return work;
 }
 
-const std::uint8_t* BlockRun::sharedValue(const BlockArray& array, Count element, Count phase) const {
+const std::uint8_t* ReplayedBlock::sharedValue(const BlockArray& array, Count element, Count phase) const {
   const ptx::Phase& at = history.phases[phase];
   const Count offset = array.offsetOf(element);
   return offset + array.type.bytes <= std::ssize(at.shared) && at.isWritten[offset] ? &at.shared[offset] : nullptr;

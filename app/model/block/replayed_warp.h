@@ -17,7 +17,7 @@ struct SourceBuild {
   std::vector<LocalVariable> variables;  // those that a line of the kernel's file assigns, with these lines
 };
 
-struct WarpRun {
+struct ReplayedWarp {
   std::shared_ptr<const SourceBuild> build;
   ptx::WarpLines lines;
 

@@ -1,4 +1,4 @@
-#include "app/model/block/warp_run.h"
+#include "app/model/block/replayed_warp.h"
 
 #include <cctype>
 
