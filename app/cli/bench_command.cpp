@@ -11,6 +11,7 @@
 #include "app/cli/output.h"
 #include "app/engine/baseline.h"
 #include "app/engine/engines.h"
+#include "app/figure/figure.h"
 #include "app/io/kernel/options.h"
 #include "app/io/scene_options.h"
 #include "app/ui/open_window.h"
@@ -76,14 +77,10 @@ Lines cpuLines(const std::vector<Scene>& scenes) {
   Lines lines{makeCpuEngine()->provenance().device};
   for (std::size_t i = 0; i < scenes.size(); ++i) {
     const double baseline = memcpyMs(scenes[i]);
-    lines.push_back("{0} {1} ms; one memcpy of 24 bytes a thread {2} ms; ratio {3} (target: at most 4)"_t(
+    lines.push_back("{0} {1} ms; one memcpy of 24 bytes a thread {2} ms; ratio {3}"_t(
         nameOf(scenes[i]), figure(times[i]), figure(baseline), figure(times[i] / baseline)));
   }
-  if (peak) {
-    const Scene& largest = scenes.back();
-    const Count budget = 32 * threadsOf(largest) + 8 * largest.elements() + 150'000'000;
-    lines.push_back("{0} peak memory {1} MB (budget: {2} MB)"_t(nameOf(largest), megabytes(*peak), megabytes(budget)));
-  }
+  if (peak) lines.push_back("{0} peak memory {1} MB"_t(nameOf(scenes.back()), megabytes(*peak)));
   return lines;
 }
 
@@ -104,11 +101,9 @@ Lines ownKernelLines(const std::vector<Scene>& scenes) {
   Engines engines;
   const double time = launchMs(engines, scene, EngineChoice::cpu);
   Lines lines{"the threshold kernel from a .cu file, without its compile"_t,
-              "{0} cpu {1} ms; ratio to the memcpy {2} (target: at most 60)"_t(nameOf(scene), figure(time),
-                                                                               figure(time / memcpyMs(scene)))};
+              "{0} cpu {1} ms; ratio to the memcpy {2}"_t(nameOf(scene), figure(time), figure(time / memcpyMs(scene)))};
   try {
-    lines.push_back("{0} cuda {1} ms (target: at most 20 on an H100)"_t(
-        nameOf(scene), figure(launchMs(engines, scene, EngineChoice::cuda))));
+    lines.push_back("{0} cuda {1} ms"_t(nameOf(scene), figure(launchMs(engines, scene, EngineChoice::cuda))));
   } catch (const EngineFailure& failure) {
     lines.push_back("{0} cuda {1}"_t(nameOf(scene), "skipped."_t.then(failure.message())));
   }
@@ -121,12 +116,16 @@ struct CaseTimes {
   double loopMs;
 };
 
-CaseTimes timeCase(const SpeedCase& speed) {
+Scene speedScene(const std::string& entry, Count width, Count height, const std::string& block) {
   const std::vector<Option> options{{"kernel", std::string(kExampleFolder) + "/speed.cu"},
-                                    {"entry", speed.entry},
-                                    {"size", sizeText(speed.width, speed.height)},
-                                    {"block", speed.block}};
-  Scene scene = applyOptions({}, options);
+                                    {"entry", entry},
+                                    {"size", sizeText(width, height)},
+                                    {"block", block}};
+  return applyOptions({}, options);
+}
+
+CaseTimes timeCase(const SpeedCase& speed) {
+  Scene scene = speedScene(speed.entry, speed.width, speed.height, speed.block);
   Engines engines;
   Trace trace;
   const auto kernelMs = [&](bool checksAll) {
@@ -170,8 +169,33 @@ Lines speedLines(const std::vector<Scene>& /*scenes*/) {
   const auto mean = [](double product) {
     return figure(std::pow(product, 1.0 / static_cast<double>(speedCases().size())));
   };
-  lines.push_back("{0} geometric mean: every check {1} (target: at most 6); --check none {2} (target: at most 2)"_t(
-      " ", mean(checked), mean(boundsOnly)));
+  lines.push_back("{0} geometric mean: every check {1}; --check none {2}"_t(" ", mean(checked), mean(boundsOnly)));
+  return lines;
+}
+
+// Each step draws its view and the code, with the thread's variables, in software.
+Lines steppingLines(const std::vector<Scene>& /*scenes*/) {
+  constexpr Count kSide = 1024;
+  const LaunchResult result(Engines().launch(speedScene("multiply", kSide, kSide, "16x16"), interruption()));
+  Lines lines{"stepping in a tiled product of {0}, whose launch takes {1} ms"_t(
+      sizeText(kSide, kSide), figure(result.trace.kernel->seconds * 1000))};
+  const auto timeSteps = [&](const Phrase& what, const char* view,
+                             const std::function<void(FigureOptions&, Count)>& go) {
+    Figure shown{result, nullptr, Language::english(), {.views = {view}, .selection = "500,500"}};
+    Count step = 0;
+    const double time = medianMs([&] {
+      go(shown.options, step++);
+      previewFigure(shown, {1200, 700});
+    });
+    lines.push_back("{0} {1} {2} ms"_t(" ", what, figure(time)));
+  };
+  timeSteps("to the next barrier"_t, "shared", [](FigureOptions& options, Count step) { options.inside.phase = step; });
+  timeSteps("to the next line"_t, "lanes",
+            [](FigureOptions& options, Count step) { options.inside.visit = 2000 + step; });
+  timeSteps("to the next request"_t, "banks",
+            [](FigureOptions& options, Count step) { options.inside.request = step; });
+  timeSteps("to another block"_t, "shared",
+            [](FigureOptions& options, Count step) { options.selection = fmt::format("{},0", step * 16); });
   return lines;
 }
 
@@ -206,6 +230,7 @@ ExitStatus runBench(Invocation& invocation) {
   section("cuda", cudaLines, scenes);
   section("--kernel", ownKernelLines, scenes);
   section("engine", speedLines, {});
+  section("block", steppingLines, {});
   section("window", frameLines, {Scene(), scenes.back()});
   return ExitStatus::clean;
 }

@@ -52,6 +52,11 @@ Panels comparePanels(const Figure& figure, const DrawContext& context) {
   return {side(context, *figure.other), side(second, context.result)};
 }
 
+std::vector<FigureView> withBlockViews(std::vector<FigureView> views) {
+  for (const BlockView* view : blockViews()) views.push_back(blockFigureView(*view));
+  return views;
+}
+
 }  // namespace
 
 DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
@@ -60,7 +65,7 @@ DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
 }
 
 const std::vector<FigureView>& figureViews() {
-  static const std::vector<FigureView> table{
+  static const std::vector<FigureView> table = withBlockViews({
       inPixelSpace("coverage", coveragePlot()),
       inPixelSpace("input", inputPlot()),
       inPixelSpace("output", outputPlot()),
@@ -74,15 +79,12 @@ const std::vector<FigureView>& figureViews() {
        }},
       {"compare", "Compare"_t, comparePanels},
       {"blank", "Blank map"_t, blankPanels},
-      blockFigureView(sharedView()),
-      blockFigureView(lanesView()),
-      blockFigureView(banksView()),
       lensView(Lens::warps),
       lensView(Lens::sectors),
       lensView(Lens::occupancy),
       lensView(Lens::schedule),
       lensView(Lens::measure),
-  };
+  });
   return table;
 }
 

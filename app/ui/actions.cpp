@@ -5,6 +5,7 @@
 #include "app/io/kernel/options.h"
 #include "app/io/scene_file.h"
 #include "app/io/scene_options.h"
+#include "app/ui/block/block_ui.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/kernel/kernel_ui.h"
@@ -70,12 +71,17 @@ std::optional<Target> firstPlaceOf(const LaunchResult& result, const Finding& fi
   return std::nullopt;
 }
 
-std::optional<Target> firstFaultyPlace(const Workspace& work) {
+const Finding* firstFault(const Workspace& work) {
   const LaunchResult* result = work.result();
-  if (!result || work.concealed) return std::nullopt;
+  if (!result || work.concealed) return nullptr;
   const std::vector<Finding>& told =
       result->analysis.findings.empty() ? result->analysis.hints : result->analysis.findings;
-  return told.empty() ? std::nullopt : firstPlaceOf(*result, told.front());
+  return !told.empty() && firstPlaceOf(*result, told.front()) ? &told.front() : nullptr;
+}
+
+void showFinding(Workspace& work, const Finding& finding) {
+  work.select(firstPlaceOf(*work.result(), finding).value_or(Target()), true);
+  showInsideBlock(work, finding);
 }
 
 void walk(Workspace& work, Point step) {

@@ -15,7 +15,9 @@ void chooseWhereToSaveScene(Workspace& work);
 bool canFix(const Workspace& work);
 void applyFix(Workspace& work);
 std::optional<Target> firstPlaceOf(const LaunchResult& result, const Finding& finding);
-std::optional<Target> firstFaultyPlace(const Workspace& work);
+// The worst finding or else hint, if it has a place to show.
+const Finding* firstFault(const Workspace& work);
+void showFinding(Workspace& work, const Finding& finding);
 
 // Moves the selection through the active plot.
 void walk(Workspace& work, Point step);

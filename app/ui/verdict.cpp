@@ -40,7 +40,7 @@ Banner resultBanner(const Ui& ui) {
     if (analysis.hints.empty()) return banner;
     banner.detail = banner.detail.then("Hint: {0}."_t(analysis.hints.front().what));
     banner.findingsLabel = "details"_t;
-    if (firstFaultyPlace(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
+    if (firstFault(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
     return banner;
   }
   const Finding& finding = analysis.findings.front();
@@ -52,7 +52,7 @@ Banner resultBanner(const Ui& ui) {
   if (trace.kernel) banner.detail = finding.why.then(finding.where).then(guessesBehind(trace, finding));
   if (!ui.work.restriction.controls && (!trace.kernel || ui.work.launches.fix))
     banner.buttons.push_back({"fix", ui.work.launches.searchingFix() ? "Trying…"_t : "Fix it"_t});
-  if (firstFaultyPlace(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
+  if (firstFault(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
   return banner;
 }
 

@@ -65,7 +65,7 @@ void drawSheet(Canvas& canvas, const DrawContext& context, const CodeSheet& shee
   for (const CodeRow& row : sheet) {
     Rect line = area.cutTop(size * kRowHeight);
     const double codeWidth = widthOf(canvas, row.code, size);
-    if (row.isCurrent) canvas.fill(line, context.palette.selection.faded(0.3));
+    if (row.isCurrent) canvas.fill(line, context.palette.selection.faded(0.22));
     if (row.blamed) {
       canvas.fill({line.x, line.y, codeWidth + size * (kGutter + 0.5), line.h}, context.palette.bad.faded(0.13));
       canvas.fill({line.x, line.y, size * 0.2, line.h}, context.palette.bad);

@@ -154,7 +154,7 @@ void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to) {
 void drawMarkedCells(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const CellSet& cells) {
   const double scale = std::clamp(viewport.smallerSide() / context.em, 0.6, 1.0);
   const double least = context.em * 0.4;
-  const bool oneByOne = viewport.smallerSide() > context.em * 1.2 || cells.size() < 4;
+  const bool oneByOne = cells.size() < 4;
   const std::vector<Segment> outline = oneByOne ? std::vector<Segment>() : outlineOf(cells);
   for (const bool isHalo : {true, false}) {
     const Color color = isHalo ? Color::grey(24) : context.palette.selection;

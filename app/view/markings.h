@@ -44,7 +44,7 @@ void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& vie
                  std::span<const Segment> outline);
 // From one cell to another.
 void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to);
-// A line in the selection's colour around each of these, or around their groups where cells are small.
+// A line in the selection's colour around each of a few cells, or around the groups that many form.
 void drawMarkedCells(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const CellSet& cells);
 // Outlines the cells of a buffer that the selected element's value came from, or else that the selected thread touches.
 void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int buffer,

@@ -23,6 +23,8 @@ TEST(Examples, AreCleanAtAnySizeAndComputeWhatTheySay) {
   EXPECT_EQ(valueOf(example("rgb-to-grey", "--size 2x2 --pixels 10,20,90,3"), "grey", 2), 90);
   const Trace transposed = example("transpose");
   EXPECT_EQ(valueOf(transposed, "out", 20 * 24 + 9), valueOf(transposed, "in", 9 * 32 + 20));
+  const Trace tiled = example("transpose-tiled", "--size 40x70");
+  EXPECT_EQ(valueOf(tiled, "out", 50 * 40 + 9), valueOf(tiled, "in", 9 * 70 + 50));
   const Trace product = example("matrix-product");
   double sum = 0;
   for (Count k = 0; k < 12; ++k) sum += valueOf(product, "A", 6 * 12 + k) * valueOf(product, "B", k * 10 + 9);

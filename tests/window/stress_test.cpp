@@ -73,6 +73,26 @@ TEST_F(Stress, RandomInputLeavesAWorkingWindow) {
   EXPECT_EQ(work().result()->analysis.coverage.missed.count, 13);
 }
 
+TEST_F(Stress, RandomInputInsideABlockLeavesAWorkingWindow) {
+  const std::optional<Count> seed = parseInteger(environmentVariable("GRIDLENS_STRESS"));
+  std::mt19937 random(seed.value_or(0));
+  open("", {900, 600});
+  work().settings.folder = utf8(home.path());
+  for (int round = 0; round < (seed ? 180 : 18); ++round) {
+    work().dialogs.clear();
+    work().edit(exampleScene(std::array{"reduction", "matrix-product", "transpose-tiled"}.at(round % 3)));
+    work().mainTab = std::array{"shared", "lanes", "banks"}.at(round / 3 % 3);
+    window->frame();
+    settle();
+    for (int event = 0; event < 20; ++event) actAtRandom(random);
+  }
+  work().dialogs.clear();
+  work().edit(exampleScene("matrix-product"));
+  window->frame();
+  settle();
+  EXPECT_EQ(work().result()->analysis.coverage.covered, 70);
+}
+
 TEST_F(Stress, AWindowOfOnePixelTakesEveryCommand) {
   open("guard=none", {1, 1});
   for (const WindowCommand& entry : commands()) {

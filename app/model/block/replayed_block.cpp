@@ -16,9 +16,14 @@ const SharedDeclaration* declarationOf(const KernelProgram& program, const ptx::
   return found == program.debug->shared.end() ? nullptr : &*found;
 }
 
-DataType typeOfAccess(const ptx::Type& type) {
-  const NumberKind kind = type.kind == ptx::Type::ieee ? NumberKind::floating : NumberKind::signedInteger;
-  return {{}, type.bits / 8, {{kind, type.bits / 8}}};
+// PTX may move a float as plain bits, so a buffer with elements of that size has the last word.
+DataType typeOfAccess(const ptx::Type& type, const Trace& trace) {
+  Component number{type.kind == ptx::Type::ieee ? NumberKind::floating : NumberKind::signedInteger, type.bits / 8};
+  const auto alike = std::ranges::find_if(trace.buffers, [&](const Buffer& buffer) {
+    return buffer.type.bytes == number.bytes && buffer.type.components.size() == 1;
+  });
+  if (number.isInteger() && alike != trace.buffers.end()) number = alike->type.components.front();
+  return {{}, number.bytes, {number}};
 }
 
 void giveType(BlockArray& array, DataType type, Count bytes) {
@@ -50,7 +55,7 @@ std::vector<BlockArray> sharedArraysOf(const Trace& trace) {
     const Count bytes = linked.isDynamic() ? trace.sharedBytes : linked.bounds.end - linked.bounds.first;
     BlockArray& array = arrays.emplace_back(BlockArray{.name = linked.name, .firstByte = linked.bounds.first});
     const SharedDeclaration* declared = declarationOf(*trace.kernel->program, linked);
-    giveType(array, declared ? declared->type : typeOfAccess({ptx::Type::integer, 32}), bytes);
+    giveType(array, declared ? declared->type : typeOfAccess({ptx::Type::integer, 32}, trace), bytes);
     if (!declared) continue;
     array.name = declared->name;
     array.shape = declared->shape;
@@ -72,7 +77,7 @@ bool ElementUse::Threads::differFrom(const Threads& others) const {
 
 ReplayedBlock::ReplayedBlock(const Trace& trace, ptx::BlockHistory recorded)
     : history(std::move(recorded)), arrays(sharedArraysOf(trace)) {
-  adoptAccessTypes();
+  adoptAccessTypes(trace);
   std::set<int> touched;
   for (const ptx::Request& request : history.requests) touched.insert(request.allocation);
   for (const int allocation : touched) {
@@ -89,7 +94,7 @@ ReplayedBlock::ReplayedBlock(const Trace& trace, ptx::BlockHistory recorded)
 }
 
 // An array of unknown type, or an extern one of bytes that the kernel casts, is taken to hold what is put there.
-void ReplayedBlock::adoptAccessTypes() {
+void ReplayedBlock::adoptAccessTypes(const Trace& trace) {
   for (BlockArray& array : arrays) {
     const bool isRaw = array.type.bytes == 1 && array.firstByte >= history.setup->program.staticSharedBytes;
     if (!array.type.name.empty() && !isRaw) continue;
@@ -97,7 +102,7 @@ void ReplayedBlock::adoptAccessTypes() {
       return arrayAt(request.allocation, request.offset(std::countr_zero(request.lanes))) == &array - arrays.data();
     });
     if (first == history.requests.end() || (isRaw && first->instruction->mode.type.bits == 8)) continue;
-    giveType(array, typeOfAccess(first->instruction->mode.type), array.count * array.type.bytes);
+    giveType(array, typeOfAccess(first->instruction->mode.type, trace), array.count * array.type.bytes);
   }
 }
 

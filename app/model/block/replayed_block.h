@@ -86,7 +86,7 @@ class ReplayedBlock {
   std::vector<BlockArray> arrays;  // the shared ones first
 
  private:
-  void adoptAccessTypes();
+  void adoptAccessTypes(const Trace& trace);
 
   mutable std::map<Count, std::vector<ArrayUse>> uses_;
   mutable std::map<int, std::vector<Count>> footprints_;

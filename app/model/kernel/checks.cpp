@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/base/text.h"
+#include "app/model/block/replayed_block.h"
 #include "app/model/kernel/launch.h"
 #include "app/ptx/checks/checks.h"
 
@@ -21,10 +22,14 @@ const ptx::SharedArray* sharedArrayAt(const Trace& trace, Count offset) {
   return after == arrays.end() ? nullptr : &*after;
 }
 
-// PTX keeps no type for a __shared__ array, so its elements are taken to be as wide as the access.
+// A __shared__ array of one dimension may be cast, so its elements are taken to be as wide as the access.
 NamedElement elementAt(const Trace& trace, int allocation, Count offset, Count accessBytes) {
   const bool isShared = allocation == ptx::kSharedMemory;
   const ptx::SharedArray* array = isShared ? sharedArrayAt(trace, offset) : nullptr;
+  for (const BlockArray& declared : sharedArraysOf(trace)) {
+    if (array && declared.firstByte == array->bounds.first && declared.shape.size() > 1)
+      return {array->name, declared.elementName(declared.elementAt(offset))};
+  }
   const std::string name = array ? array->name : isShared ? "__shared__" : trace.buffers[allocation].name;
   const Count index = isShared ? (offset - (array ? array->bounds.first : 0)) / accessBytes
                                : offset / trace.buffers[allocation].type.bytes;

@@ -61,6 +61,7 @@ void drawBlockSteps(Ui& ui, const BlockView& view, Rect row) {
   Workspace& work = ui.work;
   drawSubjectChoosers(ui, view, row);
   const DrawContext context = ui.context();
+  row.cutLeft(ui.em * 0.5);
   if (&view == &sharedView() && canStack(context)) {
     bool stacked = isStacked(context);
     const Rect box = row.cutRight(ui.canvas.widthOf(ui.say("stack"_t), ui.body()) + ui.em * 1.8, ui.em * 0.6);
@@ -70,7 +71,8 @@ void drawBlockSteps(Ui& ui, const BlockView& view, Rect row) {
   const BlockSteps steps = view.steps(context);
   if (steps.count <= 1 || work.concealed) return;
   commandButton(ui, "inside-back", arrowRect(ui, row.cutLeft(ui.em * 2, ui.em * 0.25)), "‹");
-  commandButton(ui, "inside-next", arrowRect(ui, row.cutLeft(ui.em * 2, ui.em * 0.6)), "›", Emphasis::primary);
+  commandButton(ui, "inside-next", arrowRect(ui, row.cutLeft(buttonWidth(ui, "step"_t), ui.em * 0.6)), "step"_t,
+                Emphasis::primary);
   fittedLabel(ui, row.cutLeft(std::min(row.w, ui.em * 9.5)), steps.label, ui.body());
   row.w = std::min(row.w, ui.em * 22);
   Count step = std::max<Count>(steps.current, 0);

@@ -37,7 +37,7 @@ bool handleBlockPointer(Ui& ui, const BlockView& view, BlockStage& stage, const 
 
 Panel blockPanel(const BlockView& view) {
   const auto draw = [&view](Ui& ui, Rect header, Rect body) {
-    drawBlockSteps(ui, view, header.w > ui.em * 34 ? header : body.cutTop(ui.em * 1.85));
+    drawBlockSteps(ui, view, header.w > ui.em * 38 ? header : body.cutTop(ui.em * 1.85));
     drawBlockView(ui, view, ui.context(), body);
   };
   return {.id = view.name(),
@@ -47,6 +47,19 @@ Panel blockPanel(const BlockView& view) {
           .draw = draw,
           .offered = [&view](Workspace& work) { return work.result() && isWorthATab(view, *work.result()); },
           .blockView = &view};
+}
+
+void showInsideBlock(Workspace& work, const Finding& finding) {
+  const bool isInShared = finding.code == FindingCode::race && sharedView().whyEmpty(*work.result()).empty() &&
+                          sharedView().words({*work.result(), paletteOf(Theme::light), work.language(), 1}).isAlarm;
+  const BlockView* view =
+      finding.code == FindingCode::bankConflict                                                        ? &banksView()
+      : finding.code == FindingCode::divergentBranch || finding.code == FindingCode::barrierDivergence ? &lanesView()
+      : isInShared                                                                                     ? &sharedView()
+                                                                                                       : nullptr;
+  if (!view || !isOffered(work, *work.panel(view->name()))) return;
+  work.mainTab = view->name();
+  work.inside = {.line = isInShared ? 0 : finding.line()};
 }
 
 const BlockView* openBlockView(Workspace& work) {

@@ -10,6 +10,8 @@ namespace gridlens {
 Panel blockPanel(const BlockView& view);
 // The view in the main card, if that is one of a block.
 const BlockView* openBlockView(Workspace& work);
+// Opens the view that explains a race, a bank conflict or a divergence, at its place.
+void showInsideBlock(Workspace& work, const Finding& finding);
 // Its words, picture and legend, for the current result or the pinned one.
 void drawBlockView(Ui& ui, const BlockView& view, const DrawContext& context, Rect body);
 void drawBlockSteps(Ui& ui, const BlockView& view, Rect row);

@@ -16,7 +16,7 @@ struct Section {
   Phrase title;
   Color tone;
   Phrase text;
-  std::optional<Target> place;
+  const Finding* shows = nullptr;
 };
 
 std::vector<Section> sectionsOf(const Ui& ui, const ProgramRun& run) {
@@ -39,15 +39,15 @@ std::vector<Section> sectionsOf(const Ui& ui) {
   const LaunchResult& result = *ui.work.result();
   const Analysis& analysis = result.analysis;
   std::vector<Section> sections;
+  const auto ifPlaced = [&](const Finding& each) { return firstPlaceOf(result, each) ? &each : nullptr; };
   sections.reserve(analysis.findings.size());
   for (const Finding& finding : analysis.findings) {
     sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
-                        finding.where.then(finding.why).then(guessesBehind(result.trace, finding)),
-                        firstPlaceOf(result, finding)});
+                        finding.where.then(finding.why).then(guessesBehind(result.trace, finding)), ifPlaced(finding)});
   }
   if (sections.empty()) sections.push_back({cleanVerdict(result.trace, analysis), ui.palette.good, {}, {}});
   for (const Finding& hint : analysis.hints) {
-    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), firstPlaceOf(result, hint)});
+    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), ifPlaced(hint)});
   }
   if (!luckWarning(analysis).empty())
     sections.push_back({"PASS only by luck"_t, ui.palette.bad, luckWarning(analysis), {}});
@@ -83,8 +83,8 @@ class FindingsDialog final : public Dialog {
     Rect text{scroll.content.x, scroll.content.y, width, scroll.content.h};
     for (const Section& section : sections) {
       const Rect side{scroll.content.right() - ui.em * 6.3, text.y + ui.em * 0.2, ui.em * 6, ui.em * 1.8};
-      if (section.place && button(ui, "finding." + std::to_string(&section - sections.data()), side, "Show me"_t)) {
-        ui.work.select(*section.place, true);
+      if (section.shows && button(ui, "finding." + std::to_string(&section - sections.data()), side, "Show me"_t)) {
+        showFinding(ui.work, *section.shows);
         finished = true;
       }
       drawParagraph(ui.canvas, text, ui.say(section.title), {Font::bold, ui.em, section.tone});

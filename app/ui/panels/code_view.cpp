@@ -127,7 +127,7 @@ void drawRow(Ui& ui, const CodeRow& row, const CodeLayout& layout, Rect& area) {
   for (Count i = 0; i < wrapped.lines && area.h > layout.rowHeight - 0.5; ++i) {
     Rect line = area.cutTop(layout.rowHeight);
     if (i < std::ssize(wrapped.code)) {
-      if (row.isCurrent) ui.canvas.fill(line, ui.palette.selection.faded(0.3));
+      if (row.isCurrent) ui.canvas.fill(line, ui.palette.selection.faded(0.22));
       if (row.blamed) ui.canvas.fill(line, ui.palette.bad.faded(0.13));
       if (row.blamed) ui.canvas.fill({line.x, line.y, layout.size * 0.2, line.h}, ui.palette.bad);
       drawSpans(ui.canvas, line.leftMiddle() + gutter, wrapped.code[i], layout.size);

@@ -10,15 +10,12 @@
 namespace gridlens {
 
 std::vector<Panel> makePanels() {
-  return {
+  std::vector<Panel> panels{
       {"coverage", "coverage", coveragePlot().title(), Slot::main, 1, &coveragePlot()},
       {"launch", "launch", launchPlot().title(), Slot::main, 2, &launchPlot()},
       {"records", "records", "Records"_t, Slot::main, 3, nullptr, recordsPanel()},
       {"sizes", "sizes", "Sizes"_t, Slot::main, 0, nullptr, sizesPanel(),
        [](Workspace& work) { return !work.scene().kernel.chosen(); }},
-      blockPanel(sharedView()),
-      blockPanel(lanesView()),
-      blockPanel(banksView()),
       {"input", "input", inputPlot().title(), Slot::side, 0, &inputPlot()},
       {"output", "output", outputPlot().title(), Slot::side, 0, &outputPlot()},
       {"program", "code", "Program"_t, Slot::lower, 0, nullptr, drawProgramPanel,
@@ -33,6 +30,8 @@ std::vector<Panel> makePanels() {
       {"printed", "code", "printf", Slot::lower, 0, nullptr, drawPrintedPanel, hasPrinted},
       {"memory", "memory", memoryPlot().title(), Slot::strip, 8, &memoryPlot()},
   };
+  for (const BlockView* view : blockViews()) panels.push_back(blockPanel(*view));
+  return panels;
 }
 
 bool isOffered(Workspace& work, const Panel& panel) {

@@ -45,7 +45,7 @@ Banner programBanner(Ui& ui) {
   banner.detail = banner.detail.then(work.launches.failure);
   if (!work.launches.failure.empty() || !findingAbout(run, *program.launch)) return banner;
   if (canFix(work)) banner.buttons.push_back({"fix", "Fix it"_t});
-  if (firstFaultyPlace(work)) banner.buttons.push_back({"first-fault", "Show me"_t});
+  if (firstFault(work)) banner.buttons.push_back({"first-fault", "Show me"_t});
   return banner;
 }
 

@@ -112,7 +112,7 @@ void ArrayGrid::draw(const BlockStage& stage, const std::function<Cell(Count)>& 
     if (elementOf(at) < count_) texts[at] = textOf(elementOf(at));
     longest = std::max(longest, texts[at].size());
   }
-  std::optional<TextStyle> style = labelStyle(context, view.cell, longest, 0.75, Font::code);
+  std::optional<TextStyle> style = labelStyle(context, view.cell * Vec2(0.94, 1), longest, 0.75, Font::code);
   if (style) style->size = std::min(style->size, context.em * 0.95);
   for (Count at = 0; style && at < std::ssize(looks); ++at) {
     const Rect cell = view.rectOf({range.x0 + at % field.columns, range.y0 + at / field.columns});

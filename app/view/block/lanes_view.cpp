@@ -104,7 +104,7 @@ class LanesView final : public BlockView {
       const ptx::LineVisit& visit = visits[at];
       const Rect row{whole.x, whole.y + em * kLaneRow * static_cast<double>(at - first), whole.w, em * kLaneRow};
       const Rect text{code.x, row.y, code.w, row.h};
-      if (at == current) stage.canvas.fill(text, context.palette.selection.faded(0.3));
+      if (at == current) stage.canvas.fill(text, context.palette.selection.faded(0.22));
       const bool repeats = at > first && visits[at - 1].line == visit.line;
       drawSourceLine(stage, text, visit.line, visit.line - 1 < source.size() ? source[visit.line - 1] : "", repeats);
       if (!context.concealed)

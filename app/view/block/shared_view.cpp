@@ -112,8 +112,10 @@ void fitColumns(ArrayColumns& columns, const SharedMoment& moment, Vec2 room, do
   if (!moment.stacked) {
     shared.fit(middle, em);
     const double spare = middle.x - shared.size.x;
-    inputs.fit({inputs.size.x + spare * 0.55, room.y}, em);
-    outputs.fit({room.x - inputs.size.x - shared.size.x, room.y}, em);
+    const double wanted = std::max(inputs.size.x, (inputs.size.x + outputs.size.x + spare) / 2);
+    inputs.fit({std::min(wanted, inputs.size.x + spare), room.y}, em);
+    outputs.fit(
+        {std::min(room.x - inputs.size.x - shared.size.x, inputs.items.empty() ? room.x : inputs.size.x), room.y}, em);
     return;
   }
   const auto isStack = [&](const ArrayColumn::Item& item) { return isList(moment.run->arrays[item.array]); };
