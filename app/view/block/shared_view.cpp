@@ -111,9 +111,7 @@ void fitColumns(ArrayColumns& columns, const SharedMoment& moment, Vec2 room, do
   const Vec2 middle{room.x - inputs.size.x - outputs.size.x, room.y};
   if (!moment.stacked) {
     shared.fit(middle, em);
-    const double spare = middle.x - shared.size.x;
-    const double wanted = std::max(inputs.size.x, (inputs.size.x + outputs.size.x + spare) / 2);
-    inputs.fit({std::min(wanted, inputs.size.x + spare), room.y}, em);
+    inputs.fit({inputs.size.x + middle.x - shared.size.x, room.y}, em);
     outputs.fit(
         {std::min(room.x - inputs.size.x - shared.size.x, inputs.items.empty() ? room.x : inputs.size.x), room.y}, em);
     return;
