@@ -8,6 +8,7 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/io/kernel/options.h"
+#include "app/io/link.h"
 
 namespace gridlens {
 namespace {
@@ -53,7 +54,8 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
   if (!command.files.empty()) {
     app.add_option("FILE", invocation.operands, command.files)->type_name("");
   } else if (command.takesScene) {
-    app.add_option("FILE", invocation.sceneFile, "A scene, lesson, image or kernel; the flags override it")
+    app.add_option("FILE", invocation.sceneFile,
+                   "A scene, lesson, image, kernel, published file or link; the flags override it")
         ->type_name("");
     addValue(app, "--lesson", {"lesson", "ID|FILE", "Open a lesson; commands take its first scene"},
              [&invocation](const std::string& value) { invocation.flags["lesson"] = value; });
@@ -123,7 +125,7 @@ void refuseLeftovers(const CLI::App& app, const CLI::App& chosen, const Invocati
     return next == file && std::ranges::count(leftovers, word) > 0;
   };
   const bool isValue = std::ranges::adjacent_find(arguments, isOptionAndValue) != arguments.end();
-  if (&chosen == &app && !isValue && file.find_first_of("./\\") == std::string::npos &&
+  if (&chosen == &app && !isValue && file.find_first_of("./\\#") == std::string::npos &&
       !exists(pathFromUtf8(file), ignored)) {
     std::vector<std::string> names;
     for (const Command& command : commands()) names.push_back(command.name);
@@ -168,6 +170,8 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   std::size_t chosen = all.size() - 1;
   while (chosen > 0 && !parsers[chosen]->parsed()) --chosen;
   refuseLeftovers(app, *parsers[chosen], invocation, {argv, argv + argc});
+  if (chosen > 0 && invocation.sceneFile && isLink(*invocation.sceneFile) && parseLink(*invocation.sceneFile).puzzle)
+    throw BadInput("A puzzle opens only in the window."_t);
   if (!all[chosen].takesScene && !all[chosen].passesOn) invocation.scene();  // checks --lang
   return all[chosen].run(invocation);
 }

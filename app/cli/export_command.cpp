@@ -4,7 +4,9 @@
 #include "app/cli/lens_options.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
+#include "app/course/lesson_file.h"
 #include "app/engine/engines.h"
+#include "app/engine/kernel/compiler.h"
 #include "app/engine/kernel/sources.h"
 #include "app/figure/figure_views.h"
 #include "app/io/program.h"
@@ -53,6 +55,17 @@ void refuseToReplaceInputs(const Invocation& invocation, const Path& output) {
   refuseToReplace(output, inputs);
 }
 
+std::string publishedText(const Invocation& invocation, const Scene& scene) {
+  const auto compile = [&](const KernelChoice& choice, int capability) {
+    return loadProgram(choice, capability, invocation.stop);
+  };
+  if (invocation.lessonFile.empty()) return publishScene(scene, compile);
+  const auto changesScene = [](const Option& option) { return option.key != "lang"; };
+  if (std::ranges::any_of(invocation.sceneOptions, changesScene))
+    throw BadInput("A lesson or a puzzle chooses its own scene and views."_t);
+  return publishLesson(loadLesson(invocation.lessonFile), compile);
+}
+
 ExitStatus runExport(Invocation& invocation) {
   const Scene scene = invocation.scene();
   const Path file = pathFromUtf8(invocation.value("output"));
@@ -61,13 +74,15 @@ ExitStatus runExport(Invocation& invocation) {
   const std::string extension = extensionOf(file);
   if (extension == ".toml") {
     saveScene(scene, file);
+  } else if (extension == kPublishedExtension) {
+    writeFile(file, publishedText(invocation, scene));
   } else if (extension == ".cu") {
     const Trace trace = Engines().launch(scene, invocation.stop);
     writeFile(file, standaloneProgram(trace, analyse(trace), utf8(file.filename())));
   } else if (extension == ".svg" || extension == ".pdf" || extension == ".png") {
     writeFile(file, figureOf(invocation, scene, parseChoice<FigureFormat>(extension.substr(1))));
   } else {
-    throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png, .cu, .toml"));
+    throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png, .cu, .toml, .gridlens"));
   }
   return ExitStatus::clean;
 }
@@ -76,9 +91,9 @@ ExitStatus runExport(Invocation& invocation) {
 
 Command exportCommand() {
   return {
-      "export", "Write a figure, a CUDA program or a scene file", true,
+      "export", "Write a figure, a CUDA program, a scene or a published file", true,
       withLensFlags(
-          {{"o,output", "FILE", "The file to write; its extension picks the kind: .svg, .pdf, .png, .cu or .toml"},
+          {{"o,output", "FILE", "Its extension picks the kind: .svg, .pdf, .png, .cu, .toml or .gridlens"},
            {"view", "LIST", "A figure's panels, in order (coverage,output): " + viewNames()},
            {"against", "SCENE", "The scene that the view compare shows beside this one (the fix)"},
            {"labels", "KIND", "What the cells say: " + join(namesOf<CellLabel>(), ", ")},

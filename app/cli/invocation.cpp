@@ -8,6 +8,7 @@
 #include "app/engine/kernel/sources.h"
 #include "app/io/image_file.h"
 #include "app/io/kernel/options.h"
+#include "app/io/link.h"
 #include "app/io/scene_file.h"
 #include "app/model/limits.h"
 
@@ -35,6 +36,19 @@ void checkCommas(const Invocation& invocation, const Option& option) {
       option.key, excerpt(option.value), excerpt(replaceAll(text, ",", "x")))));
 }
 
+// Its parts become flags, which those that were typed override.
+void takeLink(Invocation& invocation) {
+  if (invocation.has("lesson") || invocation.has("example"))
+    throw BadInput("Give a link alone, without --example or --lesson."_t);
+  invocation.link = *std::exchange(invocation.sceneFile, std::nullopt);
+  Link link = parseLink(invocation.link);
+  if (!link.file.empty()) throw linkNeedsItsFile(link);
+  if (!link.lesson.empty()) invocation.flags["lesson"] = builtInLesson(link.lesson).id;
+  if (!link.example.empty()) invocation.flags["example"] = link.example;
+  if (!link.language.empty()) link.options.push_back({"lang", link.language});
+  invocation.sceneOptions.insert(invocation.sceneOptions.begin(), link.options.begin(), link.options.end());
+}
+
 }  // namespace
 
 std::string Invocation::value(std::string_view flag) const {
@@ -43,6 +57,7 @@ std::string Invocation::value(std::string_view flag) const {
 }
 
 Scene Invocation::scene() {
+  if (sceneFile && isLink(*sceneFile)) takeLink(*this);
   if (sceneFile && isImageFile(pathFromUtf8(*sceneFile))) {
     sceneOptions.insert(sceneOptions.begin(), {"image", *std::exchange(sceneFile, std::nullopt)});
   }
@@ -69,7 +84,9 @@ Scene Invocation::scene() {
     if (option.key == "size" || option.key == "block" || option.key == "grid") checkCommas(*this, option);
   }
   if (has("sweep")) checkCommas(*this, {"sweep", value("sweep")});
-  Scene chosen = applyOptions(scenesRead.front(), sceneOptions);
+  const Count step = link.empty() ? 1 : parseLink(link).step.value_or(1);
+  if (step > std::ssize(scenesRead)) throw noSuchStep(scenesRead.size(), step);
+  Scene chosen = applyOptions(scenesRead[step - 1], sceneOptions);
   scenesRead.push_back(chosen);
   if (const Language* wanted = Language::find(chosen.language)) language = wanted;
   validate(chosen);

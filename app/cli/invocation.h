@@ -18,6 +18,7 @@ struct Invocation {
   const Language* language = &Language::english();
   std::vector<Scene> scenesRead;  // by scene(): those of the file or lesson, and its result
   Path lessonFile;
+  std::string link;                       // if one was given in place of a file
   std::stop_token stop = interruption();  // Ctrl+C requests it
 
   bool has(std::string_view flag) const { return flags.contains(flag); }

@@ -13,7 +13,8 @@ ExitStatus runWindow(Invocation& invocation) {
   if (invocation.sceneFile || invocation.has("example") || std::ranges::any_of(invocation.sceneOptions, shapesScene))
     request.scene = scene;
   request.language = scene.language;
-  request.lesson = invocation.value("lesson");
+  request.link = invocation.link;
+  if (request.link.empty()) request.lesson = invocation.value("lesson");
   openWindow(request);
   return ExitStatus::clean;
 }

@@ -17,17 +17,31 @@ const std::vector<Lesson>& builtInLessons() {
   return lessons;
 }
 
-Lesson findLesson(const std::string& idOrFile) {
+const Lesson& builtInLesson(const std::string& id) {
   const std::vector<Lesson>& lessons = builtInLessons();
   std::vector<std::string> ids;
   for (const Lesson& lesson : lessons) {
     ids.push_back(lesson.id);
-    if (idOrFile == lesson.id || parseInteger(idOrFile) == std::ssize(ids)) return lesson;
+    if (parseInteger(id) == std::ssize(ids)) return lesson;
   }
+  return lessons[findChoice(id, ids)];
+}
+
+Lesson findLesson(const std::string& idOrFile) {
+  const std::vector<Lesson>& lessons = builtInLessons();
+  const Count number = parseInteger(idOrFile).value_or(0);
+  const bool isBuiltIn =
+      (number >= 1 && number <= std::ssize(lessons)) || std::ranges::count(lessons, idOrFile, &Lesson::id) > 0;
   const Path file = pathFromUtf8(idOrFile);
   std::error_code missing;
-  if (file.has_extension() || file.has_parent_path() || is_regular_file(file, missing)) return loadLesson(file);
-  return lessons[findChoice(idOrFile, ids)];
+  const bool isFile = file.has_extension() || file.has_parent_path() || is_regular_file(file, missing);
+  return isFile && !isBuiltIn ? loadLesson(file) : builtInLesson(idOrFile);
+}
+
+std::string publishLesson(const Lesson& lesson, const CompileKernel& compile) {
+  std::vector<Scene> scenes(lesson.steps.size());
+  std::ranges::transform(lesson.steps, scenes.begin(), &LessonStep::scene);
+  return publishLesson(lesson.file, scenes, compile);
 }
 
 }  // namespace gridlens

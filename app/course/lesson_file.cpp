@@ -230,7 +230,7 @@ bool isLessonFile(const Path& file) {
 }
 
 Lesson loadLesson(const Path& file) {
-  Lesson lesson = parseLesson(readTextFile(file), file);
+  Lesson lesson = parseLesson(readTomlText(file), file);
   std::error_code error;
   lesson.file = canonical(file, error);
   if (error) lesson.file = file;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/course/lesson.h"
+#include "app/io/published.h"
 
 namespace gridlens {
 
@@ -14,8 +15,13 @@ bool isLessonFile(const Path& file);
 
 // The lessons in assets/lessons, in order of their files' names.
 const std::vector<Lesson>& builtInLessons();
-// A built-in lesson by its id or number, or a file. Throws BadInput.
+// By its id or number. Throws BadInput.
+const Lesson& builtInLesson(const std::string& id);
+// A built-in lesson, or a file. Throws BadInput.
 Lesson findLesson(const std::string& idOrFile);
+
+// The text of a published file. Only for a lesson that was read from a file.
+std::string publishLesson(const Lesson& lesson, const CompileKernel& compile);
 
 struct NewStep {
   Scene scene;

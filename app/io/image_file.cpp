@@ -6,6 +6,7 @@
 #include "app/base/text.h"
 #include "app/io/image_decoders.h"
 #include "app/model/limits.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -92,11 +93,11 @@ std::vector<std::string> imageExtensions() {
 
 bool isImageFile(const Path& path) {
   if (std::ranges::count(imageExtensions(), extensionOf(path)) > 0) return true;
-  return extensionOf(path) != ".toml" && formatOf(startOfFile(path, 16));
+  return extensionOf(path) != ".toml" && !isPublishedFile(path) && formatOf(startOfFile(path, 16));
 }
 
 Image loadImage(const Path& path) {
-  const std::string bytes = readFile(path, kLargestFile);
+  const std::string bytes = isPacked(path) ? packedImage(path) : readFile(path, kLargestFile);
   try {
     return decode(bytes);
   } catch (const BadInput& failure) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "app/base/error.h"
+#include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -65,6 +67,18 @@ std::vector<std::uint8_t> parsePixels(std::string_view text) {
     if (!word.empty()) pixels.push_back(static_cast<std::uint8_t>(parseNumber(word, 0, 255)));
   }
   return pixels;
+}
+
+Path parsePath(const std::string& text, const Path& folder) {
+  if (text.empty() || text.find('\0') != std::string::npos) throw BadInput("This needs the name of a file."_t);
+  std::error_code error;
+  Path file = folder / pathFromUtf8(text);
+  // A scene written on Windows may part its folders with backslashes.
+  if (!exists(file, error)) file = folder / pathFromUtf8(replaceAll(text, "\\", "/"));
+  if (isPublishedFile(folder) && file.parent_path() != folder)
+    throw fileError(folder, "it does not hold {0}"_t(excerpt(text)));
+  const Path whole = isPacked(file) ? canonical(file.parent_path(), error) / file.filename() : canonical(file, error);
+  return error ? file : whole;
 }
 
 }  // namespace gridlens

@@ -16,4 +16,8 @@ Dim3 parseDim3(std::string_view text, Count least);
 // Numbers from 0 to 255, separated by commas, semicolons or white space.
 std::vector<std::uint8_t> parsePixels(std::string_view text);
 
+// The whole path of a file that is named relative to `folder`. Where that is a published file, only what it holds can
+// be named.
+Path parsePath(const std::string& text, const Path& folder);
+
 }  // namespace gridlens

@@ -8,6 +8,7 @@
 #include "app/base/text.h"
 #include "app/io/scene_options.h"
 #include "app/io/toml_file.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -41,6 +42,7 @@ std::string pixelRows(std::string_view values, Count width) {
 }
 
 std::string pathFrom(const Path& file, const Path& target) {
+  if (file.empty()) return utf8(target);
   std::error_code error;
   const Path path = relative(target, absolute(file, error).parent_path(), error);
   return utf8(error || path.empty() ? target : path);
@@ -76,7 +78,7 @@ Scene sceneFromToml(const toml::table& table, const Scene& base, const Path& fil
     places.push_back(entry.value);
   }
   try {
-    return applyOptions(base, options, file.parent_path());
+    return applyOptions(base, options, isPublishedFile(file) ? file : file.parent_path());
   } catch (const BadOption& error) {
     throw tomlError(file, *places[error.position], "{0}: {1}"_t(options[error.position].key, error.why));
   }
@@ -96,12 +98,14 @@ Scene loadScene(const Path& path) {
   return sceneFromToml(document, {}, path, {"format"});
 }
 
-void saveScene(const Scene& scene, const Path& path) {
+std::string sceneFileText(const Scene& scene, const Path& path) {
   // Size and block are always written, so that the file reads well and does not lean on the defaults.
   Scene base;
   base.width = 0;
   base.block = {0, 0, 0};
-  writeFile(path, "format = " + std::to_string(kSceneFormat) + "\n" + sceneAsToml(scene, base, path));
+  return "format = " + std::to_string(kSceneFormat) + "\n" + sceneAsToml(scene, base, path);
 }
+
+void saveScene(const Scene& scene, const Path& path) { writeFile(path, sceneFileText(scene, path)); }
 
 }  // namespace gridlens

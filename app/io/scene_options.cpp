@@ -100,14 +100,9 @@ Value writePixels(const Scene& scene, const Scene& base) {
 }
 
 void readImage(Scene& scene, const std::string& text, const Context& context) {
-  if (text.empty() || text.find('\0') != std::string::npos) throw BadInput("This needs the name of a file."_t);
-  std::error_code error;
-  Path file = context.folder / pathFromUtf8(text);
-  // A scene written on Windows may part its folders with backslashes.
-  if (!exists(file, error)) file = context.folder / pathFromUtf8(replaceAll(text, "\\", "/"));
+  const Path file = parsePath(text, context.folder);
   const auto image = std::make_shared<const Image>(loadImage(file));
-  const Path whole = canonical(file, error);
-  scene.input = {Pattern::formula, image, error ? file : whole};
+  scene.input = {Pattern::formula, image, file};
   if (context.sizeGiven) return;
   scene.width = image->width;
   scene.height = image->height;
@@ -226,7 +221,7 @@ const std::vector<Row>& rows() {
       {{"allow", "LIST", "The codes of findings to excuse, such as missed,duplicate"},
        [](Scene& scene, const std::string& text, const Context&) { readAllowed(scene.kernel, text); },
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(allowedText(scene.kernel) != allowedText(base.kernel), allowedText(scene.kernel));
+         return onlyIf(scene.kernel.allowed != base.kernel.allowed, allowedText(scene.kernel, base.kernel));
        }},
       {{"check", "WHAT", "all, or none to check only bounds (all)"},
        [](Scene& scene, const std::string& text, const Context&) {

@@ -6,6 +6,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/io/toml_screen.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -43,7 +44,11 @@ toml::table parseToml(std::string_view text, const Path& file) {
   }
 }
 
-toml::table readToml(const Path& file) { return parseToml(readTextFile(file), file); }
+std::string readTomlText(const Path& file) {
+  return isPublishedFile(file) ? loadPackage(file)->document : readTextFile(file);
+}
+
+toml::table readToml(const Path& file) { return parseToml(readTomlText(file), file); }
 
 BadInput tomlError(const Path& file, const toml::node& where, const Phrase& why) {
   return lineError(file, std::max<std::size_t>(where.source().begin.line, 1), why);

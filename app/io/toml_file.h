@@ -13,6 +13,8 @@ namespace gridlens {
 
 // `file` only names the text in errors.
 toml::table parseToml(std::string_view text, const Path& file);
+// Both give the scene or lesson of a published file too.
+std::string readTomlText(const Path& file);
 toml::table readToml(const Path& file);
 
 // "FILE, line 3: why"

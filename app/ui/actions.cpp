@@ -1,10 +1,12 @@
 #include "app/ui/actions.h"
 
 #include "app/base/files.h"
+#include "app/base/text.h"
 #include "app/io/image_file.h"
 #include "app/io/kernel/options.h"
 #include "app/io/scene_file.h"
 #include "app/io/scene_options.h"
+#include "app/model/package.h"
 #include "app/ui/block/block_ui.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
@@ -33,10 +35,15 @@ void openImage(Workspace& work, const Path& path) {
 
 void openPath(Workspace& work, const Path& path) {
   work.attempt([&] {
+    if (work.page && isKernelFile(path) && extensionOf(path) != ".ptx") {
+      throw BadInput(
+          "A browser cannot compile {0}: that needs the desktop app. Open it there and choose File > Publish, and the published file opens here."_t(
+              excerpt(utf8(path.filename()))));
+    }
     closeProgram(work);
     if (openIfLesson(work, path)) return;
     if (isKernelFile(path)) return openKernel(work, path);
-    if (extensionOf(path) != ".toml") return openImage(work, path);
+    if (extensionOf(path) != ".toml" && !isPublishedFile(path)) return openImage(work, path);
     work.edit(loadScene(path));
     if (!work.scene().language.empty()) work.languageOverride = work.scene().language;
   });
@@ -44,7 +51,7 @@ void openPath(Workspace& work, const Path& path) {
 
 void chooseFileToOpen(Workspace& work) {
   std::vector<std::string> extensions = imageExtensions();
-  extensions.insert(extensions.end(), {".toml", ".cu", ".ptx"});
+  extensions.insert(extensions.end(), {".toml", ".cu", ".ptx", std::string(kPublishedExtension)});
   askToOpen(work, "Open a scene, an image or a kernel"_t, extensions, openPath);
 }
 

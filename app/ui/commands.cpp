@@ -11,6 +11,7 @@
 #include "app/ui/lenses/lenses.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/program/program_ui.h"
+#include "app/ui/sharing.h"
 
 namespace gridlens {
 namespace {
@@ -51,7 +52,7 @@ std::vector<WindowCommand> fileCommands() {
       work.notify("The command line is on the clipboard."_t);
     });
   };
-  return {
+  std::vector<WindowCommand> list{
       {"open", Menu::file, "Open…"_t, {kCtrl | ImGuiKey_O}, chooseFileToOpen},
       {"examples",
        Menu::file,
@@ -66,10 +67,17 @@ std::vector<WindowCommand> fileCommands() {
                 {kCtrl | ImGuiKey_E},
                 [](Work work) { work.open(exportDialog(work)); },
                 hasResult}),
-      {"copy", Menu::file, "Copy as command line"_t, {kCtrl | ImGuiKey_C}, copy, sceneSaysAll},
-      {"screenshot", Menu::file, "Save a screenshot"_t, {ImGuiKey_F12}, [](Work work) { work.wantsScreenshot = true; }},
-      newGroup({"quit", Menu::file, "Quit"_t, {kCtrl | ImGuiKey_Q}, [](Work work) { work.wantsToQuit = true; }}),
-  };
+      {"copy", Menu::file, "Copy as command line"_t, {kCtrl | ImGuiKey_C}, copy, sceneSaysAll}};
+  std::ranges::move(sharingCommands(), std::back_inserter(list));
+  list.insert(
+      list.end(),
+      {{"screenshot",
+        Menu::file,
+        "Save a screenshot"_t,
+        {ImGuiKey_F12},
+        [](Work work) { work.wantsScreenshot = true; }},
+       newGroup({"quit", Menu::file, "Quit"_t, {kCtrl | ImGuiKey_Q}, [](Work work) { work.wantsToQuit = true; }})});
+  return list;
 }
 
 std::vector<WindowCommand> editCommands() {

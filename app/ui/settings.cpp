@@ -47,6 +47,7 @@ Settings loadSettings() {
   Settings settings;
   settings.language = textOf(stored, "language");
   settings.folder = textOf(stored, "folder");
+  settings.site = textOf(stored, "site");
   readChoice(stored, "theme", settings.theme);
   readChoice(stored, "labels", settings.labels);
   if (stored.contains("scale") && stored["scale"].is_number()) {
@@ -62,7 +63,8 @@ void saveSettings(const Settings& settings) {
                  {"theme", nameOf(settings.theme)},
                  {"scale", settings.scale},
                  {"labels", nameOf(settings.labels)},
-                 {"folder", settings.folder}});
+                 {"folder", settings.folder},
+                 {"site", settings.site}});
   makeConfigFolder();
   writeFile(settingsFile(), stored.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -14,6 +14,7 @@ struct Settings {
   double scale = 1;
   CellLabel labels = CellLabel::automatic;
   std::string folder;  // where the file picker was last
+  std::string site;    // the address that links start with
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };

@@ -7,6 +7,7 @@
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/program/program_ui.h"
+#include "app/ui/sharing.h"
 
 namespace gridlens {
 namespace {
@@ -21,9 +22,15 @@ Workspace::Workspace(const WindowRequest& request, std::function<void()> wakeFra
       history(request.scene ? *request.scene : loadLastScene()),
       settings(loadSettings()),
       languageOverride(request.language.empty() && request.scene ? request.scene->language : request.language),
+      page(request.page),
       storedScene_(request.scene ? Scene() : scene()),
       storedSettings_(settings) {
   startCourse(*this, request);
+  if (!request.link.empty()) {
+    openLink(*this, request.link);
+    if (!request.language.empty()) languageOverride = request.language;
+    if (request.scene && !course.lesson && !course.puzzle) history = History(*request.scene);
+  }
   if (request.program) startProgram(*this, *request.program);
   relaunch();
 }

@@ -97,6 +97,8 @@ class Workspace {
   History history;
   Settings settings;
   std::string languageOverride;  // from --lang or a scene file, until the user switches
+  std::optional<WebPage> page;
+  bool embedded = false;  // the link says that the page is a frame in someone's notes
 
   Selection selection;
   BlockPosition inside;

@@ -99,22 +99,26 @@ void judge(const std::shared_ptr<KernelProgram>& program, const std::string& ptx
   }
 }
 
-// `request` has only its sources, options and capability.
+void readPtx(const std::shared_ptr<KernelProgram>& program) {
+  try {
+    program->module = ptx::parse(program->ptx.optimised, program->hasTypes ? ptx::Lines::source : ptx::Lines::ptx);
+  } catch (const BadInput& error) {
+    throw KernelError(fileError(program->sources.front().path, error.message()).message(), program);
+  }
+  describeKernels(*program, program->ptx.optimised, program->ptx.debug);
+}
+
+// `request` has only its sources, options and capability, and from a published file its PTX.
 Program build(const KernelProgram& request, const std::string& instance, const std::stop_token& stop) {
   const auto program = std::make_shared<KernelProgram>(request);
-  const std::vector<SourceFile>& sources = request.sources;
-  const Path& file = sources.front().path;
+  const Path& file = request.sources.front().path;
   program->hasTypes = extensionOf(file) != ".ptx";
+  if (isPacked(file)) return unpack(packedKernel(file), request.capability);
   const CompilerTarget target = targetFor(findNvcc(), request.capability, stop);
   if (!target.note.empty()) program->notes.push_back(target.note);
-  const CompiledPtx text = ptxOf(program, instance, target.number, stop);
-  try {
-    program->module = ptx::parse(text.optimised, program->hasTypes ? ptx::Lines::source : ptx::Lines::ptx);
-  } catch (const BadInput& error) {
-    throw KernelError(fileError(file, error.message()).message(), program);
-  }
-  describeKernels(*program, text.optimised, text.debug);
-  judge(program, text.optimised, target.number, stop);
+  program->ptx = ptxOf(program, instance, target.number, stop);
+  readPtx(program);
+  judge(program, program->ptx.optimised, target.number, stop);
   return program;
 }
 
@@ -131,7 +135,7 @@ Program cached(const KernelProgram& request, const std::string& instance, const 
     for (const Result& result : results) {
       const KernelProgram& known = *result.program;
       if (result.instance != instance || known.capability != request.capability || known.options != request.options ||
-          known.sources != request.sources)
+          known.sources != request.sources || (!request.ptx.optimised.empty() && known.ptx != request.ptx))
         continue;
       if (result.failure) throw KernelError(*result.failure);
       return result.program;
@@ -175,7 +179,34 @@ void describeKernels(KernelProgram& program, std::string_view optimised, std::st
   }
 }
 
+Program unpack(const PackedKernel& packed, int capability) {
+  const auto program = std::make_shared<KernelProgram>();
+  program->sources = packed.sources;
+  program->hasTypes = extensionOf(packed.sources.front().path) != ".ptx";
+  program->capability = capability;
+  program->ptx = packed.ptx;
+  readPtx(program);
+  for (Signature& kernel : program->kernels) {
+    const auto known = packed.entries.find(kernel.symbol);
+    if (known == packed.entries.end()) continue;
+    kernel.name = known->second.name;
+    kernel.registers = known->second.registers;
+    kernel.sharedBytes = known->second.sharedBytes;
+  }
+  if (packed.capability != capability) {
+    program->notes.push_back(
+        "The PTX is for {0}, so its registers were counted for that GPU."_t("sm_" + std::to_string(packed.capability)));
+  }
+  return program;
+}
+
 Program loadProgram(const KernelChoice& choice, int capability, const std::stop_token& stop) {
+  if (isPacked(choice.file)) {
+    if (choice.compile != CompileOptions())
+      throw BadInput("A published kernel is compiled already, so -I, -D, -std and --constexpr cannot change it."_t);
+    const PackedKernel packed = packedKernel(choice.file);
+    return cached({.sources = packed.sources, .capability = capability, .ptx = packed.ptx}, "", stop);
+  }
   const KernelProgram request{
       .sources = readSources(choice.file, choice.compile), .options = choice.compile, .capability = capability};
   Program program = cached(request, "", stop);

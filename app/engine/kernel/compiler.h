@@ -3,7 +3,7 @@
 #include <stop_token>
 
 #include "app/model/kernel/choice.h"
-#include "app/model/kernel/program.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 
@@ -12,6 +12,9 @@ namespace gridlens {
 // Throws as compileToPtx does.
 std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, int capability = 90,
                                                  const std::stop_token& stop = {});
+
+// A kernel of a published file, which needs no part of the toolkit. Throws KernelError.
+std::shared_ptr<const KernelProgram> unpack(const PackedKernel& packed, int capability);
 
 // Gives a program that has its sources and its module a signature for each entry, from the PTX of both compiles.
 void describeKernels(KernelProgram& program, std::string_view optimised, std::string_view debug);

@@ -16,11 +16,6 @@ std::vector<std::string> hostCompilerFlags(const Path& nvcc);
 // It lists the first few.
 KernelError compileError(const std::shared_ptr<const KernelProgram>& program, std::vector<Diagnostic> diagnostics);
 
-struct CompiledPtx {
-  std::string optimised;  // what runs
-  std::string debug;      // for names and types, and to follow a warp through the source
-};
-
 // Compiles the program's sources for a target such as 90, with `instance` ("scale<float>") instantiated unless it is
 // empty. No host code is built or run. Throws KernelError with the compiler's errors, Error if nvcc is missing or
 // broken, BadInput or Cancelled.

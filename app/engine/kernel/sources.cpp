@@ -5,7 +5,7 @@
 #include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/model/kernel/choice.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -71,6 +71,7 @@ SourceFile readSource(const Path& file) {
 }  // namespace
 
 std::vector<SourceFile> readSources(const Path& file, const CompileOptions& options) {
+  if (isPacked(file)) return packedKernel(file).sources;
   std::vector<SourceFile> sources{readSource(file)};
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const SourceFile source = sources[i];
@@ -85,10 +86,11 @@ std::vector<SourceFile> readSources(const Path& file, const CompileOptions& opti
 }
 
 void addInputFiles(const Scene& scene, std::vector<Path>& files) {
-  files.push_back(scene.input.file);
+  const auto add = [&](const Path& file) { files.push_back(isPacked(file) ? file.parent_path() : file); };
+  add(scene.input.file);
   for (const Path& file : {scene.kernel.file, scene.kernel.reference}) {
     if (file.empty()) continue;
-    files.push_back(file);
+    add(file);
     try {
       for (const SourceFile& source : readSources(file, scene.kernel.compile)) files.push_back(source.path);
     } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): the launch says why, and a scene is saved without one

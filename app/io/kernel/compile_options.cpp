@@ -6,6 +6,7 @@
 #include "app/base/choices.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -39,6 +40,7 @@ bool isMacro(std::string_view text) {
 }  // namespace
 
 void readIncludePaths(CompileOptions& options, const std::string& text, const Path& folder) {
+  if (isPublishedFile(folder)) throw fileError(folder, "it does not hold {0}"_t(excerpt(text)));
   std::string name;
   // A comma may also be part of a folder's name.
   for (const std::string_view part : split(text, ',')) {

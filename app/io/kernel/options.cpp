@@ -1,9 +1,13 @@
 #include "app/io/kernel/options.h"
 
+#include <algorithm>
+
 #include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/io/option_values.h"
 #include "app/io/toml_file.h"
+#include "app/model/package.h"
 
 namespace gridlens {
 
@@ -12,18 +16,20 @@ bool isKernelFile(const Path& path) {
   return extension == ".cu" || extension == ".cuh" || extension == ".ptx";
 }
 
+bool isExampleFile(const std::string& file) {
+  const std::string folder = std::string(kExampleFolder) + "/";
+  return file.starts_with(folder) && !asset("examples/" + file.substr(folder.size())).empty();
+}
+
 void chooseKernel(Scene& scene, const std::string& file, const Path& folder) {
-  if (file.empty() || file.find('\0') != std::string::npos) throw BadInput("This needs the name of a file."_t);
-  KernelChoice chosen{file.starts_with(kExampleFolder) ? pathFromUtf8(file) : folder / pathFromUtf8(file)};
   if (file == "none") {
-    scene.kernel = chosen = {};
+    scene.kernel = {};
     scene.depth = 1;
-  } else if (!chosen.isExample()) {
-    std::error_code error;
-    if (!exists(chosen.file, error)) chosen.file = folder / pathFromUtf8(replaceAll(file, "\\", "/"));
-    if (const Path whole = canonical(chosen.file, error); !error) chosen.file = whole;
+  } else if (file.starts_with(kExampleFolder) && !isPublishedFile(folder)) {
+    scene.kernel.file = pathFromUtf8(file);
+  } else {
+    scene.kernel.file = parsePath(file, folder);
   }
-  scene.kernel.file = chosen.file;
 }
 
 void chooseReference(Scene& scene, const std::string& file, const Path& folder) {
@@ -74,11 +80,12 @@ void readAllowed(KernelChoice& kernel, const std::string& text) {
   }
 }
 
-std::string allowedText(const KernelChoice& kernel) {
+std::string allowedText(const KernelChoice& kernel, const KernelChoice& base) {
   std::vector<std::string> names;
   names.reserve(kernel.allowed.size());
   for (const FindingCode code : kernel.allowed) names.push_back(nameOf(code));
-  return names.empty() ? "none" : join(names, ",");
+  if (!std::ranges::includes(kernel.allowed, base.allowed)) names.insert(names.begin(), "none");
+  return join(names, ",");
 }
 
 std::vector<std::string> exampleNames() {

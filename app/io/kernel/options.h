@@ -7,6 +7,8 @@
 namespace gridlens {
 
 bool isKernelFile(const Path& path);
+// Whether it is the name of a built-in example's file, such as "examples:/blur.cu".
+bool isExampleFile(const std::string& file);
 // "none" returns to the lesson kernel.
 void chooseKernel(Scene& scene, const std::string& file, const Path& folder = {});
 void chooseReference(Scene& scene, const std::string& file, const Path& folder);
@@ -16,7 +18,7 @@ void readSettings(KernelChoice::Settings& settings, const std::string& text);
 std::string settingsText(const KernelChoice::Settings& settings, const KernelChoice::Settings& base);
 
 void readAllowed(KernelChoice& kernel, const std::string& text);
-std::string allowedText(const KernelChoice& kernel);
+std::string allowedText(const KernelChoice& kernel, const KernelChoice& base);
 
 // The built-in examples, by name ("blur").
 std::vector<std::string> exampleNames();

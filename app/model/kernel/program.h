@@ -89,6 +89,13 @@ struct Signature {
   Count sharedBytes = 0;           // static
 };
 
+struct CompiledPtx {
+  std::string optimised;  // what runs
+  std::string debug;      // for names and types, and to follow a warp through the source
+
+  friend bool operator==(const CompiledPtx&, const CompiledPtx&) = default;
+};
+
 struct DebugInfo;
 
 struct KernelProgram {
@@ -101,6 +108,7 @@ struct KernelProgram {
   CompileOptions options;
   int capability = 90;        // as asked for
   std::vector<Phrase> notes;  // where the toolkit could not do as asked
+  CompiledPtx ptx;            // kept for publishing
 
   // The kernels that `entry` can mean: all of the user's own if it is empty.
   std::vector<const Signature*> matching(std::string_view entry) const;

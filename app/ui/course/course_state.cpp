@@ -78,7 +78,7 @@ void startCourse(Workspace& work, const WindowRequest& request) {
 }
 
 bool openIfLesson(Workspace& work, const Path& path) {
-  const bool isToml = extensionOf(path) == ".toml";
+  const bool isToml = extensionOf(path) == ".toml" || isPublishedFile(path);
   if (isToml && isLessonFile(path)) {
     openLesson(work, loadLesson(path));
     return true;

@@ -16,6 +16,9 @@ std::unique_ptr<Dialog> openDialog(Workspace& work, Phrase title, std::vector<st
 // Asks before it overwrites, and stays open if `save` throws. The name's extension is added where the user leaves it
 // out.
 std::unique_ptr<Dialog> saveDialog(Workspace& work, Phrase title, const std::string& name, FileAction save);
+// Asks for a line of text. `accept` throws BadInput to keep the dialog open.
+using TextAction = std::function<void(Workspace&, const std::string&)>;
+std::unique_ptr<Dialog> entryDialog(Phrase title, Phrase help, std::string text, TextAction accept);
 std::unique_ptr<Dialog> goToDialog();
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work);
 std::unique_ptr<Dialog> findingsDialog();

@@ -15,10 +15,7 @@ constexpr Count kMostTypedPixels = 16384;
 
 class EntryDialog final : public Dialog {
  public:
-  // `accept` throws BadInput to keep the dialog open.
-  using Accept = std::function<void(Workspace&, const std::string&)>;
-
-  EntryDialog(Phrase title, Phrase help, std::string text, Accept accept)
+  EntryDialog(Phrase title, Phrase help, std::string text, TextAction accept)
       : title_(std::move(title)), help_(std::move(help)), text_(std::move(text)), accept_(std::move(accept)) {}
 
   Phrase title() const override { return title_; }
@@ -45,7 +42,7 @@ class EntryDialog final : public Dialog {
   Phrase help_;
   Phrase problem_;
   std::string text_;
-  Accept accept_;
+  TextAction accept_;
   bool retry_ = false;
 };
 
@@ -66,11 +63,15 @@ std::vector<std::uint8_t> parsePixels(const std::string& text) {
 
 }  // namespace
 
+std::unique_ptr<Dialog> entryDialog(Phrase title, Phrase help, std::string text, TextAction accept) {
+  return std::make_unique<EntryDialog>(std::move(title), std::move(help), std::move(text), std::move(accept));
+}
+
 std::unique_ptr<Dialog> goToDialog() {
   const auto go = [](Workspace& work, const std::string& text) {
     work.select(parseTarget(text, *work.result()), true);
   };
-  return std::make_unique<EntryDialog>("Go to"_t, targetForms(), "", go);
+  return entryDialog("Go to"_t, targetForms(), "", go);
 }
 
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work) {
@@ -85,7 +86,7 @@ std::unique_ptr<Dialog> pixelsDialog(Workspace& work) {
   const auto type = [first](Workspace& typing, const std::string& text) {
     typing.edit(withTypedPixels(typing.scene(), first, parsePixels(text)));
   };
-  return std::make_unique<EntryDialog>(
+  return entryDialog(
       atPixel ? "Type pixels from {0}"_t(positionText(first)) : "Type a new row of {0} {0|pixel|pixels}"_t(scene.width),
       "Values from 0 to 255, with spaces or commas between. They fill the row, then the next; past the last row they add new ones."_t,
       atPixel ? std::to_string(inputImage(scene).pixels[first.y * scene.width + first.x]) : "", type);

@@ -8,16 +8,6 @@
 namespace gridlens {
 namespace {
 
-void choose(Workspace& work, std::optional<Lens> lens) {
-  auto& state = work.lenses;
-  if (state.chosen == Lens::sectors && work.lowerTab == "memory") work.lowerTab = "code";
-  state.chosen = lens;
-  state.failure = {};
-  if (lens && !work.compared) work.mainTab = "coverage";
-  if (lens == Lens::sectors) work.lowerTab = "memory";
-  work.presenterCards.memory = lens == Lens::sectors;
-}
-
 void drawPage(Ui& ui, const DrawContext& context, Lens lens, const LensData& data, Rect area) {
   drawLensChart(ui.canvas, context, lens, data, drawLensWords(ui.canvas, context, lens, data, area));
 }
@@ -37,6 +27,16 @@ void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
 
 }  // namespace
 
+void chooseLens(Workspace& work, std::optional<Lens> lens) {
+  auto& state = work.lenses;
+  if (state.chosen == Lens::sectors && work.lowerTab == "memory") work.lowerTab = "code";
+  state.chosen = lens;
+  state.failure = {};
+  if (lens && !work.compared) work.mainTab = "coverage";
+  if (lens == Lens::sectors) work.lowerTab = "memory";
+  work.presenterCards.memory = lens == Lens::sectors;
+}
+
 std::vector<WindowCommand> lensCommands() {
   std::vector<WindowCommand> list;
   for (const Lens lens : allOf<Lens>()) {
@@ -45,7 +45,7 @@ std::vector<WindowCommand> lensCommands() {
                     Menu::lenses,
                     titleOf(lens),
                     {ImGuiMod_Ctrl | (ImGuiKey_1 + static_cast<int>(lens))},
-                    [=](Workspace& work) { choose(work, isOn(work) ? std::nullopt : std::optional(lens)); },
+                    [=](Workspace& work) { chooseLens(work, isOn(work) ? std::nullopt : std::optional(lens)); },
                     [lens](Workspace& work) { return work.showsView(nameOf(lens)); },
                     isOn});
   }
@@ -95,7 +95,7 @@ bool drawLensCard(Ui& ui, Rect& area, double gap) {
   } else {
     drawPage(ui, context, *lens, state.current, body);
   }
-  if (closed) choose(work, std::nullopt);
+  if (closed) chooseLens(work, std::nullopt);
   return true;
 }
 

@@ -8,6 +8,7 @@
 
 namespace gridlens {
 
+void chooseLens(Workspace& work, std::optional<Lens> lens);
 std::vector<WindowCommand> lensCommands();
 
 // The plot as the lens that is on would show it.

@@ -1,0 +1,130 @@
+#include "app/io/published.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/io/image_file.h"
+#include "app/io/scene_file.h"
+#include "app/io/toml_file.h"
+#include "app/model/hardware/multiprocessor.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t kLargestPackedImage = std::size_t{8} << 20;
+
+// The PTX names the files that it came from, and their folders are nobody else's business.
+std::string withoutFolders(std::string_view ptx) {
+  std::string text;
+  for (const std::string_view line : split(ptx, '\n')) {
+    const std::size_t quote = line.find('"');
+    const std::size_t slash = line.find_last_of("/\\");
+    const bool hasFolder = trim(line).starts_with(".file") && slash != std::string_view::npos && quote < slash;
+    text.append(hasFolder ? line.substr(0, quote + 1) : line).append(hasFolder ? line.substr(slash + 1) : "");
+    text += '\n';
+  }
+  text.pop_back();
+  return text;
+}
+
+// Every build reads PNG and JPEG.
+std::string portableImage(const Input& input, Path& name) {
+  const std::string extension = extensionOf(name);
+  if (isPacked(input.file)) return packedImage(input.file);
+  if (extension == ".png" || extension == ".jpg" || extension == ".jpeg")
+    return readFile(input.file, kLargestPackedImage);
+  const Image& image = *input.image;
+  std::vector<std::uint8_t> rgba(image.pixels.size() * 4, 255);
+  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+    for (std::size_t channel = 0; channel < 3; ++channel)
+      rgba[i * 4 + channel] = image.colors.empty() ? image.pixels[i] : image.colors[i].at(channel);
+  }
+  name.replace_extension(".png");
+  return encodePng(image.width, image.height, rgba);
+}
+
+// Keeps `value` once, under `name` or else under name-2, name-3 and so on.
+template <class Value>
+Path keepUnder(std::map<std::string, Value>& kept, const Path& name, const Value& value) {
+  const std::string stem = excerpt(utf8(name.stem()), 100);
+  for (int number = 1;; ++number) {
+    const std::string key = stem + (number > 1 ? "-" + std::to_string(number) : "") + excerpt(extensionOf(name));
+    if (kept.try_emplace(key, value).first->second == value) return pathFromUtf8(key);
+  }
+}
+
+class Packer {
+ public:
+  explicit Packer(CompileKernel compile) : compile_(std::move(compile)) {}
+
+  // The scene as the package will have it.
+  Scene pack(Scene scene) {
+    if (scene.input.image && !scene.input.file.empty()) {
+      Path name = scene.input.file.filename();
+      const std::string bytes = portableImage(scene.input, name);
+      scene.input.file = keepUnder(package.images, name, bytes);
+    }
+    KernelChoice& kernel = scene.kernel;
+    if (kernel.chosen()) {
+      KernelChoice reference = kernel;
+      reference.file = kernel.reference;
+      kernel.file = packKernel(kernel, scene.arch);
+      if (reference.chosen()) kernel.reference = packKernel(reference, scene.arch);
+      kernel.compile = {};
+    }
+    scene.engine = EngineChoice::automatic;  // each student's own choice
+    return scene;
+  }
+
+  Package package;
+
+ private:
+  Path packKernel(const KernelChoice& choice, const std::string& arch) {
+    const std::shared_ptr<const KernelProgram> program = compile_(choice, realArchitecture(arch).number());
+    PackedKernel kernel{program->sources,
+                        {withoutFolders(program->ptx.optimised), withoutFolders(program->ptx.debug)},
+                        {},
+                        program->capability};
+    for (SourceFile& source : kernel.sources) source.path = source.path.filename();
+    for (const Signature& entry : program->kernels)
+      kernel.entries[entry.symbol] = {entry.name, entry.registers, entry.sharedBytes};
+    return keepUnder(package.kernels, choice.file.filename(), kernel);
+  }
+
+  CompileKernel compile_;
+};
+
+// TOML's keys match in any letter case here.
+toml::node* childNamed(toml::table& table, std::string_view name) {
+  for (auto& [key, value] : table) {
+    if (lowercase(key.str()) == name) return &value;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string publishScene(const Scene& scene, const CompileKernel& compile) {
+  Packer packer(compile);
+  packer.package.document = sceneFileText(packer.pack(scene), {});
+  return textOf(packer.package);
+}
+
+std::string publishLesson(const Path& file, const std::vector<Scene>& scenes, const CompileKernel& compile) {
+  Packer packer(compile);
+  toml::table lesson = readToml(file);
+  toml::node* steps = childNamed(lesson, "step");
+  if (!steps || !steps->is_array_of_tables() || steps->as_array()->size() != scenes.size())
+    throw fileError(file, "the file has changed; open it again"_t);
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    toml::node* scene = childNamed(*steps->as_array()->at(i).as_table(), "scene");
+    if (scene && scene->is_table()) *scene->as_table() = parseToml(sceneAsToml(packer.pack(scenes[i]), {}, {}), file);
+  }
+  if (!childNamed(lesson, "title")) lesson.insert("title", excerpt(utf8(file.stem())));
+  packer.package.document = (std::ostringstream() << lesson << "\n").str();
+  return textOf(packer.package);
+}
+
+}  // namespace gridlens

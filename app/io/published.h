@@ -1,0 +1,21 @@
+#pragma once
+
+// Writes published files: a scene or a lesson with its kernels compiled, and its images. loadScene and loadLesson open
+// them, with no compiler.
+
+#include <functional>
+
+#include "app/model/package.h"
+#include "app/model/scene.h"
+
+namespace gridlens {
+
+// loadProgram, which this layer cannot see.
+using CompileKernel = std::function<std::shared_ptr<const KernelProgram>(const KernelChoice&, int capability)>;
+
+// Both give the text of the file. They throw BadInput, and what `compile` throws.
+std::string publishScene(const Scene& scene, const CompileKernel& compile);
+// `scenes` are those of the file's steps.
+std::string publishLesson(const Path& file, const std::vector<Scene>& scenes, const CompileKernel& compile);
+
+}  // namespace gridlens

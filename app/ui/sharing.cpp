@@ -1,0 +1,189 @@
+#include "app/ui/sharing.h"
+
+#include <algorithm>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/course/lesson_file.h"
+#include "app/engine/kernel/compiler.h"
+#include "app/io/published.h"
+#include "app/io/scene_file.h"
+#include "app/ui/dialogs/dialogs.h"
+#include "app/ui/lenses/lenses.h"
+#include "app/ui/panels/panels.h"
+#include "app/ui/platform.h"
+#include "app/ui/program/program_ui.h"
+
+namespace gridlens {
+namespace {
+
+void showLinkedViews(Workspace& work, const std::vector<std::string>& views) {
+  std::vector<std::string> names = namesOf<Lens>();
+  for (const Panel& panel : work.panels) names.push_back(panel.id);
+  chooseLens(work, std::nullopt);
+  work.mainTab = "coverage";
+  work.lowerTab = "code";
+  for (const std::string& view : views) {
+    if (const std::size_t chosen = findChoice(view, names); chosen < namesOf<Lens>().size()) {
+      chooseLens(work, static_cast<Lens>(chosen));
+    } else {
+      bringForward(work, *work.panel(names[chosen]));
+    }
+  }
+}
+
+std::vector<std::string> viewsToLink(const Workspace& work) {
+  std::vector<std::string> views;
+  if (work.lenses.chosen) views.push_back(nameOf(*work.lenses.chosen));
+  if (work.mainTab != "coverage") views.push_back(work.mainTab);
+  // A lens or a main view may bring a lower panel with it.
+  if (work.lowerTab != "code" || work.mainTab == "launch" || work.lenses.chosen == Lens::sectors)
+    views.push_back(work.lowerTab);
+  return views;
+}
+
+void openLinkedLesson(Workspace& work, Lesson lesson, const Link& link) {
+  if (link.step > std::ssize(lesson.steps)) throw noSuchStep(lesson.steps.size(), *link.step);
+  openLesson(work, std::move(lesson), link.step ? std::optional<std::size_t>(*link.step - 1) : std::nullopt);
+}
+
+void showLink(Workspace& work, const Link& link) {
+  if (!link.file.empty() && !work.page) throw linkNeedsItsFile(link);
+  const Path file = link.file.empty() ? Path() : work.page->files / pathFromUtf8(link.file);
+  if (std::error_code error; !file.empty() && !exists(file, error))
+    throw fileError(pathFromUtf8(link.file), "this site has no such file"_t);
+  const bool isLesson = !link.lesson.empty() || (!file.empty() && isLessonFile(file));
+  if ((isLesson || link.puzzle) && !(link.options.empty() && link.views.empty()))
+    throw BadInput("A lesson or a puzzle chooses its own scene and views."_t);
+  if (isLesson) return openLinkedLesson(work, file.empty() ? builtInLesson(link.lesson) : loadLesson(file), link);
+  if (link.puzzle) return openPuzzle(work, static_cast<std::uint32_t>(*link.puzzle));
+  if (link.step) throw BadInput("“{0}” goes only with “{1}”."_t("step", "lesson"));
+  const Scene scene = sceneOf(link, file.empty() ? Scene() : loadScene(file));
+  leaveCourse(work);
+  showLinkedViews(work, link.views);
+  work.edit(scene);
+}
+
+// Empty unless the page has fetched the file.
+std::string addressOnSite(const Workspace& work, const Path& file) {
+  const Path below = work.page ? file.lexically_relative(work.page->files) : Path();
+  return below.empty() || *below.begin() == ".." ? "" : utf8(below);
+}
+
+Path publishedFileShown(const Workspace& work) {
+  return work.course.lesson ? work.course.lesson->lesson.file : publishedFileOf(work.scene());
+}
+
+Link linkToWindow(const Workspace& work) {
+  Link link;
+  const Path file = publishedFileShown(work);
+  if (const std::optional<LessonState>& run = work.course.lesson) {
+    if (!file.empty() && !isPublishedFile(file))
+      throw BadInput("A link cannot hold a lesson of your own. Publish it as a file instead."_t);
+    link = {.lesson = file.empty() ? run->lesson.id : "", .file = utf8(file.filename())};
+    link.step = run->position + 1;
+  } else if (work.course.puzzle) {
+    link.puzzle = work.course.puzzle->puzzle.seed;
+  } else {
+    link = linkTo(work.scene());
+    link.views = viewsToLink(work);
+  }
+  if (const std::string address = addressOnSite(work, file); !address.empty()) link.file = address;
+  link.language = work.languageOverride;
+  link.embed = work.embedded;
+  return link;
+}
+
+void askForSite(Workspace& work, const std::function<void(Workspace&)>& then) {
+  const auto keep = [then](Workspace& asking, const std::string& typed) {
+    const std::string address(trim(typed.substr(0, typed.find('#'))));
+    if (!address.starts_with("https://") && !address.starts_with("http://"))
+      throw BadInput("An address starts with https:// or http://."_t);
+    asking.settings.site = address;
+    if (then) then(asking);
+  };
+  work.open(entryDialog(
+      "Site address"_t,
+      "Where your students find gridlens, such as https://example.edu/cuda/gridlens/. Links start with it."_t,
+      work.settings.site, keep));
+}
+
+void copyLink(Workspace& work) {
+  work.attempt([&] {
+    const Link link = linkToWindow(work);
+    const std::string& site = work.page ? work.page->address : work.settings.site;
+    if (site.empty()) return askForSite(work, copyLink);
+    work.forClipboard = site + "#" + fragmentOf(link);
+    const bool needsUpload = !link.file.empty() && addressOnSite(work, publishedFileShown(work)).empty();
+    work.notify("The link is on the clipboard."_t.then(
+        needsUpload ? "Put {0} beside the site's index.html."_t(excerpt(link.file)) : Phrase()));
+  });
+}
+
+void publish(Workspace& work) {
+  const bool isLesson = work.course.lesson && !work.course.lesson->lesson.file.empty();
+  const Path named = isLesson ? work.course.lesson->lesson.file : work.scene().kernel.file;
+  const auto save = [isLesson](Workspace& saving, const Path& path) {
+    const auto compile = [](const KernelChoice& choice, int capability) { return loadProgram(choice, capability); };
+    writeFile(path,
+              isLesson ? publishLesson(saving.course.lesson->lesson, compile) : publishScene(saving.scene(), compile));
+  };
+  askToSave(work, isLesson ? "Publish the lesson"_t : "Publish the scene"_t,
+            (named.empty() ? "scene" : utf8(named.stem())) + std::string(kPublishedExtension), save);
+}
+
+}  // namespace
+
+std::string fileOfLink(std::string_view text) {
+  try {
+    return parseLink(text).file;
+  } catch (const BadInput&) {
+    return {};
+  }
+}
+
+void openLink(Workspace& work, std::string_view text) {
+  closeProgram(work);
+  work.course.offersCourse = false;
+  try {
+    const Link link = parseLink(text);
+    work.embedded = link.embed;
+    if (!link.language.empty()) work.languageOverride = link.language;
+    showLink(work, link);
+  } catch (const BadInput& failure) {
+    showLink(work, {});
+    work.open(messageDialog("This link does not open"_t, failure.message()));
+  }
+  work.history.settle();
+  work.wake();
+}
+
+std::optional<std::string> currentFragment(const Workspace& work) {
+  const Path file = publishedFileShown(work);
+  if (work.program || (!file.empty() && addressOnSite(work, file).empty())) return std::nullopt;
+  try {
+    return fragmentOf(linkToWindow(work));
+  } catch (const BadInput&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<WindowCommand> sharingCommands() {
+  // The data of a program's launch is in no scene.
+  const auto hasScene = [](Workspace& work) { return !work.program; };
+  return {{"copy-link", Menu::file, "Copy link"_t, {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_L}, copyLink, hasScene},
+          {"site",
+           Menu::file,
+           "Site address…"_t,
+           {},
+           [](Workspace& work) { askForSite(work, {}); },
+           [](Workspace& work) { return !work.page; }},
+          {"publish",
+           Menu::file,
+           "Publish…"_t,
+           {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_E},
+           publish,
+           [](Workspace& work) { return !work.program && !work.course.puzzle; }}};
+}
+
+}  // namespace gridlens

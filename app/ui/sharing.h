@@ -1,0 +1,20 @@
+#pragma once
+
+// Links and published files in the window. The page calls the first three.
+
+#include "app/io/link.h"
+#include "app/ui/commands.h"
+
+namespace gridlens {
+
+// The address of the published file that a link opens; empty if it names none, or is bad. Before it opens the link, the
+// page fetches that file to this place below WebPage::files.
+std::string fileOfLink(std::string_view text);
+// A bad link gives a message and the default scene.
+void openLink(Workspace& work, std::string_view text);
+// What the window shows, without the #. Nothing if no link can bring it back, as with an image of the user's own.
+std::optional<std::string> currentFragment(const Workspace& work);
+
+std::vector<WindowCommand> sharingCommands();
+
+}  // namespace gridlens
