@@ -101,9 +101,9 @@ set_property(SOURCE engine/kernel/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS
              GRIDLENS_BUILD_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")
 
 if(GRIDLENS_HAS_CUDA)
-  file(GLOB kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cu")
-  target_sources(gridlens_engine PRIVATE ${kernels})
-  target_link_libraries(gridlens_engine PRIVATE CUDA::cudart_static)
+  target_link_libraries(gridlens_engine PRIVATE gridlens_kernels PkgConfig::Uv)
+  set_property(SOURCE engine/cuda_driver.cpp PROPERTY COMPILE_DEFINITIONS
+               GRIDLENS_CUDA_DRIVER="$<IF:$<PLATFORM_ID:Windows>,nvcuda.dll,libcuda.so.1>")
 endif()
 # Each user's nvcc compiles the runtime for itself. Here it is built only for the warnings and the linter.
 if(GRIDLENS_HAS_CUDA)

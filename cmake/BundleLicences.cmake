@@ -2,9 +2,6 @@
 
 set(licences "${CMAKE_INSTALL_PREFIX}/${documents}/licenses")
 set(compiled_in asio cli11 fast_float nlohmann_json tomlplusplus)
-if(has_cuda)
-  list(APPEND compiled_in cuda-cudart-static_linux-64)
-endif()
 # These packages carry no text of their licence; another package has it.
 set(texts_of_libfreetype6 freetype docs/FTL.TXT)
 set(texts_of_libgcc ld_impl_linux-64 COPYING3)

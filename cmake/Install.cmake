@@ -24,7 +24,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND IS_DIRECTORY "${environment}/conda-met
     file(REAL_PATH [[${environment}]] environment)
     set(built [[$<TARGET_FILE:gridlens>]])
     set(embedded_fonts [[${embedded_fonts}]])
-    set(has_cuda ${GRIDLENS_HAS_CUDA})
     set(architecture [[${CMAKE_SYSTEM_PROCESSOR}]])
     set(documents ${documents})
     set(private_libraries ${private_libraries})")

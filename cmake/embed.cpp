@@ -29,6 +29,6 @@ int main(int argc, char** argv) {
     }
     out << "};\n";
   }
-  out << "std::vector<gridlens::Asset> gridlens::" << argv[2] << "() { return {\n" << list.str() << "}; }\n";
+  out << "namespace gridlens { std::vector<Asset> " << argv[2] << "() { return {\n" << list.str() << "}; } }\n";
   return out.flush() ? 0 : 1;
 }

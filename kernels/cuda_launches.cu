@@ -4,8 +4,6 @@
 namespace gridlens {
 namespace {
 
-constexpr int kTallyBlock = 256;
-
 struct DeviceMarks {
   unsigned* words;
 
@@ -21,19 +19,21 @@ struct DeviceMarks {
 };
 
 template <bool isVolume>
-__global__ void __launch_bounds__(kLargestBlock) countKernel(KernelArguments arguments) {
-  countThread(arguments, thisThread<isVolume>(arguments));
-}
-
-template <bool isVolume>
-__global__ void __launch_bounds__(kLargestBlock) recordKernel(KernelArguments arguments) {
+__device__ __forceinline__ void recordThisThread(const KernelArguments& arguments) {
   DeviceMarks marks{reinterpret_cast<unsigned*>(arguments.marks)};
   const ThreadScope<> scope = thisThread<isVolume>(arguments);
   auto store = [next = recordsOf(arguments, scope.flatId())](const Record& record) mutable { *next++ = record; };
   recordThread(arguments, scope, marks, store);
 }
 
-__global__ void tallyKernel(std::uint32_t threads, KernelArguments arguments, Tally* partials) {
+}  // namespace
+
+GRIDLENS_KERNEL countImage(KernelArguments arguments) { countThread(arguments, thisThread<false>(arguments)); }
+GRIDLENS_KERNEL countVolume(KernelArguments arguments) { countThread(arguments, thisThread<true>(arguments)); }
+GRIDLENS_KERNEL recordImage(KernelArguments arguments) { recordThisThread<false>(arguments); }
+GRIDLENS_KERNEL recordVolume(KernelArguments arguments) { recordThisThread<true>(arguments); }
+
+extern "C" __global__ void tally(std::uint32_t threads, KernelArguments arguments, Tally* partials) {
   // Shared variables cannot have constructors, so the sums live in plain words.
   __shared__ std::uint32_t words[kTallyBlock * sizeof(Tally) / sizeof(std::uint32_t)];
   auto* sums = reinterpret_cast<Tally*>(words);
@@ -51,30 +51,6 @@ __global__ void tallyKernel(std::uint32_t threads, KernelArguments arguments, Ta
     if (threadIdx.x < half) sums[threadIdx.x].merge(sums[threadIdx.x + half]);
   }
   if (threadIdx.x == 0) partials[blockIdx.x] = sums[0];
-}
-
-}  // namespace
-
-cudaError_t launchCounting(Dim3 grid, Dim3 block, const KernelArguments& arguments) {
-  const auto kernel = arguments.depth > 1 ? countKernel<true> : countKernel<false>;
-  kernel<<<native(grid), native(block), 0, cudaStreamPerThread>>>(arguments);
-  return cudaGetLastError();
-}
-
-cudaError_t launchRecording(Dim3 grid, Dim3 block, const KernelArguments& arguments) {
-  const auto kernel = arguments.depth > 1 ? recordKernel<true> : recordKernel<false>;
-  kernel<<<native(grid), native(block), 0, cudaStreamPerThread>>>(arguments);
-  return cudaGetLastError();
-}
-
-cudaError_t launchTally(std::uint32_t threads, const KernelArguments& arguments, Tally* partials) {
-  tallyKernel<<<kPartialTallies, kTallyBlock, 0, cudaStreamPerThread>>>(threads, arguments, partials);
-  return cudaGetLastError();
-}
-
-cudaError_t probeKernels() {
-  cudaFuncAttributes attributes{};
-  return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(recordKernel<false>));
 }
 
 }  // namespace gridlens

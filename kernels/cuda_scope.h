@@ -4,9 +4,10 @@
 
 #include "kernels/lesson_kernel.h"
 
-namespace gridlens {
+// One that the host finds by its plain name, and that runs in blocks of any size.
+#define GRIDLENS_KERNEL extern "C" __global__ void __launch_bounds__(1024)
 
-constexpr int kLargestBlock = 1024;
+namespace gridlens {
 
 template <bool isVolume = false>
 __device__ ThreadScope<> thisThread(const KernelArguments& arguments) {
@@ -19,7 +20,5 @@ __device__ ThreadScope<> thisThread(const KernelArguments& arguments) {
           arguments.pitch,
           isVolume ? arguments.depth : 1};
 }
-
-inline dim3 native(Dim3 size) { return {size.x, size.y, size.z}; }
 
 }  // namespace gridlens

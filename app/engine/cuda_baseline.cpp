@@ -1,26 +1,19 @@
-#include "kernels/cuda_baseline.h"
-
 #include "app/engine/baseline.h"
-#include "app/engine/cuda_call.h"
-#include "app/engine/engine.h"
+#include "app/engine/cuda_memory.h"
+#include "app/engine/cuda_module.h"
 
 namespace gridlens {
 
 std::function<void()> makeGpuBaseline(const Scene& scene) {
-  const auto bytes = static_cast<std::size_t>(scene.elements());
-  void* memory = nullptr;
-  GRIDLENS_CUDA(cudaMalloc(&memory, 2 * bytes));
-  const std::shared_ptr<void> onDevice(memory, cudaFree);
-  GRIDLENS_CUDA(cudaMemset(memory, 0, 2 * bytes));
-  GRIDLENS_CUDA(cudaMallocHost(&memory, bytes));
-  const std::shared_ptr<void> onHost(memory, cudaFreeHost);
+  const CudaModule module = CudaModule::builtIn("cuda_baseline");
+  const Count bytes = scene.elements();
+  const auto onDevice = deviceMemory()->take<std::uint8_t>(2 * bytes);
+  const auto onHost = pinnedMemory()->take<std::uint8_t>(bytes);
+  queueFill(onDevice.get(), 0, 2 * bytes);
   return [=] {
-    KernelArguments arguments = argumentsOf(scene);
-    arguments.output = static_cast<std::uint8_t*>(onDevice.get());
-    arguments.input = arguments.output + bytes;
-    GRIDLENS_CUDA(launchBaseline(scene.grid(), scene.block, arguments));
-    GRIDLENS_CUDA(cudaMemcpyAsync(onHost.get(), arguments.output, bytes, cudaMemcpyDeviceToHost, cudaStreamPerThread));
-    GRIDLENS_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+    queueKernel(module.kernel("baseline"), {scene.grid(), scene.block}, onDevice.get() + bytes, onDevice.get(),
+                static_cast<int>(scene.width), static_cast<int>(scene.height), int{scene.threshold});
+    copyAndWait(onHost.get(), onDevice.get(), bytes);
   };
 }
 

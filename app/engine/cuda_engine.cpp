@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include "app/engine/cuda_memory.h"
+#include "app/engine/cuda_module.h"
 #include "app/engine/engine.h"
 #include "app/model/lesson/recording.h"
 #include "kernels/cuda_launches.h"
@@ -14,8 +17,7 @@ class DeviceRecords final : public LessonRecording {
   std::span<const Record> records(const Trace& /*trace*/, Count first, Count count,
                                   std::vector<Record>& scratch) const override {
     scratch.resize(count);
-    queueCopy(scratch.data(), records_.get() + first, count, cudaMemcpyDeviceToHost);
-    finishQueue();
+    copyAndWait(scratch.data(), records_.get() + first, count);
     return scratch;
   }
 
@@ -25,7 +27,7 @@ class DeviceRecords final : public LessonRecording {
 
 class CudaEngine final : public Engine {
  public:
-  explicit CudaEngine(const std::string& device) : Engine({"cuda", device, true, {}}, pinnedMemory()) {}
+  CudaEngine() : Engine({"cuda", gpuName(), true, {}}, pinnedMemory()) {}
 
  private:
   // Returns where each thread's records start, on the device.
@@ -33,12 +35,11 @@ class CudaEngine final : public Engine {
     auto onDevice = device_->take<std::uint32_t>(trace.threads + 1);
     const auto onHost = hostMemory().take<std::uint32_t>(trace.threads + 1);
     arguments.firstRecord = onDevice.get();
-    GRIDLENS_CUDA(launchCounting(trace.grid, trace.block, arguments));
-    queueCopy(onHost.get(), onDevice.get(), trace.threads, cudaMemcpyDeviceToHost);
-    finishQueue();
+    queueKernel(module_.kernel(arguments.depth > 1 ? "countVolume" : "countImage"), {trace.grid, trace.block},
+                arguments);
+    copyAndWait(onHost.get(), onDevice.get(), trace.threads);
     adoptRecordCounts(trace, onHost);
-    queueCopy(onDevice.get(), onHost.get(), trace.threads + 1, cudaMemcpyHostToDevice);
-    finishQueue();
+    copyAndWait(onDevice.get(), onHost.get(), trace.threads + 1);
     return onDevice;
   }
 
@@ -61,14 +62,16 @@ class CudaEngine final : public Engine {
     arguments.records = records.get();
     arguments.firstRecord = starts.get();
 
-    queueCopy(input.get(), trace.buffers[kInputBuffer].values.get(), elements, cudaMemcpyHostToDevice);
-    GRIDLENS_CUDA(cudaMemsetAsync(output.get(), kUntouchedOutput, elements, cudaStreamPerThread));
-    GRIDLENS_CUDA(cudaMemsetAsync(marks.get(), 0, markBytes, cudaStreamPerThread));
-    GRIDLENS_CUDA(launchRecording(trace.grid, trace.block, arguments));
-    GRIDLENS_CUDA(launchTally(static_cast<std::uint32_t>(trace.threads), arguments, partials.get()));
-    queueCopy(hostOutput.get(), output.get(), elements, cudaMemcpyDeviceToHost);
-    queueCopy(hostMarks.get(), marks.get(), elements, cudaMemcpyDeviceToHost);
-    queueCopy(hostPartials.get(), partials.get(), kPartialTallies, cudaMemcpyDeviceToHost);
+    queueCopy(input.get(), trace.buffers[kInputBuffer].values.get(), elements);
+    queueFill(output.get(), kUntouchedOutput, elements);
+    queueFill(marks.get(), 0, markBytes);
+    queueKernel(module_.kernel(arguments.depth > 1 ? "recordVolume" : "recordImage"), {trace.grid, trace.block},
+                arguments);
+    queueKernel(module_.kernel("tally"), {{kPartialTallies}, {kTallyBlock}}, static_cast<std::uint32_t>(trace.threads),
+                arguments, partials.get());
+    queueCopy(hostOutput.get(), output.get(), elements);
+    queueCopy(hostMarks.get(), marks.get(), elements);
+    queueCopy(hostPartials.get(), partials.get(), kPartialTallies);
     finishQueue();
 
     for (const Tally& partial : std::span(hostPartials.get(), kPartialTallies)) trace.tally.merge(partial);
@@ -76,49 +79,21 @@ class CudaEngine final : public Engine {
     trace.recording = std::make_shared<DeviceRecords>(hostMarks, records);
   }
 
+  CudaModule module_ = CudaModule::builtIn("cuda_launches");
   std::shared_ptr<MemoryPool> device_ = deviceMemory();
 };
 
-std::string versionText(int version) {
-  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-}
-
-int deviceCount() {
-  int driver = 0;
-  GRIDLENS_CUDA(cudaDriverGetVersion(&driver));
-  if (driver == 0) throw EngineFailure("No NVIDIA driver was found."_t);
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorInsufficientDriver) {
-    throw EngineFailure("The NVIDIA driver supports CUDA {0}, but this build needs CUDA {1}."_t(
-        versionText(driver), versionText(CUDART_VERSION)));
-  }
-  if (status == cudaErrorNoDevice) throw EngineFailure("No NVIDIA GPU was found."_t);
-  checkCuda(status, "cudaGetDeviceCount");
-  return count;
-}
-
-cudaDeviceProp propertiesOf(int device) {
-  cudaDeviceProp properties{};
-  GRIDLENS_CUDA(cudaGetDeviceProperties(&properties, device));
-  return properties;
-}
-
 }  // namespace
 
-std::unique_ptr<Engine> makeCudaEngine() {
-  deviceCount();
-  GRIDLENS_CUDA(probeKernels());
-  return std::make_unique<CudaEngine>(propertiesOf(0).name);
-}
+std::unique_ptr<Engine> makeCudaEngine() { return std::make_unique<CudaEngine>(); }
 
 std::vector<std::string> describeCudaDevices() {
-  std::vector<std::string> lines;
-  for (int device = 0, count = deviceCount(); device < count; ++device) {
-    const cudaDeviceProp gpu = propertiesOf(device);
-    lines.push_back(std::string(gpu.name) + ", compute capability " + std::to_string(gpu.major) + "." +
-                    std::to_string(gpu.minor) + ", " + std::to_string(gpu.multiProcessorCount) + " SMs, " +
-                    std::to_string(gpu.totalGlobalMem >> 20) + " MiB");
+  std::vector<std::string> lines(gpuCount());
+  for (int gpu = 0; gpu < std::ssize(lines); ++gpu) {
+    lines[gpu] = fmt::format("{}, compute capability {}.{}, {} SMs, {} MiB", gpuName(gpu),
+                             gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, gpu),
+                             gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, gpu),
+                             gpuAttribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, gpu), gpuMemoryBytes(gpu) >> 20);
   }
   return lines;
 }

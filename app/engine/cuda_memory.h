@@ -1,39 +1,36 @@
 #pragma once
 
+// Work is queued on the calling thread's stream. Host and device share one address space, so a pointer says where it
+// is.
+
 #include <cstdint>
 
 #include "app/base/memory_pool.h"
-#include "app/engine/cuda_call.h"
+#include "app/engine/cuda_driver.h"
 
 namespace gridlens {
 
-// A release runs in destructors and fails only on a lost device, which the next checked call reports.
-inline std::shared_ptr<MemoryPool> deviceMemory() {
-  return std::make_shared<MemoryPool>(
-      [](std::size_t bytes) {
-        void* memory = nullptr;
-        GRIDLENS_CUDA(cudaMalloc(&memory, bytes));
-        return memory;
-      },
-      [](void* memory) { cudaFree(memory); });
-}
-
+std::shared_ptr<MemoryPool> deviceMemory();
 // Copies to and from pinned memory run at the full speed of the bus.
-inline std::shared_ptr<MemoryPool> pinnedMemory() {
-  return std::make_shared<MemoryPool>(
-      [](std::size_t bytes) {
-        void* memory = nullptr;
-        GRIDLENS_CUDA(cudaMallocHost(&memory, bytes));
-        return memory;
-      },
-      [](void* memory) { cudaFreeHost(memory); });
-}
+std::shared_ptr<MemoryPool> pinnedMemory();
+
+inline CUdeviceptr devicePointer(const void* memory) { return reinterpret_cast<CUdeviceptr>(memory); }
 
 template <class T>
-void queueCopy(T* to, const T* from, std::int64_t count, cudaMemcpyKind direction) {
-  GRIDLENS_CUDA(cudaMemcpyAsync(to, from, count * sizeof(T), direction, cudaStreamPerThread));
+void queueCopy(T* to, const T* from, std::int64_t count, CUstream stream = CU_STREAM_PER_THREAD) {
+  if (count > 0) GRIDLENS_CUDA(cuMemcpyAsync, devicePointer(to), devicePointer(from), count * sizeof(T), stream);
 }
 
-inline void finishQueue() { GRIDLENS_CUDA(cudaStreamSynchronize(cudaStreamPerThread)); }
+inline void queueFill(void* to, std::uint8_t value, std::size_t bytes) {
+  GRIDLENS_CUDA(cuMemsetD8Async, devicePointer(to), value, bytes, CU_STREAM_PER_THREAD);
+}
+
+inline void finishQueue(CUstream stream = CU_STREAM_PER_THREAD) { GRIDLENS_CUDA(cuStreamSynchronize, stream); }
+
+template <class T>
+void copyAndWait(T* to, const T* from, std::int64_t count, CUstream stream = CU_STREAM_PER_THREAD) {
+  queueCopy(to, from, count, stream);
+  finishQueue(stream);
+}
 
 }  // namespace gridlens

@@ -1,27 +1,42 @@
 #pragma once
 
-#include <cuda.h>
-
 #include <memory>
-#include <span>
 #include <string>
 
-#include "app/ptx/module.h"
+#include "app/engine/cuda_driver.h"
+#include "kernels/expressions.h"
 
 namespace gridlens {
 
-// PTX, compiled by the driver for the current device. The driver's functions are looked up through the runtime, so the
-// program links no driver library and starts without one. Every failure is an EngineFailure.
+// Code that the driver has loaded for the GPU. Every failure is an EngineFailure.
 class CudaModule {
  public:
-  explicit CudaModule(const std::string& ptx);
+  static CudaModule fromPtx(const std::string& ptx);
+  // What nvcc has made of kernels/NAME.cu.
+  static CudaModule builtIn(std::string_view name);
 
-  // Only queues the kernel, on the calling thread's stream. `parameters` points to the value of each.
-  void launch(const char* entry, const ptx::Extent& grid, const ptx::Extent& block, std::uint32_t sharedBytes,
-              std::span<void*> parameters) const;
+  CUfunction kernel(const char* name) const;
 
  private:
+  explicit CudaModule(CUmodule loaded);
+
   std::shared_ptr<CUmod_st> module_;
 };
+
+void allowSharedMemory(CUfunction kernel, int bytes);
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t sharedBytes = 0;
+};
+
+// On the calling thread's stream. The values must have the very types of the kernel's parameters.
+template <class... Values>
+void queueKernel(CUfunction kernel, const LaunchShape& shape, Values... values) {
+  void* parameters[]{static_cast<void*>(&values)...};
+  GRIDLENS_CUDA(cuLaunchKernel, kernel, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y,
+                shape.block.z, shape.sharedBytes, CU_STREAM_PER_THREAD, parameters, nullptr);
+}
 
 }  // namespace gridlens

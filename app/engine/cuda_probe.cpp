@@ -1,4 +1,7 @@
-#include "app/engine/cuda_call.h"
+#include <fmt/format.h>
+
+#include "app/engine/cuda_memory.h"
+#include "app/engine/cuda_module.h"
 #include "app/engine/engine.h"
 #include "app/engine/probe.h"
 #include "app/model/input.h"
@@ -7,30 +10,26 @@
 namespace gridlens {
 namespace {
 
-struct Release {
-  void operator()(void* memory) const { cudaFree(memory); }
-  void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
-};
-template <class T>
-using OnDevice = std::unique_ptr<T, Release>;
-
-template <class T>
-OnDevice<T> allocate(Count count) {
-  void* memory = nullptr;
-  GRIDLENS_CUDA(cudaMalloc(&memory, count * sizeof(T)));
-  return OnDevice<T>(static_cast<T*>(memory));
+const CudaModule& probes() {
+  static const CudaModule module = CudaModule::builtIn("cuda_probes");
+  return module;
 }
 
-OnDevice<CUevent_st> makeEvent() {
-  cudaEvent_t event = nullptr;
-  GRIDLENS_CUDA(cudaEventCreate(&event));
-  return OnDevice<CUevent_st>(event);
+CUfunction plainKernel(const Scene& scene) {
+  const std::string name = fmt::format(kPlainKernelName, static_cast<int>(scene.coords), static_cast<int>(scene.index));
+  return probes().kernel(name.c_str());
 }
 
-template <class T>
-void copyAndWait(T* to, const T* from, Count count) {
-  GRIDLENS_CUDA(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, cudaStreamPerThread));
-  GRIDLENS_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+int attributeOf(CUfunction kernel, CUfunction_attribute attribute) {
+  int value = 0;
+  GRIDLENS_CUDA(cuFuncGetAttribute, &value, attribute, kernel);
+  return value;
+}
+
+std::shared_ptr<CUevent_st> makeEvent() {
+  CUevent event = nullptr;
+  GRIDLENS_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
+  return {event, [](CUevent made) { GRIDLENS_TRY_CUDA(cuEventDestroy, made); }};
 }
 
 class CudaProbe final : public Probe {
@@ -38,8 +37,8 @@ class CudaProbe final : public Probe {
   explicit CudaProbe(const Scene& scene)
       : facts_(askGpu(scene)),
         pixels_(scene.pixels()),
-        input_(allocate<std::uint8_t>(scene.elements())),
-        output_(allocate<std::uint8_t>(scene.elements())) {
+        input_(deviceMemory()->take<std::uint8_t>(scene.elements())),
+        output_(deviceMemory()->take<std::uint8_t>(scene.elements())) {
     std::vector<std::uint8_t> input(scene.elements());
     fillInput(scene, input.data());
     copyAndWait(input_.get(), input.data(), scene.elements());
@@ -50,7 +49,7 @@ class CudaProbe final : public Probe {
   std::optional<Count> writesInBounds(const Scene& launch) override {
     WriteCounts counts{};
     copyAndWait(counts_.get(), &counts, 1);
-    GRIDLENS_CUDA(launchDryRun(launch.grid(), launch.block, argumentsFor(launch), counts_.get()));
+    queueKernel(probes().kernel("dryRun"), {launch.grid(), launch.block}, argumentsFor(launch), counts_.get());
     copyAndWait(&counts, counts_.get(), 1);
     if (counts.outside > 0) return std::nullopt;
     return counts.inside;
@@ -58,26 +57,20 @@ class CudaProbe final : public Probe {
 
   std::vector<BlockRun> runBlocks(const Scene& launch) override {
     std::vector<BlockRun> runs(volume(launch.grid()));
-    const auto onDevice = allocate<BlockRun>(std::ssize(runs));
-    GRIDLENS_CUDA(launchScheduled(launch.grid(), launch.block, argumentsFor(launch), onDevice.get()));
+    const auto onDevice = deviceMemory()->take<BlockRun>(std::ssize(runs));
+    queueKernel(probes().kernel("scheduled"), {launch.grid(), launch.block}, argumentsFor(launch), onDevice.get());
     copyAndWait(runs.data(), onDevice.get(), std::ssize(runs));
     return runs;
   }
 
   double timeKernel(const Scene& launch) override {
-    KernelArguments arguments = argumentsFor(launch);
-    void* parameter = &arguments;
-    const void* kernel = plainKernel(launch.coords, launch.index);
-    const dim3 grid(launch.grid().x, launch.grid().y, launch.grid().z);
-    const dim3 block(launch.block.x, launch.block.y, launch.block.z);
-    return timed([&] { GRIDLENS_CUDA(cudaLaunchKernel(kernel, grid, block, &parameter, 0, cudaStreamPerThread)); });
+    const KernelArguments arguments = argumentsFor(launch);
+    const LaunchShape shape{launch.grid(), launch.block};
+    return timed([&, kernel = plainKernel(launch)] { queueKernel(kernel, shape, arguments); });
   }
 
   double timeCopy() override {
-    return timed([&] {
-      GRIDLENS_CUDA(
-          cudaMemcpyAsync(output_.get(), input_.get(), pixels_, cudaMemcpyDeviceToDevice, cudaStreamPerThread));
-    });
+    return timed([&] { queueCopy(output_.get(), input_.get(), pixels_); });
   }
 
  private:
@@ -90,61 +83,49 @@ class CudaProbe final : public Probe {
 
   template <class Queue>
   double timed(Queue queue) {
-    GRIDLENS_CUDA(cudaEventRecord(before_.get(), cudaStreamPerThread));
+    GRIDLENS_CUDA(cuEventRecord, before_.get(), CU_STREAM_PER_THREAD);
     queue();
-    GRIDLENS_CUDA(cudaEventRecord(after_.get(), cudaStreamPerThread));
-    GRIDLENS_CUDA(cudaEventSynchronize(after_.get()));
+    GRIDLENS_CUDA(cuEventRecord, after_.get(), CU_STREAM_PER_THREAD);
+    GRIDLENS_CUDA(cuEventSynchronize, after_.get());
     float milliseconds = 0;
-    GRIDLENS_CUDA(cudaEventElapsedTime(&milliseconds, before_.get(), after_.get()));
+    GRIDLENS_CUDA(cuEventElapsedTime, &milliseconds, before_.get(), after_.get());
     return milliseconds * 1e3;
   }
 
   GpuFacts facts_;
   Count pixels_;
-  OnDevice<std::uint8_t> input_;
-  OnDevice<std::uint8_t> output_;
-  OnDevice<WriteCounts> counts_ = allocate<WriteCounts>(1);
-  OnDevice<CUevent_st> before_ = makeEvent();
-  OnDevice<CUevent_st> after_ = makeEvent();
+  std::shared_ptr<std::uint8_t> input_;
+  std::shared_ptr<std::uint8_t> output_;
+  std::shared_ptr<WriteCounts> counts_ = deviceMemory()->take<WriteCounts>(1);
+  std::shared_ptr<CUevent_st> before_ = makeEvent();
+  std::shared_ptr<CUevent_st> after_ = makeEvent();
 };
-
-// Throws EngineFailure that says why there is none.
-const cudaDeviceProp& theGpu() {
-  static const cudaDeviceProp gpu = [] {
-    makeCudaEngine();
-    cudaDeviceProp properties{};
-    GRIDLENS_CUDA(cudaGetDeviceProperties(&properties, 0));
-    return properties;
-  }();
-  return gpu;
-}
 
 }  // namespace
 
 GpuFacts askGpu(const Scene& scene) {
-  const cudaDeviceProp& gpu = theGpu();
-  cudaFuncAttributes kernel{};
-  GRIDLENS_CUDA(cudaFuncGetAttributes(&kernel, plainKernel(scene.coords, scene.index)));
-  return {{.capability = std::to_string(gpu.major) + "." + std::to_string(gpu.minor),
-           .name = gpu.name,
-           .threads = gpu.maxThreadsPerMultiProcessor,
-           .blocks = gpu.maxBlocksPerMultiProcessor,
-           .registers = gpu.regsPerMultiprocessor,
-           .sharedBytes = static_cast<Count>(gpu.sharedMemPerMultiprocessor),
-           .reservedSharedBytes = static_cast<Count>(gpu.reservedSharedMemPerBlock),
-           .sharedUnit = sharedUnitOf(gpu.major)},
-          gpu.multiProcessorCount,
-          {kernel.numRegs, static_cast<Count>(kernel.sharedSizeBytes)}};
+  CUfunction kernel = plainKernel(scene);
+  const int major = gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  return {{.capability = fmt::format("{}.{}", major, gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+           .name = gpuName(),
+           .threads = gpuAttribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+           .blocks = gpuAttribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+           .registers = gpuAttribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+           .sharedBytes = gpuAttribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+           .reservedSharedBytes = gpuAttribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK),
+           .sharedUnit = sharedUnitOf(major)},
+          gpuAttribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          {attributeOf(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS), attributeOf(kernel, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)}};
 }
 
 Count blocksPerSmByRuntime(const Scene& scene, Count sharedBytes) {
-  const auto mostShared = static_cast<int>(theGpu().sharedMemPerBlockOptin);
+  const int mostShared = gpuAttribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
   if (volume(scene.block) > kMostThreadsPerBlock || sharedBytes > mostShared) return 0;
-  const void* kernel = plainKernel(scene.coords, scene.index);
-  GRIDLENS_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, mostShared));
+  CUfunction kernel = plainKernel(scene);
+  allowSharedMemory(kernel, mostShared);
   int blocks = 0;
-  GRIDLENS_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(volume(scene.block)),
-                                                              sharedBytes));
+  GRIDLENS_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, kernel, static_cast<int>(volume(scene.block)),
+                sharedBytes);
   return blocks;
 }
 

@@ -8,7 +8,6 @@
 #include "app/base/text.h"
 #include "app/engine/cuda_memory.h"
 #include "app/engine/cuda_module.h"
-#include "app/engine/engine.h"
 #include "app/engine/ptx_gpu.h"
 #include "app/ptx/access_log.h"
 #include "app/ptx/instrument.h"
@@ -20,7 +19,6 @@ using namespace std::chrono_literals;
 
 constexpr auto kLongestRun = 20s;
 constexpr std::size_t kModulesKept = 8;
-constexpr std::size_t kMostParameters = 12;
 constexpr std::uint32_t kLargestLimit = 1U << 31;  // the kernel's counters run a little past their limits
 constexpr std::uint32_t kSmallestLog = 1U << 20;
 // After a limit, a thread keeps only its first accesses.
@@ -36,12 +34,10 @@ struct Compiled {
 class Gpu {
  public:
   Gpu() {
-    makeCudaEngine();  // says why, if there is no GPU
-    cudaDeviceProp properties{};
-    GRIDLENS_CUDA(cudaGetDeviceProperties(&properties, 0));
-    capability_ = 10 * properties.major + properties.minor;
+    capability_ = 10 * gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                  gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     if (capability_ < 70) throw EngineFailure("Your own kernels need a GPU of compute capability 7.0 or later."_t);
-    GRIDLENS_CUDA(cudaStreamCreateWithFlags(&sideStream, cudaStreamNonBlocking));
+    GRIDLENS_CUDA(cuStreamCreate, &sideStream, CU_STREAM_NON_BLOCKING);
   }
 
   Compiled& compile(const Setup& setup) {
@@ -50,7 +46,7 @@ class Gpu {
     if (known != compiled_.end()) {
       compiled_.splice(compiled_.begin(), compiled_, known);
     } else {
-      CudaModule module(text);
+      CudaModule module = CudaModule::fromPtx(text);
       compiled_.push_front({std::move(text), std::move(module)});
       if (compiled_.size() > kModulesKept) compiled_.pop_back();
     }
@@ -60,7 +56,7 @@ class Gpu {
   std::binary_semaphore turn{1};  // not a mutex, since a launch holds it while it pauses
   std::shared_ptr<MemoryPool> device = deviceMemory();
   std::shared_ptr<MemoryPool> host = pinnedMemory();
-  cudaStream_t sideStream = nullptr;  // reaches the control block while the kernel runs
+  CUstream sideStream = nullptr;  // reaches the control block while the kernel runs
 
  private:
   int capability_ = 0;
@@ -92,9 +88,10 @@ class Run {
   ~Run() {
     if (!isRunning()) return;
     const Halt halt = Halt::quietly;
-    cudaMemcpyAsync(at(offsetof(Control, halt)), &halt, sizeof halt, cudaMemcpyDefault, gpu_.sideStream);
-    cudaStreamSynchronize(gpu_.sideStream);
-    cudaStreamSynchronize(cudaStreamPerThread);
+    GRIDLENS_TRY_CUDA(cuMemcpyAsync, devicePointer(at(offsetof(Control, halt))), devicePointer(&halt), sizeof halt,
+                      gpu_.sideStream);
+    GRIDLENS_TRY_CUDA(cuStreamSynchronize, gpu_.sideStream);
+    GRIDLENS_TRY_CUDA(cuStreamSynchronize, CU_STREAM_PER_THREAD);
   }
 
   void start(const CudaModule& module) {
@@ -106,21 +103,20 @@ class Run {
     upload(0, std::span(&control_, 1));
     upload(tableAt_, std::span(table));
     upload(constantsAt_, std::span(setup_.constants));
-    GRIDLENS_CUDA(cudaMemsetAsync(at(countsAt_), 0, (setup_.threads + 1) * sizeof(std::uint32_t), cudaStreamPerThread));
+    queueFill(at(countsAt_), 0, (setup_.threads + 1) * sizeof(std::uint32_t));
 
+    CUfunction kernel = module.kernel("instrumented");
+    allowSharedMemory(kernel, static_cast<int>(setup_.sharedBytes));
+    const auto dim3 = [](const Extent& size) { return Dim3{size[0], size[1], size[2]}; };
     // In the order of the entry's parameters in assets/ptx/fragments.ptx.
-    std::array pointers{at(0), at(tableAt_), at(constantsAt_), at(logAt_), at(ownersAt_), at(countsAt_), at(printsAt_)};
-    std::array numbers{capacity_, std::min(launch_.limits.loggedAccesses, kLargestLimit),
-                       static_cast<std::uint32_t>(std::min<Word>(launch_.limits.steps, kLargestLimit)),
-                       setup_.sharedBytes, launch_.dynamicSharedBytes};
-    std::vector<void*> parameters;
-    parameters.reserve(kMostParameters);
-    for (void*& pointer : pointers) parameters.push_back(static_cast<void*>(&pointer));
-    for (std::uint32_t& number : numbers) parameters.push_back(&number);
-    module.launch("instrumented", launch_.grid, launch_.block, setup_.sharedBytes, parameters);
+    queueKernel(kernel, {dim3(launch_.grid), dim3(launch_.block), setup_.sharedBytes}, at(0), at(tableAt_),
+                at(constantsAt_), at(logAt_), at(ownersAt_), at(countsAt_), at(printsAt_), capacity_,
+                std::min(launch_.limits.loggedAccesses, kLargestLimit),
+                static_cast<std::uint32_t>(std::min<Word>(launch_.limits.steps, kLargestLimit)), setup_.sharedBytes,
+                launch_.dynamicSharedBytes);
   }
 
-  static bool isRunning() { return cudaStreamQuery(cudaStreamPerThread) == cudaErrorNotReady; }
+  static bool isRunning() { return GRIDLENS_TRY_CUDA(cuStreamQuery, CU_STREAM_PER_THREAD) == CUDA_ERROR_NOT_READY; }
 
   void halt(Halt why) const { copyAside(at(offsetof(Control, halt)), &why); }
 
@@ -150,15 +146,10 @@ class Run {
     const auto sorted = gpu_.device->take<Access>(total);
     const auto accesses = gpu_.host->take<Access>(total);
     upload(countsAt_, starts);
-    std::uint32_t logged = std::min(control_.records, capacity_);
-    std::array<void*, 4> pointers{at(logAt_), at(ownersAt_), at(countsAt_), sorted.get()};
-    std::vector<void*> parameters;
-    parameters.reserve(kMostParameters);
-    for (void*& pointer : pointers) parameters.push_back(static_cast<void*>(&pointer));
-    parameters.push_back(&logged);
-    module.launch("sortRecords", {logged / 256 + 1, 1, 1}, {256, 1, 1}, 0, parameters);
-    queueCopy(accesses.get(), sorted.get(), total, cudaMemcpyDeviceToHost);
-    finishQueue();
+    const std::uint32_t logged = std::min(control_.records, capacity_);
+    queueKernel(module.kernel("sortRecords"), {{logged / 256 + 1}, {256}}, at(logAt_), at(ownersAt_), at(countsAt_),
+                sorted.get(), logged);
+    copyAndWait(accesses.get(), sorted.get(), total);
     return std::make_shared<AccessLog>(std::move(setup), first, accesses);
   }
 
@@ -175,20 +166,16 @@ class Run {
 
   template <class T>
   void upload(std::size_t offset, std::span<T> values) const {
-    if (!values.empty())
-      queueCopy(static_cast<std::remove_const_t<T>*>(at(offset)), values.data(), std::ssize(values),
-                cudaMemcpyHostToDevice);
+    queueCopy(static_cast<std::remove_const_t<T>*>(at(offset)), values.data(), std::ssize(values));
   }
 
   template <class T>
   void download(std::span<T> values, std::size_t offset) const {
-    if (!values.empty())
-      queueCopy(values.data(), static_cast<T*>(at(offset)), std::ssize(values), cudaMemcpyDeviceToHost);
+    queueCopy(values.data(), static_cast<T*>(at(offset)), std::ssize(values));
   }
 
   void copyAside(void* to, const void* from) const {
-    GRIDLENS_CUDA(cudaMemcpyAsync(to, from, sizeof(std::uint32_t), cudaMemcpyDefault, gpu_.sideStream));
-    GRIDLENS_CUDA(cudaStreamSynchronize(gpu_.sideStream));
+    copyAndWait(static_cast<char*>(to), static_cast<const char*>(from), sizeof(std::uint32_t), gpu_.sideStream);
   }
 
   Gpu& gpu_;
@@ -214,7 +201,6 @@ Task<Result> runOnGpu(std::shared_ptr<const Setup> setup, MakeObservers makeObse
     co_yield launchProgress(0);
   }
   const std::unique_ptr<Gpu, void (*)(Gpu*)> turn(&gpu, [](Gpu* held) { held->turn.release(); });
-  GRIDLENS_CUDA(cudaSetDevice(0));  // gives this thread the context that the driver's functions use
   Compiled& compiled = gpu.compile(*setup);
   const Limits& limits = setup->launch.limits;
   const auto threads = static_cast<double>(setup->threads);

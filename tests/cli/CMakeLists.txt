@@ -1,3 +1,12 @@
 gridlens_tests(cli gridlens_engine gridlens_io)
 add_dependencies(cli_tests gridlens)
 target_compile_definitions(cli_tests PRIVATE GRIDLENS_BINARY="$<TARGET_FILE:gridlens>")
+
+if(GRIDLENS_HAS_CUDA)
+  add_library(mock_driver MODULE driver/driver.cpp)
+  set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+  target_link_options(mock_driver PRIVATE -Wl,-soname,libcuda.so.1)
+  target_include_directories(mock_driver SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  add_dependencies(cli_tests mock_driver)
+  set_property(SOURCE driver_test.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS_MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
+endif()

@@ -1,5 +1,5 @@
 gridlens_tests(engine gridlens_engine gridlens_io)
 if(GRIDLENS_HAS_CUDA)
   target_compile_definitions(engine_tests PRIVATE GRIDLENS_HAS_CUDA)
-  target_link_libraries(engine_tests PRIVATE CUDA::cudart_static)
+  target_link_libraries(engine_tests PRIVATE gridlens_kernels)
 endif()

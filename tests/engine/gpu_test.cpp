@@ -6,7 +6,7 @@
 #include "tests/support/scenes.h"
 
 #ifdef GRIDLENS_HAS_CUDA
-#include <cuda_runtime_api.h>
+#include "app/engine/cuda_memory.h"
 #endif
 
 namespace gridlens::test {
@@ -69,10 +69,10 @@ TEST(Gpu, RunningOutOfMemoryLeavesTheEngineUsable) {
   {
     std::size_t free = 0;
     std::size_t total = 0;
-    void* memory = nullptr;
-    ASSERT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
-    ASSERT_EQ(cudaMalloc(&memory, free - std::min<std::size_t>(free / 2, 400 << 20)), cudaSuccess);
-    const std::shared_ptr<void> hog(memory, cudaFree);
+    CUdeviceptr memory = 0;
+    GRIDLENS_CUDA(cuMemGetInfo, &free, &total);
+    GRIDLENS_CUDA(cuMemAlloc, &memory, free - std::min<std::size_t>(free / 2, 400 << 20));
+    const std::shared_ptr<void> hog(nullptr, [memory](void*) { GRIDLENS_TRY_CUDA(cuMemFree, memory); });
     EXPECT_THROW(engines.launch(sceneOf(large + " engine cuda")), EngineFailure);
     const Trace fallback = engines.launch(sceneOf(large));
     EXPECT_CONTAINS(fallback.provenance.whyNotGpu.english(), "too little free memory");

@@ -1,0 +1,38 @@
+# nvcc makes a fat binary of each file in kernels/, which is embedded. It holds no host code, so it serves any system.
+
+set(kernel_flags -fatbin -std=c++20 -Wno-deprecated-gpu-targets -Xfatbin=-compress-all "-I${PROJECT_SOURCE_DIR}")
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND kernel_flags -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+endif()
+if(GRIDLENS_WERROR)
+  list(APPEND kernel_flags -Werror all-warnings)
+endif()
+foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+  if(architecture MATCHES "^([0-9]+)(-real)?$")
+    list(APPEND kernel_flags "-gencode=arch=compute_${CMAKE_MATCH_1},code=sm_${CMAKE_MATCH_1}")
+  elseif(NOT architecture MATCHES "^[0-9]")
+    list(APPEND kernel_flags -arch=${architecture})
+  endif()
+  if(architecture MATCHES "^([0-9]+)(-virtual)?$")
+    list(APPEND kernel_flags "-gencode=arch=compute_${CMAKE_MATCH_1},code=compute_${CMAKE_MATCH_1}")
+  endif()
+endforeach()
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cu)
+file(GLOB kernel_headers CONFIGURE_DEPENDS kernels/*.h)
+foreach(source IN LISTS kernel_sources)
+  cmake_path(GET source STEM name)
+  set(binary "${PROJECT_BINARY_DIR}/generated/${name}.fatbin")
+  add_custom_command(OUTPUT "${binary}" COMMAND "${CMAKE_CUDA_COMPILER}" ${kernel_flags} "${source}" -o "${binary}"
+                     DEPENDS "${source}" ${kernel_headers} COMMENT "Compiling kernels/${name}.cu" VERBATIM)
+  list(APPEND kernel_binaries ${name} "${binary}")
+endforeach()
+
+block()
+  set(GRIDLENS_ASSET_SOURCES "")
+  gridlens_embed(embeddedKernels ${kernel_binaries})
+  add_library(gridlens_kernels STATIC ${GRIDLENS_ASSET_SOURCES})
+endblock()
+target_include_directories(gridlens_kernels PRIVATE "${PROJECT_SOURCE_DIR}")
+# Of the toolkit, the host's side needs only cuda.h.
+target_include_directories(gridlens_kernels SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
