@@ -180,10 +180,13 @@ class BanksView final : public BlockView {
     drawHeading(stage, room.cutTop(em * 1.4), context.say("The 32 banks"_t), Font::bold);
     ArrayGrid banks(kBanks, kBanks, {0, 0, kBanks, 1});
     banks.place = room.cutTop(em * 1.2, em * 0.25);
-    const bool allFit = labelStyle(context, {room.w / kBanks, em * 1.2}, 2, 0.75, Font::code).has_value();
-    banks.draw(
-        stage, [&](Count bank) { return Cell::of(colorOfBank(context.palette, bank)); }, {},
-        [&](Count bank) { return allFit || bank < 10 ? std::to_string(bank) : std::string(); });
+    const auto colorOfCell = [&](Count bank) { return colorOfBank(context.palette, bank); };
+    banks.draw(stage, [&](Count bank) { return Cell::of(colorOfCell(bank)); }, {}, {});
+    const TextStyle digits{Font::code, em * 0.72, {}, Align::centre};
+    const Count apart = room.w / kBanks > em * 1.05 ? 1 : room.w / kBanks > em * 0.35 ? 4 : 8;
+    for (Count bank = 0; bank < kBanks; bank += apart)
+      drawLabel(stage.canvas, banks.rectOf(bank).value_or(Rect()).centre(), std::to_string(bank), digits,
+                colorOfCell(bank));
 
     const double height = std::min((room.h - em * 0.2) / static_cast<double>(passes), em * 1.7);
     ArrayGrid grid(passes * kBanks, kBanks, {0, 0, kBanks, passes});

@@ -26,6 +26,20 @@ void notePointer(BlockStage& stage, const SharedMoment& moment, const ArrayGrid&
   }
 }
 
+// A tile of a large buffer is only a few pixels wide.
+void ringSmallPatch(const BlockStage& stage, const ArrayGrid& grid, const ArrayUse& uses, Color color) {
+  Vec2 from = grid.place.corner() + grid.place.size();
+  Vec2 to = grid.place.corner();
+  for (const auto& [element, use] : uses) {
+    const Rect cell = grid.rectOf(element).value_or(Rect::at(from, {}));
+    from = {std::min(from.x, cell.x), std::min(from.y, cell.y)};
+    to = {std::max(to.x, cell.right()), std::max(to.y, cell.bottom())};
+  }
+  const double least = stage.context.em * 0.6;
+  if (uses.empty() || std::max(to.x - from.x, to.y - from.y) > least) return;
+  stage.canvas.stroke(Rect::around((from + to) * 0.5, {least, least}), color, least / 4);
+}
+
 // Pairs of an element that a thread read and one that it wrote.
 std::vector<std::pair<Count, Count>> flowsIn(const ReplayedBlock& run, int array, Count phase) {
   std::map<Count, std::array<std::set<Count>, 2>> ofThread;
@@ -73,11 +87,14 @@ void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& g
   if (!shown.isShared()) {
     for (const Count element : run.footprint(array)) marks.emplace_back(element, looks.kept);
   }
-  for (const auto& [element, use] : moment.useOf(array, phase)) {
-    // In a stack the lines show the reads, which find the values of the row above.
-    const bool isMarked =
-        !shown.isShared() || use.writers || (!moment.stacked && run.sharedValue(shown, element, phase));
-    if (isMarked) marks.emplace_back(element, moment.stacked && use.writers ? looks.written : looks.of(use));
+  const ArrayUse& uses = moment.useOf(array, phase);
+  // In a stack the lines show the reads that lead to a write, since these find the values of the row above.
+  const bool marksReads = !moment.stacked || std::ranges::none_of(uses, [](const auto& use) {
+    return static_cast<bool>(use.second.writers);
+  });
+  for (const auto& [element, use] : uses) {
+    if (!shown.isShared() || use.writers || (marksReads && run.sharedValue(shown, element, phase)))
+      marks.emplace_back(element, moment.stacked && use.writers ? looks.written : looks.of(use));
   }
   const bool hasRace = moment.race && moment.race->phase == phase && moment.race->array == array;
   if (hasRace) marks.emplace_back(moment.race->element, looks.raced);
@@ -87,12 +104,13 @@ void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& g
   const auto textOf = [&](Count element) {
     if (shown.isShared()) return shortValue(shown.type, run.sharedValue(shown, element, phase));
     // A buffer's values are those after the launch, which an element that is written has only from then on.
-    const ArrayUse& uses = moment.useOf(array, phase);
     const std::uint8_t* values = context.trace().buffers[shown.allocation].values.get();
     const bool isKnown = values && (!shown.isWritten || (uses.contains(element) && uses.at(element).writers));
     return shortValue(shown.type, isKnown ? values + shown.offsetOf(element) : nullptr);
   };
   grid.draw(stage, lookOf, marks, textOf);
+  if (!shown.isShared())
+    ringSmallPatch(stage, grid, uses, shown.isWritten ? context.palette.good : context.palette.accent);
   if (phase == moment.phase) grid.outline(stage, moment.ownElements(array, phase));
   if (const std::optional<Rect> raced = hasRace ? grid.rectOf(moment.race->element) : std::nullopt) {
     const double least = context.em * 0.8;
@@ -131,12 +149,14 @@ void drawStack(BlockStage& stage, const SharedMoment& moment, int array, Rect ar
     if (stage.hit && (stage.pointsAt(number) || stage.pointsAt(grid.place)) && !isCurrent)
       stage.hit->goesTo = {.phase = phase, .stacked = context.inside.stacked};
     if (phase == first || phase > moment.phase || context.concealed) continue;
-    const double width = std::clamp(area.w / grid.cells().x * 0.25, context.em / 25, context.em / 10);
+    // Lines that are closer than they are wide get paler.
+    const double wanted = area.w / grid.cells().x * 0.25;
+    const double width = std::clamp(wanted, context.em / 25, context.em / 10);
+    const Color color = context.palette.accent.faded(std::clamp(wanted / width, 0.3, 1.0));
     for (const auto& [from, to] : flowsIn(run, array, phase)) {
       const Rect source = above.rectOf(from).value_or(Rect());
       const Rect target = grid.rectOf(to).value_or(Rect());
-      stage.canvas.line({source.centre().x, source.bottom()}, {target.centre().x, target.y}, context.palette.accent,
-                        width);
+      stage.canvas.line({source.centre().x, source.bottom()}, {target.centre().x, target.y}, color, width);
     }
   }
 }
