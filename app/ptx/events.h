@@ -130,6 +130,10 @@ class Observer {
   // Only the CPU engine tells of these.
   virtual void startBlock() {}
   virtual bool watchesShared(const Instruction& /*instruction*/) { return false; }
+  // A tile's loop makes the same loads of shared memory over and over. If all who watch one agree, they see its first
+  // time in a block, and later how often it came again.
+  virtual bool takesRepeatsAtOnce() const { return false; }
+  virtual void repeat(const AccessEvent& /*event*/, std::int64_t /*times*/) {}
   // For all observers: some lanes are outside their __shared__ array.
   virtual void leaveShared(const AccessEvent& /*event*/) {}
   virtual void reachBarrier(const Instruction& /*instruction*/, int /*number*/, std::uint32_t /*warp*/,

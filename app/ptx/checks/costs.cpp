@@ -10,16 +10,19 @@ class CostCounter final : public Observer {
   bool watches(const Instruction& instruction, int /*allocation*/) override { return instruction.op != Op::atomic; }
   bool watchesShared(const Instruction& instruction) override { return instruction.op != Op::atomic; }
 
-  void access(const AccessEvent& event) override {
+  bool takesRepeatsAtOnce() const override { return true; }
+  void access(const AccessEvent& event) override { CostCounter::repeat(event, 1); }
+
+  void repeat(const AccessEvent& event, std::int64_t times) override {
     const bool isShared = event.allocation == kSharedMemory;
     const AddressPattern& pattern = event.pattern;
     const int paid = isShared ? pattern.bankPasses(event.base) : pattern.sectors(event.base);
     const int least = isShared ? (pattern.bytesUsed() - 1) / (kBanks * kBankBytes) + 1
                                : (pattern.bytesUsed() - 1) / static_cast<int>(kSectorBytes) + 1;
     Costs::Cost& cost = costs_[program_.numberOf(event.instruction)][isShared];
-    ++cost.requests;
-    cost.paid += paid;
-    cost.least += least;
+    cost.requests += times;
+    cost.paid += paid * times;
+    cost.least += least * times;
     if (cost.firstThread == INT64_MAX && paid > least)
       cost.firstThread = running.threadAt(event.warp, std::countr_zero(pattern.lanes()));
   }

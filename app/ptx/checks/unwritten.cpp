@@ -49,6 +49,9 @@ class UnwrittenWatcher final : public Observer {
   }
   bool watchesShared(const Instruction& /*instruction*/) override { return true; }
 
+  // What was written for the first of them stays written.
+  bool takesRepeatsAtOnce() const override { return true; }
+
   void startBlock() override { shared_.reset(); }
 
   void access(const AccessEvent& event) override {

@@ -64,7 +64,7 @@ Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& dev
   std::vector<Step> prologue = plan.prologue;
   for (std::vector<Step>* list : {&prologue, &steps_}) {
     for (Step& step : *list) {
-      if (step.instruction->op >= Op::load) step.site = memory_.addSite(*step.instruction);
+      if (step.instruction->op >= Op::load) step.site = memory_.addSite(step);
     }
   }
   registers_.resize(std::size_t{plan.cells} * warps_.size());
@@ -147,6 +147,7 @@ Interpreter::Status Interpreter::run(std::uint64_t steps) {
 }
 
 void Interpreter::end(FaultKind kind) {
+  memory_.settleRepeats();
   for (const auto& observer : observers_) observer->endBlock();
   if (liveThreads_ == 0) return;
   const auto waits = [](const Group& group) { return group.wait >= Wait::barrier; };

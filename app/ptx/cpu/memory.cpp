@@ -11,6 +11,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "memory is laid out as on the GPU");
 
 constexpr std::size_t kPatternsKept = 127;
+constexpr std::uint32_t kWidestVector = 64;
 
 bool fits(Word offset, Word bytes, Word size) { return offset < size && bytes <= size - offset; }
 
@@ -64,15 +65,35 @@ Memory::Memory(const Setup& setup, const Device& device, const Observers& observ
       observers_(observers),
       faults_(faults),
       constants_(setup.constants),
-      shared_(setup.sharedBytes / sizeof(Word) + 1),
+      shared_((setup.sharedBytes + kWidestVector) / sizeof(Word) + 1),
       local_(setup.program.localBytes / sizeof(Word) * setup.threadsPerBlock + 1),
       patterns_(kPatternsKept) {}
 
-AccessSite* Memory::addSite(const Instruction& instruction) {
+AccessSite* Memory::addSite(const Step& step) {
+  const Instruction& instruction = *step.instruction;
   AccessSite& site = *sites_.emplace_back(std::make_unique<AccessSite>(
       AccessSite{this, instruction.offset, instruction.addressMask, instruction.accessBytes()}));
   site.lastOfWarp.fill(patterns_.data());
+  if (step.hasFixedAddress) site.repeats.resize(BlockStart{0, setup_.threadsPerBlock}.warps());
   return &site;
+}
+
+void Memory::allowRepeats(const Step& step, const RepeatedLoad& load) {
+  AccessSite& site = *step.site;
+  if (site.repeats[warp].lanes != 0 || !std::ranges::all_of(site.observers, &Observer::takesRepeatsAtOnce)) return;
+  site.repeats[warp] = load;
+  repeating_.emplace_back(&step, warp);
+}
+
+void Memory::settleRepeats() {
+  for (const auto& [step, itsWarp] : repeating_) {
+    const RepeatedLoad load = std::exchange(step->site->repeats[itsWarp], {});
+    if (load.times == 0) continue;
+    const AccessEvent event{
+        *step->instruction, load.known->pattern, load.from - sharedData(), kSharedMemory, itsWarp, load.lanes, 0};
+    for (Observer* observer : step->site->observers) observer->repeat(event, load.times);
+  }
+  repeating_.clear();
 }
 
 void Memory::startBlock(const BlockStart& block) {
@@ -103,7 +124,7 @@ bool Memory::bind(AccessSite& site, const Instruction& instruction, Word address
     site.size = std::ssize(memory);
     site.start = start;
     site.allocation = allocation;
-    site.firstOffset = 0;
+    site.firstOffset = site.slack = 0;
     if (allocation < 0) site.observers.clear();
     return true;
   };
@@ -111,6 +132,7 @@ bool Memory::bind(AccessSite& site, const Instruction& instruction, Word address
     const std::span<std::uint8_t> array = sharedFor(instruction);
     take(array, startOf(Window::shared) - startOf(space) + (array.data() - sharedData()));
     site.firstOffset = array.data() - sharedData();
+    site.slack = kWidestVector;
     for (const auto& observer : observers_) {
       if (observer->watchesShared(instruction)) site.observers.push_back(observer.get());
     }

@@ -26,6 +26,14 @@ struct KnownPattern {
 
 class Memory;
 
+// A warp's load of shared memory that has been checked and announced in this block, and needs neither again.
+struct RepeatedLoad {
+  LaneMask lanes = 0;
+  const KnownPattern* known = nullptr;
+  const std::uint8_t* from = nullptr;
+  std::int64_t times = 0;  // since then
+};
+
 // One instruction, and the piece of memory that it used last.
 struct AccessSite {
   Memory* memory = nullptr;
@@ -36,9 +44,11 @@ struct AccessSite {
   std::int64_t firstOffset = 0;    // of the piece in its allocation
   Word start = 0;
   std::int64_t size = 0;
+  std::int64_t slack = 0;  // bytes past the piece that a vector may read and ignore
   std::uint8_t* data = nullptr;
   std::vector<Observer*> observers;
   std::array<KnownPattern*, kLanes> lastOfWarp{};
+  std::vector<RepeatedLoad> repeats;  // by warp; empty unless the address is fixed
 };
 
 // The first fault of each kind that one core has seen.
@@ -58,7 +68,7 @@ class Memory {
 
   Memory(const Setup& setup, const Device& device, const Observers& observers, FaultLog& faults);
 
-  AccessSite* addSite(const Instruction& instruction);
+  AccessSite* addSite(const Step& step);
   // Memory that was never written reads as 0, whichever block ran here before.
   void startBlock(const BlockStart& block);
   std::span<std::uint8_t> localOf(int lane);
@@ -70,6 +80,10 @@ class Memory {
   // Points the site at the memory that an address is nearest to. False for local memory.
   bool bind(AccessSite& site, const Instruction& instruction, Word address);
   KnownPattern& patternAt(Cell hash) { return patterns_[hash % patterns_.size()]; }
+  // Lets the running warp repeat the load that it has just made, if the observers agree.
+  void allowRepeats(const Step& step, const RepeatedLoad& load);
+  // Tells the observers of the repeats, and forgets them: at a block's end, and before a pattern is replaced.
+  void settleRepeats();
   void accessByLane(const Step& step, Cell* registers, LaneMask lanes);
   // A lane without a pointer loads 0 and stores nothing.
   static void transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers);
@@ -99,6 +113,7 @@ class Memory {
   std::vector<Word> local_;
   std::vector<KnownPattern> patterns_;
   std::vector<std::unique_ptr<AccessSite>> sites_;
+  std::vector<std::pair<const Step*, std::uint32_t>> repeating_;  // each with its warp
 };
 
 Handler accessHandler(const Step& step);

@@ -21,6 +21,7 @@ struct Use {
   std::uint32_t first = kNowhere;
   std::uint32_t last = 0;
   bool startsWritten = false;  // the first instruction that names it writes it, whatever the guard
+  bool changes = false;        // a thread may write it more than once
   bool invariant = false;      // the same for a thread of any block
 };
 
@@ -35,7 +36,21 @@ std::span<const SlotId> resultsOf(const Instruction& instruction) {
   return std::span(instruction.results).first(instruction.resultCount);
 }
 
+// The instructions that a thread may run more than once. A jump by table may lead anywhere.
+std::vector<bool> repeatableOf(const Program& program) {
+  std::vector<bool> repeatable(program.code.size());
+  std::uint32_t loopStart = kNowhere;
+  for (auto at = static_cast<std::uint32_t>(program.code.size()); at-- > 0;) {
+    const Instruction& instruction = program.code[at];
+    if (instruction.op == Op::branch) loopStart = std::min(loopStart, instruction.target);
+    if (instruction.op == Op::branchByTable) loopStart = 0;
+    repeatable[at] = loopStart <= at;
+  }
+  return repeatable;
+}
+
 std::vector<Use> usesOf(const Program& program) {
+  const std::vector<bool> repeatable = repeatableOf(program);
   std::vector<Use> uses(program.slots.size());
   for (std::uint32_t at = 0; at < program.code.size(); ++at) {
     const Instruction& instruction = program.code[at];
@@ -46,7 +61,7 @@ std::vector<Use> usesOf(const Program& program) {
     forEachRead(instruction, note);
     for (const SlotId slot : resultsOf(instruction)) {
       uses[slot].startsWritten |= uses[slot].first == kNowhere && instruction.guard == kNoSlot;
-      ++uses[slot].writes;
+      uses[slot].changes |= ++uses[slot].writes > 1 || repeatable[at];
       note(slot);
     }
   }
@@ -54,7 +69,7 @@ std::vector<Use> usesOf(const Program& program) {
     uses[slot].invariant = program.slots[slot].kind != Slot::reg && !program.slots[slot].text.starts_with("%ctaid");
   }
   // The interpreter itself reads the frame.
-  uses[kFrameSlot] = {.writes = 2, .first = 0};
+  uses[kFrameSlot] = {.writes = 2, .first = 0, .changes = true};
   return uses;
 }
 
@@ -137,7 +152,7 @@ class RegisterAllocator {
   std::array<std::vector<Location>, 3> spare_;
 };
 
-Step stepOf(const Instruction& instruction, const Location* locations) {
+Step stepOf(const Instruction& instruction, const Location* locations, const std::vector<Use>& uses) {
   const auto rowsOf = [&](SlotId slot) { return Step::Rows{locations[slot].at, locations[slot].high}; };
   Step step{.to = rowsOf(instruction.results[0]),
             .a = rowsOf(instruction.sources[0]),
@@ -147,6 +162,7 @@ Step stepOf(const Instruction& instruction, const Location* locations) {
             .locations = locations};
   if (instruction.op >= Op::load) {
     step.b = rowsOf(instruction.base);
+    step.hasFixedAddress = uses[instruction.base].invariant || !uses[instruction.base].changes;
     if (instruction.addressMask != ~Word{0}) step.b.high = kZeroRow;
     step.handler = accessHandler(step);
   } else if (step.handler = simdHandler(step); !step.handler) {
@@ -176,7 +192,8 @@ Plan::Plan(const Program& program, Purpose purpose) {
     const Instruction& instruction = program.code[at];
     Segment& segment = segments[segmentAt[at]];
     if (segment.first == &instruction) segment.firstStep = static_cast<std::uint32_t>(steps.size());
-    if (isStep(instruction.op)) (invariant[at] ? prologue : steps).push_back(stepOf(instruction, locations.data()));
+    if (isStep(instruction.op))
+      (invariant[at] ? prologue : steps).push_back(stepOf(instruction, locations.data(), uses));
     segment.endStep = static_cast<std::uint32_t>(steps.size());
     segment.cost += instruction.op == Op::barrier ? kStepsOfBarrier : 1;
     segment.polls += instruction.polls;

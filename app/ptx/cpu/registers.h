@@ -52,6 +52,7 @@ struct Step {
   LaneMask inverted = 0;         // applied to a comparison's result
   std::uint8_t sourceSpare = 0;  // the bits of a cell above a narrow type
   std::uint8_t resultSpare = 0;
+  bool hasFixedAddress = false;  // each thread's stays the same while its block runs
 
   const Instruction* instruction = nullptr;
   const Location* locations = nullptr;  // by SlotId

@@ -65,6 +65,7 @@ HWY_NOINLINE KnownPattern* lookUpPattern(AccessSite& site, const Cell* low, cons
   KnownPattern& known = site.memory->patternAt(hn::ReduceSum(kCells, mixed) + lanes * 31 + site.bytes);
   if (known.lanes == lanes && known.bytes == site.bytes && known.relative == relative) return &known;
 
+  site.memory->settleRepeats();
   AddressPattern::Offsets offsets;
   known.lowBits = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
@@ -148,16 +149,22 @@ HWY_INLINE Cells loadPicked(const std::uint8_t* from, const Cell* picks) {
   }
 }
 
-template <class Element, bool wide>
-void load(const Step& step, Cell* registers, LaneMask lanes) {
+template <class Element>
+HWY_INLINE void loadVectors(const KnownPattern& known, const std::uint8_t* from, Cell* to, LaneMask lanes) {
+  GRIDLENS_FOR_VECTORS(
+      lanes, storeCells<masked>(loadPicked<Element>(from + known.starts[lane], &known.picks[lane]), to, lane, lanes))
+}
+
+template <class Element, bool wide, bool mayRepeat = false>
+HWY_NOINLINE void load(const Step& step, Cell* registers, LaneMask lanes) {
   std::int64_t base = 0;
   const KnownPattern* known = locate<wide>(step, registers, lanes, base);
   if (HWY_UNLIKELY(!known)) return accessByLane(step, registers, lanes);
   const std::uint8_t* from = step.site->data + base;
   Cell* to = registers + step.to.at;
-  if (base + known->loadedEnd <= step.site->size) {
-    GRIDLENS_FOR_VECTORS(lanes, storeCells<masked>(loadPicked<Element>(from + known->starts[lane], &known->picks[lane]),
-                                                   to, lane, lanes))
+  if (base + known->loadedEnd <= step.site->size + step.site->slack) {
+    loadVectors<Element>(*known, from, to, lanes);
+    if (mayRepeat) step.site->memory->allowRepeats(step, {lanes, known, from});
     return;
   }
   for (; lanes != 0; lanes &= lanes - 1) {
@@ -166,6 +173,13 @@ void load(const Step& step, Cell* registers, LaneMask lanes) {
     std::memcpy(&element, from + static_cast<std::int32_t>(known->relative[lane]), sizeof element);
     to[lane] = static_cast<Cell>(element);  // NOLINT(bugprone-signed-char-misuse): ld.s8 extends the sign
   }
+}
+
+void loadFromFixedAddress(const Step& step, Cell* registers, LaneMask lanes) {
+  RepeatedLoad& repeat = step.site->repeats[step.site->memory->warp];
+  if (HWY_UNLIKELY(repeat.lanes != lanes)) return load<Cell, false, true>(step, registers, lanes);
+  ++repeat.times;
+  loadVectors<Cell>(*repeat.known, repeat.from, registers + step.to.at, lanes);
 }
 
 template <class Element, bool wide>
@@ -205,7 +219,8 @@ Handler chooseByType(const Step& step) {
                                : store<std::uint8_t, wide>;
   }
   if (step.result().isPredicate || step.result().isWide()) return accessAnyType<wide>;
-  if (type.bytes() == 4) return load<Cell, wide>;
+  const bool isFixed = !wide && step.hasFixedAddress && instruction.space == Space::shared;
+  if (type.bytes() == 4) return isFixed ? loadFromFixedAddress : load<Cell, wide>;
   if (type.bytes() == 2) return type.isSigned() ? load<std::int16_t, wide> : load<std::uint16_t, wide>;
   return type.isSigned() ? load<std::int8_t, wide> : load<std::uint8_t, wide>;
 }
