@@ -1,6 +1,5 @@
 #include <mutex>
 
-#include "app/base/parallel.h"
 #include "app/engine/engine.h"
 #include "app/engine/host_marks.h"
 #include "app/model/lesson/recording.h"
@@ -98,7 +97,7 @@ class CpuEngine final : public Engine {
   CpuEngine() : Engine({"cpu", "{0} {0|core|cores}"_t(coreCount()), false, {}}, MemoryPool::onHost()) {}
 
  private:
-  void record(Trace& trace, KernelArguments arguments, const std::stop_token& stop) const override {
+  Task<Done> record(Trace& trace, KernelArguments arguments, const std::stop_token& stop) const override {
     const Count blocks = volume(trace.grid);
     if (arguments.coords == Coords::stride) {
       const auto counts = hostMemory().take<std::uint32_t>(trace.threads + 1);
@@ -106,7 +105,8 @@ class CpuEngine final : public Engine {
       const auto countPiece = [&](Count begin, Count end) {
         runBlocks(trace, arguments, begin, end, [&](const ThreadScope<>& scope) { countThread(arguments, scope); });
       };
-      parallelFor(blocks, kThreadsPerPiece / trace.threadsPerBlock(), countPiece, stop);
+      co_await parallelForInSlices("Launching…"_t, blocks, kThreadsPerPiece / trace.threadsPerBlock(), countPiece,
+                                   stop);
       adoptRecordCounts(trace, counts);
     }
     const auto output = filledPlane(trace.scene.elements(), kUntouchedOutput);
@@ -122,9 +122,10 @@ class CpuEngine final : public Engine {
       const std::scoped_lock lock(mutex);
       trace.tally.merge(tally);
     };
-    parallelFor(blocks, kThreadsPerPiece * blocks / trace.records, recordPiece, stop);
+    co_await parallelForInSlices("Launching…"_t, blocks, kThreadsPerPiece * blocks / trace.records, recordPiece, stop);
     trace.buffers[kOutputBuffer].values = output;
     trace.recording = std::make_shared<ReplayedRecords>(marks);
+    co_return Done();
   }
 };
 

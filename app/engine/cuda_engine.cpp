@@ -43,7 +43,7 @@ class CudaEngine final : public Engine {
     return onDevice;
   }
 
-  void record(Trace& trace, KernelArguments arguments, const std::stop_token& /*stop*/) const override {
+  Task<Done> record(Trace& trace, KernelArguments arguments, const std::stop_token& /*stop*/) const override {
     const Count elements = trace.scene.elements();
     const Count markBytes = ceilDivide(elements, 4) * 4;
     const auto starts = arguments.coords == Coords::stride ? countRecords(trace, arguments) : nullptr;
@@ -77,6 +77,7 @@ class CudaEngine final : public Engine {
     for (const Tally& partial : std::span(hostPartials.get(), kPartialTallies)) trace.tally.merge(partial);
     trace.buffers[kOutputBuffer].values = hostOutput;
     trace.recording = std::make_shared<DeviceRecords>(hostMarks, records);
+    co_return Done();
   }
 
   CudaModule module_ = CudaModule::builtIn("cuda_launches");

@@ -40,7 +40,7 @@ class CudaProbe final : public Probe {
         input_(deviceMemory()->take<std::uint8_t>(scene.elements())),
         output_(deviceMemory()->take<std::uint8_t>(scene.elements())) {
     std::vector<std::uint8_t> input(scene.elements());
-    fillInput(scene, input.data());
+    fillInput(scene, input.data()).finish();
     copyAndWait(input_.get(), input.data(), scene.elements());
   }
 

@@ -22,7 +22,7 @@ KernelArguments argumentsOf(const Scene& scene) {
   return arguments;
 }
 
-Trace Engine::launch(const Scene& scene, const std::stop_token& stop) const {
+Task<Trace> Engine::start(Scene scene, std::stop_token stop) const {
   validate(scene);
   const BufferShape shape = scene.shape();
   Trace trace{scene, provenance_, refusalOf(scene), scene.grid(), scene.block, scene.sharedBytes.value_or(0)};
@@ -32,18 +32,18 @@ Trace Engine::launch(const Scene& scene, const std::stop_token& stop) const {
   const bool fits = scene.elements() <= kMostElements;
   if (fits) {
     const auto input = hostMemory_->take<std::uint8_t>(scene.elements());
-    fillInput(scene, input.get());
+    co_await fillInput(scene, input.get());
     trace.buffers[kInputBuffer].values = input;
   }
   if (trace.refusal) {
     if (fits) trace.buffers[kOutputBuffer].values = filledPlane(scene.elements(), kUntouchedOutput);
     trace.recording = std::make_shared<LessonRecording>(fits ? filledPlane(scene.elements(), 0) : nullptr);
-    return trace;
+    co_return trace;
   }
   throwIfStopped(stop);
   trace.threads = trace.records = volume(trace.grid) * trace.threadsPerBlock();
-  record(trace, argumentsOf(scene), stop);
-  return trace;
+  co_await record(trace, argumentsOf(scene), stop);
+  co_return trace;
 }
 
 std::shared_ptr<std::uint8_t> Engine::filledPlane(Count elements, std::uint8_t value) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/base/memory_pool.h"
+#include "app/base/slices.h"
 #include "app/model/trace.h"
 #include "kernels/lesson_kernel.h"
 
@@ -17,12 +18,13 @@ class Engine {
   virtual ~Engine() = default;
 
   // Throws BadInput, EngineFailure or Cancelled.
-  Trace launch(const Scene& scene, const std::stop_token& stop = {}) const;
+  Task<Trace> start(Scene scene, std::stop_token stop = {}) const;
+  Trace launch(const Scene& scene, const std::stop_token& stop = {}) const { return start(scene, stop).finish(); }
   const Provenance& provenance() const { return provenance_; }
 
  protected:
   // Completes a trace that has its input. `arguments` has no buffers yet.
-  virtual void record(Trace& trace, KernelArguments arguments, const std::stop_token& stop) const = 0;
+  virtual Task<Done> record(Trace& trace, KernelArguments arguments, const std::stop_token& stop) const = 0;
 
   MemoryPool& hostMemory() const { return *hostMemory_; }
   std::shared_ptr<std::uint8_t> filledPlane(Count elements, std::uint8_t value) const;

@@ -19,21 +19,22 @@ const Engine& Engines::gpu() {
 
 Task<Trace> Engines::start(Scene scene, std::stop_token stop, Follow follow) {
   validate(scene);  // before CUDA starts, which takes a second
-  if (!scene.kernel.chosen()) co_return launchLesson(scene, stop);
+  if (!scene.kernel.chosen()) co_return co_await launchLesson(scene, stop);
   const Engine& engine = scene.engine == EngineChoice::cuda ? gpu() : *cpu_;
   co_return co_await kernels_.start(scene, engine.provenance(), follow, stop);
 }
 
-Trace Engines::launchLesson(const Scene& scene, const std::stop_token& stop) {
-  if (scene.engine == EngineChoice::cpu) return cpu_->launch(scene, stop);
+Task<Trace> Engines::launchLesson(const Scene& scene, const std::stop_token& stop) {
+  Phrase whyNotGpu;
   try {
-    return gpu().launch(scene, stop);
+    if (scene.engine != EngineChoice::cpu) co_return gpu().launch(scene, stop);
   } catch (const EngineFailure& failure) {
     if (scene.engine == EngineChoice::cuda) throw;
-    Trace trace = cpu_->launch(scene, stop);
-    trace.provenance.whyNotGpu = failure.message();
-    return trace;
+    whyNotGpu = failure.message();
   }
+  Trace trace = co_await cpu_->start(scene, stop);
+  trace.provenance.whyNotGpu = whyNotGpu;
+  co_return trace;
 }
 
 Launcher Engines::launcher(const std::stop_token& stop) {

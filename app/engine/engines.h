@@ -23,7 +23,7 @@ class Engines {
 
  private:
   const Engine& gpu();
-  Trace launchLesson(const Scene& scene, const std::stop_token& stop);
+  Task<Trace> launchLesson(const Scene& scene, const std::stop_token& stop);
 
   Factory makeGpu_;
   std::unique_ptr<Engine> cpu_ = makeCpuEngine();

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/base/parallel.h"
-
 namespace gridlens {
 namespace {
 
@@ -48,7 +46,7 @@ int picture(const Scene& scene, Count x, Count y) {
 void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row) {
   if (const Image* image = scene.input.image.get()) {
     y %= scene.height;
-    const Count kept = y < image->height ? std::min(image->width, std::ssize(row)) : 0;
+    const Count kept = y < image->height ? std::min<Count>(image->width, std::ssize(row)) : 0;
     if (kept > 0) std::copy_n(image->pixels.begin() + y * image->width, kept, row.begin());
     std::ranges::fill(row.subspan(kept), 0);
   } else if (scene.input.pattern == Pattern::formula) {
@@ -62,14 +60,15 @@ void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row) {
   }
 }
 
-void fillInput(const Scene& scene, std::uint8_t* buffer) {
-  parallelFor(scene.rows(), (1 << 18) / scene.pitch(), [&](Count top, Count bottom) {
-    for (Count y = top; y < bottom; ++y) {
-      const std::span row(buffer + y * scene.pitch(), scene.pitch());
-      fillInputRow(scene, y, row.first(scene.width));
-      std::ranges::fill(row.subspan(scene.width), 0);
-    }
-  });
+Task<Done> fillInput(const Scene& scene, std::uint8_t* buffer) {
+  return parallelForInSlices("Filling the input…"_t, scene.rows(), (1 << 18) / scene.pitch(),
+                             [&scene, buffer](Count top, Count bottom) {
+                               for (Count y = top; y < bottom; ++y) {
+                                 const std::span row(buffer + y * scene.pitch(), scene.pitch());
+                                 fillInputRow(scene, y, row.first(scene.width));
+                                 std::ranges::fill(row.subspan(scene.width), 0);
+                               }
+                             });
 }
 
 Image inputImage(const Scene& scene) {
@@ -77,7 +76,7 @@ Image inputImage(const Scene& scene) {
   Scene unpadded = scene;
   unpadded.depth = 1;
   unpadded.chosenPitch.reset();
-  fillInput(unpadded, image.pixels.data());
+  fillInput(unpadded, image.pixels.data()).finish();
   return image;
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "app/base/slices.h"
 #include "app/model/scene.h"
 
 namespace gridlens {
@@ -9,7 +10,7 @@ namespace gridlens {
 // Fills `row` with the first pixels of row y.
 void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row);
 // Fills the whole input buffer, padding included.
-void fillInput(const Scene& scene, std::uint8_t* buffer);
+Task<Done> fillInput(const Scene& scene, std::uint8_t* buffer);
 // The pixels at the scene's size, without padding.
 Image inputImage(const Scene& scene);
 

@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
-#include "app/base/parallel.h"
+#include "app/base/slices.h"
 
 namespace gridlens {
 namespace {
 
 constexpr Count kRecordsPerFetch = 1 << 14;
+
+Task<Done> visitRecordRuns(const Trace& trace, Recording::VisitRun visit, std::stop_token stop) {
+  std::vector<Record> scratch;
+  for (Count first = 0; first < trace.records; first += kRecordsPerFetch) {
+    throwIfStopped(stop);
+    visit(first, trace.recording->records(trace, first, std::min(kRecordsPerFetch, trace.records - first), scratch));
+    co_yield TaskProgress();
+  }
+  co_return Done();
+}
 
 }  // namespace
 
@@ -28,12 +38,12 @@ Record Trace::record(Count number) const {
   return recording->records(*this, number, 1, scratch).front();
 }
 
-void Recording::forEachState(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const {
-  forEachRecordRun(trace, visit, stop);
+Task<Done> Recording::forEachState(const Trace& trace, VisitRun visit, std::stop_token stop) const {
+  return visitRecordRuns(trace, std::move(visit), std::move(stop));
 }
 
-void Recording::forEachPlace(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const {
-  forEachRecordRun(trace, visit, stop);
+Task<Done> Recording::forEachPlace(const Trace& trace, VisitRun visit, std::stop_token stop) const {
+  return visitRecordRuns(trace, std::move(visit), std::move(stop));
 }
 
 std::vector<Record> Recording::placesOfBlock(const Trace& trace, Count block, Count most) const {
@@ -45,11 +55,7 @@ std::vector<Record> Recording::placesOfBlock(const Trace& trace, Count block, Co
 }
 
 void forEachRecordRun(const Trace& trace, const Recording::VisitRun& visit, const std::stop_token& stop) {
-  std::vector<Record> scratch;
-  for (Count first = 0; first < trace.records; first += kRecordsPerFetch) {
-    throwIfStopped(stop);
-    visit(first, trace.recording->records(trace, first, std::min(kRecordsPerFetch, trace.records - first), scratch));
-  }
+  visitRecordRuns(trace, visit, stop).finish();
 }
 
 void forEachThread(const Trace& trace, Count first, Count count, const Recording::VisitRun& visit,

@@ -10,6 +10,10 @@
 
 namespace gridlens {
 
+template <class Value>
+class Task;
+struct Done;
+
 GRIDLENS_NAMES(ThreadState, "idle", "valid", "stray", "out_of_bounds")
 
 // Who ran a launch, for labels only.
@@ -48,7 +52,7 @@ class Recording {
   // In program order; of a long loop, only the start.
   virtual std::vector<ptx::Access> accessesOf(const Trace& trace, Count thread) const = 0;
   // All of it but the sums of the kinds.
-  virtual WarpAnalysis warps(const Trace& trace, const std::stop_token& stop) const = 0;
+  virtual Task<WarpAnalysis> warps(const Trace& trace, std::stop_token stop) const = 0;
   // The records [first, first + count), in place or in `scratch`.
   virtual std::span<const Record> records(const Trace& trace, Count first, Count count,
                                           std::vector<Record>& scratch) const = 0;
@@ -56,9 +60,9 @@ class Recording {
   // The rest serve the maps, and follow from records() unless a thread's one record stands for several elements.
 
   // Every record, for its thread and state.
-  virtual void forEachState(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const;
+  virtual Task<Done> forEachState(const Trace& trace, VisitRun visit, std::stop_token stop) const;
   // Every record at each of its places, for its place and state, in any order.
-  virtual void forEachPlace(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const;
+  virtual Task<Done> forEachPlace(const Trace& trace, VisitRun visit, std::stop_token stop) const;
   // From this element on, forEachPlace knows of only one thread at each.
   virtual Count listedElements(const Trace& /*trace*/) const { return INT64_MAX; }
   // A record as it stands at one of its elements, where that differs from records().

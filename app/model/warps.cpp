@@ -2,14 +2,20 @@
 
 #include <algorithm>
 
+#include "app/base/task.h"
+
 namespace gridlens {
 
 WarpAnalysis analyseWarps(const Trace& trace, const std::stop_token& stop) {
-  WarpAnalysis analysis = trace.recording->warps(trace, stop);
+  return analyseWarpsInSlices(trace, stop).finish();
+}
+
+Task<WarpAnalysis> analyseWarpsInSlices(const Trace& trace, std::stop_token stop) {
+  WarpAnalysis analysis = co_await trace.recording->warps(trace, std::move(stop));
   const auto count = [&](WarpKind kind) { return std::ranges::count(analysis.kinds, kind); };
   analysis.warps = {std::ssize(analysis.kinds), count(WarpKind::uniform), count(WarpKind::divergent),
                     count(WarpKind::idle)};
-  return analysis;
+  co_return analysis;
 }
 
 Count warpOfThread(const Trace& trace, Count id) {

@@ -29,6 +29,8 @@ struct WarpAnalysis {
 
 // Reads every record of the lesson kernel, so it is not part of analyse().
 WarpAnalysis analyseWarps(const Trace& trace, const std::stop_token& stop = {});
+// `trace` must outlive the task.
+Task<WarpAnalysis> analyseWarpsInSlices(const Trace& trace, std::stop_token stop);
 
 inline Count warpsPerBlock(const Trace& trace) { return ceilDivide(trace.threadsPerBlock(), kWarpSize); }
 inline Count warpCount(const Trace& trace) { return trace.threads / trace.threadsPerBlock() * warpsPerBlock(trace); }

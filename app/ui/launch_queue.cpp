@@ -8,8 +8,7 @@ constexpr double kGraceSeconds = 0.3;
 
 Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Task<Trace> launching, std::stop_token stop) {
   Trace trace = co_await launching;
-  co_yield TaskProgress{"Drawing the maps…"_t};
-  co_return std::make_shared<const LaunchResult>(std::move(trace), stop);
+  co_return co_await LaunchResult::make(std::move(trace), std::move(stop));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "app/base/error.h"
+#include "app/base/task.h"
 
 namespace gridlens {
 namespace {
@@ -22,7 +23,22 @@ LaunchResult::LaunchResult(Trace launched, const std::stop_token& stop)
     : serial(nextSerial(launched)),
       trace(std::move(launched)),
       analysis(analyse(trace, stop)),
-      maps(makeMaps(trace, stop)) {}
+      maps(makeMaps(trace, stop).finish()) {}
+
+LaunchResult::LaunchResult(std::size_t number, Trace launched, Analysis judged, Maps made)
+    : serial(number), trace(std::move(launched)), analysis(std::move(judged)), maps(std::move(made)) {}
+
+Task<std::shared_ptr<const LaunchResult>> LaunchResult::make(Trace launched, std::stop_token stop) {
+  const std::size_t number = nextSerial(launched);
+  const TaskProgress progress{"Drawing the maps…"_t};
+  co_yield progress;
+  Analysis judged = analyse(launched, stop);
+  Task<Maps> mapping = makeMaps(launched, stop);
+  while (mapping.advance()) co_yield progress;
+  Maps made = mapping.take();
+  co_return std::shared_ptr<const LaunchResult>(
+      new LaunchResult(number, std::move(launched), std::move(judged), std::move(made)));
+}
 
 std::optional<Record> LaunchResult::record(Count number) const {
   const std::scoped_lock lock(mutex_);

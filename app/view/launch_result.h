@@ -14,6 +14,8 @@ class LaunchResult {
  public:
   // Throws BadInput if the image is too large to draw, EngineFailure, or Cancelled.
   explicit LaunchResult(Trace launched, const std::stop_token& stop = {});
+  // The same, with pauses.
+  static Task<std::shared_ptr<const LaunchResult>> make(Trace launched, std::stop_token stop);
 
   const Scene& scene() const { return trace.scene; }
   // One record, through a cache of small pages. Nothing if the device that holds it fails; see failure().
@@ -35,6 +37,8 @@ class LaunchResult {
   const BlockInspector inside{trace};
 
  private:
+  LaunchResult(std::size_t number, Trace launched, Analysis judged, Maps made);
+
   mutable std::mutex mutex_;
   mutable std::unordered_map<Count, std::vector<Record>> pages_;
   mutable Phrase failure_;

@@ -1,6 +1,6 @@
 #include "app/view/maps.h"
 
-#include "app/base/parallel.h"
+#include "app/base/slices.h"
 #include "app/model/kernel/comparison.h"
 
 namespace gridlens {
@@ -75,7 +75,7 @@ Recording::VisitRun oneByOne(Visit visit) {
   };
 }
 
-void chartCoverage(const Trace& trace, const std::uint8_t* marks, Maps& maps, const std::stop_token& stop) {
+Task<Done> chartCoverage(const Trace& trace, const std::uint8_t* marks, Maps& maps, const std::stop_token& stop) {
   const BufferShape shape = trace.shape();
   const MapLayout layout = maps.layout;
   const Point size = layout.size();
@@ -101,15 +101,16 @@ void chartCoverage(const Trace& trace, const std::uint8_t* marks, Maps& maps, co
     if (faulty && !isMarked.empty()) isMarked[number] = true;
     if (faulty || !shape.contains({record.x, record.y})) worsen(looks.get()[cell], record.state());
   };
-  trace.recording->forEachPlace(trace, oneByOne(place), stop);
+  co_await trace.recording->forEachPlace(trace, oneByOne(place), stop);
   maps.owners.finish();
   maps.coverage = Pyramid(looks, size.x, size.y, size.x, Pyramid::Merge::worst);
   maps.blockAxes = blockAxesOf(trace, maps);
   if (trace.kernel)
     maps.outOfBoundsOffMap = trace.tally.outOfBounds.count - std::count(isMarked.begin(), isMarked.end(), true);
+  co_return Done();
 }
 
-void chartMemory(const Trace& trace, const std::uint8_t* marks, Maps& maps, const std::stop_token& stop) {
+Task<Done> chartMemory(const Trace& trace, const std::uint8_t* marks, Maps& maps, const std::stop_token& stop) {
   const BufferShape shape = trace.shape();
   const Count elements = shape.elements();
   const Count length =
@@ -131,12 +132,13 @@ void chartMemory(const Trace& trace, const std::uint8_t* marks, Maps& maps, cons
     maps.writers.add(record.index, number);
     if (record.index >= elements) worsen(looks.get()[record.index], record.state());
   };
-  trace.recording->forEachPlace(trace, oneByOne(place), stop);
+  co_await trace.recording->forEachPlace(trace, oneByOne(place), stop);
   maps.writers.finish();
   maps.memory = Pyramid(looks, length, 1, length, Pyramid::Merge::worst);
+  co_return Done();
 }
 
-void chartThreads(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps, const std::stop_token& stop) {
+Task<Done> chartThreads(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps, const std::stop_token& stop) {
   const LaunchLayout layout = maps.launch = LaunchLayout(trace);
   const Count width = layout.columns() * layout.packedBlock().x;
   const Count height = layout.rows() * layout.packedBlock().y;
@@ -154,12 +156,14 @@ void chartThreads(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps,
     const Count x = corner.x + Count{thread.z} * trace.block.x + thread.x;
     worsen(looks.get()[(corner.y + thread.y) * width + x], record.state());
   };
-  trace.recording->forEachState(trace, oneByOne(place), stop);
+  co_await trace.recording->forEachState(trace, oneByOne(place), stop);
   maps.threads = Pyramid(looks, width, height, width, Pyramid::Merge::worst);
+  co_return Done();
 }
 
-void chartImages(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps, const std::stop_token& stop) {
+Task<Done> chartImages(const Trace& trace, const std::uint8_t* /*marks*/, Maps& maps, const std::stop_token& stop) {
   maps.pictures = picturesOf(trace, maps.layout, stop);
+  co_return Done();
 }
 
 }  // namespace
@@ -169,14 +173,21 @@ Look lookOf(ThreadState state) {
   return kLooksOfStates[static_cast<std::size_t>(state)];
 }
 
-Maps makeMaps(const Trace& trace, const std::stop_token& stop) {
+Task<Maps> makeMaps(const Trace& trace, std::stop_token stop) {
   constexpr std::array kCharts{chartCoverage, chartMemory, chartThreads, chartImages};
   const std::shared_ptr<const std::uint8_t> marks = trace.marks();
   Maps maps;
   maps.layout = layoutOf(trace);
-  parallelFor(
-      std::ssize(kCharts), 1, [&](Count chart, Count) { kCharts[chart](trace, marks.get(), maps, stop); }, stop);
-  return maps;
+  if (coreCount() > 1) {
+    const auto make = [&](Count chart, Count) { kCharts[chart](trace, marks.get(), maps, stop).finish(); };
+    parallelFor(std::ssize(kCharts), 1, make, stop);
+    co_return maps;
+  }
+  for (const auto chart : kCharts) {
+    co_yield TaskProgress();
+    co_await chart(trace, marks.get(), maps, stop);
+  }
+  co_return maps;
 }
 
 }  // namespace gridlens

@@ -35,7 +35,8 @@ struct Maps {
   Count numberOf(Point cell) const { return cell.y * coverage.width() + cell.x; }
 };
 
-Maps makeMaps(const Trace& trace, const std::stop_token& stop);
+// `trace` must outlive the task.
+Task<Maps> makeMaps(const Trace& trace, std::stop_token stop);
 
 Look lookOf(ThreadState state);
 

@@ -14,7 +14,7 @@ class LostDevice final : public Engine {
   LostDevice() : Engine({"cuda", "lost", true, {}}, MemoryPool::onHost()) {}
 
  private:
-  void record(Trace& /*trace*/, KernelArguments /*arguments*/, const std::stop_token& /*stop*/) const override {
+  Task<Done> record(Trace& /*trace*/, KernelArguments /*arguments*/, const std::stop_token& /*stop*/) const override {
     throw EngineFailure("the device is lost");
   }
 };

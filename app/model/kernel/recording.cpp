@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/base/parallel.h"
+#include "app/base/slices.h"
 #include "app/base/zeroed.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/warps.h"
@@ -68,11 +68,11 @@ class KernelRecording final : public Recording {
     return blockOf(trace, thread / trace.threadsPerBlock())->ofThread[thread % trace.threadsPerBlock()];
   }
 
-  WarpAnalysis warps(const Trace& trace, const std::stop_token& /*stop*/) const override {
-    if (trace.refusal) return {.stores = RequestCounts(), .loads = RequestCounts()};
+  Task<WarpAnalysis> warps(const Trace& trace, std::stop_token /*stop*/) const override {
+    if (trace.refusal) co_return WarpAnalysis{.stores = RequestCounts(), .loads = RequestCounts()};
     const ptx::Requests& requests = trace.kernel->observed->requests;
-    if (!trace.kernel->result.complete) return {.kinds = requests.kinds};
-    return {{}, requests.kinds, requests.stores, requests.loads};
+    if (!trace.kernel->result.complete) co_return WarpAnalysis{.kinds = requests.kinds};
+    co_return WarpAnalysis{{}, requests.kinds, requests.stores, requests.loads};
   }
 
   std::span<const Record> records(const Trace& trace, Count first, Count count,
@@ -87,7 +87,7 @@ class KernelRecording final : public Recording {
     return scratch;
   }
 
-  void forEachState(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const override {
+  Task<Done> forEachState(const Trace& trace, VisitRun visit, std::stop_token stop) const override {
     const Count perBlock = trace.threadsPerBlock();
     std::vector<Dim3> threads;
     for (Count local = 0; local < perBlock && !trace.refusal; ++local) threads.push_back(unflatten(local, trace.block));
@@ -99,13 +99,15 @@ class KernelRecording final : public Recording {
         run[local] = placed(trace, block, threads[local], kNowhere, stateOfThread(trace, first + local));
       }
       visit(first, run);
+      if (first % kPiece < perBlock) co_yield TaskProgress();
     }
+    co_return Done();
   }
 
   // A thread that reaches outside any buffer shows at the elements that it writes here.
-  void forEachPlace(const Trace& trace, const VisitRun& visit, const std::stop_token& stop) const override {
+  Task<Done> forEachPlace(const Trace& trace, VisitRun visit, std::stop_token stop) const override {
     const ptx::Coverage* coverage = coverageOf(trace, trace.shown);
-    if (!coverage) return;
+    if (!coverage) co_return Done();
     const Count count = trace.shownBuffer()->count();
     const bool showsThreads = !trace.shown.reads && trace.tally.outOfBounds.count > 0;
     const auto visitThread = [&](Count element, Count thread) {
@@ -118,7 +120,9 @@ class KernelRecording final : public Recording {
     for (Count first = 0; first < count; first += kPiece) {
       throwIfStopped(stop);
       coverage->forEachThread(first, first + kPiece < count ? first + kPiece : INT32_MAX, visitThread);
+      co_yield TaskProgress();
     }
+    co_return Done();
   }
 
   Count listedElements(const Trace& trace) const override {

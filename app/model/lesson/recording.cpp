@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "app/base/parallel.h"
+#include "app/base/slices.h"
 #include "app/model/input.h"
 #include "app/model/warps.h"
 
@@ -56,7 +56,7 @@ std::vector<ptx::Access> LessonRecording::accessesOf(const Trace& trace, Count t
   return accesses;
 }
 
-WarpAnalysis LessonRecording::warps(const Trace& trace, const std::stop_token& stop) const {
+Task<WarpAnalysis> LessonRecording::warps(const Trace& trace, std::stop_token stop) const {
   WarpAnalysis analysis{.kinds = std::vector<WarpKind>(warpCount(trace)), .stores = RequestCounts()};
   std::mutex mutex;
   const auto analysePiece = [&](Count begin, Count end) {
@@ -86,10 +86,10 @@ WarpAnalysis LessonRecording::warps(const Trace& trace, const std::stop_token& s
     const std::scoped_lock lock(mutex);
     analysis.stores->merge(stores);
   };
-  parallelFor(warpCount(trace), kThreadsPerPiece / kWarpSize, analysePiece, stop);
+  co_await parallelForInSlices({}, warpCount(trace), kThreadsPerPiece / kWarpSize, analysePiece, stop);
   // The hardware may regroup the stores of a loop.
   if (trace.scene.coords == Coords::stride) analysis.stores.reset();
-  return analysis;
+  co_return analysis;
 }
 
 std::optional<Mismatch> firstMismatchOf(const Trace& trace, const std::stop_token& stop) {

@@ -11,7 +11,7 @@ class LessonRecording : public Recording {
 
   std::shared_ptr<const std::uint8_t> marks(const Trace& trace, Projection projection) const final;
   std::vector<ptx::Access> accessesOf(const Trace& trace, Count thread) const final;
-  WarpAnalysis warps(const Trace& trace, const std::stop_token& stop) const final;
+  Task<WarpAnalysis> warps(const Trace& trace, std::stop_token stop) const final;
   // A refused launch has none.
   std::span<const Record> records(const Trace& trace, Count first, Count count,
                                   std::vector<Record>& scratch) const override;

@@ -12,6 +12,11 @@ namespace {
 // Up to this many records are counted within a frame, so that a slider does not make the map blink.
 constexpr Count kRecordsCountedAtOnce = 1 << 18;
 
+// Keeps the launch alive for as long as it counts.
+Task<WarpAnalysis> warpsOf(std::shared_ptr<const LaunchResult> result, std::stop_token stop) {
+  co_return co_await analyseWarpsInSlices(result->trace, std::move(stop));
+}
+
 }  // namespace
 
 std::optional<Lens> LensState::shown(const Workspace& work) const {
@@ -41,9 +46,7 @@ void LensState::countWarps(Workspace& work, const std::shared_ptr<const LaunchRe
     if (result->trace.records <= kRecordsCountedAtOnce) {
       data.warps = std::make_shared<WarpAnalysis>(analyseWarps(result->trace));
     } else {
-      counting.task.start(work.scheduler, [&](const std::stop_token& stop) {
-        return inOneSlice<WarpAnalysis>([result, stop] { return analyseWarps(result->trace, stop); });
-      });
+      counting.task.start(work.scheduler, [&](const std::stop_token& stop) { return warpsOf(result, stop); });
     }
   }
   collect(counting.task, data.warps);
