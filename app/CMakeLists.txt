@@ -13,7 +13,7 @@ endif()
 # One library for each folder, from the bottom up: a layer includes and links only those before it.
 function(gridlens_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "_(${other_systems})\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "([^o]|[^n]o)_(${other_systems})\\.cpp$")
   if(LINUX)
     list(FILTER sources EXCLUDE REGEX "/no_linux.cpp$")
   else()

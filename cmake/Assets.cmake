@@ -41,6 +41,12 @@ if(GRIDLENS_FONT_chinese AND GRIDLENS_HB_SUBSET)
                      COMMAND "${GRIDLENS_HB_SUBSET}" "--font-file=${GRIDLENS_FONT_chinese}" "--output-file=${subset}"
                              --variations=wght=440 --unicodes=3000-303F,4E00-9FA5,FF00-FFEF --no-hinting
                              --layout-features=)
+  if(EMSCRIPTEN)  # the page fetches it when it is needed, and carries only the name of the language
+    set(subset "${PROJECT_BINARY_DIR}/generated/chinese-name.ttf")
+    add_custom_command(OUTPUT "${subset}" DEPENDS "${PROJECT_BINARY_DIR}/generated/chinese.ttf" VERBATIM
+                       COMMAND "${GRIDLENS_HB_SUBSET}" "--font-file=${PROJECT_BINARY_DIR}/generated/chinese.ttf"
+                               "--output-file=${subset}" --text=简体中文)
+  endif()
   list(APPEND fonts fonts/chinese "${subset}")
 else()
   message(STATUS "No Noto Sans CJK or no hb-subset: Chinese will need a font on the user's system")

@@ -9,7 +9,9 @@
 
 namespace gridlens {
 
-std::shared_ptr<void> zeroedBytes(std::size_t bytes) {
+std::shared_ptr<void> zeroedBytes(std::uint64_t wanted) {
+  if (wanted >= PTRDIFF_MAX) throw std::bad_alloc();  // or 32 bits would wrap around to a small block
+  auto bytes = static_cast<std::size_t>(wanted);
   void* memory = std::calloc(bytes + 1, 1);
   if (!memory) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE

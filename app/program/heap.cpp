@@ -27,7 +27,7 @@ Region Region::copy() const {
   Region copied = *this;
   copied.data = zeroedArray<std::uint8_t>(size);
   for (Count at = 0; at < size; at += std::ssize(kZeros)) {
-    const std::size_t piece = std::min(std::ssize(kZeros), size - at);
+    const std::size_t piece = std::min<Count>(std::ssize(kZeros), size - at);
     if (std::memcmp(data.get() + at, kZeros.data(), piece) != 0)
       std::memcpy(copied.data.get() + at, data.get() + at, piece);
   }

@@ -125,14 +125,21 @@ void drawTopBar(Ui& ui, Rect area) {
   const TextStyle brand{Font::bold, ui.em * 1.25, ui.palette.accent};
   if (!ui.work.presenting)
     ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em).leftMiddle(), "gridlens", brand);
-  drawMenus(ui, area);
+  if (ui.work.page && ui.work.embedded) {
+    const Phrase& text = command("new-tab").label;
+    commandButton(ui, "new-tab", area.cutLeft(buttonWidth(ui, text)), text, Emphasis::quiet);
+    ui.work.wantsMenu = false;
+  } else {
+    drawMenus(ui, area);
+  }
   // Placed from the right, but drawn from the left, which is the order in which Tab visits them.
   std::deque<std::function<void()>> buttons;
   const auto onRight = [&](const char* id, const Phrase& text, Emphasis emphasis) {
     const Rect rect = area.cutRight(buttonWidth(ui, text) + ui.em * 0.5, ui.em * 0.45);
     buttons.emplace_front([=, &ui] { commandButton(ui, id, rect, text, emphasis); });
   };
-  onRight("language", canDrawChinese() ? nextLanguage(ui.work).name : nextLanguage(ui.work).code, Emphasis::normal);
+  const Language& other = nextLanguage(ui.work);
+  onRight("language", canDraw(other.name) ? other.name : other.code, Emphasis::normal);
   onRight("export", "Export"_t, Emphasis::normal);
   onRight("compare", "Compare"_t, ui.work.compared ? Emphasis::primary : Emphasis::normal);
   drawEngine(ui, area);

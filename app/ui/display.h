@@ -43,6 +43,8 @@ class Display {
   std::function<void(const Path&)> onDrop = [](const Path&) {};
 
  private:
+  static void startImGui();
+
   struct Native;
   std::unique_ptr<Native> native_;
 };

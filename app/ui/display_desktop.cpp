@@ -129,13 +129,8 @@ Display::Display(std::optional<Vec2> size, bool visible) : native_(std::make_uni
   GRIDLENS_GL_FUNCTIONS(GRIDLENS_LOAD)
 #undef GRIDLENS_LOAD
 
-  ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
-  io.ConfigFlags |= ImGuiConfigFlags_NavEnableKeyboard;
-  io.ConfigInputTextCursorBlink = false;  // blinking would keep an idle window drawing
+  startImGui();
   ImGui_ImplGlfw_InitForOpenGL(handle(), true);
-  ImGui_ImplOpenGL3_Init(shaderVersion());
 
   glfwSetWindowUserPointer(handle(), this);
   glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { displayOf(window).onNeedsFrame(); });

@@ -99,7 +99,7 @@ void runShortcuts(Ui& ui) {
 void commandButton(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis) {
   const WindowCommand& entry = command(id);
   const bool pressed = button(ui, id, rect, label, emphasis, entry.isEnabled(ui.work));
-  tooltip(ui, "{0} ({1})"_t(entry.label, entry.keyName()));
+  tooltip(ui, entry.keys.empty() ? entry.label : "{0} ({1})"_t(entry.label, entry.keyName()));
   if (pressed) entry.run(ui.work);
 }
 

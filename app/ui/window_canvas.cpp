@@ -42,7 +42,7 @@ Rect snapped(Rect rect) {
 
 }  // namespace
 
-WindowCanvas::WindowCanvas() {
+void WindowCanvas::loadFonts() {
   for (std::size_t i = 0; i < fonts_.size(); ++i) fonts_[i] = load(static_cast<Font>(i));
 }
 

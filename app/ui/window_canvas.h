@@ -22,7 +22,9 @@ class WindowCanvas final : public Canvas {
     const ImDrawList* layer;
   };
 
-  WindowCanvas();
+  WindowCanvas() { loadFonts(); }
+  // Again between frames, after a typeface has been added.
+  void loadFonts();
   void beginFrame();
   // For ImGui's own widgets; undo with ImGui::PopFont.
   void pushFont(Font font, double size) const;

@@ -12,9 +12,9 @@ namespace {
 constexpr Count kMostWritersSearched = 1024;
 
 std::size_t hashOf(std::initializer_list<Count> values) {
-  std::size_t hash = 0xCBF29CE484222325U;
-  for (const Count value : values) hash = std::rotl(hash ^ static_cast<std::size_t>(value), 23) * 0x9E3779B97F4A7C15U;
-  return hash;
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const Count value : values) hash = std::rotl(hash ^ static_cast<std::uint64_t>(value), 23) * 0x9E3779B97F4A7C15U;
+  return static_cast<std::size_t>(hash ^ hash >> 32);  // size_t may be 32 bits wide
 }
 
 void markBorders(const Sample& own, const Sample& neighbour, std::uint8_t blockBit, std::uint8_t accentBit,

@@ -80,7 +80,8 @@ std::vector<Phrase> accessLines(const Trace& trace, const Focus& focus, Count mo
   if (!trace.kernel) return {writeOf(trace.scene, focus.thread->record)};
   std::vector<AccessGroup> groups;
   if (most < kMostAccessesListed) groups = groupAccesses(trace, focus.accesses);
-  for (Count i = 0; most >= kMostAccessesListed && i < std::min(kMostAccessesListed, std::ssize(focus.accesses)); ++i) {
+  for (Count i = 0; most >= kMostAccessesListed && i < std::min<Count>(kMostAccessesListed, std::ssize(focus.accesses));
+       ++i) {
     groups.push_back({focus.accesses[i], focus.accesses[i], trace.isOutside(focus.accesses[i])});
   }
   std::vector<Phrase> lines;
@@ -88,7 +89,7 @@ std::vector<Phrase> accessLines(const Trace& trace, const Focus& focus, Count mo
     lines.push_back("This block was run again alone, and did not do the same: it depends on other blocks."_t);
   if (focus.accesses.empty() && !focus.accessesAreCut) lines.push_back("It touches no global memory."_t);
   Count rest = std::ssize(focus.accesses);
-  for (const AccessGroup& group : std::span(groups).first(std::min(std::ssize(groups), most))) {
+  for (const AccessGroup& group : std::span(groups).first(std::min<Count>(std::ssize(groups), most))) {
     lines.push_back("Line {0}: {1}"_t(Count{group.first.line}, textOf(trace, group)));
     rest -= group.count;
   }
@@ -145,7 +146,7 @@ std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, C
     if (!text.empty()) lines.push_back({text, std::nullopt});
   };
   const auto list = [&](const Visitors& visitors, Count firstChoice) {
-    const Count named = std::min(mostThreads, std::ssize(visitors.first));
+    const Count named = std::min<Count>(mostThreads, std::ssize(visitors.first));
     for (Count i = 0; i < named; ++i) lines.push_back({threadSummary(trace, visitors.first[i]), firstChoice + i});
     if (visitors.count > named) say("… and {0} more"_t(grouped(visitors.count - named)));
   };

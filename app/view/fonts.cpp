@@ -3,10 +3,13 @@
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "app/base/assets.h"
 #include "app/base/files.h"
+#include "app/base/text.h"
 
 namespace gridlens {
 namespace {
@@ -32,14 +35,8 @@ std::optional<Typeface> openChinese() {
   }
 }
 
-}  // namespace
-
-bool Typeface::has(char32_t character) const { return FT_Get_Char_Index(face, character) != 0; }
-
-double Typeface::height() const { return static_cast<double>(face->ascender - face->descender) / face->units_per_EM; }
-
-const std::vector<Typeface>& typefacesOf(Font font) {
-  static const auto stacks = [] {
+std::array<std::vector<Typeface>, kFonts>& stacks() {
+  static auto all = [] {
     const std::array<const char*, kFonts> names{"fonts/text", "fonts/bold", "fonts/code", "fonts/code-bold"};
     const std::optional<Typeface> chinese = openChinese();
     std::array<std::vector<Typeface>, kFonts> made;
@@ -52,9 +49,43 @@ const std::vector<Typeface>& typefacesOf(Font font) {
     }
     return made;
   }();
-  return stacks.at(static_cast<std::size_t>(font));
+  return all;
 }
 
-bool canDrawChinese() { return typefacesOf(Font::text).back().has(U'网'); }
+bool isChinese(char32_t character) {
+  return (character >= 0x3000 && character <= 0x9FFF) || (character >= 0xFF00 && character <= 0xFFEF);
+}
+
+std::atomic<bool> chineseMissed = false;
+
+}  // namespace
+
+bool Typeface::has(char32_t character) const { return FT_Get_Char_Index(face, character) != 0; }
+
+double Typeface::height() const { return static_cast<double>(face->ascender - face->descender) / face->units_per_EM; }
+
+const std::vector<Typeface>& typefacesOf(Font font) { return stacks().at(static_cast<std::size_t>(font)); }
+
+bool canDraw(std::string_view words) {
+  for (std::size_t at = 0; at < words.size();) {
+    const char32_t character = nextCharacter(words, at);
+    const auto hasIt = [&](const Typeface& typeface) { return typeface.has(character); };
+    if (character < 0x80 || std::ranges::any_of(typefacesOf(Font::text), hasIt)) continue;
+    if (isChinese(character)) chineseMissed = true;
+    return false;
+  }
+  return true;
+}
+
+bool canDrawChinese() { return canDraw("网"); }
+
+bool chineseFontWasMissed() { return chineseMissed.exchange(false); }
+
+bool adoptChineseFont(std::string_view bytes) {
+  const std::optional<Typeface> chinese = open(bytes);
+  if (!chinese) return false;
+  for (std::vector<Typeface>& stack : stacks()) stack.push_back(*chinese);
+  return true;
+}
 
 }  // namespace gridlens

@@ -24,6 +24,12 @@ struct Typeface {
 
 // The font, then those that supply the characters it lacks.
 const std::vector<Typeface>& typefacesOf(Font font);
+bool canDraw(std::string_view words);
 bool canDrawChinese();
+
+// A page fetches its Chinese font once one of those two has missed it since this was last asked.
+bool chineseFontWasMissed();
+// The bytes must stay. False if they are no font.
+bool adoptChineseFont(std::string_view bytes);
 
 }  // namespace gridlens

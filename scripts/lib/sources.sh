@@ -33,7 +33,7 @@ list_debian_sources() {
 
 # ensure_sources SUITE PACKAGE... leaves each package's upstream source, without Debian's patches, in $sources/PACKAGE.
 ensure_sources() {
-  local suite=$1 package draft listed=
+  local suite=$1 package draft unpacked listed=
   shift
   for package in "$@"; do
     [[ -d $sources/$package ]] && continue
@@ -44,9 +44,11 @@ ensure_sources() {
     mkdir -p "$draft/unpacked"
     (cd "$draft" && private_apt source --download-only --tar-only --only-source "$package") ||
       fail "The source of $package could not be fetched. Check the network, then try again."
-    tar --extract --no-same-owner --strip-components=1 --directory "$draft/unpacked" \
+    tar --extract --no-same-owner --directory "$draft/unpacked" \
       --file "$(find "$draft" -maxdepth 1 -name '*.orig.tar.*' ! -name '*.asc')"
-    mv "$draft/unpacked" "$sources/$package"
+    unpacked=("$draft"/unpacked/*)
+    ((${#unpacked[@]} == 1)) || unpacked=("$draft/unpacked") # most archives hold one folder, but not all
+    mv "${unpacked[0]}" "$sources/$package"
     rm -rf "$draft"
   done
 }

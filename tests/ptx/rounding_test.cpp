@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <bit>
 #include <cfenv>
 #include <cmath>
+#include <random>
 
 namespace gridlens::ptx {
 namespace {
@@ -51,6 +53,42 @@ void agreeWithTheProcessor() {
 TEST(Rounding, AgreesWithTheProcessor) {
   EXPECT_TRUE(rc::check(agreeWithTheProcessor<float>));
   EXPECT_TRUE(rc::check(agreeWithTheProcessor<double>));
+}
+
+// Few digits and near exponents make ties common, and the ends of the range come up too.
+template <class Real>
+Real drawReal(std::mt19937_64& random) {
+  const auto digits = static_cast<std::int64_t>(random());
+  const int shift = static_cast<int>(random() % 60);
+  const int reach = random() % 4 == 0 ? std::numeric_limits<Real>::max_exponent : 20;
+  const int exponent = static_cast<int>(random() % static_cast<unsigned>(2 * reach)) - reach - 30;
+  return std::ldexp(static_cast<Real>(digits >> shift), exponent);
+}
+
+template <class Real>
+std::uint64_t digestOfAllModes() {
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): the digest is of this sequence
+  std::uint64_t digest = 0;
+  for (int i = 0; i < 50'000; ++i) {
+    const Real a = drawReal<Real>(random);
+    const Real b = drawReal<Real>(random);
+    const Real c = i % 4 == 0 ? -a * b : drawReal<Real>(random);
+    for (const Rounding rounding : {Rounding::nearest, Rounding::zero, Rounding::down, Rounding::up}) {
+      for (const Real result :
+           {roundedProduct(a, b, rounding), roundedFma(a, b, c, rounding), roundedFma<Real>(a, 1, c, rounding),
+            roundedQuotient(a, b, rounding), roundedRoot(a, rounding)}) {
+        const auto bits = std::isnan(result) ? 1 : std::bit_cast<std::uint64_t>(static_cast<double>(result));
+        digest = std::rotl(digest ^ bits, 23) * 0x9E3779B97F4A7C15U;
+      }
+    }
+  }
+  return digest;
+}
+
+// wasm has no rounding modes to agree with, so it must give the bits of the processors that have.
+TEST(Rounding, GivesTheSameBitsOnEverySystem) {
+  EXPECT_EQ(digestOfAllModes<float>(), 9687206810756170700U);
+  EXPECT_EQ(digestOfAllModes<double>(), 6500449866005294513U);
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class Contests::OnCore final : public Observer {
     const int shift = all_.usage_.shared.writeShift;
     if (firstDirty_ > lastDirty_) return;
     std::fill(shared_.begin() + (firstDirty_ >> shift),
-              shared_.begin() + std::min((lastDirty_ + kLongestRun) >> shift, std::ssize(shared_)), 0);
+              shared_.begin() + std::min<std::int64_t>((lastDirty_ + kLongestRun) >> shift, std::ssize(shared_)), 0);
     firstDirty_ = INT64_MAX;
     lastDirty_ = 0;
   }

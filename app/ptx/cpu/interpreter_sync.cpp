@@ -50,7 +50,8 @@ void Interpreter::releaseIfComplete(std::size_t number) {
   const auto hasArrived = [&](const Warp& warp) {
     return barrier.lanes[warp.number] != 0 && (warp.live & ~barrier.lanes[warp.number]) == 0;
   };
-  const bool counted = barrier.expected != 0 && std::ranges::count_if(warps_, hasArrived) * kLanes >= barrier.expected;
+  const bool counted =
+      barrier.expected != 0 && std::ranges::count_if(warps_, hasArrived) * std::int64_t{kLanes} >= barrier.expected;
   const bool allHere = waitsForAll && barrier.arrived >= liveThreads_;
   if (!counted && !allHere) return;
   const bool wholeBlock =

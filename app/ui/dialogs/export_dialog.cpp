@@ -231,7 +231,8 @@ class ExportDialog final : public Dialog {
 
   void refresh(Workspace& work, Vec2 room) {
     const std::vector<Option> wanted = flags();
-    if (previewed_ == wanted && room.x == room_.x && room.y == room_.y) return;
+    const bool hasNewFont = std::exchange(typefaces_, typefacesOf(Font::text).size()) != typefacesOf(Font::text).size();
+    if (!hasNewFont && previewed_ == wanted && room.x == room_.x && room.y == room_.y) return;
     previewed_ = wanted;
     room_ = room;
     static std::size_t previews = 0;
@@ -288,6 +289,7 @@ class ExportDialog final : public Dialog {
 
   std::optional<std::vector<Option>> previewed_;
   Vec2 room_;
+  std::size_t typefaces_ = 0;
   FigurePixels preview_;
   std::size_t key_ = 0;
   Phrase problem_;

@@ -69,7 +69,7 @@ class LanesView final : public BlockView {
   }
 
   Vec2 naturalSize(const DrawContext& context, double width) const override {
-    const Count rows = std::min(kRowsOnPaper, std::ssize(Subject(context).warpRun()->lines.visits));
+    const Count rows = std::min<Count>(kRowsOnPaper, std::ssize(Subject(context).warpRun()->lines.visits));
     return {std::min(width, context.em * 62), (kLaneNumbersRoom + kLaneRow * static_cast<double>(rows)) * context.em};
   }
 

@@ -1,0 +1,25 @@
+// A page has no other programs.
+
+#include "app/base/error.h"
+#include "app/base/process.h"
+
+namespace gridlens {
+namespace {
+
+Error noCompiler() { return Error("Compiling CUDA needs the desktop app."_t); }
+
+}  // namespace
+
+WorkFolder::WorkFolder() { throw noCompiler(); }
+WorkFolder::~WorkFolder() = default;
+
+Path programIn(const Path& /*folder*/, const std::string& /*name*/) { return {}; }
+Path programOnPath(const std::string& /*name*/) { return {}; }
+Path ownProgram() { return {}; }
+
+ProcessResult runProcess(const Path&, std::vector<std::string>, const WorkFolder&, std::chrono::milliseconds,
+                         const std::stop_token&, const std::vector<std::string>&, const Path&) {
+  throw noCompiler();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,64 @@
+#include <utility>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/ui/browser.h"
+#include "app/ui/commands.h"
+#include "app/ui/platform.h"
+#include "app/ui/sharing.h"
+
+namespace gridlens {
+namespace {
+
+FileAction awaitedFile;
+
+void download(Workspace& work, const std::string& name, std::string_view bytes) {
+  browserDownload(name.c_str(), bytes.data(), bytes.size());
+  work.notify("Downloaded {0}"_t(excerpt(name)));
+}
+
+bool belongsToBrowser(ImGuiKeyChord chord) {
+  constexpr std::array kAlone{ImGuiKey_F3, ImGuiKey_F4,  ImGuiKey_F5, ImGuiKey_F6,
+                              ImGuiKey_F8, ImGuiKey_F11, ImGuiKey_F12};
+  constexpr std::array kWithCtrl{ImGuiKey_L, ImGuiKey_N, ImGuiKey_Q,     ImGuiKey_R,    ImGuiKey_T,
+                                 ImGuiKey_U, ImGuiKey_W, ImGuiKey_Equal, ImGuiKey_Minus};
+  return std::ranges::count(kAlone, chord) > 0 || std::ranges::count(kWithCtrl, chord ^ ImGuiMod_Ctrl) > 0;
+}
+
+void openInNewTab(Workspace& work) {
+  const bool embedded = std::exchange(work.embedded, false);
+  browserOpenTab((work.page->address + "#" + currentFragment(work).value_or("")).c_str());
+  work.embedded = embedded;
+}
+
+}  // namespace
+
+void askToOpen(Workspace& /*work*/, Phrase /*title*/, std::vector<std::string> extensions, FileAction open) {
+  awaitedFile = std::move(open);
+  browserChooseFile(join(extensions, ",").c_str());
+}
+
+void openChosenFile(Workspace& work, const char* path) {
+  work.attempt([&] { awaitedFile(work, path); });
+}
+
+void askToSave(Workspace& work, Phrase /*title*/, const std::string& name, FileAction save) {
+  work.attempt([&] {
+    // Beside the files that were opened, so that a scene names its image without a folder.
+    const Path file = homeFolder() / name;
+    save(work, file);
+    download(work, name, readFile(file, SIZE_MAX));
+  });
+}
+
+void keepScreenshot(Workspace& work, std::string_view png) { download(work, "gridlens.png", png); }
+
+void fitToPlatform(std::vector<WindowCommand>& commands) {
+  // A lesson that grows step by step needs a file that stays.
+  const std::set<std::string> meaningless{"quit", "site", "add-scene"};
+  std::erase_if(commands, [&](const WindowCommand& entry) { return meaningless.contains(entry.id); });
+  for (WindowCommand& entry : commands) std::erase_if(entry.keys, belongsToBrowser);
+  commands.push_back({"new-tab", Menu::file, "Open in a new tab"_t, {}, openInNewTab});
+}
+
+}  // namespace gridlens

@@ -1,0 +1,213 @@
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const {after, before, test} = require("node:test");
+const zlib = require("node:zlib");
+
+const {Visit, kSite, startChromium, until} = require("./browser.js");
+
+const sample = (name) => fs.readFileSync(path.join(__dirname, "..", name));
+
+let browser;
+before(async () => (browser = await startChromium()));
+after(() => browser.close());
+
+function visitTest(name, run, options) {
+  test(name, async () => {
+    const visit = await new Visit().start(browser, options);
+    try {
+      await run(visit);
+    } finally {
+      await visit.end();
+    }
+  });
+}
+
+async function dragTo(visit, id, share) {
+  await visit.tab.mouse.move(...(await visit.placeOf(id, 0.5)));
+  await visit.tab.mouse.down();
+  await visit.tab.mouse.move(...(await visit.placeOf(id, share)));
+  await visit.settled();
+  await visit.tab.mouse.up();
+}
+
+visitTest("a link opens its scene, and the address follows a slider", async (visit) => {
+  await visit.open("#size=9x5&block=4x2&grid=floor");
+  await visit.shows("9x5, grid=2x2, result=FAIL");
+  await visit.shows("CPU");
+
+  const gzipped = (files) => files.reduce((sum, bytes) => sum + zlib.gzipSync(bytes).length, 0);
+  assert.ok(!visit.host.served.has("chinese.bin"));
+  assert.ok(gzipped([...visit.host.served.values()]) <= 4e6);
+  assert.ok(gzipped(fs.readdirSync(kSite).map((name) => fs.readFileSync(path.join(kSite, name)))) <= 12e6);
+
+  await dragTo(visit, "width.track", -0.05);
+  await visit.shows("1x5, grid=0x2");
+  await visit.linkIs("#size=1x5&grid=floor");
+  await visit.reload();
+  await visit.shows("1x5, grid=0x2");
+
+  await visit.tab.evaluate(() => (location.hash = "size=nine"));
+  await visit.shows("This link does not open");
+  await visit.press("Escape");
+  await visit.shows("result=PASS");
+  await visit.linkIs("#size=nine");
+});
+
+visitTest("a lesson is answered in Chinese, and all of it is there again offline", async (visit) => {
+  await visit.open("#lesson=round-up&lang=zh");
+  await visit.shows("向上取整的除法");
+  await visit.click("answer.0");
+  const devtools = await visit.context.newCDPSession(visit.tab);
+  await devtools.send("Input.imeSetComposition", {text: "shi'liu", selectionStart: 7, selectionEnd: 7});
+  await devtools.send("Input.insertText", {text: "１６"});
+  await visit.click("answer.1");
+  await visit.type("10");
+  await visit.press("Enter");
+  await visit.shows("2x1 的网格启动 16 个线程");
+  await visit.click("course.leave");
+  await visit.press("l");
+  await visit.press("l");
+
+  await visit.tab.evaluate(() => navigator.serviceWorker.ready);
+  const isKept = (file) => visit.tab.evaluate(async (name) => Boolean(await caches.match(name)), file);
+  for (const file of ["gridlens.bin", "chinese.bin"]) await until(file, () => isKept(file));
+  await visit.tab.goto("about:blank");
+  visit.host.down = true;
+  await visit.open("#lesson=round-up");
+  await visit.shows("两条边");
+});
+
+visitTest("figures download, with Chinese once its font has come", async (visit) => {
+  await visit.open("#size=9x5");
+  const starts = {svg: "<?xml", pdf: "%PDF-1.5", png: "\x89PNG"};
+  for (const [index, [format, start]] of Object.entries(starts).entries()) {
+    await visit.click("export");
+    await visit.click(`export.format.${index}`);
+    if (format === "pdf") {
+      await visit.click("export.bilingual");
+      await until("the font", () => visit.host.served.has("chinese.bin"));
+      await visit.settled("a preview", ({texts}) => texts.some((text) => text.endsWith(" mm")));
+    }
+    const {name, bytes} = await visit.downloadOf(() => visit.click("dialog.accept"));
+    assert.equal(name, `figure.${format}`);
+    assert.equal(bytes.toString("latin1", 0, start.length), start);
+    assert.ok(bytes.length > 5000);
+  }
+});
+
+visitTest("files open by drop and by the chooser", async (visit) => {
+  let chooser;
+  visit.tab.on("filechooser", (opened) => (chooser = opened));  // early, since Playwright takes a while to listen
+  await visit.open("#size=9x5");
+  await visit.drop({"mine.cu": "__global__ void k() {}"});
+  await visit.shows("needs the desktop app");
+  await visit.press("Escape");
+
+  await visit.drop({"photo.pgm": "P2 3 1 255 0 200 9", "场景.toml": 'image = "photo.pgm"\nblock = "2x1"\n'});
+  await visit.shows("3x1, grid=2x1, result=PASS");
+  await visit.linkIs("");
+
+  await visit.press("Control+o");
+  await until("the chooser", () => chooser);
+  await chooser.setFiles({name: "a.webp", mimeType: "image/webp", buffer: sample("images/samples/alpha.webp")});
+  await visit.shows("a.webp");
+  await visit.drop({"broken.gif": "GIF89a"});
+  await visit.shows("broken.gif: this browser cannot read the image");
+});
+
+visitTest("a published kernel runs from a relative address, in a frame", async (visit) => {
+  visit.host.files.set("第 3 周/threshold.gridlens", sample("kernel/published/format-1.gridlens"));
+  const link = "index.html#file=第%203%20周/threshold.gridlens&size=12x6&embed=1";
+  visit.host.files.set("notes.html", `<meta charset="utf-8"><p>Notes</p><iframe src="${link}" width="900" height="510"></iframe>`);
+  await visit.tab.goto(visit.host.address + "notes.html");
+  visit.frame = visit.tab.frames()[1];
+  await visit.started();
+  await visit.shows("12x6, grid=");
+  assert.equal(await visit.tab.evaluate(() => document.activeElement.tagName), "BODY");
+  await dragTo(visit, "width.track", -0.05);
+  await visit.shows("1x6, grid=");
+
+  const [opened] = await Promise.all([visit.context.waitForEvent("page"), visit.click("new-tab")]);
+  await opened.waitForURL(/#file=.*size=1x6/, {waitUntil: "commit"});
+  assert.doesNotMatch(opened.url(), /embed/);
+  await opened.close();
+  await visit.frame.evaluate(() => (location.hash = "file=gone.gridlens"));
+  await visit.shows("this site has no such file");
+});
+
+visitTest("the clipboard and full screen work, and the browser keeps its keys", async (visit) => {
+  await visit.open("#grid=floor");
+  await visit.press("Control+Shift+l");
+  assert.equal(await visit.tab.evaluate(() => navigator.clipboard.readText()), visit.tab.url());
+  await visit.tab.evaluate(() => navigator.clipboard.writeText("21"));
+  await visit.click("width.box");
+  await visit.press("Control+v");
+  await visit.press("Enter");
+  await visit.shows("21x5, grid=5x2");
+
+  const isTaken = (event) => visit.tab.evaluate(
+      (init) => !document.body.dispatchEvent(new KeyboardEvent("keydown", {...init, bubbles: true, cancelable: true})), event);
+  for (const key of ["F5", "F11", "F12"]) assert.equal(await isTaken({key}), false, key);
+  for (const key of ["r", "l", "t", "w", "f", "="]) assert.equal(await isTaken({key, ctrlKey: true}), false, key);
+  await visit.tab.keyboard.press("Shift");  // tells the page that Ctrl is up
+
+  await visit.press("p");
+  await until("full screen", () => visit.tab.evaluate(() => Boolean(document.fullscreenElement)));
+  await visit.tab.evaluate(() => document.exitFullscreen());
+  await visit.settled("the menus", ({widgets}) => "menu.0" in widgets);
+  assert.equal(await isTaken({key: "F1"}), true);
+}, {permissions: ["clipboard-read", "clipboard-write"]});
+
+visitTest("a tablet taps, pinches and turns", async (visit) => {
+  await visit.open("#size=9x5&grid=floor");
+  const pixels = () => visit.tab.evaluate(() => ["width", "height"].map((side) => document.querySelector("canvas")[side]));
+  assert.deepEqual(await pixels(), [1200, 750]);
+  await visit.tab.touchscreen.tap(...(await visit.placeOf("fix")));
+  await visit.shows("result=PASS");
+
+  const [x, y] = await visit.placeOf("plot.coverage");
+  const devtools = await visit.context.newCDPSession(visit.tab);
+  for (const [type, reach] of [["touchStart", 20], ["touchMove", 40], ["touchMove", 60], ["touchEnd"]]) {
+    const touchPoints = reach ? [{id: 0, x: x - reach, y}, {id: 1, x: x + reach, y}] : [];
+    await devtools.send("Input.dispatchTouchEvent", {type, touchPoints});
+    await visit.settled();
+  }
+  await visit.settled("a zoom of 3", ({zoom}) => Math.abs(zoom.coverage - 3) < 0.1);
+
+  await visit.tab.setViewportSize({width: 500, height: 800});
+  await until("the turn", async () => String(await pixels()) === "750,1200");
+}, {viewport: {width: 800, height: 500}, deviceScaleFactor: 1.5, hasTouch: true});
+
+visitTest("a long launch shows its progress and gives way to the next scene", async (visit) => {
+  await visit.open("#size=9x5");
+  await visit.tab.evaluate(() => (location.hash = "size=8192x8192&block=16x16"));
+  await until("progress", async () => (await visit.contents()).texts.some((text) => /Launching|Filling|Drawing/.test(text)));
+  await visit.tab.evaluate(() => (location.hash = "size=7x3"));
+  await visit.shows("7x3, grid=2x2, result=PASS");
+});
+
+visitTest("a missing font or program is told in words", async (visit) => {
+  visit.host.files.set("chinese.bin", null);
+  await visit.open("#size=9x5&lang=zh");
+  await visit.shows("Export");
+  visit.host.files.delete("chinese.bin");
+  await visit.press("l");
+  await visit.shows("导出");
+
+  visit.host.files.set("gridlens.bin", null);
+  await visit.tab.reload();
+  await until("the message", async () => /gridlens\.bin: 404/.test(await visit.tab.innerText("p")));
+});
+
+test("a browser without WebGL 2 gets a sentence", async () => {
+  const plain = await startChromium("--disable-webgl2");
+  const visit = await new Visit().start(plain);
+  try {
+    await visit.tab.goto(visit.host.address);
+    await until("the sentence", async () => /needs WebGL 2/.test(await visit.tab.innerText("p")));
+  } finally {
+    await visit.end();
+    await plain.close();
+  }
+});
