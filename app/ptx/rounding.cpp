@@ -51,6 +51,12 @@ int errorOfFma(Real a, Real b, Real c, Real nearest) {
   return std::isinf(nearest) ? compare<Real>(0, nearest) : exactSign(a, b, c, nearest);
 }
 
+// emscripten's fma adds a zero after rounding, and so loses the sign of a product that underflows.
+template <class Real>
+Real fused(Real a, Real b, Real c) {
+  return c == 0 && a != 0 && b != 0 ? a * b : std::fma(a, b, c);
+}
+
 }  // namespace
 
 template <class Real>
@@ -69,11 +75,11 @@ Real roundedProduct(Real a, Real b, Rounding rounding) {
 
 template <class Real>
 Real roundedFma(Real a, Real b, Real c, Rounding rounding) {
-  const Real nearest = std::fma(a, b, c);
+  const Real nearest = fused(a, b, c);
   if (rounding == Rounding::nearest) return nearest;
   const int error = errorOfFma(a, b, c, nearest);
   // Terms that cancel give -0 when rounding down.
-  if (nearest == 0 && error == 0 && rounding == Rounding::down) return -std::fma(-a, b, -c);
+  if (nearest == 0 && error == 0 && rounding == Rounding::down) return -fused(-a, b, -c);
   return redirected(nearest, error, rounding);
 }
 

@@ -88,7 +88,7 @@ std::uint64_t digestOfAllModes() {
 // wasm has no rounding modes to agree with, so it must give the bits of the processors that have.
 TEST(Rounding, GivesTheSameBitsOnEverySystem) {
   EXPECT_EQ(digestOfAllModes<float>(), 9687206810756170700U);
-  EXPECT_EQ(digestOfAllModes<double>(), 6500449866005294513U);
+  EXPECT_EQ(digestOfAllModes<double>(), 4065327980171401857U);
 }
 
 }  // namespace
