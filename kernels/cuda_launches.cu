@@ -22,7 +22,12 @@ template <bool isVolume>
 __device__ __forceinline__ void recordThisThread(const KernelArguments& arguments) {
   DeviceMarks marks{reinterpret_cast<unsigned*>(arguments.marks)};
   const ThreadScope<> scope = thisThread<isVolume>(arguments);
-  auto store = [next = recordsOf(arguments, scope.flatId())](const Record& record) mutable { *next++ = record; };
+  // In three stores, where the compiler would use six.
+  auto store = [next = reinterpret_cast<uint2*>(recordsOf(arguments, scope.flatId()))](const Record& record) mutable {
+    *next++ = make_uint2(record.blockX, record.blockYZ);
+    *next++ = make_uint2(record.packed, record.x);
+    *next++ = make_uint2(record.y, record.index);
+  };
   recordThread(arguments, scope, marks, store);
 }
 

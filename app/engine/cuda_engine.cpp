@@ -30,6 +30,18 @@ class CudaEngine final : public Engine {
   CudaEngine() : Engine({"cuda", gpuName(), true, {}}, pinnedMemory()) {}
 
  private:
+  // The last input stays on the device.
+  std::shared_ptr<const std::uint8_t> uploaded(const std::shared_ptr<const std::uint8_t>& input, Count bytes) const {
+    const std::scoped_lock lock(uploadMutex_);
+    if (lastInput_.lock() == input) return lastUpload_;
+    lastInput_.reset();
+    lastUpload_.reset();
+    const auto onDevice = device_->take<std::uint8_t>(bytes);
+    copyAndWait(onDevice.get(), input.get(), bytes);
+    lastInput_ = input;
+    return lastUpload_ = onDevice;
+  }
+
   // Returns where each thread's records start, on the device.
   std::shared_ptr<std::uint32_t> countRecords(Trace& trace, KernelArguments arguments) const {
     auto onDevice = device_->take<std::uint32_t>(trace.threads + 1);
@@ -48,7 +60,7 @@ class CudaEngine final : public Engine {
     const Count markBytes = ceilDivide(elements, 4) * 4;
     const auto starts = arguments.coords == Coords::stride ? countRecords(trace, arguments) : nullptr;
     // All memory is taken before work is queued, so running out of it leaves nothing in flight.
-    const auto input = device_->take<std::uint8_t>(elements);
+    const auto input = uploaded(trace.buffers[kInputBuffer].values, elements);
     const auto output = device_->take<std::uint8_t>(elements);
     const auto marks = device_->take<std::uint8_t>(markBytes);
     const auto records = device_->take<Record>(trace.records);
@@ -62,7 +74,6 @@ class CudaEngine final : public Engine {
     arguments.records = records.get();
     arguments.firstRecord = starts.get();
 
-    queueCopy(input.get(), trace.buffers[kInputBuffer].values.get(), elements);
     queueFill(output.get(), kUntouchedOutput, elements);
     queueFill(marks.get(), 0, markBytes);
     queueKernel(module_.kernel(arguments.depth > 1 ? "recordVolume" : "recordImage"), {trace.grid, trace.block},
@@ -82,6 +93,9 @@ class CudaEngine final : public Engine {
 
   CudaModule module_ = CudaModule::builtIn("cuda_launches");
   std::shared_ptr<MemoryPool> device_ = deviceMemory();
+  mutable std::mutex uploadMutex_;
+  mutable std::weak_ptr<const std::uint8_t> lastInput_;
+  mutable std::shared_ptr<const std::uint8_t> lastUpload_;
 };
 
 }  // namespace

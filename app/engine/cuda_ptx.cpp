@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <list>
+#include <numeric>
 #include <semaphore>
 #include <thread>
 
@@ -62,6 +63,23 @@ class Gpu {
   int capability_ = 0;
   std::list<Compiled> compiled_;  // the latest first
 };
+
+// A prefix sum on all cores, in which no count is taken for more than `most`. Returns the total.
+std::uint32_t turnCountsIntoStarts(std::span<std::uint32_t> counts, std::uint32_t most) {
+  constexpr Count kPiece = 1 << 16;
+  std::vector<std::uint32_t> sums(counts.size() / kPiece + 2);
+  parallelFor(std::ssize(counts), kPiece, [&](Count begin, Count end) {
+    std::uint32_t sum = 0;
+    for (std::uint32_t& count : counts.subspan(begin, end - begin)) sum += std::min(std::exchange(count, sum), most);
+    sums[begin / kPiece + 1] = sum;
+  });
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  parallelFor(std::ssize(counts), kPiece, [&](Count begin, Count end) {
+    const std::uint32_t before = sums[begin / kPiece];
+    for (std::uint32_t& start : counts.subspan(begin, end - begin)) start += before;
+  });
+  return sums.back();
+}
 
 // One try at a launch, with a log of a given size.
 class Run {
@@ -140,8 +158,7 @@ class Run {
     download(starts, countsAt_);
     finishQueue();
     const std::uint32_t most = control_.halt == Halt::no ? UINT32_MAX : kAccessesKeptAfterLimit;
-    std::uint32_t total = 0;
-    for (std::uint32_t& start : starts) total += std::min(std::exchange(start, total), most);
+    const std::uint32_t total = turnCountsIntoStarts(starts, most);
 
     const auto sorted = gpu_.device->take<Access>(total);
     const auto accesses = gpu_.host->take<Access>(total);

@@ -30,11 +30,7 @@ Task<Trace> Engine::start(Scene scene, std::stop_token stop) const {
   trace.output = trace.shown.buffer = kOutputBuffer;
   trace.blocksAreRuns = scene.coords == Coords::flat;
   const bool fits = scene.elements() <= kMostElements;
-  if (fits) {
-    const auto input = hostMemory_->take<std::uint8_t>(scene.elements());
-    co_await fillInput(scene, input.get());
-    trace.buffers[kInputBuffer].values = input;
-  }
+  if (fits) trace.buffers[kInputBuffer].values = co_await inputFor(scene);
   if (trace.refusal) {
     if (fits) trace.buffers[kOutputBuffer].values = filledPlane(scene.elements(), kUntouchedOutput);
     trace.recording = std::make_shared<LessonRecording>(fits ? filledPlane(scene.elements(), 0) : nullptr);
@@ -44,6 +40,19 @@ Task<Trace> Engine::start(Scene scene, std::stop_token stop) const {
   trace.threads = trace.records = volume(trace.grid) * trace.threadsPerBlock();
   co_await record(trace, argumentsOf(scene), stop);
   co_return trace;
+}
+
+Task<std::shared_ptr<const std::uint8_t>> Engine::inputFor(const Scene& scene) const {
+  {
+    const std::scoped_lock lock(inputMutex_);
+    if (last_.values && last_.input == scene.input && last_.shape == scene.shape()) co_return last_.values;
+    last_ = {};  // so that the pool can use its memory again
+  }
+  const auto values = hostMemory_->take<std::uint8_t>(scene.elements());
+  co_await fillInput(scene, values.get());
+  const std::scoped_lock lock(inputMutex_);
+  last_ = {scene.input, scene.shape(), values};
+  co_return values;
 }
 
 std::shared_ptr<std::uint8_t> Engine::filledPlane(Count elements, std::uint8_t value) const {

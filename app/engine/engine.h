@@ -32,8 +32,19 @@ class Engine {
   static void adoptRecordCounts(Trace& trace, const std::shared_ptr<std::uint32_t>& counts);
 
  private:
+  // Most edits change the kernel or the launch and leave the input as it is.
+  struct LastInput {
+    Input input;
+    BufferShape shape;
+    std::shared_ptr<const std::uint8_t> values;
+  };
+
+  Task<std::shared_ptr<const std::uint8_t>> inputFor(const Scene& scene) const;
+
   Provenance provenance_;
   std::shared_ptr<MemoryPool> hostMemory_;
+  mutable std::mutex inputMutex_;
+  mutable LastInput last_;
 };
 
 std::unique_ptr<Engine> makeCpuEngine();

@@ -12,6 +12,30 @@ class AccessLog::Warp {
   Warp(const Setup& setup, const Observers& observers)
       : setup_(setup), observers_(observers), sites_(setup.program.code.size()) {}
 
+  // The usual case, which needs no sorting: all lanes ran the same instructions in the same order.
+  bool addInStep(const std::uint32_t* starts, const Access* log, LaneMask lanes) {
+    const std::uint32_t count = starts[1] - starts[0];
+    const int width = std::popcount(lanes);
+    for (int lane = 1; lane < width; ++lane) {
+      if (starts[lane + 1] - starts[lane] != count) return false;
+    }
+    requests_.resize(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Access* first = log + starts[0] + i;
+      bool differs = false;
+      for (int lane = 0; lane < width; ++lane) {
+        requests_[i].accesses[lane] = first + std::size_t{count} * lane;
+        differs |= requests_[i].accesses[lane]->line != first->line;
+      }
+      if (differs) {
+        requests_.clear();
+        return false;
+      }
+      requests_[i].lanes = lanes;
+    }
+    return true;
+  }
+
   void addLane(int lane, std::span<const Access> accesses) {
     for (const std::uint32_t site : used_) sites_[site].visits = 0;
     for (const Access& access : accesses) {
@@ -55,16 +79,23 @@ class AccessLog::Warp {
     AccessEvent event{setup_.program.code[first.line], pattern_, first.offset, first.buffer, warp};
     AddressPattern::Offsets offsets{};
     LaneMask lanes = 0;
+    LaneMask performed = 0;
+    LaneMask outside = 0;
+    bool isNewPattern = first.bytes != pattern_.bytes();
     forEachLane(request.lanes, [&](int lane) {
       const Access& access = *request.accesses[lane];
       if (access.buffer != first.buffer) return;
       lanes |= 1U << lane;
       offsets[lane] = static_cast<std::int64_t>(Word(access.offset) - Word(first.offset));
-      event.performed |= LaneMask{access.performed} << lane;
-      event.outside |= LaneMask{access.offset < 0 || access.offset > size - access.bytes} << lane;
+      isNewPattern |= offsets[lane] != pattern_.offset(lane);
+      performed |= LaneMask{access.performed} << lane;
+      outside |= LaneMask{access.offset < 0 || access.offset > size - access.bytes} << lane;
     });
     request.lanes &= ~lanes;
-    pattern_.set(lanes, offsets, first.bytes);
+    event.performed = performed;
+    event.outside = outside;
+    // A pattern remembers its sectors, so it is worth keeping.
+    if (isNewPattern || lanes != pattern_.lanes()) pattern_.set(lanes, offsets, first.bytes);
     for (const auto& observer : observers_) {
       if (observer->watches(event.instruction, event.allocation)) observer->access(event);
     }
@@ -90,8 +121,10 @@ void AccessLog::showTo(const MakeObservers& makeObservers, const std::stop_token
         const BlockStart start{block, setup_->threadsPerBlock};
         for (const auto& observer : cores[core]) observer->running = start;
         for (std::uint32_t warp = 0; warp < start.warps(); ++warp) {
-          forEachLane(start.lanesOf(warp),
-                      [&](int lane) { lanes.addLane(lane, ofThread(start.threadAt(warp, lane))); });
+          if (!lanes.addInStep(starts_.get() + start.threadAt(warp), log_.get(), start.lanesOf(warp))) {
+            forEachLane(start.lanesOf(warp),
+                        [&](int lane) { lanes.addLane(lane, ofThread(start.threadAt(warp, lane))); });
+          }
           lanes.announce(warp);
         }
         for (const auto& observer : cores[core]) observer->endBlock();

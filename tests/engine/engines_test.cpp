@@ -19,6 +19,25 @@ class LostDevice final : public Engine {
   }
 };
 
+TEST(Engines, KeepTheInputOnlyWhileItStaysTheSame) {
+  const auto engine = whyNoGpu().empty() ? makeCudaEngine() : makeCpuEngine();
+  const auto inputOf = [&](const std::string& options) {
+    const Trace trace = engine->launch(sceneOf(options));
+    const Trace fresh = makeCpuEngine()->launch(trace.scene);
+    for (const int buffer : {0, 1}) {
+      const std::uint8_t* values = trace.buffers[buffer].values.get();
+      EXPECT_TRUE(std::equal(values, values + trace.scene.elements(), fresh.buffers[buffer].values.get())) << options;
+    }
+    return trace.buffers[0].values;
+  };
+  const auto first = inputOf("size 8x6");
+  EXPECT_EQ(inputOf("size 8x6 block 3x3 threshold 7"), first);
+  for (const char* other : {"size 6x8", "size 8x3x2", "size 8x6 pitch 9", "size 8x6 input rings"}) {
+    const auto before = inputOf("size 8x6");
+    EXPECT_NE(inputOf(other), before);
+  }
+}
+
 TEST(Engines, AutoFallsBackWhenThereIsNoGpuAndAsksOnlyOnce) {
   int asked = 0;
   Engines engines([&]() -> std::unique_ptr<Engine> {
