@@ -87,6 +87,9 @@ gridlens_hot(
 
   figure/cairo_cells.cpp)
 
+# <windows.h> takes many ordinary words for its macros, so it stays out of the batches.
+file(GLOB_RECURSE windows_sources *_windows.cpp)
+set_source_files_properties(${windows_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(GRIDLENS_SANITIZE MATCHES "thread")
   set_property(SOURCE ptx/cpu/simd_memory.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
@@ -95,11 +98,12 @@ set_source_files_properties(cli/bench_loops.cpp PROPERTIES COMPILE_OPTIONS -O2 S
                                                            SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Where to look for nvcc when a user's kernel must be compiled and there is none on PATH.
-if(GRIDLENS_HAS_CUDA)
+if(GRIDLENS_HAS_CUDA AND LINUX)
   set(nvcc "${CMAKE_CUDA_COMPILER}")
+  set(host_compiler "${CMAKE_CUDA_HOST_COMPILER}")
 endif()
 set_property(SOURCE engine/kernel/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS_BUILD_NVCC="${nvcc}"
-             GRIDLENS_BUILD_HOST_COMPILER="${CMAKE_CUDA_HOST_COMPILER}")
+             GRIDLENS_BUILD_HOST_COMPILER="${host_compiler}")
 
 if(GRIDLENS_HAS_CUDA)
   target_link_libraries(gridlens_engine PRIVATE gridlens_kernels PkgConfig::Uv)
@@ -107,7 +111,7 @@ if(GRIDLENS_HAS_CUDA)
                GRIDLENS_CUDA_DRIVER="$<IF:$<PLATFORM_ID:Windows>,nvcuda.dll,libcuda.so.1>")
 endif()
 # Each user's nvcc compiles the runtime for itself. Here it is built only for the warnings and the linter.
-if(GRIDLENS_HAS_CUDA)
+if(GRIDLENS_HAS_CUDA AND LINUX)
   file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.cpp")
   add_library(gridlens_runtime OBJECT ${runtime})
   target_include_directories(gridlens_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -117,6 +121,8 @@ if(GRIDLENS_WINDOW)
   target_link_libraries(gridlens_ui PUBLIC imgui::imgui glfw)
 endif()
 
-add_executable(gridlens main.cpp)
-target_link_libraries(gridlens PRIVATE gridlens_cli)
+if(NOT WIN32)
+  add_executable(gridlens main.cpp)
+  target_link_libraries(gridlens PRIVATE gridlens_cli)
+endif()
 target_compile_definitions(gridlens_cli PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,9 @@
 # Builds shaders, translations, lessons, fonts and the runtime's sources into the binary, so that it runs from any folder.
 
-add_executable(gridlens_embed cmake/embed.cpp)
-set_target_properties(gridlens_embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
+if(NOT TARGET gridlens_embed)  # a cross-build may bring one that runs here
+  add_executable(gridlens_embed cmake/embed.cpp)
+  set_target_properties(gridlens_embed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tools")
+endif()
 
 # gridlens_embed(FUNCTION [NAME FILE]...) adds a generated source to GRIDLENS_ASSET_SOURCES.
 function(gridlens_embed function)

@@ -22,6 +22,9 @@ if(GRIDLENS_SANITIZE)
 endif()
 
 set(GRIDLENS_HAS_CUDA OFF)
+if(WIN32)
+  return()  # Windows.cmake finds nvcc
+endif()
 if(GRIDLENS_CUDA)
   include(CheckLanguage)
   check_language(CUDA)

@@ -2,11 +2,11 @@
 
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 #include <system_error>
 #include <thread>
 
 #include "app/base/error.h"
+#include "app/base/system_details.h"
 
 namespace gridlens {
 namespace {
@@ -62,9 +62,7 @@ void exitIfInterrupted() {
   if (signal == 0) return;
   exiting = true;
   while (const int delays = exitDelays) exitDelays.wait(delays);
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-  std::_Exit(128 + signal);  // the first process of a container is not ended by a signal
+  endBySignal(signal);
 }
 
 ExitDelay::ExitDelay() {

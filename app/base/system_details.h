@@ -13,6 +13,9 @@ bool needsNoQuotes(const std::string& argument);
 // In one step, so that `target` is always whole.
 std::error_code replaceFile(const Path& draft, const Path& target);
 
+// With the exit status that a shell gives a program which this signal has ended.
+[[noreturn]] void endBySignal(int signal);
+
 struct ProcessHabits {
   char pathSeparator;
   const char* programSuffix;

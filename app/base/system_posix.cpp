@@ -1,5 +1,8 @@
 #include <unistd.h>
 
+#include <csignal>
+#include <cstdlib>
+
 #include "app/base/system_details.h"
 #include "app/base/text.h"
 
@@ -28,6 +31,12 @@ std::error_code replaceFile(const Path& draft, const Path& target) {
 
 std::string shellQuoted(const std::string& argument) {
   return needsNoQuotes(argument) ? argument : "'" + replaceAll(argument, "'", "'\\''") + "'";
+}
+
+void endBySignal(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);  // the first process of a container is not ended by a signal
 }
 
 }  // namespace gridlens

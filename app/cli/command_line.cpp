@@ -152,7 +152,6 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
     declare(*parsers.back(), command, invocation);
   }
   app.footer(kExamples);
-  argv = app.ensure_utf8(argv);
   std::vector<char*> words(argv, argv + argc);
   for (std::size_t i = 0; i < all.size() && argc > 1; ++i) {
     if (all[i].passesOn && all[i].name == argv[1]) words = ownWords(words, *parsers[i], invocation);

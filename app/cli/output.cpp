@@ -6,7 +6,7 @@ namespace gridlens {
 
 bool print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return true;
-  if (errno == EPIPE) return false;
+  if (errno == EPIPE || errno == EINVAL) return false;  // the second is Windows' word for a closed pipe
   throw BadInput("The output cannot be written: {0}"_t(std::generic_category().message(errno)));
 }
 

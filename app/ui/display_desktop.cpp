@@ -18,13 +18,13 @@ std::string lastGlfwError() {
   return description ? description : "?";
 }
 
-bool isWayland() {
 #ifdef GLFW_PLATFORM
-  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+bool isWayland() { return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND; }
+bool isWindows() { return glfwGetPlatform() == GLFW_PLATFORM_WIN32; }
 #else
-  return false;
+bool isWayland() { return false; }
+bool isWindows() { return false; }
 #endif
-}
 
 Vec2 sizeForScreen() {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
@@ -35,7 +35,8 @@ Vec2 sizeForScreen() {
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &width, &height);
     glfwGetMonitorContentScale(monitor, &scale, nullptr);
   }
-  if (isWayland()) {  // its screens are measured in pixels and with their panels, but its windows in scaled units
+  // Their screens are measured in pixels and their windows in scaled units, and a title bar needs room.
+  if (isWayland() || isWindows()) {
     width = static_cast<int>(0.95 * width / scale);
     height = static_cast<int>(0.85 * height / scale);
     scale = 1;
@@ -44,12 +45,25 @@ Vec2 sizeForScreen() {
           std::clamp<double>(900 * scale, 1, std::max(height, 400))};
 }
 
+// Windows would put each new window further to the lower right, even past the edge of the screen.
+void centreOnScreen(GLFWwindow* window) {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (!monitor) return;
+  struct {
+    int x, y;
+  } corner{}, room{}, size{};
+  glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &room.x, &room.y);
+  glfwGetWindowSize(window, &size.x, &size.y);
+  glfwSetWindowPos(window, corner.x + (room.x - size.x) / 2, corner.y + (room.y - size.y) / 2);
+}
+
 GLFWwindow* createWindow(Vec2 size, bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // a presenter may click on a second screen
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, isWindows());
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "gridlens");
@@ -58,6 +72,7 @@ GLFWwindow* createWindow(Vec2 size, bool visible) {
 #endif
   GLFWwindow* window =
       glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y), "gridlens", nullptr, nullptr);
+  if (window && isWindows()) centreOnScreen(window);
   if (window) return window;
   throw Error(
       "The window needs OpenGL 3.3, which this display does not offer ({0}). report and export work without it."_t(

@@ -2,6 +2,9 @@
 
 // The few OpenGL 3.3 functions that the window calls itself, found at run time.
 
+#ifndef APIENTRY
+#define APIENTRY  // or the header would include <windows.h> for it
+#endif
 #define GL_GLEXT_PROTOTYPES  // only for their types
 #include <GL/glcorearb.h>
 

@@ -32,7 +32,7 @@ std::optional<Diagnostic> diagnosticIn(const KernelProgram& program, std::string
     label = std::min(label, line.find(form));
   if (label == std::string_view::npos || line.starts_with(' ')) return std::nullopt;
   const std::string_view place = line.substr(0, label);
-  const std::size_t nameEnd = std::min(place.find_first_of(":(", place.rfind('/') + 1), place.size());
+  const std::size_t nameEnd = std::min(place.find_first_of(":(", place.find_last_of("/\\") + 1), place.size());
   const std::optional<int> source = sourceNamed(program.sources, place.substr(0, nameEnd));
   if (!source) return Diagnostic{{}, excerpt(line, 400)};
   const std::string_view digits = place.substr(std::min(place.size(), nameEnd + 1));
@@ -73,7 +73,14 @@ ProcessResult runNvcc(const Path& nvcc, const std::vector<std::string>& argument
   std::vector<std::string> flags = hostCompilerFlags(nvcc);
   flags.insert(flags.end(), {"-ptx", "-w", "--extended-lambda"});
   flags.insert(flags.end(), arguments.begin(), arguments.end());
-  return runProcess(nvcc, flags, folder, kTimeLimit, stop);
+  // cl.exe would read the sources in the system's code page, in which a Chinese comment can swallow the next line.
+  ProcessResult result = runProcess(nvcc, flags, folder, kTimeLimit, stop, {"_CL_=/utf-8"});
+  if (!result.succeeded && result.output.find("Cannot find compiler 'cl.exe'") != std::string::npos) {
+    throw Error(
+        "nvcc needs Microsoft's compiler, cl.exe, which is not on PATH. Install the Visual Studio Build Tools with \"Desktop development with C++\", and start gridlens from their \"x64 Native Tools Command Prompt\". A .ptx file works without it."_t);
+  }
+  result.output = replaceAll(result.output, "\r\n", "\n");
+  return result;
 }
 
 // Throws Error if not even an empty kernel compiles, which is the machine's fault and not the user's.

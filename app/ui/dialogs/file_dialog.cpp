@@ -2,7 +2,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/sources.h"
+#include "app/ui/dialogs/chosen_file.h"
 #include "app/ui/dialogs/dialogs.h"
 #include "app/ui/widgets.h"
 
@@ -22,17 +22,6 @@ struct Entry {
 bool isFolder(const Path& path) {
   std::error_code unreadable;
   return fs::is_directory(path, unreadable);
-}
-
-std::vector<Path> inputFilesOf(const Workspace& work) {
-  std::vector<Path> files;
-  addInputFiles(work.scene(), files);
-  if (work.compared) addInputFiles(work.compared->scene(), files);
-  if (work.course.lesson) {
-    files.push_back(work.course.lesson->lesson.file);
-    for (const LessonStep& step : work.course.lesson->lesson.steps) addInputFiles(step.scene, files);
-  }
-  return files;
 }
 
 class FileDialog final : public Dialog {
@@ -117,19 +106,12 @@ class FileDialog final : public Dialog {
       name_.clear();
       return enter(path);
     }
-    if (saving_ && extensionOf(path) != extensions_.front()) path += extensions_.front();
-    std::error_code unreadable;
-    if (!saving_ || !fs::exists(path, unreadable)) return act(work, path);
-    if (!work.attempt([&] { refuseToReplace(path, inputFilesOf(work)); })) return;
-    work.open(confirmDialog("Replace the file?"_t, "{0} already exists."_t(excerpt(utf8(path), 300)), "Replace"_t,
-                            [this, path](Workspace& confirmed) { act(confirmed, path); }));
-  }
-
-  void act(Workspace& work, const Path& path) {
-    finished = work.attempt([&] { action_(work, path); });
-    if (!finished) return;
-    work.settings.folder = utf8(path.parent_path());
-    if (saving_) work.notify("Saved {0}"_t(excerpt(utf8(path), 300)));
+    if (!saving_) {
+      finished = openChosenFile(work, path, action_);
+      return;
+    }
+    if (extensionOf(path) != extensions_.front()) path += extensions_.front();
+    saveChosenFile(work, path, false, action_, [this] { finished = true; });
   }
 
   Phrase title_;
