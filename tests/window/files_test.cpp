@@ -1,6 +1,7 @@
 #include "app/base/files.h"
 #include "tests/support/scenes.h"
 #include "tests/window/window_fixture.h"
+#include "app/course/lesson_file.h"
 
 namespace gridlens::test {
 namespace {
@@ -22,6 +23,25 @@ TEST_F(WindowFiles, SavingNeverReplacesTheOpenLessonOrItsImage) {
     press("Return");
     EXPECT_EQ(readTextFile(file), before);
   }
+}
+
+TEST_F(WindowFiles, WhatTheFirstReleaseKeptOpensWhole) {
+  const Path release = sourceFolder() / "tests/cli/release";
+  create_directories(configFolder());
+  copy(release / "config/gridlens", configFolder());
+  open(WindowRequest());
+  EXPECT_EQ(work().settings, (Settings{"zh", Theme::dark, 1.1, CellLabel::index, "/home"}));
+  EXPECT_EQ(scene(), sceneOf("size 64x8 block 32x2"));
+  EXPECT_EQ(work().course.progress.nextStep(findLesson("first-launch")), 2U);
+  EXPECT_TRUE(work().course.progress.isDone(findLesson("coalescing"), 0));
+  EXPECT_FALSE(work().course.offersCourse);
+
+  open({std::nullopt, "", utf8(release / "my-lesson.toml")});
+  EXPECT_TRUE(shows("Why is \"row 3\" red?"));
+  press("Next");
+  EXPECT_EQ(scene(), sceneOf("guard x image " + utf8(release / "board.pgm")));
+  EXPECT_TRUE(work().concealed);
+  EXPECT_EQ(work().focus()->cell, (Point{1, 2}));
 }
 
 TEST_F(WindowFiles, AStaleWaylandDisplayLeavesX11) {
