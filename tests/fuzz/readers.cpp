@@ -4,7 +4,9 @@
 
 #include "app/course/lesson_file.h"
 #include "app/engine/engine.h"
+#include "app/engine/kernel/compiler.h"
 #include "app/io/image_decoders.h"
+#include "app/io/link.h"
 #include "app/io/toml_file.h"
 #include "app/model/analysis.h"
 #include "app/model/kernel/launch.h"
@@ -53,6 +55,24 @@ void runPtx(std::string_view text) {
   ptx::instrument(ptx::link(module, 0, 1), 2, 90);
 }
 
+void followLink(std::string_view text) {
+  const Link link = parseLink(text);
+  require(parseLink("#" + fragmentOf(link)) == link, "a link changes when it is written again");
+  const Scene scene = sceneOf(link);
+  require(scene.input.file.empty() && scene.kernel.compile == CompileOptions(), "a link names a file or a compiler");
+  require(!scene.kernel.chosen() || scene.kernel.isExample(), "a link names a kernel's file");
+  launchIfSmall(scene);
+}
+
+void openPublished(std::string_view text, const Path& file) {
+  const Package package = parsePackage(text, file);
+  parseToml(package.document, file);
+  for (const auto& [name, kernel] : package.kernels) {
+    const std::shared_ptr<const KernelProgram> program = unpack(kernel, 90);
+    for (const Signature& signature : program->kernels) bindKernel({}, *program, signature, {});
+  }
+}
+
 void read(Reader reader, std::string_view bytes) {
   // In a folder that does not exist, so that a relative path names no file.
   const Path file = "no such folder/fuzz.toml";
@@ -72,6 +92,8 @@ void read(Reader reader, std::string_view bytes) {
       return require(std::ssize(image.pixels) == image.width * image.height, "a partial image");
     }
     case Reader::ptx: return runPtx(bytes);
+    case Reader::link: return followLink(bytes);
+    case Reader::published: return openPublished(bytes, file);
     case Reader::place: {
       static const LaunchResult result(makeCpuEngine()->launch(sceneFrom("guard=none pitch=12")), {});
       resolve(result, parseTarget(bytes, result));

@@ -7,8 +7,8 @@
 
 namespace gridlens::test {
 
-enum class Reader : std::uint8_t { options, scene, lesson, pnm, ptx, place };
-constexpr int kReaders = 6;
+enum class Reader : std::uint8_t { options, scene, lesson, pnm, ptx, place, link, published };
+constexpr int kReaders = 8;
 
 // False if the reader refused the bytes. Anything but a BadInput that gives a cause escapes as an exception.
 bool accepts(Reader reader, std::string_view bytes);
