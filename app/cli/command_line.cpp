@@ -46,9 +46,9 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
     if (names.empty()) continue;
     const auto keep = [&invocation, name](const std::string& value) { invocation.flags[name] = value; };
     if (flag.placeholder.empty()) {
-      app.add_flag_callback(names, [keep] { keep(""); }, flag.help)->group(flag.help.empty() ? "" : "OPTIONS");
+      app.add_flag_callback(names, [keep] { keep(""); }, flag.help);
     } else {
-      addValue(app, names, flag, keep);
+      addValue(app, names, flag, keep)->group(flag.help.empty() ? "" : "OPTIONS");
     }
   }
   if (!command.files.empty()) {

@@ -10,11 +10,13 @@
 #include "app/base/process.h"
 #include "app/base/text.h"
 #include "app/cli/command.h"
+#include "app/cli/memory_cap.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/engine/engines.h"
 #include "app/engine/kernel/sources.h"
 #include "app/io/kernel/options.h"
+#include "app/io/option_values.h"
 #include "app/model/kernel/reference.h"
 
 namespace gridlens {
@@ -25,6 +27,9 @@ using Seconds = std::chrono::duration<double>;
 constexpr double kUsualTimeLimit = 60;
 constexpr Seconds kTimeToCompile{10};
 constexpr std::size_t kLongestMessage = 2000;
+// A submission and its compiler may take this, and so many times what the reference took.
+constexpr Count kLeastMemoryCap = Count{2} << 30;
+constexpr Count kTimesTheReference = 8;
 
 struct Mark {
   std::string status;
@@ -54,7 +59,8 @@ Mark markHere(Invocation& invocation) {
 }
 
 Mark markInChild(const Scene& scene, Seconds limit, int threads, const Invocation& invocation) {
-  std::vector<std::string> arguments{"mark", "--child"};
+  std::vector<std::string> arguments{
+      "mark", "--child", std::to_string(kLeastMemoryCap + kTimesTheReference * peakMemoryBytes().value_or(0))};
   for (const Option& option : optionsOf(scene)) arguments.push_back("--" + option.key + "=" + option.value);
   const ProcessResult result =
       runProcess(ownProgram(), arguments, WorkFolder(), std::chrono::ceil<std::chrono::milliseconds>(limit),
@@ -141,6 +147,7 @@ Scene referenceSceneOf(Invocation& invocation) {
 
 ExitStatus runMark(Invocation& invocation) {
   if (invocation.has("child")) {
+    capMemory(parseNumber(invocation.value("child"), 0, INT64_MAX / 2));
     print(nlohmann::json(markHere(invocation)).dump() + "\n");
     return ExitStatus::clean;
   }
@@ -197,7 +204,7 @@ ExitStatus runMark(Invocation& invocation) {
 
 Command markCommand() {
   return {"mark",  "Compare many kernels with --reference, and write their marks as CSV",
-          true,    {{"o,output", "FILE", "The .csv file to write (standard output)"}, {"child", "", ""}},
+          true,    {{"o,output", "FILE", "The .csv file to write (standard output)"}, {"child", "BYTES", ""}},
           runMark, "The submissions, or folders of them; a scene file may come first"};
 }
 

@@ -23,9 +23,9 @@ class Marking : public ::testing::Test {
     return sceneOf(folder.write("mine.cu", source),
                    flagsOf("--size 100x1 --block 32 --reference " + utf8(reference) + " " + flags));
   }
-  Outcome mark(const std::string& arguments) const {
-    return runScript("cd " + shellQuoted(folder.path()) +
-                     " && \"$0\" mark --reference right.cu --size 100x1 --block 32 " + arguments);
+  Outcome mark(const std::string& arguments, const std::string& variables = "") const {
+    return runScript("cd " + shellQuoted(folder.path()) + " && " + variables +
+                     " \"$0\" mark --reference right.cu --size 100x1 --block 32 " + arguments);
   }
 
   Scratch folder;
@@ -115,6 +115,27 @@ TEST_F(Marking, EachFileGetsItsRow) {
   for (std::size_t i = 0; i < rows.size(); ++i) EXPECT_TRUE(rows[i].starts_with(starts[i])) << rows[i];
   EXPECT_TRUE(holds(std::string(rows[4]), "_limit"));
   EXPECT_FALSE(exists(folder / "ran"));
+}
+
+TEST_F(Marking, ACrashOrGreedCostsOnlyItsRow) {
+  // An nvcc that obeys a word in the source. dd only asks for its buffer, and never fills it.
+  const Path nvcc =
+      folder.write("nvcc",
+                   "#!/bin/sh\n"
+                   "grep -rqs CRASH . && kill -KILL $PPID && exit 1\n"
+                   "grep -rqs GREED . && { dd if=/dev/null of=/dev/null bs=7G count=1 || exit 1; }\n"
+                   "exec " +
+                       shellQuoted(utf8(findNvcc())) + " " + join(hostCompilerFlags(findNvcc()), " ") + " \"$@\"\n");
+  permissions(nvcc, std::filesystem::perms::owner_all);
+  for (const std::string name : {"CRASH", "GREED", "fine"})
+    folder.write(name + ".cu", "// " + name + "\n" + withGain("b[i] = a[i] * in / 10;"));
+  const Outcome outcome = mark("CRASH.cu GREED.cu fine.cu", "GRIDLENS_NVCC=nvcc");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(holds(outcome.out, "CRASH.cu,error,,\"The check ended abruptly"));
+  EXPECT_TRUE(holds(outcome.out, "fine.cu,pass"));
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // their shadow memory lifts the cap
+  EXPECT_TRUE(holds(outcome.out, "GREED.cu,error"));
+#endif
 }
 
 TEST_F(Marking, StopsBeforeItCouldLoseWork) {
