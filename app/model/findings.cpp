@@ -6,6 +6,21 @@
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
+namespace {
+
+// A histogram rightly leaves its empty bins alone.
+bool dataPicksElements(const Trace& trace) {
+  if (!trace.kernel) return false;
+  const Signature& kernel = *trace.kernel->signature;
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    const PointerUse& use = kernel.parameters[i].use;
+    if (trace.kernel->binding.parameters[i].buffer == trace.output && use.byData && (use.loaded || kernel.usesAtomics))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output) {
   if (const std::optional<Refusal>& refusal = trace.refusal) {
@@ -22,12 +37,10 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
     stopped |= fault.kind <= ptx::FaultKind::deadlock;
   }
   const KernelChoice& chosen = trace.scene.kernel;
-  // A program's threads may rightly take turns at an element. If nothing orders them, that is a race.
-  const bool isFromProgram = trace.kernel && trace.kernel->isFromProgram;
   const std::pair<FindingCode, bool> checks[]{
       {FindingCode::outOfBounds, trace.tally.outOfBounds.count > 0},
-      {FindingCode::missed, output.missed.count > 0 && !stopped && chosen.checksAll},
-      {FindingCode::duplicate, output.duplicate.count > 0 && chosen.checksAll && !isFromProgram},
+      {FindingCode::missed, output.missed.count > 0 && !stopped && chosen.checksAll && !dataPicksElements(trace)},
+      {FindingCode::duplicate, output.duplicate.count > 0 && chosen.checksAll && !writersTakeTurns(trace)},
       {FindingCode::stray, trace.tally.stray.count > 0},
       {FindingCode::misplaced, trace.tally.misplaced.count > 0}};
   for (const auto& [code, found] : checks) {

@@ -24,6 +24,8 @@ struct Region : ptx::Allocation {
 
   bool holds(Word at) const { return at - address < static_cast<Word>(size); }
   bool isPitched() const { return rows.pitch > 1; }
+  // Its bytes, without the padding of rows.
+  Count payload() const { return isPitched() ? rows.width * rows.rows() : size; }
   bool isMappedByHost() const { return kind == MemoryKind::managed || kind == MemoryKind::pinned; }
   bool hostMayUse() const { return isMappedByHost() || kind == MemoryKind::registered; }
   Phrase title() const;
@@ -38,6 +40,7 @@ struct LastWriter {
   std::size_t step = 0;
   Count begin = 0;  // its stores lie between these offsets
   Count end = 0;
+  Count bytesLeftOut = 0;  // by a grid that was rounded down
 };
 
 struct LiveRegion : Region {

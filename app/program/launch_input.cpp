@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "app/base/text.h"
+#include "app/engine/kernel/perform.h"
 #include "app/model/coverage.h"
-#include "app/ptx/setup.h"
 
 namespace gridlens {
 namespace {
@@ -94,25 +94,6 @@ ptx::Device LaunchInput::device() const {
 
 Provenance programProvenance() { return {"cpu", "the program's own data"_t}; }
 
-Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device device, Scene scene,
-                           std::vector<Projection> followed, std::function<std::unique_ptr<ptx::Observer>()> first,
-                           std::stop_token stop) {
-  const Binding& binding = kernel.binding;
-  launch.grid = {binding.grid.x, binding.grid.y, binding.grid.z};
-  launch.block = {binding.block.x, binding.block.y, binding.block.z};
-  launch.dynamicSharedBytes = static_cast<std::uint32_t>(binding.sharedBytes);
-  launch.keepsInput = scene.kernel.checksAll || !followed.empty();
-  const auto start = std::chrono::steady_clock::now();
-  const auto setup = std::make_shared<const ptx::Setup>(std::move(launch), std::move(device));
-  const auto observed = std::make_shared<Observations>(*setup, binding.buffers, followed);
-  observed->first = std::move(first);
-  kernel.result = co_await observed->runOnCpu(setup, scene.kernel.checksAll, stop);
-  observed->first = nullptr;
-  kernel.observed = observed;
-  kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  co_return kernel;
-}
-
 Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, RowLengths rows, std::stop_token stop) {
   LaunchInput own = *input;
   KernelLaunch& kernel = own.kernel;
@@ -145,7 +126,8 @@ Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, R
   const ptx::Device device = own.device();
   if (!refusalOf(scene, kernel)) {
     own.launch.limits.time.reset();
-    kernel = co_await perform(kernel, own.launch, device, scene, followed, nullptr, stop);
+    const Watching watching{.checksAll = scene.kernel.checksAll, .followed = followed};
+    kernel = co_await perform(kernel, own.launch, device, watching, stop);
     // A wrong stride must not pass for the length of a row, so the accesses count only where nothing is amiss.
     const Trace first = traceOf(scene, kernel, device, programProvenance());
     const bool isWhole = countCoverage(first, {first.output}, stop).missed.count == 0;

@@ -20,12 +20,6 @@ struct LaunchInput {
   ptx::Device device() const;
 };
 
-// Runs the launch that `kernel` is bound to, in place, and fills in what it did. `first` makes one more observer, which
-// comes before the others.
-Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device device, Scene scene,
-                           std::vector<Projection> followed, std::function<std::unique_ptr<ptx::Observer>()> first,
-                           std::stop_token stop);
-
 Provenance programProvenance();
 
 // The rows, in bytes, of a region that the program has padded by hand, as the kernel's pitch, width and height tell.

@@ -115,7 +115,7 @@ TEST(KernelParameters, AColourImageIsRecognisedByItsAccessesUnlessItsSizeIsGiven
 
 TEST(KernelFindings, FollowBytesThreadsAndFaults) {
   REQUIRE_NVCC();
-  EXPECT_EQ(codesOf(run("histogram")), "missed");
+  EXPECT_EQ(codesOf(run("histogram")), "");
   EXPECT_TRUE(holds(messagesOf(run("racySum")), "Use an atomic"));
   EXPECT_EQ(codesOf(run("racySum --allow duplicate")), "");
   EXPECT_TRUE(holds(messagesOf(run("halves")), "In 45 of them, only some of the 8 bytes"));
@@ -137,9 +137,9 @@ TEST(KernelFindings, FollowBytesThreadsAndFaults) {
   EXPECT_FALSE(wide.record(11).placed());
   EXPECT_EQ(wide.record(11).state(), ThreadState::idle);
 
-  const Trace reads = run("histogram --reads in --grid 1");
+  const Trace reads = run("add --reads 0 --grid 1");
   EXPECT_EQ(analyse(reads).coverage.covered, 8);
-  EXPECT_TRUE(holds(messagesOf(reads), "248 elements of hist"));
+  EXPECT_TRUE(holds(messagesOf(reads), "37 elements of"));
 }
 
 constexpr const char* kCopyPtx = R"(.version 7.0

@@ -49,8 +49,11 @@ TEST_F(Programs, AMissingSizeofIsExplainedWithTheProgramsNames) {
 
 TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
   const std::string source = readTextFile(file("scenarios.cu"));
-  const std::array<std::array<std::string, 4>, 13> mistakes{{
+  const std::array<std::array<std::string, 4>, 16> mistakes{{
       {"short-grid", "warning missed", "fetch", "Along x, 2 blocks of 4 reach 8 of 9. Round the grid up."},
+      {"in-place-1d", "warning missed", "fetch", "leaves out 5 elements of d_out"},
+      {"in-place-2d", "warning missed", "fetch", "leaves out 13 elements of d_out"},
+      {"constant-bytes", "warning unfilled_constant", "weigh", "Only 3 bytes of weights were filled"},
       {"short-copy", "warning short_copy", "fetch", "Only a part of d_out is copied back"},
       {"host-pointer", "fault invalid_pointer", "store", "out points to no allocation"},
       {"freed-pointer", "fault invalid_pointer", "store", "d_out was freed at"},
@@ -79,8 +82,9 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
 
 TEST_F(Programs, WhatOnlyLooksLikeAMistakeIsClean) {
   const std::map<std::string, std::string> outputs{
-      {"halves", "99\n3995\n"}, {"pieces", ""},      {"flag", ""},
-      {"padding", ""},          {"threads", "31\n"}, {"cooperative", "120 119\n"}};
+      {"halves", "99\n3995\n"}, {"pieces", ""},        {"flag", ""},
+      {"in-place-part", ""},    {"in-place-rest", ""}, {"constant-part", ""},
+      {"padding", ""},          {"threads", "31\n"},   {"cooperative", "120 119\n"}};
   for (const auto& [name, output] : outputs) {
     const Ran ran = run(file("scenarios.cu"), {"--", name});
     EXPECT_EQ(ran.status, 0) << name << ran.err;

@@ -20,6 +20,10 @@ __global__ void paint(const int* in, int* out, int width, int height) {
   if (x < width && y < height) out[y * width + x] = in[y * width + x] + 1;
 }
 __global__ void weigh(int* out) { out[threadIdx.x] = weights[threadIdx.x] + zeros[threadIdx.x]; }  // weigh
+__global__ void bump(int* data, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height) data[y * width + x] += 1;
+}
 __global__ void raise(int* flag, int value) {
   if (value < 0) *flag = 1;
 }
@@ -62,6 +66,13 @@ int main(int argc, char** argv) {
     cudaMemset(d_in, 0, 45 * sizeof(int));
     fetch(45 * sizeof(int));
   }
+  if (what.rfind("in-place", 0) == 0) cudaMemcpy(d_out, d_in, 45 * sizeof(int), cudaMemcpyDeviceToDevice);
+  if (what == "in-place-1d") bump<<<45 / 8, 8>>>(d_out, 45, 1), fetch(45 * sizeof(int));
+  if (what == "in-place-2d") bump<<<dim3(9 / 4, 5 / 2), dim3(4, 2)>>>(d_out, 9, 5), fetch(45 * sizeof(int));
+  if (what == "in-place-part") bump<<<4, 8>>>(d_out, 30, 1), fetch(45 * sizeof(int));
+  if (what == "in-place-rest") bump<<<1, 5>>>(d_out + 40, 5, 1), bump<<<5, 8>>>(d_out, 45, 1), fetch(45 * sizeof(int));
+  if (what == "constant-bytes") cudaMemcpyToSymbol(weights, host.data(), 3), weigh<<<1, 3>>>(d_out);
+  if (what == "constant-part") cudaMemcpyToSymbol(weights, host.data(), 12), weigh<<<1, 3>>>(d_out);
   if (what == "short-copy") count<<<1, 64>>>(d_out, 45), fetch(45);
   if (what == "host-pointer") count<<<1, 64>>>(host.data(), 45);
   if (what == "freed-pointer") cudaFree(d_out), count<<<1, 64>>>(d_out, 45);

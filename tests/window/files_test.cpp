@@ -1,7 +1,7 @@
 #include "app/base/files.h"
+#include "app/course/lesson_file.h"
 #include "tests/support/scenes.h"
 #include "tests/window/window_fixture.h"
-#include "app/course/lesson_file.h"
 
 namespace gridlens::test {
 namespace {

@@ -1,4 +1,3 @@
-#include "app/engine/kernel/nvcc.h"
 #include "app/io/kernel/options.h"
 #include "app/ui/actions.h"
 #include "app/ui/kernel/kernel_ui.h"
@@ -7,19 +6,7 @@
 namespace gridlens::test {
 namespace {
 
-class OwnKernel : public WindowTest {
- protected:
-  void SetUp() override {
-    if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
-    WindowTest::SetUp();
-  }
-
-  void drop(const Path& file) {
-    openPath(work(), file);
-    window->frame();
-    settle();
-  }
-};
+using OwnKernel = WindowWithNvccTest;
 
 std::string kernelWith(const std::string& index) {
   return R"(__global__ void copy(const float* in, float* out, int w, int h) {

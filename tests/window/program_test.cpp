@@ -1,7 +1,6 @@
 #include <csignal>
 
 #include "app/base/files.h"
-#include "app/engine/kernel/nvcc.h"
 #include "app/io/scene_file.h"
 #include "app/ui/actions.h"
 #include "app/ui/commands.h"
@@ -12,19 +11,8 @@
 namespace gridlens::test {
 namespace {
 
-class WholeProgram : public WindowTest {
+class WholeProgram : public WindowWithNvccTest {
  protected:
-  void SetUp() override {
-    if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
-    WindowTest::SetUp();
-  }
-
-  void drop(const Path& file) {
-    openPath(work(), file);
-    window->frame();
-    settle();
-  }
-
   bool comes(std::string_view words) {
     const bool came = waitUntil([&] { return shows(words); });
     settle();

@@ -4,7 +4,6 @@
 
 #include "app/base/files.h"
 #include "app/io/scene_file.h"
-#include "app/ui/actions.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -62,8 +61,7 @@ TEST_F(WindowSharing, PublishesTheSceneAndOpensIt) {
   type(utf8(home / "mine"));
   press("Return");
   openLink(work(), "");
-  openPath(work(), home / "mine.gridlens");
-  settle();
+  drop(home / "mine.gridlens");
   EXPECT_EQ(scene().block, (Dim3{4, 4, 1}));
   EXPECT_EQ(work().result()->scene().kernel.file, canonical(home / "mine.gridlens") / "blur.cu");
   EXPECT_EQ(currentFragment(work()), std::nullopt);
@@ -71,9 +69,7 @@ TEST_F(WindowSharing, PublishesTheSceneAndOpensIt) {
 
 TEST_F(WindowSharing, ThePageSaysThatCompilingNeedsTheDesktop) {
   openPage("#size=5x2");
-  openPath(work(), home.write("a.cu", "__global__ void a() {}"));
-  work().wake();
-  settle();
+  drop(home.write("a.cu", "__global__ void a() {}"));
   EXPECT_TRUE(shows("desktop"));
   EXPECT_FALSE(scene().kernel.chosen());
 }

@@ -9,6 +9,8 @@
 
 #include <csignal>
 
+#include "app/engine/kernel/nvcc.h"
+#include "app/ui/actions.h"
 #include "app/ui/gl.h"
 
 namespace gridlens::test {
@@ -110,6 +112,17 @@ void WindowTest::drag(Vec2 from, Vec2 to) {
   pointAt((from + to) * 0.5);
   pointAt(to);
   xdotool({"mouseup", "1"});
+}
+
+void WindowTest::drop(const Path& file) {
+  openPath(work(), file);
+  window->frame();
+  settle();
+}
+
+void WindowWithNvccTest::SetUp() {
+  if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
+  WindowTest::SetUp();
 }
 
 void WindowTest::press(std::string_view keys) {

@@ -20,6 +20,7 @@ class WindowTest : public testing::Test {
   // `flags` as in "size=5x2 grid=floor".
   void open(std::string_view flags = "", Vec2 size = {1280, 720});
   void open(const WindowRequest& request, Vec2 size = {1280, 720});
+  void drop(const Path& file);
   void close() { window.reset(); }
   // Draws until the input is used up and the newest scene is shown.
   void settle();
@@ -56,6 +57,11 @@ class WindowTest : public testing::Test {
   void turn(double patience);
 
   int server_ = 0;
+};
+
+class WindowWithNvccTest : public WindowTest {
+ protected:
+  void SetUp() override;
 };
 
 }  // namespace gridlens::test

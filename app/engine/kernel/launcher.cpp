@@ -4,8 +4,8 @@
 
 #include "app/base/files.h"
 #include "app/engine/kernel/compiler.h"
+#include "app/engine/kernel/perform.h"
 #include "app/engine/probe.h"
-#include "app/engine/ptx_gpu.h"
 #include "app/model/guess/channels.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/reference.h"
@@ -14,33 +14,18 @@
 namespace gridlens {
 namespace {
 
-ptx::Extent extentOf(Dim3 size) { return {size.x, size.y, size.z}; }
-
-ptx::Launch launchOf(const Scene& scene, const KernelLaunch& kernel) {
-  const Binding& binding = kernel.binding;
-  ptx::Launch launch{kernel.program->module,  kernel.program->numberOf(*kernel.signature),     extentOf(binding.grid),
-                     extentOf(binding.block), static_cast<std::uint32_t>(binding.sharedBytes), binding.parameterBytes};
-  if (scene.kernel.timeLimit) launch.limits.time.emplace(*scene.kernel.timeLimit);
-  launch.constants = binding.constants;
-  return launch;
-}
-
-void requireSupported(const KernelLaunch& kernel) {
+// Throws BadInput that names what gridlens cannot run.
+ptx::Program linked(const KernelLaunch& kernel) {
   try {
-    ptx::checkSupported(kernel.program->module, kernel.program->numberOf(*kernel.signature));
+    return ptx::link(kernel.program->module, kernel.program->numberOf(*kernel.signature), 0);
   } catch (const BadInput& error) {
     throw fileError(kernel.source().path, error.message());
   }
 }
 
 // The default input has no value twice in 256 elements, which would hide the race of a histogram.
-void letBinsCollide(Scene& scene, const KernelLaunch& kernel) {
-  requireSupported(kernel);
-  const KernelProgram& program = *kernel.program;
-  if (scene.input == Input() &&
-      ptx::updatesWhereDataSays(ptx::link(program.module, program.numberOf(*kernel.signature), 0))) {
-    scene.input.pattern = Pattern::rings;
-  }
+void letBinsCollide(Scene& scene, const ptx::Program& code) {
+  if (scene.input == Input() && ptx::updatesWhereDataSays(code)) scene.input.pattern = Pattern::rings;
 }
 
 std::vector<Projection> projectionsOf(const Binding& binding, Follow follow) {
@@ -58,17 +43,14 @@ Task<ptx::Device> execute(const Scene& scene, KernelLaunch& kernel, bool onGpu, 
   kernel.observed.reset();
   ptx::Device device = deviceFor(scene, kernel.binding);
   if (refused) co_return device;
-  const auto start = std::chrono::steady_clock::now();
-  const auto setup = std::make_shared<const ptx::Setup>(launchOf(scene, kernel), std::move(device));
-  const auto observed =
-      std::make_shared<Observations>(*setup, kernel.binding.buffers, projectionsOf(kernel.binding, follow));
-  const ptx::MakeObservers observers = [&] { return observed->observers(); };
-  Task<ptx::Result> running =
-      onGpu ? ptx::runOnGpu(setup, observers, stop) : observed->runOnCpu(setup, scene.kernel.checksAll, stop);
-  kernel.result = co_await running;
-  kernel.observed = observed;
-  kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  co_return setup->device;
+  ptx::Launch launch{.module = kernel.program->module,
+                     .entry = kernel.program->numberOf(*kernel.signature),
+                     .parameters = kernel.binding.parameterBytes};
+  if (scene.kernel.timeLimit) launch.limits.time.emplace(*scene.kernel.timeLimit);
+  launch.constants = kernel.binding.constants;
+  const Watching watching{onGpu, scene.kernel.checksAll, projectionsOf(kernel.binding, follow)};
+  kernel = co_await perform(kernel, launch, device, watching, stop);
+  co_return device;
 }
 
 }  // namespace
@@ -148,7 +130,7 @@ Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow,
   try {
     if (scene.kernel.reference.empty()) {
       kernel.signature = &findKernel(*kernel.program, scene.kernel.entry);
-      letBinsCollide(scene, kernel);
+      letBinsCollide(scene, linked(kernel));
       const Bind guess = [&](const SeenChannels& seen) {
         return bindKernel(scene, *kernel.program, *kernel.signature, seen);
       };
@@ -159,7 +141,7 @@ Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow,
     KernelLaunch right{loadProgram(choice, sm.number(), stop)};
     kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
     right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
-    for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, *either);
+    for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, linked(*either));
     const Trace reference = co_await runReference(referenceScene(scene, kernel, right), engine, stop);
     const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
     const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);

@@ -36,12 +36,6 @@ NamedElement elementAt(const Trace& trace, int allocation, Count offset, Count a
   return {name, fmt::format("{}[{}]", name, index)};
 }
 
-void pointAt(Finding& finding, const Trace& trace, Count thread, std::uint32_t line, std::uint32_t otherLine = 0) {
-  finding.firstRecord = trace.firstRecordOf(thread);
-  finding.lines = {static_cast<int>(line)};
-  if (otherLine != 0 && otherLine != line) finding.lines.push_back(static_cast<int>(otherLine));
-}
-
 Phrase remedyFor(const ptx::Race& race, const Trace& trace, const NamedElement& place) {
   using Kind = ptx::AccessKind;
   if (race.kind == ptx::Race::sameValue)
@@ -128,13 +122,23 @@ Phrase verbOf(ptx::AccessKind kind) {
   return kind == ptx::AccessKind::load ? "reads"_t : kind == ptx::AccessKind::store ? "writes"_t : "updates"_t;
 }
 
+void pointAt(Finding& finding, const Trace& trace, Count thread, std::uint32_t line, std::uint32_t otherLine) {
+  finding.firstRecord = trace.firstRecordOf(thread);
+  finding.lines = {static_cast<int>(line)};
+  if (otherLine != 0 && otherLine != line) finding.lines.push_back(static_cast<int>(otherLine));
+}
+
+bool writersTakeTurns(const Trace& trace) {
+  if (!trace.kernel) return false;
+  if (trace.kernel->isFromProgram) return true;
+  const ptx::Checks* checks = trace.kernel->observed->checks.get();
+  return checks && trace.kernel->result.complete &&
+         std::ranges::count(checks->races, trace.output, &ptx::Race::allocation) == 0;
+}
+
 void addCheckFindings(const Trace& trace, std::vector<Finding>& findings) {
   const ptx::Checks* checks = trace.kernel->observed->checks.get();
   if (!checks) return;
-  // Writers that take turns, under a lock or between barriers, are meant to share their elements.
-  if (trace.kernel->result.complete && std::ranges::count(checks->races, trace.output, &ptx::Race::allocation) == 0) {
-    std::erase_if(findings, [](const Finding& finding) { return finding.code == FindingCode::duplicate; });
-  }
   // A read that races with the first write is no second mistake.
   std::set<std::string> racedFor;
   for (const ptx::Race& race : checks->races) {

@@ -7,6 +7,11 @@
 
 namespace gridlens {
 
+void pointAt(Finding& finding, const Trace& trace, Count thread, std::uint32_t line, std::uint32_t otherLine = 0);
+
+// Whether two writers of one element are no `duplicate`: a lock or a barrier orders them, or they are a program's,
+// where only a race counts.
+bool writersTakeTurns(const Trace& trace);
 // Races, unwritten memory and barriers. `findings` has those of the map, and may lose a cause that a race explains.
 void addCheckFindings(const Trace& trace, std::vector<Finding>& findings);
 Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace);

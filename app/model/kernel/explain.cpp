@@ -10,23 +10,18 @@
 namespace gridlens {
 namespace {
 
-Finding aboutThread(const Trace& trace, Count thread, std::uint32_t line, Finding finding) {
-  finding.firstRecord = trace.firstRecordOf(thread);
-  finding.lines = {static_cast<int>(line)};
-  return finding;
-}
-
 Finding outsideFinding(const Trace& trace) {
   constexpr Count kWild = Count{1} << 38;
   const auto [id, access] = *trace.kernel->observed->bounds.first();
   Finding finding{FindingCode::outOfBounds,
                   "{0} {0|thread reaches|threads reach} outside a buffer"_t(grouped(trace.tally.outOfBounds.count))};
+  pointAt(finding, trace, id, access.line);
   const Phrase thread = threadName(trace, id);
   const std::string line = trace.kernel->lineText(access.line);
   if (access.offset > kWild || access.offset < -kWild) {
     finding.where =
         "The first is {0}: at {1} it {2} an address that is in no buffer."_t(thread, line, verbOf(access.kind));
-    return aboutThread(trace, id, access.line, finding);
+    return finding;
   }
   const Buffer& buffer = trace.buffers[access.buffer];
   finding.where = "The first is {0}: at {1} it {2} {3}, but {4} has {5} {5|element|elements}."_t(
@@ -34,7 +29,7 @@ Finding outsideFinding(const Trace& trace) {
   const Cause cause = whyOutside(trace, id, access);
   finding.why = cause.why;
   finding.blames = cause.blames;
-  return aboutThread(trace, id, access.line, finding);
+  return finding;
 }
 
 using Store = ptx::Coverage::Store;
@@ -93,7 +88,9 @@ Finding explainFault(const ptx::Fault& fault, const Trace& trace) {
   const KernelLaunch& launch = *trace.kernel;
   const auto finding = [&](FindingCode code, const Phrase& what, const Phrase& why) {
     const Phrase where = "The first is {0}, at {1}."_t(threadName(trace, fault.thread), launch.lineText(fault.line));
-    return aboutThread(trace, fault.thread, fault.line, {code, what, where, why});
+    Finding found{code, what, where, why};
+    pointAt(found, trace, fault.thread, fault.line);
+    return found;
   };
   const ptx::Limits limits;
   switch (fault.kind) {

@@ -159,6 +159,7 @@ void Server::copy() {
   }
   if (!to.region) return;
   to.region->unchangedCopy.reset();
+  if (to.region->lastWriter) to.region->lastWriter->bytesLeftOut = 0;  // this copy may bring them
   forEachRow(box, [&](Word slice, Word row) {
     const Count at = offsetOfRow(to, slice, row);
     const auto bytes = static_cast<Count>(box.bytes);
@@ -250,6 +251,17 @@ void Server::checkCopyBack(const Side& from, const Box& box) {
     const Count at = offsetOfRow(from, slice, row);
     addUnwritten(region, at, at + bytes, unwritten);
   });
+  if (unwritten.count == 0 && writer.bytesLeftOut > 0 &&
+      static_cast<Count>(box.bytes * box.rows * box.slices) == region.payload()) {
+    Finding finding{FindingCode::missed,
+                    "The last launch leaves out {0} {0|element|elements} of {1}"_t(grouped(writer.bytesLeftOut / size),
+                                                                                   region.title()),
+                    "They are copied to the host at {0} as they were before the launch of {1} at {2}."_t(
+                        place().text(), kernel, writer.place.text()),
+                    "Round the grid up."_t};
+    finding.severity = Severity::warning;
+    journal_.report(finding, {place(), writer.place});
+  }
   // A lone value that was cleared first is a flag, which the kernel sets only if it has something to say.
   if (unwritten.count == 0 || (region.size == size && region.written->hasAll(0, size))) return;
   if (Step* step = journal_.stepAt(writer.step)) step->scene.kernel.allowed.erase(FindingCode::missed);

@@ -3,6 +3,7 @@
 
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
+#include "app/engine/kernel/perform.h"
 #include "app/model/analysis.h"
 #include "app/program/linux/modules.h"
 #include "app/program/linux/server.h"
@@ -24,10 +25,6 @@ bool hasInitialiser(const KernelProgram& program, const std::string& name) {
     }
   }
   return false;
-}
-
-Count payloadOf(const Region& region) {
-  return region.isPitched() ? region.rows.width * region.rows.rows() : region.size;
 }
 
 // Of the regions that a launch has written, the one with the most stores.
@@ -111,15 +108,23 @@ void Server::checkConstants(const Kernel& kernel) {
   for (const auto& [symbol, line] : program.module.entries[program.numberOf(*kernel.signature)].constantsUsed) {
     const LiveRegion& region = *heap_.find(kernel.module->symbols.at(symbol));
     const FileLine read{file, static_cast<int>(line)};
-    if (region.produced->count(0, region.size) > 0 || journal_.hasReported(FindingCode::unfilledConstant, read) ||
-        hasInitialiser(program, region.name)) {
-      continue;
+    if (journal_.hasReported(FindingCode::unfilledConstant, read)) continue;
+    const auto where = [&] {
+      return "{0} reads it at {1}, in the launch at {2}."_t(kernel.signature->name, read.text(), place().text());
+    };
+    const Count filled = region.produced->count(0, region.size);
+    const auto type = program.variableTypes.find(symbol);
+    if (type != program.variableTypes.end() && type->second.components.size() == 1 &&
+        filled % type->second.bytes != 0) {
+      journal_.report(
+          {FindingCode::unfilledConstant, "Only {0} {0|byte|bytes} of {1} {0|was|were} filled"_t(filled, region.name),
+           where(), "Multiply by sizeof({0})."_t(type->second.name)},
+          {read, place()});
     }
-    journal_.report(
-        {FindingCode::unfilledConstant, "{0} was never filled, so it holds zeros"_t(region.name),
-         "{0} reads it at {1}, in the launch at {2}."_t(kernel.signature->name, read.text(), place().text()),
-         "Fill it first, with cudaMemcpyToSymbol."_t},
-        {read, place()});
+    if (filled > 0 || hasInitialiser(program, region.name)) continue;
+    journal_.report({FindingCode::unfilledConstant, "{0} was never filled, so it holds zeros"_t(region.name), where(),
+                     "Fill it first, with cudaMemcpyToSymbol."_t},
+                    {read, place()});
   }
 }
 
@@ -177,8 +182,16 @@ void Server::noteWrites(const LaunchInput& input, const std::vector<LiveRegion*>
         outputs.contains(static_cast<int>(std::ranges::find(input.regions, region.address, &Region::address) -
                                           input.regions.begin()));
     if (region.produced && !kernel.fromLibrary && (use.isChanged || isIdleOutput)) {
-      region.lastWriter = {shared, place(), step, use.stores.begin,
-                           use.stores.empty() ? use.stores.begin : use.stores.end};
+      const bool hadItsRest = region.lastWriter && region.lastWriter->begin >= use.stores.end;
+      const bool isShort = !hadItsRest && use.stores.begin == 0 &&
+                           isRoundedDown(input, shapeIn(&call_.arguments[1]), shapeIn(&call_.arguments[4]),
+                                         use.storedBytes, region.payload());
+      region.lastWriter = {shared,
+                           place(),
+                           step,
+                           use.stores.begin,
+                           use.stores.empty() ? use.stores.begin : use.stores.end,
+                           isShort ? region.payload() - use.storedBytes : 0};
     }
     if (region.kind == MemoryKind::registered && use.isChanged) {
       const Footprint::Range range =
@@ -266,8 +279,8 @@ Task<int> Server::launch() {
   if (checksAll() && input.launch.isCooperative()) journal_.note("Cooperative launches are not checked for races."_t);
 
   const ptx::Device device = input.device();
-  const std::function<std::unique_ptr<ptx::Observer>()> observer = [&] { return footprint.observer(); };
-  const KernelLaunch performed = co_await perform(input.kernel, input.launch, device, scene, {}, observer, stop_);
+  const Watching watching{.checksAll = checksAll(), .first = [&] { return footprint.observer(); }};
+  const KernelLaunch performed = co_await perform(input.kernel, input.launch, device, watching, stop_);
   const Trace trace = traceOf(scene, performed, device, programProvenance());
   const LaunchVerdict verdict = judgeLaunch(trace, input, heap_, place(), stop_);
   for (const Finding& finding : verdict.findings) {
@@ -281,7 +294,7 @@ Task<int> Server::launch() {
     first.figures.kinds = std::vector<WarpKind>();
     // A launch need not write all of a buffer. Whether that was a mistake shows when the buffer is copied back.
     for (std::size_t i = 0; i < regions.size(); ++i) {
-      const bool isPart = footprint.uses[i].storedBytes < payloadOf(*regions[i]);
+      const bool isPart = footprint.uses[i].storedBytes < regions[i]->payload();
       if (regions[i]->address == used.output && isPart) first.scene.kernel.allowed.insert(FindingCode::missed);
     }
   }

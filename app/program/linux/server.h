@@ -148,6 +148,9 @@ constexpr Count kWorkspaceBytes = 16;
 // The device has this many SMs. With few, the grids that programs fit to it stay small.
 constexpr Count kMultiprocessors = 4;
 
+// Whether a launch has stored to just that part of a buffer which its grid reaches if it is n / blockDim.
+bool isRoundedDown(const LaunchInput& input, Dim3 grid, Dim3 block, Count storedBytes, Count bufferBytes);
+
 // The findings of a program's launch, in words that fit a program, and the error that a GPU would give for it.
 struct LaunchVerdict {
   std::vector<Finding> findings;  // and hints

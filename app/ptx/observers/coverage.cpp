@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/zeroed.h"
+#include "app/ptx/checks/sighting.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -44,7 +45,7 @@ class Coverage::OnCore final : public Observer {
     if (event.outside != 0) noteBeyond(event);
     if (event.performed == 0) return;
     const Store store{thread + std::countr_zero(event.performed), event.instruction.line};
-    if (event.instruction.op == Op::store) keepLower(firstStore_, store);
+    if (event.instruction.op == Op::store) keepLowest(firstStore_, std::optional(store));
 
     const int shift = std::countr_zero(pattern.bytes());
     if (shift < all_.shadow_.load(std::memory_order_acquire)->grainShift) all_.splitGrains(shift);
@@ -69,15 +70,11 @@ class Coverage::OnCore final : public Observer {
     all_.others_.merge(others_);
     all_.beyond_.merge(beyond_);
     all_.furthest_ = std::max(all_.furthest_, furthest_);
-    if (firstStore_) keepLower(all_.firstStore_, *firstStore_);
+    keepLowest(all_.firstStore_, firstStore_);
   }
 
  private:
   using Seen = std::tuple<const Instruction*, std::int64_t, std::int64_t, Word>;
-
-  static void keepLower(std::optional<Store>& kept, const Store& other) {
-    if (!kept || other.thread < kept->thread) kept = other;
-  }
 
   const Shadow& lock(StripedLock::Holder& holder, std::int64_t offset) const {
     holder.moveTo(offset);
