@@ -2,37 +2,109 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/files.h"
+#include "app/base/text.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/course/lesson_file.h"
-#include "app/course/progress.h"
+#include "app/course/quantities.h"
+#include "app/course/result_sheet.h"
 
 namespace gridlens {
 namespace {
 
-ExitStatus runLessons(Invocation& invocation) {
+using LessonJson = nlohmann::ordered_json;
+
+std::string taskName(const LessonStep& step) {
+  constexpr std::array kNames{"read", "predict", "click", "make", "choose", "answer"};
+  static_assert(kNames.size() == std::variant_size_v<decltype(step.task)>);
+  return kNames.at(step.task.index());
+}
+
+// All but the answer.
+LessonJson stepJson(const LessonStep& step, const Language& language) {
+  const Path& file = step.program.empty() ? step.scene.kernel.file : step.program;
+  LessonJson json{{"title", step.title.in(language)},
+                  {"text", step.text.in(language)},
+                  {"question", step.question.in(language)},
+                  {"task", taskName(step)},
+                  {"source", file.empty() ? LessonJson() : LessonJson(utf8(file.filename()))}};
+  if (const auto* task = std::get_if<PredictTask>(&step.task)) {
+    for (const Quantity* quantity : task->quantities) json["quantities"].push_back(quantity->name);
+  }
+  if (const auto* task = std::get_if<ChooseTask>(&step.task)) {
+    for (const LessonText& option : task->options) json["options"].push_back(option.in(language));
+  }
+  return json;
+}
+
+LessonJson lessonJson(const Lesson& lesson, const Progress& progress, const Language& language) {
+  return {{"id", lesson.id},
+          {"title", lesson.title.in(language)},
+          {"summary", lesson.summary.in(language)},
+          {"steps", lesson.steps.size()},
+          {"steps_done", progress.countDone(lesson)}};
+}
+
+void printLessons(const Invocation& invocation, const LessonJson& list, const std::string& text) {
+  print(invocation.has("json") ? list.dump(-1, ' ', false, LessonJson::error_handler_t::replace) + "\n" : text);
+}
+
+void listCourse(const Invocation& invocation, const Progress& progress) {
   const Language& language = *invocation.language;
-  const Progress progress = loadProgress();
-  nlohmann::ordered_json list = nlohmann::ordered_json::array();
+  LessonJson list = LessonJson::array();
   std::string text;
   for (const Lesson& lesson : builtInLessons()) {
-    list.push_back({{"id", lesson.id},
-                    {"title", lesson.title.in(language)},
-                    {"summary", lesson.summary.in(language)},
-                    {"steps", lesson.steps.size()},
-                    {"steps_done", progress.countDone(lesson)}});
+    list.push_back(lessonJson(lesson, progress, language));
     text += fmt::format("{:2}  {:<20}{}/{}  {}\n", list.size(), lesson.id, progress.countDone(lesson),
                         lesson.steps.size(), lesson.title.in(language));
   }
-  text += "\n" + invocation.say("Open one with: gridlens --lesson ID"_t) + "\n";
-  print(invocation.has("json") ? list.dump() + "\n" : text);
+  printLessons(invocation, list, text + "\n" + invocation.say("Open one with: gridlens --lesson ID"_t) + "\n");
+}
+
+void describeLesson(const Invocation& invocation, const Lesson& lesson, const Progress& progress) {
+  const Language& language = *invocation.language;
+  LessonJson json = lessonJson(lesson, progress, language);
+  std::string text = fmt::format("{}  {}/{}\n", excerpt(lesson.title.in(language), 200), progress.countDone(lesson),
+                                 lesson.steps.size());
+  for (std::size_t i = 0; i < lesson.steps.size(); ++i) {
+    const LessonStep& step = lesson.steps[i];
+    json["step_list"].push_back(stepJson(step, language));
+    json["step_list"].back()["done"] = progress.isDone(lesson, i);
+    const LessonText& name = !step.title.empty() ? step.title : !step.question.empty() ? step.question : step.text;
+    text += fmt::format("{:2}  {:<9}{}\n", i + 1, taskName(step), excerpt(name.in(language)));
+  }
+  printLessons(invocation, LessonJson::array({json}), text);
+}
+
+ExitStatus runLessons(Invocation& invocation) {
+  const Progress progress = loadProgress();
+  if (!invocation.has("lesson")) {
+    if (invocation.has("sheet")) throw BadInput("--sheet needs --lesson."_t);
+    listCourse(invocation, progress);
+    return ExitStatus::clean;
+  }
+  const Lesson lesson = findLesson(invocation.value("lesson"));
+  if (invocation.has("sheet")) {
+    const Path sheet = pathFromUtf8(invocation.value("sheet"));
+    if (extensionOf(sheet) != ".csv") throw fileError(sheet, "the name must end in one of {0}"_t(".csv"));
+    refuseToReplace(sheet, {lesson.file});
+    writeFile(sheet, resultSheet(lesson, progress, *invocation.language));
+  }
+  describeLesson(invocation, lesson, progress);
   return ExitStatus::clean;
 }
 
 }  // namespace
 
 Command lessonsCommand() {
-  return {"lessons", "List the course's lessons, with the steps done", false, {{"json", "", "Print JSON"}}, runLessons};
+  return {"lessons",
+          "List the course's lessons, with the steps done",
+          false,
+          {{"json", "", "Print JSON"},
+           {"lesson", "ID|FILE", "Describe this lesson and its steps"},
+           {"sheet", "FILE.csv", "Write its result sheet: the steps, tries and answers"}},
+          runLessons};
 }
 
 }  // namespace gridlens

@@ -15,6 +15,7 @@
 #include "app/cli/progress_line.h"
 #include "app/engine/engines.h"
 #include "app/engine/kernel/sources.h"
+#include "app/io/csv.h"
 #include "app/io/kernel/options.h"
 #include "app/io/option_values.h"
 #include "app/model/kernel/reference.h"
@@ -110,13 +111,6 @@ void checkOutput(const Path& output, std::vector<Path> inputs, Scene scene, cons
   if (is_directory(output, error) || isWriteProtected(exists(output, error) ? output : folder)) {
     throw fileError(output, "the marks cannot be written there"_t);
   }
-}
-
-// A spreadsheet would take what starts with one of these for a formula.
-std::string csvField(std::string text) {
-  if (text.find_first_of("\t\r\n") == 0 || trim(text).find_first_of("=+-@") == 0) text.insert(0, "'");
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  return '"' + replaceAll(text, "\"", "\"\"") + '"';
 }
 
 std::string csvOf(const std::vector<Path>& files, const std::vector<Mark>& marks) {

@@ -9,7 +9,8 @@ const std::vector<Lesson>& builtInLessons() {
   static const std::vector<Lesson> lessons = [] {
     std::vector<Lesson> all;
     for (const Asset& file : assetsIn("lessons/")) {
-      Lesson& lesson = all.emplace_back(parseLesson(file.bytes, pathFromUtf8(file.name)));
+      if (!file.name.ends_with(".toml")) continue;
+      Lesson& lesson = all.emplace_back(parseLesson(file.bytes, Path(kExampleFolder) / pathFromUtf8(file.name)));
       lesson.id.erase(0, lesson.id.find('-') + 1);  // the number before it only sets the order
     }
     return all;

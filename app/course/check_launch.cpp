@@ -28,6 +28,7 @@ Phrase shortOfGoal(Goal goal, const Trace& trace, const Analysis& analysis) {
     return "{0}."_t(analysis.findings.front().what).then(analysis.findings.front().why);
   }
   if (trace.refusal) return "CUDA refuses this launch, so the kernel has not run at all."_t;
+  if (analysis.clean() && trace.kernel) return "This launch has no fault."_t;
   if (analysis.clean())
     return "On {0} with blocks of {1}, every pixel is still written once."_t(size, sizeText(scene.block));
   if (goal == Goal::fail && analysis.passes())
@@ -35,27 +36,80 @@ Phrase shortOfGoal(Goal goal, const Trace& trace, const Analysis& analysis) {
   return {};
 }
 
+// The message of a finding or hint with this code; empty if there is none.
+using MessageOf = std::function<Phrase(FindingCode)>;
+
+Phrase wrongFindings(const MakeTask& task, const MessageOf& messageOf) {
+  for (const FindingCode code : task.without) {
+    if (Phrase message = messageOf(code); !message.empty()) return message;
+  }
+  for (const FindingCode code : task.with) {
+    if (messageOf(code).empty()) return "gridlens does not report {0} yet."_t(nameOf(code));
+  }
+  return {};
+}
+
+Phrase outsideLimits(const MakeTask& task, const Question& question) {
+  for (const auto& [quantity, most] : task.upperLimits) {
+    const Quantity::Value value = quantity->value(question);
+    if (!value && question.trace.kernel) return "This launch has no value for “{0}”."_t(quantity->label);
+    if (value > most) return "Nearly: “{0}” is {1}, and {2} is enough."_t(quantity->label, value.value_or(0), most);
+  }
+  for (const auto& [quantity, least] : task.lowerLimits) {
+    const Count value = quantity->value(question).value_or(0);
+    if (value < least) return "“{0}” is {1}, and the goal is at least {2}."_t(quantity->label, value, least);
+  }
+  return {};
+}
+
+KernelChoice withoutOfferedChanges(const LessonStep& step, KernelChoice kernel) {
+  for (const ArgumentSlider& slider : step.sliders) kernel.arguments.erase(slider.name);
+  kernel.compile = withoutPicks(step.choices, kernel.compile);
+  return kernel;
+}
+
 }  // namespace
 
-std::optional<LessonControl> forbiddenChange(const LessonStep& step, const Scene& scene) {
+std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& scene) {
   for (const LessonControl control : allOf<LessonControl>()) {
     // A launch shape that the step leaves to be guessed is written into the scene by the first use of any control.
     if (step.scene.kernel.blockIsOpen && (control == LessonControl::block || control == LessonControl::grid)) continue;
-    if (!step.offers(control) && differ(control, step.scene, scene)) return control;
+    if (!step.offers(control) && differ(control, step.scene, scene)) return nameOf(control);
   }
+  const KernelChoice given = withoutOfferedChanges(step, step.scene.kernel);
+  const KernelChoice made = withoutOfferedChanges(step, scene.kernel);
+  if (given.arguments != made.arguments) return "arg";
+  if (given.allowed != made.allowed) return "allow";
+  if (given.file != made.file || given.compile != made.compile) return "kernel";
   return std::nullopt;
 }
 
 Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& trace, const Analysis& analysis) {
-  if (const std::optional<LessonControl> control = forbiddenChange(step, trace.scene)) {
-    return {false, "You changed “{0}”, which this step keeps fixed."_t(nameOf(*control))};
+  if (const std::optional<std::string> control = forbiddenChange(step, trace.scene)) {
+    return {false, "You changed “{0}”, which this step keeps fixed."_t(*control)};
   }
-  if (const Phrase hint = shortOfGoal(task.goal, trace, analysis); !hint.empty()) return {false, hint};
-  for (const auto& [quantity, most] : task.upperLimits) {
-    const Count value = quantity->value({trace, analysis, {}}).value_or(0);
-    if (value > most) return {false, "Nearly: “{0}” is {1}, and {2} is enough."_t(quantity->label, value, most)};
-  }
-  return {true, {}};
+  const auto messageOf = [&](FindingCode code) {
+    const std::vector<Finding>& list = usualSeverity(code) == Severity::hint ? analysis.hints : analysis.findings;
+    const auto found = std::ranges::find(list, code, &Finding::code);
+    return found == list.end() ? Phrase() : found->message();
+  };
+  Phrase hint = shortOfGoal(task.goal, trace, analysis);
+  if (hint.empty()) hint = wrongFindings(task, messageOf);
+  if (hint.empty()) hint = outsideLimits(task, {trace, analysis, {}});
+  return {hint.empty(), hint};
+}
+
+Feedback checkRun(const MakeTask& task, const StoredRun& run, const Language& language) {
+  const auto messageOf = [&](FindingCode code) {
+    const auto found = std::ranges::find(run.findings, code, &StoredFinding::code);
+    return found == run.findings.end() ? Phrase() : Phrase(found->message.in(language));
+  };
+  const bool wantsFault = task.goal == Goal::faulty || task.goal == Goal::fail;
+  const bool objects = task.goal == Goal::clean ? run.worst() != Severity::hint : run.worst() == Severity::fault;
+  if (objects != wantsFault)
+    return {false, wantsFault ? "This run has no fault."_t : messageOf(run.findings.front().code)};
+  const Phrase hint = wrongFindings(task, messageOf);
+  return {hint.empty(), hint};
 }
 
 }  // namespace gridlens

@@ -1,8 +1,8 @@
 #pragma once
 
-// Judges a student's answer by the launch on their screen. No answer is stored anywhere.
+// Judges a student's answer by the launch on their screen, or by the author's own answer.
 
-#include "app/course/lesson.h"
+#include "app/course/stored_run.h"
 #include "app/model/analysis.h"
 
 namespace gridlens {
@@ -21,8 +21,12 @@ Feedback checkPrediction(const PredictTask& task, const std::vector<std::string>
                          const Analysis& analysis);
 Feedback checkClick(const ClickTask& task, const MapCell& clicked, const Trace& trace);
 Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& trace, const Analysis& analysis);
+Feedback checkRun(const MakeTask& task, const StoredRun& run, const Language& language);
+Feedback checkOption(const ChooseTask& task, std::size_t chosen);
+// Letter case, spaces and the way a number is written do not matter.
+Feedback checkAnswer(const AnswerTask& task, std::string_view typed);
 
-// The first control that the step does not offer but that was used to make `scene`.
-std::optional<LessonControl> forbiddenChange(const LessonStep& step, const Scene& scene);
+// The name of the first control that the step does not offer but that was used to make `scene`.
+std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& scene);
 
 }  // namespace gridlens

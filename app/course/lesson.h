@@ -8,6 +8,7 @@
 
 #include "app/base/language.h"
 #include "app/course/place.h"
+#include "app/model/kernel/variants.h"
 
 namespace gridlens {
 
@@ -25,9 +26,9 @@ struct LessonText {
 // clang-format off
 enum class LessonView : std::uint8_t {
   coverage, input, output, memory, code, host, flatId, launch, records, sizes,
-  warps, sectors, occupancy, schedule, measure };
+  warps, sectors, occupancy, schedule, measure, shared, lanes, banks };
 GRIDLENS_NAMES(LessonView, "coverage", "input", "output", "memory", "code", "host", "flat-id", "launch", "records",
-               "sizes", "warps", "sectors", "occupancy", "schedule", "measure")
+               "sizes", "warps", "sectors", "occupancy", "schedule", "measure", "shared", "lanes", "banks")
 // clang-format on
 
 enum class LessonControl : std::uint8_t { size, input, pitch, block, grid, coords, guard, index, threshold, step };
@@ -55,15 +56,36 @@ struct ClickTask {
 enum class Goal : std::uint8_t { clean, correct, faulty, fail };
 GRIDLENS_NAMES(Goal, "clean", "correct", "faulty", "fail")
 
-struct UpperLimit {
+struct QuantityLimit {
   const Quantity* quantity;
-  Count most;
+  Count bound;
 };
 
 // Change the scene, with the step's controls alone, until the launch meets the goal.
 struct MakeTask {
   Goal goal = Goal::clean;
-  std::vector<UpperLimit> upperLimits;
+  std::vector<QuantityLimit> upperLimits;
+  std::vector<QuantityLimit> lowerLimits;
+  std::vector<FindingCode> with;  // findings and hints that it must have
+  std::vector<FindingCode> without;
+};
+
+// Pick one of the author's options.
+struct ChooseTask {
+  std::vector<LessonText> options;
+  std::size_t right = 0;
+};
+
+// Type any of the author's own answers.
+struct AnswerTask {
+  std::vector<std::string> accepted;  // at least one
+};
+
+// For a scalar parameter of the step's kernel.
+struct ArgumentSlider {
+  std::string name;
+  Count least = 0;
+  Count most = 0;
 };
 
 struct LessonStep {
@@ -73,15 +95,22 @@ struct LessonStep {
   LessonText hint;         // after a second wrong answer
   LessonText explanation;  // after the right one
   Scene scene;
+  Path program;  // whose stored run takes the place of the views; the scene's macros pick its variant
   std::vector<LessonView> views;
   std::vector<LessonView> laterViews;  // those that join once the answer is out
   std::vector<LessonControl> controls;
+  std::vector<ArgumentSlider> sliders;
+  std::vector<CodeChoice> choices;       // those of the kernel or program that the student may change
+  std::vector<const Quantity*> watched;  // shown with their values once the outcome is
   LessonLabels labels = LessonLabels::automatic;
   bool hidesAnswer = false;
   std::optional<Place> selection;
-  std::variant<std::monostate, PredictTask, ClickTask, MakeTask> task;
+  std::optional<int> phase;  // where the views of a block start
+  std::optional<int> line;
+  std::variant<std::monostate, PredictTask, ClickTask, MakeTask, ChooseTask, AnswerTask> task;
 
   bool hasTask() const { return task.index() != 0; }
+  bool hasControls() const { return !controls.empty() || !sliders.empty() || !choices.empty(); }
   bool shows(LessonView view) const { return std::ranges::count(views, view) > 0; }
   bool offers(LessonControl control) const { return std::ranges::count(controls, control) > 0; }
 };

@@ -1,8 +1,11 @@
 #include "app/course/lesson_file.h"
 
+#include <fmt/format.h>
+
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/course/quantities.h"
+#include "app/course/stored_run.h"
 #include "app/io/toml_file.h"
 
 namespace gridlens {
@@ -151,31 +154,76 @@ class LessonReader {
     return task;
   }
 
-  MakeTask makeTask(const toml::node& goal, const toml::node* upperLimits, const LessonStep& step) const {
-    MakeTask task{choice<Goal>("make", goal), {}};
-    if (upperLimits) {
-      for (const auto& [name, most] : tableAt("at-most", *upperLimits)) {
-        const Quantity* capped = quantity(name.str(), most);
-        if (capped->subject != Subject::launch) throw error(most, "“at-most” takes quantities of the whole launch."_t);
-        task.upperLimits.push_back({capped, number(capped->name, most)});
-      }
+  const Quantity* launchQuantity(const std::string& key, std::string_view name, const toml::node& where) const {
+    const Quantity* found = quantity(name, where);
+    if (found->subject != Subject::launch) throw error(where, "“{0}” takes quantities of the whole launch."_t(key));
+    return found;
+  }
+
+  std::vector<QuantityLimit> limits(const std::string& key, const toml::node* table) const {
+    std::vector<QuantityLimit> found;
+    if (!table) return found;
+    for (const auto& [name, bound] : tableAt(key, *table))
+      found.push_back({launchQuantity(key, name.str(), bound), number(std::string(name.str()), bound)});
+    return found;
+  }
+
+  MakeTask makeTask(Entries& given, const LessonStep& step) const {
+    const toml::node& goal = *given["make"];
+    MakeTask task{choice<Goal>("make", goal), limits("at-most", given["at-most"]),
+                  limits("at-least", given["at-least"])};
+    if (given["with"]) task.with = choices<FindingCode>("with", *given["with"]);
+    if (given["without"]) task.without = choices<FindingCode>("without", *given["without"]);
+    if (!step.hasControls()) throw error(goal, "“make” needs a control, as in controls = [\"grid\"]."_t);
+    return task;
+  }
+
+  ChooseTask chooseTask(const toml::node& options, const toml::node& answer) const {
+    ChooseTask task;
+    for (const toml::node* option : items(options)) task.options.push_back(text("options", *option));
+    if (task.options.size() < 2 || std::ranges::any_of(task.options, &LessonText::empty))
+      throw error(options, "“options” needs at least two texts, and none that is empty."_t);
+    const Count right = answer.is_integer() ? answer.as_integer()->get() : 0;
+    if (right < 1 || right > std::ssize(task.options))
+      throw error(answer,
+                  "Beside “options”, “answer” is the number of the right one, from 1 to {0}."_t(task.options.size()));
+    task.right = static_cast<std::size_t>(right - 1);
+    return task;
+  }
+
+  AnswerTask answerTask(const toml::node& answers) const {
+    AnswerTask task;
+    for (const toml::node* one : items(answers)) {
+      task.accepted.push_back(one->is_integer()          ? std::to_string(one->as_integer()->get())
+                              : one->is_floating_point() ? fmt::to_string(one->as_floating_point()->get())
+                                                         : std::string(trim(word("answer", *one))));
     }
-    if (step.controls.empty()) throw error(goal, "“make” needs a control, as in controls = [\"grid\"]."_t);
+    if (task.accepted.empty() || std::ranges::count(task.accepted, "") > 0)
+      throw error(answers, "“answer” must not be empty."_t);
     return task;
   }
 
   void readTask(Entries& given, LessonStep& step) const {
-    for (const auto& [extra, task] : {std::pair{"about", "predict"}, {"at-most", "make"}}) {
+    for (const auto& [extra, task] : {std::pair{"about", "predict"},
+                                      {"at-most", "make"},
+                                      {"at-least", "make"},
+                                      {"with", "make"},
+                                      {"without", "make"},
+                                      {"options", "answer"}}) {
       if (given[extra] && !given[task]) throw error(*given[extra], "“{0}” goes only with “{1}”."_t(extra, task));
     }
-    for (const std::string key : {"predict", "click", "make"}) {
+    for (const std::string key : {"predict", "click", "make", "answer"}) {
       const toml::node* value = given[key];
       if (!value) continue;
-      if (step.hasTask()) throw error(*value, "A step has only one task: predict, click or make."_t);
+      if (step.hasTask()) throw error(*value, "A step has only one task: predict, click, make or answer."_t);
       if (key == "predict") {
         step.task = predictTask(*value, given["about"], step.scene);
       } else if (key == "make") {
-        step.task = makeTask(*value, given["at-most"], step);
+        step.task = makeTask(given, step);
+      } else if (key == "answer" && given["options"]) {
+        step.task = chooseTask(*given["options"], *value);
+      } else if (key == "answer") {
+        step.task = answerTask(*value);
       } else if (value->is_string()) {
         step.task = ClickTask{choice<CellKind>(key, *value)};
       } else {
@@ -184,10 +232,73 @@ class LessonReader {
     }
   }
 
+  std::vector<ArgumentSlider> sliders(const toml::node& table, const KernelChoice& kernel) const {
+    std::vector<std::string> names;
+    for (const auto& [name, range] : tableAt("sliders", table)) {
+      const auto start = kernel.arguments.find(name.str());
+      if (!kernel.chosen() || start == kernel.arguments.end() || !parseInteger(start->second)) {
+        throw error(range,
+                    "A slider needs a kernel and a whole number to start at, as in arg = \"{0}=1\" in the scene."_t(
+                        excerpt(name.str())));
+      }
+      names.emplace_back(name.str());
+    }
+    std::vector<ArgumentSlider> found;
+    for (const auto& [name, range] : entriesOf(*table.as_table(), names, file_)) {
+      const std::vector<const toml::node*> ends = items(*range);
+      const Count start = parseInteger(kernel.arguments.at(name)).value_or(0);
+      if (ends.size() == 2) found.push_back({name, number(name, *ends[0]), number(name, *ends[1])});
+      if (ends.size() != 2 || found.back().least >= found.back().most || start < found.back().least ||
+          start > found.back().most) {
+        throw error(*range, "Write “{0}” as [least, most], with its start, {1}, between them."_t(excerpt(name), start));
+      }
+    }
+    return found;
+  }
+
+  std::vector<CodeChoice> codeChoices(const toml::node& names, const LessonStep& step) const {
+    const Path& file = step.program.empty() ? step.scene.kernel.file : step.program;
+    const auto all = at(names, [&] { return file.empty() ? std::vector<CodeChoice>() : choicesOf(readSource(file)); });
+    if (all.empty()) throw error(names, "“choices” needs a kernel whose file ends in “// gridlens choices”."_t);
+    std::vector<std::string> known(all.size());
+    std::ranges::transform(all, known.begin(), &CodeChoice::name);
+    std::vector<CodeChoice> offered;
+    for (const toml::node* item : items(names)) {
+      const std::string& name = word("choices", *item);
+      const CodeChoice& one = all[at(*item, [&] { return findChoice(name, known); })];
+      at(*item, [&] { return one.pickIn(step.scene.kernel.compile); });
+      if (std::ranges::count(offered, one.name, &CodeChoice::name) == 0) offered.push_back(one);
+    }
+    return offered;
+  }
+
+  void readProgram(Entries& given, LessonStep& step) const {
+    const toml::node& name = *given["program"];
+    step.program = storedProgram(word("program", name));
+    at(name, [&] { return storedRun(step.program, step.scene.kernel.compile); });
+    for (const char* key : {"predict", "click", "controls", "sliders", "watch", "at-most", "at-least"}) {
+      if (given[key])
+        throw error(*given[key], "A stored run has no launch, so “{0}” does not go with “program”."_t(key));
+    }
+  }
+
+  void readKernelKeys(Entries& given, LessonStep& step) const {
+    if (given["program"]) readProgram(given, step);
+    if (given["sliders"]) step.sliders = sliders(*given["sliders"], step.scene.kernel);
+    if (given["choices"]) step.choices = codeChoices(*given["choices"], step);
+    if (given["phase"]) step.phase = static_cast<int>(number("phase", *given["phase"]));
+    if (given["line"]) step.line = static_cast<int>(number("line", *given["line"]));
+    if (!given["watch"]) return;
+    for (const toml::node* name : items(*given["watch"]))
+      step.watched.push_back(launchQuantity("watch", word("watch", *name), *name));
+  }
+
   LessonStep step(const toml::table& table) const {
-    Entries given = entries("step", table,
-                            {"title", "text", "question", "hint", "explanation", "scene", "views", "controls", "hide",
-                             "later-views", "labels", "select", "predict", "about", "click", "make", "at-most"});
+    Entries given =
+        entries("step", table, {"title",    "text",    "question",    "hint",     "explanation", "scene",   "views",
+                                "controls", "hide",    "later-views", "labels",   "select",      "predict", "about",
+                                "click",    "make",    "at-most",     "at-least", "with",        "without", "options",
+                                "answer",   "sliders", "choices",     "watch",    "phase",       "line",    "program"});
     LessonStep step;
     for (const auto& [key, words] : {std::pair{"title", &step.title},
                                      {"text", &step.text},
@@ -196,8 +307,9 @@ class LessonReader {
                                      {"explanation", &step.explanation}}) {
       if (given[key]) *words = text(key, *given[key]);
     }
+    if (given["program"]) step.scene = sceneBehindRuns();
     if (const toml::node* scene = given["scene"]) {
-      step.scene = sceneFromToml(tableAt("scene", *scene), {}, file_);
+      step.scene = sceneFromToml(tableAt("scene", *scene), step.scene, file_);
       at(*scene, [&] { validate(step.scene); });
     }
     step.views = {LessonView::coverage, LessonView::output, LessonView::code};
@@ -213,6 +325,7 @@ class LessonReader {
       step.hidesAnswer = hide->as_boolean()->get();
     }
     if (const toml::node* select = given["select"]) step.selection = place("select", *select, step.scene);
+    readKernelKeys(given, step);
     readTask(given, step);
     return step;
   }

@@ -6,13 +6,30 @@
 
 namespace gridlens {
 
+// How a student came to a step's answer.
+struct StepTries {
+  Count count = 0;
+  std::vector<std::string> answers;  // the last few, in order
+  bool sawAnswer = false;
+
+  friend bool operator==(const StepTries&, const StepTries&) = default;
+};
+
 // What a student has done so far.
 struct Progress {
   std::map<std::string, std::set<std::size_t>> stepsDone;  // by a lesson's id, or the path of its file
+  std::map<std::string, std::map<std::size_t, StepTries>> tries;
   Count puzzlesSolved = 0;
   bool courseOffered = false;
 
   void markDone(const Lesson& lesson, std::size_t step);
+  // These two change nothing once the step is done.
+  void noteAnswer(const Lesson& lesson, std::size_t step, std::string_view answer);
+  void noteAnswerSeen(const Lesson& lesson, std::size_t step);
+  // Takes in what another window has saved.
+  void merge(const Progress& other);
+
+  StepTries triesAt(const Lesson& lesson, std::size_t step) const;
   bool isDone(const Lesson& lesson, std::size_t step) const;
   std::size_t countDone(const Lesson& lesson) const;
   bool isFinished(const Lesson& lesson) const { return countDone(lesson) == lesson.steps.size(); }

@@ -1,26 +1,11 @@
 #include "app/course/puzzle.h"
 
-#include <random>
+#include "app/course/dice.h"
 
 namespace gridlens {
 namespace {
 
 constexpr std::size_t kCauses = 4;
-
-// The standard fixes mt19937's numbers, but not what distributions and std::shuffle make of them.
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : engine_(seed) {}
-  std::uint32_t between(std::size_t low, std::size_t high) {
-    return static_cast<std::uint32_t>(low + engine_() % (high - low + 1));
-  }
-  void shuffle(std::vector<PossibleCause>& causes) {
-    for (std::size_t i = causes.size() - 1; i > 0; --i) std::swap(causes[i], causes[between(0, i)]);
-  }
-
- private:
-  std::mt19937 engine_;
-};
 
 std::vector<PossibleCause> everyFault(const Scene& right) {
   std::vector<PossibleCause> faults;
@@ -114,6 +99,7 @@ Scene randomScene(Dice& dice) {
 }  // namespace
 
 Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch) {
+  if (seed >= kFirstBlockPuzzle && seed < kFirstBlockPuzzle + kBlockPuzzles) return makeBlockPuzzle(seed, launch);
   Dice dice(seed);
   // The fault is drawn first, or those that hide at many sizes would be rare.
   const std::size_t fault = dice.between(0, everyFault({}).size() - 1);

@@ -19,13 +19,22 @@ struct Puzzle {
   std::uint32_t seed = 0;
   std::vector<PossibleCause> causes;
   std::size_t answer = 0;
+  Phrase purpose;  // what the kernel of a puzzle inside a block is meant to do; empty for the others
 
+  bool isInBlock() const { return !purpose.empty(); }
   const Scene& scene() const { return causes.at(answer).scene; }
 };
 
 // The same seed gives the same puzzle on every machine. Each cause was launched, and only the answer's map has the
 // puzzle's colours.
 Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch);
+// What makePuzzle gives for these seeds: a lesson's kernel with one wrong line. Only the answer has the puzzle's
+// symptoms.
+constexpr std::uint32_t kFirstBlockPuzzle = 100000;
+constexpr std::uint32_t kBlockPuzzles = 100000;
+Puzzle makeBlockPuzzle(std::uint32_t seed, const Launcher& launch);
+// What gridlens finds and where, but not why.
+Phrase symptomsOf(const Analysis& analysis);
 Feedback checkCause(const Puzzle& puzzle, std::size_t chosen);
 
 }  // namespace gridlens

@@ -5,7 +5,7 @@ namespace gridlens {
 const std::vector<Quantity>& allQuantities() {
   static const std::vector<Quantity> quantities = [] {
     std::vector<Quantity> all;
-    for (const auto& table : {launchQuantities(), threadQuantities(), hardwareQuantities()})
+    for (const auto& table : {launchQuantities(), threadQuantities(), hardwareQuantities(), kernelQuantities()})
       all.insert(all.end(), table.begin(), table.end());
     return all;
   }();

@@ -40,5 +40,6 @@ const Quantity& quantityNamed(std::string_view name);
 std::vector<Quantity> launchQuantities();
 std::vector<Quantity> threadQuantities();
 std::vector<Quantity> hardwareQuantities();
+std::vector<Quantity> kernelQuantities();
 
 }  // namespace gridlens

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "app/course/quantities.h"
 #include "app/model/lesson/arithmetic.h"
 
@@ -52,11 +54,17 @@ Phrase writesHint(const Question& q, Count /*guess*/) {
 }
 
 Value outputAtPixel(const Question& q) {
-  if (!q.trace.buffers[kOutputBuffer].values || !q.trace.scene.contains(q.cell.at)) return std::nullopt;
-  return q.trace.buffers[kOutputBuffer].values.get()[q.trace.scene.elementAt(q.cell.at)];
+  if (q.trace.output < 0) return std::nullopt;
+  const Buffer& output = q.trace.buffers[q.trace.output];
+  if (!output.values || !output.shape.contains(q.cell.at) || output.type.components.size() != 1) return std::nullopt;
+  const double value =
+      output.type.components.front().read(output.values.get() + output.shape.elementAt(q.cell.at) * output.type.bytes);
+  const bool isWhole = std::abs(value) <= kLargestGuess && value == std::floor(value);
+  return isWhole ? Value(static_cast<Count>(value)) : std::nullopt;
 }
 
 Phrase outputHint(const Question& q, Count /*guess*/) {
+  if (q.trace.kernel) return "Find the thread that writes it, and follow its lines from the top."_t;
   const Count element = q.trace.scene.elementAt(q.cell.at);
   if ((q.trace.marks().get()[element] & kWritten) == 0) return "No thread writes it, so it keeps the value it had."_t;
   return "The input there is {0}. Is {0} >= {1}?"_t(int{q.trace.buffers[kInputBuffer].values.get()[element]},

@@ -9,6 +9,7 @@
 #include "app/io/scene_file.h"
 #include "app/io/toml_file.h"
 #include "app/model/hardware/multiprocessor.h"
+#include "app/model/kernel/variants.h"
 
 namespace gridlens {
 namespace {
@@ -68,11 +69,15 @@ class Packer {
     }
     KernelChoice& kernel = scene.kernel;
     if (kernel.chosen()) {
+      const std::vector<CodeChoice> choices = choicesOf(readSource(kernel.file));
       KernelChoice reference = kernel;
       reference.file = kernel.reference;
+      reference.compile = withoutPicks(choices, kernel.compile);
+      CompileOptions picks;
+      for (const CodeChoice& choice : choices) choice.pick(choice.pickIn(kernel.compile), picks);
       kernel.file = packKernel(kernel, scene.arch);
       if (reference.chosen()) kernel.reference = packKernel(reference, scene.arch);
-      kernel.compile = {};
+      kernel.compile = picks;
     }
     scene.engine = EngineChoice::automatic;  // each student's own choice
     return scene;
@@ -81,7 +86,7 @@ class Packer {
   Package package;
 
  private:
-  Path packKernel(const KernelChoice& choice, const std::string& arch) {
+  PackedKernel packVariant(const KernelChoice& choice, const std::string& arch) {
     const std::shared_ptr<const KernelProgram> program = compile_(choice, realArchitecture(arch).number());
     PackedKernel kernel{program->sources,
                         {withoutFolders(program->ptx.optimised), withoutFolders(program->ptx.debug)},
@@ -90,6 +95,19 @@ class Packer {
     for (SourceFile& source : kernel.sources) source.path = source.path.filename();
     for (const Signature& entry : program->kernels)
       kernel.entries[entry.symbol] = {entry.name, entry.registers, entry.sharedBytes};
+    return kernel;
+  }
+
+  Path packKernel(KernelChoice choice, const std::string& arch) {
+    const SourceFile source = readSource(choice.file);
+    std::vector<PackedKernel> variants;
+    for (const CompileOptions& options : allPicks(choicesOf(source), choice.compile)) {
+      choice.compile = options;
+      variants.push_back(packVariant(choice, arch));
+    }
+    PackedKernel kernel = variants.front();
+    kernel.sources.front().text = source.text;  // with its list of choices
+    kernel.variants.assign(variants.begin() + 1, variants.end());
     return keepUnder(package.kernels, choice.file.filename(), kernel);
   }
 
@@ -119,7 +137,9 @@ std::string publishLesson(const Path& file, const std::vector<Scene>& scenes, co
   if (!steps || !steps->is_array_of_tables() || steps->as_array()->size() != scenes.size())
     throw fileError(file, "the file has changed; open it again"_t);
   for (std::size_t i = 0; i < scenes.size(); ++i) {
-    toml::node* scene = childNamed(*steps->as_array()->at(i).as_table(), "scene");
+    toml::table& step = *steps->as_array()->at(i).as_table();
+    if (childNamed(step, "program")) continue;  // its runs are built in
+    toml::node* scene = childNamed(step, "scene");
     if (scene && scene->is_table()) *scene->as_table() = parseToml(sceneAsToml(packer.pack(scenes[i]), {}, {}), file);
   }
   if (!childNamed(lesson, "title")) lesson.insert("title", excerpt(utf8(file.stem())));

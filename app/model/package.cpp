@@ -9,6 +9,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/model/kernel/variants.h"
 
 namespace gridlens {
 namespace {
@@ -55,6 +56,9 @@ PackedKernel kernelFrom(const Json& object) {
     PackedEntry& packed = kernel.entries[symbol] = {textAt(entry, "name"), {}, numberAt(entry, "shared_bytes")};
     if (entry.contains("registers")) packed.registers = numberAt(entry, "registers");
   }
+  if (!object.contains("variants")) return kernel;
+  for (const Json& variant : member(object, "variants", Json::value_t::array))
+    kernel.variants.push_back(kernelFrom(variant));
   return kernel;
 }
 
@@ -69,6 +73,7 @@ Json jsonOf(const PackedKernel& kernel) {
     Json& packed = object["entries"][symbol] = {{"name", entry.name}, {"shared_bytes", entry.sharedBytes}};
     if (entry.registers) packed["registers"] = *entry.registers;
   }
+  for (const PackedKernel& variant : kernel.variants) object["variants"].push_back(jsonOf(variant));
   return object;
 }
 
@@ -148,6 +153,20 @@ PackedKernel packedKernel(const Path& path) {
   PackedKernel kernel = packedAt(path, &Package::kernels);
   for (SourceFile& source : kernel.sources) source.path = path.parent_path() / source.path;
   kernel.sources.front().path = path;
+  return kernel;
+}
+
+PackedKernel packedVariant(const Path& path, const CompileOptions& options) {
+  const PackedKernel first = packedKernel(path);
+  std::size_t position = 0;
+  for (const CodeChoice& choice : choicesOf(first.sources.front())) {
+    position = position * choice.alternatives.size() + choice.pickIn(options);
+    if (position > first.variants.size())
+      throw fileError(path.parent_path(), "this published file is damaged ({0})"_t("variants"));
+  }
+  const PackedKernel& picked = position == 0 ? first : first.variants[position - 1];
+  PackedKernel kernel{first.sources, picked.ptx, picked.entries, picked.capability};
+  kernel.sources.front() = variantOf(first.sources.front(), options);
   return kernel;
 }
 

@@ -23,6 +23,7 @@ struct PackedKernel {
   CompiledPtx ptx;
   std::map<std::string, PackedEntry> entries;  // by symbol
   int capability = 90;
+  std::vector<PackedKernel> variants;  // all but the first, in the order of allPicks()
 
   friend bool operator==(const PackedKernel&, const PackedKernel&) = default;
 };
@@ -44,6 +45,8 @@ Package parsePackage(std::string_view text, const Path& file);
 std::shared_ptr<const Package> loadPackage(const Path& file);
 // Its sources have whole paths.
 PackedKernel packedKernel(const Path& path);
+// The same, with the picks of these options written in.
+PackedKernel packedVariant(const Path& path, const CompileOptions& options);
 std::string packedImage(const Path& path);
 
 }  // namespace gridlens

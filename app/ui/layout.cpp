@@ -170,7 +170,7 @@ void drawWindow(Ui& ui, Rect area) {
     drawBanner(ui, verdictBanner(ui), area, gap);
   }
   for (auto& [id, state] : work.plots) state.visible = false;
-  if (!drawKernelProblem(ui, area) && showsResult(work)) {
+  if (!drawStoredRun(ui, area, gap) && !drawKernelProblem(ui, area) && showsResult(work)) {
     work.lenses.refresh(work);
     (work.presentsCards() ? drawPresenterPanels : drawPanels)(ui, area, gap);
   } else if (work.program) {

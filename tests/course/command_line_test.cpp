@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/files.h"
 #include "tests/support/run_gridlens.h"
 
 namespace gridlens::test {
@@ -17,6 +18,31 @@ TEST(LessonsCommand, ListsLessonsThatReportOpens) {
     EXPECT_NE(report.out.find("result="), std::string::npos) << report.err;
   }
   EXPECT_NE(runGridlens({"lessons", "--lang", "zh"}).out.find("行跨度"), std::string::npos);
+}
+
+TEST(LessonsCommand, DescribesAFileWithoutItsAnswers) {
+  const Scratch folder;
+  const std::string file =
+      utf8(folder.write("week3.toml",
+                        "title = 'Week 3'\n[[step]]\nquestion = 'Which?'\noptions = ['a', {zh = '乙'}]\nanswer = 2\n"
+                        "[[step]]\nanswer = 'secret'\n[[step]]\npredict = 'idle'"));
+  const Outcome described = runGridlens({"lessons", "--json", "--lesson", file});
+  const json lesson = json::parse(described.out).at(0);
+  EXPECT_EQ(lesson.at("id"), "week3");
+  EXPECT_EQ(lesson.at("title"), "Week 3");
+  EXPECT_EQ(lesson.at("steps"), 3);
+  EXPECT_EQ(lesson.at("step_list").at(0).at("options"), json::array({"a", "乙"}));
+  EXPECT_EQ(lesson.at("step_list").at(1).at("task"), "answer");
+  EXPECT_EQ(lesson.at("step_list").at(2).at("quantities"), json::array({"idle"}));
+  EXPECT_EQ(described.out.find("secret"), std::string::npos);
+
+  EXPECT_EQ(runGridlens({"lessons", "--lesson", file, "--sheet", utf8(folder / "mine.csv")}).status, 0);
+  EXPECT_NE(readTextFile(folder / "mine.csv").find("Week 3,1,,Which?,open,0,\n"), std::string::npos);
+  EXPECT_EQ(runGridlens({"lessons", "--lesson", file, "--sheet", file}).status, 2);
+  const Outcome broken =
+      runGridlens({"lessons", "--json", "--lesson", utf8(folder.write("a.toml", "[[step]]\nansver = 1"))});
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_NE(broken.err.find("line 2"), std::string::npos) << broken.err;
 }
 
 TEST(LessonFlag, GivesTheFirstSceneWithFlagsOnTop) {

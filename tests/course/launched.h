@@ -1,18 +1,23 @@
 #pragma once
 
+#include <utility>
+
 #include "app/base/task.h"
-#include "app/engine/engine.h"
+#include "app/engine/engines.h"
 #include "app/io/scene_options.h"
 #include "app/model/analysis.h"
 
 namespace gridlens::test {
 
-inline Trace launchOnCpu(const Scene& scene) {
-  static const std::unique_ptr<Engine> engine = makeCpuEngine();
-  return engine->launch(scene);
+inline Trace launchOnCpu(Scene scene) {
+  static Engines engines;
+  const EngineChoice asked = std::exchange(scene.engine, EngineChoice::cpu);
+  Trace trace = engines.launch(scene);
+  trace.scene.engine = asked;
+  return trace;
 }
 
-inline Task<Trace> startOnCpu(Scene scene) { co_return launchOnCpu(scene); }
+inline Task<Trace> startOnCpu(Scene scene) { co_return launchOnCpu(std::move(scene)); }
 
 inline Scene sceneWith(const std::vector<Option>& options) { return applyOptions({}, options); }
 

@@ -51,6 +51,20 @@ TEST(LessonFile, ErrorsNameTheLineAndTheCause) {
       {"make = 'clean'\ncontrols = []", "control"},
       {"make = 'clean'\npredict = 'threads'", "one task"},
       {"at-most = { blocks = 2 }", "make"},
+      {"at-least = { blocks = 2 }", "make"},
+      {"without = 'rase'\nmake = 'clean'", "race"},
+      {"options = ['a', 'b']", "answer"},
+      {"options = ['a']\nanswer = 1", "two"},
+      {"answer = 3\noptions = ['a', 'b']", "1 to 2"},
+      {"answer = ' '", "empty"},
+      {"answer = true", "quotes"},
+      {"sliders = { n = [1, 9] }", "kernel"},
+      {"sliders = { n = [1, 9] }\nscene = { kernel = 'k.cu', arg = 'n=10' }", "between"},
+      {"choices = 'TILE'", "gridlens choices"},
+      {"choices = 'TIEL'\nscene = { kernel = 'examples:/lessons/kernels/transpose.cu' }", "TILE"},
+      {"watch = 'loads'", "whole launch"},
+      {"program = '/etc/main.cu'", "no such"},
+      {"predict = 'threads'\nprogram = 'copies.cu'", "no launch"},
       {"at-most = { x = 2 }\nmake = 'clean'", "whole launch"}};
   for (const auto& [line, cause] : cases) {
     const std::string complaint = complaintAbout(kStart + line);

@@ -31,6 +31,36 @@ std::vector<Scene> movesFrom(const Scene& scene, LessonControl control) {
   return scenes;
 }
 
+// The scenes that one use of any of the step's controls, choices and sliders can make.
+std::vector<Scene> movesFrom(const Scene& scene, const LessonStep& step) {
+  std::vector<Scene> scenes;
+  for (const LessonControl control : step.controls)
+    std::ranges::move(movesFrom(scene, control), std::back_inserter(scenes));
+  for (const CodeChoice& choice : step.choices) {
+    for (std::size_t i = 0; i < choice.alternatives.size(); ++i) {
+      if (i != choice.pickIn(scene.kernel.compile)) choice.pick(i, scenes.emplace_back(scene).kernel.compile);
+    }
+  }
+  for (const ArgumentSlider& slider : step.sliders) {
+    for (Count value = slider.least; value <= slider.most; ++value)
+      scenes.emplace_back(scene).kernel.arguments[slider.name] = std::to_string(value);
+  }
+  return scenes;
+}
+
+Feedback judge(const LessonStep& step, const Scene& scene, const Language& language = Language::english()) {
+  const auto& task = std::get<MakeTask>(step.task);
+  if (!step.program.empty()) return checkRun(task, storedRun(step.program, scene.kernel.compile), language);
+  const Launched launched(scene);
+  return checkLaunch(step, task, launched.trace, launched.analysis);
+}
+
+bool canSolve(const LessonStep& step, const Scene& scene, int moves) {
+  if (judge(step, scene).right) return true;
+  return moves > 0 && std::ranges::any_of(movesFrom(scene, step),
+                                          [&](const Scene& next) { return canSolve(step, next, moves - 1); });
+}
+
 class Student {
  public:
   Student(const LessonStep& step, const Language& language) : step_(step), language_(language), start_(step.scene) {}
@@ -70,21 +100,25 @@ class Student {
     EXPECT_LT(accepted, start_.trace.records);
   }
 
-  void operator()(const MakeTask& task) const {
-    expectHint(checkLaunch(step_, task, start_.trace, start_.analysis));
-    EXPECT_TRUE(canSolve(task, step_.scene, 2));
+  void operator()(const MakeTask& /*task*/) const {
+    expectHint(judge(step_, step_.scene, language_));
+    EXPECT_TRUE(canSolve(step_, step_.scene, std::max(2, static_cast<int>(step_.choices.size()))));
+  }
+
+  void operator()(const ChooseTask& task) const {
+    for (std::size_t option = 0; option < task.options.size(); ++option) {
+      EXPECT_TRUE(task.options[option].byLanguage.contains(language_.code));
+      if (option != task.right) expectHint(checkOption(task, option));
+    }
+    EXPECT_TRUE(checkOption(task, task.right).right);
+  }
+
+  void operator()(const AnswerTask& task) const {
+    EXPECT_TRUE(checkAnswer(task, task.accepted.front()).right);
+    expectHint(checkAnswer(task, task.accepted.front() + "1"));
   }
 
  private:
-  bool canSolve(const MakeTask& task, const Scene& scene, int moves) const {
-    const Launched launched(scene);
-    if (checkLaunch(step_, task, launched.trace, launched.analysis).right) return true;
-    return moves > 0 && std::ranges::any_of(step_.controls, [&](LessonControl control) {
-             return std::ranges::any_of(movesFrom(scene, control),
-                                        [&](const Scene& next) { return canSolve(task, next, moves - 1); });
-           });
-  }
-
   void expectHint(const Feedback& feedback) const {
     const std::string hint = feedback.hint.in(language_);
     EXPECT_FALSE(feedback.right);
@@ -127,6 +161,20 @@ TEST_P(Course, EveryTextIsWrittenInTheLanguage) {
   }
 }
 
+TEST(KernelLessons, AskHideAndEndInARepairThatTakesMoreThanOneMove) {
+  for (const char* id :
+       {"strided-loads", "divergence", "shared-memory", "races", "tiling", "reduction", "banks", "host-mistakes"}) {
+    SCOPED_TRACE(id);
+    const Lesson lesson = findLesson(id);
+    EXPECT_TRUE(
+        std::ranges::any_of(lesson.steps, [](const LessonStep& step) { return step.hidesAnswer && step.hasTask(); }));
+    const LessonStep& last = lesson.steps.back();
+    EXPECT_FALSE(canSolve(last, last.scene, 1));
+    const std::optional<Fix> fix = findFix(last.scene, Launched(last.scene).analysis, startOnCpu, {}).finish();
+    EXPECT_FALSE(fix.has_value());
+  }
+}
+
 // The explanations quote these numbers, which were worked out apart from the program.
 TEST(CourseAnswers, AreThoseThatTheExplanationsGive) {
   const std::map<std::string, std::vector<Count>> expected{{"first-launch", {4, 12, 48, 1, 24}},
@@ -144,6 +192,12 @@ TEST(CourseAnswers, AreThoseThatTheExplanationsGive) {
                                                            {"occupancy", {8, 8, 2}},
                                                            {"schedule", {2}},
                                                            {"measure", {32}},
+                                                           {"strided-loads", {8, 5}},
+                                                           {"divergence", {1, 0}},
+                                                           {"shared-memory", {150}},
+                                                           {"races", {32}},
+                                                           {"tiling", {32, 4}},
+                                                           {"banks", {2, 32, 1}},
                                                            {"exercises", {2, 2, 32, 15, 1, 1, 7, 2, 2, 0, 3, 3, 7, 2}}};
   for (const auto& [id, numbers] : expected) {
     std::vector<Count> found;

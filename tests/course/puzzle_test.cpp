@@ -43,6 +43,27 @@ TEST(Puzzle, OnlyTheAnswerFitsThePicture) {
   EXPECT_EQ(positions.size(), 4U);
 }
 
+TEST(BlockPuzzle, OnlyTheAnswerHasItsSymptoms) {
+  std::set<std::string> answers;
+  std::set<std::string> kernels;
+  for (std::uint32_t seed = 0; seed < 100; ++seed) {
+    // Launches are needed only for the wrong causes' words, which are checked once for each kernel.
+    const Puzzle puzzle = makeBlockPuzzle(seed, [](const Scene& /*scene*/) { return startOnCpu({}); });
+    answers.insert(puzzle.purpose.english() + puzzle.causes[puzzle.answer].name.english());
+    if (!kernels.insert(puzzle.purpose.english()).second) continue;
+    const Puzzle launched = makeBlockPuzzle(seed, startOnCpu);
+    EXPECT_EQ(launched.scene(), puzzle.scene());
+    std::set<std::string> symptoms{""};
+    for (std::size_t i = 0; i < launched.causes.size(); ++i) {
+      const std::string seen = symptomsOf(Launched(launched.causes[i].scene).analysis).english();
+      EXPECT_TRUE(symptoms.insert(seen).second) << seen;
+      const Feedback feedback = checkCause(launched, i);
+      EXPECT_EQ(feedback.hint.english().ends_with(seen), !feedback.right);
+    }
+  }
+  EXPECT_EQ(answers.size(), 16U);
+}
+
 TEST(Puzzle, IsTheSameForTheSameSeed) {
   EXPECT_EQ(makePuzzle(7, startOnCpu).scene(), makePuzzle(7, startOnCpu).scene());
   EXPECT_NE(makePuzzle(7, startOnCpu).scene(), makePuzzle(8, startOnCpu).scene());

@@ -117,6 +117,93 @@ TEST_F(Course, AStepMayAskAboutAKernelFile) {
   EXPECT_TRUE(has("lesson.right"));
 }
 
+TEST_F(Course, AKernelIsMendedWithItsChoicesAndTheSheetTellsHow) {
+  openLesson("tiling");
+  click("lesson.show");
+  press("Next");
+  answer("32");  // the box has the focus, though the mouse was used last
+  answer("4");
+  press("Next");
+  click("option.2");
+  EXPECT_TRUE(has("lesson.hint"));
+  EXPECT_FALSE(has("panel.shared"));
+  click("option.0");
+  EXPECT_TRUE(has("lesson.right") && has("panel.shared"));
+  press("Next Next");
+  for (const auto& [list, line] : {std::pair{"choice.FIRST", ".1"}, {"choice.SECOND", ".1"}, {"choice.LOAD", ".0"}}) {
+    EXPECT_FALSE(has("lesson.right") || has("fix"));
+    click(list);
+    click(std::string(list) + line);
+  }
+  EXPECT_TRUE(has("lesson.right"));
+
+  click("result-sheet");
+  press("ctrl+a");
+  answer(utf8(home / "mine.csv"));
+  const std::string sheet = readTextFile(home / "mine.csv");
+  for (const char* row :
+       {"?,shown,0,\n", ",right,2,\"32\n4\"", ",right,2,\"3. Nothing", "?,open,0,\n", ",right,3,\"10: __sync"})
+    EXPECT_NE(sheet.find(row), std::string::npos) << row << " is not in\n" << sheet;
+}
+
+TEST_F(Course, ASliderSetsAnArgument) {
+  openLesson("strided-loads");
+  press("Next Next Next");
+  enter("arg.stride.box", "3");
+  EXPECT_TRUE(shows("12 sectors") && has("watch.load-sectors"));
+  EXPECT_FALSE(has("lesson.right"));
+  enter("arg.stride.box", "8");
+  EXPECT_TRUE(has("lesson.right"));
+}
+
+TEST_F(Course, AStoredRunIsShownAndNoProgramStarts) {
+  open("size=5x2");
+  gridlens::openLesson(work(), findLesson("host-mistakes"), 1);
+  settle();
+  EXPECT_FALSE(shows("2 4 0"));
+  answer("2");
+  EXPECT_TRUE(shows("2 4 0 0") && has("finding.short_copy"));
+  press("Next Next Next");
+  for (const auto& [list, line] :
+       {std::pair{"choice.ALLOCATE", ".0"}, {"choice.ARGUMENT", ".0"}, {"choice.BACK", ".1"}}) {
+    EXPECT_FALSE(has("lesson.right"));
+    click(list);
+    click(std::string(list) + line);
+  }
+  EXPECT_TRUE(has("lesson.right") && shows("2 4 6 8 10"));
+  EXPECT_EQ(layoutFaults(), "");
+  EXPECT_EQ(work().program, nullptr);
+  press("ctrl+w");
+  EXPECT_EQ(scene().width, 5);
+}
+
+TEST_F(Course, TheListOfLessonsFitsInBothLanguages) {
+  for (const char* language : {"en", "zh"}) {
+    open({std::nullopt, language});
+    press("k");
+    for (const Lesson& each : builtInLessons()) EXPECT_TRUE(shows(each.title.in(work().language()))) << each.id;
+    pointAt(rectOf("lesson:host-mistakes").centre());
+    EXPECT_TRUE(shows(findLesson("host-mistakes").summary.in(work().language())));
+    click("lesson:host-mistakes");
+    EXPECT_EQ(lesson().lesson.id, "host-mistakes");
+  }
+}
+
+TEST_F(Course, APuzzleInsideABlockHidesTheCodeUntilItIsSolved) {
+  open("");
+  press("shift+b");
+  EXPECT_TRUE(work().course.puzzle.value().puzzle.isInBlock());
+  enter("puzzle.number", "100007");
+  const Puzzle puzzle = work().course.puzzle.value().puzzle;
+  ASSERT_TRUE(puzzle.isInBlock());
+  EXPECT_TRUE(has("panel.shared"));
+  EXPECT_FALSE(has("panel.code"));
+  click("cause." + std::to_string((puzzle.answer + 1) % puzzle.causes.size()));
+  EXPECT_TRUE(shows("With that fault gridlens would say"));
+  click("cause." + std::to_string(puzzle.answer));
+  EXPECT_TRUE(has("puzzle.right") && has("panel.code"));
+}
+
 TEST_F(Course, AClickTaskCanBeAnsweredWithKeysAlone) {
   openLesson("row-major");
   press("Next Next");
@@ -138,7 +225,9 @@ TEST_F(Course, EveryStepFitsItsCardInBothLanguages) {
         settle();
         if (each.steps[step].hasTask()) {
           std::ranges::fill(lesson().attempt.typed, "99");
-          for (int tries = 0; tries < 2; ++tries) submitAnswer(work(), lesson());
+          const auto* choice = std::get_if<ChooseTask>(&each.steps[step].task);
+          for (int tries = 0; tries < 2 && !choice; ++tries) submitAnswer(work(), lesson());
+          if (choice) submitOption(work(), lesson(), choice->right == 0 ? 1 : 0);
           work().wake();
         }
         EXPECT_EQ(cardFaults(), "");

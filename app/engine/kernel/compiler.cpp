@@ -13,6 +13,7 @@
 #include "app/engine/kernel/sources.h"
 #include "app/engine/kernel/toolkit.h"
 #include "app/engine/kernel/usage.h"
+#include "app/model/kernel/variants.h"
 
 namespace gridlens {
 namespace {
@@ -45,8 +46,9 @@ int intendedAxes(const Signature& kernel, std::string_view source) {
 CompiledPtx ptxOf(const Program& program, const std::string& instance, int target, const std::stop_token& stop) {
   const SourceFile& source = program->sources.front();
   if (!program->hasTypes) return {source.text, {}};
-  const bool isCarried = utf8(source.path).starts_with(kExampleFolder) && program->options == CompileOptions();
-  const std::string carried(isCarried ? asset("examples/" + utf8(source.path.stem()) + ".ptx") : "");
+  std::string carried(carriedFor(source.path, program->options, ".ptx"));
+  if (carried.empty() && utf8(source.path).starts_with(kExampleFolder) && program->options == CompileOptions())
+    carried = asset("examples/" + utf8(source.path.stem()) + ".ptx");
   return carried.empty() ? compileToPtx(program, instance, target, stop) : CompiledPtx{carried, carried};
 }
 
@@ -113,7 +115,7 @@ Program build(const KernelProgram& request, const std::string& instance, const s
   const auto program = std::make_shared<KernelProgram>(request);
   const Path& file = request.sources.front().path;
   program->hasTypes = extensionOf(file) != ".ptx";
-  if (isPacked(file)) return unpack(packedKernel(file), request.capability);
+  if (isPacked(file)) return unpack(packedVariant(file, request.options), request.capability, request.options);
   const CompilerTarget target = targetFor(findNvcc(), request.capability, stop);
   if (!target.note.empty()) program->notes.push_back(target.note);
   program->ptx = ptxOf(program, instance, target.number, stop);
@@ -179,10 +181,11 @@ void describeKernels(KernelProgram& program, std::string_view optimised, std::st
   }
 }
 
-Program unpack(const PackedKernel& packed, int capability) {
+Program unpack(const PackedKernel& packed, int capability, const CompileOptions& picks) {
   const auto program = std::make_shared<KernelProgram>();
   program->sources = packed.sources;
   program->hasTypes = extensionOf(packed.sources.front().path) != ".ptx";
+  program->options = picks;
   program->capability = capability;
   program->ptx = packed.ptx;
   readPtx(program);
@@ -202,10 +205,11 @@ Program unpack(const PackedKernel& packed, int capability) {
 
 Program loadProgram(const KernelChoice& choice, int capability, const std::stop_token& stop) {
   if (isPacked(choice.file)) {
-    if (choice.compile != CompileOptions())
+    if (withoutPicks(choicesOf(readSource(choice.file)), choice.compile) != CompileOptions())
       throw BadInput("A published kernel is compiled already, so -I, -D, -std and --constexpr cannot change it."_t);
-    const PackedKernel packed = packedKernel(choice.file);
-    return cached({.sources = packed.sources, .capability = capability, .ptx = packed.ptx}, "", stop);
+    const PackedKernel packed = packedVariant(choice.file, choice.compile);
+    return cached({.sources = packed.sources, .options = choice.compile, .capability = capability, .ptx = packed.ptx},
+                  "", stop);
   }
   const KernelProgram request{
       .sources = readSources(choice.file, choice.compile), .options = choice.compile, .capability = capability};

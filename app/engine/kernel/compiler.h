@@ -14,7 +14,8 @@ std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, int
                                                  const std::stop_token& stop = {});
 
 // A kernel of a published file, which needs no part of the toolkit. Throws KernelError.
-std::shared_ptr<const KernelProgram> unpack(const PackedKernel& packed, int capability);
+std::shared_ptr<const KernelProgram> unpack(const PackedKernel& packed, int capability,
+                                            const CompileOptions& picks = {});
 
 // Gives a program that has its sources and its module a signature for each entry, from the PTX of both compiles.
 void describeKernels(KernelProgram& program, std::string_view optimised, std::string_view debug);

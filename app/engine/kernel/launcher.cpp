@@ -9,6 +9,7 @@
 #include "app/model/guess/channels.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/reference.h"
+#include "app/model/kernel/variants.h"
 #include "app/ptx/checks/intents.h"
 
 namespace gridlens {
@@ -136,13 +137,16 @@ Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow,
       };
       co_return asAsked(co_await run(scene, kernel, guess, engine, follow, stop));
     }
-    KernelChoice choice = scene.kernel;
+    Scene unpicked = scene;
+    unpicked.kernel.compile = withoutPicks(choicesOf(readSource(scene.kernel.file)), scene.kernel.compile);
+    KernelChoice choice = unpicked.kernel;
     choice.file = choice.reference;
     KernelLaunch right{loadProgram(choice, sm.number(), stop)};
     kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
     right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
     for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, linked(*either));
-    const Trace reference = co_await runReference(referenceScene(scene, kernel, right), engine, stop);
+    unpicked.input = scene.input;
+    const Trace reference = co_await runReference(referenceScene(unpicked, kernel, right), engine, stop);
     const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
     const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);
     co_return asAsked(compared(trace, reference, stop));

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/model/kernel/variants.h"
 #include "app/model/package.h"
 
 namespace gridlens {
@@ -57,22 +57,11 @@ std::optional<Include> includeIn(std::string_view line, const Path& including, c
   return std::nullopt;
 }
 
-SourceFile readSource(const Path& file) {
-  if (utf8(file).starts_with(kExampleFolder)) {
-    const std::string_view text = asset("examples/" + utf8(file.filename()));
-    if (text.empty()) throw fileError(file, "there is no such example"_t);
-    return {file, std::string(text)};
-  }
-  std::string text = readTextFile(file);
-  if (text.find('\0') != std::string::npos) throw fileError(file, "this is not a text file"_t);
-  return {file, std::move(text)};
-}
-
 }  // namespace
 
 std::vector<SourceFile> readSources(const Path& file, const CompileOptions& options) {
-  if (isPacked(file)) return packedKernel(file).sources;
-  std::vector<SourceFile> sources{readSource(file)};
+  if (isPacked(file)) return packedVariant(file, options).sources;
+  std::vector<SourceFile> sources{variantOf(readSource(file), options)};
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const SourceFile source = sources[i];
     for (const std::string_view line : split(source.text, '\n')) {

@@ -2,8 +2,8 @@
 
 // The course's cards and dialogs.
 
+#include "app/ui/banner.h"
 #include "app/ui/course/course_state.h"
-#include "app/ui/ui.h"
 
 namespace gridlens {
 
@@ -14,6 +14,8 @@ void drawPuzzleCard(Ui& ui, PuzzleState& run, Rect area);
 std::string numberedTitle(const Lesson& lesson, const Language& language);
 // Tells the steps that are done from the rest.
 Color stepColor(Ui& ui, const Lesson& lesson, std::size_t step);
+
+Banner storedRunBanner(const Ui& ui, const StoredRun& run);
 
 std::unique_ptr<Dialog> courseDialog();
 std::unique_ptr<Dialog> addSceneDialog(Workspace& work);

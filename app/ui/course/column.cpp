@@ -39,6 +39,15 @@ void Column::draw(const std::string& id, bool scrollToEnd) {
   }
 }
 
+bool drawOption(Ui& ui, const std::string& id, Rect rect, bool isOpen, bool isRight) {
+  const ButtonState state = invisibleButton(ui, id, rect, isOpen);
+  const Palette& palette = ui.palette;
+  const Color plain = state.hovered ? palette.fieldHover : palette.field;
+  ui.canvas.fill(rect, isRight ? palette.card.mixed(palette.good, 0.14) : plain, ui.em * 0.45);
+  if (isRight) ui.canvas.stroke(rect.inset(1), palette.good, 2, ui.em * 0.45);
+  return state.pressed;
+}
+
 bool drawCourseHeader(Ui& ui, Rect& area, const Phrase& title) {
   Rect header = area.cutTop(ui.em * 1.9, ui.em * 0.1);
   const bool leaves =

@@ -15,6 +15,7 @@ class Column {
   // Text in a tinted box, under an optional title.
   void addNote(const std::string& id, Color tone, const Phrase& title, const std::string& text);
 
+  double width() const { return area_.w; }
   // Each id has a scroll position of its own.
   void draw(const std::string& id, bool scrollToEnd);
 
@@ -31,6 +32,8 @@ class Column {
   double height_ = 0;
 };
 
+// The back of one answer among several. True when it is pressed.
+bool drawOption(Ui& ui, const std::string& id, Rect rect, bool isOpen, bool isRight);
 // Cuts a title line off the top of a lesson's or puzzle's card. True when its close button is pressed.
 bool drawCourseHeader(Ui& ui, Rect& area, const Phrase& title);
 

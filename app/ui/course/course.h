@@ -19,6 +19,9 @@ void drawCourseOffer(Ui& ui, Rect& area, double gap);
 // In place of the verdict, where that would give the answer away. Only while work.result() is there.
 std::optional<Banner> courseBanner(Ui& ui);
 
+// In place of the panels, where the step has a program. False if it has none.
+bool drawStoredRun(Ui& ui, Rect area, double gap);
+
 PanelContent sizesPanel();
 
 }  // namespace gridlens

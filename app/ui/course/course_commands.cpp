@@ -1,4 +1,6 @@
+#include "app/base/files.h"
 #include "app/course/lesson_file.h"
+#include "app/course/result_sheet.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
@@ -38,6 +40,15 @@ void chooseLessonFile(Work work) {
             [](Work opening, const Path& path) { openLesson(opening, loadLesson(path)); });
 }
 
+void saveResultSheet(Work work) {
+  if (!work.course.lesson) return;
+  const Lesson& lesson = work.course.lesson->lesson;
+  askToSave(work, "Save the result sheet"_t, lesson.id + "-results.csv", [lesson](Work saving, const Path& path) {
+    refuseToReplace(path, {lesson.file});
+    writeFile(path, resultSheet(lesson, saving.course.progress, saving.language()));
+  });
+}
+
 }  // namespace
 
 std::vector<WindowCommand> courseCommands() {
@@ -46,6 +57,12 @@ std::vector<WindowCommand> courseCommands() {
       {"course", kMenu, "All lessons…"_t, {ImGuiKey_K}, [](Work work) { work.open(courseDialog()); }},
       {"next-step", kMenu, "Next step"_t, {ImGuiKey_PageDown}, nextStep, hasNextStep},
       {"previous-step", kMenu, "Previous step"_t, {ImGuiKey_PageUp}, previousStep, hasPreviousStep},
+      {"result-sheet",
+       kMenu,
+       "Save the result sheet…"_t,
+       {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_R},
+       saveResultSheet,
+       [](Work work) { return work.course.lesson.has_value(); }},
       {"leave-lesson",
        kMenu,
        "Back to all views and controls"_t,
@@ -53,6 +70,7 @@ std::vector<WindowCommand> courseCommands() {
        leaveCourse,
        [](Work work) { return work.course.ownHistory.has_value(); }},
       {"puzzle", kMenu, "Find the bug"_t, {ImGuiKey_B}, [](Work work) { openPuzzle(work); }},
+      {"block-puzzle", kMenu, "Find the bug in a block"_t, {ImGuiMod_Shift | ImGuiKey_B}, openRandomBlockPuzzle},
       {"sizes",
        kMenu,
        "Try other sizes"_t,

@@ -6,60 +6,98 @@
 namespace gridlens {
 namespace {
 
-constexpr double kRowHeight = 3.1;
+constexpr double kLessonRow = 2.0;
+constexpr double kPartHeading = 2.0;
+constexpr double kSummaryHeight = 2.2;
+
+// A column of the dialog.
+struct CoursePart {
+  Phrase title;
+  std::span<const Lesson> lessons;
+};
+
+std::array<CoursePart, 3> courseParts() {
+  const std::vector<Lesson>& course = builtInLessons();
+  const auto hardware = std::ranges::find(course, "warps", &Lesson::id);
+  const auto inside = std::ranges::find(course, "strided-loads", &Lesson::id);
+  return {{{"Threads and data"_t, {course.begin(), hardware}},
+           {"Which block size?"_t, {hardware, inside}},
+           {"Inside a block"_t, {inside, course.end()}}}};
+}
+
+double courseListHeight() {
+  std::size_t rows = 0;
+  for (const CoursePart& part : courseParts()) rows = std::max(rows, part.lessons.size());
+  return kPartHeading + static_cast<double>(rows) * kLessonRow;
+}
 
 class CourseDialog final : public Dialog {
  public:
   Phrase title() const override { return "Lessons"_t; }
-  Vec2 size(Ui& /*ui*/) const override { return {68, rows() * kRowHeight + 3}; }
+  Vec2 size(Ui& /*ui*/) const override { return {70, courseListHeight() + kSummaryHeight + 3}; }
 
   void draw(Ui& ui, Rect body, bool /*appearing*/) override {
     const std::vector<Lesson>& course = builtInLessons();
     const Progress& progress = ui.work.course.progress;
     const auto isFinished = [&](const Lesson& lesson) { return progress.isFinished(lesson); };
-    const auto next = std::ranges::find_if_not(course, isFinished);
+    const auto unfinished = std::ranges::find_if_not(course, isFinished);
+    const Lesson* next = unfinished == course.end() ? nullptr : &*unfinished;
     const Rect footer{body.x, body.bottom() - ui.em * 2, body.w / 2, ui.em * 2};
     label(ui, footer, "{0} of {1} lessons finished"_t(std::ranges::count_if(course, isFinished), course.size()),
           ui.aside());
-    const Phrase action = next == course.end()         ? "Find the bug"_t
-                          : progress.stepsDone.empty() ? "Start the course"_t
-                                                       : "Continue"_t;
-    const Lesson* chosen = nullptr;
+    const Phrase action = !next ? "Find the bug"_t : progress.stepsDone.empty() ? "Start the course"_t : "Continue"_t;
+    chosen_ = nullptr;
     if (dialogButtons(ui, *this, body, action)) {
       finished = true;
-      if (next == course.end()) return openPuzzle(ui.work);
-      chosen = &*next;
+      if (!next) return openPuzzle(ui.work);
+      chosen_ = next;
     }
-    const double height = ui.em * kRowHeight;
-    const ScrollArea scroll("lessons", body, height * static_cast<double>(rows()));
-    for (Count i = 0; i < std::ssize(course); ++i) {
-      const Vec2 size{scroll.content.w / 2, height};
-      const Rect cell = Rect::at(scroll.content.corner() + size * Vec2(i / rows(), i % rows()), size);
-      if (drawEntry(ui, course[i], cell.inset(ui.em * 0.2, ui.em * 0.08), course.begin() + i == next))
-        chosen = &course[i];
+    const Rect summary = body.cutBottom(ui.em * kSummaryHeight).inset(ui.em * 0.6, 0);
+    described_ = next;
+    drawParts(ui, body, next);
+    if (described_) {
+      fittedLabel(ui, summary,
+                  "{0}: {1}"_t(numberedTitle(*described_, ui.language), described_->summary.in(ui.language)),
+                  ui.body());
     }
-    if (!chosen) return;
+    if (!chosen_) return;
     finished = true;
-    openLesson(ui.work, *chosen);
+    openLesson(ui.work, *chosen_);
   }
 
  private:
-  static Count rows() { return ceilDivide(std::ssize(builtInLessons()), 2); }
+  void drawParts(Ui& ui, Rect body, const Lesson* next) {
+    ScrollArea scroll("lessons", body, ui.em * courseListHeight());
+    const std::array parts = courseParts();
+    const double gap = ui.em * 0.8;
+    const double width = (scroll.content.w + gap) / static_cast<double>(parts.size()) - gap;
+    for (const CoursePart& part : parts) {
+      Rect column = scroll.content.cutLeft(width, gap);
+      const Rect heading = column.cutTop(ui.em * (kPartHeading - 0.3), ui.em * 0.3).inset(ui.em * 0.6, 0);
+      label(ui, heading, part.title, ui.heading());
+      ui.canvas.fill({heading.x, heading.bottom(), heading.w, 1}, ui.palette.border);
+      for (const Lesson& lesson : part.lessons)
+        drawEntry(ui, lesson, column.cutTop(ui.em * kLessonRow).inset(0, ui.em * 0.06), &lesson == next);
+    }
+  }
 
-  static bool drawEntry(Ui& ui, const Lesson& lesson, Rect rect, bool isNext) {
+  void drawEntry(Ui& ui, const Lesson& lesson, Rect rect, bool isNext) {
     const ButtonState state = invisibleButton(ui, "lesson:" + lesson.id, rect);
+    if (state.pressed) chosen_ = &lesson;
+    if (state.hovered || (ImGui::IsItemFocused() && ImGui::GetIO().NavVisible)) described_ = &lesson;
     if (state.hovered || isNext)
       ui.canvas.fill(rect, state.hovered ? ui.palette.fieldHover : ui.palette.field, ui.em * 0.4);
-    Rect inside = rect.inset(ui.em * 0.6, ui.em * 0.2);
-    Rect top = inside.cutTop(inside.h * 0.54);
+    Rect inside = rect.inset(ui.em * 0.6, 0);
     for (std::size_t step = lesson.steps.size(); step-- > 0;) {
-      const Vec2 centre = top.cutRight(ui.em * 0.55, ui.em * 0.22).centre();
-      ui.canvas.fill(Rect::around(centre, Vec2(0.55, 0.55) * ui.em), stepColor(ui, lesson, step), ui.em);
+      const Vec2 centre = inside.cutRight(ui.em * 0.45, ui.em * 0.16).centre();
+      ui.canvas.fill(Rect::around(centre, Vec2(0.45, 0.45) * ui.em), stepColor(ui, lesson, step), ui.em);
     }
-    label(ui, top, numberedTitle(lesson, ui.language), ui.heading());
-    label(ui, inside, lesson.summary.in(ui.language), ui.aside());
-    return state.pressed;
+    fittedLabel(ui, inside, numberedTitle(lesson, ui.language), ui.body());
   }
+
+  // In this frame.
+  const Lesson* chosen_ = nullptr;
+  const Lesson* described_ = nullptr;
 };
 
 }  // namespace

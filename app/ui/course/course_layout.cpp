@@ -29,6 +29,12 @@ void drawOffer(Ui& ui, Rect area) {
 // What went wrong but not why, which is for the student to find.
 Banner symptomsBanner(const Ui& ui, const LaunchResult& result) {
   const std::vector<Finding>& findings = result.analysis.findings;
+  const std::vector<Finding>& hints = result.analysis.hints;
+  if (result.trace.kernel && (!findings.empty() || !hints.empty())) {
+    const Finding& first = findings.empty() ? hints.front() : findings.front();
+    return {
+        first.isFault() ? ui.palette.bad : ui.palette.warning, first.what, first.where, {{"first-fault", "Show me"_t}}};
+  }
   const Color tone = findings.empty() ? ui.palette.good : result.analysis.clean() ? ui.palette.warning : ui.palette.bad;
   const std::string mismatch = mismatchLine(result.trace, result.analysis);
   return {tone, findings.empty() ? cleanVerdict(result.trace, result.analysis) : findings.front().what,
@@ -56,9 +62,18 @@ void drawCourseOffer(Ui& ui, Rect& area, double gap) {
 std::optional<Banner> courseBanner(Ui& ui) {
   Workspace& work = ui.work;
   const Scene scene = sceneAsLaunched(work);
-  const Phrase givens = "Image {0}, blocks of {1}."_t(sizeText(scene.shape()), sizeText(scene.block));
+  const std::optional<StoredRun> stored = shownRun(work);
+  const Phrase givens = stored ? Phrase()
+                        : scene.kernel.chosen()
+                            ? "Grid {0}, blocks of {1}."_t(sizeText(launchedGrid(work)), sizeText(scene.block))
+                            : "Image {0}, blocks of {1}."_t(sizeText(scene.shape()), sizeText(scene.block));
   if (work.course.puzzle && !work.course.puzzle->solved) {
-    return Banner{ui.palette.accent, "Which fault made this picture?"_t, givens};
+    if (!work.course.puzzle->puzzle.isInBlock())
+      return Banner{ui.palette.accent, "Which fault made this picture?"_t, givens};
+    return Banner{ui.palette.accent,
+                  "Which fault made this picture?"_t,
+                  symptomsOf(work.result()->analysis),
+                  {{"first-fault", "Show me"_t}}};
   }
   if (!work.course.lesson) return std::nullopt;
   LessonState& lesson = *work.course.lesson;
@@ -68,6 +83,7 @@ std::optional<Banner> courseBanner(Ui& ui) {
                   givens.then("The outcome is hidden until you answer."_t),
                   {{"lesson.show", "Show the answer"_t, [&] { showAnswer(work, lesson); }}}};
   }
+  if (stored) return storedRunBanner(ui, *stored);
   if (!lesson.awaitsAnswer() || work.playback.threadsRun) return std::nullopt;
   return symptomsBanner(ui, *work.result());
 }

@@ -12,8 +12,13 @@ namespace {
 
 constexpr std::uint32_t kRandomPuzzles = 99999;
 
-Restriction puzzleRestriction() {
-  return {.views = std::set<std::string>{"coverage", "output"},
+std::set<std::string> puzzleViews(const Puzzle& puzzle) {
+  if (puzzle.isInBlock()) return {"shared", "banks", "coverage"};
+  return {"coverage", "output"};
+}
+
+Restriction puzzleRestriction(const Puzzle& puzzle) {
+  return {.views = puzzleViews(puzzle),
           .controls = std::set<std::string>(),
           .lockedCommands = {"new", "save", "export", "copy", "compare", "findings", "conceal", "add-scene"},
           .explains = false};
@@ -25,7 +30,7 @@ void keepProgress(Workspace& work) {
   CourseState& course = work.course;
   try {
     // Another window may have saved since this one loaded.
-    for (auto& [lesson, steps] : loadProgress().stepsDone) course.progress.stepsDone[lesson].merge(steps);
+    course.progress.merge(loadProgress());
     saveProgress(course.progress);
   } catch (const Error& failure) {
     if (!std::exchange(course.saveFailed, true)) work.notify("Progress is not being kept: {0}"_t(failure.message()));
@@ -48,6 +53,7 @@ void showCourseScene(Workspace& work, Scene scene, Restriction restriction) {
   work.restriction = std::move(restriction);
   work.selection = {};
   work.playback = {};
+  work.inside = {};
   work.playing = work.concealed = false;
   work.compared = nullptr;
   for (auto& [id, state] : work.plots) state.camera = {};
@@ -56,7 +62,7 @@ void showCourseScene(Workspace& work, Scene scene, Restriction restriction) {
 void leaveCourse(Workspace& work) {
   CourseState& course = work.course;
   if (!course.ownHistory) return;
-  Scene shown = work.scene();
+  Scene shown = shownRun(work) ? course.ownHistory->current() : work.scene();
   work.history = std::move(*course.ownHistory);
   work.history.settle();
   work.edit(std::move(shown));
@@ -87,6 +93,12 @@ bool openIfLesson(Workspace& work, const Path& path) {
   return false;
 }
 
+std::optional<StoredRun> shownRun(const Workspace& work) {
+  const std::optional<LessonState>& run = work.course.lesson;
+  if (!run || run->step().program.empty()) return std::nullopt;
+  return storedRun(run->step().program, work.scene().kernel.compile);
+}
+
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed) {
   const std::uint32_t number = seed ? *seed : 1 + std::random_device()() % kRandomPuzzles;
   // A few launches of some hundred threads; the CPU has them done before a GPU would have started.
@@ -94,10 +106,15 @@ void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed) {
     scene.engine = EngineChoice::cpu;
     return work.engines.start(scene);
   });
-  showCourseScene(work, puzzle.scene(), puzzleRestriction());
+  showCourseScene(work, puzzle.scene(), puzzleRestriction(puzzle));
+  work.mainTab = puzzle.isInBlock() ? "shared" : "coverage";
   CourseState& course = work.course;
   course.lesson.reset();
   course.puzzle = PuzzleState{std::move(puzzle), std::to_string(number)};
+}
+
+void openRandomBlockPuzzle(Workspace& work) {
+  work.attempt([&] { openPuzzle(work, kFirstBlockPuzzle + std::random_device()() % kBlockPuzzles); });
 }
 
 void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause) {
@@ -108,7 +125,9 @@ void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause) {
     return;
   }
   run.solved = true;
-  work.restriction = {std::set<std::string>{"coverage", "output", "code"}, std::set<std::string>(), {"new"}};
+  std::set<std::string> views = puzzleViews(run.puzzle);
+  views.insert("code");
+  work.restriction = {std::move(views), std::set<std::string>(), {"new"}};
   work.lowerTab = run.puzzle.scene().gridRule == GridRule::floor ? "host" : "code";
   if (!run.ruledOut.empty()) return;
   ++work.course.progress.puzzlesSolved;

@@ -19,7 +19,9 @@ struct Attempt {
   State state = State::open;
   std::vector<std::string> typed;
   std::optional<std::size_t> fieldToFocus;
+  std::set<std::size_t> ruledOut;  // options
   std::optional<Target> judgedTarget;
+  std::string judgedChanges;  // to the step's scene
   Phrase hint;
   int misses = 0;         // wrong answers, or hints asked for
   bool launched = false;  // the step's own launch has come back
@@ -74,9 +76,14 @@ void goForward(Workspace& work, LessonState& run);
 void watchStep(Workspace& work, LessonState& run, bool handsOff);
 // Judges what is typed or selected now; for a launch that is to be made, gives the next hint.
 void submitAnswer(Workspace& work, LessonState& run);
+void submitOption(Workspace& work, LessonState& run, std::size_t option);
 void showAnswer(Workspace& work, LessonState& run);
 
+// What is on screen in place of a launch, if the step has a program.
+std::optional<StoredRun> shownRun(const Workspace& work);
+
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed = std::nullopt);
+void openRandomBlockPuzzle(Workspace& work);
 void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause);
 
 }  // namespace gridlens

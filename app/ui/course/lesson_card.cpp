@@ -2,11 +2,10 @@
 
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
-#include "app/course/quantities.h"
 #include "app/ui/commands.h"
 #include "app/ui/controls.h"
 #include "app/ui/course/cards.h"
-#include "app/ui/course/column.h"
+#include "app/ui/course/step_widgets.h"
 
 namespace gridlens {
 namespace {
@@ -38,41 +37,13 @@ void addControls(Ui& ui, Column& column) {
   }
 }
 
-// Enter moves on to an empty field, and checks the answer when there is none.
-void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& submits) {
-  Attempt& attempt = run.attempt;
-  if (!run.awaitsAnswer()) {
-    ui.canvas.fill(box, ui.palette.card.mixed(ui.palette.good, 0.11), ui.em * 0.4);
-    return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, ui.palette.good});
-  }
-  const bool takesFocus = attempt.fieldToFocus == field && ui.work.dialogs.empty();
-  if (takesFocus) attempt.fieldToFocus.reset();
-  if (!textBox(ui, "answer." + std::to_string(field), box, attempt.typed[field], {}, takesFocus)) return;
-  const auto empty = std::ranges::find_if(attempt.typed, [](const std::string& text) { return trim(text).empty(); });
-  submits = empty == attempt.typed.end();
-  if (!submits) attempt.fieldToFocus = empty - attempt.typed.begin();
-}
-
-void addFields(Ui& ui, LessonState& run, Column& column, bool& submits) {
-  const auto* task = std::get_if<PredictTask>(&run.step().task);
-  for (std::size_t field = 0; task && field < task->quantities.size(); ++field) {
-    column.add(ui.em * 1.8, field == 0 ? 0.5 : 0.3, [&, task, field](Rect row) {
-      const Rect box = row.cutRight(ui.em * 5.5, ui.em * 0.5);
-      label(ui, row, task->quantities[field]->label, ui.body());
-      // A box keeps its text by id while it has the focus, so each step's boxes have ids of their own.
-      ImGui::PushID(static_cast<int>(run.position));
-      drawField(ui, run, field, box, submits);
-      ImGui::PopID();
-    });
-  }
-}
-
 void addTaskButton(Ui& ui, const LessonState& run, Column& column, bool& submits) {
   const LessonStep& step = run.step();
   const bool makes = std::holds_alternative<MakeTask>(step.task);
   // A click is judged at once; a place that was reached with the keys needs the button.
   const bool walked = ui.work.selection.pinned.target && ui.work.selection.pointerRests;
   if (!run.awaitsAnswer() || (std::holds_alternative<ClickTask>(step.task) && !walked)) return;
+  if (std::holds_alternative<ChooseTask>(step.task)) return;
   if (makes && !run.attempt.hint.empty()) return;
   const ImGuiIO& io = ImGui::GetIO();
   const bool enterIsFree = !io.WantTextInput && !io.NavVisible && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
@@ -97,11 +68,21 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
   }
   const bool makes = std::holds_alternative<MakeTask>(step.task);
   const std::string worked = ui.say(attempt.hint);
-  const std::string authors = attempt.misses > (makes ? 0 : 1) ? step.hint.in(ui.language) : "";
+  const std::string authors = attempt.misses > (makes || std::holds_alternative<ChooseTask>(step.task) ? 0 : 1)
+                                  ? step.hint.in(ui.language)
+                                  : "";
   const std::string between = worked.empty() || authors.empty() ? "" : "\n\n";
   if (worked.empty() && authors.empty()) return;
   column.addNote("lesson.hint", ui.palette.warning, makes ? Phrase() : "Not yet"_t,
                  makes ? authors + between + worked : worked + between + authors);
+}
+
+void addSheetButton(Ui& ui, const LessonState& run, Column& column) {
+  if (run.position + 1 < run.lesson.steps.size() || run.awaitsAnswer() || ui.work.presenting) return;
+  if (std::ranges::none_of(run.lesson.steps, &LessonStep::hasTask)) return;
+  column.add(ui.em * 1.9, 0.6, [&ui](Rect row) {
+    commandButton(ui, "result-sheet", row, "Save the result sheet…"_t, Emphasis::outlined);
+  });
 }
 
 void drawFooter(Ui& ui, const LessonState& run, Rect row) {
@@ -145,9 +126,13 @@ void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   column.addText(step.text.in(ui.language), {Font::text, ui.em, ui.palette.text}, 0.4);
   column.addText(step.question.in(ui.language), {Font::bold, ui.em, ui.palette.accent}, 0.8);
   addFields(ui, run, column, submits);
+  std::optional<std::size_t> option;
+  addOptions(ui, run, column, option);
   addControls(ui, column);
+  addKernelRows(ui, step, column);
   addTaskButton(ui, run, column, submits);
   addFeedback(ui, run, column);
+  addSheetButton(ui, run, column);
   const bool scrolls = run.attempt.framesToScroll > 0;
   if (scrolls) {
     --run.attempt.framesToScroll;
@@ -157,6 +142,7 @@ void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
 
   // These end the run or replace its step, so they come last.
   if (submits) submitAnswer(work, run);
+  if (option) submitOption(work, run, *option);
   if (jump) enterStep(work, run, *jump);
   drawFooter(ui, run, footer);
   if (leaves) leaveCourse(work);

@@ -1,6 +1,8 @@
 #include <utility>
 
+#include "app/base/text.h"
 #include "app/course/lesson_file.h"
+#include "app/course/result_sheet.h"
 #include "app/ui/course/course_state.h"
 #include "app/ui/workspace.h"
 
@@ -31,6 +33,12 @@ Restriction restrictionOf(const LessonStep& step) {
   Restriction restriction{.lockedCommands = {"new"}, .labels = parseChoice<CellLabel>(nameOf(step.labels))};
   std::set<std::string>& controls = restriction.controls.emplace();
   for (const LessonControl control : step.controls) controls.insert(nameOf(control));
+  // These are about the launch, which a stored run hides.
+  if (!step.program.empty()) {
+    restriction.views.emplace();
+    restriction.lockedCommands.insert(
+        {"save", "export", "copy", "compare", "findings", "add-scene", "step", "back", "play", "go-to", "type-pixels"});
+  }
   return restriction;
 }
 
@@ -54,6 +62,25 @@ void markDone(Workspace& work, const LessonState& run) {
   if (progress.isDone(run.lesson, run.position)) return;
   progress.markDone(run.lesson, run.position);
   keepProgress(work);
+}
+
+void noteAnswer(Workspace& work, const LessonState& run, std::string_view answer) {
+  work.course.progress.noteAnswer(run.lesson, run.position, answer);
+  keepProgress(work);
+}
+
+void noteAnswerSeen(Workspace& work, const LessonState& run) {
+  Progress& progress = work.course.progress;
+  if (progress.isDone(run.lesson, run.position) || progress.triesAt(run.lesson, run.position).sawAnswer) return;
+  progress.noteAnswerSeen(run.lesson, run.position);
+  keepProgress(work);
+}
+
+// A box that was left empty is no try.
+void noteTyped(Workspace& work, const LessonState& run) {
+  const std::vector<std::string>& typed = run.attempt.typed;
+  if (std::ranges::none_of(typed, [](const std::string& text) { return trim(text).empty(); }))
+    noteAnswer(work, run, join(typed, " | "));
 }
 
 void closeAttempt(Workspace& work, LessonState& run, Attempt::State state) {
@@ -91,12 +118,14 @@ void enterStep(Workspace& work, LessonState& run, std::size_t position) {
   run.attempt = {};
   const LessonStep& step = run.step();
   showCourseScene(work, step.scene, restrictionOf(step));
-  showViews(work, step, false);
+  if (step.program.empty()) showViews(work, step, false);
+  if (step.phase) work.inside.showPhase(*step.phase);
+  if (step.line) work.inside.showLine(*step.line);
   work.concealed = step.hidesAnswer;
-  if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
+  if (const auto* prediction = std::get_if<PredictTask>(&step.task))
     run.attempt.typed.resize(prediction->quantities.size());
-    if (!work.presenting) run.attempt.fieldToFocus = 0;
-  }
+  if (std::holds_alternative<AnswerTask>(step.task)) run.attempt.typed.resize(1);
+  if (!work.presenting) run.attempt.fieldToFocus = 0;
   if (!step.hasTask()) markDone(work, run);
   work.wake();
 }
@@ -128,15 +157,21 @@ void watchStep(Workspace& work, LessonState& run, bool handsOff) {
   attempt.judgedTarget = pinned;
   attempt.launched = true;
   if (!run.awaitsAnswer()) return;
+  if (step.hidesAnswer && !work.concealed) noteAnswerSeen(work, run);
   if (clicked && std::holds_alternative<ClickTask>(step.task)) return submitAnswer(work, run);
 
   const auto* task = std::get_if<MakeTask>(&step.task);
   if (!task || !handsOff) return;  // a slider may pass over the answer on its way
-  const Feedback feedback = checkLaunch(step, *task, result->trace, result->analysis);
+  const std::string changes = changesMade(step, work.scene());
+  if (std::exchange(attempt.judgedChanges, changes) != changes && !changes.empty()) noteAnswer(work, run, changes);
+  const std::optional<StoredRun> stored = shownRun(work);
+  const Feedback feedback =
+      stored ? checkRun(*task, *stored, work.language()) : checkLaunch(step, *task, result->trace, result->analysis);
   if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
   // The author's nudge comes before the cause in full. A launch that looks done says at once what it lacks.
   const bool wantsNoFault = task->goal == Goal::clean || task->goal == Goal::correct;
-  const bool looksDone = wantsNoFault && result->analysis.findings.empty() && work.history.canUndo();
+  const bool looksDone =
+      wantsNoFault && !stored && step.watched.empty() && result->analysis.findings.empty() && work.history.canUndo();
   attempt.hint = looksDone || attempt.misses > (step.hint.empty() ? 0 : 1) ? feedback.hint : Phrase();
 }
 
@@ -145,14 +180,26 @@ void submitAnswer(Workspace& work, LessonState& run) {
   if (!result) return;
   const LessonStep& step = run.step();
   if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
+    noteTyped(work, run);
     takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, result->trace, result->analysis));
+  } else if (const auto* answer = std::get_if<AnswerTask>(&step.task)) {
+    noteTyped(work, run);
+    takeFeedback(work, run, checkAnswer(*answer, run.attempt.typed.front()));
   } else if (const auto* click = std::get_if<ClickTask>(&step.task)) {
     const std::optional<MapCell> cell = selectedCell(work, *result);
+    if (cell) noteAnswer(work, run, positionText(cell->at));
     takeFeedback(work, run,
                  cell ? checkClick(*click, *cell, result->trace) : Feedback{false, "No thread or pixel is there."_t});
   } else {
     takeFeedback(work, run, {});
   }
+}
+
+void submitOption(Workspace& work, LessonState& run, std::size_t option) {
+  const auto& task = std::get<ChooseTask>(run.step().task);
+  noteAnswer(work, run, std::to_string(option + 1) + ". " + task.options[option].in(work.language()));
+  run.attempt.ruledOut.insert(option);
+  takeFeedback(work, run, checkOption(task, option));
 }
 
 void showAnswer(Workspace& work, LessonState& run) {
@@ -165,9 +212,12 @@ void showAnswer(Workspace& work, LessonState& run) {
     for (std::size_t i = 0; i < values.size(); ++i) run.attempt.typed[i] = std::to_string(values[i]);
   } else if (const auto* click = std::get_if<ClickTask>(&run.step().task)) {
     if (const auto* place = std::get_if<Place>(&click->target)) selectPlace(work, result->trace, *place);
-  } else {
+  } else if (const auto* answer = std::get_if<AnswerTask>(&run.step().task)) {
+    run.attempt.typed.front() = answer->accepted.front();
+  } else if (!std::holds_alternative<ChooseTask>(run.step().task)) {
     return;  // a launch that is to be made has no one answer
   }
+  noteAnswerSeen(work, run);
   closeAttempt(work, run, Attempt::State::shown);
 }
 

@@ -11,21 +11,15 @@ bool drawCause(Ui& ui, const PuzzleState& run, std::size_t number, Rect rect) {
   const PossibleCause& cause = run.puzzle.causes[number];
   const bool found = run.solved && number == run.puzzle.answer;
   const bool open = !run.solved && !run.ruledOut.contains(number);
-  const ButtonState state = invisibleButton(ui, "cause." + std::to_string(number), rect, open);
+  const bool pressed = drawOption(ui, "cause." + std::to_string(number), rect, open, found);
   const Palette& palette = ui.palette;
-  ui.canvas.fill(rect,
-                 found           ? palette.card.mixed(palette.good, 0.14)
-                 : state.hovered ? palette.fieldHover
-                                 : palette.field,
-                 ui.em * 0.45);
-  if (found) ui.canvas.stroke(rect.inset(1), palette.good, 2, ui.em * 0.45);
   const double opacity = open || found ? 1 : 0.4;
   Rect inside = rect.inset(ui.em * 0.7, ui.em * 0.35);
   label(ui, inside.cutTop(inside.h * 0.54), cause.name, {Font::text, ui.em * 0.95, palette.text.faded(opacity)});
   const TextStyle code{Font::code, ui.em * 0.82, palette.muted.faded(opacity)};
   const std::string line = replaceAll(cause.code, "no guard", ui.say("no guard"_t));
   ui.canvas.text(inside.leftMiddle(), line, shrunkToFit(ui.canvas, line, code, inside.w));
-  return state.pressed;
+  return pressed;
 }
 
 // A class shares a puzzle by its number.
@@ -46,13 +40,17 @@ std::optional<std::uint32_t> drawNumber(Ui& ui, PuzzleState& run, Rect row) {
 }  // namespace
 
 void drawPuzzleCard(Ui& ui, PuzzleState& run, Rect area) {
-  const bool leaves = drawCourseHeader(ui, area, "Find the bug"_t);
+  const bool inBlock = run.puzzle.isInBlock();
+  const bool leaves = drawCourseHeader(ui, area, inBlock ? "Find the bug in a block"_t : "Find the bug"_t);
   const std::optional<std::uint32_t> wanted = drawNumber(ui, run, area.cutTop(ui.em * 1.7, ui.em * 0.7));
   area.cutBottom(ui.em * 0.35);
   const Rect footer = area.cutBottom(ui.em * 2.1, ui.em * 0.5);
 
   Column column(ui, area);
-  column.addText(ui.say("This program has one fault. Read the map and the output: which is it?"_t), ui.body(), 0);
+  column.addText(ui.say(inBlock ? run.puzzle.purpose.then(
+                                      "One line is wrong. Read the report and step through the block: which is it?"_t)
+                                : "This program has one fault. Read the map and the output: which is it?"_t),
+                 ui.body(), 0);
   std::optional<std::size_t> chosen;
   for (std::size_t i = 0; i < run.puzzle.causes.size(); ++i) {
     column.add(ui.em * 3.3, i == 0 ? 0.7 : 0.35, [&, i](Rect rect) {
@@ -60,15 +58,17 @@ void drawPuzzleCard(Ui& ui, PuzzleState& run, Rect area) {
     });
   }
   if (run.solved) {
-    column.addNote("puzzle.right", ui.palette.good, "Right"_t, ui.say("The fault is marked in the code."_t));
+    column.addNote("puzzle.right", ui.palette.good, "Right"_t,
+                   ui.say(inBlock ? "The Kernel tab now shows the code."_t : "The fault is marked in the code."_t));
   } else if (!run.hint.empty()) {
     column.addNote("puzzle.hint", ui.palette.warning, "Not that one"_t, ui.say(run.hint));
   }
   column.draw("puzzle", false);
 
   if (chosen) chooseCause(ui.work, run, *chosen);
-  commandButton(ui, "puzzle", footer, "Another puzzle"_t, run.solved ? Emphasis::primary : Emphasis::normal);
-  if (wanted) openPuzzle(ui.work, wanted);
+  commandButton(ui, inBlock ? "block-puzzle" : "puzzle", footer, "Another puzzle"_t,
+                run.solved ? Emphasis::primary : Emphasis::normal);
+  if (wanted) ui.work.attempt([&] { openPuzzle(ui.work, wanted); });
   if (leaves) leaveCourse(ui.work);
 }
 

@@ -1,0 +1,98 @@
+// What only a compiled kernel has.
+
+#include "app/course/quantities.h"
+#include "app/model/kernel/comparison.h"
+#include "app/model/kernel/launch.h"
+#include "app/model/warps.h"
+#include "app/ptx/checks/checks.h"
+
+namespace gridlens {
+namespace {
+
+using Value = Quantity::Value;
+
+template <Count RequestCounts::* figure>
+Value ofLoads(const Question& q) {
+  const std::optional<RequestCounts> loads = q.trace.kernel ? analyseWarps(q.trace).loads : std::nullopt;
+  return loads ? Value(*loads.*figure) : std::nullopt;
+}
+
+Value loadsOfThread(const Question& q) {
+  if (!q.trace.kernel) return std::nullopt;
+  const std::vector<ptx::Access> accesses = q.trace.accessesOf(q.trace.threadOf(q.cell.recordNumber));
+  return std::ranges::count(accesses, ptx::AccessKind::load, &ptx::Access::kind);
+}
+
+// Those of a request at the line where they are most.
+Value worstPasses(const Question& q) {
+  if (!q.analysis.costs) return std::nullopt;
+  Count most = 0;
+  for (const ptx::Costs::Kind kind : {ptx::Costs::sharedLoad, ptx::Costs::sharedStore}) {
+    for (const auto& [line, cost] : q.trace.kernel->observed->checks->costs.byKind[kind])
+      most = std::max(most, ceilDivide(cost.paid, cost.requests));
+  }
+  return most;
+}
+
+Value allPasses(const Question& q) {
+  const std::optional<WarpCosts>& costs = q.analysis.costs;
+  return costs ? Value(costs->loadPasses + costs->storePasses) : std::nullopt;
+}
+
+Value divergentBranches(const Question& q) {
+  return q.analysis.costs ? Value(q.analysis.costs->divergentBranches) : std::nullopt;
+}
+
+Value racedArrays(const Question& q) {
+  if (!q.analysis.costs) return std::nullopt;
+  return std::ranges::count(q.analysis.findings, FindingCode::race, &Finding::code);
+}
+
+Value wrongValues(const Question& q) {
+  return q.analysis.hasReference ? Value(q.trace.kernel->comparison->differing) : std::nullopt;
+}
+
+Phrase loadSectorsHint(const Question& /*q*/, Count /*guess*/) {
+  return "Byte i lies in sector i / 32, and a float has 4 bytes. Count the different sectors that each warp touches."_t;
+}
+
+Phrase loadRequestsHint(const Question& q, Count /*guess*/) {
+  return "Each load is one request for a whole warp, and the launch has {0} {0|warp|warps}."_t(warpCount(q.trace));
+}
+
+Phrase threadLoadsHint(const Question& /*q*/, Count /*guess*/) {
+  return "Count its reads of the kernel's pointers, in every round of a loop. Shared memory does not count."_t;
+}
+
+Phrase passesHint(const Question& /*q*/, Count /*guess*/) {
+  return "Word w lies in bank w % 32. Find the bank that is asked for the most different words."_t;
+}
+
+Phrase divergentBranchesHint(const Question& q, Count /*guess*/) {
+  return "The launch has {0} {0|warp|warps}. Count each time that the lanes of one warp disagree at a branch."_t(
+      warpCount(q.trace));
+}
+
+Phrase racesHint(const Question& /*q*/, Count /*guess*/) {
+  return "Look for an element that one thread writes and another touches, with no barrier between them."_t;
+}
+
+Phrase wrongValuesHint(const Question& /*q*/, Count /*guess*/) {
+  return "Count the elements of the output that differ from those of a right kernel."_t;
+}
+
+}  // namespace
+
+std::vector<Quantity> kernelQuantities() {
+  constexpr Subject kWhole = Subject::launch;
+  return {{"load-requests", "load requests"_t, kWhole, ofLoads<&RequestCounts::requests>, loadRequestsHint},
+          {"load-sectors", "sectors loaded"_t, kWhole, ofLoads<&RequestCounts::sectors>, loadSectorsHint},
+          {"loads", "elements loaded"_t, Subject::thread, loadsOfThread, threadLoadsHint},
+          {"bank-passes", "passes of the worst request"_t, kWhole, worstPasses, passesHint},
+          {"shared-passes", "passes in all"_t, kWhole, allPasses, passesHint, {"bank-passes"}},
+          {"divergent-branches", "divergent branches"_t, kWhole, divergentBranches, divergentBranchesHint},
+          {"races", "arrays with a race"_t, kWhole, racedArrays, racesHint},
+          {"wrong-values", "wrong values"_t, kWhole, wrongValues, wrongValuesHint}};
+}
+
+}  // namespace gridlens

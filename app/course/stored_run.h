@@ -1,0 +1,33 @@
+#pragma once
+
+// A lesson runs no host code. What `gridlens run` said of each variant of its program is kept in
+// assets/lessons/programs/carried, by scripts/compile-lessons.
+
+#include "app/course/lesson.h"
+
+namespace gridlens {
+
+struct StoredFinding {
+  FindingCode code;
+  Severity severity;
+  std::vector<int> lines;
+  LessonText message;
+};
+
+struct StoredRun {
+  SourceFile source;
+  std::string printed;
+  std::vector<StoredFinding> findings;  // worst first, and then the hints
+
+  // No more than a hint, if there is nothing.
+  Severity worst() const { return findings.empty() ? Severity::hint : findings.front().severity; }
+};
+
+// The built-in program of this name, such as "copies.cu".
+Path storedProgram(const std::string& name);
+// The programs' kernel, launched as they mean to. A step with a program starts from it.
+Scene sceneBehindRuns();
+// Throws BadInput.
+StoredRun storedRun(const Path& program, const CompileOptions& options);
+
+}  // namespace gridlens

@@ -1,0 +1,58 @@
+#include "app/base/text.h"
+#include "app/course/quantities.h"
+#include "app/ui/course/rich_text.h"
+#include "app/ui/course/step_widgets.h"
+
+namespace gridlens {
+namespace {
+
+// Enter moves on to an empty field, and checks the answer when there is none.
+void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& submits) {
+  Attempt& attempt = run.attempt;
+  if (!run.awaitsAnswer()) {
+    ui.canvas.fill(box, ui.palette.card.mixed(ui.palette.good, 0.11), ui.em * 0.4);
+    return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, ui.palette.good});
+  }
+  const bool takesFocus = attempt.fieldToFocus == field && ui.work.dialogs.empty();
+  const bool entered = textBox(ui, "answer." + std::to_string(field), box, attempt.typed[field], {}, takesFocus);
+  // Until it has it: ImGui drops the request in a frame in which it scrolls by PageDown.
+  if (takesFocus && (ImGui::IsItemActive() || ImGui::IsAnyMouseDown())) attempt.fieldToFocus.reset();
+  if (!entered) return;
+  const auto empty = std::ranges::find_if(attempt.typed, [](const std::string& text) { return trim(text).empty(); });
+  submits = empty == attempt.typed.end();
+  if (!submits) attempt.fieldToFocus = empty - attempt.typed.begin();
+}
+
+}  // namespace
+
+void addFields(Ui& ui, LessonState& run, Column& column, bool& submits) {
+  const auto* task = std::get_if<PredictTask>(&run.step().task);
+  for (std::size_t field = 0; field < run.attempt.typed.size(); ++field) {
+    column.add(ui.em * 1.8, field == 0 ? 0.5 : 0.3, [&, task, field](Rect row) {
+      const Rect box = row.cutRight(task ? ui.em * 5.5 : row.w * 0.6, ui.em * 0.5);
+      label(ui, row, task ? task->quantities[field]->label : "your answer"_t, ui.body());
+      // A box keeps its text by id while it has the focus, so each step's boxes have ids of their own.
+      ImGui::PushID(static_cast<int>(run.position));
+      drawField(ui, run, field, box, submits);
+      ImGui::PopID();
+    });
+  }
+}
+
+void addOptions(Ui& ui, const LessonState& run, Column& column, std::optional<std::size_t>& chosen) {
+  const auto* task = std::get_if<ChooseTask>(&run.step().task);
+  const Vec2 padding = Vec2(0.7, 0.4) * ui.em;
+  for (std::size_t option = 0; task && option < task->options.size(); ++option) {
+    const bool isRight = !run.awaitsAnswer() && option == task->right;
+    const bool isOpen = run.awaitsAnswer() && !run.attempt.ruledOut.contains(option);
+    const RichText text(ui, task->options[option].in(ui.language),
+                        {Font::text, ui.em * 0.95, ui.palette.text.faded(isOpen || isRight ? 1 : 0.45)},
+                        column.width() - 2 * padding.x);
+    column.add(text.height() + 2 * padding.y, option == 0 ? 0.5 : 0.3, [=, &ui, &chosen](Rect rect) {
+      if (drawOption(ui, "option." + std::to_string(option), rect, isOpen, isRight)) chosen = option;
+      text.draw(ui.canvas, rect.corner() + padding);
+    });
+  }
+}
+
+}  // namespace gridlens

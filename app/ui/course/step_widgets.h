@@ -1,0 +1,14 @@
+#pragma once
+
+// What a step puts below its question. The results are set when the column is drawn.
+
+#include "app/ui/course/column.h"
+
+namespace gridlens {
+
+void addFields(Ui& ui, LessonState& run, Column& column, bool& submits);
+void addOptions(Ui& ui, const LessonState& run, Column& column, std::optional<std::size_t>& chosen);
+// The kernel's choices and sliders, and the quantities that the step watches.
+void addKernelRows(Ui& ui, const LessonStep& step, Column& column);
+
+}  // namespace gridlens

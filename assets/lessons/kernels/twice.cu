@@ -1,0 +1,1 @@
+__global__ void twice(int* v) { v[threadIdx.x] *= 2; }
