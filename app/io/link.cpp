@@ -73,7 +73,9 @@ void readPart(Link& link, const std::string& key, const std::string& value) {
     const Option option{key, value};
     link.language = applyOptions({}, {&option, 1}).language;
   } else if (key == "view") {
-    for (const std::string_view view : split(value, ',')) link.views.push_back(lowercase(trim(view)));
+    for (const std::string_view view : split(value, ',')) {
+      if (!trim(view).empty()) link.views.push_back(lowercase(trim(view)));
+    }
   } else if (key == "embed") {
     link.embed = value.empty() || findChoice(value, {"0", "1"}) == 1;
   } else if (!fitsLink(link.options.emplace_back(key, value))) {

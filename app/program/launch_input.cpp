@@ -123,7 +123,7 @@ Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, R
   fitWorkToOutput(binding, *kernel.signature);
   binding.grid = gridFor(scene, binding.work);
 
-  const ptx::Device device = own.device();
+  ptx::Device device = own.device();
   if (!refusalOf(scene, kernel)) {
     own.launch.limits.time.reset();
     const Watching watching{.checksAll = scene.kernel.checksAll, .followed = followed};

@@ -125,7 +125,7 @@ void drawTopBar(Ui& ui, Rect area) {
   const TextStyle brand{Font::bold, ui.em * 1.25, ui.palette.accent};
   if (!ui.work.presenting)
     ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em).leftMiddle(), "gridlens", brand);
-  if (ui.work.page && ui.work.embedded) {
+  if (ui.work.embedded && std::ranges::count(commands(), "new-tab", &WindowCommand::id) > 0) {
     const Phrase& text = command("new-tab").label;
     commandButton(ui, "new-tab", area.cutLeft(buttonWidth(ui, text)), text, Emphasis::quiet);
     ui.work.wantsMenu = false;

@@ -129,7 +129,7 @@ TEST_F(Marking, ACrashOrGreedCostsOnlyItsRow) {
   permissions(nvcc, std::filesystem::perms::owner_all);
   for (const std::string name : {"CRASH", "GREED", "fine"})
     folder.write(name + ".cu", "// " + name + "\n" + withGain("b[i] = a[i] * in / 10;"));
-  const Outcome outcome = mark("CRASH.cu GREED.cu fine.cu", "GRIDLENS_NVCC=nvcc");
+  const Outcome outcome = mark("CRASH.cu GREED.cu fine.cu", "GRIDLENS_NVCC=$PWD/nvcc");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(holds(outcome.out, "CRASH.cu,error,,\"The check ended abruptly"));
   EXPECT_TRUE(holds(outcome.out, "fine.cu,pass"));

@@ -5,7 +5,7 @@
 
 namespace gridlens {
 
-Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device device, Watching watching,
+Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device& device, Watching watching,
                            std::stop_token stop) {
   const Binding& binding = kernel.binding;
   launch.grid = {binding.grid.x, binding.grid.y, binding.grid.z};
@@ -14,6 +14,7 @@ Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device 
   launch.keepsInput = watching.checksAll || !watching.followed.empty();
   const auto start = std::chrono::steady_clock::now();
   const auto setup = std::make_shared<const ptx::Setup>(std::move(launch), std::move(device));
+  device = setup->device;
   const auto observed = std::make_shared<Observations>(*setup, binding.buffers, watching.followed);
   observed->first = std::move(watching.first);
   const ptx::MakeObservers observers = [&] { return observed->observers(); };

@@ -13,8 +13,9 @@ struct Watching {
   std::function<std::unique_ptr<ptx::Observer>()> first;  // makes one more observer, which comes before the others
 };
 
-// Runs the launch in the shape that `kernel` is bound to, in place, and fills in what it did.
-Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device device, Watching watching,
+// Runs the launch in the shape that `kernel` is bound to, in place, and fills in what it did. `device` gains the
+// module's variables, unless those are resident.
+Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device& device, Watching watching,
                            std::stop_token stop);
 
 }  // namespace gridlens

@@ -278,7 +278,7 @@ Task<int> Server::launch() {
   if (checksAll()) checkConstants(kernel);
   if (checksAll() && input.launch.isCooperative()) journal_.note("Cooperative launches are not checked for races."_t);
 
-  const ptx::Device device = input.device();
+  ptx::Device device = input.device();
   const Watching watching{.checksAll = checksAll(), .first = [&] { return footprint.observer(); }};
   const KernelLaunch performed = co_await perform(input.kernel, input.launch, device, watching, stop_);
   const Trace trace = traceOf(scene, performed, device, programProvenance());
