@@ -25,6 +25,7 @@ namespace gridlens::runtime {
 namespace {
 
 constexpr int kMachineFailed = 3;
+constexpr Word kDeepestStack = Word{1} << 30;
 
 std::mutex socketMutex;
 thread_local bool isCalling = false;
@@ -32,6 +33,7 @@ pid_t connectedProcess = 0;
 char* staging = nullptr;
 Word loadedAt = 0;
 Word loadedEnd = 0;
+Word stackTop = 0;
 
 bool carryOut(const Order& order) {
   auto* const address = reinterpret_cast<char*>(order.address);  // NOLINT(performance-no-int-to-ptr)
@@ -99,7 +101,8 @@ void onBadAccess(int signal, siginfo_t* info, void* /*context*/) {
   void* frames[kMostFrames] = {};
   const int count = backtrace(frames, kMostFrames) - kOwnFrames;
   frames[kOwnFrames] = static_cast<char*>(frames[kOwnFrames]) + 1;  // like a return address, it is to follow its line
-  const Call call{Request::crash, {}, {wordOf(info->si_addr)}, stackOf(frames + kOwnFrames, count)};
+  const bool isOnStack = stackTop - wordOf(info->si_addr) < kDeepestStack;
+  const Call call{Request::crash, {}, {wordOf(info->si_addr), isOnStack}, stackOf(frames + kOwnFrames, count)};
   if (!isCalling && info->si_code > 0 && exchange(call) == cudaSuccess) return;
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -137,9 +140,14 @@ __attribute__((constructor(101))) void connect(int argc, char** argv) {
   if (staging == MAP_FAILED) _exit(kMachineFailed);
   connectedProcess = getpid();
   dl_iterate_phdr(noteProgramFile, nullptr);
+  // An overflow leaves no room on the program's own stack.
+  static char handlersStack[1 << 18];
+  const stack_t other{handlersStack, 0, sizeof handlersStack};
+  sigaltstack(&other, nullptr);
+  stackTop = wordOf(argv);
   struct sigaction action = {};
   action.sa_sigaction = onBadAccess;
-  action.sa_flags = SA_SIGINFO;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigaction(SIGSEGV, &action, nullptr);
   ask(kProtocol, Request::hello, CUDART_VERSION, __start_gridlens_notes, __stop_gridlens_notes);
 }

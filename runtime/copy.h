@@ -31,11 +31,17 @@ inline Side sideOf(cudaArray_const_t array, std::size_t xBytes, std::size_t y, s
   return {array->data + (layer * array->rows() + y) * pitch + xBytes, pitch, pitch * array->rows()};
 }
 
+// The size of the host's allocation that starts there, if that is known to be less than needed. Otherwise 0.
+std::size_t sizeIfTooShort(const void* start, std::size_t needed);
+
 // It is asynchronous if it has a stream.
 inline cudaError_t copy(const char* function, Side to, Side from, cudaExtent box, cudaMemcpyKind kind,
                         std::optional<cudaStream_t> stream = {}) {
+  const auto shortSize = [&](Side side) {
+    return sizeIfTooShort(side.address, (box.height - 1) * side.pitch + box.width);
+  };
   return ask(function, Request::copy, to.address, to.pitch, to.slice, from.address, from.pitch, from.slice, box.width,
-             box.height, box.depth, kind, stream.value_or(nullptr), stream.has_value());
+             box.height, box.depth, kind, stream.value_or(nullptr), stream.has_value(), shortSize(to), shortSize(from));
 }
 
 }  // namespace gridlens::runtime

@@ -13,7 +13,7 @@ namespace gridlens::runtime {
 using Word = std::uint64_t;
 
 // Every program that is linked with the runtime holds this text. Change its number along with anything here.
-constexpr const char* kProtocol = "gridlens runtime protocol 1";
+constexpr const char* kProtocol = "gridlens runtime protocol 2";
 // Set for a program that gridlens has started: to "lines" if its output is to come line by line.
 constexpr const char* kDeviceVariable = "GRIDLENS_DEVICE";
 constexpr int kSocketDescriptor = 200;
@@ -24,7 +24,7 @@ constexpr std::size_t kStagingBytes = 1 << 20;  // at the start of the shared me
 // is an address and the distances between rows and between slices.
 enum class Request : std::uint32_t {
   hello,  // the toolkit's version, where the build's notes start and end
-  crash,  // the address that could not be used; success means that it now can
+  crash,  // the address that could not be used, whether it is on the stack; success means that it now can
   fail,   // an error that the program's side has found
   nothing,
   loadModule,      // its fat binary, which also names it
@@ -38,7 +38,8 @@ enum class Request : std::uint32_t {
   describePointer,  // out PointerFacts, address
   mapPointer,       // out, address
   findSymbol,       // out PointerFacts, host variable
-  copy,             // side to, side from, box, cudaMemcpyKind, stream, whether it is asynchronous
+  copy,             // side to, side from, box, cudaMemcpyKind, stream, whether it is asynchronous,
+                    // and for each side the size of a host allocation that is too short, or 0
   fill,             // side, box, value, stream
   launch,           // host function, grid, block, arguments, shared bytes, stream, whether it is cooperative
   describeKernel,   // out KernelFacts, host function

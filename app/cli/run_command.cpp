@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
+#include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/cli/command.h"
 #include "app/cli/findings_report.h"
@@ -69,7 +70,9 @@ void printErrors(std::string_view text) { std::fwrite(text.data(), 1, text.size(
 // What --launch and -o ask for. It is read before the program runs, which may take long.
 struct FigureRequest {
   explicit FigureRequest(const Invocation& invocation) : file(pathFromUtf8(invocation.value("output"))) {
-    if (invocation.has("launch") == file.empty()) throw BadInput("Give both, as in --launch 1 -o figure.pdf."_t);
+    if (invocation.has("launch") == file.empty())
+      throw BadInput(
+          "Give both, as in --launch 1 -o figure.pdf."_t.then("To keep the program itself, use gridlens nvcc."_t));
     if (file.empty()) return;
     launch = std::max<Count>(0, parseInteger(narrowed(invocation.value("launch"))).value_or(0));
     if (launch == 0)
@@ -115,6 +118,22 @@ ExitStatus runInWindow(const Invocation& invocation, Scene scene, ProgramRequest
   return ExitStatus::clean;
 }
 
+// Ctrl+C is how an endless loop is ended, and its cause may be among the findings.
+ProgramRun runOrTellWhatWasFound(const Executable& executable, RunOptions options, const Invocation& invocation) {
+  std::vector<Finding> found;
+  options.onChange = [&](const ProgramRun& run) {
+    if (run.findings.size() != found.size()) found = run.findings;
+  };
+  try {
+    ProgramRun run = runProgram(executable, options, invocation.stop).finish();
+    throwIfStopped(invocation.stop);
+    return run;
+  } catch (const Cancelled&) {
+    if (!found.empty()) printErrors("\n" + findingsText(found, *invocation.language));
+    throw;
+  }
+}
+
 ExitStatus runWholeProgram(Invocation& invocation) {
   const std::vector<std::string>& words = invocation.passedOn;
   const auto dashes = std::ranges::find(words, "--");
@@ -133,9 +152,7 @@ ExitStatus runWholeProgram(Invocation& invocation) {
   printErrors(executable.warnings);
   if (invocation.has("as")) executable.name = invocation.value("as");
 
-  const RunOptions options{arguments, scene, false, false, figure.launch};
-  const ProgramRun run = runProgram(executable, options, invocation.stop).finish();
-  if (invocation.stop.stop_requested()) throw Cancelled();
+  const ProgramRun run = runOrTellWhatWasFound(executable, {arguments, scene, false, false, figure.launch}, invocation);
   printErrors(programText(run, invocation));
   if (!json.empty()) writeFile(json, programJson(run, *invocation.language));
   if (figure.launch > 0) figure.draw(run, invocation);

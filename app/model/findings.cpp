@@ -8,13 +8,15 @@
 namespace gridlens {
 namespace {
 
-// A histogram rightly leaves its empty bins alone.
-bool dataPicksElements(const Trace& trace) {
+// A histogram rightly leaves its empty bins alone, and an update in place the other members of each struct.
+bool leavesRestOnPurpose(const Trace& trace, const CoverageCounts& output) {
   if (!trace.kernel) return false;
   const Signature& kernel = *trace.kernel->signature;
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     const PointerUse& use = kernel.parameters[i].use;
-    if (trace.kernel->binding.parameters[i].buffer == trace.output && use.byData && (use.loaded || kernel.usesAtomics))
+    if (trace.kernel->binding.parameters[i].buffer != trace.output) continue;
+    if (use.byData && (use.loaded || kernel.usesAtomics)) return true;
+    if (use.loaded && kernel.parameters[i].type.components.size() > 1 && output.partly.count == output.total)
       return true;
   }
   return false;
@@ -39,7 +41,8 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
   const KernelChoice& chosen = trace.scene.kernel;
   const std::pair<FindingCode, bool> checks[]{
       {FindingCode::outOfBounds, trace.tally.outOfBounds.count > 0},
-      {FindingCode::missed, output.missed.count > 0 && !stopped && chosen.checksAll && !dataPicksElements(trace)},
+      {FindingCode::missed,
+       output.missed.count > 0 && !stopped && chosen.checksAll && !leavesRestOnPurpose(trace, output)},
       {FindingCode::duplicate, output.duplicate.count > 0 && chosen.checksAll && !writersTakeTurns(trace)},
       {FindingCode::stray, trace.tally.stray.count > 0},
       {FindingCode::misplaced, trace.tally.misplaced.count > 0}};

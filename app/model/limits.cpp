@@ -47,6 +47,9 @@ Triple<Count> reachOf(const Scene& scene) {
 
 std::optional<Refusal> refusalOf(const Scene& scene) {
   const Dim3 block = scene.block;
+  if (volume(block) == 0) {
+    return Refusal{"The block is {0}, but every block dimension must be at least 1."_t(sizeText(block)), true};
+  }
   if (volume(block) > kMostThreadsPerBlock) {
     const std::string product = replaceAll(sizeText(block), "x", " × ");
     const std::string threads = volume(block) == INT64_MAX ? product : product + " = " + std::to_string(volume(block));

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "app/model/data_type.h"
+#include "app/model/kernel/program.h"
 #include "app/program/run.h"
 #include "runtime/protocol.h"
 
@@ -33,20 +33,41 @@ struct Region : ptx::Allocation {
   Region copy() const;
 };
 
-// The last launch that had a region as an output.
-struct LastWriter {
+struct PastLaunch {
   std::shared_ptr<const LaunchInput> input;  // with the memory as it is now
   FileLine place;
   std::size_t step = 0;
+};
+
+// The last launch that had a region as an output.
+struct LastWriter : PastLaunch {
   Count begin = 0;  // its stores lie between these offsets
   Count end = 0;
-  Count bytesLeftOut = 0;  // by a grid that was rounded down
+  bool stopsEarly = false;  // as under a short grid
+  PointerUse use;
+};
+
+// A copy or a fill of only the start of a region.
+struct PartFill {
+  FileLine place;
+  Count bytes = 0;
+};
+
+// It is reported when the region ends, unless later copies take the rest.
+struct ShortCopy {
+  Finding finding;
+  FileLine place;
+  FileLine launch;
 };
 
 struct LiveRegion : Region {
   // By launches and copies, since the last fill. Null if that is not followed.
   std::shared_ptr<ptx::ByteSet> produced;
   std::optional<LastWriter> lastWriter;
+  std::optional<PastLaunch> shortReader;  // the only launch that has used it, if its grid is rounded down
+  bool wasUsed = false;
+  std::optional<PartFill> partFill;
+  std::optional<ShortCopy> shortCopy;
   bool tookAtomics = false;
   bool isVisible = true;  // to kernels; registered memory becomes so when it is first handed to one
   std::weak_ptr<const Region> unchangedCopy;

@@ -95,6 +95,7 @@ ptx::Device LaunchInput::device() const {
 Provenance programProvenance() { return {"cpu", "the program's own data"_t}; }
 
 Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, RowLengths rows, std::stop_token stop) {
+  if (volume(scene.block) == 0) throw BadInput(refusalOf(scene)->why);
   LaunchInput own = *input;
   KernelLaunch& kernel = own.kernel;
   Binding& binding = kernel.binding = own.bind(scene.gridByHand, scene.block, scene.sharedBytes.value_or(0));

@@ -17,7 +17,11 @@ std::vector<Count> sizesAmong(const LaunchInput& input) {
     if (parameter.isPointer || !parameter.type.components.front().isInteger()) continue;
     const double value = parameter.type.components.front().read(input.bytesOf(parameter));
     const bool isRow = roles[i] == Role::pitch || roles[i] == Role::width || roles[i] == Role::side;
-    const int rank = isRow ? 0 : roles[i] == Role::height ? 3 : parameter.strides.global ? 1 : 2;
+    const int rank = isRow                      ? 0
+                     : roles[i] == Role::depth  ? 4
+                     : roles[i] == Role::height ? 3
+                     : parameter.strides.global ? 1
+                                                : 2;
     if (value > 1 && value <= kMostElements) ranked.emplace(rank, static_cast<Count>(value));
   }
   std::vector<Count> sizes;

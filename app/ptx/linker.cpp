@@ -54,7 +54,7 @@ Program Linker::link(std::size_t launchBuffers) {
     if (placed_.contains(function)) lowerFunction(function);
   }
   connectCalls();
-  boundSharedAccesses(program_);
+  boundArrayAccesses(program_);
   return std::move(program_);
 }
 

@@ -12,14 +12,24 @@ namespace {
 constexpr std::size_t kMostSlots = std::size_t{1} << 17;
 constexpr std::size_t kMostInstructions = std::size_t{1} << 20;
 
+int constantArrayAt(Program& program, Word address, Word bytes) {
+  const auto first = static_cast<std::uint32_t>(address - startOf(Window::constant));
+  const ArrayBounds bounds{first, static_cast<std::uint32_t>(first + bytes)};
+  std::vector<ArrayBounds>& arrays = program.constantArrays;
+  if (std::ranges::count(arrays, bounds) == 0) arrays.push_back(bounds);
+  return static_cast<int>(std::ranges::find(arrays, bounds) - arrays.begin());
+}
+
 }  // namespace
 
 SlotId Linker::addSlot(Slot slot) {
   if (program_.slots.size() == kMostSlots) throw errorAt(function_->ptxLine, "The kernel is too large to run."_t);
   const auto next = static_cast<SlotId>(program_.slots.size());
-  const SlotId id = slot.kind == Slot::reg
-                        ? next
-                        : fixedSlots_.emplace(slot.text + " " + std::to_string(slot.sharedArray), next).first->second;
+  const SlotId id =
+      slot.kind == Slot::reg
+          ? next
+          : fixedSlots_.emplace(fmt::format("{} {} {}", slot.text, slot.sharedArray, slot.constantArray), next)
+                .first->second;
   if (id == next) program_.slots.push_back(std::move(slot));
   return id;
 }
@@ -59,10 +69,12 @@ SlotId Linker::source(const Term& term, const Type& type, Word offset) {
       const Declaration& declared = syntax_.declarations[term.value];
       if (declared.external && declared.space != Space::shared) break;
       const Word start = program_.addresses[term.value];
-      if (declared.space == Space::shared) {
-        const Word value = start + offset;
-        return addSlot({Slot::constant, 64, value, std::to_string(static_cast<std::int64_t>(value)),
-                        program_.sharedArrayAt(static_cast<std::int64_t>(start))});
+      if (declared.space == Space::shared || declared.space == Space::constant) {
+        Slot slot{Slot::constant, 64, start + offset, std::to_string(static_cast<std::int64_t>(start + offset))};
+        if (declared.space == Space::shared)
+          slot.sharedArray = program_.sharedArrayAt(static_cast<std::int64_t>(start));
+        if (declared.space == Space::constant) slot.constantArray = constantArrayAt(program_, start, declared.bytes);
+        return addSlot(std::move(slot));
       }
       const SlotId address = constant(start + offset);
       if (!inFrame(term.value)) return address;

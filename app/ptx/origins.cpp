@@ -85,17 +85,25 @@ std::vector<Origins> traceOrigins(const Program& program, const std::function<Or
   return std::move(tracer.origins);
 }
 
-void boundSharedAccesses(Program& program) {
-  if (program.sharedArrays.empty() || program.sharedArrays.size() > 64) return;
-  const std::vector<Origins> origins = traceOrigins(
-      program, [](const Slot& slot) { return slot.sharedArray < 0 ? 0 : Origins{1} << slot.sharedArray; },
-      [](Word) { return Origins{0}; });
-  for (Instruction& instruction : program.code) {
-    const Origins arrays = origins[instruction.base];
-    if (arrays == 0) continue;
-    instruction.sharedBounds = {program.sharedArrays[std::countr_zero(arrays)].bounds.first,
-                                program.sharedArrays[std::bit_width(arrays) - 1].bounds.end};
-  }
+void boundArrayAccesses(Program& program) {
+  const auto bound = [&](const std::vector<ArrayBounds>& arrays, int Slot::* number, bool isConstant) {
+    if (arrays.empty() || arrays.size() > 64) return;
+    const std::vector<Origins> origins = traceOrigins(
+        program, [&](const Slot& slot) { return slot.*number < 0 ? 0 : Origins{1} << slot.*number; },
+        [](Word) { return Origins{0}; });
+    for (Instruction& instruction : program.code) {
+      if (origins[instruction.base] == 0 || (instruction.space == Space::constant) != isConstant) continue;
+      ArrayBounds& bounds = instruction.arrayBounds = {UINT32_MAX, 0};
+      for (Origins left = origins[instruction.base]; left != 0; left &= left - 1) {
+        const ArrayBounds& array = arrays[std::countr_zero(left)];
+        bounds = {std::min(bounds.first, array.first), std::max(bounds.end, array.end)};
+      }
+    }
+  };
+  std::vector<ArrayBounds> shared(program.sharedArrays.size());
+  std::ranges::transform(program.sharedArrays, shared.begin(), &SharedArray::bounds);
+  bound(shared, &Slot::sharedArray, false);
+  bound(program.constantArrays, &Slot::constantArray, true);
 }
 
 }  // namespace gridlens::ptx

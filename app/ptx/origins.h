@@ -13,7 +13,7 @@ using Origins = std::uint64_t;
 std::vector<Origins> traceOrigins(const Program& program, const std::function<Origins(const Slot&)>& ofConstant,
                                   const std::function<Origins(Word offset)>& ofParameter);
 
-// Narrows the bounds of each access to those of the __shared__ arrays that its address comes from.
-void boundSharedAccesses(Program& program);
+// Narrows the bounds of each access to those of the __shared__ or __constant__ arrays that its address comes from.
+void boundArrayAccesses(Program& program);
 
 }  // namespace gridlens::ptx

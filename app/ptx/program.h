@@ -42,22 +42,23 @@ struct Slot {
 
   Kind kind = reg;
   std::uint8_t bits = 64;
-  Word value = 0;        // of a constant, or a position in kSpecialRegisters
-  std::string text;      // of a constant, as PTX spells it
-  int sharedArray = -1;  // of a constant that is its address
+  Word value = 0;          // of a constant, or a position in kSpecialRegisters
+  std::string text;        // of a constant, as PTX spells it
+  int sharedArray = -1;    // of a constant that is its address
+  int constantArray = -1;  // likewise
 };
 
-// Bytes of a block's shared memory.
-struct SharedBounds {
+// Bytes of a block's shared memory, or of constant memory.
+struct ArrayBounds {
   std::uint32_t first = 0;
   std::uint32_t end = UINT32_MAX;
 
-  bool operator==(const SharedBounds&) const = default;
+  bool operator==(const ArrayBounds&) const = default;
 };
 
 struct SharedArray {
   std::string name;  // as in the source
-  SharedBounds bounds;
+  ArrayBounds bounds;
   std::string symbol;
 
   bool isDynamic() const { return bounds.end == UINT32_MAX; }
@@ -153,7 +154,7 @@ struct Instruction {
   SlotId base = kNoSlot;  // of the address
   Word offset = 0;
   Word addressMask = ~Word{0};
-  SharedBounds sharedBounds;     // of the arrays that the address comes from
+  ArrayBounds arrayBounds;       // of the arrays that the address comes from
   std::uint32_t frameBytes = 0;  // local memory ends this far past the start of the frame
   std::uint32_t target = 0;      // an instruction, or a table
   std::uint32_t rank = 0;        // of a split warp, the lanes at the lowest rank run first
@@ -197,6 +198,7 @@ struct Program {
   std::vector<std::vector<std::uint32_t>> tables;
   std::vector<Word> addresses;            // of Syntax::declarations, each in its own space or frame
   std::vector<SharedArray> sharedArrays;  // in order of address; all extern arrays are one
+  std::vector<ArrayBounds> constantArrays;
   std::uint32_t constantBytes = 0;
   std::uint32_t texturesStart = 0;  // in constant memory
   std::uint32_t staticSharedBytes = 0;

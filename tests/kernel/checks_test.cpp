@@ -37,7 +37,7 @@ TEST(Checks, EachMistakeIsNamedWithItsLinesAndItsRemedy) {
   using enum FindingCode;
   const Wanted mistakes[]{
       {"noBarrierAfterLoading", race, "Put __syncthreads() between lines 9 and 10"},
-      {"noBarrierBeforeTheNextTile", race, "on the way back"},
+      {"noBarrierBeforeTheNextTile", race, "Put __syncthreads() after line 20, before the loop comes to line 18"},
       {"syncwarpAcrossWarps", race, "__syncthreads()"},
       {"barrierOfTheOtherWarps", race, "race for s"},
       {"wordOverNeighboursByte", race, "s[40]"},

@@ -116,6 +116,8 @@ TEST(KernelParameters, AColourImageIsRecognisedByItsAccessesUnlessItsSizeIsGiven
 TEST(KernelFindings, FollowBytesThreadsAndFaults) {
   REQUIRE_NVCC();
   EXPECT_EQ(codesOf(run("histogram")), "");
+  EXPECT_EQ(codesOf(run("accelerate")), "");
+  EXPECT_EQ(codesOf(run("accelerate --grid 1")), "missed");
   EXPECT_TRUE(holds(messagesOf(run("racySum")), "Use an atomic"));
   EXPECT_EQ(codesOf(run("racySum --allow duplicate")), "");
   EXPECT_TRUE(holds(messagesOf(run("halves")), "In 45 of them, only some of the 8 bytes"));

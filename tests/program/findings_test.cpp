@@ -49,7 +49,7 @@ TEST_F(Programs, AMissingSizeofIsExplainedWithTheProgramsNames) {
 
 TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
   const std::string source = readTextFile(file("scenarios.cu"));
-  const std::array<std::array<std::string, 4>, 16> mistakes{{
+  const std::vector<std::array<std::string, 4>> mistakes{
       {"short-grid", "warning missed", "fetch", "Along x, 2 blocks of 4 reach 8 of 9. Round the grid up."},
       {"in-place-1d", "warning missed", "fetch", "leaves out 5 elements of d_out"},
       {"in-place-2d", "warning missed", "fetch", "leaves out 13 elements of d_out"},
@@ -66,31 +66,63 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"lost-print", "warning missing_sync", "lost-print", "What a kernel prints is lost"},
       {"early-pinned", "fault missing_sync", "early-pinned", "The host uses pinned too early"},
       {"wrong-stream", "fault missing_sync", "wrong-stream", "count from scenarios.cu:"},
-  }};
+      {"cleared-border-short", "warning missed", "fetch", "6 elements of d_out are never written"},
+      {"cleared-mask-short", "warning missed", "fetch", "Round the grid up."},
+      {"mask", "warning missed", "fetch", "30 elements of d_out are never written"},
+      {"managed-short", "warning missed", "managed-short", "leaves out 3072 elements of managed"},
+      {"sum-short", "warning missed", "sum-short", "The last 5 elements of d_in are never read"},
+      {"wrong-buffer", "warning missed", "fetch", "Nothing has written d_out"},
+      {"part-fill", "fault uninitialized", "total",
+       "only the first 45 of its 180 bytes are filled. Multiply by sizeof(int)."},
+      {"short-malloc", "fault invalid_copy", "short-malloc", "the host's buffer has 45.\n  Is a sizeof missing"},
+      {"short-vector", "fault invalid_copy", "short-vector", "needs 180 bytes, but the host's buffer has 176."},
+      {"free-device", "fault invalid_pointer", "free-device", "is freed with cudaFree"},
+      {"empty-block", "fault launch_refused", "empty-block", "The block is 4x4x0"},
+      {"next-constant", "fault out_of_bounds", "blend", "outside its __constant__ array"},
+      {"test-after", "fault race", "claim", "Threads race for best"},
+      {"forgetful", "warning race", "forgetful", "The kernel never reads blockIdx"},
+      {"tiles", "fault race", "tiles", "does not cover the way back"},
+  };
   for (const auto& [name, codes, mark, words] : mistakes) {
     SCOPED_TRACE(name);
     const Ran ran = run(file("scenarios.cu"), {"--", name});
     EXPECT_EQ(ran.codes(), codes) << ran.err;
     if (ran.codes() != codes) continue;
     EXPECT_EQ(ran.status, codes.starts_with("fault") ? 1 : 0);
-    EXPECT_EQ(ran.json["findings"][0]["lines"][0],
-              std::ranges::count(source.substr(0, source.find("// " + mark)), '\n') + 1);
-    EXPECT_EQ(ran.json["exit_code"].is_null(), name == "device-pointer");
+    const std::vector<Count> lines = ran.json["findings"][0]["lines"];
+    const Count marked = std::ranges::count(source.substr(0, source.find("// " + mark + "\n")), '\n') + 1;
+    EXPECT_EQ(codes.ends_with("race") ? std::ranges::count(lines, marked) * marked : lines.at(0), marked);
+    EXPECT_EQ(ran.json["exit_code"].is_null(), name == "device-pointer" || name == "free-device");
     EXPECT_HOLDS(ran.err, words);
   }
 }
 
 TEST_F(Programs, WhatOnlyLooksLikeAMistakeIsClean) {
   const std::map<std::string, std::string> outputs{
-      {"halves", "99\n3995\n"}, {"pieces", ""},        {"flag", ""},
-      {"in-place-part", ""},    {"in-place-rest", ""}, {"constant-part", ""},
-      {"padding", ""},          {"threads", "31\n"},   {"cooperative", "120 119\n"}};
+      {"halves", "99\n3995\n"}, {"pieces", ""},         {"flag", ""},
+      {"in-place-part", ""},    {"in-place-rest", ""},  {"constant-part", ""},
+      {"padding", ""},          {"threads", "31\n"},    {"cooperative", "120 119\n"},
+      {"in-place-edge", ""},    {"cleared-border", ""}, {"cleared-mask", ""},
+      {"compact", ""},          {"managed-whole", ""},  {"managed-part", ""},
+      {"sum-rest", ""},         {"quarters", ""},       {"own-constant", ""},
+      {"test-first", ""}};
   for (const auto& [name, output] : outputs) {
     const Ran ran = run(file("scenarios.cu"), {"--", name});
     EXPECT_EQ(ran.status, 0) << name << ran.err;
     EXPECT_EQ(ran.codes(), "") << name << ran.err;
     EXPECT_EQ(ran.out, output) << name;
   }
+}
+
+TEST_F(Programs, AStackOverflowIsNamed) {
+  const Outcome outcome = runScript("ulimit -s 8192 && \"$0\" run " + shellQuoted(file("scenarios.cu")) + " -- stack");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_HOLDS(outcome.err, "The host's stack overflowed at scenarios.cu:");
+}
+
+TEST_F(Programs, WhatWasFoundIsToldWhenAnEndlessProgramIsEnded) {
+  const Outcome outcome = runScript("exec \"$0\" run " + shellQuoted(file("scenarios.cu")) + " -- ended");
+  EXPECT_HOLDS(outcome.err, "It needs 184 bytes, but d_in has 180.");
 }
 
 TEST_F(Programs, FindingsCanBeAllowedOrLeftUnchecked) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "app/base/text.h"
 
@@ -29,20 +31,36 @@ struct Origin {
   bool isScalar() const { return std::has_single_bit(scalars) && !thread && !block && !data; }
 };
 
-// The instructions of the function with this name, each as its opcode and then the words of its operands.
-std::vector<Words> instructionsOf(std::string_view ptx, const std::string& name) {
-  std::vector<Words> instructions;
+struct Line {
+  Words words;  // the opcode, and then those of the operands
+  std::string_view guard;
+  Words labels;
+};
+
+// The instructions of the function with this name.
+std::vector<Line> instructionsOf(std::string_view ptx, const std::string& name) {
+  std::vector<Line> instructions;
+  Words labels;
   int depth = 0;
   for (std::string_view line : split(ptx.substr(std::min(ptx.size(), ptx.find(".entry " + name + "("))), '\n')) {
     line = line.substr(0, line.find("//"));
     depth += static_cast<int>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
     Words words;
+    std::string_view guard;
     for (std::size_t at = 0; at < line.size();) {
       const std::size_t end = std::min(line.size(), line.find_first_of(" \t,;{}[]+", at));
-      if (end > at && line[at] != '@' && line[end - 1] != ':') words.push_back(line.substr(at, end - at));
+      const std::string_view word = line.substr(at, end - at);
+      if (word.starts_with('@')) {
+        guard = word.substr(word.starts_with("@!") ? 2 : 1);
+      } else if (word.ends_with(':')) {
+        labels.push_back(word.substr(0, word.size() - 1));
+      } else if (!word.empty()) {
+        words.push_back(word);
+      }
       at = end + 1;
     }
-    if (!words.empty() && !words.front().starts_with('.')) instructions.push_back(std::move(words));
+    if (!words.empty() && !words.front().starts_with('.'))
+      instructions.push_back({std::move(words), guard, std::exchange(labels, {})});
     if (depth == 0 && line.find('}') != std::string_view::npos) break;
   }
   return instructions;
@@ -51,10 +69,11 @@ std::vector<Words> instructionsOf(std::string_view ptx, const std::string& name)
 bool has(std::string_view opcode, std::string_view part) { return opcode.find(part) != std::string_view::npos; }
 
 // nvcc puts the name of the function on the line after the call.
-bool callsOwnFunction(const std::vector<Words>& instructions) {
+bool callsOwnFunction(const std::vector<Line>& instructions) {
   const auto isBuiltIn = [](std::string_view word) { return word == "vprintf" || word == "__assertfail"; };
-  const auto isOwnCall = [&](const Words& words, const Words& next) {
-    return words.front().starts_with("call") && std::ranges::none_of(words, isBuiltIn) && !isBuiltIn(next.front());
+  const auto isOwnCall = [&](const Line& line, const Line& next) {
+    return line.words.front().starts_with("call") && std::ranges::none_of(line.words, isBuiltIn) &&
+           !isBuiltIn(next.words.front());
   };
   return std::ranges::adjacent_find(instructions, isOwnCall) != instructions.end();
 }
@@ -64,7 +83,9 @@ class Scan {
   Scan(const ptx::Entry& entry, bool hasTypes, Signature& signature)
       : entry_(entry), hasTypes_(hasTypes), signature_(signature) {}
 
-  void read(const Words& words) {
+  void read(const Line& line) {
+    const Words& words = line.words;
+    followBranches(line);
     const std::string_view opcode = words.front();
     const std::string_view verb = opcode.substr(0, opcode.find('.'));
     const std::size_t lanes = has(opcode, ".v4") ? 4 : has(opcode, ".v2") ? 2 : 1;
@@ -86,6 +107,17 @@ class Scan {
   }
 
  private:
+  void followBranches(const Line& line) {
+    for (const std::string_view label : line.labels) {
+      passed_.insert(label);
+      skippedTo_.erase(label);
+    }
+    const bool testsData = !line.guard.empty() && origins_[line.guard].data;
+    if (testsData && line.words.front().starts_with("bra") && !passed_.contains(line.words.back()))
+      skippedTo_.insert(line.words.back());
+    runsIfData_ = testsData || !skippedTo_.empty();
+  }
+
   void loadParameter(std::string_view target, std::string_view name, std::string_view offset) {
     for (std::size_t i = 0; i < std::min<std::size_t>(64, signature_.parameters.size()); ++i) {
       const Parameter& parameter = signature_.parameters[i];
@@ -154,6 +186,7 @@ class Scan {
       use.byData |= origin.data;
       use.byScalar |= origin.scalars != 0;
       use.indexed |= origin.indexed;
+      use.storedIfData |= deed == &PointerUse::stored && runsIfData_;
     });
   }
 
@@ -171,6 +204,9 @@ class Scan {
   bool converted_ = false;  // PTX from nvcc passes every pointer through cvta, which tells it from a 64-bit size
   Signature& signature_;
   std::unordered_map<std::string_view, Origin> origins_;
+  std::set<std::string_view> passed_;     // labels
+  std::set<std::string_view> skippedTo_;  // those ahead that a branch on data goes to
+  bool runsIfData_ = false;
 };
 
 }  // namespace
@@ -187,11 +223,11 @@ DataType ptxType(std::string_view name, int lanes) {
 }
 
 void readUsage(std::string_view ptx, const ptx::Entry& entry, bool hasTypes, Signature& signature) {
-  const std::vector<Words> instructions = instructionsOf(ptx, entry.name);
+  const std::vector<Line> instructions = instructionsOf(ptx, entry.name);
   Scan scan(entry, hasTypes, signature);
   // The second round follows values around loops.
   for (int round = 0; round < 2; ++round) {
-    for (const Words& words : instructions) scan.read(words);
+    for (const Line& line : instructions) scan.read(line);
   }
   signature.reads.mayBeMore |= callsOwnFunction(instructions);
   signature.axes = std::bit_width(signature.reads.threadIdx | signature.reads.blockIdx | 1U);

@@ -48,6 +48,11 @@ class WritePattern {
     return {};
   }
 
+  Cause flatLaunch() const {
+    if (kernel_.axes < 2 || block_[1] * grid_[1] > 1 || shape_.rows() == 1) return {};
+    return {"The kernel reads y, but the launch has only one thread along it."_t, Part::block};
+  }
+
   Cause ignoredThreadIdx() const {
     const IndexReads& reads = kernel_.reads;
     for (int axis = 0; axis < kernel_.axes && !reads.mayBeMore; ++axis) {
@@ -118,7 +123,7 @@ class WritePattern {
       why = why.then("Along {0}, {1} {1|block|blocks} of {2} reach {3} of {4}."_t(axisName(axis), grid_[axis],
                                                                                   block_[axis], threads, length[axis]));
     }
-    if (why.empty() || reached != counts.total - counts.missed.count) return {};
+    if (why.empty() || reached != counts.total - counts.missed.count || !isWritten(0)) return {};
     return {"The grid is short."_t.then(why), Part::grid};
   }
 
@@ -253,6 +258,7 @@ Cause whyMissed(const Trace& trace, const CoverageCounts& counts) {
   return pattern.wrongStride()
       .orElse(pattern.wrongBlockStep(true))
       .orElse(pattern.shortGrid(counts))
+      .orElse(pattern.flatLaunch())
       .orElse(pattern.ignoredThreadIdx())
       .orElse(pattern.onlyBorder(counts))
       .orElse(pattern.wrongBlockStep(false))

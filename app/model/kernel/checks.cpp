@@ -38,8 +38,12 @@ NamedElement elementAt(const Trace& trace, int allocation, Count offset, Count a
 
 Phrase remedyFor(const ptx::Race& race, const Trace& trace, const NamedElement& place) {
   using Kind = ptx::AccessKind;
-  if (race.kind == ptx::Race::sameValue)
-    return "All write the same value, so the result holds. One writer would be enough."_t;
+  const IndexReads& reads = trace.kernel->signature->reads;
+  const bool isArray = race.allocation != ptx::kSharedMemory && trace.buffers[race.allocation].count() > 1;
+  if (isArray && reads.blockIdx == 0 && !reads.mayBeMore && race.acrossBlocks)
+    return "The kernel never reads blockIdx, so all blocks do the same work."_t;
+  const Phrase ownElement = isArray ? "If each thread is meant to have its own element, check the index."_t : Phrase();
+  if (race.kind == ptx::Race::sameValue) return "All write the same value, so nothing is lost."_t.then(ownElement);
   if (race.kind == ptx::Race::volatileInWarp) {
     return "volatile does not keep a warp's lanes in step on GPUs since Volta. Put __syncwarp() between the write and the read."_t;
   }
@@ -48,9 +52,11 @@ Phrase remedyFor(const ptx::Race& race, const Trace& trace, const NamedElement& 
       hasFence
           ? "If a lock or a counter is meant to order them, put __threadfence() before the atomic that lets others in."_t
           : Phrase();
-  if (race.bothUpdate)
-    return "Both read the old value and write a new one, so an update is lost. Use an atomic such as atomicAdd."_t.then(
-        fence);
+  if (race.bothUpdate) {
+    return "Both read the old value and write a new one, so an update is lost. Use an atomic such as atomicAdd."_t
+        .then(ownElement)
+        .then(fence);
+  }
   const bool bothWrite = race.earlier.kind != Kind::load && race.later.kind != Kind::load;
   if (bothWrite && race.earlier.line == race.later.line) {
     return "Whichever comes last wins. Give each element one writer, or use an atomic."_t.then(fence);
@@ -66,6 +72,12 @@ Phrase remedyFor(const ptx::Race& race, const Trace& trace, const NamedElement& 
   if (first == last) {
     return "Line {0} both reads and writes {1}. Put __syncthreads() after each step; within a step, read into a variable, then __syncthreads(), then write."_t(
         Count{first}, place.array);
+  }
+  const ptx::Checks& checks = *trace.kernel->observed->checks;
+  const auto barrier = checks.barrierLines.upper_bound(first);
+  if (barrier != checks.barrierLines.end() && *barrier < last && !checks.barriers.elsewhere && !checks.barriers.gone) {
+    return "The barrier in line {0} does not cover the way back. Put __syncthreads() after line {1}, before the loop comes to line {2} again."_t(
+        Count{*barrier}, Count{last}, Count{first});
   }
   return "Put __syncthreads() between lines {0} and {1}. In a loop, one is needed on the way back from {1} to {0} too."_t(
       Count{first}, Count{last});
@@ -177,8 +189,11 @@ Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace) {
         fmt::format("{}[{}]", array->name, offset / access.elementBytes), array->name, bytes / access.elementBytes);
   }
   if (access.offset >= access.bounds.first) {
-    finding.why = (isKnown ? array->isDynamic() : launch.entry().usesDynamicShared)
-                      ? dynamicSharedNote(trace)
+    const bool fitsBlock =
+        isKnown && (array->bounds.end - array->bounds.first) / access.elementBytes >= volume(trace.block);
+    finding.why = (isKnown ? array->isDynamic() : launch.entry().usesDynamicShared) ? dynamicSharedNote(trace)
+                  : fitsBlock
+                      ? "The array has room for the block. Check the index, and that a halo has room on both sides."_t
                       : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block));
   }
   pointAt(finding, trace, access.thread, access.line);
@@ -193,9 +208,10 @@ Phrase checksLeftOut(const Trace& trace) {
 }
 
 Phrase dynamicSharedNote(const Trace& trace) {
-  return (trace.kernel->isFromProgram
-              ? "The launch has {0} bytes of dynamic shared memory; that is the third value in <<<...>>>."_t
-              : "The launch has {0} bytes of dynamic shared memory; set that with --shared."_t)(trace.sharedBytes);
+  return (
+      trace.kernel->isFromProgram
+          ? "The launch has {0} bytes of dynamic shared memory; that is the third value in <<<...>>>, which counts bytes and not elements."_t
+          : "The launch has {0} bytes of dynamic shared memory; set that with --shared."_t)(trace.sharedBytes);
 }
 
 }  // namespace gridlens

@@ -120,7 +120,7 @@ Finding explainFault(const ptx::Fault& fault, const Trace& trace) {
     case Kind::outsideLocal:
       return finding(FindingCode::outOfBounds, "An access lies outside a thread's local arrays"_t, {});
     case Kind::outsideConstant:
-      return finding(FindingCode::outOfBounds, "An access lies outside constant memory"_t, {});
+      return finding(FindingCode::outOfBounds, "An access lies outside its __constant__ array"_t, {});
     case Kind::stackOverflow: return finding(FindingCode::trap, "A thread's calls nest too deeply"_t, {});
     case Kind::failedAssert: return finding(FindingCode::trap, "An assert fails"_t, excerpt(fault.detail, 200));
     default: return finding(FindingCode::trap, "A thread traps"_t, {});

@@ -41,6 +41,7 @@ struct PointerUse {
   bool byData = false;
   bool byScalar = false;
   bool indexed = false;
+  bool storedIfData = false;  // a value from memory decides whether a store happens
 };
 
 // Values that a kernel works out from its indices alone.

@@ -5,6 +5,7 @@
 #include "app/base/text.h"
 #include "app/model/analysis.h"
 #include "app/program/linux/server.h"
+#include "app/ptx/checks/checks.h"
 
 namespace gridlens {
 namespace {
@@ -38,10 +39,26 @@ void explainStray(Finding& finding, const Trace& trace, const LaunchInput& input
              size > 1 && bounds.furthest(access.buffer) / size + 1 == region.size) {
     finding.why = "{0} has {1} bytes, but the kernel uses {1} elements of {2}. Multiply by sizeof({2}) at {3}."_t(
         region.title(), grouped(region.size), region.type.name, region.place.text());
+  } else if (region.isPitched() && size > 1 && bounds.furthest(access.buffer) >= region.size + region.rows.pitch) {
+    finding.why = "The pitch of {0} is {1} bytes, not elements. Add y * pitch to a char* pointer."_t(
+        region.title(), grouped(region.rows.pitch));
   } else if (!region.isVariable) {
     finding.why =
         finding.why.then("{0} got {1} bytes at {2}."_t(region.title(), grouped(region.size), region.place.text()));
   }
+}
+
+// A buffer that was filled in part needs a longer copy, and not one more.
+void explainUnfilled(Finding& finding, const Trace& trace, const LaunchInput& input, Heap& heap) {
+  const std::optional<ptx::Sighting>& read = trace.kernel->observed->checks->unwritten.inGlobal;
+  if (!read || finding.line() != static_cast<int>(read->line)) return;
+  const LiveRegion* region = heap.find(input.regions[read->allocation]->address);
+  if (!region || !region->partFill) return;
+  const auto& [place, bytes] = *region->partFill;
+  finding.why =
+      "At {0}, only the first {1} of its {2} bytes are filled."_t(place.text(), grouped(bytes), grouped(region->size));
+  if (bytes * region->type.bytes == region->size)
+    finding.why = finding.why.then("Multiply by sizeof({0})."_t(region->type.name));
 }
 
 runtime::CudaError errorFor(ptx::FaultKind kind) {
@@ -70,7 +87,7 @@ bool isUsersMistake(FindingCode code) {
 
 }  // namespace
 
-LaunchVerdict judgeLaunch(const Trace& trace, const LaunchInput& input, const Heap& heap, const FileLine& place,
+LaunchVerdict judgeLaunch(const Trace& trace, const LaunchInput& input, Heap& heap, const FileLine& place,
                           const std::stop_token& stop) {
   // What the user allows is left out later, when each finding has its final code and its error is known.
   Trace unexcused = trace;
@@ -84,6 +101,7 @@ LaunchVerdict judgeLaunch(const Trace& trace, const LaunchInput& input, const He
     const bool isStray = finding.code == FindingCode::outOfBounds && stray && finding.firstRecord == stray->thread &&
                          finding.line() == static_cast<int>(stray->access.line);
     if (isStray) explainStray(finding, trace, input, heap, verdict);
+    if (finding.code == FindingCode::uninitialized) explainUnfilled(finding, trace, input, heap);
     // The run reports its own time limit.
     if (finding.code == FindingCode::timeLimit || (kernel.fromLibrary && !isUsersMistake(finding.code))) continue;
     if (kernel.fromLibrary) finding.lines = {place.line};

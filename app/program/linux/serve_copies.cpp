@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "app/base/text.h"
-#include "app/model/kernel/causes.h"
 #include "app/program/linux/server.h"
 
 namespace gridlens {
@@ -12,43 +11,8 @@ enum CopyKind : std::uint8_t { kHostToHost, kHostToDevice, kDeviceToHost, kDevic
 constexpr std::array kCopyKindNames{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
                                     "cudaMemcpyDeviceToDevice"};
 
-// Calls visit(slice, row).
-template <class Box, class Visit>
-void forEachRow(const Box& box, Visit visit) {
-  for (Word slice = 0; slice < box.slices; ++slice) {
-    for (Word row = 0; row < box.rows; ++row) visit(slice, row);
-  }
-}
-
-template <class Side>
-Count offsetOfRow(const Side& side, Word slice, Word row) {
-  return side.offset() + static_cast<Count>(slice * side.slice + row * side.pitch);
-}
-
-struct Unwritten {
-  Count count = 0;
-  Count first = 0;
-};
-
-// Counts the elements with no byte in the set, so that a struct's padding does not count. Nor does that of rows.
-void addUnwritten(const LiveRegion& region, Count begin, Count end, Unwritten& found) {
-  const Count size = region.type.bytes;
-  const Count pitch = region.isPitched() ? region.rows.pitch : region.size;
-  const Count width = region.isPitched() ? region.rows.width : region.size;
-  for (Count at = begin; at < end;) {
-    const Count row = at / pitch * pitch;
-    const Count stop = std::min(end, row + width);
-    const Count from = at < stop ? region.produced->firstMissing(at, stop - at) : stop;
-    if (from >= stop) {
-      at = row + pitch;
-      continue;
-    }
-    at = region.produced->firstPresent(from, stop - from);
-    const Count first = ceilDivide(from - row, size);
-    const Count whole = std::max<Count>(0, (at - row) / size - first);
-    if (found.count == 0) found.first = row / size + first;
-    found.count += whole;
-  }
+bool lacksSizeof(Word size, Word needed) {
+  return needed % size == 0 && std::has_single_bit(needed / size) && needed / size <= 16;
 }
 
 }  // namespace
@@ -100,14 +64,12 @@ void Server::checkExtent(const Side& side, const Box& box) {
   if (side.region) {
     const Region& region = *side.region;
     if (span <= static_cast<Word>(region.size - side.offset())) return;
-    const bool lacksSizeof = side.offset() == 0 && span % region.size == 0 && std::has_single_bit(span / region.size) &&
-                             span / region.size <= 16;
-    refuseCopy(
-        what,
-        "It needs {0} bytes, but {1} has {2}."_t(grouped(static_cast<Count>(span) + side.offset()), region.title(),
-                                                 grouped(region.size))
-            .then(lacksSizeof && !region.isVariable ? "Is a sizeof missing at {0}?"_t(region.place.text()) : Phrase()),
-        runtime::kInvalidValue);
+    const bool isElements = side.offset() == 0 && !region.isVariable && lacksSizeof(region.size, span);
+    refuseCopy(what,
+               "It needs {0} bytes, but {1} has {2}."_t(grouped(static_cast<Count>(span) + side.offset()),
+                                                        region.title(), grouped(region.size))
+                   .then(isElements ? "Is a sizeof missing at {0}?"_t(region.place.text()) : Phrase()),
+               runtime::kInvalidValue);
   }
   const Phrase invalid = "A copy or fill is given a pointer to nothing"_t;
   if (side.address == 0) refuseCopy(invalid, "The pointer is null."_t, runtime::kInvalidValue);
@@ -115,6 +77,18 @@ void Server::checkExtent(const Side& side, const Box& box) {
     refuseCopy(invalid, "{0} was freed at {1}."_t(freed->region.title(), freed->place.text()), runtime::kInvalidValue);
   }
   if (Heap::isOurs(side.address)) refuseCopy(what, "It starts outside any allocation."_t, runtime::kInvalidValue);
+}
+
+// A GPU's runtime cannot know, so the copy goes ahead.
+void Server::checkHostExtent(const Side& side, const Box& box, Word size) {
+  if (size == 0 || side.region) return;
+  const Word span = box.spanAt(side);
+  journal_.report(
+      {FindingCode::invalidCopy, "A copy or fill passes the end of a buffer"_t,
+       "At {0}, {1} needs {2} bytes, but the host's buffer has {3}."_t(
+           place().text(), function(), grouped(static_cast<Count>(span)), grouped(static_cast<Count>(size))),
+       lacksSizeof(size, span) ? "Is a sizeof missing where it is allocated?"_t : Phrase()},
+      {place()});
 }
 
 void Server::copy() {
@@ -133,6 +107,8 @@ void Server::copy() {
   }
   checkDirection(to, from, argument(9));
   for (const Side& side : {to, from}) checkExtent(side, box);
+  checkHostExtent(to, box, argument(12));
+  checkHostExtent(from, box, argument(13));
 
   const bool isAsynchronous = argument(11) != 0 ? to.region != nullptr : to.isDeviceOnly() && from.isDeviceOnly();
   const Streams::Ticket ticket = streams_.submit(stream);
@@ -159,14 +135,15 @@ void Server::copy() {
   }
   if (!to.region) return;
   to.region->unchangedCopy.reset();
-  if (to.region->lastWriter) to.region->lastWriter->bytesLeftOut = 0;  // this copy may bring them
-  forEachRow(box, [&](Word slice, Word row) {
-    const Count at = offsetOfRow(to, slice, row);
+  if (to.region->lastWriter) to.region->lastWriter->stopsEarly = false;  // this copy may bring the rest
+  noteFill(to, box);
+  box.forEachRow([&](Word slice, Word row) {
+    const Count at = to.offsetOfRow(slice, row);
     const auto bytes = static_cast<Count>(box.bytes);
     if (to.region->produced) to.region->produced->add(at, bytes);
     if (!to.region->written) return;
     if (!from.region || !from.region->written) return to.region->written->add(at, bytes);
-    to.region->written->copy(at, *from.region->written, offsetOfRow(from, slice, row), bytes);
+    to.region->written->copy(at, *from.region->written, from.offsetOfRow(slice, row), bytes);
   });
   // Between the rows of a pitched copy lies what the host may rightly use.
   const bool isSolid = box.spanAt(to) == box.bytes * box.rows * box.slices;
@@ -177,7 +154,7 @@ void Server::copy() {
 
 void Server::transfer(const Side& to, const Side& from, const Box& box) {
   const auto bytesAt = [](const Side& side, Word slice, Word row) {
-    return side.region->data.get() + offsetOfRow(side, slice, row);
+    return side.region->data.get() + side.offsetOfRow(slice, row);
   };
   const auto move = [&] {
     for (Word slice = 0; slice < box.slices; ++slice) {
@@ -217,8 +194,8 @@ void Server::fill() {
   LiveRegion& region = *to.region;
   const auto bytes = static_cast<Count>(box.bytes);
   journal_.add({Step::Kind::fill, place(), region.name, static_cast<Count>(box.bytes * box.rows * box.slices)}, site());
-  forEachRow(box, [&](Word slice, Word row) {
-    const Count at = offsetOfRow(to, slice, row);
+  box.forEachRow([&](Word slice, Word row) {
+    const Count at = to.offsetOfRow(slice, row);
     std::memset(region.data.get() + at, static_cast<int>(argument(6)), bytes);
     if (region.written) region.written->add(at, bytes);
     if (region.produced) region.isVariable ? region.produced->add(at, bytes) : region.produced->remove(at, bytes);
@@ -228,68 +205,15 @@ void Server::fill() {
   });
   region.unchangedCopy.reset();
   region.lastWriter.reset();
+  noteFill(to, box);
 }
 
-void Server::checkCopyBack(const Side& from, const Box& box) {
-  const LiveRegion& region = *from.region;
-  if (!region.produced || !region.lastWriter) return;
-  const LastWriter& writer = *region.lastWriter;
-  const std::string& kernel = writer.input->kernel.signature->name;
-  const Count size = region.type.bytes;
-  const auto bytes = static_cast<Count>(box.bytes);
-  if (size > 1 && bytes != size && box.rows == 1 && from.offset() == writer.begin &&
-      bytes * size == writer.end - writer.begin) {
-    journal_.report({FindingCode::shortCopy, "Only a part of {0} is copied back"_t(region.title()),
-                     "At {0} the copy takes {1} bytes, but {2} wrote {1} elements of {3} bytes."_t(
-                         place().text(), grouped(bytes), kernel, size),
-                     "Multiply by sizeof({0})."_t(region.type.name)},
-                    {place(), writer.place});
-  }
-  if (region.tookAtomics || journal_.hasReported(FindingCode::missed, place())) return;
-  Unwritten unwritten;
-  forEachRow(box, [&](Word slice, Word row) {
-    const Count at = offsetOfRow(from, slice, row);
-    addUnwritten(region, at, at + bytes, unwritten);
-  });
-  if (unwritten.count == 0 && writer.bytesLeftOut > 0 &&
-      static_cast<Count>(box.bytes * box.rows * box.slices) == region.payload()) {
-    Finding finding{FindingCode::missed,
-                    "The last launch leaves out {0} {0|element|elements} of {1}"_t(grouped(writer.bytesLeftOut / size),
-                                                                                   region.title()),
-                    "They are copied to the host at {0} as they were before the launch of {1} at {2}."_t(
-                        place().text(), kernel, writer.place.text()),
-                    "Round the grid up."_t};
-    finding.severity = Severity::warning;
-    journal_.report(finding, {place(), writer.place});
-  }
-  // A lone value that was cleared first is a flag, which the kernel sets only if it has something to say.
-  if (unwritten.count == 0 || (region.size == size && region.written->hasAll(0, size))) return;
-  if (Step* step = journal_.stepAt(writer.step)) step->scene.kernel.allowed.erase(FindingCode::missed);
-  Finding finding{
-      FindingCode::missed,
-      "{0} {0|element|elements} of {1} {0|is|are} never written"_t(grouped(unwritten.count), region.title()),
-      "They are copied to the host at {0}, after the launch of {1} at {2}. The first is element {3}."_t(
-          place().text(), kernel, writer.place.text(), unwritten.first),
-      whyUnwritten(region, unwritten.count)};
-  finding.severity = Severity::warning;
-  journal_.report(finding, {place(), writer.place});
-}
-
-// Runs the last launch again, this time with the shadow memory that shows its pattern.
-Phrase Server::whyUnwritten(const LiveRegion& region, Count missed) {
-  const auto input = std::make_shared<LaunchInput>(*region.lastWriter->input);
-  const Step* step = journal_.stepAt(region.lastWriter->step);
-  if (!step) return {};
-  input->output = region.address;
-  input->launch.limits = {};  // its input has changed since, and it may now never end
-  try {
-    const Trace trace = launchAgain(input, step->scene, {}, stop_).finish();
-    const CoverageCounts counts = countCoverage(trace, {trace.output}, stop_);
-    if (counts.missed.count != missed || !trace.kernel->result.complete) return {};
-    const Cause cause = whyMissed(trace, counts);
-    return cause.why.then(cause.blames == Part::grid ? "Round the grid up."_t : Phrase());
-  } catch (const BadInput&) {
-    return {};  // too large to draw
+void Server::noteFill(const Side& to, const Box& box) {
+  const auto bytes = static_cast<Count>(box.spanAt(to));
+  if (to.offset() == 0 && !to.region->isPitched() && bytes < to.region->size) {
+    to.region->partFill = {place(), bytes};
+  } else {
+    to.region->partFill.reset();
   }
 }
 

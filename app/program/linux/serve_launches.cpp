@@ -167,31 +167,33 @@ std::shared_ptr<const Region> Server::snapshotOf(LiveRegion& region) {
 void Server::noteWrites(const LaunchInput& input, const std::vector<LiveRegion*>& regions, const Footprint& footprint,
                         Streams::Ticket ticket, std::size_t step) {
   const Signature& kernel = *input.kernel.signature;
-  std::set<int> outputs;  // even if a wrong guard lets no thread write them
+  std::map<int, PointerUse> outputs;  // even if a wrong guard lets no thread write them
   for (const Parameter& parameter : kernel.parameters) {
-    if (parameter.use.stored && !parameter.isConst) outputs.insert(input.regionOf(parameter));
+    if (parameter.use.stored && !parameter.isConst) outputs[input.regionOf(parameter)] = parameter.use;
   }
-  const auto shared = std::make_shared<const LaunchInput>(input);
+  const PastLaunch launch{std::make_shared<const LaunchInput>(input), place(), step};
+  const Dim3 grid = shapeIn(&call_.arguments[1]);
   for (std::size_t i = 0; i < regions.size(); ++i) {
     LiveRegion& region = *regions[i];
     const Footprint::Use& use = footprint.uses[i];
     if (use.isChanged) region.unchangedCopy.reset();
     region.tookAtomics |= use.hasAtomics;
-    const bool isIdleOutput =
-        !region.lastWriter && !kernel.usesAtomics &&
-        outputs.contains(static_cast<int>(std::ranges::find(input.regions, region.address, &Region::address) -
-                                          input.regions.begin()));
-    if (region.produced && !kernel.fromLibrary && (use.isChanged || isIdleOutput)) {
+    if (use.isTouched && region.shortReader && region.shortReader->step != step) region.shortReader.reset();
+    if (use.isTouched && !std::exchange(region.wasUsed, true) && !use.isChanged && checksAll() &&
+        isRoundedDownFor(input, region, grid, shapeIn(&call_.arguments[4]))) {
+      region.shortReader = launch;
+    }
+    const auto output = outputs.find(
+        static_cast<int>(std::ranges::find(input.regions, region.address, &Region::address) - input.regions.begin()));
+    const bool isIdleOutput = !region.lastWriter && !kernel.usesAtomics && output != outputs.end();
+    const bool isFollowed = region.produced || (region.isMappedByHost() && checksAll());
+    if (isFollowed && !kernel.fromLibrary && (use.isChanged || isIdleOutput)) {
       const bool hadItsRest = region.lastWriter && region.lastWriter->begin >= use.stores.end;
-      const bool isShort = !hadItsRest && use.stores.begin == 0 &&
-                           isRoundedDown(input, shapeIn(&call_.arguments[1]), shapeIn(&call_.arguments[4]),
-                                         use.storedBytes, region.payload());
-      region.lastWriter = {shared,
-                           place(),
-                           step,
-                           use.stores.begin,
-                           use.stores.empty() ? use.stores.begin : use.stores.end,
-                           isShort ? region.payload() - use.storedBytes : 0};
+      const bool hasMoreThanSums = use.storedBytes > volume(grid) * region.type.bytes;
+      const bool mayBeShort = !hadItsRest && hasMoreThanSums && use.stores.begin == 0 && use.stores.end < region.size;
+      region.lastWriter = {launch, use.stores.begin, use.stores.empty() ? use.stores.begin : use.stores.end,
+                           mayBeShort && use.storedBytes < region.payload(),
+                           output == outputs.end() ? PointerUse() : output->second};
     }
     if (region.kind == MemoryKind::registered && use.isChanged) {
       const Footprint::Range range =

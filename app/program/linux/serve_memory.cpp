@@ -70,6 +70,8 @@ void Server::release() {
 }
 
 void Server::forget(LiveRegion& region) {
+  reportShortCopy(region);
+  checkLastUse(region);
   guard_.dropWithin(region.address, region.address + region.size);
   if (region.isMappedByHost()) host_.order(runtime::Order::unmap, region.address, region.size);
   heap_.remove(region.address, place());

@@ -180,14 +180,24 @@ void Server::explainBadAddress(Word address) {
   } else if (region && !region->hostMayUse()) {
     journal_.report({FindingCode::invalidPointer, "The host uses a device pointer"_t,
                      "At {0} it uses {1}, which is in device memory."_t(place().text(), region->title()),
-                     "Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."_t},
+                     address < region->address && region->address - address <= 16
+                         ? "What comes from cudaMalloc is freed with cudaFree."_t  // free() looks just before its block
+                         : "Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."_t},
                     {place(), region->place});
+  } else if (call_.request == Request::crash && argument(1) != 0) {
+    journal_.note(
+        "The host's stack overflowed at {0}. Take a large array from malloc or std::vector, and check that recursion ends."_t(
+            place().text()));
   } else {
     journal_.note("The host code crashed at {0}, on the address {1}."_t(place().text(), fmt::format("{:#x}", address)));
   }
 }
 
 void Server::finish(bool endedItself) {
+  for (auto& [address, region] : heap_.regions()) {
+    reportShortCopy(region);
+    if (endedItself) checkLastUse(region);
+  }
   for (const Unseen& launch : unseen_) {
     if (!endedItself || launch.printed.empty()) continue;
     Finding finding{FindingCode::missingSync, "What a kernel prints is lost"_t,

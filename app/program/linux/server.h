@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/model/coverage.h"
 #include "app/program/launch_input.h"
 #include "app/program/linux/footprint.h"
 #include "app/program/linux/journal.h"
@@ -47,6 +48,9 @@ class Server {
     LiveRegion* region;
 
     Count offset() const { return static_cast<Count>(address - region->address); }
+    Count offsetOfRow(Word number, Word row) const {
+      return offset() + static_cast<Count>(number * slice + row * pitch);
+    }
     bool isDeviceOnly() const { return region && !region->hostMayUse(); }
     // Whether this process has its bytes.
     bool isHere() const { return region && region->kind != MemoryKind::registered; }
@@ -57,6 +61,17 @@ class Server {
     Word slices;
 
     Word spanAt(const Side& side) const;
+    // Calls visit(slice, row).
+    template <class Visit>
+    void forEachRow(Visit visit) const {
+      for (Word slice = 0; slice < slices; ++slice) {
+        for (Word row = 0; row < rows; ++row) visit(slice, row);
+      }
+    }
+  };
+  struct Trial {
+    Trace trace;
+    CoverageCounts counts;
   };
 
   // server.cpp
@@ -93,10 +108,19 @@ class Server {
   Side sideAt(std::size_t position);
   void checkDirection(const Side& to, const Side& from, Word kind);
   void checkExtent(const Side& side, const Box& box);
+  void checkHostExtent(const Side& side, const Box& box, Word size);
   [[noreturn]] void refuseCopy(const Phrase& what, const Phrase& why, runtime::CudaError error);
   void transfer(const Side& to, const Side& from, const Box& box);
+  void noteFill(const Side& to, const Box& box);
+
+  // check_output.cpp
   void checkCopyBack(const Side& from, const Box& box);
-  Phrase whyUnwritten(const LiveRegion& region, Count missed);
+  void checkUnusedBuffer(const LiveRegion& region);
+  void reportShortCopy(LiveRegion& region);
+  void checkShortGrid(LiveRegion& region, const FileLine& taken);
+  void checkUnreadEnd(const LiveRegion& region);
+  void checkLastUse(LiveRegion& region);
+  std::optional<Trial> tryAgain(const PastLaunch& launch, const Region& region, bool withLargerGrid);
 
   // serve_modules.cpp
   void loadModule();
@@ -136,6 +160,7 @@ class Server {
   std::map<Word, Word> symbols_;  // from the host's variable to the device's
   std::vector<ptx::Texture> textures_;
   std::deque<Unseen> unseen_;
+  std::set<std::pair<std::size_t, FileLine>> triedLarger_;  // a step and its output, so that a loop pays only once
   runtime::CudaError sticky_ = runtime::kSuccess;
   std::atomic<Count> snapshotBytes_ = 0;
 
@@ -148,8 +173,8 @@ constexpr Count kWorkspaceBytes = 16;
 // The device has this many SMs. With few, the grids that programs fit to it stay small.
 constexpr Count kMultiprocessors = 4;
 
-// Whether a launch has stored to just that part of a buffer which its grid reaches if it is n / blockDim.
-bool isRoundedDown(const LaunchInput& input, Dim3 grid, Dim3 block, Count storedBytes, Count bufferBytes);
+// Whether the kernel's guard is the region's length n, and its grid is n / blockDim with something left over.
+bool isRoundedDownFor(const LaunchInput& input, const Region& region, Dim3 grid, Dim3 block);
 
 // The findings of a program's launch, in words that fit a program, and the error that a GPU would give for it.
 struct LaunchVerdict {
@@ -158,7 +183,7 @@ struct LaunchVerdict {
   runtime::CudaError error = runtime::kSuccess;
   std::string complaint;  // what a GPU would print on standard error
 };
-LaunchVerdict judgeLaunch(const Trace& trace, const LaunchInput& input, const Heap& heap, const FileLine& place,
+LaunchVerdict judgeLaunch(const Trace& trace, const LaunchInput& input, Heap& heap, const FileLine& place,
                           const std::stop_token& stop);
 
 }  // namespace gridlens

@@ -56,12 +56,15 @@ BadInput compilerFailure(const std::string& output) {
     return BadInput(
         refusals.then("It has the everyday calls of the CUDA runtime, and no other library of NVIDIA's."_t));
   }
+  if (output.find("requires separate compilation mode") != std::string::npos)
+    return BadInput(
+        "gridlens cannot run a kernel that launches another, or device code that is linked across files."_t);
   std::vector<std::string> lines;
   const std::string text = decodeText(output);
   for (const std::string_view line : split(trim(text), '\n')) {
     if (lines.size() < kMostErrorLines) lines.push_back(excerpt(replaceAll(line, "\t", " "), 400));
   }
-  return BadInput("{0} does not compile.{1}"_t("The program"_t, "\n" + join(lines, "\n")));
+  return BadInput("The program does not compile.{0}"_t("\n" + join(lines, "\n")));
 }
 
 }  // namespace
@@ -127,7 +130,9 @@ Toolchain::Words Toolchain::runtime() const {
   } else if (!exists(Path(object))) {
     copy_file(cached, object);  // to a path that is safe in nvcc's shell
   }
-  return {object, "-lpthread"};
+  // runtime/host_heap.cpp has these.
+  return {object, "-lpthread", "-Xlinker=--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
+          "-Xlinker=--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm"};
 }
 
 std::string Toolchain::notesOn(const Words& source, std::size_t number) const {

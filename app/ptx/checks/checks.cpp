@@ -26,6 +26,9 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
 
   checks.waitsOnAtomics = std::ranges::any_of(
       setup->program.code, [](const Instruction& each) { return each.op == Op::atomic && each.polls; });
+  for (const Instruction& each : setup->program.code) {
+    if (each.isSyncThreads()) checks.barrierLines.insert(each.line);
+  }
   Setup again = *setup;
   again.device = dynamic_cast<const Replay&>(*result.accesses).copyOfInput();
   if (auto& time = again.launch.limits.time) *time -= std::chrono::steady_clock::now() - start;

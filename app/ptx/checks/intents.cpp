@@ -10,6 +10,12 @@ bool isCalculation(const Instruction& instruction) {
   return instruction.op <= Op::unpack || instruction.op == Op::shuffle;
 }
 
+// Atomics that a thread may skip if a stale value shows that they would change nothing.
+bool movesOneWay(const Instruction& atomic) {
+  const auto kind = atomic.variant<AtomicOp>();
+  return kind == AtomicOp::min || kind == AtomicOp::max || kind == AtomicOp::bitOr || kind == AtomicOp::compareAndSwap;
+}
+
 // The slots that these are calculated from, and they themselves.
 std::vector<bool> sourcesOf(const Program& program, std::vector<SlotId> open) {
   std::multimap<SlotId, const Instruction*> writers;
@@ -46,11 +52,17 @@ std::vector<Intent> intentsOf(const Program& program) {
 
   std::vector<Intent> intents(program.code.size());
   std::map<std::pair<SlotId, Word>, Intent*> loaded;
+  std::map<std::pair<SlotId, Word>, Intent*> tested;  // since the last place where branches meet
   for (const Instruction& instruction : program.code) {
     Intent& intent = intents[program.numberOf(instruction)];
     const std::pair address(instruction.base, instruction.offset);
     if (instruction.op == Op::barrier) loaded.clear();
-    if (instruction.op == Op::atomic) intent = {true, instruction.polls};
+    if (instruction.isTarget) tested.clear();
+    if (instruction.op == Op::atomic) {
+      intent = {true, instruction.polls};
+      if (const auto test = tested.find(address); test != tested.end() && movesOneWay(instruction))
+        test->second->isAtomic = true;
+    }
     if (instruction.op == Op::store) {
       intent.isAtomic = instruction.strength() == Strength::atomic;
       if (const auto load = loaded.find(address); load != loaded.end()) intent.updates = load->second->updates = true;
@@ -61,6 +73,7 @@ std::vector<Intent> intentsOf(const Program& program) {
                          (instruction.strength() == Strength::isVolatile && isTested[value]);
       intent.isAtomic = intent.takesOver || isGuess[value];
       loaded[address] = &intent;
+      if (isTested[value]) tested[address] = &intent;
     }
   }
   return intents;

@@ -6,7 +6,8 @@ namespace gridlens::ptx {
 
 // What the code around an access shows that it is for.
 struct Intent {
-  bool isAtomic = false;   // or a load that stands in for one: of a flag, or of the first guess for atomicCAS
+  bool isAtomic =
+      false;  // or a load that stands in for one: of a flag, a guess for atomicCAS, or a test before atomicMin
   bool takesOver = false;  // the thread may go on to rely on what it has read
   bool updates = false;    // one half of `a[i] += x`
 };

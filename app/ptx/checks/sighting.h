@@ -13,7 +13,7 @@ struct Sighting {
         elementBytes(event.instruction.mode.type.bytes()),
         kind(event.instruction.accessKind()),
         line(event.instruction.line),
-        bounds(event.instruction.sharedBounds) {}
+        bounds(event.instruction.arrayBounds) {}
 
   std::int64_t thread;
   int allocation;  // or kSharedMemory
@@ -21,7 +21,7 @@ struct Sighting {
   std::uint32_t elementBytes;
   AccessKind kind;
   std::uint32_t line;
-  SharedBounds bounds;
+  ArrayBounds bounds;
 };
 
 // Keeps the first of the lowest thread, which is the same however the blocks fall to the cores.

@@ -49,10 +49,10 @@ std::vector<bool> quietLoads(const Program& program) {
     std::set<std::pair<std::uint32_t, std::uint32_t>> written;
     for (const std::uint32_t at : accesses) {
       const Instruction& access = program.code[at];
-      if (access.op != Op::load) written.emplace(access.sharedBounds.first, access.sharedBounds.end);
+      if (access.op != Op::load) written.emplace(access.arrayBounds.first, access.arrayBounds.end);
     }
     for (const std::uint32_t at : accesses) {
-      const SharedBounds bounds = program.code[at].sharedBounds;
+      const ArrayBounds bounds = program.code[at].arrayBounds;
       const auto overlaps = [&](const auto& other) { return other.first < bounds.end && bounds.first < other.second; };
       if (std::ranges::any_of(written, overlaps)) quiet[at] = false;
     }
@@ -83,7 +83,7 @@ MemoryUsage::MemoryUsage(const Setup& setup)
     const Origins from = origins[instruction.base];
     if (mayBeShared(instruction) && from == 0) addUse(shared, instruction);
     const bool isGlobal = instruction.space == Space::global ||
-                          (instruction.space == Space::generic && instruction.sharedBounds == SharedBounds());
+                          (instruction.space == Space::generic && instruction.arrayBounds == ArrayBounds());
     for (std::size_t i = 0; i < allocations.size() && isAccess(instruction) && isGlobal; ++i) {
       if (from == 0 || (from & bitOf(i)) != 0) addUse(allocations[i], instruction);
     }

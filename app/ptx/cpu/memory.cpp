@@ -108,11 +108,13 @@ std::span<std::uint8_t> Memory::localOf(int lane) {
 }
 
 std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {
-  return std::span(constants_).first(instruction.op == Op::load ? constants_.size() : 0);
+  const auto [first, end] = instruction.space == Space::constant ? instruction.arrayBounds : ArrayBounds();
+  const std::size_t size = instruction.op == Op::load ? constants_.size() : 0;
+  return {constants_.data() + std::min<std::size_t>(first, size), constants_.data() + std::min<std::size_t>(end, size)};
 }
 
 std::span<std::uint8_t> Memory::sharedFor(const Instruction& instruction) {
-  const auto [first, end] = instruction.sharedBounds;
+  const auto [first, end] = instruction.arrayBounds;
   return {sharedData() + std::min(first, setup_.sharedBytes), sharedData() + std::min(end, setup_.sharedBytes)};
 }
 
@@ -140,7 +142,8 @@ bool Memory::bind(AccessSite& site, const Instruction& instruction, Word address
   }
   if (space == Space::generic && window == Window::local) return false;
   if (space == Space::constant || window == Window::constant || device_.allocations.empty()) {
-    return take(constantsFor(instruction), startOf(Window::constant));
+    const std::span<std::uint8_t> array = constantsFor(instruction);
+    return take(array, startOf(Window::constant) + (array.data() - constants_.data()));
   }
   const auto number = static_cast<int>(device_.nearest(address));
   if (number == site.allocation) return true;
@@ -157,14 +160,14 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
   const Instruction& instruction = *step.instruction;
   const Space space = instruction.space;
   const Word bytes = step.site->bytes;
-  const auto claim = [&](Window window, bool all, FaultKind outside, auto memoryOf) {
+  const auto claim = [&](Window window, Word first, bool all, FaultKind outside, auto memoryOf) {
     forEachLane(lanes, [&](int lane) {
       if (!all && addresses[lane] >> kWindowShift != static_cast<Word>(window)) return;
       lanes &= ~(1U << lane);
       const std::span<std::uint8_t> memory = memoryOf(lane);
-      const Word offset = addresses[lane] - startOf(window);
+      const Word offset = addresses[lane] - startOf(window) - first;
       if (!fits(offset, bytes, memory.size())) return faults_.report(outside, block_.threadAt(warp, lane), instruction);
-      if ((offset & (bytes - 1)) == 0) pointers[lane] = memory.data() + offset;
+      if ((addresses[lane] & (bytes - 1)) == 0) pointers[lane] = memory.data() + offset;
     });
   };
   if (space == Space::shared || space == Space::generic) {
@@ -177,13 +180,14 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
     lanes &= ~here;
   }
   if (space == Space::local || space == Space::generic) {
-    claim(Window::local, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
+    claim(Window::local, 0, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
       const Word end = step.locations[kFrameSlot].read(registers, lane) + instruction.frameBytes;
       return localOf(lane).first(instruction.op == Op::atomic ? 0 : std::min<Word>(end, setup_.program.localBytes));
     });
   }
-  claim(Window::constant, space == Space::constant || device_.allocations.empty(), FaultKind::outsideConstant,
-        [&](int) { return constantsFor(instruction); });
+  const std::span<std::uint8_t> array = constantsFor(instruction);
+  claim(Window::constant, array.data() - constants_.data(), space == Space::constant || device_.allocations.empty(),
+        FaultKind::outsideConstant, [&](int) { return array; });
   return lanes;
 }
 

@@ -43,3 +43,4 @@ __global__ void spills(int* out, int n) {
 __global__ void asserts(int* out) { assert(X != 3); out[X] = 1; }
 __global__ void textured(float* out, cudaTextureObject_t image) { out[X] = tex1Dfetch<float>(image, X); }
 __global__ void jagged(float** rows) { rows[0][X] = 1; }
+__global__ void accelerate(float2* bodies, int n) { if (X < n) bodies[X].y += bodies[X].x; }
