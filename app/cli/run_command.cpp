@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
+#include "app/base/interrupt.h"
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/cli/command.h"
@@ -120,6 +121,7 @@ ExitStatus runInWindow(const Invocation& invocation, Scene scene, ProgramRequest
 
 // Ctrl+C is how an endless loop is ended, and its cause may be among the findings.
 ProgramRun runOrTellWhatWasFound(const Executable& executable, RunOptions options, const Invocation& invocation) {
+  const ExitDelay untilTold;
   std::vector<Finding> found;
   options.onChange = [&](const ProgramRun& run) {
     if (run.findings.size() != found.size()) found = run.findings;

@@ -20,7 +20,7 @@ void forEachWordOf(std::int64_t offset, std::int64_t bytes, Visit visit) {
 
 }  // namespace
 
-ByteSet::ByteSet(std::int64_t size) : words_(zeroedArray<Bits>(size / 64 + 1)) {}
+ByteSet::ByteSet(std::int64_t size) : words_(zeroedArray<Bits>(size / 64 + 1)), size_(size) {}
 
 void ByteSet::add(std::int64_t offset, std::int64_t bytes) {
   forEachWordOf(offset, bytes, [&](std::int64_t at, Bits mask) {
@@ -33,7 +33,22 @@ void ByteSet::add(std::int64_t offset, std::int64_t bytes) {
   });
 }
 
+bool ByteSet::addNew(std::int64_t offset, std::int64_t bytes) {
+  Bits known = 0;
+  forEachWordOf(offset, bytes, [&](std::int64_t at, Bits mask) {
+    known |= wordAt(at).fetch_or(mask, std::memory_order_relaxed) & mask;
+    return true;
+  });
+  return known == 0;
+}
+
+bool ByteSet::isFull() const {
+  const std::int64_t known = fullUpTo_;
+  return (fullUpTo_ = firstMissing(known, size_ - known)) == size_;
+}
+
 void ByteSet::remove(std::int64_t offset, std::int64_t bytes) {
+  fullUpTo_ = 0;
   forEachWordOf(offset, bytes, [&](std::int64_t at, Bits mask) {
     wordAt(at).fetch_and(~mask, std::memory_order_relaxed);
     return true;

@@ -214,6 +214,9 @@ Program link(const Module& module, std::size_t entry, std::size_t launchBuffers,
 // Returns the end of those in constant memory.
 Word layOutResident(const Module& module, const Resident& resident, std::vector<Word>& addresses);
 
+// By instruction: whether a thread may run it more than once. A jump by table may lead anywhere.
+std::vector<bool> repeatableOf(const Program& program);
+
 // What a function pointer holds.
 constexpr Word addressOfFunction(std::size_t function) { return function + 1; }
 

@@ -69,4 +69,16 @@ std::vector<std::uint32_t> ranksOf(const Function& function) {
   return ranks;
 }
 
+std::vector<bool> repeatableOf(const Program& program) {
+  std::vector<bool> repeatable(program.code.size());
+  std::uint32_t loopStart = kNowhere;
+  for (auto at = static_cast<std::uint32_t>(program.code.size()); at-- > 0;) {
+    const Instruction& instruction = program.code[at];
+    if (instruction.op == Op::branch) loopStart = std::min(loopStart, instruction.target);
+    if (instruction.op == Op::branchByTable) loopStart = 0;
+    repeatable[at] = loopStart <= at;
+  }
+  return repeatable;
+}
+
 }  // namespace gridlens::ptx

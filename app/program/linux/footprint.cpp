@@ -62,7 +62,7 @@ void Footprint::touch(int number) {
   std::call_once(touched_[number], [&] {
     const LiveRegion& region = *regions_[number];
     uses[number].isTouched = true;
-    if (region.produced && !region.produced->hasAll(0, region.size)) growing_[number] = region.produced.get();
+    if (region.produced && !region.produced->isFull()) growing_[number] = region.produced.get();
     beforeUse_(number);
   });
 }

@@ -25,21 +25,38 @@ bool touchGrains(std::uint32_t* grains, int count, std::uint32_t self, std::uint
   return (contested & kByMany) != 0;
 }
 
+// Returns whether each lane is the first at its element.
+bool takeElements(ByteSet& taken, const AccessEvent& event) {
+  const int shift = std::countr_zero(event.pattern.bytes());
+  bool areFirst = true;
+  if (event.performed != event.pattern.lanes()) {
+    forEachLane(event.performed, [&](int lane) { areFirst &= taken.addNew(event.offset(lane) >> shift, 1); });
+    return areFirst;
+  }
+  for (const AddressPattern::Run& run : event.pattern.runs())
+    areFirst &= !run.sameAddress && taken.addNew(event.offset(run.lane) >> shift, run.count);
+  return areFirst;
+}
+
 }  // namespace
 
 class Contests::OnCore final : public Observer {
  public:
   explicit OnCore(Contests& all) : all_(all), shared_((all.setup_.sharedBytes >> all.usage_.shared.writeShift) + 1) {}
 
-  bool watches(const Instruction& /*instruction*/, int allocation) override {
+  bool watches(const Instruction& instruction, int allocation) override {
     const Usage& usage = all_.usage_.of(allocation);
     if (!usage.mayRace()) return false;
     Shadow& shadow = all_.shadowOf(allocation);
     std::call_once(shadow.made, [&] {
-      shadow.grains =
-          zeroedArray<std::uint32_t>((all_.setup_.device.allocations[allocation].size >> usage.writeShift) + 1);
+      const std::int64_t grains = (all_.setup_.device.allocations[allocation].size >> usage.writeShift) + 1;
+      if (usage.onlyFirstAccess) {
+        shadow.taken.emplace(grains);
+      } else {
+        shadow.grains = zeroedArray<std::uint32_t>(grains);
+      }
     });
-    return true;
+    return !usage.onlyFirstAccess || usage.onlyFirstAccess == &instruction;
   }
 
   bool watchesShared(const Instruction& instruction) override {
@@ -49,6 +66,10 @@ class Contests::OnCore final : public Observer {
   void access(const AccessEvent& event) override {
     Shadow& shadow = all_.shadowOf(event.allocation);
     if (shadow.contested.load(std::memory_order_relaxed)) return;
+    if (shadow.taken) {
+      if (!takeElements(*shadow.taken, event)) shadow.contested = true;
+      return;
+    }
     StripedLock::Holder holder(all_.lock_);
     const bool contested = event.allocation == kSharedMemory
                                ? touch(event, shared_.data(), [&](std::int64_t offset) { noteDirty(offset); })

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "app/ptx/byte_set.h"
 #include "app/ptx/checks/usage.h"
 #include "app/ptx/events.h"
 #include "app/ptx/observers/striped_lock.h"
@@ -25,6 +26,7 @@ class Contests {
     // Each core has its own for shared memory.
     std::once_flag made;
     std::shared_ptr<std::uint32_t> grains;
+    std::optional<ByteSet> taken;  // in its place a bit for each element, if each thread touches only one
   };
 
   Shadow& shadowOf(int allocation) { return shadows_[allocation - kSharedMemory]; }

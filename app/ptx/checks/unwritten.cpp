@@ -44,7 +44,7 @@ class UnwrittenWatcher final : public Observer {
 
   bool watches(const Instruction& /*instruction*/, int allocation) override {
     const Allocation& memory = device_.allocations[allocation];
-    if (!hasGaps_[allocation]) hasGaps_[allocation] = memory.written && !memory.written->hasAll(0, memory.size);
+    if (!hasGaps_[allocation]) hasGaps_[allocation] = memory.written && !memory.written->isFull();
     return *hasGaps_[allocation];
   }
   bool watchesShared(const Instruction& /*instruction*/) override { return true; }

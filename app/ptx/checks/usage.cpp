@@ -20,6 +20,18 @@ void addUse(Usage& usage, const Instruction& instruction) {
   if (instruction.op != Op::load) usage.writeShift = std::min(usage.writeShift, shift);
 }
 
+// Whether all go to one address, and a thread comes to any of them only by way of the first, and only once.
+bool touchOneElement(const std::vector<const Instruction*>& accesses) {
+  const Instruction& first = *accesses.front();
+  for (const Instruction* between = &first + 1; between <= accesses.back(); ++between) {
+    if (between->isTarget || std::ranges::count(between[-1].results, first.base) > 0) return false;
+  }
+  return first.guard == kNoSlot && std::ranges::all_of(accesses, [&](const Instruction* access) {
+           return access->op != Op::atomic && access->base == first.base && access->offset == first.offset &&
+                  access->space == first.space && access->accessBytes() == first.accessBytes();
+         });
+}
+
 // The accesses to shared memory that a block can come to from here before its next __syncthreads().
 std::vector<std::uint32_t> sharedAccessesFrom(const Program& program, std::uint32_t start) {
   std::vector<std::uint32_t> accesses;
@@ -79,14 +91,23 @@ MemoryUsage::MemoryUsage(const Setup& setup)
         std::memcpy(&value, &setup.constants[offset], sizeof value);
         return ofAddress(value);
       });
+  std::vector<std::vector<const Instruction*>> accesses(allocations.size());
   for (const Instruction& instruction : setup.program.code) {
     const Origins from = origins[instruction.base];
     if (mayBeShared(instruction) && from == 0) addUse(shared, instruction);
     const bool isGlobal = instruction.space == Space::global ||
                           (instruction.space == Space::generic && instruction.arrayBounds == ArrayBounds());
     for (std::size_t i = 0; i < allocations.size() && isAccess(instruction) && isGlobal; ++i) {
-      if (from == 0 || (from & bitOf(i)) != 0) addUse(allocations[i], instruction);
+      if (from != 0 && (from & bitOf(i)) == 0) continue;
+      addUse(allocations[i], instruction);
+      accesses[i].push_back(&instruction);
     }
+  }
+  const std::vector<bool> repeatable = repeatableOf(setup.program);
+  for (std::size_t i = 0; i < allocations.size(); ++i) {
+    if (!accesses[i].empty() && !repeatable[setup.program.numberOf(*accesses[i].front())] &&
+        touchOneElement(accesses[i]))
+      allocations[i].onlyFirstAccess = accesses[i].front();
   }
 }
 

@@ -13,6 +13,8 @@ struct Usage {
   // The narrowest write and the narrowest access, as powers of two.
   int writeShift = 4;
   int accessShift = 4;
+  // If a thread touches just one element of an allocation, as in `y[i] += x`: the instruction that does so first.
+  const Instruction* onlyFirstAccess = nullptr;
 
   bool mayRace() const { return stores || (loads && atomics); }
 };

@@ -48,6 +48,7 @@ struct AccessSite {
   std::uint8_t* data = nullptr;
   std::vector<Observer*> observers;
   std::array<KnownPattern*, kLanes> lastOfWarp{};
+  std::array<std::int64_t, kLanes> lastBaseOfWarp{};
   std::vector<RepeatedLoad> repeats;  // by warp; empty unless the address is fixed
 };
 

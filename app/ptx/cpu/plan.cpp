@@ -36,19 +36,6 @@ std::span<const SlotId> resultsOf(const Instruction& instruction) {
   return std::span(instruction.results).first(instruction.resultCount);
 }
 
-// The instructions that a thread may run more than once. A jump by table may lead anywhere.
-std::vector<bool> repeatableOf(const Program& program) {
-  std::vector<bool> repeatable(program.code.size());
-  std::uint32_t loopStart = kNowhere;
-  for (auto at = static_cast<std::uint32_t>(program.code.size()); at-- > 0;) {
-    const Instruction& instruction = program.code[at];
-    if (instruction.op == Op::branch) loopStart = std::min(loopStart, instruction.target);
-    if (instruction.op == Op::branchByTable) loopStart = 0;
-    repeatable[at] = loopStart <= at;
-  }
-  return repeatable;
-}
-
 std::vector<Use> usesOf(const Program& program) {
   const std::vector<bool> repeatable = repeatableOf(program);
   std::vector<Use> uses(program.slots.size());

@@ -1,7 +1,10 @@
 // A warp's access as a base and a known pattern: two comparisons check all of its lanes, and vectors move them.
 // Blocks that race on two cores race here too, as on a GPU, so this file is built without ThreadSanitizer.
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
+#include <utility>
 
 #include "app/ptx/cpu/memory.h"
 #include "app/ptx/cpu/simd_targets.h"
@@ -150,9 +153,16 @@ HWY_INLINE Cells loadPicked(const std::uint8_t* from, const Cell* picks) {
 }
 
 template <class Element>
-HWY_INLINE void loadVectors(const KnownPattern& known, const std::uint8_t* from, Cell* to, LaneMask lanes) {
-  GRIDLENS_FOR_VECTORS(
-      lanes, storeCells<masked>(loadPicked<Element>(from + known.starts[lane], &known.picks[lane]), to, lane, lanes))
+HWY_INLINE void loadVectors(const KnownPattern& known, const std::uint8_t* from, Cell* to, LaneMask lanes){
+    GRIDLENS_FOR_VECTORS(lanes, storeCells<masked>(loadPicked<Element>(from + known.starts[lane], &known.picks[lane]),
+                                                   to, lane, lanes))}
+
+// A warp's next load at this place, in the next turn of a loop or in the next block, is likely as far on as this one
+// was. The processor cannot see that, since the loads of other warps come between.
+HWY_INLINE void prefetchNext(AccessSite& site, const KnownPattern& known, std::int64_t base) {
+  const std::int64_t next = 2 * base - std::exchange(site.lastBaseOfWarp[site.memory->warp], base);
+  if (next + known.lowest < 0 || next + known.loadedEnd > site.size) return;
+  for (int lane = 0; lane < kLanes; lane += 16) hwy::Prefetch(site.data + next + known.starts[lane]);
 }
 
 template <class Element, bool wide, bool mayRepeat = false>
@@ -164,6 +174,7 @@ HWY_NOINLINE void load(const Step& step, Cell* registers, LaneMask lanes) {
   Cell* to = registers + step.to.at;
   if (base + known->loadedEnd <= step.site->size + step.site->slack) {
     loadVectors<Element>(*known, from, to, lanes);
+    if (wide) prefetchNext(*step.site, *known, base);
     if (mayRepeat) step.site->memory->allowRepeats(step, {lanes, known, from});
     return;
   }
