@@ -74,7 +74,7 @@ std::vector<Quantity> hardwareQuantities() {
        {"warps-per-block"}},
       {"divergent-warps", "divergent warps"_t, launch,
        [](const Question& q) -> Value { return analyseWarps(q.trace).warps.divergent; }, divergentHint},
-      {"sectors", "sectors in all"_t, launch,
+      {"sectors", "sectors of all stores"_t, launch,
        [](const Question& q) -> Value {
          const std::optional<RequestCounts> stores = analyseWarps(q.trace).stores;
          return stores ? Value(stores->sectors) : std::nullopt;

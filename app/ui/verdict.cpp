@@ -28,7 +28,9 @@ Banner resultBanner(const Ui& ui) {
   banner.status = {(trace.refusal ? "launch refused · {0}"_t : "launch accepted · {0}"_t)(headline(trace, analysis))};
   const Phrase remark = luckWarning(analysis).empty() ? Phrase(mismatchLine(trace, analysis)) : "PASS only by luck"_t;
   if (!remark.empty()) banner.status.push_back(remark);
-  if (const Phrase guessed = guessedLaunchNote(trace); !guessed.empty()) banner.status.push_back(guessed);
+  const bool tellsGuesses = !ui.work.course.lesson;  // its author has chosen the launch
+  if (const Phrase guessed = guessedLaunchNote(trace); tellsGuesses && !guessed.empty())
+    banner.status.push_back(guessed);
   if (analysis.findings.empty()) {
     banner.detail = "{0} {0|block|blocks} × {1} {1|thread|threads} = {2} launched for {3}."_t(
         grouped(volume(trace.grid)), trace.threadsPerBlock(), grouped(trace.threads),
@@ -49,7 +51,8 @@ Banner resultBanner(const Ui& ui) {
   const std::size_t more = analysis.findings.size() + analysis.hints.size() - 1;
   banner.findingsLabel = more > 0 ? "+{0} more"_t(more) : "details"_t;
   banner.detail = finding.why.empty() ? finding.where : finding.why;
-  if (trace.kernel) banner.detail = finding.why.then(finding.where).then(guessesBehind(trace, finding));
+  if (trace.kernel)
+    banner.detail = finding.why.then(finding.where).then(tellsGuesses ? guessesBehind(trace, finding) : Phrase());
   if (!ui.work.restriction.controls && (!trace.kernel || ui.work.launches.fix))
     banner.buttons.push_back({"fix", ui.work.launches.searchingFix() ? "Trying…"_t : "Fix it"_t});
   if (firstFault(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});

@@ -35,9 +35,10 @@ Phrase textOf(const Trace& trace, const AccessGroup& group) {
   const ptx::Access& access = group.first;
   const Buffer& buffer = trace.buffers[access.buffer];
   const auto [first, last] = buffer.elementsOf(access);
-  // A load may have found another value than the launch has left there.
+  // A load or an atomic may have met another value than the launch has left there.
   const bool valueHolds =
-      access.kind != ptx::AccessKind::load || (buffer.contents != Contents::zeros && access.buffer != trace.output);
+      access.kind == ptx::AccessKind::store ||
+      (access.kind == ptx::AccessKind::load && buffer.contents != Contents::zeros && access.buffer != trace.output);
   std::string what = elementText(buffer, access);
   if (const Count end = buffer.elementsOf(group.last).last; end != last) {
     what = fmt::format("{}[{} … {}] ×{}", buffer.name, first, end, group.count);

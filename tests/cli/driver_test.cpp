@@ -16,8 +16,8 @@ TEST(Driver, EachFailureHasItsOwnReasonAndLeavesTheCpuEngine) {
            {"no-pinned-memory", "The system has too little pinned memory for this launch."}}) {
     SCOPED_TRACE(fault);
     const auto report = [&](const std::string& engine) {
-      return runProgram(
-          {"env", "LD_PRELOAD=" GRIDLENS_MOCK_DRIVER, "MOCK_DRIVER=" + fault, binary(), "report", "--engine", engine});
+      return runProgram({"env", std::string("LD_PRELOAD=") + GRIDLENS_MOCK_DRIVER, "MOCK_DRIVER=" + fault, binary(),
+                         "report", "--engine", engine});
     };
     const Outcome automatic = report("auto");
     EXPECT_EQ(automatic.status, 0);

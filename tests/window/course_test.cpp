@@ -215,6 +215,14 @@ TEST_F(Course, AClickTaskCanBeAnsweredWithKeysAlone) {
   EXPECT_TRUE(has("lesson.right"));
 }
 
+TEST_F(Course, TheCodeCannotChangeUnderAFixedAnswer) {
+  openLesson("host-mistakes");
+  press("Next Next Next");
+  EXPECT_FALSE(has("choice.WAIT"));
+  click("option.1");
+  EXPECT_TRUE(has("choice.WAIT"));
+}
+
 TEST_F(Course, EveryStepFitsItsCardInBothLanguages) {
   for (const char* language : {"en", "zh"}) {
     openLesson("1", language);

@@ -28,7 +28,7 @@ TEST_F(InsideABlock, AProductStepsFromBarrierToBarrierAndFromLineToLine) {
   open();
   show(exampleScene("matrix-product"));
   click("tab.shared");
-  EXPECT_TRUE(shows("The threads read A, B and write a, b."));
+  EXPECT_TRUE(shows("The threads read A[], B[] and write a[], b[]."));
   click("inside-next");
   EXPECT_TRUE(shows("phase 2 of 7"));
   press("bracketright bracketright bracketleft");
@@ -42,13 +42,13 @@ TEST_F(InsideABlock, AProductStepsFromBarrierToBarrierAndFromLineToLine) {
 
 TEST_F(InsideABlock, ShowMeOpensTheConflictAndCompareSetsThePaddedTileBesideIt) {
   open("", {1600, 900});
-  Scene tiled = exampleScene("transpose-tiled");
-  show(tiled);
+  show(exampleScene("transpose-tiled"));
   click("first-fault");
   EXPECT_TRUE(shows("it takes 32 passes"));
   press("c");
-  tiled.kernel.entry = "transposeTiled<1>";
-  show(tiled);
+  click("entry");
+  click("entry.1");
+  EXPECT_TRUE(work().result()->analysis.clean());
   EXPECT_TRUE(shows("tile[32][32]"));
   EXPECT_TRUE(shows("tile[32][33]"));
   EXPECT_TRUE(shows("No bank conflict"));

@@ -75,12 +75,16 @@ Phrase remedyFor(const ptx::Race& race, const Trace& trace, const NamedElement& 
   }
   const ptx::Checks& checks = *trace.kernel->observed->checks;
   const auto barrier = checks.barrierLines.upper_bound(first);
-  if (barrier != checks.barrierLines.end() && *barrier < last && !checks.barriers.elsewhere && !checks.barriers.gone) {
+  if (barrier != checks.barrierLines.end() && *barrier < last) {
+    if (checks.barriers.elsewhere || checks.barriers.gone)
+      return "Only some threads come to the barrier in line {0}. Move it out of the branch."_t(Count{*barrier});
     return "The barrier in line {0} does not cover the way back. Put __syncthreads() after line {1}, before the loop comes to line {2} again."_t(
         Count{*barrier}, Count{last}, Count{first});
   }
-  return "Put __syncthreads() between lines {0} and {1}. In a loop, one is needed on the way back from {1} to {0} too."_t(
-      Count{first}, Count{last});
+  return "Put __syncthreads() between lines {0} and {1}."_t(Count{first}, Count{last})
+      .then(checks.hasLoop
+                ? "In a loop, one is needed on the way back from {1} to {0} too."_t(Count{first}, Count{last})
+                : Phrase());
 }
 
 Finding raceFinding(const ptx::Race& race, const Trace& trace) {
@@ -89,7 +93,7 @@ Finding raceFinding(const ptx::Race& race, const Trace& trace) {
     return "{0} {1} it at {2}"_t(threadName(trace, each.thread), verbOf(each.kind), trace.kernel->lineText(each.line));
   };
   Finding finding{
-      FindingCode::race, "Threads race for {0}"_t(place.array),
+      FindingCode::race, "Threads race for {0}"_t(place.array.size() > 2 ? place.array : place.array + "[]"),
       "Nothing orders two accesses to {0}: {1}, and {2}."_t(place.element, side(race.earlier), side(race.later)),
       remedyFor(race, trace, place)};
   if (race.kind != ptx::Race::unordered) finding.severity = Severity::warning;
@@ -184,9 +188,16 @@ Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace) {
   if (isKnown) {
     const Count bytes = array->isDynamic() ? trace.sharedBytes : array->bounds.end - array->bounds.first;
     const Count offset = access.offset - array->bounds.first;
+    std::string element = fmt::format("{}[{}]", array->name, offset / access.elementBytes);
+    for (const BlockArray& declared : sharedArraysOf(trace)) {
+      if (offset > 0 && declared.firstByte == array->bounds.first && declared.shape.size() == 2) {
+        const Count index = offset / declared.type.bytes;
+        element = fmt::format("{}[{}][{}]", array->name, index / declared.shape[1], index % declared.shape[1]);
+      }
+    }
     finding.where = "The first is {0}: at {1} it {2} {3}, but {4} has {5} {5|element|elements}."_t(
-        threadName(trace, access.thread), launch.lineText(access.line), verbOf(access.kind),
-        fmt::format("{}[{}]", array->name, offset / access.elementBytes), array->name, bytes / access.elementBytes);
+        threadName(trace, access.thread), launch.lineText(access.line), verbOf(access.kind), element, array->name,
+        bytes / access.elementBytes);
   }
   if (access.offset >= access.bounds.first) {
     const bool fitsBlock =

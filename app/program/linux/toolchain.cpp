@@ -138,7 +138,7 @@ Toolchain::Words Toolchain::runtime() const {
 std::string Toolchain::notesOn(const Words& source, std::size_t number) const {
   const std::string file = temporary(fmt::format("debug-{}.ptx", number));
   if (!nvcc({target(), arguments_.flags, source, {"-G", "-ptx", "-w", "-o", file}}).succeeded) return {};
-  const std::string ptx = readBuiltFile(file);
+  std::string ptx = readBuiltFile(file);
   // With a library such as Thrust the code is too large to keep, and only the names and types are.
   constexpr std::size_t kLargestKeptWhole = std::size_t{2} << 20;
   if (ptx.size() <= kLargestKeptWhole) return ptx;

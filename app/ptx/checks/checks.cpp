@@ -26,6 +26,7 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
 
   checks.waitsOnAtomics = std::ranges::any_of(
       setup->program.code, [](const Instruction& each) { return each.op == Op::atomic && each.polls; });
+  checks.hasLoop = std::ranges::count(repeatableOf(setup->program), true) > 0;
   for (const Instruction& each : setup->program.code) {
     if (each.isSyncThreads()) checks.barrierLines.insert(each.line);
   }

@@ -14,6 +14,7 @@ struct Checks {
   Costs costs;
   std::vector<Race> races;
   bool waitsOnAtomics = false;  // the kernel uses the result of one, perhaps as a lock
+  bool hasLoop = false;
   std::set<std::uint32_t> barrierLines;
 };
 

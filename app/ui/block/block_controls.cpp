@@ -1,3 +1,4 @@
+#include <cmath>
 #include "app/model/warps.h"
 #include "app/ui/block/block_ui.h"
 #include "app/ui/slider.h"
@@ -101,7 +102,7 @@ std::vector<WindowCommand> blockCommands() {
         .startsGroup = !byLine && by < 0};
   };
   return {stepper("inside-back", "Back inside the block"_t, ImGuiKey_LeftBracket, -1),
-          stepper("inside-next", "On inside the block"_t, ImGuiKey_RightBracket, 1),
+          stepper("inside-next", "Forward inside the block"_t, ImGuiKey_RightBracket, 1),
           stepper("line-back", "The thread's previous line"_t, ImGuiMod_Shift | ImGuiKey_LeftBracket, -1),
           stepper("line-next", "The thread's next line"_t, ImGuiMod_Shift | ImGuiKey_RightBracket, 1)};
 }

@@ -61,7 +61,12 @@ void drawWatched(Ui& ui, const Quantity& quantity, Rect row) {
 
 }  // namespace
 
-void addKernelRows(Ui& ui, const LessonStep& step, Column& column) {
+void addKernelRows(Ui& ui, const LessonState& run, Column& column) {
+  const LessonStep& step = run.step();
+  // A fixed answer is about the code as the step gives it.
+  if (run.awaitsAnswer() &&
+      (std::holds_alternative<ChooseTask>(step.task) || std::holds_alternative<AnswerTask>(step.task)))
+    return;
   double gap = 0.6;
   const auto add = [&](std::function<void(Rect)> draw) {
     column.add(ui.em * kKernelRow, std::exchange(gap, 0.25), std::move(draw));

@@ -2,6 +2,7 @@
 
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
+#include "app/course/result_sheet.h"
 #include "app/ui/commands.h"
 #include "app/ui/controls.h"
 #include "app/ui/course/cards.h"
@@ -60,6 +61,8 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
   const LessonStep& step = run.step();
   const Attempt& attempt = run.attempt;
   if (attempt.state == Attempt::State::solved) {
+    if (std::holds_alternative<MakeTask>(step.task) && attempt.judgedChanges != changesMade(step, ui.work.scene()))
+      return;
     return column.addNote("lesson.right", ui.palette.good, "Right"_t, step.explanation.in(ui.language));
   }
   if (!run.awaitsAnswer()) {
@@ -129,7 +132,7 @@ void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   std::optional<std::size_t> option;
   addOptions(ui, run, column, option);
   addControls(ui, column);
-  addKernelRows(ui, step, column);
+  addKernelRows(ui, run, column);
   addTaskButton(ui, run, column, submits);
   addFeedback(ui, run, column);
   addSheetButton(ui, run, column);

@@ -9,6 +9,6 @@ namespace gridlens {
 void addFields(Ui& ui, LessonState& run, Column& column, bool& submits);
 void addOptions(Ui& ui, const LessonState& run, Column& column, std::optional<std::size_t>& chosen);
 // The kernel's choices and sliders, and the quantities that the step watches.
-void addKernelRows(Ui& ui, const LessonStep& step, Column& column);
+void addKernelRows(Ui& ui, const LessonState& run, Column& column);
 
 }  // namespace gridlens

@@ -32,6 +32,12 @@ void openKernel(Workspace& work, const Path& path) {
 void chooseEntry(Workspace& work, const std::string& entry) {
   Scene scene = work.scene();
   if (scene.kernel.entry == entry) return;
+  // Another instance of a template keeps a launch that was chosen, so that the two can be compared.
+  const auto templateOf = [](const std::string& name) { return name.substr(0, name.find('<') + 1); };
+  if (!scene.kernel.blockIsOpen && !templateOf(entry).empty() && templateOf(entry) == templateOf(scene.kernel.entry)) {
+    scene.kernel.entry = entry;
+    return work.edit(scene);
+  }
   startAfresh(scene, {.file = scene.kernel.file,
                       .entry = entry,
                       .compile = scene.kernel.compile,

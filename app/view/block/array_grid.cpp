@@ -112,7 +112,7 @@ void ArrayGrid::draw(const BlockStage& stage, const std::function<Cell(Count)>& 
     if (elementOf(at) < count_) texts[at] = textOf(elementOf(at));
     longest = std::max(longest, texts[at].size());
   }
-  std::optional<TextStyle> style = labelStyle(context, view.cell * Vec2(0.94, 1), longest, 0.75, Font::code);
+  std::optional<TextStyle> style = labelStyle(context, view.cell * Vec2(0.9, 1), longest, 0.75, Font::code);
   if (style) style->size = std::min(style->size, context.em * 0.95);
   for (Count at = 0; style && at < std::ssize(looks); ++at) {
     const Rect cell = view.rectOf({range.x0 + at % field.columns, range.y0 + at / field.columns});
@@ -134,7 +134,7 @@ std::string shortValue(const DataType& type, const std::uint8_t* element) {
   const double value = type.components.front().read(element);
   const double size = std::abs(value);
   std::string text = size >= 1e5 || (size < 0.005 && size > 0) ? fmt::format("{:.0e}", value)
-                     : size >= 10 || size == std::floor(size)  ? fmt::format("{:.0f}", value)
+                     : size >= 100 || size == std::floor(size) ? fmt::format("{:.0f}", value)
                                                                : fmt::format("{:.{}f}", value, size < 1 ? 2 : 1);
   if (size < 1) text = replaceAll(text, "0.", ".");
   return replaceAll(replaceAll(replaceAll(text, "e+0", "e"), "e+", "e"), "e-0", "e-") +

@@ -68,7 +68,7 @@ Phrase whyTheseBanks(const BankMoment& moment) {
     if (second == leader && moment.wordOf(lane) != moment.wordOf(leader)) second = lane;
     isShared |= !words.insert(moment.wordOf(lane)).second;
   });
-  const Phrase broadcast = isShared ? "Lanes that ask for the same word share a pass."_t : Phrase();
+  Phrase broadcast = isShared ? "Lanes that ask for the same word share a pass."_t : Phrase();
   if (second == leader) return broadcast;
   const Count one = moment.wordOf(leader);
   const Count other = moment.wordOf(second);
@@ -117,14 +117,18 @@ class BanksView final : public BlockView {
   std::vector<LegendEntry> legend(const DrawContext& context) const override {
     if (context.concealed) return {};
     return {{{}, "Each colour is a bank."_t},
-            {{}, "Outlined: what the warp asks for."_t},
+            {{}, "Strong colours: what the warp asks for."_t},
             {{}, "In a pass: the lane that it serves."_t}};
   }
 
   Vec2 naturalSize(const DrawContext& context, double width) const override {
     width = std::min(width, context.em * 56);
-    const double passes = static_cast<double>(std::max<Count>(BankMoment(context).passes(), 4));
-    return {width, std::max(width * 0.3, std::min(passes * context.em * 0.8, width * 0.6) + context.em * 3)};
+    const BankMoment moment(context);
+    const double passes = static_cast<double>(std::max<Count>(moment.passes(), 4));
+    const Vec2 cells =
+        moment.request && moment.array >= 0 ? gridOf(moment.run->arrays[moment.array]).cells() : Vec2(1, 1);
+    const double array = std::min(width * 0.3, cells.y * width * 0.36 / cells.x + context.em * 1.6);
+    return {width, std::max(array, std::min(passes * context.em * 0.8, width * 0.6) + context.em * 3)};
   }
 
   void draw(BlockStage& stage) const override {
@@ -145,27 +149,37 @@ class BanksView final : public BlockView {
     stage.canvas.text(row.leftMiddle(), elided(stage.canvas, text, style, row.w), style);
   }
 
+  // A row of a list is once round the banks, or half of that where the cells then have room for their numbers.
+  static ArrayGrid gridOf(const BlockArray& array) {
+    const Count round = std::max<Count>(2, kBanks * kBankBytes / array.type.bytes);
+    return ArrayGrid::ofShared(array, array.count <= 4 * round ? round / 2 : round);
+  }
+
   // Cuts its room off the left.
   static void drawBanksOfArray(BlockStage& stage, const BankMoment& moment, Rect& room) {
     const DrawContext& context = stage.context;
     const BlockArray& array = moment.run->arrays[moment.array];
-    ArrayGrid grid = ArrayGrid::ofShared(array, std::max<Count>(1, kBanks * kBankBytes / array.type.bytes));
+    ArrayGrid grid = gridOf(array);
     const Vec2 most = Vec2(room.w * 0.36, room.h - context.em * 1.6) / grid.cells();
     const Vec2 size = grid.cells() * std::min({most.x, most.y, context.em * 2});
     Rect column = room.cutLeft(std::max(size.x, context.em * 7), context.em * 1.2);
     drawHeading(stage, column.cutTop(context.em * 1.4), array.declaration(), Font::codeBold);
     grid.place = Rect::at(column.corner(), size);
     const auto bankOf = [&](Count element) { return array.offsetOf(element) / kBankBytes % kBanks; };
-    grid.draw(
-        stage, [&](Count element) { return Cell::of(colorOfBank(context.palette, bankOf(element))); }, {},
-        [&](Count element) { return std::to_string(bankOf(element)); });
-    std::vector<Count> asked;
+    std::set<Count> asked;
     ptx::forEachLane(context.concealed ? 0 : moment.request->lanes, [&](int lane) {
       moment.run->forEachElement(*moment.request, lane, [&](int touched, Count element) {
-        if (touched == moment.array) asked.push_back(element);
+        if (touched == moment.array) asked.insert(element);
       });
     });
-    grid.outline(stage, asked);
+    const auto lookOf = [&](Count element) {
+      const Color color = colorOfBank(context.palette, bankOf(element));
+      return Cell::of(asked.empty() || asked.contains(element) ? color : color.mixed(context.palette.card, 0.62));
+    };
+    ArrayGrid::Marks marks;
+    marks.reserve(asked.size());
+    for (const Count element : asked) marks.emplace_back(element, lookOf(element));
+    grid.draw(stage, lookOf, marks, [&](Count element) { return std::to_string(bankOf(element)); });
     if (const std::optional<Count> element = stage.pointer ? grid.elementAt(*stage.pointer) : std::nullopt)
       stage.hit = {"{0} · {1}"_t(array.elementName(*element), "bank {0}"_t(bankOf(*element)))};
   }

@@ -110,7 +110,7 @@ class LanesView final : public BlockView {
       if (!context.concealed)
         stage.canvas.text({counts.right(), row.centre().y}, std::to_string(std::popcount(visit.lanes)), muted);
       if (at + 1 < std::ssize(visits) && visits[at + 1].phase != visit.phase)
-        stage.canvas.fill({row.x, row.bottom() - em * 0.06, row.w, em * 0.12}, context.palette.text);
+        stage.canvas.fill({grid.place.x, row.bottom() - em * 0.06, grid.place.w, em * 0.12}, context.palette.text);
       if (!stage.pointsAt(row)) continue;
       BlockHit& hit = stage.hit.emplace(BlockHit{.goesTo = positionOfVisit(context.inside, *run, at)});
       hit.goesTo->firstRow = first;

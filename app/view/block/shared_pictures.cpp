@@ -79,10 +79,16 @@ std::vector<Count> SharedMoment::ownElements(int array, Count inPhase) const {
 void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& grid, int array, Count phase) {
   const DrawContext& context = stage.context;
   const BlockLooks looks(context.palette);
-  if (context.concealed || phase > moment.phase)
-    return grid.draw(stage, [&](Count) { return looks.untouched; }, {}, {});
   const ReplayedBlock& run = *moment.run;
   const BlockArray& shown = run.arrays[array];
+  const std::uint8_t* values = shown.isShared() ? nullptr : context.trace().buffers[shown.allocation].values.get();
+  if (context.concealed || phase > moment.phase) {
+    // The inputs are part of the question.
+    const auto inputAt = [&](Count element) {
+      return shortValue(shown.type, values && !shown.isWritten ? values + shown.offsetOf(element) : nullptr);
+    };
+    return grid.draw(stage, [&](Count) { return looks.untouched; }, {}, inputAt);
+  }
   ArrayGrid::Marks marks;
   if (!shown.isShared()) {
     for (const Count element : run.footprint(array)) marks.emplace_back(element, looks.kept);
@@ -104,7 +110,6 @@ void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& g
   const auto textOf = [&](Count element) {
     if (shown.isShared()) return shortValue(shown.type, run.sharedValue(shown, element, phase));
     // A buffer's values are those after the launch, which an element that is written has only from then on.
-    const std::uint8_t* values = context.trace().buffers[shown.allocation].values.get();
     const bool isKnown = values && (!shown.isWritten || (uses.contains(element) && uses.at(element).writers));
     return shortValue(shown.type, isKnown ? values + shown.offsetOf(element) : nullptr);
   };

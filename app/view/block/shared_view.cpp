@@ -94,7 +94,10 @@ ArrayColumns columnsOf(const DrawContext& context, const SharedMoment& moment) {
     std::vector<ArrayColumn::Item>& items = columns[array.isShared() ? 1 : array.isWritten ? 2 : 0].items;
     if (items.size() == kMostArraysInColumn && !array.isShared()) continue;
     if (array.isShared()) {
-      items.push_back({i, ArrayGrid::ofShared(array, array.count <= 64 ? 8 : array.count <= 512 ? 16 : 32)});
+      items.push_back({i, ArrayGrid::ofShared(array, array.count <= 20    ? 20
+                                                     : array.count <= 64  ? 8
+                                                     : array.count <= 512 ? 16
+                                                                          : 32)});
     } else {
       items.push_back({i, ArrayGrid::ofBuffer(context.trace().buffers[array.allocation].shape, run.footprint(i))});
     }

@@ -13,7 +13,7 @@ std::string namesUsed(const SharedMoment& moment, ElementUse::Threads ElementUse
   for (int array = 0; array < std::ssize(moment.run->arrays); ++array) {
     const auto isUsed = [&](const auto& entry) { return static_cast<bool>(entry.second.*how); };
     if (std::ranges::any_of(moment.useOf(array, moment.phase), isUsed))
-      names.push_back(excerpt(moment.run->arrays[array].name, 24));
+      names.push_back(excerpt(moment.run->arrays[array].name, 24) + "[]");
   }
   return join(names, ", ");
 }
