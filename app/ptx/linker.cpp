@@ -324,6 +324,4 @@ Word layOutResident(const Module& module, const Resident& resident, std::vector<
   return end;
 }
 
-void checkSupported(const Module& module, std::size_t entry) { link(module, entry, 0); }
-
 }  // namespace gridlens::ptx

@@ -61,7 +61,4 @@ enum class Lines { source, ptx };
 // Throws BadInput that names the line. Instructions are not judged here: what a kernel cannot reach does no harm.
 Module parse(std::string_view text, Lines lines = Lines::source);
 
-// Throws BadInput that names the first thing which the entry can reach and gridlens cannot run, and its line.
-void checkSupported(const Module& module, std::size_t entry);
-
 }  // namespace gridlens::ptx

@@ -207,7 +207,8 @@ struct Program {
   bool arrivesWithoutWaiting = false;  // has a bar.arrive
 };
 
-// Unless they are resident, the module's variables become the buffers after the launch's own. Throws BadInput.
+// Unless they are resident, the module's variables become the buffers after the launch's own. Throws BadInput
+// that names the first thing which the entry can reach and gridlens cannot run, and its line.
 Program link(const Module& module, std::size_t entry, std::size_t launchBuffers, const Resident* resident = nullptr);
 
 // Gives the variables of a whole program the same addresses in every kernel, since one may store a pointer for another.

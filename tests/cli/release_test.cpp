@@ -35,7 +35,8 @@ class Release : public testing::Test {
   Release() { copy(sourceFolder() / "tests/cli/release", folder.path(), std::filesystem::copy_options::recursive); }
 
   Outcome run(const std::vector<std::string>& arguments) const {
-    std::string script = "cd " + shellQuoted(utf8(folder.path())) + " && XDG_CONFIG_HOME=$PWD/config \"$0\"";
+    std::string script =
+        "cd " + shellQuoted(utf8(folder.path())) + " && CUDA_VISIBLE_DEVICES= XDG_CONFIG_HOME=$PWD/config \"$0\"";
     for (const std::string& argument : arguments) script += " " + shellQuoted(argument);
     return runScript(script);
   }

@@ -68,7 +68,7 @@ TestLaunch sampleLaunch(const Module& module) {
 std::string refusalOf(const std::string& text) {
   return test::complaintOf([&] {
     const Module module = parse(text);
-    checkSupported(module, module.entries.size() - 1);
+    link(module, module.entries.size() - 1, 0);
   });
 }
 

@@ -27,7 +27,8 @@ Phrase threadNote(const DrawContext& context) {
 }
 
 double lowerCardHeight(Ui& ui) {
-  if (ui.context().trace().kernel) return std::max(ui.em * 14.5, ImGui::GetIO().DisplaySize.y * 0.3);
+  const double share = ui.work.course.lesson ? 0.34 : 0.3;  // a lesson speaks of its kernel's lines
+  if (ui.context().trace().kernel) return std::max(ui.em * 14.5, ImGui::GetIO().DisplaySize.y * share);
   return (static_cast<double>(kernelSheet(ui.context()).size()) * 1.42 + 3) * ui.em;
 }
 
