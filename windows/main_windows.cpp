@@ -37,6 +37,7 @@ void writePlainBytes() {
   for (std::FILE* stream : {stdout, stderr}) {
     if (!leadsSomewhere(stream)) continue;
     _setmode(_fileno(stream), _O_BINARY);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     const auto handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
     if (DWORD mode = 0; GetConsoleMode(handle, &mode))
       SetConsoleMode(handle, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
@@ -53,7 +54,7 @@ bool collectErrors() {
 
 void showErrors() {
   std::string text(4096, '\0');
-  std::rewind(stderr);
+  std::fseek(stderr, 0, SEEK_SET);
   text.resize(std::fread(text.data(), 1, text.size(), stderr));
   const std::u16string units = utf8::utf8to16(utf8::replace_invalid(text));
   if (!text.empty()) MessageBoxW(nullptr, reinterpret_cast<const wchar_t*>(units.c_str()), L"gridlens", MB_ICONERROR);

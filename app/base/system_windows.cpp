@@ -28,9 +28,9 @@ Path folderInVariable(const wchar_t* name) {
 }  // namespace
 
 Path pathFromUtf8(std::string_view text) {
-  const int bytes = static_cast<int>(text.size());
   std::wstring wide(text.size(), 0);
-  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), bytes, wide.data(), bytes));
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), wide.data(),
+                                  static_cast<int>(wide.size())));
   return wide;
 }
 

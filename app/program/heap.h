@@ -66,6 +66,7 @@ struct LiveRegion : Region {
   std::optional<LastWriter> lastWriter;
   std::optional<PastLaunch> shortReader;  // the only launch that has used it, if its grid is rounded down
   bool wasUsed = false;
+  bool wasOutput = false;  // of a kernel, which may have found nothing to write
   std::optional<PartFill> partFill;
   std::optional<ShortCopy> shortCopy;
   bool tookAtomics = false;

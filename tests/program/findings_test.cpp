@@ -103,9 +103,9 @@ TEST_F(Programs, WhatOnlyLooksLikeAMistakeIsClean) {
       {"in-place-part", ""},    {"in-place-rest", ""},  {"constant-part", ""},
       {"padding", ""},          {"threads", "31\n"},    {"cooperative", "120 119\n"},
       {"in-place-edge", ""},    {"cleared-border", ""}, {"cleared-mask", ""},
-      {"compact", ""},          {"managed-whole", ""},  {"managed-part", ""},
-      {"sum-rest", ""},         {"quarters", ""},       {"own-constant", ""},
-      {"test-first", ""}};
+      {"compact", ""},          {"compact-none", ""},   {"managed-whole", ""},
+      {"managed-part", ""},     {"sum-rest", ""},       {"quarters", ""},
+      {"own-constant", ""},     {"test-first", ""}};
   for (const auto& [name, output] : outputs) {
     const Ran ran = run(file("scenarios.cu"), {"--", name});
     EXPECT_EQ(ran.status, 0) << name << ran.err;

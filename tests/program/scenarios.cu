@@ -126,6 +126,7 @@ int main(int argc, char** argv) {
   if (what == "cleared-mask-short") mask<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what == "mask") count<<<1, 64>>>(d_in, 45), mask<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what == "compact") count<<<1, 64>>>(d_in, 45), keep<<<6, 8>>>(d_in, d_out, managed, 45), fetch(45 * sizeof(int));
+  if (what == "compact-none") keep<<<6, 8>>>(d_in, d_out, managed, 45), fetch(45 * sizeof(int));
   if (what == "managed-whole") bump<<<dim3(8, 2), dim3(16, 16)>>>(managed, 128, 32), cudaDeviceSynchronize();
   if (what == "managed-short") bump<<<dim3(2, 8), dim3(16, 16)>>>(managed, 128, 32), cudaDeviceSynchronize();  // managed-short
   if (what == "managed-part") count<<<4, 64>>>(managed, 256), cudaDeviceSynchronize();

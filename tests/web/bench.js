@@ -22,6 +22,6 @@ async function desktopTime() {
 desktopTime().then((desktop) => runGridlens(kBench, (line) => {
   const wasm = timeIn(line);
   if (!wasm) return;
-  console.log(`1920x1080: desktop ${desktop} ms; wasm ${wasm} ms; ratio ${(wasm / desktop).toFixed(2)} (target: at most 3)`);
+  console.log(`1920x1080: desktop ${desktop} ms; wasm ${wasm} ms; ratio ${(wasm / desktop).toFixed(2)}`);
   process.exit();
 }));

@@ -145,7 +145,7 @@ bool isRoundedDownFor(const LaunchInput& input, const Region& region, Dim3 grid,
 // The wrong pointer is copied back. A program that only times its copies launches nothing, and a launch that failed has
 // been told of.
 void Server::checkUnusedBuffer(const LiveRegion& region) {
-  if (!region.written || region.written->firstPresent(0, region.size) < region.size) return;
+  if (region.wasOutput || !region.written || region.written->firstPresent(0, region.size) < region.size) return;
   if (journal_.launchCount() == 0 || !journal_.run.findings.empty()) return;
   journal_.report(
       missedWarning("Nothing has written {0}"_t(region.title()), "It is copied to the host at {0}."_t(place().text()),

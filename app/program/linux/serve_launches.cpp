@@ -185,6 +185,7 @@ void Server::noteWrites(const LaunchInput& input, const std::vector<LiveRegion*>
     }
     const auto output = outputs.find(
         static_cast<int>(std::ranges::find(input.regions, region.address, &Region::address) - input.regions.begin()));
+    region.wasOutput |= output != outputs.end();
     const bool isIdleOutput = !region.lastWriter && !kernel.usesAtomics && output != outputs.end();
     const bool isFollowed = region.produced || (region.isMappedByHost() && checksAll());
     if (isFollowed && !kernel.fromLibrary && (use.isChanged || isIdleOutput)) {

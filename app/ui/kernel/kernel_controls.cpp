@@ -139,7 +139,8 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   }
   if (binding && binding->takesOneBlock)
     rows.push_back(noteRow(ui, "one-block", "No blockIdx, so one block"_t, oneBlockNote()));
-  for (const Phrase& note : program->notes) {
+  // An example is right, and whoever opens it may have no toolkit at all.
+  for (const Phrase& note : ui.work.scene().kernel.isExample() ? std::vector<Phrase>() : program->notes) {
     rows.push_back(noteRow(ui, "toolkit-note" + std::to_string(rows.size()), note, note));
   }
   if (binding && binding->shown.buffer >= 0) addMapControls(ui, *binding, rows);
