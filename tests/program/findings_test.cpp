@@ -68,6 +68,7 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"wrong-stream", "fault missing_sync", "wrong-stream", "count from scenarios.cu:"},
       {"cleared-border-short", "warning missed", "fetch", "6 elements of d_out are never written"},
       {"cleared-mask-short", "warning missed", "fetch", "Round the grid up."},
+      {"cleared-skew", "warning missed", "fetch", "The stride is the height"},
       {"mask", "warning missed", "fetch", "30 elements of d_out are never written"},
       {"managed-short", "warning missed", "managed-short", "leaves out 3072 elements of managed"},
       {"sum-short", "warning missed", "sum-short", "The last 5 elements of d_in are never read"},

@@ -44,6 +44,10 @@ __global__ void mask(const int* in, int* out, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n && in[i] % 3 == 0) out[i] = 1;
 }
+__global__ void skew(const int* in, int* out, int width, int height) {
+  const int x = threadIdx.x, y = threadIdx.y;
+  if (x < 5 && y < height && in[y * width + x] >= 0) out[y * height + x] = 1;
+}
 __global__ void keep(const int* in, int* out, int* kept, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n && in[i] % 3 == 0) out[atomicAdd(kept, 1)] = i;
@@ -124,6 +128,7 @@ int main(int argc, char** argv) {
   if (what == "cleared-border-short") smooth<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what == "cleared-mask") mask<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what == "cleared-mask-short") mask<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
+  if (what == "cleared-skew") skew<<<1, dim3(9, 5)>>>(d_in, d_out, 9, 5), fetch(45 * sizeof(int));
   if (what == "mask") count<<<1, 64>>>(d_in, 45), mask<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what == "compact") count<<<1, 64>>>(d_in, 45), keep<<<6, 8>>>(d_in, d_out, managed, 45), fetch(45 * sizeof(int));
   if (what == "compact-none") keep<<<6, 8>>>(d_in, d_out, managed, 45), fetch(45 * sizeof(int));

@@ -193,13 +193,15 @@ void Server::checkCopyBack(const Side& from, const Box& box) {
   const bool isIntended = region.written && looksIntended(region, unwritten);
   if (isIntended && !triedLarger_.emplace(writer.step, region.place).second) return;
   const std::optional<Trial> same = tryAgain(writer, region, false);
-  if (isIntended) {
+  Cause cause = same && same->counts.missed.count == unwritten.count ? whyMissed(same->trace, same->counts) : Cause();
+  // Both sides of a branch on data may store, and then a wrong index leaves the same gaps as anywhere.
+  const bool hasWrongIndex = !writer.use.byData && unwritten.leading == 0 && cause.blames == Part::index;
+  if (isIntended && !hasWrongIndex) {
     const std::optional<Trial> larger = tryAgain(writer, region, true);
     if (!same || !larger || larger->counts.missed.count >= same->counts.missed.count) return;
+    if (cause.blames != Part::grid) cause = {"The grid is short."_t, Part::grid};
   }
   if (Step* step = journal_.stepAt(writer.step)) step->scene.kernel.allowed.erase(FindingCode::missed);
-  Cause cause = same && same->counts.missed.count == unwritten.count ? whyMissed(same->trace, same->counts) : Cause();
-  if (isIntended && cause.blames != Part::grid) cause = {"The grid is short."_t, Part::grid};
   journal_.report(
       missedWarning(
           "{0} {0|element|elements} of {1} {0|is|are} never written"_t(grouped(unwritten.count), region.title()),
