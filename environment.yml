@@ -15,6 +15,8 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-cudart-static
+  - cuda-profiler-api
+  - cuda-nvtx-dev
   - libcurand-dev
   - imgui >=1.92
   - libvulkan-headers

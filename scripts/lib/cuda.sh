@@ -37,7 +37,7 @@ packages_for_this_machine() {
     limit=off
   fi
   if [[ $limit == off ]]; then
-    grep -v '^cuda-' <<<"$packages"
+    grep -vE '^(cuda-|libcurand)' <<<"$packages"
   elif older "$limit" "$pinned"; then
     # A range, since some drivers name a version that no toolkit has.
     sed -e "s/^cuda-version .*/cuda-version >=12.0,<=$limit/" \
