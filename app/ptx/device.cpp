@@ -18,8 +18,18 @@ std::size_t Device::nearest(Word address) const {
   const auto after = std::ranges::upper_bound(allocations, at, {}, start);
   const auto number = static_cast<std::size_t>(after - allocations.begin());
   if (number == 0) return 0;
-  const bool isNearerNext = after != allocations.end() && start(*after) - at <= at - start(after[-1]) - after[-1].size;
-  return isNearerNext ? number : number - 1;
+  std::size_t best = number - 1;
+  std::int64_t distance = at - start(after[-1]) - after[-1].size;
+  if (distance < 0) return best;
+  // An unsigned index that has wrapped below 0 is just before its allocation, but for 2^32 elements.
+  for (const std::int64_t elementBytes : {0, 4, 8, 16}) {
+    const std::int64_t meant = at - (elementBytes << 32);
+    const auto next = std::ranges::upper_bound(allocations, meant, {}, start);
+    if (next == allocations.end() || start(*next) - meant >= distance) continue;
+    best = static_cast<std::size_t>(next - allocations.begin());
+    distance = start(*next) - meant;
+  }
+  return best;
 }
 
 }  // namespace gridlens::ptx

@@ -68,6 +68,23 @@ TEST_F(Programs, OnlyAChangeCompilesAgainAndNoNameReachesAShell) {
   EXPECT_FALSE(exists(folder / "made"));
 }
 
+TEST_F(Programs, MarksForAProfilerDoNoHarm) {
+  folder.write("marked.cu", R"(#include <cuda_profiler_api.h>
+#include <nvtx3/nvToolsExt.h>
+__global__ void idle() {}
+int main() {
+  const int started = cudaProfilerStart();
+  nvtxRangePushA("idle");
+  idle<<<1, 1>>>();
+  nvtxRangePop();
+  return started + cudaProfilerStop();
+}
+)");
+  const Ran ran = run(folder / "marked.cu");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_EQ(ran.json["launches"].size(), 1U);
+}
+
 TEST_F(Programs, ItStandsInForNvcc) {
   folder.write("twice.cu", kTwice);
   folder.write("main.cpp", kMain);

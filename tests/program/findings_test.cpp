@@ -115,6 +115,26 @@ TEST_F(Programs, WhatOnlyLooksLikeAMistakeIsClean) {
   }
 }
 
+TEST_F(Programs, AnUnsignedIndexBelowZeroIsBlamedOnItsOwnBuffer) {
+  folder.write("steps.cu", R"(template <class T> __global__ void steps(const T* x, T* y, T* z) {
+  const unsigned i = threadIdx.x;
+  y[i] = x[i - 2], z[i] = x[i];
+}
+template <class T> void launch() {
+  T* buffers[8];
+  for (T*& buffer : buffers) cudaMalloc(&buffer, 8 * sizeof(T)), cudaMemset(buffer, 0, 8 * sizeof(T));
+  steps<<<1, 8>>>(buffers[0], buffers[1], buffers[2]);
+}
+int main(int argc, char**) { argc == 1 ? launch<char>() : argc == 2 ? launch<float>() : argc == 3 ? launch<double>() : launch<float4>(); }
+)");
+  for (std::vector<std::string> words{"--"}; words.size() <= 4; words.emplace_back("wider")) {
+    const Ran ran = run(folder / "steps.cu", words);
+    EXPECT_EQ(ran.codes(), "fault out_of_bounds") << ran.err;
+    EXPECT_HOLDS(ran.err, "it reads x[4294967294]");
+    EXPECT_HOLDS(ran.err, "The index is unsigned, so -2 has wrapped round.");
+  }
+}
+
 TEST_F(Programs, AStackOverflowIsNamed) {
   const Outcome outcome = runScript("ulimit -s 8192 && \"$0\" run " + shellQuoted(file("scenarios.cu")) + " -- stack");
   EXPECT_EQ(outcome.status, 1);

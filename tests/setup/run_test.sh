@@ -234,6 +234,7 @@ test_lets_the_user_choose_cuda() {
   has "$err" "GRIDLENS_CUDA must be"
   exits 0 GRIDLENS_CUDA=off "$checkout/run"
   lacks "$log" "[cuda-"
+  lacks "$log" "[libcurand"
 }
 
 "test_$1"

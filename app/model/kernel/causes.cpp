@@ -280,6 +280,10 @@ Cause whyOutside(const Trace& trace, Count thread, const ptx::Access& access) {
   const Buffer& buffer = trace.buffers[access.buffer];
   Cause cause = access.buffer == trace.output ? WritePattern(trace).wrongStride() : Cause();
   const Count index = buffer.elementsOf(access).first;
+  constexpr Count kUnsignedRange = Count{1} << 32;
+  if (const Count meant = index - kUnsignedRange; meant < 0 && -meant <= buffer.count()) {
+    return {"The index is unsigned, so {0} has wrapped round. Check it before you subtract."_t(meant), Part::guard};
+  }
   const auto isNear = [&](const ptx::Access& other) {
     return other.buffer == access.buffer && other.performed &&
            std::abs(buffer.elementsOf(other).first - index) <= 8 * buffer.shape.pitch;
