@@ -30,6 +30,7 @@ void setPixel(Image& image, Count at, const std::uint8_t* rgba);
 void requireImageFits(Count width, Count height);
 BadInput imageCutOff();
 BadInput imageDamaged();
+BadInput imageDepthUnknown(Count bits);
 BadInput imageUnreadable(const Phrase& why);
 
 constexpr std::string_view kExifHeader{"Exif\0\0", 6};

@@ -85,6 +85,8 @@ BadInput imageCutOff() { return BadInput("the file is cut off before the end of 
 
 BadInput imageDamaged() { return imageUnreadable("its data is damaged"_t); }
 
+BadInput imageDepthUnknown(Count bits) { return imageUnreadable("a depth of {0} bits is not supported"_t(bits)); }
+
 BadInput imageUnreadable(const Phrase& why) { return BadInput("the image cannot be read ({0})"_t(why)); }
 
 std::vector<std::string> imageExtensions() {

@@ -25,7 +25,6 @@ Image decodedByBrowser(std::string_view bytes) {
 
 }  // namespace
 
-Image decodeBmp(std::string_view bytes) { return decodedByBrowser(bytes); }
 Image decodeGif(std::string_view bytes) { return decodedByBrowser(bytes); }
 Image decodeWebp(std::string_view bytes) { return decodedByBrowser(bytes); }
 Image decodeTiff(std::string_view bytes) { return decodedByBrowser(bytes); }

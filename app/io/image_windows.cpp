@@ -1,4 +1,4 @@
-// The formats that Windows reads itself, with its imaging component.
+// Windows reads TIFF itself, with its imaging component.
 
 #include <wincodec.h>
 #include <wrl/client.h>
@@ -33,7 +33,9 @@ int orientationOf(IWICBitmapFrameDecode& frame) {
   return orientation;
 }
 
-Image decodeFirstFrame(std::string_view bytes, const GUID& format) {
+}  // namespace
+
+Image decodeTiff(std::string_view bytes) {
   const Com com;
   ComPtr<IWICImagingFactory> factory;
   ComPtr<IWICStream> stream;
@@ -44,7 +46,7 @@ Image decodeFirstFrame(std::string_view bytes, const GUID& format) {
   require(factory->CreateStream(&stream));
   require(stream->InitializeFromMemory(reinterpret_cast<BYTE*>(const_cast<char*>(bytes.data())),
                                        static_cast<DWORD>(bytes.size())));
-  require(factory->CreateDecoder(format, nullptr, &decoder));
+  require(factory->CreateDecoder(GUID_ContainerFormatTiff, nullptr, &decoder));
   require(decoder->Initialize(stream.Get(), WICDecodeMetadataCacheOnDemand));
   require(decoder->GetFrame(0, &frame));
   UINT width = 0;
@@ -60,10 +62,5 @@ Image decodeFirstFrame(std::string_view bytes, const GUID& format) {
   }
   return upright(std::move(image), orientationOf(*frame.Get()));
 }
-
-}  // namespace
-
-Image decodeBmp(std::string_view bytes) { return decodeFirstFrame(bytes, GUID_ContainerFormatBmp); }
-Image decodeTiff(std::string_view bytes) { return decodeFirstFrame(bytes, GUID_ContainerFormatTiff); }
 
 }  // namespace gridlens

@@ -132,9 +132,23 @@ TEST(Pnm, TellsTheFirstPixelsFromTheEndOfTheHeader) {
 }
 
 TEST(ImageFile, BmpGifWebpAndTiffGiveTheSamePicture) {
-  const Image flag = load(storedSamples().at("flag.ppm"));
+  const auto samples = storedSamples();
+  const Image flag = load(samples.at("flag.ppm"));
   ASSERT_EQ(flag.colors.size(), 27U);
-  for (const auto& [name, bytes] : storedSamples()) EXPECT_EQ(load(bytes), flag) << name;
+  for (const auto& [name, bytes] : samples) {
+    if (name.ends_with(".pgm") || samples.contains(name + ".pgm")) continue;
+    EXPECT_EQ(load(bytes), flag) << name;
+  }
+}
+
+TEST(ImageFile, SamplesReadAsTheirPgm) {
+  for (const std::string name : {"grey-alpha.tif", "small-tiles.tif", "odd-runs.bmp"}) {
+    const Image image = load(storedSamples().at(name));
+    const Image expected = load(storedSamples().at(name + ".pgm"));
+    ASSERT_EQ(image.width, expected.width) << name;
+    ASSERT_EQ(image.height, expected.height) << name;
+    for (std::size_t i = 0; i < image.pixels.size(); ++i) ASSERT_NEAR(image.pixels[i], expected.pixels[i], 2) << name;
+  }
 }
 
 TEST(ImageFile, GoesByContentUnderAnyName) {

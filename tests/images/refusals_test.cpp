@@ -45,7 +45,7 @@ TEST(BadImage, CutOffAnywhere) {
 
 TEST(BadImage, CutOffInOtherFormatsIsRefusedUnlessThePictureIsWhole) {
   for (const auto& [name, file] : storedSamples()) {
-    if (name == "flag.ppm") continue;
+    if (name == "flag.ppm" || name.ends_with(".pgm")) continue;
     const Image whole = load(file);
     for (std::size_t size = 12; size < file.size(); size += 5) {
       SCOPED_TRACE(testing::Message() << size << " bytes of " << name);
@@ -107,7 +107,8 @@ TEST(BadImage, MutationsGiveAWholeImageOrARefusal) {
   int accepted = 0;
   int refused = 0;
   std::vector<std::string> files = soundFiles();
-  for (const char* name : {"rle.bmp", "interlaced-alpha.gif", "alpha.webp", "alpha-lzw.tif"})
+  for (const char* name : {"rle.bmp", "odd-runs.bmp", "alpha.bmp", "small-tiles.tif", "interlaced-alpha.gif",
+                           "alpha.webp", "alpha-lzw.tif"})
     files.push_back(storedSamples().at(name));
   for (const std::string& sound : files) {
     for (int round = 0; round < 300; ++round) {

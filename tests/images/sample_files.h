@@ -49,7 +49,8 @@ std::string exifWithOrientation(int orientation, bool bigEndian);
 // All different up to 256.
 Bytes ramp(int count);
 
-// The files in samples/, by name. Each shows the picture of flag.ppm, in some with transparent black for its white.
+// The files in samples/, by name. NAME shows the picture of NAME.pgm, or else that of flag.ppm, in some with
+// transparent black for its white.
 std::map<std::string, std::string> storedSamples();
 
 Image load(std::string_view bytes, std::string_view name = "picture");
