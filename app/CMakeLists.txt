@@ -80,6 +80,9 @@ gridlens_hot(
 
   program/linux/footprint.cpp
 
+  io/image_bmp.cpp
+  io/image_tiff_samples_linux.cpp
+
   view/maps.cpp
   view/field.cpp
   view/pictures.cpp
