@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/text.h"
+#include "app/model/hardware/launch_occupancy.h"
 #include "app/model/hardware/recordings.h"
 
 namespace gridlens {
@@ -39,7 +40,7 @@ Section sectorSection(const Report& report) {
 }
 
 Section occupancySection(const Report& report, const LensData& data) {
-  const Occupancy occupancy = occupancyOf(data.sm, report.trace.threadsPerBlock(), data.needs);
+  const Occupancy occupancy = occupancyOf(report.trace, {data.sm, data.needs});
   Json json{{"source", "model"},
             {"arch", data.sm.madeUp() ? Json() : Json(data.sm.capability)},
             {"registers", data.needs.registers},
@@ -55,8 +56,8 @@ Section occupancySection(const Report& report, const LensData& data) {
     if (occupancy.limitedBy(resource)) json["limited_by"].push_back(nameOf(resource));
   }
   return {fromModel(),
-          {"{0}:"_t(data.sm.title()).then(needsText(data.needs)), summaryOf(occupancy), limitOf(occupancy),
-           optInNote(data.sm, data.needs)},
+          {"{0}:"_t(data.sm.title()).then(needsText(data.needs)), summaryOf(occupancy),
+           limitOf(report.trace, occupancy), optInNote(data.sm, data.needs)},
           json};
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "app/course/checker.h"
 #include "app/model/lesson/arithmetic.h"
 
@@ -5,24 +7,30 @@ namespace gridlens {
 namespace {
 
 Phrase whoIsThere(const Trace& trace, const MapCell& cell) {
-  if (!cell.record) return "You picked pixel {0}, which has no thread."_t(positionText(cell.at));
-  return "You picked {0}, at {1}."_t(threadName(trace, trace.threadOf(cell.recordNumber)), positionText(cell.at));
+  if (!cell.record) return "You picked pixel {0}, which has no thread."_t(positionText(trace.shape(), cell.at));
+  return "You picked {0}, at {1}."_t(threadName(trace, trace.threadOf(cell.recordNumber)),
+                                     positionText(trace.shape(), cell.at));
 }
 
 // Only the axis that is wrong, with the student's thread in the formula.
 Phrase wayTo(Point wanted, const Trace& trace, const MapCell& clicked) {
   if (!clicked.record) return {};
-  const bool alongX = clicked.at.x != wanted.x;
   const Coords coords = trace.scene.coords;
   if (coords == Coords::stride) {
     return "From there it moves {0} along x and {1} along y, and never meets {2}."_t(
-        Count{trace.grid.x} * trace.block.x, Count{trace.grid.y} * trace.block.y, positionText(wanted));
+        Count{trace.grid.x} * trace.block.x, Count{trace.grid.y} * trace.block.y, positionText(trace.shape(), wanted));
   }
+  const auto axesOf = [&](Point at) {
+    const auto [x, y, z] = trace.shape().coordinatesOf(at);
+    return std::array{x, y, z};
+  };
+  const std::array has = axesOf(clicked.at);
+  const std::array needs = axesOf(wanted);
+  const int axis = has[0] != needs[0] ? 0 : has[1] != needs[1] ? 1 : 2;
   const std::string working =
-      substituted(coordinateExpression(trace.scene, alongX ? 0 : 1), threadValues(trace, *clicked.record));
-  return "Its {0} is {1} = {2}, and you need {3}."_t(coordinateName(trace.scene, alongX ? 0 : 1), working,
-                                                     alongX ? clicked.at.x : clicked.at.y,
-                                                     alongX ? wanted.x : wanted.y);
+      substituted(coordinateExpression(trace.scene, axis), threadValues(trace, *clicked.record));
+  return "Its {0} is {1} = {2}, and you need {3}."_t(coordinateName(trace.scene, axis), working, has[axis],
+                                                     needs[axis]);
 }
 
 // A thread that loops has several pixels, and the launch map shows it only once.
@@ -35,14 +43,18 @@ bool alsoVisits(Point wanted, const MapCell& clicked, const Trace& trace) {
 Feedback checkPlace(const Place& place, const MapCell& clicked, const Trace& trace) {
   const Scene& scene = trace.scene;
   if (const auto* index = std::get_if<IndexPlace>(&place)) {
-    if (!scene.contains(clicked.at)) return {false, "{0} is outside the image."_t(positionText(clicked.at))};
+    if (!scene.contains(clicked.at))
+      return {false, "{0} is outside the image."_t(positionText(trace.shape(), clicked.at))};
     if (scene.elementAt(clicked.at) == index->element) return {true, {}};
-    return {false, "Pixel {0} has index {1} * {2} + {3} = {4}."_t(positionText(clicked.at), clicked.at.y, scene.pitch(),
-                                                                  clicked.at.x, scene.elementAt(clicked.at))};
+    const auto [x, y, z] = trace.shape().coordinatesOf(clicked.at);
+    const std::string row = scene.depth > 1 ? fmt::format("({} * {} + {})", z, scene.height, y) : std::to_string(y);
+    return {false, "Pixel {0} has index {1} * {2} + {3} = {4}."_t(positionText(trace.shape(), clicked.at), row,
+                                                                  scene.pitch(), x, scene.elementAt(clicked.at))};
   }
   if (const auto* at = std::get_if<Point>(&place)) {
     if (clicked.at == *at || alsoVisits(*at, clicked, trace)) return {true, {}};
-    const bool swapped = clicked.at == Point{at->y, at->x};
+    const auto [x, y, z] = trace.shape().coordinatesOf(*at);
+    const bool swapped = clicked.at == trace.shape().placeOf({y, x, z});
     return {
         false,
         whoIsThere(trace, clicked).then(swapped ? "x is the column and y is the row."_t : wayTo(*at, trace, clicked))};
@@ -58,6 +70,7 @@ Feedback checkPlace(const Place& place, const MapCell& clicked, const Trace& tra
 
 Feedback checkKind(CellKind kind, const MapCell& clicked, const Trace& trace) {
   const Scene& scene = trace.scene;
+  const Triple<Count> at = trace.shape().coordinatesOf(clicked.at);
   const auto is = [&](ThreadState state) { return clicked.record && clicked.record->state() == state; };
   const auto marked = [&](std::uint8_t mask, std::uint8_t wanted) {
     return trace.marks() && scene.contains(clicked.at) &&
@@ -68,10 +81,10 @@ Feedback checkKind(CellKind kind, const MapCell& clicked, const Trace& trace) {
   };
   switch (kind) {
     case CellKind::idleRight:
-      return unless(is(ThreadState::idle) && clicked.at.x >= scene.width && clicked.at.y < scene.height,
+      return unless(is(ThreadState::idle) && at.x >= scene.width && at.y < scene.height,
                     "Look for x ≥ {0} with y < {1}."_t(scene.width, scene.height));
     case CellKind::idleBelow:
-      return unless(is(ThreadState::idle) && clicked.at.y >= scene.height && clicked.at.x < scene.width,
+      return unless(is(ThreadState::idle) && at.y >= scene.height && at.x < scene.width,
                     "Look for y ≥ {0} with x < {1}."_t(scene.height, scene.width));
     case CellKind::stray:
       return unless(is(ThreadState::stray),

@@ -84,7 +84,8 @@ std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& 
   return std::nullopt;
 }
 
-Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& trace, const Analysis& analysis) {
+Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& trace, const Analysis& analysis,
+                     const OccupancyBasis* shown) {
   if (const std::optional<std::string> control = forbiddenChange(step, trace.scene)) {
     return {false, "You changed “{0}”, which this step keeps fixed."_t(*control)};
   }
@@ -95,7 +96,7 @@ Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& 
   };
   Phrase hint = shortOfGoal(task.goal, trace, analysis);
   if (hint.empty()) hint = wrongFindings(task, messageOf);
-  if (hint.empty()) hint = outsideLimits(task, {trace, analysis, {}});
+  if (hint.empty()) hint = outsideLimits(task, {trace, analysis, {}, shown});
   return {hint.empty(), hint};
 }
 

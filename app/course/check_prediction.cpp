@@ -6,9 +6,10 @@
 namespace gridlens {
 namespace {
 
-Question questionOf(const PredictTask& task, const Trace& trace, const Analysis& analysis) {
+Question questionOf(const PredictTask& task, const Trace& trace, const Analysis& analysis,
+                    const OccupancyBasis* shown) {
   const std::optional<MapCell> cell = task.about ? findCell(trace, *task.about) : std::nullopt;
-  return {trace, analysis, cell.value_or(MapCell{{-1, -1}, std::nullopt, 0})};
+  return {trace, analysis, cell.value_or(MapCell{{-1, -1}, std::nullopt, 0}), shown};
 }
 
 Quantity::Value valueOf(const Quantity& quantity, const Question& question) {
@@ -33,8 +34,9 @@ Phrase hintFor(const Quantity& quantity, const Question& question, Count guess, 
 
 }  // namespace
 
-std::vector<Count> valuesAskedFor(const PredictTask& task, const Trace& trace, const Analysis& analysis) {
-  const Question question = questionOf(task, trace, analysis);
+std::vector<Count> valuesAskedFor(const PredictTask& task, const Trace& trace, const Analysis& analysis,
+                                  const OccupancyBasis* shown) {
+  const Question question = questionOf(task, trace, analysis, shown);
   std::vector<Count> values;
   for (const Quantity* quantity : task.quantities) {
     const Quantity::Value value = valueOf(*quantity, question);
@@ -45,8 +47,8 @@ std::vector<Count> valuesAskedFor(const PredictTask& task, const Trace& trace, c
 }
 
 Feedback checkPrediction(const PredictTask& task, const std::vector<std::string>& typed, const Trace& trace,
-                         const Analysis& analysis) {
-  const Question question = questionOf(task, trace, analysis);
+                         const Analysis& analysis, const OccupancyBasis* shown) {
+  const Question question = questionOf(task, trace, analysis, shown);
   for (std::size_t field = 0; field < task.quantities.size(); ++field) {
     const Quantity& quantity = *task.quantities[field];
     const Quantity::Value value = valueOf(quantity, question);

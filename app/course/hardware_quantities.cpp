@@ -1,4 +1,5 @@
 #include "app/course/quantities.h"
+#include "app/model/hardware/launch_occupancy.h"
 #include "app/model/hardware/wording.h"
 
 namespace gridlens {
@@ -7,7 +8,8 @@ namespace {
 using Value = Quantity::Value;
 
 Count threadsPerBlock(const Question& q) { return std::min(q.trace.threadsPerBlock(), kLargestGuess); }
-Occupancy occupancy(const Question& q) { return occupancyOf(defaultArchitecture(), threadsPerBlock(q), {}); }
+OccupancyBasis basisOf(const Question& q) { return q.shown ? *q.shown : occupancyBasisOf(q.trace); }
+Occupancy occupancy(const Question& q) { return occupancyOf(q.trace, basisOf(q)); }
 WarpLanes ownWarp(const Question& q) {
   return fetchWarp(q.trace, warpOfThread(q.trace, q.trace.threadOf(q.cell.recordNumber)));
 }
@@ -47,14 +49,24 @@ Phrase sectorsHint(const Question& /*q*/, Count /*guess*/) {
 }
 
 Phrase blocksPerSmHint(const Question& q, Count guess) {
-  const Multiprocessor& sm = defaultArchitecture();
+  const Multiprocessor sm = basisOf(q).sm;
+  const Occupancy found = occupancy(q);
+  if (sm.madeUp() || !(found.limitedBy(Resource::threads) || found.limitedBy(Resource::blocks)))
+    return limitOf(q.trace, found);
   return "That would be {0} × {1} = {2} warps. The SM holds up to {3} warps, in up to {4} blocks."_t(
       guess, warpsPerBlock(q.trace), guess * ceilDivide(threadsPerBlock(q), kWarpSize), sm.threads / kWarpSize,
       sm.blocks);
 }
 
+Value emptyWarpSlots(const Question& q) {
+  const Multiprocessor sm = basisOf(q).sm;
+  // A made-up SM does not round blocks up to warps.
+  if (sm.madeUp()) return ceilDivide(sm.threads - occupancy(q).threads, kWarpSize);
+  return sm.threads / kWarpSize - occupancy(q).warps;
+}
+
 Phrase emptyWarpSlotsHint(const Question& q, Count /*guess*/) {
-  return summaryOf(occupancy(q)).then(limitOf(occupancy(q)));
+  return summaryOf(occupancy(q)).then(limitOf(q.trace, occupancy(q)));
 }
 
 }  // namespace
@@ -84,9 +96,7 @@ std::vector<Quantity> hardwareQuantities() {
        [](const Question& q) -> Value { return std::ssize(ownWarp(q).sectors); }, warpSectorsHint},
       {"blocks-per-sm", "blocks on one SM"_t, launch, [](const Question& q) -> Value { return occupancy(q).blocks; },
        blocksPerSmHint},
-      {"empty-warp-slots", "empty warp slots on one SM"_t, launch,
-       [](const Question& q) -> Value { return defaultArchitecture().threads / kWarpSize - occupancy(q).warps; },
-       emptyWarpSlotsHint}};
+      {"empty-warp-slots", "empty warp slots on one SM"_t, launch, emptyWarpSlots, emptyWarpSlotsHint}};
 }
 
 }  // namespace gridlens

@@ -67,10 +67,10 @@ Phrase mismatchHint(const Question& q, Count /*guess*/) {
   return rule.then("The highest index written is {0}, and a row holds {1}."_t(highest, q.trace.scene.pitch()));
 }
 
-template <Count Point::* axis>
+template <Count Triple<Count>::* axis>
 Value mismatchAt(const Question& q) {
   const std::optional<Mismatch>& mismatch = q.analysis.firstMismatch;
-  return mismatch ? Value(mismatch->at.*axis) : std::nullopt;
+  return mismatch ? Value(q.trace.shape().coordinatesOf(mismatch->at).*axis) : std::nullopt;
 }
 
 template <ThreadGroup Tally::* group>
@@ -113,8 +113,8 @@ std::vector<Quantity> launchQuantities() {
       {"duplicate", "pixels written twice or more"_t, kLaunch,
        [](const Question& q) -> Value { return q.analysis.coverage.duplicate.count; },
        causeHint<FindingCode::duplicate>, {}},
-      {"mismatch-x", "x of the first mismatch"_t, kLaunch, mismatchAt<&Point::x>, mismatchHint, {}},
-      {"mismatch-y", "y of the first mismatch"_t, kLaunch, mismatchAt<&Point::y>, mismatchHint, {}},
+      {"mismatch-x", "x of the first mismatch"_t, kLaunch, mismatchAt<&Triple<Count>::x>, mismatchHint, {}},
+      {"mismatch-y", "y of the first mismatch"_t, kLaunch, mismatchAt<&Triple<Count>::y>, mismatchHint, {}},
   };
   // clang-format on
 }

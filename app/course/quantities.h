@@ -7,11 +7,14 @@
 
 namespace gridlens {
 
+struct OccupancyBasis;
+
 // What a quantity is worked out from.
 struct Question {
   const Trace& trace;
   const Analysis& analysis;
-  MapCell cell;  // what the question is about; set for the quantities that need it
+  MapCell cell;                           // what the question is about; set for the quantities that need it
+  const OccupancyBasis* shown = nullptr;  // in the occupancy lens; the scene's own if null
 };
 
 enum class Subject : std::uint8_t { launch, pixel, thread };

@@ -78,7 +78,7 @@ std::vector<Quantity> threadQuantities() {
   // clang-format off
   return {
       {"x", "x", kThread, [](const Question& q) -> Value { return recordOf(q).x; }, coordinateHint<&Dim3::x>, {"y"}},
-      {"y", "y", kThread, [](const Question& q) -> Value { return recordOf(q).y; }, coordinateHint<&Dim3::y>, {"x"}},
+      {"y", "y", kThread, [](const Question& q) -> Value { return valuesOf(q).at("y"); }, coordinateHint<&Dim3::y>, {"x"}},
       {"index", "the pixel's index"_t, kThread, [](const Question& q) -> Value { return recordOf(q).index; },
        indexHint, {"id"}},
       {"id", "the thread's flat id"_t, kThread, [](const Question& q) -> Value { return valuesOf(q).at("id"); },

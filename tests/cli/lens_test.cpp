@@ -24,6 +24,12 @@ TEST(Lenses, GiveWarpsAndSectorsAsAModel) {
     "sectors": {"source": "model", "per_request": 2.0, "bytes_used": 512, "bytes_moved": 4096}})"));
 }
 
+TEST(Lenses, ARefusedLaunchHasAnOccupancyOfZero) {
+  const Outcome outcome =
+      runGridlens({"report", "--json", "--engine", "cpu", "--block", "2x2x128", "--lens", "occupancy"});
+  EXPECT_EQ(json::parse(outcome.out)["lenses"]["occupancy"]["fraction"], 0);
+}
+
 TEST(Lenses, OccupancyTakesAnArchitectureRegistersAndSharedMemory) {
   const json volta = lensesOf({"--block", "320", "--lens", "occupancy", "--arch", "7.0", "--registers", "37"});
   EXPECT_EQ(volta["occupancy"]["fraction"], 0.625);

@@ -80,8 +80,10 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
 void printKernelTrace(const Trace& trace, const Invocation& invocation) {
   constexpr std::size_t kBytesPerWrite = std::size_t{1} << 16;
   constexpr std::array kKinds{"load", "store", "atomic"};
+  const bool hasZ = std::ranges::any_of(trace.buffers, [](const Buffer& buffer) { return buffer.shape.depth > 1; });
   std::string rows =
-      "block_x,block_y,block_z,thread_x,thread_y,thread_z,thread_id,x,y,index,state,buffer,kind,bytes,line,performed\n";
+      "block_x,block_y,block_z,thread_x,thread_y,thread_z,thread_id,x,y,index,state,buffer,kind,bytes,line,performed";
+  rows += hasZ ? ",z\n" : "\n";
   const auto flush = [&] { return rows.size() < kBytesPerWrite || print(std::exchange(rows, {})); };
   bool cut = false;
   const auto printBlock = [&](Count number, const ptx::BlockAccesses& listed) {
@@ -95,16 +97,17 @@ void printKernelTrace(const Trace& trace, const Invocation& invocation) {
       const std::vector<ptx::Access>& accesses = listed.ofThread[local];
       const bool outside =
           std::ranges::any_of(accesses, [&](const ptx::Access& access) { return trace.isOutside(access); });
-      if (accesses.empty()) rows += who + ",,,,idle,,,,,\n";
+      if (accesses.empty()) rows += who + ",,,,idle,,,,," + (hasZ ? ",\n" : "\n");
       for (const ptx::Access& access : accesses) {
         const Buffer& buffer = trace.buffers[access.buffer];
         const Count index = buffer.elementsOf(access).first;
-        const Point at = buffer.shape.pixelOf(index);
-        rows += fmt::format("{},{},{},{},{},{},{},{},{}\n", who,
+        const Triple<Count> at = buffer.shape.coordinatesOf(buffer.shape.pixelOf(index));
+        rows += fmt::format("{},{},{},{},{},{},{},{},{}", who,
                             buffer.isOutside(access) ? "," : fmt::format("{},{}", at.x, at.y), index,
                             nameOf(outside ? ThreadState::outOfBounds : ThreadState::valid), buffer.name,
                             kKinds.at(static_cast<std::size_t>(access.kind)), access.bytes, Count{access.line},
                             Count{access.performed});
+        rows += !hasZ ? "\n" : buffer.isOutside(access) ? ",\n" : fmt::format(",{}\n", at.z);
         if (!flush()) return false;
       }
     }

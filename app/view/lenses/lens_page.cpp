@@ -1,6 +1,8 @@
 #include "app/view/lenses/lens_page.h"
 
 #include "app/base/text.h"
+#include "app/model/hardware/launch_occupancy.h"
+#include "app/model/listing.h"
 #include "app/view/lenses/charts.h"
 #include "app/view/text_layout.h"
 
@@ -16,21 +18,28 @@ struct Words {
 Phrase modelOf(const Phrase& subject) { return "From a model of {0}."_t(subject); }
 Phrase sentenceOf(const Origin& origin) { return "Source: {0}."_t(sourceOf(origin)); }
 
+Phrase whyNoWarp(const DrawContext& context) {
+  return context.trace().refusal ? "CUDA refuses this launch, so no block runs."_t : "No thread is here"_t;
+}
+
 Words warpWords(const DrawContext& context, const LensData& data) {
   const Phrase basis =
       context.trace().kernel ? "Counted by which lanes write to global memory, not by branches."_t : Phrase();
-  Words words{summaryOf(data.warps->warps).then(basis), shortWarpNote(context.trace().threadsPerBlock())};
+  Words words{summaryOf(data.warps->warps).then(basis), whyNoWarp(context)};
   if (data.warp) {
-    words.detail = words.detail.then("{0}: {1}."_t(nameOf(context.trace(), *data.warp), titleOf(data.warp->kind)));
+    words.detail = shortWarpNote(context.trace().threadsPerBlock())
+                       .then("{0}: {1}."_t(nameOf(context.trace(), *data.warp), titleOf(data.warp->kind)));
   }
+  const std::string place = std::array{"i", "x,y", "x,y,z"}.at(axisCount(context.scene()) - 1);
   const bool loops = context.scene().coords == Coords::stride || context.trace().kernel;
-  words.smallPrint = modelOf("the recorded threads"_t)
-                         .then(loops ? "Under each lane: how often it writes."_t : "Under each lane: its x,y."_t);
+  words.smallPrint =
+      modelOf("the recorded threads"_t)
+          .then(loops ? "Under each lane: how often it writes."_t : "Under each lane: its {0}."_t(place));
   return words;
 }
 
 Words sectorWords(const DrawContext& context, const LensData& data) {
-  Words words{summaryOf(data.warps->stores)};
+  Words words{summaryOf(data.warps->stores), whyNoWarp(context)};
   if (data.warp) words.detail = "{0}."_t(nameOf(context.trace(), *data.warp)).then(storeOf(*data.warp));
   const WarpAnalysis& all = *data.warps;
   if (all.loads && all.stores) {
@@ -46,8 +55,8 @@ Words sectorWords(const DrawContext& context, const LensData& data) {
 }
 
 Words occupancyWords(const DrawContext& context, const LensData& data) {
-  const Occupancy occupancy = occupancyOf(data.sm, context.trace().threadsPerBlock(), data.needs);
-  return {summaryOf(occupancy), limitOf(occupancy).then(optInNote(data.sm, data.needs)),
+  const Occupancy occupancy = occupancyOf(context.trace(), {data.sm, data.needs});
+  return {summaryOf(occupancy), limitOf(context.trace(), occupancy).then(optInNote(data.sm, data.needs)),
           modelOf(data.sm.title()).then(needsText(data.needs))};
 }
 
@@ -124,7 +133,7 @@ void drawLensChart(Canvas& canvas, const DrawContext& context, Lens lens, const 
   if (lens == Lens::schedule) drawTimeline(canvas, context, data, area);
   if (lens == Lens::measure) drawTimings(canvas, context, *data.measurement, area);
   if (lens == Lens::occupancy) {
-    drawLimits(canvas, context, occupancyOf(data.sm, context.trace().threadsPerBlock(), data.needs), area);
+    drawLimits(canvas, context, occupancyOf(context.trace(), {data.sm, data.needs}), area);
     drawOccupancyCurve(canvas, context, data, area);
   }
 }

@@ -48,7 +48,7 @@ void drawOccupancyCurve(Canvas& canvas, const DrawContext& context, const LensDa
     canvas.line(axes.at(points[i - 1]), axes.at(points[i]), context.palette.accent, context.em / 8);
   }
   const Count threads = context.trace().threadsPerBlock();
-  if (threads > kMostThreadsPerBlock) return;
+  if (context.trace().refusal) return;
   const Vec2 own = axes.at({threads, occupancyOf(data.sm, threads, data.needs).fraction * 100});
   const Rect dot = Rect::around(own, Vec2(0.7, 0.7) * context.em);
   canvas.fill(dot, context.palette.selection, dot.w / 2);

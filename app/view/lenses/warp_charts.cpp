@@ -2,6 +2,7 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/checks.h"
+#include "app/model/listing.h"
 #include "app/view/legend.h"
 #include "app/view/lenses/axes.h"
 #include "app/view/lenses/charts.h"
@@ -82,8 +83,11 @@ void drawLanes(Canvas& canvas, const DrawContext& context, const WarpLanes& warp
   };
   const bool loops = context.scene().coords == Coords::stride || context.trace().kernel;
   const auto detail = [&](const Lane& lane) {
-    return loops ? "×" + std::to_string(lane.writes)
-                 : std::to_string(lane.first.x) + "," + std::to_string(lane.first.y);
+    if (loops) return "×" + std::to_string(lane.writes);
+    const auto [x, y, z] = context.shape().coordinatesOf({lane.first.x, lane.first.y});
+    std::vector<std::string> axes{std::to_string(x), std::to_string(y), std::to_string(z)};
+    axes.resize(axisCount(context.scene()));
+    return join(axes, ",");
   };
   std::size_t longest = 3;
   for (const Lane& lane : warp.lanes) longest = std::max(longest, detail(lane).size());
