@@ -23,6 +23,8 @@ void addImageControls(Ui& ui, ControlRows& rows);
 void addLaunchControls(Ui& ui, ControlRows& rows);
 void addKernelControls(Ui& ui, ControlRows& rows);
 void addStepControls(Ui& ui, ControlRows& rows);
+// The slowest of the speeds on offer that is at least this one, or else the fastest.
+Count offeredSpeed(Count stepsPerSecond);
 // The step controls in one line.
 void drawStepBar(Ui& ui, Rect row);
 // Those that change the scene, for presenter mode, which has no sidebar.

@@ -51,6 +51,10 @@ void scrubber(Ui& ui, Rect row) {
 
 }  // namespace
 
+Count offeredSpeed(Count stepsPerSecond) {
+  return *std::ranges::lower_bound(kSpeeds, std::min(stepsPerSecond, kSpeeds.back()));
+}
+
 void drawStepBar(Ui& ui, Rect row) {
   if (!ui.work.showsControl("step")) return;
   transport(ui, row.cutLeft(ui.em * 15, ui.em * 0.6));

@@ -5,24 +5,18 @@
 namespace gridlens {
 namespace {
 
-constexpr Count kPlaybackSeconds = 10;
-
 bool buttonOnLeft(Ui& ui, const std::string& id, Rect& row, const Phrase& text, Emphasis emphasis = Emphasis::normal,
                   bool enabled = true) {
   return button(ui, id, row.cutLeft(buttonWidth(ui, text), ui.em * 0.35), text, emphasis, enabled);
-}
-
-void play(Workspace& work, StepUnit unit) {
-  work.playback.unit = unit;
-  work.seek(0);
-  work.playing = true;
 }
 
 void warpControls(Ui& ui, Rect& body) {
   if (!ui.work.showsControl("step") || ui.work.compared) return;
   Rect row = cutControlRow(ui, body);
   if (buttonOnLeft(ui, "lens.play", row, "Play by warp"_t, Emphasis::normal, ui.work.result()->trace.threads > 0)) {
-    play(ui.work, StepUnit::warp);
+    ui.work.playback.unit = StepUnit::warp;
+    ui.work.seek(0);
+    ui.work.playing = true;
   }
 }
 
@@ -53,12 +47,7 @@ void scheduleControls(Ui& ui, LensState& state, Rect& body) {
   const std::shared_ptr<const Schedule> schedule = state.current.schedule;
   if (!schedule) return;
   if (state.current.hasScheduleOf(work.result()->scene())) {
-    if (buttonOnLeft(ui, "lens.play", row, "Replay"_t)) {
-      work.playback.shuffled = true;
-      work.playback.recorded = schedule;
-      work.stepsPerSecond = std::max<Count>(2, std::ssize(schedule->runs) / kPlaybackSeconds);
-      play(work, StepUnit::block);
-    }
+    if (buttonOnLeft(ui, "lens.play", row, "Replay"_t)) state.startReplay(work);
     tooltip(ui, "Plays the blocks in the order in which they started."_t);
   } else if (buttonOnLeft(ui, "lens.open", row, "Open this launch"_t)) {
     Scene scene = schedule->scene;

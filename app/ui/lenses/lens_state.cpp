@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/model/hardware/recordings.h"
+#include "app/ui/controls.h"
 #include "app/ui/workspace.h"
 #include "app/view/lenses/lens_colors.h"
 
@@ -11,6 +12,7 @@ namespace {
 
 // Up to this many records are counted within a frame, so that a slider does not make the map blink.
 constexpr Count kRecordsCountedAtOnce = 1 << 18;
+constexpr Count kReplaySeconds = 10;
 
 // Keeps the launch alive for as long as it counts.
 Task<WarpAnalysis> warpsOf(std::shared_ptr<const LaunchResult> result, std::stop_token stop) {
@@ -54,12 +56,16 @@ void LensState::countWarps(Workspace& work, const std::shared_ptr<const LaunchRe
 
 void LensState::refreshWarps(Workspace& work) {
   countWarps(work, work.launches.result, countingCurrent_, current);
-  const DrawContext context = work.contextOf(*work.result(), 1);
-  const Count thread = context.thread() ? context.thread()->id : 0;
-  current.showWarpOf(context.trace(), thread);
+  const auto showWarp = [&](const LaunchResult& result, LensData& data) {
+    const DrawContext context = work.contextOf(result, 1);
+    // Side by side, the first warp would pass for the one that has the selected place.
+    if (work.compared && work.focus() && !(context.focus && context.focus->thread)) return data.warp.reset();
+    data.showWarpOf(result.trace, context.thread() ? context.thread()->id : 0);
+  };
+  showWarp(*work.result(), current);
   if (!work.compared) return;
   countWarps(work, work.compared, countingPinned_, pinned);
-  pinned.showWarpOf(work.compared->trace, thread);
+  showWarp(*work.compared, pinned);
 }
 
 void LensState::refreshOccupancy(Workspace& work) {
@@ -67,13 +73,33 @@ void LensState::refreshOccupancy(Workspace& work) {
   if (std::exchange(gpuAskedAbout_, result.serial) != result.serial) {
     gpu = result.trace.provenance.onGpu ? std::optional(askGpu(result.scene())) : std::nullopt;
   }
+  const OccupancyBasis basis = occupancyBasis(work, result.trace);
+  current.sm = basis.sm;
+  current.needs = basis.needs;
+  if (!work.compared) return;
+  const OccupancyBasis other = occupancyBasis(work, work.compared->trace);
+  pinned.sm = other.sm;
+  pinned.needs = other.needs;
+}
+
+OccupancyBasis LensState::occupancyBasis(const Workspace& work, const Trace& trace) const {
+  OccupancyBasis basis = occupancyBasisOf(trace);
   // A lesson's questions are about one architecture, whatever the student's GPU.
-  const GpuFacts facts = factsOf(result.trace, work.restriction.views ? std::nullopt : gpu);
-  const bool isOwn = result.trace.kernel != nullptr;
-  pinned.sm = current.sm = isOwn ? facts.sm : sm.value_or(facts.sm);
-  pinned.needs =
-      current.needs = {registers.value_or(facts.needs.registers),
-                       facts.needs.sharedBytes + (isOwn ? result.scene().sharedBytes.value_or(0) : sharedBytes)};
+  if (gpu && !work.restriction.views) {
+    if (trace.scene.arch.empty()) basis.sm = gpu->sm;
+    if (!trace.kernel) basis.needs = {gpu->needs.registers, gpu->needs.sharedBytes + basis.needs.sharedBytes};
+  }
+  if (registers) basis.needs.registers = *registers;
+  // For a kernel of the user's own, the other two choices are in its scene.
+  if (sm && !trace.kernel) basis.sm = *sm;
+  if (sharedBytes && !trace.kernel) basis.needs.sharedBytes = *sharedBytes;
+  return basis;
+}
+
+void LensState::forgetOccupancyChoices() {
+  sm.reset();
+  registers.reset();
+  sharedBytes.reset();
 }
 
 void LensState::refreshRecordings(Lens lens, const Scene& scene) {
@@ -102,13 +128,31 @@ void LensState::refresh(Workspace& work) {
   } catch (const EngineFailure& lost) {
     failure = lost.message();
   }
+  refreshReplay(work);
+}
+
+void LensState::refreshReplay(Workspace& work) {
   Playback& playback = work.playback;
-  const bool stillHolds = lens == Lens::schedule && playback.shuffled && playback.recorded == current.schedule &&
-                          current.hasScheduleOf(scene);
+  const bool stillHolds = shown(work) == Lens::schedule && playback.shuffled && playback.recorded == current.schedule &&
+                          current.hasScheduleOf(work.result()->scene());
   if (playback.recorded && !stillHolds) {
     playback.recorded = nullptr;
     playback.shuffled = false;
   }
+  if (!replaySpeed_ || (playback.recorded && playback.threadsRun)) return;
+  // A speed that the user chose meanwhile stays.
+  if (work.stepsPerSecond == replaySpeed_->own) work.stepsPerSecond = replaySpeed_->before;
+  replaySpeed_.reset();
+}
+
+void LensState::startReplay(Workspace& work) {
+  const bool speedIsOurs = replaySpeed_ && work.stepsPerSecond == replaySpeed_->own;
+  replaySpeed_ = {offeredSpeed(std::max<Count>(2, std::ssize(current.schedule->runs) / kReplaySeconds)),
+                  speedIsOurs ? replaySpeed_->before : work.stepsPerSecond};
+  work.stepsPerSecond = replaySpeed_->own;
+  work.playback = {.unit = StepUnit::block, .shuffled = true, .recorded = current.schedule};
+  work.seek(0);
+  work.playing = true;
 }
 
 void LensState::startRecording(Workspace& work) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/engine/probe.h"
+#include "app/model/hardware/launch_occupancy.h"
 #include "app/ui/background_task.h"
 #include "app/view/lenses/lens_plots.h"
 
@@ -18,6 +19,13 @@ class LensState {
   // Takes in finished tasks, and brings `current` and `pinned` up to date. Call it once in a frame.
   void refresh(Workspace& work);
 
+  // What the occupancy lens goes by, and so do a lesson's marks.
+  OccupancyBasis occupancyBasis(const Workspace& work, const Trace& trace) const;
+  // A lesson speaks of its own SM and kernel.
+  void forgetOccupancyChoices();
+
+  // Plays the schedule's blocks in their order, at a speed of its own that lasts until it is over.
+  void startReplay(Workspace& work);
   void startRecording(Workspace& work);
   void startMeasuring(Workspace& work);
 
@@ -29,7 +37,7 @@ class LensState {
   // What the user has put in place of the GPU at hand and its compiled kernel.
   std::optional<Multiprocessor> sm;
   std::optional<Count> registers;
-  Count sharedBytes = 0;
+  std::optional<Count> sharedBytes;
   std::string madeUpText = kTextbookSm;
   std::optional<GpuFacts> gpu;
 
@@ -47,17 +55,24 @@ class LensState {
     BackgroundTask<WarpAnalysis> task;
   };
 
+  struct ReplaySpeed {
+    Count own;
+    Count before;
+  };
+
   void countWarps(Workspace& work, const std::shared_ptr<const LaunchResult>& result, Counting& counting,
                   LensData& data);
   void refreshWarps(Workspace& work);
   void refreshOccupancy(Workspace& work);
   void refreshRecordings(Lens lens, const Scene& scene);
+  void refreshReplay(Workspace& work);
   template <class Value>
   void collect(BackgroundTask<Value>& task, std::shared_ptr<const Value>& into);
 
   Counting countingCurrent_;
   Counting countingPinned_;
   std::size_t gpuAskedAbout_ = 0;
+  std::optional<ReplaySpeed> replaySpeed_;
   std::shared_ptr<const Schedule> ownSchedule_;
   std::shared_ptr<const Measurement> ownMeasurement_;
 };

@@ -76,9 +76,9 @@ void drawOccupancyControls(Ui& ui, LensState& state, Rect& body) {
                     {0, kMostRegistersPerThread, kMostRegistersPerThread, true})) {
     state.registers = registers;
   }
-  Count shared = (isOwn ? scene.sharedBytes.value_or(0) : state.sharedBytes) / kKiB;
+  Count shared = (isOwn ? scene.sharedBytes.value_or(0) : state.current.needs.sharedBytes) / kKiB;
   if (sliderWithBox(ui, "lens.shared", nextRow("shared, KiB"_t), shared, {0, kMostSharedKiB, kKiB})) {
-    (isOwn ? scene.sharedBytes.emplace() : state.sharedBytes) = shared * kKiB;
+    (isOwn ? scene.sharedBytes : state.sharedBytes) = shared * kKiB;
   }
   if (scene != ui.work.scene()) ui.work.edit(scene);
 }
