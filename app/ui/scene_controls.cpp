@@ -25,15 +25,26 @@ ControlRow sliderRow(Ui& ui, const std::string& id, const Phrase& name, Count va
   });
 }
 
+// In an array, several values come to the same code, which is listed once. `describe` leaves a value out by giving it
+// no label.
 template <class Enum>
 ControlRow choiceRow(Ui& ui, const std::string& id, const Phrase& name, Enum Scene::* member,
-                     const std::function<Choice(Enum)>& describe, bool enabled = true) {
+                     const std::function<Choice(Enum)>& describe) {
   std::vector<Choice> choices;
-  for (const Enum value : allOf<Enum>()) choices.push_back(describe(value));
-  return namedRow(ui, name, [&ui, id, member, choices, enabled](Rect rect) {
-    const auto chosen =
-        dropdown(ui, id, rect, choices, static_cast<std::size_t>(ui.work.scene().*member), Font::code, enabled);
-    if (chosen) change(ui, [&](Scene& scene) { scene.*member = static_cast<Enum>(*chosen); });
+  std::vector<Enum> values;
+  std::size_t current = 0;
+  for (const Enum value : allOf<Enum>()) {
+    const Choice choice = describe(value);
+    const auto same =
+        std::ranges::find(choices, choice.label.english(), [](const Choice& each) { return each.label.english(); });
+    if (value == ui.work.scene().*member) current = same - choices.begin();
+    if (choice.label.empty() || same != choices.end()) continue;
+    choices.push_back(choice);
+    values.push_back(value);
+  }
+  return namedRow(ui, name, [&ui, id, member, choices, values, current](Rect rect) {
+    const auto chosen = dropdown(ui, id, rect, choices, current, Font::code, choices.size() > 1);
+    if (chosen) change(ui, [&](Scene& scene) { scene.*member = values[*chosen]; });
   });
 }
 
@@ -115,14 +126,40 @@ std::string abbreviated(std::string code) {
   return code;
 }
 
+// A row that is new to kernels/expressions.h goes by its flag until it has words.
+template <class Enum>
+Phrase wordsFor(Enum value, std::span<const Phrase> words) {
+  const auto position = static_cast<std::size_t>(value);
+  return position < words.size() ? words[position] : nameOf(value);
+}
+
 Choice describeCoords(Scene scene, Coords coords) {
+  if (scene.isArray() && coords == Coords::swapped) return {};
   scene.coords = coords;
   static const std::array<Phrase, 7> kShort{"block * dim + thread"_t, "flat id"_t,      "grid-stride loops"_t,
                                             "no blockIdx"_t,          "no threadIdx"_t, "gridDim as step"_t,
                                             "x and y swapped"_t};
-  const auto position = static_cast<std::size_t>(coords);
-  return {position < kShort.size() ? kShort[position] : nameOf(coords),
-          coordinateName(scene, 0) + " = " + coordinateExpression(scene, 0)};
+  return {wordsFor(coords, kShort), coordinateName(scene, 0) + " = " + coordinateExpression(scene, 0)};
+}
+
+Choice describeGuard(Scene scene, Guard guard) {
+  if (scene.coords == Coords::stride) return {"the loop conditions"_t, {}};
+  if (guard == Guard::none) return {"no guard"_t, {}};
+  const bool array = scene.isArray();
+  scene.guard = guard;
+  if (array && !scene.isArray()) return {};
+  if (array) return {guardExpression(scene), guard == Guard::inclusive ? "up to n"_t : "below n"_t};
+  static const std::array<Phrase, 7> kHints{"every axis"_t, "only x"_t,      "only y"_t,        {},
+                                            "without ="_t,  "all at once"_t, "only the index"_t};
+  return {replaceAll(abbreviated(guardExpression(scene)), " >= ", ">="), wordsFor(guard, kHints)};
+}
+
+Choice describeIndex(Scene scene, Index index) {
+  if (scene.isArray()) return {indexExpression(scene), {}};
+  scene.index = index;
+  static const std::array<Phrase, 6> kHints{"row-major"_t,    "the block's width"_t, "the height"_t,
+                                            "column-major"_t, "the grid's width"_t,  "padded rows"_t};
+  return {scene.depth > 1 ? abbreviated(indexExpression(scene)) : indexExpression(scene), wordsFor(index, kHints)};
 }
 
 ChosenDimensions& dimensionsSwitch(Workspace& work) {
@@ -211,25 +248,10 @@ void addKernelControls(Ui& ui, ControlRows& rows) {
   if (ui.work.showsControl("coords"))
     section.push_back(choiceRow<Coords>(ui, "coords", std::array{"i", "x, y", "x, y, z"}.at(axisCount(now) - 1),
                                         &Scene::coords, std::bind_front(describeCoords, now)));
-  if (ui.work.showsControl("guard")) {
-    const bool loops = now.coords == Coords::stride;
-    const auto describe = [&](Guard guard) -> Choice {
-      if (loops) return {"the loop conditions"_t, {}};
-      if (guard == Guard::none) return {"no guard"_t, {}};
-      Scene chosen = now;
-      chosen.guard = guard;
-      return {replaceAll(abbreviated(guardExpression(chosen)), " >= ", ">="), nameOf(guard)};
-    };
-    section.push_back(choiceRow<Guard>(ui, "guard", "guard"_t, &Scene::guard, describe, !loops));
-  }
-  if (ui.work.showsControl("index")) {
-    const auto describe = [&](Index index) {
-      Scene chosen = now;
-      chosen.index = index;
-      return Choice{now.depth > 1 ? abbreviated(indexExpression(chosen)) : indexExpression(chosen), nameOf(index)};
-    };
-    section.push_back(choiceRow<Index>(ui, "index", "index"_t, &Scene::index, describe));
-  }
+  if (ui.work.showsControl("guard"))
+    section.push_back(choiceRow<Guard>(ui, "guard", "guard"_t, &Scene::guard, std::bind_front(describeGuard, now)));
+  if (ui.work.showsControl("index"))
+    section.push_back(choiceRow<Index>(ui, "index", "index"_t, &Scene::index, std::bind_front(describeIndex, now)));
   if (ui.work.showsControl("threshold")) {
     section.push_back(sliderRow(ui, "threshold", "white ≥"_t, now.threshold, {0, 255, 255, true},
                                 [](Scene& scene, Count threshold) { scene.threshold = static_cast<int>(threshold); }));
