@@ -9,6 +9,7 @@
 #include "app/model/lesson/arithmetic.h"
 #include "app/view/access_text.h"
 #include "app/view/block/line_notes.h"
+#include "app/view/lesson_comments.h"
 
 namespace gridlens {
 namespace {
@@ -34,15 +35,22 @@ std::vector<CodeSpan> worked(const Palette& palette, const CodeLine& line, const
   return spans;
 }
 
+bool isBlamed(const DrawContext& context, const CodeLine& line) {
+  const auto blames = [&](Part part) { return line.part != Part::other && line.part == part; };
+  if (context.concealed) return false;
+  if (context.mistake) return line.number > 0 ? line.number == context.mistake->line : blames(context.mistake->part);
+  return std::ranges::any_of(context.result.analysis.findings, [&](const Finding& finding) {
+    return line.number > 0 ? std::ranges::count(finding.lines, line.number) > 0 : blames(finding.blames);
+  });
+}
+
 CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
   CodeLine shown = line;
+  if (line.number > 0) shown.text = withTranslatedComment(line.text, context.scene().kernel.file, context.language);
   if (line.part == Part::guard && line.expression.empty())
     shown.text = replaceAll(line.text, "no guard", context.say("no guard"_t));
   CodeRow row = codeRow(context.palette, shown);
-  row.blamed = !context.concealed && std::ranges::any_of(context.result.analysis.findings, [&](const Finding& finding) {
-    return line.number > 0 ? std::ranges::count(finding.lines, line.number) > 0
-                           : line.part != Part::other && finding.blames == line.part;
-  });
+  row.blamed = isBlamed(context, line);
   return row;
 }
 
@@ -122,10 +130,7 @@ Listing flatIdSteps(const DrawContext& context) {
       blockAxes > 1, "threadsPerBlock",
       std::string("blockDim.x") + (blockAxes > 1 ? " * blockDim.y" : "") + (blockAxes > 2 ? " * blockDim.z" : ""));
   const std::string local = named(blockAxes > 1, "localId", localIdExpression(blockAxes));
-  const bool array =
-      !context.trace().kernel && context.shape().rows() == 1 && (steps.empty() || context.trace().blocksAreRuns);
-  steps.push_back(step(array ? "i" : "id", block + " * " + size + " + " + local));
-  if (array) steps.push_back({"i < n", Part::other, "i < n", {}});
+  steps.push_back(step("id", block + " * " + size + " + " + local));
   return steps;
 }
 
@@ -200,17 +205,11 @@ CodeSheet hostSheet(const DrawContext& context) {
 
 CodeSheet flatIdSheet(const DrawContext& context) {
   const Visitor* thread = context.thread();
-  Values values = thread ? threadValues(context.trace(), thread->record) : Values();
+  const Values values = thread ? threadValues(context.trace(), thread->record) : Values();
   CodeSheet sheet;
   for (const CodeLine& line : flatIdSteps(context)) {
     CodeRow& row = sheet.emplace_back(rowOf(context, line));
-    if (!thread) continue;
-    values["i"] = thread->id;
-    row.values = line.variable.empty() ? withValues(context.palette, line.expression, values)
-                                       : worked(context.palette, line, values);
-    if (!line.variable.empty()) continue;
-    row.values.push_back(
-        {"  " + context.say(thread->id < context.shape().width ? "is true"_t : "is false"_t), context.palette.muted});
+    if (thread) row.values = worked(context.palette, line, values);
   }
   return sheet;
 }

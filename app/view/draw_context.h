@@ -12,6 +12,12 @@ namespace gridlens {
 enum class CellLabel : std::uint8_t { automatic, index, xy, threadIdx, flatId, none };
 GRIDLENS_NAMES(CellLabel, "auto", "index", "xy", "thread", "id", "none")
 
+// Where the code is known to be wrong: a line of a kernel's file, or a part of the lesson kernel.
+struct CodeMistake {
+  int line = 0;
+  Part part = Part::other;
+};
+
 // A result and how to show it: all that a view may know.
 struct DrawContext {
   const LaunchResult& result;
@@ -26,6 +32,8 @@ struct DrawContext {
   bool hidesGrid = false;  // its size is part of the answer
   const Language* secondLanguage = nullptr;
   BlockPosition inside;
+  bool namesCauses = true;             // a puzzle shows only the symptoms
+  std::optional<CodeMistake> mistake;  // marked in place of the findings' lines, where it only shows
 
   const Trace& trace() const { return result.trace; }
   const Scene& scene() const { return result.trace.scene; }

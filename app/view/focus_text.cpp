@@ -77,7 +77,6 @@ Phrase sourcesText(const Trace& trace, const ValueSources& sources) {
 
 // Where there is room, each access gets a line of its own.
 std::vector<Phrase> accessLines(const Trace& trace, const Focus& focus, Count most) {
-  if (!trace.kernel) return {writeOf(trace.scene, focus.thread->record)};
   std::vector<AccessGroup> groups;
   if (most < kMostAccessesListed) groups = groupAccesses(trace, focus.accesses);
   for (Count i = 0; most >= kMostAccessesListed && i < std::min<Count>(kMostAccessesListed, std::ssize(focus.accesses));
@@ -145,13 +144,18 @@ std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, C
   const auto say = [&](const Phrase& text) {
     if (!text.empty()) lines.push_back({text, std::nullopt});
   };
+  // What the lesson kernel's thread writes stands right below its name.
+  const auto name = [&](const Visitor& visitor, Count choice) {
+    lines.push_back({threadSummary(trace, visitor), choice});
+    if (!trace.kernel && visitor.number == focus.thread->number) say(writeOf(trace.scene, visitor.record));
+  };
   const auto list = [&](const Visitors& visitors, Count firstChoice) {
     const Count named = std::min<Count>(mostThreads, std::ssize(visitors.first));
-    for (Count i = 0; i < named; ++i) lines.push_back({threadSummary(trace, visitors.first[i]), firstChoice + i});
+    for (Count i = 0; i < named; ++i) name(visitors.first[i], firstChoice + i);
     if (visitors.count > named) say("… and {0} more"_t(grouped(visitors.count - named)));
   };
   if (focus.target.kind == Target::Kind::thread && focus.thread) {
-    lines.push_back({threadSummary(trace, *focus.thread), focus.target.which});
+    name(*focus.thread, focus.target.which);
     const Count writes = trace.firstRecordOf(focus.thread->id + 1) - trace.firstRecordOf(focus.thread->id);
     if (writes > 1)
       say("Its loop makes {0} writes; this is number {1}."_t(grouped(writes), focus.target.which % writes + 1));
@@ -168,7 +172,9 @@ std::vector<FocusLine> explain(const LaunchResult& result, const Focus& focus, C
   }
   list(focus.owners, std::ssize(focus.writers.first));
   say(sourcesText(trace, focus.sources));
-  if (focus.thread) std::ranges::for_each(accessLines(trace, focus, mostThreads), say);
+  if (!trace.kernel || !focus.thread) return lines;
+  if (focus.choices() > 1) say("What {0} does:"_t(threadName(trace, focus.thread->id)));
+  std::ranges::for_each(accessLines(trace, focus, mostThreads), say);
   return lines;
 }
 

@@ -165,8 +165,8 @@ TEST(Focus, ExplainsMissedAndDuplicatePixels) {
             "2x3.\n");
   EXPECT_EQ(explained(resultOf("size=5x2 index=block-width"), "4,0"),
             "Written 2 times, by:\nblock (0, 0) · thread (0, 1) · flat id 4 · valid\n"
-            "block (1, 0) · thread (0, 0) · flat id 8 · valid\nIt stands at (0, 1) but writes index 4, which is pixel "
-            "(4, 0).\n");
+            "It stands at (0, 1) but writes index 4, which is pixel (4, 0).\n"
+            "block (1, 0) · thread (0, 0) · flat id 8 · valid\n");
   EXPECT_EQ(focusOn(resultOf("coords=no-block"), "0,0").writers.first.size(), 9U);
 }
 
@@ -197,7 +197,11 @@ TEST(CodeSheet, DerivesTheFlatIdInTheShortestForm) {
   EXPECT_EQ(derived(flat + "grid=2x2 block=12", "id 43"), "1 * 2 + 1 = 3\n3 * 12 + 7 = 43\n");
   EXPECT_EQ(derived(flat + "grid=2x2 block=4x3", "id 43"),
             "1 * 2 + 1 = 3\n4 * 3 = 12\n1 * 4 + 3 = 7\n3 * 12 + 7 = 43\n");
-  EXPECT_EQ(derived("size=10x1 block=4", "id 10"), "2 * 4 + 2 = 10\n10 < 10  is false\n");
+  EXPECT_EQ(derived("size=10x1 block=4", "id 10"), "2 * 4 + 2 = 10\n");
+  const LaunchResult array = resultOf("size=10x1 block=4 guard=none");
+  const CodeSheet sheet = flatIdSheet(contextOf(array));
+  ASSERT_EQ(sheet.size(), 1U);
+  EXPECT_EQ(plainText(sheet[0].code), "id = blockIdx.x * blockDim.x + threadIdx.x");
 }
 
 TEST(Playback, AShuffleRunsEveryThreadOnce) {

@@ -3,6 +3,7 @@
 #include "app/view/block/array_grid.h"
 #include "app/view/block/subject.h"
 #include "app/view/code_sheet.h"
+#include "app/view/lesson_comments.h"
 #include "app/view/markings.h"
 #include "app/view/text_layout.h"
 
@@ -106,7 +107,9 @@ class LanesView final : public BlockView {
       const Rect text{code.x, row.y, code.w, row.h};
       if (at == current) stage.canvas.fill(text, context.palette.selection.faded(0.22));
       const bool repeats = at > first && visits[at - 1].line == visit.line;
-      drawSourceLine(stage, text, visit.line, visit.line - 1 < source.size() ? source[visit.line - 1] : "", repeats);
+      const std::string_view written = visit.line - 1 < source.size() ? source[visit.line - 1] : "";
+      drawSourceLine(stage, text, visit.line,
+                     withTranslatedComment(written, context.scene().kernel.file, context.language), repeats);
       if (!context.concealed)
         stage.canvas.text({counts.right(), row.centre().y}, std::to_string(std::popcount(visit.lanes)), muted);
       if (at + 1 < std::ssize(visits) && visits[at + 1].phase != visit.phase)

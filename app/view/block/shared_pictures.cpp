@@ -190,7 +190,8 @@ void drawRace(BlockStage& stage, const SharedMoment& moment, Rect area) {
     for (const double y : {gap.y, gap.bottom() - em * 0.1})
       canvas.fill({gap.x + em * 0.6 * dash, y, em * 0.3, em * 0.1}, context.palette.bad);
   }
-  const std::string missing = context.say("no {0}"_t(race.bothUpdate ? "atomicAdd()" : "__syncthreads()"));
+  const std::string missing = context.say(
+      context.namesCauses ? "no {0}"_t(race.bothUpdate ? "atomicAdd()" : "__syncthreads()") : "in either order"_t);
   canvas.text(gap.centre(), missing,
               shrunkToFit(canvas, missing, {Font::bold, em * 0.88, context.palette.bad, Align::centre}, gap.w));
 }

@@ -54,10 +54,11 @@ BlockWords sharedWords(const DrawContext& context, const SharedMoment& moment) {
   if (context.concealed) return {{}, "The answer is hidden."_t};
   if (moment.showsRace()) {
     const std::string element = moment.run->arrays[moment.race->array].elementName(moment.race->element);
-    return {
-        "Two threads race for {0} in this phase."_t(element),
-        "No barrier stands between their accesses, so either can come first on a GPU. The values here are those of one possible order."_t,
-        true};
+    const Phrase why = context.namesCauses
+                           ? "No barrier stands between their accesses, so either can come first on a GPU."_t
+                           : Phrase();
+    return {"Two threads race for {0} in this phase."_t(element),
+            why.then("The values here are those of one possible order."_t), true};
   }
   const bool mayDiffer = context.trace().kernel->result.accesses->ofBlock(moment.subject.block)->mayDiffer;
   return {workOfPhase(moment),
