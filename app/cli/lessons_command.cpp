@@ -79,6 +79,11 @@ void describeLesson(const Invocation& invocation, const Lesson& lesson, const Pr
 
 ExitStatus runLessons(Invocation& invocation) {
   const Progress progress = loadProgress();
+  try {
+    if (isProgressDamaged()) throw fileError(progressFile(), "the file is damaged, so some progress may be missing"_t);
+  } catch (const BadInput& failure) {
+    printNote(invocation.say(failure.message()));
+  }
   if (!invocation.has("lesson")) {
     if (invocation.has("sheet")) throw BadInput("--sheet needs --lesson."_t);
     listCourse(invocation, progress);

@@ -14,12 +14,32 @@ constexpr std::size_t kAnswersKept = 30;
 
 std::string keyOf(const Lesson& lesson) { return lesson.file.empty() ? lesson.id : utf8(lesson.file); }
 
-void readTries(const json& list, Progress& progress) {
-  for (const json& one : list) {
-    StepTries& tries = progress.tries[one.at("lesson").get<std::string>()][one.at("step").get<std::size_t>()];
-    tries.count = std::clamp<Count>(one.at("count").get<Count>(), 0, INT32_MAX);
-    one.at("answers").get_to(tries.answers);
-    one.at("saw_answer").get_to(tries.sawAnswer);
+void readTries(const json& one, Progress& progress) {
+  StepTries& tries = progress.tries[one.at("lesson").get<std::string>()][one.at("step").get<std::size_t>()];
+  tries.count = std::clamp<Count>(one.at("count").get<Count>(), 0, INT32_MAX);
+  one.at("answers").get_to(tries.answers);
+  one.at("saw_answer").get_to(tries.sawAnswer);
+}
+
+// Takes each part as soon as it is parsed, so that a file that is cut short loses only its end. False if it is damaged.
+bool readProgress(const std::string& text, Progress& progress) {
+  using Event = json::parse_event_t;
+  std::string section;
+  std::string lesson;
+  const auto take = [&](int depth, Event event, const json& part) {
+    if (event == Event::key && depth <= 2) part.get_to(depth == 1 ? section : lesson);
+    if (event == Event::value && section == "course_offered") part.get_to(progress.courseOffered);
+    if (event == Event::value && section == "puzzles_solved")
+      progress.puzzlesSolved = std::clamp<Count>(part.get<Count>(), 0, INT32_MAX);
+    if (event == Event::array_end && depth == 2 && section == "steps_done") part.get_to(progress.stepsDone[lesson]);
+    if (event == Event::object_end && depth == 2 && section == "tries") readTries(part, progress);
+    return true;
+  };
+  try {
+    const json steps = std::move(json::parse(text, take).at("steps_done"));
+    return steps.is_object() && std::ranges::all_of(steps, &json::is_array);
+  } catch (const json::exception&) {
+    return false;
   }
 }
 
@@ -54,6 +74,8 @@ void Progress::noteAnswerSeen(const Lesson& lesson, std::size_t step) {
 }
 
 void Progress::merge(const Progress& other) {
+  puzzlesSolved = std::max(puzzlesSolved, other.puzzlesSolved);
+  courseOffered = courseOffered || other.courseOffered;
   for (const auto& [lesson, steps] : other.stepsDone) stepsDone[lesson].insert(steps.begin(), steps.end());
   for (const auto& [lesson, steps] : other.tries) {
     for (const auto& [step, theirs] : steps) {
@@ -91,17 +113,29 @@ Path progressFile() { return configFolder() / "progress.json"; }
 
 Progress loadProgress(const Path& file) {
   try {
-    const json saved = json::parse(readTextFile(file));
     Progress progress;
-    saved.at("steps_done").get_to(progress.stepsDone);
-    progress.puzzlesSolved = std::clamp<Count>(saved.at("puzzles_solved").get<Count>(), 0, INT32_MAX);
-    saved.at("course_offered").get_to(progress.courseOffered);
-    if (saved.contains("tries")) readTries(saved.at("tries"), progress);
+    readProgress(readTextFile(file), progress);
     return progress;
-  } catch (const json::exception&) {
-    return {};
   } catch (const BadInput&) {
     return {};
+  }
+}
+
+bool isProgressDamaged(const Path& file) {
+  std::error_code missing;
+  Progress ignored;
+  return std::filesystem::exists(file, missing) && !readProgress(readTextFile(file), ignored);
+}
+
+Path keepCopyOfProgress(const Path& file) {
+  const std::string bytes = readFile(file, SIZE_MAX);
+  for (int number = 1;; ++number) {
+    Path copy = file.parent_path() / ("progress-damaged-" + std::to_string(number) + ".json");
+    std::error_code reportedByWriteFile;
+    // The same copy is there already if the file could not be replaced last time.
+    if (std::filesystem::exists(copy, reportedByWriteFile) && startOfFile(copy, bytes.size() + 1) != bytes) continue;
+    writeFile(copy, bytes);
+    return copy;
   }
 }
 

@@ -40,9 +40,14 @@ struct Progress {
 };
 
 Path progressFile();
-// A missing or damaged file counts as no progress.
+// Of a damaged file, what stands before the damage. A file that cannot be read counts as no progress.
 Progress loadProgress(const Path& file = progressFile());
-// Throws BadInput.
+
+// These throw BadInput.
+
+bool isProgressDamaged(const Path& file = progressFile());
+// Copies the file to a name beside it that is not taken, and gives that name.
+Path keepCopyOfProgress(const Path& file = progressFile());
 void saveProgress(const Progress& progress, const Path& file = progressFile());
 
 }  // namespace gridlens
