@@ -70,7 +70,7 @@ PossibleCause causeOf(const PuzzleKernel& kernel, const WrongLine& fault) {
   const std::vector<CodeChoice> choices = choicesOf(readSource(scene.kernel.file));
   const CodeChoice& choice = *std::ranges::find(choices, fault.choice, &CodeChoice::name);
   choice.pick(fault.alternative, scene.kernel.compile);
-  return {fault.name, choice.alternatives[fault.alternative], scene, {}};
+  return {fault.name, choice.alternatives[fault.alternative], scene, {}, Part::other, choice.line};
 }
 
 }  // namespace

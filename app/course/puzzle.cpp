@@ -9,21 +9,21 @@ constexpr std::size_t kCauses = 4;
 
 std::vector<PossibleCause> everyFault(const Scene& right) {
   std::vector<PossibleCause> faults;
-  const auto add = [&](Phrase name, std::string code) -> Scene& {
-    faults.push_back({std::move(name), std::move(code), right, {}});
+  const auto add = [&](Part part, Phrase name, std::string code) -> Scene& {
+    faults.push_back({std::move(name), std::move(code), right, {}, part});
     return faults.back().scene;
   };
   const auto guard = [&](Guard value, Phrase name) {
     const std::string line = "if (" + guardExpression({.guard = value}) + ")";
-    add(std::move(name), value == Guard::none ? "// no guard" : line).guard = value;
+    add(Part::guard, std::move(name), value == Guard::none ? "// no guard" : line).guard = value;
   };
   const auto index = [&](Index value, Phrase name) {
-    add(std::move(name), indexExpression({.index = value})).index = value;
+    add(Part::index, std::move(name), indexExpression({.index = value})).index = value;
   };
   const auto coords = [&](Coords value, Phrase name) {
-    add(std::move(name), "x = " + coordinateExpression({.coords = value}, 0)).coords = value;
+    add(Part::coords, std::move(name), "x = " + coordinateExpression({.coords = value}, 0)).coords = value;
   };
-  add("The grid is rounded down"_t, "blocksX = width / block.x").setGrid(GridRule::floor);
+  add(Part::grid, "The grid is rounded down"_t, "blocksX = width / block.x").setGrid(GridRule::floor);
   guard(Guard::onlyX, "The guard checks only x"_t);
   guard(Guard::onlyY, "The guard checks only y"_t);
   guard(Guard::none, "The guard is missing"_t);

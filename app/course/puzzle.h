@@ -10,9 +10,11 @@ namespace gridlens {
 // One of the causes on offer.
 struct PossibleCause {
   Phrase name;
-  std::string code;  // the faulty line
-  Scene scene;       // the puzzle's size and block with this fault
-  Phrase whyNot;     // a cell that would look different if this were the cause; empty for the answer
+  std::string code;         // the faulty line
+  Scene scene;              // the puzzle's size and block with this fault
+  Phrase whyNot;            // a cell that would look different if this were the cause; empty for the answer
+  Part part = Part::other;  // of the lesson kernel, that the faulty line is
+  int line = 0;             // its number, in a kernel from a file
 };
 
 struct Puzzle {

@@ -2,7 +2,47 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/text.h"
+
 namespace gridlens {
+namespace {
+
+// A report writes a line as "copies.cu:8".
+std::vector<int> linesNamedIn(std::string_view message, const std::string& file) {
+  std::vector<int> lines;
+  for (std::size_t at = message.find(file + ":"); at != std::string_view::npos; at = message.find(file + ":", at)) {
+    at += file.size() + 1;
+    const std::string_view digits = message.substr(at, message.find_first_not_of("0123456789", at) - at);
+    if (const std::optional<Count> line = parseInteger(digits)) lines.push_back(static_cast<int>(*line));
+  }
+  return lines;
+}
+
+// Those that differ from the variant in which nothing is found.
+std::set<int> linesToMend(const Path& program, const CompileOptions& options) {
+  const std::vector<CodeChoice> choices = choicesOf(readSource(program));
+  for (const CompileOptions& variant : allPicks(choices, options)) {
+    if (!nlohmann::json::parse(carriedFor(program, variant, ".en.json")).at("findings").empty()) continue;
+    std::set<int> lines;
+    for (const CodeChoice& choice : choices) {
+      if (choice.pickIn(options) != choice.pickIn(variant)) lines.insert(choice.line);
+    }
+    return lines;
+  }
+  return {};
+}
+
+// A mistake that another one hides is left for the student to meet next. A missing call has no line to be named by.
+std::set<int> wrongLinesOf(const StoredRun& run, const std::set<int>& toMend) {
+  std::set<int> named;
+  for (const StoredFinding& finding : run.findings) {
+    std::ranges::copy_if(finding.lines, std::inserter(named, named.end()),
+                         [&](int line) { return toMend.contains(line); });
+  }
+  return named.empty() ? toMend : named;
+}
+
+}  // namespace
 
 Path storedProgram(const std::string& name) {
   return Path(kExampleFolder) / "lessons" / "programs" / pathFromUtf8(name).filename();
@@ -26,12 +66,13 @@ StoredRun storedRun(const Path& program, const CompileOptions& options) {
         if (position == run.findings.size()) {
           run.findings.push_back({parseChoice<FindingCode>(finding.at("code").get<std::string>()),
                                   parseChoice<Severity>(finding.at("severity").get<std::string>()),
-                                  finding.at("lines").get<std::vector<int>>()});
+                                  linesNamedIn(finding.at("message").get<std::string>(), run.source.name())});
         }
         run.findings[position++].message.byLanguage[language.code] = finding.at("message").get<std::string>();
       }
     }
   }
+  run.wrongLines = wrongLinesOf(run, linesToMend(program, options));
   return run;
 }
 

@@ -3,6 +3,8 @@
 // A lesson runs no host code. What `gridlens run` said of each variant of its program is kept in
 // assets/lessons/programs/carried, by scripts/compile-lessons.
 
+#include <set>
+
 #include "app/course/lesson.h"
 
 namespace gridlens {
@@ -10,7 +12,7 @@ namespace gridlens {
 struct StoredFinding {
   FindingCode code;
   Severity severity;
-  std::vector<int> lines;
+  std::vector<int> lines;  // all that its message names
   LessonText message;
 };
 
@@ -18,6 +20,8 @@ struct StoredRun {
   SourceFile source;
   std::string printed;
   std::vector<StoredFinding> findings;  // worst first, and then the hints
+  // The mistakes behind the findings. One of the host's often shows in a kernel that is right.
+  std::set<int> wrongLines;
 
   // No more than a hint, if there is nothing.
   Severity worst() const { return findings.empty() ? Severity::hint : findings.front().severity; }

@@ -24,6 +24,9 @@ class TrackedTarget {
   std::optional<Focus> focus_;
 };
 
+// What stands for the selection in another launch, where a flat id or an index may belong to another pixel.
+Target sameTargetIn(const LaunchResult& other, const LaunchResult& own, const Focus& selected);
+
 // The one selection that all views show: what is pinned, or else what is under the pointer.
 struct Selection {
   TrackedTarget pinned;
@@ -31,10 +34,12 @@ struct Selection {
   TrackedTarget inCompared;                // the same place in the scene that Compare holds
   std::optional<Target> hoveredThisFrame;  // becomes `hovered` for the next, so that all views agree within a frame
   bool pointerRests = false;               // the keyboard has taken over until the pointer moves again
+  std::optional<Target> suggested;         // pinned by a lesson and not by the user, so it gives way to the pointer
 
   const Focus* focusIn(const LaunchResult& result) {
-    const Focus* focus = pinned.in(result);
-    return focus ? focus : hovered.in(result);
+    if (suggested != pinned.target) suggested.reset();
+    const Focus* focus = (suggested ? hovered : pinned).in(result);
+    return focus ? focus : (suggested ? pinned : hovered).in(result);
   }
 };
 

@@ -47,12 +47,14 @@ DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
   DrawContext context{shown, paletteOf(settings.theme), language(), em, settings.labels};
   context.concealed = concealed;
   context.inside = inside;
+  context.namesCauses = restriction.explains;
+  context.mistake = course.knownMistake();
   if (context.labels == CellLabel::automatic) context.labels = restriction.labels.value_or(context.labels);
   if (&shown == result()) {
     context.playback = playback;
     context.focus = focus();
   } else if (const Focus* selected = focus()) {
-    selection.inCompared.target = selected->target;
+    selection.inCompared.target = sameTargetIn(shown, *result(), *selected);
     context.focus = selection.inCompared.in(shown);
   }
   return context;

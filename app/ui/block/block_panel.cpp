@@ -75,6 +75,9 @@ const BlockView* openBlockView(Workspace& work) {
 void drawBlockView(Ui& ui, const BlockView& view, const DrawContext& context, Rect body) {
   if (const Phrase why = view.whyEmpty(context.result); !why.empty())
     return drawBlockWords(ui.canvas, context, {{}, why}, body);
+  // Side by side, the first block would pass for the one that has the selected place.
+  if (ui.work.compared && ui.work.focus() && !(context.focus && context.focus->thread))
+    return drawBlockWords(ui.canvas, context, {{}, "No thread is here"_t}, body);
   // The words keep their room from step to step, so that the picture stays where it is.
   const BlockWords words = view.words(context);
   const double usual = ui.em * (body.w > ui.em * 68 ? 2.6 : 3.8);

@@ -6,12 +6,18 @@
 namespace gridlens {
 namespace {
 
+// An array's kernel calls its x i.
+Phrase fieldName(const Quantity& quantity, const Scene& scene) {
+  return quantity.name == "x" ? coordinateName(scene, 0) : quantity.label;
+}
+
 // Enter moves on to an empty field, and checks the answer when there is none.
 void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& submits) {
   Attempt& attempt = run.attempt;
   if (!run.awaitsAnswer()) {
-    ui.canvas.fill(box, ui.palette.card.mixed(ui.palette.good, 0.11), ui.em * 0.4);
-    return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, ui.palette.good});
+    const Color tone = attempt.state == Attempt::State::solved ? ui.palette.good : ui.palette.accent;
+    ui.canvas.fill(box, ui.palette.card.mixed(tone, 0.11), ui.em * 0.4);
+    return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, tone});
   }
   const bool takesFocus = attempt.fieldToFocus == field && ui.work.dialogs.empty();
   const bool entered = textBox(ui, "answer." + std::to_string(field), box, attempt.typed[field], {}, takesFocus);
@@ -30,7 +36,7 @@ void addFields(Ui& ui, LessonState& run, Column& column, bool& submits) {
   for (std::size_t field = 0; field < run.attempt.typed.size(); ++field) {
     column.add(ui.em * 1.8, field == 0 ? 0.5 : 0.3, [&, task, field](Rect row) {
       const Rect box = row.cutRight(task ? ui.em * 5.5 : row.w * 0.6, ui.em * 0.5);
-      label(ui, row, task ? task->quantities[field]->label : "your answer"_t, ui.body());
+      label(ui, row, task ? fieldName(*task->quantities[field], ui.work.scene()) : "your answer"_t, ui.body());
       // A box keeps its text by id while it has the focus, so each step's boxes have ids of their own.
       ImGui::PushID(static_cast<int>(run.position));
       drawField(ui, run, field, box, submits);

@@ -16,7 +16,8 @@ void Column::addText(const std::string& text, const TextStyle& style, double gap
   add(rich.height(), gap, [this, rich](Rect rect) { rich.draw(ui_.canvas, rect.corner()); });
 }
 
-void Column::addNote(const std::string& id, Color tone, const Phrase& title, const std::string& text) {
+void Column::addNote(const std::string& id, Color tone, const Phrase& title, const std::string& text,
+                     const std::function<void(Rect)>& over) {
   if (title.empty() && text.empty()) return;
   const Vec2 padding = Vec2(0.7, 0.5) * ui_.em;
   const RichText heading(ui_, ui_.say(title), {Font::bold, ui_.em, tone}, area_.w - 2 * padding.x);
@@ -26,6 +27,7 @@ void Column::addNote(const std::string& id, Color tone, const Phrase& title, con
     ui_.canvas.fill(rect, ui_.palette.card.mixed(tone, 0.11), ui_.em * 0.45);
     heading.draw(ui_.canvas, rect.corner() + padding);
     body.draw(ui_.canvas, rect.corner() + padding + Vec2(0, heading.height()));
+    if (over) over(rect);
   });
 }
 

@@ -12,8 +12,9 @@ class Column {
   // `gap` is the room above, in ems. Empty text adds nothing.
   void add(double height, double gap, std::function<void(Rect)> draw);
   void addText(const std::string& text, const TextStyle& style, double gap);
-  // Text in a tinted box, under an optional title.
-  void addNote(const std::string& id, Color tone, const Phrase& title, const std::string& text);
+  // Text in a tinted box, under an optional title. `over` may put a widget on the box.
+  void addNote(const std::string& id, Color tone, const Phrase& title, const std::string& text,
+               const std::function<void(Rect)>& over = {});
 
   double width() const { return area_.w; }
   // Each id has a scroll position of its own.

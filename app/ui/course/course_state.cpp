@@ -6,6 +6,7 @@
 #include "app/base/files.h"
 #include "app/course/lesson_file.h"
 #include "app/ui/course/course.h"
+#include "app/ui/dialogs/dialogs.h"
 
 namespace gridlens {
 namespace {
@@ -24,23 +25,48 @@ Restriction puzzleRestriction(const Puzzle& puzzle) {
           .explains = false};
 }
 
+// Throws BadInput, and the file must then stay as it is.
+void setAsideDamagedProgress(Workspace& work) {
+  if (!isProgressDamaged()) return;
+  const Path copy = keepCopyOfProgress();
+  saveProgress(work.course.progress);
+  work.open(messageDialog(
+      "Your saved progress was damaged"_t,
+      "What could still be read is kept, but some steps may no longer count as done. A copy of the damaged file is in {0}."_t(
+          work.page ? "this browser's storage"_t : utf8(copy))));
+}
+
+void tryToKeepProgress(Workspace& work, const std::function<void()>& keep) {
+  try {
+    keep();
+  } catch (const Error& failure) {
+    if (!std::exchange(work.course.saveFailed, true))
+      work.notify("Progress is not being kept: {0}"_t(failure.message()));
+  }
+}
+
 }  // namespace
 
-void keepProgress(Workspace& work) {
-  CourseState& course = work.course;
-  try {
-    // Another window may have saved since this one loaded.
-    course.progress.merge(loadProgress());
-    saveProgress(course.progress);
-  } catch (const Error& failure) {
-    if (!std::exchange(course.saveFailed, true)) work.notify("Progress is not being kept: {0}"_t(failure.message()));
-  }
+std::optional<CodeMistake> CourseState::knownMistake() const {
+  if (!puzzle || !puzzle->solved) return std::nullopt;
+  const PossibleCause& cause = puzzle->puzzle.causes[puzzle->puzzle.answer];
+  return CodeMistake{cause.line, cause.part};
+}
+
+void changeProgress(Workspace& work, const std::function<void(Progress&)>& change) {
+  Progress& progress = work.course.progress;
+  progress.merge(loadProgress());
+  change(progress);
+  tryToKeepProgress(work, [&] {
+    setAsideDamagedProgress(work);
+    saveProgress(progress);
+  });
 }
 
 void dismissOffer(Workspace& work) {
   CourseState& course = work.course;
   course.offersCourse = false;
-  if (!std::exchange(course.progress.courseOffered, true)) keepProgress(work);
+  if (!course.progress.courseOffered) changeProgress(work, [](Progress& progress) { progress.courseOffered = true; });
 }
 
 void showCourseScene(Workspace& work, Scene scene, Restriction restriction) {
@@ -79,6 +105,7 @@ const LaunchResult* currentResult(const Workspace& work) {
 
 void startCourse(Workspace& work, const WindowRequest& request) {
   CourseState& course = work.course;
+  tryToKeepProgress(work, [&] { setAsideDamagedProgress(work); });
   course.offersCourse = !course.progress.courseOffered && !request.scene;
   if (!request.lesson.empty()) work.attempt([&] { openLesson(work, findLesson(request.lesson)); });
 }
@@ -129,9 +156,7 @@ void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause) {
   views.insert("code");
   work.restriction = {std::move(views), std::set<std::string>(), {"new"}};
   work.lowerTab = run.puzzle.scene().gridRule == GridRule::floor ? "host" : "code";
-  if (!run.ruledOut.empty()) return;
-  ++work.course.progress.puzzlesSolved;
-  keepProgress(work);
+  if (run.ruledOut.empty()) changeProgress(work, [](Progress& progress) { ++progress.puzzlesSolved; });
 }
 
 }  // namespace gridlens

@@ -5,7 +5,7 @@
 #include "app/course/progress.h"
 #include "app/course/puzzle.h"
 #include "app/ui/history.h"
-#include "app/view/focus.h"
+#include "app/view/draw_context.h"
 
 namespace gridlens {
 
@@ -26,7 +26,9 @@ struct Attempt {
   int misses = 0;         // wrong answers, or hints asked for
   bool launched = false;  // the step's own launch has come back
   bool hasLaterViews = false;
+  bool wasDone = false;  // at an earlier visit
   int framesToScroll = 0;
+  std::string chosenFinding;  // the message of one in a stored run
 };
 
 struct LessonState {
@@ -54,9 +56,13 @@ struct CourseState {
   bool offersCourse = false;
   bool saveFailed = false;
   Path myLesson;  // where the last scene was added
+
+  // That of a puzzle, once it is solved.
+  std::optional<CodeMistake> knownMistake() const;
 };
 
-void keepProgress(Workspace& work);
+// Makes the change on top of what other windows have saved, and saves.
+void changeProgress(Workspace& work, const std::function<void(Progress&)>& change);
 void dismissOffer(Workspace& work);
 // Shows a scene with a history of its own, and nothing left over from the scene before.
 void showCourseScene(Workspace& work, Scene scene, Restriction restriction);
@@ -67,7 +73,9 @@ const LaunchResult* currentResult(const Workspace& work);
 
 // At the first step that is not done, unless another is given.
 void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position = std::nullopt);
+// A step that is done comes with its answer, except in front of a class.
 void enterStep(Workspace& work, LessonState& run, std::size_t position);
+void tryStepAgain(Workspace& work, LessonState& run);
 // Null after the last lesson, and after a lecturer's own.
 const Lesson* lessonAfter(const Lesson& lesson);
 void goForward(Workspace& work, LessonState& run);

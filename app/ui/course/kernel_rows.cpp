@@ -5,6 +5,7 @@
 #include "app/course/quantities.h"
 #include "app/ui/course/step_widgets.h"
 #include "app/ui/slider.h"
+#include "app/view/lesson_comments.h"
 
 namespace gridlens {
 namespace {
@@ -30,8 +31,11 @@ void drawCodeChoice(Ui& ui, const CodeChoice& choice, Rect row) {
   const std::vector<std::size_t> order = listedAlternatives(choice);
   std::vector<Choice> list;
   list.reserve(order.size());
-  for (const std::size_t alternative : order) list.push_back({withoutRemark(choice.alternatives[alternative]), {}});
   Scene scene = ui.work.scene();
+  for (const std::size_t alternative : order) {
+    list.push_back(
+        {withTranslatedComment(withoutRemark(choice.alternatives[alternative]), scene.kernel.file, ui.language), {}});
+  }
   const auto current = std::ranges::find(order, choice.pickIn(scene.kernel.compile)) - order.begin();
   const std::optional<std::size_t> chosen = dropdown(ui, "choice." + choice.name, row, list, current);
   if (!chosen) return;
@@ -52,7 +56,8 @@ void drawArgumentSlider(Ui& ui, const ArgumentSlider& argument, Rect row) {
 
 void drawWatched(Ui& ui, const Quantity& quantity, Rect row) {
   const LaunchResult* result = ui.work.result();
-  const Quantity::Value value = result ? quantity.value({result->trace, result->analysis, {}}) : std::nullopt;
+  const OccupancyBasis basis = result ? ui.work.lenses.occupancyBasis(ui.work, result->trace) : OccupancyBasis();
+  const Quantity::Value value = result ? quantity.value({result->trace, result->analysis, {}, &basis}) : std::nullopt;
   ui.widgetRects["watch." + quantity.name] = row;
   label(ui, row.cutRight(ui.em * 5.5, ui.em * 0.5).inset(ui.em * 0.5, 0), value ? grouped(*value) : "–",
         {Font::bold, ui.em * 1.05, ui.palette.accent, Align::right});

@@ -11,6 +11,8 @@
 namespace gridlens {
 namespace {
 
+bool isUnsolved(const LessonState& run) { return run.awaitsAnswer() && !run.attempt.wasDone; }
+
 std::optional<std::size_t> drawStepBars(Ui& ui, const LessonState& run, Rect row) {
   const std::size_t steps = run.lesson.steps.size();
   label(ui, row.cutRight(ui.em * 3), Phrase(std::to_string(run.position + 1) + " / " + std::to_string(steps)),
@@ -24,8 +26,9 @@ std::optional<std::size_t> drawStepBars(Ui& ui, const LessonState& run, Rect row
     if (state.pressed) chosen = step;
     place.cutRight(std::min(ui.em * 0.25, width / 4));
     const bool current = step == run.position;
+    const bool isSolved = run.lesson.steps[step].hasTask() && ui.work.course.progress.isDone(run.lesson, step);
     ui.canvas.fill(Rect::around(place.centre(), {place.w, ui.em * (current || state.hovered ? 0.5 : 0.3)}),
-                   current ? ui.palette.accent : stepColor(ui, run.lesson, step), ui.em * 0.25);
+                   current && !isSolved ? ui.palette.accent : stepColor(ui, run.lesson, step), ui.em * 0.25);
   }
   return chosen;
 }
@@ -60,16 +63,18 @@ void addTaskButton(Ui& ui, const LessonState& run, Column& column, bool& submits
 void addFeedback(Ui& ui, const LessonState& run, Column& column) {
   const LessonStep& step = run.step();
   const Attempt& attempt = run.attempt;
+  const bool makes = std::holds_alternative<MakeTask>(step.task);
   if (attempt.state == Attempt::State::solved) {
-    if (std::holds_alternative<MakeTask>(step.task) && attempt.judgedChanges != changesMade(step, ui.work.scene()))
-      return;
-    return column.addNote("lesson.right", ui.palette.good, "Right"_t, step.explanation.in(ui.language));
+    if (makes && attempt.judgedChanges != changesMade(step, ui.work.scene())) return;
+    return column.addNote("lesson.right", ui.palette.good,
+                          attempt.wasDone && !makes ? "You have solved this step"_t : "Right"_t,
+                          step.explanation.in(ui.language));
   }
   if (!run.awaitsAnswer()) {
     if (ui.work.concealed) return;
     return column.addNote("lesson.shown", ui.palette.accent, {}, step.explanation.in(ui.language));
   }
-  const bool makes = std::holds_alternative<MakeTask>(step.task);
+  if (attempt.wasDone) column.addNote("lesson.done", ui.palette.good, "You have solved this step"_t, {});
   const std::string worked = ui.say(attempt.hint);
   const std::string authors = attempt.misses > (makes || std::holds_alternative<ChooseTask>(step.task) ? 0 : 1)
                                   ? step.hint.in(ui.language)
@@ -80,8 +85,22 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
                  makes ? authors + between + worked : worked + between + authors);
 }
 
+void addRetry(Ui& ui, const LessonState& run, Column& column, bool& retries) {
+  const bool wasShown = run.attempt.state == Attempt::State::shown;
+  const bool cameSolved = run.attempt.wasDone && !std::holds_alternative<MakeTask>(run.step().task);
+  if (!cameSolved && (!wasShown || ui.work.presenting)) return;
+  if (!ui.work.course.progress.isDone(run.lesson, run.position)) {
+    column.addText(ui.say("This step is not done until you give the answer yourself."_t),
+                   {Font::text, ui.em * 0.95, ui.palette.warning}, 0.6);
+  }
+  column.add(ui.em * 1.9, 0.55, [&](Rect row) {
+    const Phrase text = "Try it again"_t;
+    if (button(ui, "lesson.retry", row.cutRight(buttonWidth(ui, text)), text)) retries = true;
+  });
+}
+
 void addSheetButton(Ui& ui, const LessonState& run, Column& column) {
-  if (run.position + 1 < run.lesson.steps.size() || run.awaitsAnswer() || ui.work.presenting) return;
+  if (run.position + 1 < run.lesson.steps.size() || isUnsolved(run) || ui.work.presenting) return;
   if (std::ranges::none_of(run.lesson.steps, &LessonStep::hasTask)) return;
   column.add(ui.em * 1.9, 0.6, [&ui](Rect row) {
     commandButton(ui, "result-sheet", row, "Save the result sheet…"_t, Emphasis::outlined);
@@ -90,8 +109,8 @@ void addSheetButton(Ui& ui, const LessonState& run, Column& column) {
 
 void drawFooter(Ui& ui, const LessonState& run, Rect row) {
   const bool isLast = run.position + 1 == run.lesson.steps.size();
-  const Emphasis emphasis = run.awaitsAnswer() ? Emphasis::normal : Emphasis::primary;
-  const Phrase onward = isLast ? "Next lesson"_t : run.awaitsAnswer() ? "Skip"_t : "Next"_t;
+  const Emphasis emphasis = isUnsolved(run) ? Emphasis::normal : Emphasis::primary;
+  const Phrase onward = isLast ? "Next lesson"_t : isUnsolved(run) ? "Skip"_t : "Next"_t;
   const Rect left = row.cutLeft(row.w * 0.35, ui.em * 0.4);
   if (isLast && !lessonAfter(run.lesson)) {
     commandButton(ui, run.lesson.file.empty() ? "course" : "leave-lesson", row, "Finish"_t, emphasis);
@@ -135,6 +154,8 @@ void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   addKernelRows(ui, run, column);
   addTaskButton(ui, run, column, submits);
   addFeedback(ui, run, column);
+  bool retries = false;
+  addRetry(ui, run, column, retries);
   addSheetButton(ui, run, column);
   const bool scrolls = run.attempt.framesToScroll > 0;
   if (scrolls) {
@@ -146,6 +167,7 @@ void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   // These end the run or replace its step, so they come last.
   if (submits) submitAnswer(work, run);
   if (option) submitOption(work, run, *option);
+  if (retries) tryStepAgain(work, run);
   if (jump) enterStep(work, run, *jump);
   drawFooter(ui, run, footer);
   if (leaves) leaveCourse(work);

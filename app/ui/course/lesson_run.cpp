@@ -47,6 +47,7 @@ void selectPlace(Workspace& work, const Trace& trace, const Place& place) {
   if (!cell) return;
   const bool isThread = std::holds_alternative<ThreadPlace>(place);
   work.select(isThread ? Target::record(trace, cell->recordNumber) : Target::cell(cell->at), false);
+  work.selection.suggested = work.selection.pinned.target;
 }
 
 std::optional<MapCell> selectedCell(Workspace& work, const LaunchResult& result) {
@@ -58,22 +59,18 @@ std::optional<MapCell> selectedCell(Workspace& work, const LaunchResult& result)
 }
 
 void markDone(Workspace& work, const LessonState& run) {
-  Progress& progress = work.course.progress;
-  if (progress.isDone(run.lesson, run.position)) return;
-  progress.markDone(run.lesson, run.position);
-  keepProgress(work);
+  if (work.course.progress.isDone(run.lesson, run.position)) return;
+  changeProgress(work, [&](Progress& progress) { progress.markDone(run.lesson, run.position); });
 }
 
 void noteAnswer(Workspace& work, const LessonState& run, std::string_view answer) {
-  work.course.progress.noteAnswer(run.lesson, run.position, answer);
-  keepProgress(work);
+  changeProgress(work, [&](Progress& progress) { progress.noteAnswer(run.lesson, run.position, answer); });
 }
 
 void noteAnswerSeen(Workspace& work, const LessonState& run) {
-  Progress& progress = work.course.progress;
-  if (progress.isDone(run.lesson, run.position) || progress.triesAt(run.lesson, run.position).sawAnswer) return;
-  progress.noteAnswerSeen(run.lesson, run.position);
-  keepProgress(work);
+  const Progress& known = work.course.progress;
+  if (known.isDone(run.lesson, run.position) || known.triesAt(run.lesson, run.position).sawAnswer) return;
+  changeProgress(work, [&](Progress& progress) { progress.noteAnswerSeen(run.lesson, run.position); });
 }
 
 // A box that was left empty is no try.
@@ -103,6 +100,40 @@ void takeFeedback(Workspace& work, LessonState& run, const Feedback& feedback) {
   ++run.attempt.misses;
 }
 
+// Types or selects the right answer. False if there is no one answer, as for a launch that is to be made.
+bool putInAnswer(Workspace& work, LessonState& run, const LaunchResult& result) {
+  const auto& task = run.step().task;
+  if (const auto* prediction = std::get_if<PredictTask>(&task)) {
+    const OccupancyBasis shown = work.lenses.occupancyBasis(work, result.trace);
+    std::vector<Count> values;
+    if (!work.attempt([&] { values = valuesAskedFor(*prediction, result.trace, result.analysis, &shown); }))
+      return false;
+    for (std::size_t i = 0; i < values.size(); ++i) run.attempt.typed[i] = std::to_string(values[i]);
+  } else if (const auto* click = std::get_if<ClickTask>(&task)) {
+    if (const auto* place = std::get_if<Place>(&click->target)) selectPlace(work, result.trace, *place);
+  } else if (const auto* answer = std::get_if<AnswerTask>(&task)) {
+    run.attempt.typed.front() = answer->accepted.front();
+  }
+  return run.step().hasTask() && !std::holds_alternative<MakeTask>(task);
+}
+
+void startStep(Workspace& work, LessonState& run) {
+  run.attempt = {};
+  const LessonStep& step = run.step();
+  showCourseScene(work, step.scene, restrictionOf(step));
+  work.lenses.forgetOccupancyChoices();
+  if (step.program.empty()) showViews(work, step, false);
+  if (step.phase) work.inside.showPhase(*step.phase);
+  if (step.line) work.inside.showLine(*step.line);
+  work.concealed = step.hidesAnswer;
+  if (const auto* prediction = std::get_if<PredictTask>(&step.task))
+    run.attempt.typed.resize(prediction->quantities.size());
+  if (std::holds_alternative<AnswerTask>(step.task)) run.attempt.typed.resize(1);
+  if (!work.presenting) run.attempt.fieldToFocus = 0;
+  if (!step.hasTask()) markDone(work, run);
+  work.wake();
+}
+
 }  // namespace
 
 void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> position) {
@@ -115,20 +146,15 @@ void openLesson(Workspace& work, Lesson lesson, std::optional<std::size_t> posit
 
 void enterStep(Workspace& work, LessonState& run, std::size_t position) {
   run.position = position;
-  run.attempt = {};
-  const LessonStep& step = run.step();
-  showCourseScene(work, step.scene, restrictionOf(step));
-  if (step.program.empty()) showViews(work, step, false);
-  if (step.phase) work.inside.showPhase(*step.phase);
-  if (step.line) work.inside.showLine(*step.line);
-  work.concealed = step.hidesAnswer;
-  if (const auto* prediction = std::get_if<PredictTask>(&step.task))
-    run.attempt.typed.resize(prediction->quantities.size());
-  if (std::holds_alternative<AnswerTask>(step.task)) run.attempt.typed.resize(1);
-  if (!work.presenting) run.attempt.fieldToFocus = 0;
-  if (!step.hasTask()) markDone(work, run);
-  work.wake();
+  startStep(work, run);
+  run.attempt.wasDone = run.step().hasTask() && !work.presenting && work.course.progress.isDone(run.lesson, position);
+  // The launch that the student made is not kept, so that task is open again.
+  if (!run.attempt.wasDone || std::holds_alternative<MakeTask>(run.step().task)) return;
+  run.attempt.state = Attempt::State::solved;
+  work.concealed = false;
 }
+
+void tryStepAgain(Workspace& work, LessonState& run) { startStep(work, run); }
 
 const Lesson* lessonAfter(const Lesson& lesson) {
   const std::vector<Lesson>& course = builtInLessons();
@@ -151,6 +177,8 @@ void watchStep(Workspace& work, LessonState& run, bool handsOff) {
     showViews(work, step, answerIsOut);
   }
   if (!attempt.launched && step.selection) selectPlace(work, result->trace, *step.selection);
+  if (!attempt.launched && attempt.wasDone && putInAnswer(work, run, *result))
+    closeAttempt(work, run, Attempt::State::solved);
   // Walking with the arrow keys, or a step's own selection, is not yet an answer.
   const std::optional<Target>& pinned = work.selection.pinned.target;
   const bool clicked = pinned && pinned != attempt.judgedTarget && !work.selection.pointerRests;
@@ -165,8 +193,9 @@ void watchStep(Workspace& work, LessonState& run, bool handsOff) {
   const std::string changes = changesMade(step, work.scene());
   if (std::exchange(attempt.judgedChanges, changes) != changes && !changes.empty()) noteAnswer(work, run, changes);
   const std::optional<StoredRun> stored = shownRun(work);
-  const Feedback feedback =
-      stored ? checkRun(*task, *stored, work.language()) : checkLaunch(step, *task, result->trace, result->analysis);
+  const OccupancyBasis shown = work.lenses.occupancyBasis(work, result->trace);
+  const Feedback feedback = stored ? checkRun(*task, *stored, work.language())
+                                   : checkLaunch(step, *task, result->trace, result->analysis, &shown);
   if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
   // The author's nudge comes before the cause in full. A launch that looks done says at once what it lacks.
   const bool wantsNoFault = task->goal == Goal::clean || task->goal == Goal::correct;
@@ -181,13 +210,14 @@ void submitAnswer(Workspace& work, LessonState& run) {
   const LessonStep& step = run.step();
   if (const auto* prediction = std::get_if<PredictTask>(&step.task)) {
     noteTyped(work, run);
-    takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, result->trace, result->analysis));
+    const OccupancyBasis shown = work.lenses.occupancyBasis(work, result->trace);
+    takeFeedback(work, run, checkPrediction(*prediction, run.attempt.typed, result->trace, result->analysis, &shown));
   } else if (const auto* answer = std::get_if<AnswerTask>(&step.task)) {
     noteTyped(work, run);
     takeFeedback(work, run, checkAnswer(*answer, run.attempt.typed.front()));
   } else if (const auto* click = std::get_if<ClickTask>(&step.task)) {
     const std::optional<MapCell> cell = selectedCell(work, *result);
-    if (cell) noteAnswer(work, run, positionText(cell->at));
+    if (cell) noteAnswer(work, run, positionText(result->trace.shape(), cell->at));
     takeFeedback(work, run,
                  cell ? checkClick(*click, *cell, result->trace) : Feedback{false, "No thread or pixel is there."_t});
   } else {
@@ -206,17 +236,7 @@ void showAnswer(Workspace& work, LessonState& run) {
   const LaunchResult* result = currentResult(work);
   if (!result) return;
   work.concealed = false;
-  if (const auto* prediction = std::get_if<PredictTask>(&run.step().task)) {
-    std::vector<Count> values;
-    if (!work.attempt([&] { values = valuesAskedFor(*prediction, result->trace, result->analysis); })) return;
-    for (std::size_t i = 0; i < values.size(); ++i) run.attempt.typed[i] = std::to_string(values[i]);
-  } else if (const auto* click = std::get_if<ClickTask>(&run.step().task)) {
-    if (const auto* place = std::get_if<Place>(&click->target)) selectPlace(work, result->trace, *place);
-  } else if (const auto* answer = std::get_if<AnswerTask>(&run.step().task)) {
-    run.attempt.typed.front() = answer->accepted.front();
-  } else if (!std::holds_alternative<ChooseTask>(run.step().task)) {
-    return;  // a launch that is to be made has no one answer
-  }
+  if (!putInAnswer(work, run, *result)) return;
   noteAnswerSeen(work, run);
   closeAttempt(work, run, Attempt::State::shown);
 }

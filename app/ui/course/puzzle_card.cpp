@@ -2,6 +2,7 @@
 #include "app/ui/commands.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/column.h"
+#include "app/view/lesson_comments.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -17,7 +18,8 @@ bool drawCause(Ui& ui, const PuzzleState& run, std::size_t number, Rect rect) {
   Rect inside = rect.inset(ui.em * 0.7, ui.em * 0.35);
   label(ui, inside.cutTop(inside.h * 0.54), cause.name, {Font::text, ui.em * 0.95, palette.text.faded(opacity)});
   const TextStyle code{Font::code, ui.em * 0.82, palette.muted.faded(opacity)};
-  const std::string line = replaceAll(cause.code, "no guard", ui.say("no guard"_t));
+  const std::string line = withTranslatedComment(replaceAll(cause.code, "no guard", ui.say("no guard"_t)),
+                                                 cause.scene.kernel.file, ui.language);
   ui.canvas.text(inside.leftMiddle(), line, shrunkToFit(ui.canvas, line, code, inside.w));
   return pressed;
 }
@@ -58,8 +60,7 @@ void drawPuzzleCard(Ui& ui, PuzzleState& run, Rect area) {
     });
   }
   if (run.solved) {
-    column.addNote("puzzle.right", ui.palette.good, "Right"_t,
-                   ui.say(inBlock ? "The Kernel tab now shows the code."_t : "The fault is marked in the code."_t));
+    column.addNote("puzzle.right", ui.palette.good, "Right"_t, ui.say("The fault is marked in the code."_t));
   } else if (!run.hint.empty()) {
     column.addNote("puzzle.hint", ui.palette.warning, "Not that one"_t, ui.say(run.hint));
   }

@@ -3,23 +3,42 @@
 #include "app/ui/course/column.h"
 #include "app/ui/course/course.h"
 #include "app/ui/panels/code_view.h"
+#include "app/view/lesson_comments.h"
 
 namespace gridlens {
 namespace {
 
+// Null if none was clicked, or if the program has changed since.
+const StoredFinding* chosenFinding(const Ui& ui, const StoredRun& run) {
+  const auto found = std::ranges::find_if(run.findings, [&](const StoredFinding& finding) {
+    return finding.message.in(Language::english()) == ui.work.course.lesson->attempt.chosenFinding;
+  });
+  return ui.work.concealed || found == run.findings.end() ? nullptr : &*found;
+}
+
+// The line to keep in view: the last, or else one of the chosen finding's, and a wrong one if it has any.
+Count storedLineOfInterest(const StoredRun& run, const StoredFinding* chosen) {
+  if (!chosen || chosen->lines.empty()) return std::ssize(run.source.lines());
+  const auto wrong = std::ranges::find_first_of(chosen->lines, run.wrongLines);
+  return wrong == chosen->lines.end() ? chosen->lines.front() : *wrong;
+}
+
 // Cuts its card off the top of `area`.
 void drawProgramSource(Ui& ui, const StoredRun& run, Rect& area, double gap) {
+  const StoredFinding* chosen = chosenFinding(ui, run);
   CodeSheet sheet;
-  for (const CodeLine& line : sourceListing(run.source, 1, INT32_MAX)) {
-    const auto names = [&](const StoredFinding& finding) { return std::ranges::count(finding.lines, line.number) > 0; };
-    sheet.push_back(codeRow(ui.palette, line));
-    sheet.back().blamed = !ui.work.concealed && std::ranges::any_of(run.findings, names);
+  for (CodeLine line : sourceListing(run.source, 1, INT32_MAX)) {
+    line.text = withTranslatedComment(line.text, run.source.path, ui.language);
+    CodeRow& row = sheet.emplace_back(codeRow(ui.palette, line));
+    row.blamed = !ui.work.concealed && run.wrongLines.contains(line.number);
+    row.isCurrent = chosen && std::ranges::count(chosen->lines, line.number) > 0;
   }
   const double wanted = ui.em * (static_cast<double>(sheet.size()) * 1.33 + 3.6);
   Rect body = ui.widgetRects["panel.stored-source"] = card(ui, area.cutTop(std::min(wanted, area.h * 0.62), gap));
   label(ui, body.cutTop(ui.em * 1.85, ui.em * 0.2), run.source.name(), ui.heading());
   const auto rows = [&](Count first, Count end) { return CodeSheet(sheet.begin() + first, sheet.begin() + end); };
-  drawCodeList(ui, "stored-source", body, {std::ssize(sheet), rows, run.source.name(), 0, std::ssize(sheet) - 1});
+  const Count inView = storedLineOfInterest(run, chosen);
+  drawCodeList(ui, "stored-source", body, {std::ssize(sheet), rows, run.source.name(), 0, inView - 1});
 }
 
 void drawProgramReport(Ui& ui, const StoredRun& run, Rect area) {
@@ -30,10 +49,19 @@ void drawProgramReport(Ui& ui, const StoredRun& run, Rect area) {
   if (ui.work.concealed) return label(ui, header, "The answer is hidden."_t, ui.aside());
   fittedLabel(ui, header, trim(run.printed), {Font::codeBold, ui.em * 1.05, ui.palette.accent});
   Column column(ui, body);
+  const StoredFinding* chosen = chosenFinding(ui, run);
   for (const StoredFinding& finding : run.findings) {
-    column.addNote("finding." + nameOf(finding.code),
-                   finding.severity == Severity::fault ? ui.palette.bad : ui.palette.warning, {},
-                   finding.message.in(ui.language));
+    const Color tone = finding.severity == Severity::fault ? ui.palette.bad : ui.palette.warning;
+    column.addNote("finding." + nameOf(finding.code), tone, {}, finding.message.in(ui.language), [&, tone](Rect rect) {
+      const bool isChosen = &finding == chosen;
+      const ButtonState state = invisibleButton(ui, "finding." + std::to_string(&finding - run.findings.data()), rect);
+      if (!isChosen) tooltip(ui, "Click to see the lines that it names."_t);
+      if (isChosen || state.hovered)
+        ui.canvas.stroke(rect.inset(1), isChosen ? ui.palette.selection : tone.faded(0.4), 2, ui.em * 0.45);
+      if (!state.pressed) return;
+      ui.work.course.lesson->attempt.chosenFinding = isChosen ? "" : finding.message.in(Language::english());
+      ui.redrawIn(0);
+    });
   }
   column.draw("stored-report", false);
 }

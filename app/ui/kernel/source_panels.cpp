@@ -10,6 +10,7 @@ namespace {
 // thread, a finding's or the kernel's first.
 int lineOfInterest(const DrawContext& context) {
   if (const int current = lineNotes(context).currentLine; current > 0) return current;
+  if (context.mistake) return context.mistake->line;
   const KernelLaunch& run = *context.trace().kernel;
   const std::span<const ptx::Access> accesses =
       context.thread() ? context.focus->accesses : std::span<const ptx::Access>();
