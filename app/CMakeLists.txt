@@ -72,6 +72,7 @@ gridlens_hot(
   model/coverage.cpp
   model/input.cpp
   model/guess/contents.cpp
+  model/kernel/idle_places.cpp
   model/kernel/recording.cpp
   model/lesson/recording.cpp
 
@@ -83,12 +84,15 @@ gridlens_hot(
   io/image_bmp.cpp
   io/image_tiff_samples_linux.cpp
 
+  view/backdrop.cpp
+  view/coverage_plot.cpp
   view/maps.cpp
   view/field.cpp
   view/pictures.cpp
   view/pyramid.cpp
 
-  figure/cairo_cells.cpp)
+  figure/cairo_cells.cpp
+  figure/gif_writer.cpp)
 
 # <windows.h> takes many ordinary words for its macros, so it stays out of the batches.
 file(GLOB_RECURSE windows_sources *_windows.cpp)

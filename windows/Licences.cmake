@@ -1,5 +1,5 @@
 include(../third_party/Licences.cmake)
-add_source_licences(cairo/COPYING-MPL-1.1 giflib/COPYING glfw3/LICENSE.md libuv1/LICENSE libuv1/LICENSE-extra libwebp/COPYING)
+add_source_licences(cairo/COPYING-MPL-1.1 glfw3/LICENSE.md libuv1/LICENSE libuv1/LICENSE-extra libwebp/COPYING)
 add_conda_licences("${CMAKE_PREFIX_PATH}" * cli11)
 add_conda_licences("${GRIDLENS_ICU}" * icu)
 add_conda_licences("${GRIDLENS_MINGW}" COPYING mingw-w64-ucrt-x86_64-crt-git)

@@ -5,11 +5,10 @@
 #include "app/base/interrupt.h"
 #include "app/base/parallel.h"
 #include "app/base/text.h"
-#include "app/cli/command.h"
+#include "app/cli/figure_output.h"
 #include "app/cli/findings_report.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "app/figure/figure.h"
 #include "app/io/kernel/options.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/run.h"
@@ -78,33 +77,29 @@ struct FigureRequest {
     launch = std::max<Count>(0, parseInteger(narrowed(invocation.value("launch"))).value_or(0));
     if (launch == 0)
       throw BadInput("--launch: \"{0}\" is not a number from 1 up."_t(excerpt(invocation.value("launch"))));
-    const std::string extension = extensionOf(file);
-    if (extension != ".svg" && extension != ".pdf" && extension != ".png") {
-      throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png"));
-    }
-    format = parseChoice<FigureFormat>(extension.substr(1));
-    for (const auto& [key, value] : invocation.flags) applyFigureOption(options, {key, value});
+    if (!isFigureFile(file)) throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png, .gif"));
+    options = figureOptionsOf(invocation);
   }
 
-  void draw(const ProgramRun& run, const Invocation& invocation) const {
+  void draw(const ProgramRun& run, const std::vector<Path>& inputs, const Invocation& invocation) const {
     const std::vector<const Step*> launches = run.launches();
     if (launch > launches.size())
       throw BadInput("--launch: the program has {0} {0|launch|launches}."_t(launches.size()));
     const Step& step = *launches[launch - 1];
     if (!step.input) throw Error("There is not enough memory to keep the input of this launch."_t);
-    const LaunchResult result(finish(launchAgain(step.input, step.scene, {}, invocation.stop), invocation));
-    writeFile(file, renderFigure({result, nullptr, *invocation.language, options}, format));
+    const LaunchResult result(finish(launchAgain(step.input, step.scene, {}, invocation.stop), invocation),
+                              LaunchResult::Charts::onDemand);
+    writeFigure({result, nullptr, *invocation.language, options}, file, inputs, invocation);
   }
 
   Path file;
   std::size_t launch = 0;
-  FigureFormat format{};
   FigureOptions options;
 };
 
 ExitStatus runInWindow(const Invocation& invocation, Scene scene, ProgramRequest program) {
-  for (const char* flag : {"json", "launch", "output", "view", "as"}) {
-    if (invocation.has(flag)) throw BadInput("--window cannot be combined with --{0}."_t(flag));
+  for (const auto& [flag, value] : invocation.flags) {
+    if (flag != "window") throw BadInput("--window cannot be combined with --{0}."_t(flag));
   }
   const NvccArguments arguments(program.words);
   const std::vector<std::string>& files = arguments.sources.empty() ? program.words : arguments.sources;
@@ -157,7 +152,7 @@ ExitStatus runWholeProgram(Invocation& invocation) {
   const ProgramRun run = runOrTellWhatWasFound(executable, {arguments, scene, false, false, figure.launch}, invocation);
   printErrors(programText(run, invocation));
   if (!json.empty()) writeFile(json, programJson(run, *invocation.language));
-  if (figure.launch > 0) figure.draw(run, invocation);
+  if (figure.launch > 0) figure.draw(run, executable.inputs, invocation);
   if (invocation.has("as") && run.exitCode.value_or(0) != 0) return static_cast<ExitStatus>(*run.exitCode);
   return run.passes() ? ExitStatus::clean : ExitStatus::fault;
 }
@@ -170,15 +165,18 @@ ExitStatus runAsNvcc(Invocation& invocation) {
 }  // namespace
 
 Command runCommand() {
+  std::vector<Flag> flags{
+      {"json", "FILE", "Write the report there too"},
+      {"window", "", "Show the run in the window, and run again when a file is saved"},
+      {"as", "NAME", "Give the program this name, and exit with its own status if that is not 0"},
+      {"launch", "N", "The launch to draw, as the report numbers them"},
+      {"o,output", "FIGURE", "Where to draw it: .svg, .pdf, .png or .gif, with the figure options of export"}};
+  for (const Flag& flag : figureFlags())
+    flags.push_back({flag.name, flag.placeholder, flag.name == "view" ? flag.help : ""});
   return {"run",
           "Run a CUDA program with no GPU, and check it: run FILE... [NVCC-FLAGS] [-- ARGUMENTS]",
           false,
-          {{"json", "FILE", "Write the report there too"},
-           {"window", "", "Show the run in the window, and run again when a file is saved"},
-           {"launch", "N", "The launch to draw, as the report numbers them"},
-           {"o,output", "FIGURE", "Where to draw it: .svg, .pdf or .png"},
-           {"view", "LIST", "The figure's panels, as for export"},
-           {"as", "NAME", "Give the program this name, and exit with its own status if that is not 0"}},
+          flags,
           runWholeProgram,
           {},
           {"lang", "allow", "check", "time-limit", "arch"},

@@ -1,13 +1,20 @@
 #include <algorithm>
 
 #include "app/cli/command.h"
+#include "app/model/input.h"
 #include "app/ui/open_window.h"
 
 namespace gridlens {
 namespace {
 
 ExitStatus runWindow(Invocation& invocation) {
-  const Scene scene = invocation.scene();
+  Scene scene = invocation.scene();
+  const auto isGiven = [&](const char* key) {
+    return std::ranges::count(invocation.sceneOptions, key, &Option::key) > 0;
+  };
+  // A photo alone opens as it would from the window's menu.
+  if (isGiven("image") && !isGiven("size") && !isGiven("image-size") && !invocation.sceneFile)
+    scene = suitedToPhoto(scene, !isGiven("block") && !isGiven("grid"));
   const auto shapesScene = [](const Option& option) { return option.key != "lang"; };
   WindowRequest request;
   if (invocation.sceneFile || invocation.has("example") || std::ranges::any_of(invocation.sceneOptions, shapesScene))

@@ -2,7 +2,6 @@
 #include "app/figure/figure_views.h"
 #include "app/view/block/block_view.h"
 #include "app/view/block/subject.h"
-#include "app/view/scene_text.h"
 
 namespace gridlens {
 namespace {
@@ -35,15 +34,9 @@ FigurePanel blockFigurePanel(const BlockView& view, const DrawContext& context, 
 FigureView blockFigureView(const BlockView& view) {
   return {view.name(), view.title(), [&view](const Figure& figure, const DrawContext& context) {
             if (!figure.other) return std::vector{blockFigurePanel(view, context, false)};
-            const auto side = [&](const DrawContext& own, const Trace& other) {
-              FigurePanel panel = blockFigurePanel(view, own, true);
-              if (const Phrase changed = differences(own.trace(), other, own.hidesGrid); !changed.empty())
-                panel.title = changed;
-              panel.judged = &own.result;
-              return panel;
-            };
-            return std::vector{side(context, figure.other->trace),
-                               side(contextFor(*figure.other, context), context.trace())};
+            return asRivals({blockFigurePanel(view, context, true),
+                             blockFigurePanel(view, contextFor(*figure.other, context), true)},
+                            context, *figure.other);
           }};
 }
 

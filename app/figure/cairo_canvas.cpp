@@ -93,9 +93,9 @@ void CairoCanvas::line(Vec2 from, Vec2 to, Color color, double width) {
   cairo_stroke(cairo());
 }
 
-void CairoCanvas::triangle(Vec2 a, Vec2 b, Vec2 c, Color color) {
-  addLine(cairo(), a, b);
-  cairo_line_to(cairo(), c.x, c.y);
+void CairoCanvas::polygon(std::span<const Vec2> corners, Color color) {
+  cairo_new_path(cairo());
+  for (const Vec2 corner : corners) cairo_line_to(cairo(), corner.x, corner.y);
   setColor(cairo(), color);
   cairo_fill(cairo());
 }

@@ -22,7 +22,7 @@ class CairoCanvas final : public Canvas {
   void fill(Rect rect, Color color, double radius = 0) override;
   void stroke(Rect rect, Color color, double width, double radius = 0) override;
   void line(Vec2 from, Vec2 to, Color color, double width) override;
-  void triangle(Vec2 a, Vec2 b, Vec2 c, Color color) override;
+  void polygon(std::span<const Vec2> corners, Color color) override;
   void text(Vec2 at, std::string_view words, const TextStyle& style) override;
   double widthOf(std::string_view words, const TextStyle& style) override;
   void cells(const CellField& field) override;

@@ -21,12 +21,18 @@ class CellPainter {
       setColor(cairo_, std::bit_cast<Color>(key));
       cairo_fill(cairo_);
     }
+  }
+
+  void paintMarkings() const {
+    // Faults that are strewn over a raster would make an outline larger than the image, and their colour tells them.
+    constexpr std::size_t kMostRuns = 20000;
     const auto inkAndHatch = [](Cell cell) {
-      return std::bit_cast<std::uint32_t>(Cell::of(cell.fill().ink(), cell.hatch()));
+      return cell.hatch() == Hatch::plain ? 0 : std::bit_cast<std::uint32_t>(Cell::of(cell.fill().ink(), cell.hatch()));
     };
-    for (const auto& [key, runs] : runsBy(inkAndHatch)) paintHatch(std::bit_cast<Cell>(key), runs);
+    for (const auto& [key, runs] : runsBy(inkAndHatch)) {
+      if (runs.size() <= kMostRuns) paintHatch(std::bit_cast<Cell>(key), runs);
+    }
     paintGrid();
-    paintBorders(Cell::kAccentLeft, Cell::kAccentTop, field_.accentColor, field_.borderWidth * 1.6);
   }
 
   void paintRaster() const {
@@ -179,11 +185,10 @@ void CairoCanvas::cells(const CellField& field) {
   const CellPainter painter(cairo(), field);
   const ClipScope clip(*this, field.clip);
   // The last column and row hold only borders.
-  if ((field.columns - 1) * (field.rows - 1) > kMostVectorCells) {
-    painter.paintRaster();
-  } else {
-    painter.paintVectors();
-  }
+  const bool raster = field.isPicture || (field.columns - 1) * (field.rows - 1) > kMostVectorCells;
+  raster ? painter.paintRaster() : painter.paintVectors();
+  painter.paintMarkings();
+  if (!raster) painter.paintBorders(Cell::kAccentLeft, Cell::kAccentTop, field.accentColor, field.borderWidth * 1.6);
   painter.paintBorders(Cell::kBlockLeft, Cell::kBlockTop, field.blockColor, field.borderWidth);
 }
 

@@ -9,18 +9,20 @@
 namespace gridlens {
 
 // What an author can leave out. The last four make up the caption.
-enum class FigurePart : std::uint8_t { titles, legend, notes, verdict, launch, grid, engine };
-GRIDLENS_NAMES(FigurePart, "titles", "legend", "notes", "verdict", "launch", "grid", "engine")
+enum class FigurePart : std::uint8_t { titles, legend, notes, listing, verdict, launch, grid, engine };
+GRIDLENS_NAMES(FigurePart, "titles", "legend", "notes", "listing", "verdict", "launch", "grid", "engine")
 
 struct FigureOptions {
   std::vector<std::string> views{"coverage", "output"};
   CellLabel labels = CellLabel::automatic;
   Theme theme = Theme::light;
+  Backdrop backdrop = Backdrop::automatic;
   std::string selection;  // as parseTarget reads it
   BlockPosition inside;
   std::optional<CellRange> region;
   std::optional<double> width;  // in points
-  int dpi = 300;                // of a PNG
+  std::optional<int> dpi;
+  StepUnit stepUnit = StepUnit::block;  // of frames
   bool transparent = false;
   bool blank = false;
   bool bilingual = false;
@@ -42,6 +44,8 @@ struct Figure {
   const Language& language;
   FigureOptions options;
   LensData lenses{};  // where it has no schedule or measurement, the built-in recordings are drawn
+  // Is told what the figure itself says of an option that it could not follow.
+  std::function<void(const Phrase&)> remark = [](const Phrase&) {};
 };
 
 enum class FigureFormat : std::uint8_t { svg, pdf, png };
@@ -58,5 +62,7 @@ struct FigurePixels {
 };
 // As large as fits `room` pixels.
 FigurePixels previewFigure(const Figure& figure, Vec2 room);
+// As its PNG file has them.
+FigurePixels figurePixels(const Figure& figure);
 
 }  // namespace gridlens

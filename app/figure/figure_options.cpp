@@ -9,7 +9,6 @@ namespace gridlens {
 namespace {
 
 constexpr double kPointsPerInch = 72;
-constexpr double kPointsPerCentimetre = kPointsPerInch / 2.54;
 constexpr std::size_t kMostViews = 12;
 
 double parseWidth(const std::string& typed) {
@@ -22,7 +21,7 @@ double parseWidth(const std::string& typed) {
                                   : unit == "in" ? kPointsPerInch
                                   : unit == "pt" ? 1
                                                  : 0);
-  if (points >= 4 * kPointsPerCentimetre && points <= 100 * kPointsPerCentimetre) return points;
+  if (points >= 4 * kPointsPerCentimetre && points <= kWidestFigure) return points;
   throw BadInput("\"{0}\" is not a width from 4cm to 100cm. The units are cm, mm, in and pt."_t(excerpt(typed)));
 }
 
@@ -85,6 +84,8 @@ void applyFigureOption(FigureOptions& options, const Option& flag) {
     if (key == "view") options.views = parseViews(value);
     if (key == "labels") options.labels = parseChoice<CellLabel>(value);
     if (key == "theme") options.theme = parseChoice<Theme>(replaceAll(lowercase(value), "gray", "grey"));
+    if (key == "backdrop") options.backdrop = parseChoice<Backdrop>(value);
+    if (key == "by") options.stepUnit = parseChoice<StepUnit>(value);
     if (key == "select") options.selection = value;
     if (key == "region") options.region = parseRegion(value);
     if (key == "width") options.width = parseWidth(value);

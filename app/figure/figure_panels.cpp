@@ -8,6 +8,7 @@ namespace {
 
 // In ems.
 constexpr double kNaturalCell = 2.9;
+constexpr double kLargestCell = 3.8;
 constexpr Vec2 kLargestPlot{32, 26};
 constexpr Vec2 kLargestFoldedPlot{50, 34};
 constexpr double kThinnestPlot = 2;
@@ -85,25 +86,55 @@ FigurePanel plotFigurePanel(const Plot& plot, const DrawContext& context, const 
   const Vec2 largest =
       (isFolded || (context.maps().layout.wraps() && scaled.x > 40) ? kLargestFoldedPlot : kLargestPlot) / scaled;
   const double natural = context.em * std::min({kNaturalCell, largest.x, largest.y});
+  const double forLabels = context.smallestLabel ? plot.leastLabelledCell(context) : 0;
   const auto layOut = [=, &plot](Canvas& /*canvas*/, double width, double zoom) {
     const double em = context.em;
+    const auto marginsIn = [&](double roomAcross) {
+      const double side = std::min(natural * std::min(zoom, 1.0), width / scaled.x);
+      const Vec2 room{roomAcross, side * scaled.y + em * 2.5};
+      Insets margins = plot.margins(context, room);
+      const Insets needed = plot.margins(other, room);
+      margins.left = std::max(margins.left, needed.left);
+      margins.top = std::max(margins.top, needed.top);
+      return margins;
+    };
+    const auto widest = [&](Insets margins) { return (width - margins.left - margins.right) / scaled.x + 1e-9; };
     // Rulers are spelled out only where the cells have their full size.
-    const Vec2 room{zoom < 1 ? 0 : width, natural * scaled.y + em * 2.5};
-    Insets margins = plot.margins(context, room);
-    const Insets needed = plot.margins(other, room);
-    margins.left = std::max(margins.left, needed.left);
-    margins.top = std::max(margins.top, needed.top);
-    const double side = std::min(natural * zoom, (width - margins.left - margins.right) / scaled.x);
+    Insets margins = marginsIn(zoom < 1 ? 0 : width);
+    if (widest(margins) < forLabels) margins = marginsIn(0);
+    const bool labelsFit = widest(margins) >= forLabels;
+    const double wanted = std::min(natural * zoom, em * kLargestCell);
+    const double side = std::min(labelsFit ? std::max(wanted, forLabels) : wanted, widest(margins));
     const auto stretched = [&](double count) { return std::max(side, em * kThinnestPlot / count); };
     const bool thin = side * std::min(cells.w, cells.h) < em * kThinnestPlot / 2;
     const Vec2 cell = thin ? Vec2(stretched(cells.w), stretched(cells.h)) : Vec2(side, side);
-    DrawContext printed = context;
-    if (side < em * 0.8) printed.labels = CellLabel::none;
-    PanelBody body = bodyOf(plot, printed, cells, cell, margins);
-    body.note = plot.noteAt(printed, cell);
+    PanelBody body = bodyOf(plot, context, cells, cell, margins);
+    const DrawContext drawn = plot.asDrawn(context, cell);
+    body.note = plot.note(drawn);
+    body.legend = plot.legend(drawn);
+    if (!labelsFit) body.forLabels = {forLabels * scaled.x, (margins.left + margins.right) / em};
     return body;
   };
-  return {plot.title(), {}, plot.legend(context), isFolded && !region, layOut};
+  return {plot.title(), {}, {}, isFolded && !region, layOut};
+}
+
+FigurePanel diagramFigurePanel(const Diagram& diagram, const DrawContext& context) {
+  const auto layOut = [=, &diagram](Canvas& /*canvas*/, double width, double /*zoom*/) {
+    const Diagram& form = diagram.arrangedFor(context, {width, 1e6});
+    const Vec2 size = form.naturalSize(context, width);
+    const auto viewportAt = [=, &form](Vec2 corner) {
+      return Camera().project(form.framing(context, Rect::at(corner, size)));
+    };
+    PanelBody body{size, [=, &form](Canvas& canvas, Vec2 corner) { form.draw(canvas, context, viewportAt(corner)); }};
+    const Viewport viewport = viewportAt({});
+    body.isCentred = true;
+    body.note = form.note(form.asDrawn(context, viewport.cell));
+    const double forLabels = context.smallestLabel ? form.leastLabelledCell(context) : 0;
+    if (viewport.cell.x < forLabels)
+      body.forLabels = {forLabels * viewport.extent.x, (size.x - viewport.area.w) / context.em};
+    return body;
+  };
+  return {diagram.title(), {}, diagram.legend(context), true, layOut};
 }
 
 // A short buffer wraps, whole rows at a time if it can, so that its indices stay readable.

@@ -38,11 +38,7 @@ std::shared_ptr<const Held> gather(Lens lens, const Figure& figure, const DrawCo
 }
 
 FigurePanel holding(const std::shared_ptr<const Held>& held, FigurePanel panel) {
-  panel.layOut = [held, layOut = panel.layOut](Canvas& canvas, double width, double zoom) {
-    PanelBody body = layOut(canvas, width, zoom);
-    body.draw = [held, draw = body.draw](Canvas& target, Vec2 corner) { draw(target, corner); };
-    return body;
-  };
+  panel.keeps = held;
   return panel;
 }
 

@@ -102,7 +102,7 @@ Value writePixels(const Scene& scene, const Scene& base) {
 void readImage(Scene& scene, const std::string& text, const Context& context) {
   const Path file = parsePath(text, context.folder);
   const auto image = std::make_shared<const Image>(loadImage(file));
-  scene.input = {Pattern::formula, image, file};
+  scene.input = {Pattern::formula, image, file, scene.input.size};
   if (context.sizeGiven) return;
   scene.width = image->width;
   scene.height = image->height;
@@ -292,6 +292,11 @@ const std::vector<Row>& rows() {
        readImage,
        [](const Scene& scene, const Scene& base) { return onlyIf(hasNewFile(scene, base), utf8(scene.input.file)); },
        true},
+      {{"image-size", "crop|scale", "What --size does to the image (crop)"},
+       [](Scene& scene, const std::string& text, const Context&) { scene.input.size = parseChoice<ImageSize>(text); },
+       [](const Scene& scene, const Scene& base) {
+         return onlyIf(!scene.input.file.empty() && scene.input.size != base.input.size, nameOf(scene.input.size));
+       }},
       {{"pixels", "A,B,...", "The input's values, row after row"}, readPixels, writePixels, true},
   };
   return table;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/base/text.h"
 #include "app/model/kernel/checks.h"
 #include "app/model/kernel/launch.h"
 
@@ -20,6 +21,20 @@ bool leavesRestOnPurpose(const Trace& trace, const CoverageCounts& output) {
       return true;
   }
   return false;
+}
+
+// Missed elements are told first. Where threads share a place, as without blockIdx, that alone would read as a short
+// grid.
+void sayThatThreadsCollide(const Trace& trace, const CoverageCounts& output, std::vector<Finding>& findings) {
+  const auto missed = std::ranges::find(findings, FindingCode::missed, &Finding::code);
+  const auto duplicate = std::ranges::find(findings, FindingCode::duplicate, &Finding::code);
+  if (missed == findings.end() || duplicate == findings.end() || (!trace.kernel && duplicate->blames != Part::coords) ||
+      trace.scene.kernel.allowed.contains(FindingCode::duplicate)) {
+    return;
+  }
+  missed->what = (trace.hasPixels() ? "Threads collide on {0} {0|pixel|pixels}, and {1}"_t
+                                    : "Threads collide on {0} {0|element|elements}, and {1}"_t)(
+      grouped(output.duplicate.count), missed->what);
 }
 
 }  // namespace
@@ -49,6 +64,7 @@ std::vector<Finding> findingsOf(const Trace& trace, const CoverageCounts& output
   for (const auto& [code, found] : checks) {
     if (found) findings.push_back((trace.kernel ? explainKernel : explainLesson)(code, trace, output));
   }
+  sayThatThreadsCollide(trace, output, findings);
   if (trace.kernel) addCheckFindings(trace, findings);
   if (trace.kernel) std::ranges::move(argumentFindings(trace), std::back_inserter(findings));
   siftFindings(findings, chosen);

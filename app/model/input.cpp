@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/model/limits.h"
+
 namespace gridlens {
 namespace {
 
@@ -41,14 +43,64 @@ int picture(const Scene& scene, Count x, Count y) {
   }
 }
 
+// Row y of the image at the scene's size. Scaled, a pixel is the mean of those that it covers, in whole numbers, so
+// that every system gives the same verdict.
+template <class Read, class Write>
+void sampleImageRow(const Scene& scene, Count y, Count length, Read read, Write write) {
+  const Image& image = *scene.input.image;
+  if (scene.input.size == ImageSize::crop || (image.width == scene.width && image.height == scene.height)) {
+    const Count kept = y < image.height ? std::min(image.width, length) : 0;
+    for (Count x = 0; x < kept; ++x) write(x, read(y * image.width + x));
+    for (Count x = kept; x < length; ++x) write(x, 0);
+    return;
+  }
+  const auto covered = [](Count at, Count from, Count to) {
+    return std::pair{at * from / to, std::max(at * from / to + 1, (at + 1) * from / to)};
+  };
+  const auto [top, bottom] = covered(y, image.height, scene.height);
+  for (Count x = 0; x < length; ++x) {
+    const auto [left, right] = covered(x, image.width, scene.width);
+    Count sum = 0;
+    for (Count row = top; row < bottom; ++row) {
+      for (Count column = left; column < right; ++column) sum += read(row * image.width + column);
+    }
+    const Count count = (bottom - top) * (right - left);
+    write(x, static_cast<std::uint8_t>((sum + count / 2) / count));
+  }
+}
+
 }  // namespace
+
+std::vector<std::array<std::uint8_t, 3>> inputColorRow(const Scene& scene, Count y) {
+  std::vector<std::array<std::uint8_t, 3>> row(scene.width);
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    sampleImageRow(
+        scene, y, scene.width, [&](Count at) { return scene.input.image->colors[at][channel]; },
+        [&](Count x, std::uint8_t value) { row[x][channel] = value; });
+  }
+  return row;
+}
+
+Scene suitedToPhoto(Scene scene, bool mayChangeBlock) {
+  constexpr Count kMostBlocksAcross = 24;
+  scene.input.size = ImageSize::scale;
+  // A user's kernel may be written for its block.
+  if (!mayChangeBlock || scene.kernel.chosen() || scene.coords == Coords::flat || scene.height == 1) return scene;
+  const auto crowded = [&] {
+    return std::max(scene.width / scene.block.x, scene.height / scene.block.y) > kMostBlocksAcross;
+  };
+  for (std::uint32_t side = 8; crowded() && side * side * scene.block.z <= kMostThreadsPerBlock; side *= 2) {
+    scene.block = {side, side, scene.block.z};
+    if (scene.gridRule == GridRule::byHand) scene.setGrid(GridRule::ceil);
+  }
+  return scene;
+}
 
 void fillInputRow(const Scene& scene, Count y, std::span<std::uint8_t> row) {
   if (const Image* image = scene.input.image.get()) {
-    y %= scene.height;
-    const Count kept = y < image->height ? std::min<Count>(image->width, std::ssize(row)) : 0;
-    if (kept > 0) std::copy_n(image->pixels.begin() + y * image->width, kept, row.begin());
-    std::ranges::fill(row.subspan(kept), 0);
+    sampleImageRow(
+        scene, y % scene.height, std::ssize(row), [from = image->pixels.data()](Count at) { return from[at]; },
+        [to = row.data()](Count x, std::uint8_t value) { to[x] = value; });
   } else if (scene.input.pattern == Pattern::formula) {
     auto value = static_cast<std::uint8_t>(y * scene.width * 37 + 10);
     for (std::uint8_t& pixel : row) {

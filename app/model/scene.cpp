@@ -7,7 +7,7 @@ namespace gridlens {
 
 bool Input::operator==(const Input& other) const {
   if (!image || !other.image) return image == other.image && pattern == other.pattern;
-  return file == other.file && (image == other.image || *image == *other.image);
+  return file == other.file && size == other.size && (image == other.image || *image == *other.image);
 }
 
 Dim3 Scene::grid() const {

@@ -16,6 +16,7 @@ namespace gridlens {
 
 enum class GridRule : std::uint8_t { ceil, floor, byHand };
 enum class Pattern : std::uint8_t { formula, gradient, checker, rings, sunrise };
+enum class ImageSize : std::uint8_t { crop, scale };
 enum class EngineChoice : std::uint8_t { automatic, cuda, cpu };
 
 #define GRIDLENS_FLAG_VALUE(name, flag, ...) flag,
@@ -24,13 +25,15 @@ GRIDLENS_NAMES(Guard, GRIDLENS_GUARDS(GRIDLENS_FLAG_VALUE))
 GRIDLENS_NAMES(Index, GRIDLENS_INDICES(GRIDLENS_FLAG_VALUE))
 #undef GRIDLENS_FLAG_VALUE
 GRIDLENS_NAMES(Pattern, "formula", "gradient", "checker", "rings", "sunrise")
+GRIDLENS_NAMES(ImageSize, "crop", "scale")
 GRIDLENS_NAMES(EngineChoice, "auto", "cuda", "cpu")
 
-// A pattern, or else pixels that were typed or came from `file`. The scene's size crops those or pads them with 0.
+// A pattern, or else pixels that were typed or came from `file`.
 struct Input {
   Pattern pattern = Pattern::formula;
   std::shared_ptr<const Image> image;
   Path file;
+  ImageSize size = ImageSize::crop;  // what the scene's size does to them; a crop pads with 0
 
   bool operator==(const Input& other) const;
 };

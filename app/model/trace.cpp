@@ -1,6 +1,7 @@
 #include "app/model/trace.h"
 
 #include <algorithm>
+#include <set>
 
 #include "app/base/slices.h"
 
@@ -36,6 +37,16 @@ Triple<Count> Trace::reach() const {
 Record Trace::record(Count number) const {
   std::vector<Record> scratch;
   return recording->records(*this, number, 1, scratch).front();
+}
+
+std::vector<Count> Trace::elementsOf(Count thread, std::size_t most) const {
+  std::set<Count> elements;
+  for (const ptx::Access& access : accessesOf(thread)) {
+    if (access.buffer != shown.buffer || !access.counts(shown.reads)) continue;
+    const auto [first, last] = buffers[access.buffer].elementsOf(access);
+    for (Count element = first; element <= last && elements.size() < most; ++element) elements.insert(element);
+  }
+  return {elements.begin(), elements.end()};
 }
 
 Task<Done> Recording::forEachState(const Trace& trace, VisitRun visit, std::stop_token stop) const {

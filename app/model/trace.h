@@ -99,6 +99,8 @@ struct Trace {
   Triple<Count> reach() const;
   std::shared_ptr<const std::uint8_t> marks() const { return recording->marks(*this, shown); }
   std::vector<ptx::Access> accessesOf(Count thread) const { return recording->accessesOf(*this, thread); }
+  // What a thread touches of the buffer that is shown, or outside it: in rising order, and at most `most` of them.
+  std::vector<Count> elementsOf(Count thread, std::size_t most) const;
   bool isOutside(const ptx::Access& access) const { return buffers[access.buffer].isOutside(access); }
   Record record(Count number) const;
 

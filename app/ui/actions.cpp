@@ -6,6 +6,7 @@
 #include "app/io/kernel/options.h"
 #include "app/io/scene_file.h"
 #include "app/io/scene_options.h"
+#include "app/model/input.h"
 #include "app/model/package.h"
 #include "app/ui/block/block_ui.h"
 #include "app/ui/course/course.h"
@@ -28,7 +29,7 @@ void openImage(Workspace& work, const Path& path) {
   Scene scene = work.scene();
   scene.chosenPitch.reset();  // it was chosen for another width
   const Option image{"image", utf8(path)};
-  work.edit(applyOptions(scene, {&image, 1}));
+  work.edit(suitedToPhoto(applyOptions(scene, {&image, 1}), work.showsControl("block")));
 }
 
 }  // namespace

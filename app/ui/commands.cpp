@@ -12,6 +12,7 @@
 #include "app/ui/panels/panels.h"
 #include "app/ui/program/program_ui.h"
 #include "app/ui/sharing.h"
+#include "app/view/backdrop.h"
 
 namespace gridlens {
 namespace {
@@ -145,6 +146,10 @@ std::vector<WindowCommand> viewCommands() {
     const std::vector<CellLabel> all = allOf<CellLabel>();
     work.settings.labels = all[(static_cast<std::size_t>(work.settings.labels) + 1) % all.size()];
   };
+  const auto nextBackdrop = [](Work work) {
+    work.backdrop = static_cast<Backdrop>((static_cast<std::size_t>(work.backdrop) + 1) % namesOf<Backdrop>().size());
+    work.notify("The map lies {0}."_t(backdropName(work.backdrop)));
+  };
   const auto isDark = [](Work work) { return work.settings.theme == Theme::dark; };
   list.insert(
       list.end(),
@@ -166,6 +171,7 @@ std::vector<WindowCommand> viewCommands() {
                   {ImGuiKey_Minus, ImGuiKey_KeypadSubtract},
                   [](Work work) { zoom(work, 1 / 1.5); }}),
        {"labels", Menu::view, "Next cell labels"_t, {ImGuiKey_I}, nextLabels},
+       {"backdrop", Menu::view, "Next image under the map"_t, {ImGuiKey_U}, nextBackdrop},
        newGroup({"conceal",
                  Menu::view,
                  "Hide the answer"_t,

@@ -6,6 +6,7 @@
 
 #include "app/base/error.h"
 #include "app/base/system.h"
+#include "app/ui/clipboard.h"
 #include "app/ui/display.h"
 #include "app/ui/gl.h"
 
@@ -156,6 +157,7 @@ Display::Display(std::optional<Vec2> size, bool visible) : native_(std::make_uni
 }
 
 Display::~Display() {
+  releaseClipboard();
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();

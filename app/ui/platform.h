@@ -14,6 +14,9 @@ void askToOpen(Workspace& work, Phrase title, std::vector<std::string> extension
 // The file ends up where the user wants it, with the extension of `name`.
 void askToSave(Workspace& work, Phrase title, const std::string& name, FileAction save);
 
+// A further file that belongs to the one that askToSave is saving. Throws BadInput.
+void saveBeside(const Path& path, std::string_view bytes);
+
 // Saves a PNG file without asking where. Throws BadInput.
 void keepScreenshot(Workspace& work, std::string_view png);
 

@@ -16,6 +16,8 @@ Path unusedScreenshotName(const Path& folder) {
 
 }  // namespace
 
+void saveBeside(const Path& path, std::string_view bytes) { writeFile(path, bytes); }
+
 void keepScreenshot(Workspace& work, std::string_view png) {
   const Path path = unusedScreenshotName(picturesFolder());
   writeFile(path, png);

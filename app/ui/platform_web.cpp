@@ -51,6 +51,10 @@ void askToSave(Workspace& work, Phrase /*title*/, const std::string& name, FileA
   });
 }
 
+void saveBeside(const Path& path, std::string_view bytes) {
+  browserDownload(utf8(path.filename()).c_str(), bytes.data(), bytes.size());
+}
+
 void keepScreenshot(Workspace& work, std::string_view png) { download(work, "gridlens.png", png); }
 
 void fitToPlatform(std::vector<WindowCommand>& commands) {

@@ -68,10 +68,23 @@ void inputPicker(Ui& ui, Rect rect) {
   if (chosen == patterns + 1) chooseImage(ui.work);
 }
 
-void setDimensions(Scene& scene, int dimensions) {
+// The lesson kernel ignores z in an image, so its 3D blocks come with a volume, and the launch stays clean.
+void setDimensions(Scene& scene, int dimensions, bool maySetDepth) {
+  constexpr Count kFirstDepth = 3;
+  const bool hadZ = scene.block.z > 1;
   scene.block.y = dimensions > 1 ? std::max(scene.block.y, 2U) : 1;
   scene.block.z = dimensions > 2 ? std::max(scene.block.z, 2U) : 1;
   if (dimensions < 3) scene.gridByHand.z = 1;
+  if (scene.kernel.chosen() || !maySetDepth || hadZ == (dimensions == 3)) return;
+  while (volume(scene.block) > kMostThreadsPerBlock && dimensions == 3) {
+    std::uint32_t& longer = scene.block.x > scene.block.y ? scene.block.x : scene.block.y;
+    longer /= 2;
+  }
+  if (dimensions == 3 && scene.gridRule == GridRule::byHand) scene.setGrid(GridRule::ceil);
+  if (dimensions < 3) scene.depth = 1;
+  if (dimensions < 3 || scene.depth > 1) return;
+  scene.depth = kFirstDepth;
+  scene.height = std::clamp<Count>(kMostElements / (kFirstDepth + 1) / scene.pitch(), 1, scene.height);
 }
 
 struct Axis {
@@ -86,7 +99,8 @@ void addBlockControls(Ui& ui, ControlRows& rows, ChosenDimensions& shape) {
   rows.push_back({[&ui, &shape](Rect rect) {
     const auto chosen = segments(ui, "dimensions", rect, {"1D", "2D", "3D"}, shape.dimensions - 1);
     if (!chosen) return;
-    change(ui, [&](Scene& scene) { setDimensions(scene, static_cast<int>(*chosen) + 1); });
+    change(ui,
+           [&](Scene& scene) { setDimensions(scene, static_cast<int>(*chosen) + 1, ui.work.showsControl("size")); });
     shape = {ui.work.scene().block, static_cast<int>(*chosen) + 1};
   }});
   for (const Axis& axis : std::span(kAxes).first(shape.dimensions)) {

@@ -79,10 +79,14 @@ void WindowCanvas::line(Vec2 from, Vec2 to, Color color, double width) {
   drawList().PathStroke(native(color), 0, static_cast<float>(width));
 }
 
-void WindowCanvas::triangle(Vec2 a, Vec2 b, Vec2 c, Color color) {
+void WindowCanvas::polygon(std::span<const Vec2> corners, Color color) {
   // ImGui smooths the edges of clockwise shapes only.
-  if ((b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x)) std::swap(b, c);
-  drawList().AddTriangleFilled(native(a), native(b), native(c), native(color));
+  const Vec2 first = corners[1] - corners[0];
+  const Vec2 second = corners[2] - corners[0];
+  const bool clockwise = first.x * second.y >= first.y * second.x;
+  for (std::size_t i = 0; i < corners.size(); ++i)
+    drawList().PathLineTo(native(corners[clockwise ? i : corners.size() - 1 - i]));
+  drawList().PathFillConvex(native(color));
 }
 
 double WindowCanvas::widthOf(std::string_view words, const TextStyle& style) {

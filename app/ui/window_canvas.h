@@ -32,13 +32,14 @@ class WindowCanvas final : public Canvas {
   void fill(Rect rect, Color color, double radius = 0) override;
   void stroke(Rect rect, Color color, double width, double radius = 0) override;
   void line(Vec2 from, Vec2 to, Color color, double width) override;
-  void triangle(Vec2 a, Vec2 b, Vec2 c, Color color) override;
+  void polygon(std::span<const Vec2> corners, Color color) override;
   void text(Vec2 at, std::string_view words, const TextStyle& style) override;
   double widthOf(std::string_view words, const TextStyle& style) override;
   void cells(const CellField& field) override;
   void pushClip(Rect rect) override;
   void popClip() override;
   double finestCell(double /*visibleCells*/) const override { return 1; }
+  bool keepsFields() const override { return true; }
 
   // When set, takes each frame's text, so that a test can read the window and check it for overlaps.
   std::optional<std::vector<DrawnText>> transcript;

@@ -49,13 +49,17 @@ DrawContext Workspace::contextOf(const LaunchResult& shown, double em) {
   context.inside = inside;
   context.namesCauses = restriction.explains;
   context.mistake = course.knownMistake();
+  context.span = span;
+  context.backdrop = backdrop;
   if (context.labels == CellLabel::automatic) context.labels = restriction.labels.value_or(context.labels);
   if (&shown == result()) {
     context.playback = playback;
     context.focus = focus();
+    context.anchor = selection.pinned.in(shown);
   } else if (const Focus* selected = focus()) {
     selection.inCompared.target = sameTargetIn(shown, *result(), *selected);
     context.focus = selection.inCompared.in(shown);
+    if (selection.pinned.target) context.anchor = context.focus;
   }
   return context;
 }

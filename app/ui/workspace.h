@@ -102,6 +102,8 @@ class Workspace {
 
   Selection selection;
   BlockPosition inside;
+  Span span = Span::automatic;
+  Backdrop backdrop = Backdrop::automatic;
   Playback playback;
   bool playing = false;
   Count stepsPerSecond = 2;

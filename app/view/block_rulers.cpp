@@ -1,6 +1,10 @@
 #include "app/view/block_rulers.h"
 
+#include <cmath>
+
+#include "app/base/text.h"
 #include "app/view/markings.h"
+#include "app/view/text_layout.h"
 
 namespace gridlens {
 namespace {
@@ -9,6 +13,8 @@ namespace {
 constexpr double kLine = 1.15;
 constexpr double kNumbersLine = 1.35;
 constexpr double kPrefixWidth = 5.5;
+constexpr double kLeastBlock = 0.45;
+constexpr double kLeastBlockOnPicture = 0.9;
 
 using Axis = std::uint32_t Dim3::*;
 
@@ -19,13 +25,12 @@ struct BlockRun {
 };
 
 std::vector<BlockRun> runsOf(const DrawContext& context, Count begin, Count end, bool alongRow) {
-  const Maps& maps = context.maps();
-  const Axis axis = alongRow ? maps.blockAxes.ofColumns : maps.blockAxes.ofRows;
+  const CoverageChart& chart = context.maps().coverage();
+  const std::vector<Count>& blocks = alongRow ? chart.blockOfColumn : chart.blockOfRow;
   std::vector<BlockRun> runs;
-  for (Count i = begin; axis && i < end; ++i) {
-    const std::optional<Count> owner = maps.owners.first(maps.numberOf(alongRow ? Point{i, 0} : Point{0, i}));
-    if (!owner) continue;
-    const Count blockIdx = unflatten(context.result.blockOfRecord(*owner), context.trace().grid).*axis;
+  for (Count i = begin; i < std::min<Count>(end, std::ssize(blocks)); ++i) {
+    const Count blockIdx = blocks[i];
+    if (blockIdx < 0) continue;
     if (runs.empty() || runs.back().end != i || runs.back().blockIdx != blockIdx) runs.push_back({i, i, blockIdx});
     ++runs.back().end;
   }
@@ -46,7 +51,7 @@ double digitsWidth(const DrawContext& context, Axis axis) {
 bool drawAlongTop(Canvas& canvas, const DrawContext& context, const Viewport& viewport, bool mayBeBare) {
   const CellRange range = viewport.visible();
   const std::vector<BlockRun> runs = runsOf(context, range.x0, range.x1, true);
-  const Axis axis = context.maps().blockAxes.ofColumns;
+  const Axis axis = context.maps().coverage().blockAxes.ofColumns;
   const Rect shown = viewport.shown();
   const auto spanOf = [&](const BlockRun& run) {
     return viewport.toCanvas(Rect::at({run.begin, range.y0}, {run.end - run.begin, 1})).intersection(shown);
@@ -56,9 +61,13 @@ bool drawAlongTop(Canvas& canvas, const DrawContext& context, const Viewport& vi
   const double full = bare + context.em * (kPrefixWidth - 0.2);
   const bool spelledOut =
       !mayBeBare || std::ranges::all_of(runs, [&](const BlockRun& run) { return spanOf(run).w >= full; });
+  // Narrow blocks are numbered at intervals.
+  double widest = 0;
+  for (const BlockRun& run : runs) widest = std::max(widest, spanOf(run).w);
+  const Count step = spelledOut ? 1 : rulerStep(widest, bare);
   bool drewBare = false;
   for (const BlockRun& run : runs) {
-    if (spanOf(run).w < (spelledOut ? full : bare)) continue;
+    if (run.blockIdx % step != 0 || spanOf(run).w * static_cast<double>(step) < (spelledOut ? full : bare)) continue;
     canvas.text({spanOf(run).centre().x, shown.y - context.em * 1.9},
                 (spelledOut ? axisName(axis) + "=" : "") + std::to_string(run.blockIdx),
                 styleOf(context, Align::centre));
@@ -68,15 +77,23 @@ bool drawAlongTop(Canvas& canvas, const DrawContext& context, const Viewport& vi
 }
 
 bool drawDownSide(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double right, bool mayBeBare) {
-  const Axis axis = context.maps().blockAxes.ofRows;
+  const Axis axis = context.maps().coverage().blockAxes.ofRows;
   if (!axis) return false;
   const bool spelledOut = right - viewport.outer.x >= digitsWidth(context, axis) + context.em * (kPrefixWidth - 0.2);
   const CellRange range = viewport.visible();
   bool drewBare = false;
-  for (const BlockRun& run : runsOf(context, range.y0, range.y1, false)) {
-    const Rect span =
-        viewport.toCanvas(Rect::at({range.x0, run.begin}, {1, run.end - run.begin})).intersection(viewport.area);
-    if (span.h < context.em * 0.9 || (!spelledOut && !mayBeBare)) continue;
+  const std::vector<BlockRun> runs = runsOf(context, range.y0, range.y1, false);
+  const auto spanOf = [&](const BlockRun& run) {
+    return viewport.toCanvas(Rect::at({range.x0, run.begin}, {1, run.end - run.begin})).intersection(viewport.area);
+  };
+  double tallest = 0;
+  for (const BlockRun& run : runs) tallest = std::max(tallest, spanOf(run).h);
+  const Count step = rulerStep(tallest, context.em * 0.9);
+  for (const BlockRun& run : runs) {
+    const Rect span = spanOf(run);
+    if (run.blockIdx % step != 0 || span.h * static_cast<double>(step) < context.em * 0.9 ||
+        (!spelledOut && !mayBeBare))
+      continue;
     canvas.text({right, span.centre().y}, (spelledOut ? axisName(axis) + "=" : "") + std::to_string(run.blockIdx),
                 styleOf(context, Align::right));
     drewBare = !spelledOut;
@@ -84,12 +101,43 @@ bool drawDownSide(Canvas& canvas, const DrawContext& context, const Viewport& vi
   return drewBare;
 }
 
+Phrase linesNote(const DrawContext& context, int shift) {
+  const std::string blocks = grouped(Count{1} << shift);
+  return blocksFollowRows(context)
+             ? "a line after every {0} blocks of {1} threads"_t(blocks, context.trace().threadsPerBlock())
+             : "lines enclose {0}×{0} blocks of {1} threads"_t(blocks, sizeText(context.trace().block));
+}
+
 }  // namespace
 
+bool blocksFollowRows(const DrawContext& context) {
+  return context.trace().blocksAreRuns || context.maps().layout.wraps();
+}
+
+double blockSide(const DrawContext& context, Vec2 cell) {
+  const Dim3 block = context.trace().block;
+  if (!blocksFollowRows(context)) return std::min(cell.x * block.x, cell.y * block.y);
+  const Count length = context.trace().blocksAreRuns ? context.shape().width : context.maps().layout.size().x;
+  const double rows = static_cast<double>(volume(block)) / static_cast<double>(length);
+  // Blocks that are shorter than a row can be told apart while the rows can.
+  return cell.y * (cell.y >= context.em * kLeastBlock ? std::max(rows, 1.0) : rows);
+}
+
+int blockLineShift(const DrawContext& context, Vec2 cell, bool onPicture) {
+  const double side = blockSide(context, cell);
+  const Dim3 grid = context.trace().grid;
+  const Count most = blocksFollowRows(context) ? volume(grid) : std::max(grid.x, grid.y);
+  int shift = 0;
+  while (std::ldexp(side, shift) < context.em * (onPicture ? kLeastBlockOnPicture : kLeastBlock) &&
+         Count{1} << shift < most)
+    ++shift;
+  return shift;
+}
+
 Insets withBlockRulers(const DrawContext& context, Insets margins, Vec2 room) {
-  const auto [ofColumns, ofRows] = context.maps().blockAxes;
+  const auto [ofColumns, ofRows] = context.maps().coverage().blockAxes;
   const double em = context.em;
-  const Vec2 cells{context.maps().coverage.width(), context.maps().coverage.height()};
+  const Vec2 cells{context.maps().layout.size().x, context.maps().layout.size().y};
   if (ofColumns) margins.top += em * kLine;
   const double byHeight = std::min((room.y - margins.top) / cells.y, 3 * em);
   bool isBare = false;
@@ -102,14 +150,21 @@ Insets withBlockRulers(const DrawContext& context, Insets margins, Vec2 room) {
   const double cell = std::min(byHeight, (room.x - margins.left) / cells.x);
   if (ofColumns) isBare |= cell * (context.trace().block.*ofColumns) < em * (kPrefixWidth + 1);
   if (isBare) margins.top += em * kLine;
+  if (!ofColumns && !isBare && blockLineShift(context, Vec2(cell, cell) * 0.5, true) > 0) margins.top += em * kLine;
   return margins;
 }
 
-void drawBlockRulers(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
-  // Below half a pixel a cell, no block is wide enough to name, and the scan would follow the launch's size.
-  if (context.concealed || viewport.smallerSide() < context.em / 30) return;
-  const auto [ofColumns, ofRows] = context.maps().blockAxes;
+void drawBlockRulers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, int lineShift) {
+  if (context.concealed) return;
+  const auto [ofColumns, ofRows] = context.maps().coverage().blockAxes;
   const Rect shown = viewport.shown();
+  if (lineShift > 0) {
+    const std::string note = context.say(linesNote(context, lineShift));
+    const TextStyle style =
+        shrunkToFit(canvas, note, {Font::bold, context.em * 0.8, context.palette.blockIdx}, viewport.outer.w);
+    const double left = std::min(shown.x, viewport.outer.right() - canvas.widthOf(note, style));
+    return canvas.text({left, shown.y - context.em * 1.9}, note, style);
+  }
   const double namesTop = shown.y - context.em * (kNumbersLine + kLine * (ofColumns ? 2 : 1));
   const bool mayBeBare = namesTop >= viewport.outer.y - 0.01;
   const double right = shown.x - rowNumbersWidth(context, context.maps().layout) - context.em * 1.2;

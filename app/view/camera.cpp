@@ -7,7 +7,7 @@ namespace {
 
 double fittedCell(const Framing& framing) {
   const Vec2 fit = framing.area.size() / framing.extent;
-  return std::max(1e-12, std::min({fit.x, fit.y, framing.largestCell}));
+  return std::max(1e-12, std::min({fit.x, framing.height > 0 ? fit.x : fit.y, framing.largestCell}));
 }
 
 // A plot smaller than its area is centred; a larger one leaves no gap at either end.
@@ -36,13 +36,13 @@ CellRange Viewport::visible() const {
 }
 
 Viewport Camera::project(const Framing& framing) const {
-  const auto& [outer, area, extent, largestCell, thinnest] = framing;
+  const auto& [outer, area, extent, largestCell, thinnest, height] = framing;
   const double side = fittedCell(framing) * zoom;
   const auto along = [&](double room, double cells) {
     const double stretched = std::max(side, std::min(framing.thinnest, room) / cells);
     return cells == 1 ? std::min(stretched, std::max(room, 1.0)) : stretched;
   };
-  const Vec2 cell{along(area.w, extent.x), along(area.h, extent.y)};
+  const Vec2 cell{along(area.w, extent.x), height > 0 ? height / extent.y : along(area.h, extent.y)};
   const Vec2 size = cell * extent;
   return {
       outer, area, extent, {placed(area.x, area.w, size.x, centre.x), placed(area.y, area.h, size.y, centre.y)}, cell};

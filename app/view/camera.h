@@ -37,6 +37,7 @@ struct Framing {
   Vec2 extent;
   double largestCell = 0;  // when fitted; zooming goes further
   double thinnest = 0;     // a long thin plot is stretched to this, or it would vanish
+  double height = 0;       // if set, the plot keeps this height, and zooms only across
 };
 
 // Relative to the fitted view, so that it keeps its meaning when the window or the launch changes.

@@ -35,7 +35,7 @@ struct Cell {
   Hatch hatch() const { return static_cast<Hatch>(bits & kHatchBits); }
 };
 
-// A rectangle of cells. There are never more of them than the canvas has pixels.
+// A rectangle of cells. Their number follows the canvas's pixels, not the launch.
 struct CellField {
   static constexpr double kHatchOpacity = 0.22;
 
@@ -50,7 +50,8 @@ struct CellField {
   Color gridColor;
   Color blockColor;
   Color accentColor;
-  std::size_t key = 0;  // equal keys promise equal cells, so a canvas need not ask for them again
+  bool isPicture = false;  // its colours run into each other, so a figure embeds it as an image
+  std::size_t key = 0;     // equal keys promise equal cells, so a canvas need not ask for them again
   std::function<void(std::span<Cell>)> fill;
 
   // A large missed cell gets one cross of its own; small ones share a pattern of crosses.
@@ -77,7 +78,9 @@ class Canvas {
   // The line is centred on the rectangle's edge.
   virtual void stroke(Rect rect, Color color, double width, double radius = 0) = 0;
   virtual void line(Vec2 from, Vec2 to, Color color, double width) = 0;
-  virtual void triangle(Vec2 a, Vec2 b, Vec2 c, Color color) = 0;
+  // Must be convex.
+  virtual void polygon(std::span<const Vec2> corners, Color color) = 0;
+  void triangle(Vec2 a, Vec2 b, Vec2 c, Color color) { polygon(std::array{a, b, c}, color); }
   // `at` is halfway up the capitals.
   virtual void text(Vec2 at, std::string_view words, const TextStyle& style) = 0;
   virtual double widthOf(std::string_view words, const TextStyle& style) = 0;
@@ -86,6 +89,8 @@ class Canvas {
   virtual void popClip() = 0;
   // The size of the smallest cell worth drawing among this many; smaller ones are merged.
   virtual double finestCell(double visibleCells) const = 0;
+  // Whether it keeps a field from frame to frame. One that reaches past the visible cells then lasts through a pan.
+  virtual bool keepsFields() const { return false; }
 
  protected:
   static constexpr double kBaselineBelowMiddle = 0.355;

@@ -18,17 +18,6 @@ double widthOf(Canvas& canvas, const std::vector<CodeSpan>& spans, double size) 
   return canvas.widthOf(plainText(spans), {Font::code, size, {}});
 }
 
-void drawSpans(Canvas& canvas, Vec2 at, const std::vector<CodeSpan>& spans, double size) {
-  for (std::size_t i = 0; i < spans.size();) {
-    // Neighbours of one style go out as one string, which keeps a figure's text searchable.
-    CodeSpan run = spans[i];
-    for (++i; i < spans.size() && spans[i].color == run.color && spans[i].bold == run.bold; ++i)
-      run.text += spans[i].text;
-    canvas.text(at, run.text, styleOf(run, size));
-    at.x += canvas.widthOf(run.text, styleOf(run, size));
-  }
-}
-
 struct Columns {
   double code = 0;
   double values = 0;
@@ -48,6 +37,17 @@ Columns columnsOf(Canvas& canvas, const CodeSheet& sheet, double size) {
 }
 
 }  // namespace
+
+void drawSpans(Canvas& canvas, Vec2 at, const std::vector<CodeSpan>& spans, double size) {
+  for (std::size_t i = 0; i < spans.size();) {
+    // Neighbours of one style go out as one string, which keeps a figure's text searchable.
+    CodeSpan run = spans[i];
+    for (++i; i < spans.size() && spans[i].color == run.color && spans[i].bold == run.bold; ++i)
+      run.text += spans[i].text;
+    canvas.text(at, run.text, styleOf(run, size));
+    at.x += canvas.widthOf(run.text, styleOf(run, size));
+  }
+}
 
 Vec2 sheetSize(Canvas& canvas, const CodeSheet& sheet, double fontSize) {
   return {columnsOf(canvas, sheet, fontSize).total, static_cast<double>(sheet.size()) * kRowHeight * fontSize};

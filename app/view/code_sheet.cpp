@@ -114,26 +114,6 @@ void addWriteValues(const DrawContext& context, const CodeLine& line, const Valu
        true}};
 }
 
-Listing flatIdSteps(const DrawContext& context) {
-  const auto step = [](const std::string& name, const std::string& expression) {
-    return CodeLine{name + " = " + expression, Part::other, expression, name};
-  };
-  const int gridAxes = dimensionsOf(context.trace().grid);
-  const int blockAxes = dimensionsOf(context.trace().block);
-  Listing steps;
-  const auto named = [&](bool needed, const std::string& name, const std::string& expression) {
-    if (needed) steps.push_back(step(name, expression));
-    return needed ? name : expression;
-  };
-  const std::string block = named(gridAxes > 1, "blockId", blockIdExpression(gridAxes));
-  const std::string size = named(
-      blockAxes > 1, "threadsPerBlock",
-      std::string("blockDim.x") + (blockAxes > 1 ? " * blockDim.y" : "") + (blockAxes > 2 ? " * blockDim.z" : ""));
-  const std::string local = named(blockAxes > 1, "localId", localIdExpression(blockAxes));
-  steps.push_back(step("id", block + " * " + size + " + " + local));
-  return steps;
-}
-
 }  // namespace
 
 std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code) {
@@ -201,6 +181,26 @@ CodeSheet hostSheet(const DrawContext& context) {
     if (!line.expression.empty() && !context.concealed) row.values = worked(context.palette, line, values);
   }
   return sheet;
+}
+
+Listing flatIdSteps(const DrawContext& context) {
+  const auto step = [](const std::string& name, const std::string& expression) {
+    return CodeLine{name + " = " + expression, Part::other, expression, name};
+  };
+  const int gridAxes = dimensionsOf(context.trace().grid);
+  const int blockAxes = dimensionsOf(context.trace().block);
+  Listing steps;
+  const auto named = [&](bool needed, const std::string& name, const std::string& expression) {
+    if (needed) steps.push_back(step(name, expression));
+    return needed ? name : expression;
+  };
+  const std::string block = named(gridAxes > 1, "blockId", blockIdExpression(gridAxes));
+  const std::string size = named(
+      blockAxes > 1, "threadsPerBlock",
+      std::string("blockDim.x") + (blockAxes > 1 ? " * blockDim.y" : "") + (blockAxes > 2 ? " * blockDim.z" : ""));
+  const std::string local = named(blockAxes > 1, "localId", localIdExpression(blockAxes));
+  steps.push_back(step("id", block + " * " + size + " + " + local));
+  return steps;
 }
 
 CodeSheet flatIdSheet(const DrawContext& context) {

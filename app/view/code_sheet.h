@@ -27,6 +27,7 @@ CodeSheet sheetOf(const DrawContext& context, const Listing& listing);
 CodeSheet kernelSheet(const DrawContext& context);
 CodeSheet hostSheet(const DrawContext& context);
 // The flat id step by step, in the shortest form that fits the launch.
+Listing flatIdSteps(const DrawContext& context);
 CodeSheet flatIdSheet(const DrawContext& context);
 
 // blockIdx, blockDim and threadIdx each in their own colour.
@@ -34,6 +35,7 @@ std::vector<CodeSpan> coloured(const Palette& palette, std::string_view code);
 CodeRow codeRow(const Palette& palette, const CodeLine& line);
 std::string plainText(const std::vector<CodeSpan>& spans);
 
+void drawSpans(Canvas& canvas, Vec2 at, const std::vector<CodeSpan>& spans, double size);
 Vec2 sheetSize(Canvas& canvas, const CodeSheet& sheet, double fontSize);
 // At the largest size up to `fontSize` that fits.
 void drawSheet(Canvas& canvas, const DrawContext& context, const CodeSheet& sheet, Rect area, double fontSize);

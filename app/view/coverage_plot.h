@@ -10,6 +10,8 @@ class CoveragePlot : public Plot {
   Phrase title() const override;
   Phrase note(const DrawContext& context) const override;
   std::vector<LegendEntry> legend(const DrawContext& context) const override;
+  DrawContext asDrawn(DrawContext context, Vec2 cell) const override;
+  double leastLabelledCell(const DrawContext& context) const override;
   Vec2 extent(const DrawContext& context) const override;
   Insets margins(const DrawContext& context, Vec2 room) const override;
   void draw(Canvas& canvas, const DrawContext& context, const Viewport& viewport) const override;
@@ -18,6 +20,8 @@ class CoveragePlot : public Plot {
   std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override;
 
  protected:
+  // Not under a lens, whose colours are its point.
+  virtual bool showsBackdrop() const { return false; }
   virtual FieldStyle fieldStyle(const DrawContext& context, const Viewport& viewport) const;
   // Called from several threads. `style` is what fieldStyle gave.
   virtual Sample sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const;

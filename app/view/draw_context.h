@@ -18,6 +18,10 @@ struct CodeMistake {
   Part part = Part::other;
 };
 
+// The image under the map. `automatic` is the input, where that is a picture and the cells are too small for numbers.
+enum class Backdrop : std::uint8_t { automatic, input, output, none };
+GRIDLENS_NAMES(Backdrop, "auto", "input", "output", "none")
+
 // A result and how to show it: all that a view may know.
 struct DrawContext {
   const LaunchResult& result;
@@ -34,6 +38,10 @@ struct DrawContext {
   BlockPosition inside;
   bool namesCauses = true;             // a puzzle shows only the symptoms
   std::optional<CodeMistake> mistake;  // marked in place of the findings' lines, where it only shows
+  Backdrop backdrop = Backdrop::automatic;
+  const Focus* anchor = nullptr;        // picks the part of the launch that is shown; unlike `focus`, not the pointer's
+  Span span = Span::automatic;          // of that part, unless the anchor names one
+  std::optional<double> smallestLabel;  // where labels were asked for, in place of what suits the body text
 
   const Trace& trace() const { return result.trace; }
   const Scene& scene() const { return result.trace.scene; }

@@ -10,6 +10,8 @@ namespace {
 
 // Under a shuffle the writers that have run may be anywhere in a list; this bounds the search.
 constexpr Count kMostWritersSearched = 1024;
+constexpr Count kMostUnseenShare = 4;
+constexpr Count kLongestTexture = 2048;  // all that WebGL promises
 
 std::size_t hashOf(std::initializer_list<Count> values) {
   std::uint64_t hash = 0xCBF29CE484222325U;
@@ -19,7 +21,7 @@ std::size_t hashOf(std::initializer_list<Count> values) {
 
 void markBorders(const Sample& own, const Sample& neighbour, std::uint8_t blockBit, std::uint8_t accentBit,
                  Cell& cell) {
-  if (own.block != neighbour.block) cell.bits |= blockBit;
+  if (own.block != neighbour.block && !own.staysClear && !neighbour.staysClear) cell.bits |= blockBit;
   if (own.accent != neighbour.accent) cell.bits |= accentBit;
 }
 
@@ -34,13 +36,21 @@ void drawField(Canvas& canvas, const DrawContext& context, const Viewport& viewp
   int level = 0;
   while (level + 1 < plane.levels() && std::ldexp(viewport.smallerSide(), level) < finest) ++level;
   const Count side = Count{1} << level;
-  const Point first{range.x0 / side, range.y0 / side};
   const Point end{ceilDivide(plane.width(), side), ceilDivide(plane.height(), side)};
+  Point first{range.x0 / side, range.y0 / side};
+  Point last{ceilDivide(range.x1, side), ceilDivide(range.y1, side)};
+  const bool isMostlyVisible = end.x * end.y <= kMostUnseenShare * (last.x - first.x) * (last.y - first.y);
+  if (canvas.keepsFields() && level > 0 && !context.playback.threadsRun && isMostlyVisible &&
+      std::max(end.x, end.y) < kLongestTexture) {
+    first = {};
+    last = end;
+  }
 
   CellField field;
   // One more column and row carry the borders at the right and the bottom.
-  field.columns = ceilDivide(range.x1, side) - first.x + 1;
-  field.rows = ceilDivide(range.y1, side) - first.y + 1;
+  field.columns = last.x - first.x + 1;
+  field.rows = last.y - first.y + 1;
+  field.isPicture = style.backdrop != nullptr;
   field.origin = viewport.toCanvas(Vec2(first.x * side, first.y * side));
   field.cellSize = viewport.cell * static_cast<double>(side);
   field.clip = viewport.shown();
@@ -65,7 +75,8 @@ void drawField(Canvas& canvas, const DrawContext& context, const Viewport& viewp
       hashOf({static_cast<Count>(context.result.serial), reinterpret_cast<std::intptr_t>(&plane),
               reinterpret_cast<std::intptr_t>(&context.palette), static_cast<Count>(style.variant), level, first.x,
               first.y, field.columns, field.rows, context.playback.threadsRun.value_or(-1), context.playback.shuffled,
-              context.concealed, reinterpret_cast<std::intptr_t>(context.playback.recorded.get())});
+              context.concealed, reinterpret_cast<std::intptr_t>(context.playback.recorded.get()),
+              reinterpret_cast<std::intptr_t>(style.backdrop), style.blockShift, style.labelled});
   field.fill = [&](std::span<Cell> cells) {
     const auto at = [&](Count column, Count row) {
       const Patch patch{level, first.x + column, first.y + row};
@@ -89,20 +100,32 @@ void drawField(Canvas& canvas, const DrawContext& context, const Viewport& viewp
   canvas.cells(field);
 }
 
-void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell) {
+void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell, std::optional<double> em) {
+  if (cell.hatch() == Hatch::plain) {
+    canvas.fill(rect, cell.fill());
+    return canvas.stroke(rect, palette.muted.faded(0.35), em.value_or(rect.h) / 15);
+  }
   CellField field;
   field.origin = rect.corner();
   field.cellSize = rect.size();
   field.clip = rect;
-  field.hatchPeriod = rect.h * 0.45;
-  field.gridWidth = rect.h / 15;
+  field.hatchPeriod = em.value_or(rect.h) * 0.45;
+  field.gridWidth = em.value_or(rect.h) / 15;
   field.key = std::bit_cast<std::uint32_t>(cell);
   field.fill = [cell](std::span<Cell> cells) { cells[0] = cell; };
   canvas.cells(field);
   canvas.stroke(rect, palette.muted.faded(0.35), field.gridWidth);
 }
 
-Look lookSoFar(const DrawContext& context, Look finalLook, const RecordLists& lists, Count place) {
+void drawCornerCross(Canvas& canvas, const DrawContext& context, Rect cell) {
+  const double arm = std::min(cell.w, cell.h) * 0.075;
+  const Vec2 centre{cell.right() - 2.2 * arm, cell.y + 2 * arm};
+  for (const double down : {arm, -arm})
+    canvas.line(centre - Vec2(arm, down), centre + Vec2(arm, down), context.palette.of(Look::missed).ink(),
+                context.em / 13);
+}
+
+Look lookSoFar(const DrawContext& context, Look finalLook, const PlaceLists& lists, Count place) {
   if (context.concealed) return Look::blank;
   if (!context.playback.threadsRun || finalLook == Look::none || finalLook == Look::padding) return finalLook;
   const Count searchable = context.playback.shuffled ? kMostWritersSearched : 2;

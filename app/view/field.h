@@ -11,6 +11,7 @@ struct Sample {
   Cell cell;
   Count block = -1;
   Count accent = -1;
+  bool staysClear = false;  // of block borders, which would cover it
 };
 
 // A square of 2^level by 2^level cells.
@@ -29,16 +30,23 @@ struct FieldStyle {
   Color gridColor;
   Color blockColor;
   Color accentColor;
+  // Only the map uses the rest, which need not be in `variant`.
+  const Picture* backdrop = nullptr;
+  int blockShift = 0;  // lines run around 2^blockShift blocks each way
+  bool labelled = false;
 };
 
 // `plane` sets the size and the levels. The cost follows the area, not the plane.
 void drawField(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Pyramid& plane,
                const FieldStyle& style, const std::function<Sample(const Patch&)>& sample);
 
-// One cell by itself, as in a legend.
-void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell);
+// One cell by itself, as in a legend. Its pattern suits text of the size `em`, or else the swatch's own height.
+void drawSwatch(Canvas& canvas, const Palette& palette, Rect rect, Cell cell, std::optional<double> em = {});
+
+// In the corner of a missed cell that holds a number, in place of its pattern.
+void drawCornerCross(Canvas& canvas, const DrawContext& context, Rect cell);
 
 // A place's look once the threads that have not run yet are taken out. `lists` holds its records.
-Look lookSoFar(const DrawContext& context, Look finalLook, const RecordLists& lists, Count place);
+Look lookSoFar(const DrawContext& context, Look finalLook, const PlaceLists& lists, Count place);
 
 }  // namespace gridlens

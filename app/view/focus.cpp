@@ -9,7 +9,7 @@ namespace {
 constexpr Count kMostListed = 1024;
 constexpr Count kMostOutlined = 4096;
 
-Visitors visitorsOf(const LaunchResult& result, const RecordLists& lists, Count place, Count element) {
+Visitors visitorsOf(const LaunchResult& result, const PlaceLists& lists, Count place, Count element) {
   Visitors visitors{.mayBeMore = !lists.isComplete(place)};
   lists.forEach(place, [&](Count number) {
     const std::optional<Record> record = ++visitors.count > kMostListed ? std::nullopt : result.record(number, element);
@@ -29,16 +29,21 @@ void followThread(const LaunchResult& result, Count thread, Focus& focus) {
     focus.accessesMayDiffer = listed->mayDiffer;
   }
   const BufferShape shape = trace.shape();
-  const std::vector<Picture>& outputs = result.maps.pictures.outputs;
+  const MapLayout pixelLayout = pictureLayout(trace, shape, result.maps.layout);
   CellSet cells;
   CellSet pixels;
   CellSet elements;
-  for (const Record& record : trace.recording->placesOfBlock(trace, block, kMostOutlined)) {
+  std::vector<Record> places = trace.recording->placesOfBlock(trace, block, kMostOutlined);
+  for (Count local = 0; result.maps.idlePlaces && local < trace.threadsPerBlock(); ++local) {
+    const std::optional<Record> record = result.record(block * trace.threadsPerBlock() + local);
+    if (record && record->state() == ThreadState::idle) places.push_back(*record);
+  }
+  for (const Record& record : places) {
     if (const auto cell = result.maps.layout.cellOf({record.x, record.y})) cells.emplace(cell->x, cell->y);
-    if (!record.writes() || record.index >= result.maps.memory.width()) continue;
+    if (!record.writes() || record.index >= result.maps.memoryLength) continue;
     elements.emplace(record.index, 0);
-    if (trace.kernel || outputs.empty()) continue;
-    if (const auto cell = outputs.front().layout.cellOf(shape.pixelOf(record.index))) pixels.emplace(cell->x, cell->y);
+    if (trace.kernel) continue;
+    if (const auto cell = pixelLayout.cellOf(shape.pixelOf(record.index))) pixels.emplace(cell->x, cell->y);
   }
   focus.blockCells = outlineOf(cells);
   focus.blockPixels = outlineOf(pixels);
@@ -106,7 +111,7 @@ std::optional<Focus> resolve(const LaunchResult& result, const Target& target) {
     focus.thread = {number, target.at.x, *record};
     if (result.maps.onMap(focus.thread->at())) focus.cell = focus.thread->at();
   } else if (target.kind == Target::Kind::element) {
-    if (target.at.x < 0 || target.at.x >= result.maps.memory.width()) return std::nullopt;
+    if (target.at.x < 0 || target.at.x >= result.maps.memoryLength) return std::nullopt;
     focus.element = target.at.x;
     if (shape.contains(shape.pixelOf(target.at.x))) focus.cell = shape.pixelOf(target.at.x);
     findThreadsOfPlace(result, focus);

@@ -6,13 +6,17 @@
 
 namespace gridlens {
 
+// How much of a launch a view shows around a place.
+enum class Span : std::uint8_t { automatic, row, block, warp };
+
 // What the user points at. It names a place, so it outlives any one launch.
 struct Target {
   enum class Kind : std::uint8_t { cell, element, thread };
 
   Kind kind = Kind::cell;
-  Point at;         // x alone for an element or a thread id
-  Count which = 0;  // of the place's several threads, or of a thread's several writes
+  Point at;                     // x alone for an element or a thread id
+  Count which = 0;              // of the place's several threads, or of a thread's several writes
+  Span span = Span::automatic;  // where the user has named a row, a block or a warp
 
   static Target cell(Point at) { return {Kind::cell, at}; }
   static Target element(Count index) { return {Kind::element, {index, 0}}; }
@@ -22,7 +26,8 @@ struct Target {
   friend bool operator==(const Target&, const Target&) = default;
 };
 
-// Reads "5,4" or "5,4,2" (a pixel), "41" or "index 41", "id 57", or "block 1,2 thread 1,0". Throws BadInput.
+// Reads "5,4" or "5,4,2" (a pixel), "41" or "index 41", "id 57", "block 1,2 thread 1,0", "block 1,2", "block 1,2 warp
+// 0" or "row 1". Throws BadInput.
 Target parseTarget(std::string_view text, const LaunchResult& result);
 Phrase targetForms();
 

@@ -8,7 +8,7 @@ namespace gridlens {
 namespace {
 
 Look lookAt(const DrawContext& context, const Patch& patch) {
-  const Look look = patch.lookIn(context.maps().threads);
+  const Look look = patch.lookIn(context.maps().threads().looks);
   if (look == Look::none) return look;
   if (context.concealed) return Look::blank;
   if (!context.playback.threadsRun) return look;
@@ -21,13 +21,14 @@ bool drawsBoxes(const DrawContext& context, const Viewport& viewport) {
   const Vec2 slot = context.maps().launch.slotSize() * viewport.cell;
   const double layers = context.trace().block.z;
   const double boxes = viewport.shown().w * viewport.shown().h / (slot.x * slot.y) * layers;
+  if (context.smallestLabel && ThreadLabels(context, viewport.cell, launchPlot().usualLabel()).readable()) return true;
   return viewport.smallerSide() > context.em * 0.2 && boxes <= 200;
 }
 
 // All blocks edge to edge, with lines between them where they are large enough.
 void drawPacked(Canvas& canvas, const DrawContext& context, const Viewport& viewport) {
   const LaunchLayout& layout = context.maps().launch;
-  const Pyramid& plane = context.maps().threads;
+  const Pyramid& plane = context.maps().threads().looks;
   const Point block = layout.packedBlock();
   const Vec2 slot = layout.slotSize() * viewport.cell;
   const Viewport packed{
@@ -68,7 +69,7 @@ void drawLayer(Canvas& canvas, const DrawContext& context, const Viewport& viewp
   const Dim3 size = context.trace().block;
   const Point first = layout.packedCell(block, {0, 0, z});
   const Rect box = viewport.toCanvas(Rect::at(layout.threadBox(block, {0, 0, z}).corner(), {size.x, size.y}));
-  const Pyramid& plane = context.maps().threads;
+  const Pyramid& plane = context.maps().threads().looks;
   const Viewport layer{viewport.outer,
                        box.intersection(viewport.area),
                        {plane.width(), plane.height()},
@@ -157,6 +158,9 @@ class LaunchPlot final : public Plot {
   }
 
   CellLabel usualLabel() const override { return CellLabel::flatId; }
+  double leastLabelledCell(const DrawContext& context) const override {
+    return ThreadLabels(context, {}, usualLabel()).leastCell();
+  }
 
   std::vector<LegendEntry> legend(const DrawContext& context) const override { return threadLegend(context); }
   Vec2 extent(const DrawContext& context) const override { return context.maps().launch.extent(); }

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "app/base/error.h"
-#include "app/base/task.h"
+#include "app/base/slices.h"
 
 namespace gridlens {
 namespace {
@@ -19,25 +19,29 @@ std::size_t nextSerial(const Trace& trace) {
 
 }  // namespace
 
-LaunchResult::LaunchResult(Trace launched, const std::stop_token& stop)
-    : serial(nextSerial(launched)),
-      trace(std::move(launched)),
-      analysis(analyse(trace, stop)),
-      maps(makeMaps(trace, stop).finish()) {}
-
-LaunchResult::LaunchResult(std::size_t number, Trace launched, Analysis judged, Maps made)
-    : serial(number), trace(std::move(launched)), analysis(std::move(judged)), maps(std::move(made)) {}
+LaunchResult::LaunchResult(Trace launched, Charts charts, const std::stop_token& stop)
+    : serial(nextSerial(launched)), trace(std::move(launched)), analysis(analyse(trace, stop)) {
+  if (charts == Charts::atOnce) maps.chartAll(stop).finish();
+}
 
 Task<std::shared_ptr<const LaunchResult>> LaunchResult::make(Trace launched, std::stop_token stop) {
-  const std::size_t number = nextSerial(launched);
   const TaskProgress progress{"Drawing the maps…"_t};
   co_yield progress;
-  Analysis judged = analyse(launched, stop);
-  Task<Maps> mapping = makeMaps(launched, stop);
-  while (mapping.advance()) co_yield progress;
-  Maps made = mapping.take();
-  co_return std::shared_ptr<const LaunchResult>(
-      new LaunchResult(number, std::move(launched), std::move(judged), std::move(made)));
+  const auto result = std::make_shared<LaunchResult>(std::move(launched), Charts::onDemand, stop);
+  Task<Done> charting = result->maps.chartAll(stop);
+  while (charting.advance()) co_yield progress;
+  charting.take();
+  co_return result;
+}
+
+Record LaunchResult::placedIfIdle(Count number, const Record& record) const {
+  if (!maps.idlePlaces || record.state() != ThreadState::idle) return record;
+  return maps.idlePlaces->recordOf(trace, number).value_or(record);
+}
+
+std::optional<Record> LaunchResult::record(Count number, Count element) const {
+  const std::optional<Record> there = trace.recording->recordAt(trace, number, element);
+  return there ? placedIfIdle(number, *there) : record(number);
 }
 
 std::optional<Record> LaunchResult::record(Count number) const {
@@ -57,7 +61,7 @@ std::optional<Record> LaunchResult::record(Count number) const {
       return std::nullopt;
     }
   }
-  return page->second[number - first];
+  return placedIfIdle(number, page->second[number - first]);
 }
 
 void LaunchResult::attempt(const std::function<void()>& ask) const {

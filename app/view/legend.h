@@ -4,7 +4,14 @@
 
 namespace gridlens {
 
-// An entry for each state that the launch has, with its count.
+using StateCounts = std::array<Count, kThreadStates>;
+
+// Both take a count: "{0} idle threads" and "{0} missed pixels".
+Phrase threadsText(const Trace& trace, ThreadState state);
+Phrase placesText(const Trace& trace, Look look);
+
+// An entry for each state that is drawn, with its count.
+std::vector<LegendEntry> stateLegend(const DrawContext& context, const StateCounts& counts);
 std::vector<LegendEntry> threadLegend(const DrawContext& context);
 std::vector<LegendEntry> coverageLegend(const DrawContext& context);
 

@@ -8,13 +8,20 @@
 namespace gridlens {
 namespace {
 
-constexpr double kDigitWidth = 0.6;  // of the code font, in ems
+constexpr double kLabelShare = 0.86;  // of a cell's width
 constexpr double kRulerSize = 0.8;
 constexpr std::size_t kMostAccessesMarked = 1 << 13;
 
 std::size_t digitsOf(Count number) { return std::to_string(number).size(); }
 
-// 1, 2, 5, 10, 20 ...: the first step whose numbers do not crowd each other.
+double smallestLabel(const DrawContext& context) { return context.smallestLabel.value_or(context.em * kSmallestLabel); }
+
+TextStyle rulerStyle(const DrawContext& context, Align align) {
+  return {Font::code, context.em * kRulerSize, context.palette.muted, align};
+}
+
+}  // namespace
+
 Count rulerStep(double cell, double needed) {
   for (Count power = 1;; power *= 10) {
     for (const Count step : {power, 2 * power, 5 * power}) {
@@ -23,17 +30,16 @@ Count rulerStep(double cell, double needed) {
   }
 }
 
-TextStyle rulerStyle(const DrawContext& context, Align align) {
-  return {Font::code, context.em * kRulerSize, context.palette.muted, align};
+bool landsElsewhere(const BufferShape& shape, const Record& record) {
+  return record.writes() && record.misplaced() && shape.contains(shape.pixelOf(record.index)) &&
+         shape.pixelOf(record.index) != Point{record.x, record.y};
 }
-
-}  // namespace
 
 std::optional<TextStyle> labelStyle(const DrawContext& context, Vec2 cell, std::size_t characters, double share,
                                     Font font) {
-  const double widest = cell.x * 0.86 / (kDigitWidth * static_cast<double>(characters));
+  const double widest = cell.x * kLabelShare / (kDigitWidth * static_cast<double>(characters));
   const double size = std::min({cell.y * share, widest, context.em * share * 5});
-  if (size < context.em * kSmallestLabel) return std::nullopt;
+  if (size < smallestLabel(context)) return std::nullopt;
   return TextStyle{font, size, Color::grey(0), Align::centre};
 }
 
@@ -43,24 +49,38 @@ void drawLabel(Canvas& canvas, Vec2 at, const std::string& text, TextStyle style
 }
 
 ThreadLabels::ThreadLabels(const DrawContext& context, Vec2 cell, CellLabel usual)
-    : block_(context.trace().block),
+    : palette_(context.palette),
+      block_(context.trace().block),
       shape_(context.shape()),
       label_(context.labels == CellLabel::automatic ? usual : context.labels) {
   const Trace& trace = context.trace();
   if (label_ == CellLabel::none || context.concealed || trace.threads == 0) return;
-  const std::optional<Record> last = context.result.record(trace.records - 1);
-  if (!last) return;
-  const Point far = shape_.placeOf(trace.reach());
-  const Record widest = Record::of({}, last->thread(), static_cast<int>(far.x), static_cast<int>(far.y),
-                                   std::max(last->index, trace.tally.maxWrittenIndex), ThreadState::valid, false);
-  const std::size_t characters = textOf(label_, widest, trace.threads - 1).size();
+  // A record of a user's kernel would cost a replay of its block.
+  const std::optional<Record> last = trace.kernel ? std::nullopt : context.result.record(trace.records - 1);
+  const std::optional<IdlePlaces>& idle = context.maps().idlePlaces;
+  const Triple<Count> reach = trace.reach();
+  const Triple<Count> idleReach = idle ? idle->reach() : reach;
+  const Point far =
+      shape_.placeOf({std::max(reach.x, idleReach.x), std::max(reach.y, idleReach.y), std::max(reach.z, idleReach.z)});
+  const Count lastIndex = last ? last->index : (idleReach.z * shape_.height + idleReach.y) * shape_.pitch + idleReach.x;
+  const Record widest =
+      Record::of({}, {block_.x - 1, block_.y - 1, block_.z - 1}, static_cast<int>(far.x), static_cast<int>(far.y),
+                 static_cast<int>(std::clamp<Count>(lastIndex, trace.tally.maxWrittenIndex, INT32_MAX)),
+                 ThreadState::valid, false);
+  const std::string text = textOf(label_, widest, trace.threads - 1);
   if (context.labels == CellLabel::automatic) {
-    below_ = labelStyle(context, cell, textOf(CellLabel::threadIdx, widest, 0).size(), 0.26, Font::code);
+    const bool anyElsewhere = label_ == CellLabel::index && trace.tally.misplaced.count + trace.tally.stray.count > 0;
+    const std::size_t characters = std::max(textOf(CellLabel::threadIdx, widest, 0).size(),
+                                            anyElsewhere ? textOf(CellLabel::xy, widest, 0).size() + 1 : 0);
+    below_ = labelStyle(context, cell, characters, 0.26, Font::code);
     if (below_ && below_->size < context.em * 0.64) below_.reset();
   }
   // Pairs such as 3,1 need a gap, or they run into their neighbours.
-  const std::size_t gap = textOf(label_, widest, 0).find(',') == std::string::npos ? 0 : 1;
-  main_ = labelStyle(context, cell, characters + gap, below_ ? 0.36 : 0.46, Font::codeBold);
+  const std::size_t characters = text.size() + (text.find(',') == std::string::npos ? 0 : 1);
+  constexpr double kShareAlone = 0.46;
+  main_ = labelStyle(context, cell, characters, below_ ? 0.36 : kShareAlone, Font::codeBold);
+  leastCell_ = smallestLabel(context) * 1.001 *
+               std::max(1 / kShareAlone, kDigitWidth * static_cast<double>(characters) / kLabelShare);
 }
 
 std::string ThreadLabels::textOf(CellLabel label, const Record& record, Count id) const {
@@ -83,14 +103,26 @@ void ThreadLabels::draw(Canvas& canvas, Rect rect, const Record& record, Count i
   if (!record.writes()) style.font = Font::code;
   const std::string text = textOf(label_, record, id);
   const Vec2 at = rect.centre() - Vec2(0, below_ ? rect.h * 0.15 : 0);
-  drawLabel(canvas, at, text, style, background);
-  if (label_ == CellLabel::index && !record.writes()) {
-    const Vec2 half{canvas.widthOf(text, style) / 2 + style.size * 0.1, 0};
-    canvas.line(at - half, at + half, background.ink(), style.size / 16);
+  const Vec2 half{canvas.widthOf(text, style) / 2 + style.size * 0.1, 0};
+  const bool elsewhere = label_ == CellLabel::index && landsElsewhere(shape_, record);
+  if (elsewhere) {
+    const Rect tag = Rect::around(at, {std::min(2 * half.x + style.size * 0.3, rect.w * 0.94), style.size * 1.08});
+    canvas.fill(tag, palette_.card, style.size * 0.25);
+    canvas.stroke(tag, palette_.bad, style.size / 14, style.size * 0.25);
+    style.color = palette_.bad;
+    canvas.text(at, text, style);
+  } else {
+    drawLabel(canvas, at, text, style, background);
   }
+  if (label_ == CellLabel::index && !record.writes() && record.placed())
+    canvas.line(at - half, at + half, background.ink(), style.size / 16);
   if (!below_) return;
-  drawLabel(canvas, rect.centre() + Vec2(0, rect.h * 0.23), textOf(CellLabel::threadIdx, record, id), *below_,
-            background);
+  const Point landing = shape_.pixelOf(record.index);
+  const std::string small =
+      elsewhere
+          ? "→" + textOf(CellLabel::xy, {0, 0, 0, static_cast<int>(landing.x), static_cast<int>(landing.y), 0}, id)
+          : textOf(CellLabel::threadIdx, record, id);
+  drawLabel(canvas, rect.centre() + Vec2(0, rect.h * 0.23), small, *below_, background);
 }
 
 Phrase labelNote(CellLabel label, CellLabel usual) {
@@ -123,13 +155,22 @@ void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& vie
   }
 }
 
-void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to) {
+void drawBracket(Canvas& canvas, Vec2 from, Vec2 to, Vec2 ends, Color color, double width) {
+  canvas.line(from, to, color, width);
+  for (const Vec2 end : {from, to}) canvas.line(end, end + ends, color, width);
+}
+
+void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to, Color fill) {
   std::vector<Vec2> path{from.centre(), to.centre()};
   double head = context.em * 0.75;
-  // Among cells that can hold a label, it keeps to the lines between them and enters by the corner.
+  // Among cells that can hold a label, it keeps to the lines between them and enters by the nearest corner.
   if (const double side = std::min(from.w, from.h); side > context.em * 0.8) {
-    const Vec2 inward = Vec2(1, 1) * side;
-    path = {from.corner() + inward * 0.12, from.corner(), {to.x, from.y}, to.corner(), to.corner() + inward * 0.24};
+    const Vec2 toward{to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
+    const Vec2 outward{toward.x, to.y == from.y ? -1 : toward.y};
+    const Vec2 inward{to.x == from.x ? 1 : toward.x, to.y == from.y ? 1 : toward.y};
+    const Vec2 start = from.centre() + outward * from.size() * 0.5;
+    const Vec2 end = to.centre() - inward * to.size() * 0.5;
+    path = {start - outward * (side * 0.16), start, {end.x, start.y}, end, end + inward * (side * 0.26)};
     head = std::min(head, side * 0.3);
   }
   const Vec2 last = path.back() - path[path.size() - 2];
@@ -137,8 +178,7 @@ void drawArrow(Canvas& canvas, const DrawContext& context, Rect from, Rect to) {
   const Vec2 along = last * (1 / std::hypot(last.x, last.y));
   const Vec2 across{-along.y, along.x};
   const Vec2 tip = std::exchange(path.back(), path.back() - along * (head * 0.9));
-  for (const auto& [color, grow] :
-       {std::pair{Color::grey(24), head * 0.09}, std::pair{context.palette.selection, 0.0}}) {
+  for (const auto& [color, grow] : {std::pair{fill.ink(), head * 0.09}, std::pair{fill, 0.0}}) {
     const double width = head * 0.2 + 2 * grow;
     for (std::size_t i = 0; i + 1 < path.size(); ++i) {
       const double dot = i == 0 ? head * 0.5 + 2 * grow : width;

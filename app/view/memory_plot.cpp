@@ -11,7 +11,7 @@ namespace {
 Sample sampleOf(const DrawContext& context, const Patch& patch, bool showsBlocks, bool labelled) {
   const Maps& maps = context.maps();
   const Count element = patch.firstCell().x;
-  const Look look = lookSoFar(context, patch.lookIn(maps.memory), maps.writers, element);
+  const Look look = lookSoFar(context, patch.lookIn(maps.memory().looks), maps.writers, element);
   const std::optional<Count> writer = showsBlocks && look == Look::covered ? maps.writers.first(element) : std::nullopt;
   if (writer) {
     const Dim3 block = unflatten(context.result.blockOfRecord(*writer), context.trace().grid);
@@ -27,11 +27,7 @@ void drawIndices(Canvas& canvas, const DrawContext& context, const Viewport& vie
     const Color fill = sampleOf(context, {0, element, 0}, true, true).cell.fill();
     const Rect rect = viewport.rectOf({element, 0});
     if (fill.a > 0) drawLabel(canvas, rect.centre(), std::to_string(element), style, fill);
-    if (fill != context.palette.of(Look::missed)) continue;
-    const double arm = rect.h * 0.075;
-    const Vec2 centre{rect.right() - 2.2 * arm, rect.y + 2 * arm};
-    for (const double down : {arm, -arm})
-      canvas.line(centre - Vec2(arm, down), centre + Vec2(arm, down), fill.ink(), context.em / 13);
+    if (fill == context.palette.of(Look::missed)) drawCornerCross(canvas, context, rect);
   }
 }
 
@@ -63,17 +59,17 @@ void drawRows(Canvas& canvas, const DrawContext& context, const Viewport& viewpo
     }
   } else {
     if (hasRoom && !labelled) drawColumnNumbers(canvas, context, viewport, shown.bottom() + context.em * 0.7);
-    bracket(shape.elements(), context.maps().memory.width(), {}, {});
+    bracket(shape.elements(), context.maps().memoryLength, {}, {});
     return;
   }
-  bracket(shape.elements(), context.maps().memory.width(), "past the end"_t, context.palette.bad);
+  bracket(shape.elements(), context.maps().memoryLength, "past the end"_t, context.palette.bad);
 }
 
 class MemoryLine final : public Plot {
   Phrase title() const override { return "Memory"_t; }
 
   Phrase note(const DrawContext& context) const override {
-    const Count beyond = context.maps().beyondMemory;
+    const Count beyond = context.maps().memory().beyondStrip;
     if (beyond > 0 && !context.concealed)
       return "{0} more {0|write lies|writes lie} beyond the strip"_t(grouped(beyond));
     const Buffer* buffer = context.trace().shownBuffer();
@@ -90,7 +86,7 @@ class MemoryLine final : public Plot {
   }
 
   Vec2 extent(const DrawContext& context) const override {
-    return {context.concealed ? context.shape().elements() : context.maps().memory.width(), 1};
+    return {context.concealed ? context.shape().elements() : context.maps().memoryLength, 1};
   }
 
   Insets margins(const DrawContext& context, Vec2 /*room*/) const override {
@@ -101,14 +97,13 @@ class MemoryLine final : public Plot {
     const bool showsBlocks = viewport.cell.x > context.em * 0.2;
     const CellRange range = viewport.visible();
     const std::size_t digits =
-        std::to_string(context.onPaper || memoryPlotLines(context) > 1 ? context.maps().memory.width() - 1
-                                                                       : range.x1 - 1)
+        std::to_string(context.onPaper || memoryPlotLines(context) > 1 ? context.maps().memoryLength - 1 : range.x1 - 1)
             .size();
     std::optional<TextStyle> label = labelStyle(context, viewport.cell, digits, 0.55, Font::code);
     if (context.concealed || context.labels == CellLabel::none) label.reset();
     const FieldStyle style{(showsBlocks ? 1U : 0U) + (label ? 2U : 0U), 2,
                            context.concealed ? context.palette.muted : context.palette.card};
-    drawField(canvas, context, viewport, context.maps().memory, style,
+    drawField(canvas, context, viewport, context.maps().memory().looks, style,
               [&](const Patch& patch) { return sampleOf(context, patch, showsBlocks, label.has_value()); });
     if (context.concealed) canvas.stroke(viewport.shown(), context.palette.muted, context.em / 15);
     if (label) drawIndices(canvas, context, viewport, *label);
@@ -125,7 +120,7 @@ class MemoryLine final : public Plot {
   }
 
   std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override {
-    if (!focus.element || *focus.element >= context.maps().memory.width()) return std::nullopt;
+    if (!focus.element || *focus.element >= context.maps().memoryLength) return std::nullopt;
     return cellRect({*focus.element, 0});
   }
 

@@ -12,13 +12,6 @@ namespace gridlens {
 
 namespace {
 
-// From dark to light, and with no yellow or orange, which are the colours of the marks.
-Color heat(std::uint8_t level) {
-  constexpr std::array kStops{Color::hex(0x1B1446), Color::hex(0x23498F), Color::hex(0x2585A6), Color::hex(0x63BFB4),
-                              Color::hex(0xD9F2E6)};
-  return kStops[level / 64].mixed(kStops[level / 64 + 1], level % 64 / 63.0);
-}
-
 class PicturePlot final : public Plot {
  public:
   explicit PicturePlot(std::vector<Picture> Pictures::* which) : which_(which) {}
@@ -66,7 +59,8 @@ class PicturePlot final : public Plot {
   std::optional<Target> pick(const DrawContext& context, Vec2 cells) const override {
     for (const Picture& picture : picturesIn(context)) {
       const Vec2 at = cells - Vec2(picture.left, picture.top);
-      if (!matchesMap(context, picture) || !Rect::at({}, {picture.width(), picture.height()}).contains(at)) continue;
+      if (!picture.matches(context.shape()) || !Rect::at({}, {picture.width(), picture.height()}).contains(at))
+        continue;
       const std::optional<Point> pixel = picture.layout.placeAt({static_cast<Count>(at.x), static_cast<Count>(at.y)});
       if (pixel) return Target::cell({pixel->x * mapChannels(context), pixel->y});
     }
@@ -76,7 +70,7 @@ class PicturePlot final : public Plot {
   std::optional<Rect> locate(const DrawContext& context, const Focus& focus) const override {
     for (const Picture& picture : picturesIn(context)) {
       const std::optional<Point> at =
-          matchesMap(context, picture) ? selectedCell(context, focus, picture) : std::nullopt;
+          picture.matches(context.shape()) ? selectedCell(context, focus, picture) : std::nullopt;
       if (at) return cellRect({picture.left + at->x, picture.top + at->y});
     }
     return std::nullopt;
@@ -85,15 +79,11 @@ class PicturePlot final : public Plot {
  private:
   bool showsInputs() const { return which_ == &Pictures::inputs; }
   bool hasRulers(const DrawContext& context) const { return context.onPaper && picturesIn(context).size() == 1; }
-  const std::vector<Picture>& picturesIn(const DrawContext& context) const { return context.maps().pictures.*which_; }
+  const std::vector<Picture>& picturesIn(const DrawContext& context) const { return context.maps().pictures().*which_; }
   static const Buffer& bufferOf(const DrawContext& context, const Picture& picture) {
     return context.trace().buffers[picture.buffer];
   }
   static Count mapChannels(const DrawContext& context) { return context.shape().channels; }
-  static bool matchesMap(const DrawContext& context, const Picture& picture) {
-    const BufferShape& own = picture.layout.shape();
-    return own.width * mapChannels(context) == context.shape().width && own.rows() == context.shape().rows();
-  }
 
   static std::optional<Point> selectedCell(const DrawContext& context, const Focus& focus, const Picture& picture) {
     const BufferShape shape = context.shape();
@@ -110,14 +100,9 @@ class PicturePlot final : public Plot {
     if (context.trace().shown.reads) return context.concealed ? Look::blank : Look::covered;
     const Point first{pixel->x * mapChannels(context), pixel->y};
     const Point cell = context.maps().layout.cellOf(first).value_or(Point());
-    const Look look = Patch{patch.level, cell.x >> patch.level, cell.y >> patch.level}.lookIn(context.maps().coverage);
+    const Look look =
+        Patch{patch.level, cell.x >> patch.level, cell.y >> patch.level}.lookIn(context.maps().coverage().looks);
     return lookSoFar(context, look, context.maps().writers, first.y * bufferOf(context, picture).shape.pitch + first.x);
-  }
-
-  static Color colorAt(const DrawContext& context, const Picture& picture, const Patch& patch) {
-    const auto level = [&](std::size_t plane) { return picture.planes[plane].at(patch.level, patch.x, patch.y); };
-    if (picture.planes.size() == 3) return {level(0), level(1), level(2), 255};
-    return picture.isHeatMap && !context.palette.isGrey() ? heat(level(0)) : Color::grey(level(0));
   }
 
   void drawPicture(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Picture& picture) const {
@@ -127,7 +112,8 @@ class PicturePlot final : public Plot {
       // An unwritten value would pass for a result on a heat map.
       if (look == Look::none || look >= Look::notRun || (look == Look::missed && picture.isHeatMap))
         return {Cell::of(context.palette, look)};
-      return {Cell::of(colorAt(context, picture, patch)), -1, look == Look::missed ? 1 : -1};
+      return {Cell::of(picture.colorAt(context.palette, patch.level, patch.x, patch.y)), -1,
+              look == Look::missed ? 1 : -1};
     });
     const Rect shown = viewport.shown();
     drawSliceNames(canvas, context, viewport, picture.layout);
@@ -170,7 +156,7 @@ class PicturePlot final : public Plot {
         const std::string text = textOf(buffer.type.components.front().read(bytes + element * buffer.type.bytes));
         const auto style = labelStyle(context, viewport.cell, std::max(longest, text.size()), 0.42, Font::code);
         if (style)
-          drawLabel(canvas, viewport.rectOf({x, y}).centre(), text, *style, colorAt(context, picture, {0, x, y}));
+          drawLabel(canvas, viewport.rectOf({x, y}).centre(), text, *style, picture.colorAt(context.palette, 0, x, y));
       }
     }
   }

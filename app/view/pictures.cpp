@@ -10,6 +10,13 @@ namespace {
 
 constexpr std::size_t kMostInputs = 3;
 
+// From dark to light, and with no yellow or orange, which are the colours of the marks.
+Color heat(std::uint8_t level) {
+  constexpr std::array kStops{Color::hex(0x1B1446), Color::hex(0x23498F), Color::hex(0x2585A6), Color::hex(0x63BFB4),
+                              Color::hex(0xD9F2E6)};
+  return kStops[level / 64].mixed(kStops[level / 64 + 1], level % 64 / 63.0);
+}
+
 Pyramid laidOut(const MapLayout& layout, const std::shared_ptr<const std::uint8_t>& levels, Count pitch) {
   const Point size = layout.size();
   if (layout.isPlain()) return {levels, size.x, size.y, pitch, Pyramid::Merge::mean};
@@ -34,11 +41,7 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
   };
   const Count planes = channels == 3 || channels == 4 ? 3 : 1;
   Picture picture{.buffer = number, .isHeatMap = planes == 1 && parts.front().bytes > 1};
-  const Triple<Count> span{width, shape.height, shape.depth};
-  const bool likeMap = map.wraps() && map.shape().width == width;
-  picture.layout = {{width, shape.height, shape.depth, width},
-                    span,
-                    likeMap ? map.size().x : MapLayout::rowLengthFor(span, trace.block.x)};
+  picture.layout = pictureLayout(trace, shape, map);
   if (buffer.type.bytes == 1 && channels == 1) {
     picture.planes.push_back(laidOut(picture.layout, buffer.values, shape.pitch));
     return picture;
@@ -72,6 +75,22 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
 }
 
 }  // namespace
+
+Color Picture::colorAt(const Palette& palette, int level, Count x, Count y) const {
+  const auto value = [&](std::size_t plane) { return planes[plane].at(level, x, y); };
+  if (planes.size() == 1) return isHeatMap && !palette.isGrey() ? heat(value(0)) : Color::grey(value(0));
+  if (!palette.isGrey()) return {value(0), value(1), value(2), 255};
+  return Color::grey(static_cast<std::uint8_t>((299 * value(0) + 587 * value(1) + 114 * value(2)) / 1000));
+}
+
+MapLayout pictureLayout(const Trace& trace, const BufferShape& shape, const MapLayout& map) {
+  const Count width = shape.width / shape.channels;
+  const Triple<Count> span{width, shape.height, shape.depth};
+  const bool likeMap = map.wraps() && map.shape().width == width;
+  return {{width, shape.height, shape.depth, width},
+          span,
+          likeMap ? map.size().x : MapLayout::rowLengthFor(span, trace.block.x)};
+}
 
 Pictures picturesOf(const Trace& trace, const MapLayout& map, const std::stop_token& stop) {
   Pictures pictures;

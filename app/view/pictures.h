@@ -4,6 +4,7 @@
 
 #include "app/model/trace.h"
 #include "app/view/map_layout.h"
+#include "app/view/palette.h"
 #include "app/view/pyramid.h"
 
 namespace gridlens {
@@ -20,6 +21,11 @@ struct Picture {
 
   Count width() const { return planes.front().width(); }
   Count height() const { return planes.front().height(); }
+  // Whether it has a pixel for each place of a map of this shape.
+  bool matches(const BufferShape& map) const {
+    return layout.shape().width * map.channels == map.width && layout.shape().rows() == map.rows();
+  }
+  Color colorAt(const Palette& palette, int level, Count x, Count y) const;
 };
 
 struct Pictures {
@@ -28,6 +34,7 @@ struct Pictures {
 };
 
 // An array as long as the one on `map` wraps as that does.
+MapLayout pictureLayout(const Trace& trace, const BufferShape& shape, const MapLayout& map);
 Pictures picturesOf(const Trace& trace, const MapLayout& map, const std::stop_token& stop);
 
 }  // namespace gridlens

@@ -6,6 +6,7 @@
 namespace gridlens {
 
 enum class StepUnit : std::uint8_t { thread, warp, block };
+GRIDLENS_NAMES(StepUnit, "thread", "warp", "block")
 
 // A cursor over a finished Trace. Blocks take turns, and each runs its threads in order.
 struct Playback {

@@ -4,9 +4,9 @@
 
 namespace gridlens {
 
-Phrase Plot::noteAt(DrawContext context, Vec2 cell) const {
+DrawContext Plot::asDrawn(DrawContext context, Vec2 cell) const {
   context.labels = ThreadLabels(context, cell, usualLabel()).shown();
-  return note(context);
+  return context;
 }
 
 std::optional<Target> Plot::pick(const DrawContext& context, Vec2 cells) const {

@@ -8,6 +8,7 @@ namespace gridlens {
 struct LegendEntry {
   Cell swatch;
   Phrase text;
+  bool isPicture = false;  // the swatch stands for the image under the map
 };
 
 // A view made of cells, which the window can zoom and point at and a figure can print.
@@ -18,10 +19,12 @@ class Plot {
   virtual Phrase title() const = 0;
   // A few words on how to read it.
   virtual Phrase note(const DrawContext& context) const = 0;
-  // The same, but it speaks only of the labels that fit in cells of this size.
-  Phrase noteAt(DrawContext context, Vec2 cell) const;
+  // The context with the labels and the backdrop that cells of this size get, for the note and the legend.
+  virtual DrawContext asDrawn(DrawContext context, Vec2 cell) const;
   // What CellLabel::automatic means here.
   virtual CellLabel usualLabel() const { return CellLabel::index; }
+  // The side of the smallest cell that holds the labels, or 0 if it shows none of threads.
+  virtual double leastLabelledCell(const DrawContext& /*context*/) const { return 0; }
   virtual std::vector<LegendEntry> legend(const DrawContext& /*context*/) const { return {}; }
 
   // In cells.
@@ -36,7 +39,16 @@ class Plot {
   // Where an arrow key leads from a focus.
   virtual std::optional<Target> walk(const DrawContext& context, const Focus& focus, Point step) const;
 
-  Framing framing(const DrawContext& context, Rect outer) const;
+  virtual Framing framing(const DrawContext& context, Rect outer) const;
+  // The form of this plot that suits so much room.
+  virtual const Plot& arrangedFor(const DrawContext& /*context*/, Vec2 /*room*/) const { return *this; }
+};
+
+// A plot that is no plane of square cells, and knows its own size on paper.
+class Diagram : public Plot {
+ public:
+  virtual Vec2 naturalSize(const DrawContext& context, double width) const = 0;
+  const Diagram& arrangedFor(const DrawContext& /*context*/, Vec2 /*room*/) const override { return *this; }
 };
 
 const Plot& coveragePlot();
@@ -47,6 +59,8 @@ const Plot& memoryLine();
 const Plot& memoryPlot();
 Count memoryPlotLines(const DrawContext& context);
 const Plot& launchPlot();
+const Diagram& mappingPlot();
+const Diagram& hierarchyPlot();
 
 inline Rect cellRect(Point at) { return Rect::at({at.x, at.y}, {1, 1}); }
 

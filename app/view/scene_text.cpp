@@ -1,5 +1,7 @@
 #include "app/view/scene_text.h"
 
+#include <fmt/format.h>
+
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -15,6 +17,26 @@ Phrase gridRuleOf(const Trace& trace) {
   return trace.scene.gridRule == GridRule::ceil ? "grid rounded up"_t : "grid rounded down"_t;
 }
 
+// "(9 / 4, 5 / 2)": how the grid follows from its rule. Empty where it does not, as when a thread takes several
+// elements.
+std::string gridFormula(const Trace& trace) {
+  const Scene& scene = trace.scene;
+  if (scene.gridRule == GridRule::byHand) return {};
+  const bool flat =
+      trace.kernel ? dimensionsOf(trace.grid) == 1 && dimensionsOf(trace.block) == 1 : scene.coords == Coords::flat;
+  const std::array lengths{flat ? scene.pixels() : scene.width, scene.height, scene.depth};
+  const std::array<Count, 3> threads{flat ? trace.threadsPerBlock() : trace.block.x, trace.block.y, trace.block.z};
+  const std::array<Count, 3> blocks{trace.grid.x, trace.grid.y, trace.grid.z};
+  std::vector<std::string> axes;
+  for (int axis = 0; axis < (flat ? 1 : axisCount(scene)); ++axis) {
+    const Count added = scene.gridRule == GridRule::ceil ? threads.at(axis) - 1 : 0;
+    if ((lengths.at(axis) + added) / threads.at(axis) != blocks.at(axis)) return {};
+    axes.push_back(added == 0 ? fmt::format("{}/{}", lengths.at(axis), threads.at(axis))
+                              : fmt::format("({}+{})/{}", lengths.at(axis), added, threads.at(axis)));
+  }
+  return axes.size() == 1 ? axes.front() : "(" + join(axes, ", ") + ")";
+}
+
 // The size, grid and block: those that `other` does not share, or those that it does.
 Phrase launchFacts(const Trace& own, const Trace& other, bool differing, bool hidesGrid) {
   const BufferShape shape = own.shape();
@@ -27,8 +49,12 @@ Phrase launchFacts(const Trace& own, const Trace& other, bool differing, bool hi
   }
   const bool isLine = shape.rows() == 1 && dimensionsOf(own.grid) == 1 && dimensionsOf(own.block) == 1;
   const auto text = [&](Dim3 size) { return isLine ? std::to_string(size.x) : sizeText(size); };
-  if ((own.grid != other.grid) == differing)
-    list = joined(list, hidesGrid ? gridRuleOf(own) : "grid {0}"_t(text(own.grid)));
+  const std::string formula = differing && own.scene.gridRule != other.scene.gridRule ? gridFormula(own) : "";
+  if ((own.grid != other.grid) == differing) {
+    list = joined(list, hidesGrid         ? gridRuleOf(own)
+                        : formula.empty() ? "grid {0}"_t(text(own.grid))
+                                          : "grid {0} = {1}"_t(text(own.grid), formula));
+  }
   if ((own.block != other.block) == differing) list = joined(list, "block {0}"_t(text(own.block)));
   return list;
 }

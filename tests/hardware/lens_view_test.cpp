@@ -15,7 +15,7 @@ class NotingCanvas final : public Canvas {
   void fill(Rect /*rect*/, Color /*color*/, double /*radius*/) override {}
   void stroke(Rect /*rect*/, Color /*color*/, double /*width*/, double /*radius*/) override {}
   void line(Vec2 /*from*/, Vec2 /*to*/, Color /*color*/, double /*width*/) override {}
-  void triangle(Vec2 /*a*/, Vec2 /*b*/, Vec2 /*c*/, Color /*color*/) override {}
+  void polygon(std::span<const Vec2> /*corners*/, Color /*color*/) override {}
   void text(Vec2 /*at*/, std::string_view text, const TextStyle& /*style*/) override {
     words += std::string(text) + " ";
   }

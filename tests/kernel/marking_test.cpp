@@ -72,7 +72,7 @@ TEST_F(Marking, TheMapShowsWhatIsBeyondTheTolerance) {
   EXPECT_EQ(result.analysis.findings.at(0).firstPixel, (Point{7, 0}));
   for (Count x = 0; x < 100; ++x) {
     const Point cell = result.maps.layout.cellOf({x, 0}).value_or(Point());
-    EXPECT_EQ(static_cast<Look>(result.maps.coverage.at(0, cell.x, cell.y)),
+    EXPECT_EQ(static_cast<Look>(result.maps.coverage().looks.at(0, cell.x, cell.y)),
               x == 7 || x == 9 ? Look::wrong : Look::covered)
         << x;
   }

@@ -199,9 +199,10 @@ TEST(Figure, EveryViewDrawsOddLaunches) {
                              "block=2x2x2 grid=3x2x2 coords=stride", "pitch=16 guard=none",
                              "size=9x5x3 guard=none block=4x2x2", "size=1x1x300"}) {
     for (const char* width : {"", " width=4cm"}) {
-      const std::string svg =
-          figureOf(launch, std::string("view=coverage,input,output,memory,launch,code,host,compare,blank") + width,
-                   FigureFormat::svg);
+      const std::string svg = figureOf(
+          launch,
+          std::string("view=coverage,input,output,memory,launch,code,host,compare,blank,mapping,hierarchy") + width,
+          FigureFormat::svg);
       EXPECT_TRUE(svg.ends_with("</svg>\n")) << launch;
       EXPECT_EQ(svg.find("nan"), std::string::npos) << launch;
       EXPECT_LT(svg.size(), 4'000'000U) << launch;

@@ -52,16 +52,16 @@ std::string printed(const CodeSheet& sheet) {
 }
 
 TEST(Maps, ShowsTheImageAndItsOverhang) {
-  EXPECT_EQ(picture(resultOf("size=5x3").maps.coverage), "#####.../#####.../#####.../......../");
-  EXPECT_EQ(picture(resultOf("size=5x3 grid=1x2").maps.coverage), "####m/####m/####m/.... /");
-  EXPECT_EQ(picture(resultOf("size=5x3 guard=none").maps.coverage), "#####sss/DDD##sss/DDD##OOO/OOOOOOOO/");
-  EXPECT_EQ(picture(resultOf("size=3x2 block=33x32").maps.coverage), "mmm/mmm/");
+  EXPECT_EQ(picture(resultOf("size=5x3").maps.coverage().looks), "#####.../#####.../#####.../......../");
+  EXPECT_EQ(picture(resultOf("size=5x3 grid=1x2").maps.coverage().looks), "####m/####m/####m/.... /");
+  EXPECT_EQ(picture(resultOf("size=5x3 guard=none").maps.coverage().looks), "#####sss/DDD##sss/DDD##OOO/OOOOOOOO/");
+  EXPECT_EQ(picture(resultOf("size=3x2 block=33x32").maps.coverage().looks), "mmm/mmm/");
 }
 
 TEST(Maps, WrapAnArrayAndSetSlicesSideBySide) {
-  EXPECT_EQ(picture(resultOf("size=30x1 block=8").maps.coverage), "########/########/########/######../");
+  EXPECT_EQ(picture(resultOf("size=30x1 block=8").maps.coverage().looks), "########/########/########/######../");
   EXPECT_EQ(resultOf("size=1000x1 block=256").maps.layout.size(), (Point{64, 16}));
-  EXPECT_EQ(picture(resultOf("size=2x1x2 block=3x2 grid=1x1x1").maps.coverage), "##. mm /...    /       /");
+  EXPECT_EQ(picture(resultOf("size=2x1x2 block=3x2 grid=1x1x1").maps.coverage().looks), "##. mm /...    /       /");
 }
 
 TEST(Maps, EveryPlaceHasACellOfItsOwn) {
@@ -80,7 +80,7 @@ TEST(Maps, EveryPlaceHasACellOfItsOwn) {
 
 TEST(Maps, NameAnAxisOfBlocksOnlyWhereAllThreadsShareIt) {
   const auto axes = [](const char* launch) {
-    const BlockAxes found = resultOf(launch).maps.blockAxes;
+    const BlockAxes found = resultOf(launch).maps.coverage().blockAxes;
     const auto name = [](std::uint32_t Dim3::* axis) { return !axis ? '-' : axis == &Dim3::x ? 'x' : 'y'; };
     return std::string{name(found.ofColumns), name(found.ofRows)};
   };
@@ -125,23 +125,23 @@ TEST(CodeSheet, ReadsAsAnArraysKernelOrAVolumes) {
 }
 
 TEST(Maps, TheStripShowsPaddingAndWritesPastTheEnd) {
-  EXPECT_EQ(picture(resultOf("size=3x2 pitch=5 index=pitched").maps.memory), "###__###__/");
-  EXPECT_EQ(picture(resultOf("size=3x2 pitch=5").maps.memory), "###ss#mm__/");
-  EXPECT_EQ(picture(resultOf("size=3x1 block=5 guard=none").maps.memory), "###OO/");
+  EXPECT_EQ(picture(resultOf("size=3x2 pitch=5 index=pitched").maps.memory().looks), "###__###__/");
+  EXPECT_EQ(picture(resultOf("size=3x2 pitch=5").maps.memory().looks), "###ss#mm__/");
+  EXPECT_EQ(picture(resultOf("size=3x1 block=5 guard=none").maps.memory().looks), "###OO/");
 }
 
 TEST(Maps, TheWorstStateWinsAtEveryLevel) {
   const LaunchResult result = resultOf("size=301x199 coords=flat block=1 grid=59898");
   ASSERT_EQ(result.analysis.coverage.missed.count, 1);
-  for (int level = 0; level < result.maps.coverage.levels(); ++level) {
-    EXPECT_EQ(std::ranges::count(picture(result.maps.coverage, level), 'm'), 1) << level;
+  for (int level = 0; level < result.maps.coverage().looks.levels(); ++level) {
+    EXPECT_EQ(std::ranges::count(picture(result.maps.coverage().looks, level), 'm'), 1) << level;
   }
 }
 
 TEST(Maps, AFarOverhangIsClippedAndCounted) {
   const LaunchResult result = resultOf("size=4x2 grid=100x1");
-  EXPECT_EQ(result.maps.coverage.width(), 52);
-  EXPECT_EQ(result.maps.beyondMap, (400 - 52) * 2);
+  EXPECT_EQ(result.maps.layout.size().x, 52);
+  EXPECT_EQ(result.maps.coverage().beyondMap, (400 - 52) * 2);
 }
 
 TEST(Focus, EveryWayToNameAPlaceFindsTheSameThread) {

@@ -11,13 +11,14 @@ namespace {
 constexpr Count kElementsPerPiece = 1 << 16;
 
 // Puts a picture's colours in place of its greys, in a row that has three or four numbers for each pixel.
-void fillColors(const Image& image, Count y, const DataType& type, const BufferShape& shape, std::uint8_t* row) {
+void fillColors(const Scene& scene, Count y, const DataType& type, const BufferShape& shape, std::uint8_t* row) {
   const Count parts = std::ssize(type.components);
-  if (image.colors.empty() || y >= image.height || parts * shape.channels < 3 || parts * shape.channels > 4) return;
-  for (Count x = 0; x < std::min(image.width, shape.width / shape.channels); ++x) {
+  if (scene.input.image->colors.empty() || parts * shape.channels < 3 || parts * shape.channels > 4) return;
+  const auto colors = inputColorRow(scene, y);
+  for (Count x = 0; x < scene.width; ++x) {
     for (Count i = 0; i < 3; ++i) {
       std::uint8_t* element = row + (x * shape.channels + i / parts) * type.bytes;
-      type.components[i % parts].write(element, image.colors[y * image.width + x][i]);
+      type.components[i % parts].write(element, colors[x][i]);
     }
   }
 }
@@ -56,7 +57,7 @@ void fillPixels(Scene scene, const Buffer& buffer, std::uint8_t* bytes) {
       } else {
         for (Count x = 0; x < scene.width; ++x) std::memcpy(to + x * step, &levels[row[x] * step], step);
       }
-      if (scene.input.image) fillColors(*scene.input.image, y % shape.height, buffer.type, shape, to);
+      if (scene.input.image) fillColors(scene, y % shape.height, buffer.type, shape, to);
     }
   });
 }

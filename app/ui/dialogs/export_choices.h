@@ -4,10 +4,14 @@
 
 namespace gridlens {
 
+enum class ExportKind : std::uint8_t { svg, pdf, png, gif, frames, program };
+
 // Kept from one export to the next, since a lecturer makes several figures alike.
 struct ExportChoices {
   std::vector<std::string> views = FigureOptions().views;
-  std::size_t format = 0;
+  ExportKind kind = ExportKind::svg;
+  StepUnit stepUnit = StepUnit::block;
+  Backdrop backdrop = Backdrop::automatic;
   CellLabel labels = CellLabel::automatic;
   Theme theme = Theme::light;
   std::string width;

@@ -1,244 +1,257 @@
+#include <chrono>
 #include <cmath>
 
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/figure/figure_views.h"
+#include "app/figure/frames.h"
 #include "app/io/program.h"
-#include "app/ui/block/block_ui.h"
+#include "app/ui/clipboard.h"
 #include "app/ui/controls.h"
 #include "app/ui/dialogs/dialogs.h"
-#include "app/ui/lenses/lenses.h"
+#include "app/ui/dialogs/export_request.h"
 #include "app/ui/widgets.h"
+#include "app/view/backdrop.h"
 #include "app/view/markings.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
 namespace {
 
-constexpr std::array kExtensions{".svg", ".pdf", ".png", ".cu"};
-constexpr std::size_t kProgram = 3;
+using Files = std::vector<std::string>;
 
-std::string selectionText(const BufferShape& shape, const Focus* focus) {
-  if (!focus) return {};
-  if (focus->target.kind == Target::Kind::element) return std::to_string(focus->target.at.x);
-  const bool byThread = focus->thread && (focus->target.kind == Target::Kind::thread || focus->target.which > 0);
-  if (byThread) return "id " + std::to_string(focus->thread->id);
-  const auto [x, y, z] = shape.coordinatesOf(focus->target.at);
-  return std::to_string(x) + "," + std::to_string(y) + (shape.depth > 1 ? "," + std::to_string(z) : "");
+Task<Files> filesOfFilm(Figure figure, ExportKind kind) {
+  Files files;
+  if (kind == ExportKind::gif) {
+    std::string gif = co_await renderGif(figure);
+    files.push_back(std::move(gif));
+  } else {
+    const auto keep = [&](Count /*number*/, std::string png) { files.push_back(std::move(png)); };
+    co_await renderFrames(figure, FigureFormat::png, keep);
+  }
+  co_return files;
 }
 
-std::string zoomedRegion(Workspace& work) {
-  const PlotState& map = work.plots["coverage"];
-  if (!map.visible || map.camera.zoom <= 1) return {};
-  const CellRange cells = map.camera.project(map.framing).visible();
-  return std::to_string(cells.x0) + "," + std::to_string(cells.y0) + "," +
-         sizeText(cells.x1 - cells.x0, cells.y1 - cells.y0);
+// The user has named the first, and agreed if that replaces a file. The rest take the numbers after it.
+void saveFrames(const Path& first, const Files& frames) {
+  std::string stem = utf8(first.stem());
+  stem.erase(stem.find_last_not_of("0123456789") + 1);
+  const auto pathOf = [&](std::size_t frame) {
+    return frame == 0 ? first : first.parent_path() / pathFromUtf8(stem + std::to_string(frame + 1) + ".png");
+  };
+  std::error_code unreadable;
+  const bool mayReplace = exists(first, unreadable);
+  for (std::size_t frame = 1; frame < frames.size(); ++frame) {
+    if (pathOf(frame) == first) throw fileError(first, "the first frame must have the number 1"_t);
+    if (!mayReplace && exists(pathOf(frame), unreadable))
+      throw BadInput("{0} already exists."_t(excerpt(utf8(pathOf(frame)), 300)));
+  }
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    frame == 0 ? writeFile(first, frames.front()) : saveBeside(pathOf(frame), frames[frame]);
+  }
 }
 
 class ExportDialog final : public Dialog {
  public:
-  explicit ExportDialog(Workspace& work)
-      : choices_(work.exportChoices),
-        result_(work.launches.result),
-        other_(work.compared),
-        fix_(work.launches.fix),
-        selection_(selectionText(result_->trace.shape(), work.selection.pinned.in(*result_))),
-        region_(zoomedRegion(work)),
-        lenses_(work.lenses.current),
-        inside_(work.inside) {
-    // The figure starts as what the window shows.
-    const BlockView* open = openBlockView(work);
-    if (open && std::ranges::count(choices_.views, open->name()) == 0) choices_.views = {open->name()};
-    for (const BlockView* view : blockViews()) {
-      if (view->whyEmpty(*result_).empty()) continue;
-      unavailable_.insert(view->name());
-      if (std::erase(choices_.views, view->name()) > 0 && choices_.views.empty())
-        choices_.views = FigureOptions().views;
-    }
-  }
+  explicit ExportDialog(Workspace& work) : request_(work), choices_(request_.choices) {}
 
   Phrase title() const override { return "Export"_t; }
-  Vec2 size(Ui& /*ui*/) const override { return {80, 41}; }
+  Vec2 size(Ui& /*ui*/) const override { return {80, 43}; }
 
   void draw(Ui& ui, Rect body, bool /*appearing*/) override {
-    const bool ready = problem_.empty() || choices_.format == kProgram;
-    Rect buttons = Rect(body).cutBottom(ui.em * 2);
-    if (dialogButtons(ui, *this, body, "Save…"_t, ready)) save(ui.work);
-    const Phrase copy = "Copy the command"_t;
-    if (button(ui, "export.copy", buttons.cutLeft(buttonWidth(ui, copy), ui.em), copy, Emphasis::normal,
-               ready && !ui.work.program))
-      copyCommand(ui.work);
-    if (problem_.empty()) {
-      const Vec2 millimetres = preview_.points * (25.4 / 72);
-      label(ui, buttons.cutLeft(ui.em * 14), "{0} × {1} mm"_t(std::lround(millimetres.x), std::lround(millimetres.y)),
-            ui.aside());
+    if (film_) return drawProgress(ui, body);
+    notReady_ = request_.follow(ui.work);
+    if (!notReady_.empty()) ui.redrawIn(0.1);
+    drawButtons(ui, body);
+    const bool narrow = body.w < ui.em * 45;
+    const bool wordsBelow = body.w > ui.em * 72 && !isProgram();
+    Rect preview = narrow ? body.cutTop(body.h * 0.36, ui.em * 0.5) : body.cutRight(body.w - ui.em * 23.5, ui.em * 1.5);
+    ControlRows rows = optionRows(ui);
+    if (!wordsBelow && !isProgram()) addWordRows(ui, rows, 2);
+    drawControlRows(ui, "options", rows, body);
+    if (wordsBelow) {
+      ControlRows words;
+      addWordRows(ui, words, namesOf<FigurePart>().size());
+      drawControlRows(ui, "words", words, preview.cutBottom(ui.em * 4.4, ui.em * 0.3));
     }
-    drawControlRows(ui, "options", optionRows(ui), body.cutLeft(ui.em * 22, ui.em * 1.5));
-    if (choices_.format != kProgram) drawWordChoices(ui, body);
-    drawPreview(ui, body);
+    drawPreview(ui, preview);
   }
 
  private:
-  // The choices as the flags of `gridlens export`, so that the preview, the file and the command cannot differ.
-  std::vector<Option> flags() const {
-    std::vector<Option> list;
-    const auto add = [&](bool wanted, const char* key, std::string value) {
-      if (wanted) list.push_back({key, std::move(value)});
+  bool isProgram() const { return choices_.kind == ExportKind::program; }
+
+  void drawButtons(Ui& ui, Rect& body) {
+    const bool ready = notReady_.empty() && (problem_.empty() || isProgram());
+    Rect row = Rect(body).cutBottom(ui.em * 2);
+    if (dialogButtons(ui, *this, body, "Save…"_t, ready)) save(ui.work);
+    if (row.w < ui.em * 36) row = body.cutBottom(ui.em * 2, ui.em * 0.4);
+    const auto pressed = [&](const char* id, const Phrase& text, bool enabled) {
+      return button(ui, id, row.cutLeft(buttonWidth(ui, text), ui.em * 0.5), text, Emphasis::normal, ready && enabled);
     };
-    add(choices_.views != FigureOptions().views, "view", join(choices_.views, ","));
-    add(choices_.labels != CellLabel::automatic, "labels", nameOf(choices_.labels));
-    add(choices_.theme != Theme::light, "theme", nameOf(choices_.theme));
-    add(!trim(selection_).empty(), "select", selection_);
-    add(inside_.phase.has_value(), "phase", std::to_string(inside_.phase.value_or(0) + 1));
-    add(inside_.line > 0, "line", std::to_string(inside_.line));
-    const std::optional<Count> step = std::ranges::count(choices_.views, "banks") > 0 ? inside_.request : inside_.visit;
-    add(step.has_value(), "step", std::to_string(step.value_or(0) + 1));
-    add(inside_.stacked.has_value(), "stack", inside_.stacked == true ? "yes" : "no");
-    add(!trim(region_).empty(), "region", region_);
-    add(!trim(choices_.width).empty(), "width", choices_.width);
-    add(choices_.transparent, "transparent", "");
-    add(choices_.blank, "blank", "");
-    add(choices_.bilingual, "bilingual", "");
-    add(!trim(choices_.caption).empty(), "caption", choices_.caption);
-    for (const bool shown : {false, true}) {
-      std::vector<std::string> parts;
-      for (const auto& [part, wanted] : choices_.chosen) {
-        if (wanted == shown && wanted != isUsual(part)) parts.push_back(nameOf(part));
-      }
-      add(!parts.empty(), shown ? "show" : "hide", join(parts, ","));
-    }
-    addLensFlags(list, choices_.views, lenses_, result_->scene());
-    return list;
-  }
-
-  bool isUsual(FigurePart part) const {
-    return FigureOptions{.views = choices_.views, .blank = choices_.blank}.shows(part, result_->scene());
-  }
-
-  void partBox(Ui& ui, FigurePart part, Rect rect) {
-    const std::array names{"titles"_t, "legend"_t, "notes"_t, "verdict"_t, "launch"_t, "grid size"_t, "engine"_t};
-    bool shown = choices_.chosen.contains(part) ? choices_.chosen[part] : isUsual(part);
-    if (!checkbox(ui, "export.part." + nameOf(part), rect, names.at(static_cast<std::size_t>(part)), shown)) return;
-    choices_.chosen.erase(part);
-    if (shown != isUsual(part)) choices_.chosen[part] = shown;
-  }
-
-  // Below the preview.
-  void drawWordChoices(Ui& ui, Rect& body) {
-    Rect boxes = body.cutBottom(ui.em * 1.8, ui.em * 0.3);
-    const double width = boxes.w / static_cast<double>(namesOf<FigurePart>().size());
-    for (const FigurePart part : allOf<FigurePart>()) partBox(ui, part, boxes.cutLeft(width));
-    Rect row = body.cutBottom(ui.em * 1.8, ui.em * 0.6);
-    checkbox(ui, "export.bilingual", row.cutRight(width * 2, ui.em), "English and Chinese"_t, choices_.bilingual);
-    textBox(ui, "export.caption", row, choices_.caption, "a caption of your own"_t);
-  }
-
-  Figure figure(Workspace& work) {
-    if (choices_.views.empty()) throw BadInput("Choose at least one view."_t);
-    FigureOptions options;
-    for (const Option& flag : flags()) applyFigureOption(options, flag);
-    if (!other_ && fix_ && compares())
-      other_ = std::make_shared<const LaunchResult>(work.launches.launcher()(fix_->scene).finish());
-    return {*result_, other_.get(), work.language(), options, lenses_};
-  }
-
-  bool compares() const { return std::ranges::count(choices_.views, "compare") > 0; }
-  bool comparesBlocks() const {
-    return std::ranges::any_of(
-        blockViews(), [&](const BlockView* view) { return std::ranges::count(choices_.views, view->name()) > 0; });
-  }
-  std::string fileName() const {
-    return (choices_.format == kProgram ? "launch" : "figure") + std::string(kExtensions.at(choices_.format));
+    if (pressed("export.copy-image", "Copy image"_t, !isProgram())) ui.work.attempt([&] { copyImage(ui.work); });
+    if (pressed("export.copy", "Copy the command"_t, !ui.work.program)) ui.work.attempt([&] { copyCommand(ui.work); });
+    if (!ready || isProgram() || row.w < ui.em * 24) return;
+    const Vec2 millimetres = preview_.points * (25.4 / 72);
+    const Phrase size = "{0} × {1} mm"_t(std::lround(millimetres.x), std::lround(millimetres.y));
+    label(ui, row.inset({ui.em * 0.5, 0, ui.em * 13, 0}),
+          request_.isAnimated() ? "{0} · {1} {1|frame|frames}"_t(size, frames_) : size, ui.aside());
   }
 
   void save(Workspace& work) {
-    askToSave(work, "Export"_t, fileName(), [this](Workspace& saving, const Path& path) {
-      writeFile(path, choices_.format == kProgram
-                          ? standaloneProgram(result_->trace, result_->analysis, utf8(path.filename()))
-                          : renderFigure(figure(saving), static_cast<FigureFormat>(choices_.format)));
+    if (request_.isAnimated()) {
+      work.attempt([&] { film_.emplace(filesOfFilm(request_.figure(work), choices_.kind)); });
+      return;
+    }
+    askToSave(work, "Export"_t, request_.fileName(), [this](Workspace& saving, const Path& path) {
+      const LaunchResult& result = request_.result();
+      writeFile(path, isProgram() ? standaloneProgram(result.trace, result.analysis, utf8(path.filename()))
+                                  : renderFigure(request_.figure(saving), static_cast<FigureFormat>(choices_.kind)));
       finished = true;
     });
   }
 
-  void copyCommand(Workspace& work) const {
-    work.attempt([&] {
-      Scene scene = result_->scene();
-      scene.language = &work.language() == &Language::english() ? "" : work.language().code;
-      std::string line = commandLineOf(scene).insert(std::string_view("gridlens").size(), " export");
-      for (const Option& flag : choices_.format == kProgram ? std::vector<Option>() : flags()) {
-        line += " --" + flag.key + (flag.value.empty() ? "" : " " + shellQuoted(flag.value));
-      }
-      const bool needsPinned = (compares() || comparesLenses(choices_.views) || comparesBlocks()) && work.compared;
-      work.forClipboard = line + (needsPinned ? " --against pinned.toml -o " : " -o ") + fileName();
-      work.notify("The command line is on the clipboard."_t.then(
-          needsPinned ? "Save the pinned scene as pinned.toml for it."_t : Phrase()));
+  // The frames are drawn a few at a time, on this thread, since the fonts are the window's too.
+  void drawProgress(Ui& ui, Rect body) {
+    dialogButtons(ui, *this, body, "Save…"_t, false);
+    Rect middle = Rect::around(body.centre(), {std::min(body.w, ui.em * 24), ui.em * 3});
+    label(ui, middle.cutTop(ui.em * 2), film_->progress().text(), ui.body());
+    progressBar(ui, "export.progress", middle, film_->progress().done.value_or(0));
+    ui.redrawIn(0);
+    const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(80);
+    while (film_->advance()) {
+      if (std::chrono::steady_clock::now() > until) return;
+    }
+    ui.work.attempt([&] {
+      askToSave(ui.work, "Export"_t, request_.fileName(),
+                [this, files = film_->take()](Workspace& /*saving*/, const Path& path) {
+                  saveFrames(path, files);
+                  finished = true;
+                });
     });
+    film_.reset();
+  }
+
+  void copyImage(Workspace& work) {
+    const Figure figure = request_.figure(work);
+    copyPicture(renderFigure(figure, FigureFormat::png), figurePixels(figure));
+    work.notify("The figure is on the clipboard."_t);
+  }
+
+  void copyCommand(Workspace& work) const {
+    work.forClipboard = request_.commandLine(work);
+    work.notify("The command line is on the clipboard."_t.then(
+        request_.needsPinnedScene(work) ? "Save the pinned scene as pinned.toml for it."_t : Phrase()));
   }
 
   // A view's number is its place in the figure: the order in which they were ticked.
   void viewBox(Ui& ui, const FigureView& view, Rect rect) {
-    const auto place = std::ranges::find(choices_.views, view.name);
-    bool shown = place != choices_.views.end();
-    const Phrase text = shown ? "{0} ({1})"_t(view.title, place - choices_.views.begin() + 1) : view.title;
+    std::vector<std::string> views = request_.views();
+    const auto place = std::ranges::find(views, view.name);
+    bool shown = place != views.end();
+    const Phrase text = shown ? "{0} ({1})"_t(view.title, place - views.begin() + 1) : view.title;
     if (!checkbox(ui, "export.view." + view.name, rect, text, shown)) return;
-    std::erase(choices_.views, view.name);
-    if (shown) choices_.views.push_back(view.name);
+    std::erase(views, view.name);
+    if (shown) views.push_back(view.name);
+    choices_.views = views;
+  }
+
+  void partBox(Ui& ui, FigurePart part, Rect rect) {
+    const std::array names{"titles"_t,  "legend"_t, "notes"_t,     "listing"_t,
+                           "verdict"_t, "launch"_t, "grid size"_t, "engine"_t};
+    bool shown = choices_.chosen.contains(part) ? choices_.chosen[part] : request_.isUsual(part);
+    if (!checkbox(ui, "export.part." + nameOf(part), rect, names.at(static_cast<std::size_t>(part)), shown)) return;
+    choices_.chosen.erase(part);
+    if (shown != request_.isUsual(part)) choices_.chosen[part] = shown;
+  }
+
+  static void addBoxes(ControlRows& rows, const std::vector<std::function<void(Rect)>>& boxes, std::size_t inRow) {
+    for (std::size_t first = 0; first < boxes.size(); first += inRow) {
+      rows.push_back({[=](Rect row) {
+        const double width = row.w / static_cast<double>(inRow);
+        for (std::size_t i = first; i < std::min(boxes.size(), first + inRow); ++i) boxes[i](row.cutLeft(width));
+      }});
+    }
+  }
+
+  void addWordRows(Ui& ui, ControlRows& rows, std::size_t partsInRow) {
+    rows.push_back({[&](Rect row) {
+      const Phrase both = "English and Chinese"_t;
+      checkbox(ui, "export.bilingual", row.cutRight(buttonWidth(ui, both), ui.em * 0.6), both, choices_.bilingual);
+      textBox(ui, "export.caption", row, choices_.caption, "a caption of your own"_t);
+    }});
+    std::vector<std::function<void(Rect)>> boxes;
+    for (const FigurePart part : allOf<FigurePart>()) {
+      if (request_.offers(part)) boxes.emplace_back([&, part](Rect rect) { partBox(ui, part, rect); });
+    }
+    addBoxes(rows, boxes, partsInRow);
+  }
+
+  template <class Enum>
+  ControlRow listRow(Ui& ui, const std::string& id, const Phrase& name, Enum& value,
+                     const std::vector<Choice>& choices) {
+    return namedRow(ui, name, [&ui, &value, id, choices](Rect row) {
+      if (const auto chosen = dropdown(ui, id, row, choices, static_cast<std::size_t>(value), Font::text))
+        value = static_cast<Enum>(*chosen);
+    });
   }
 
   ControlRows optionRows(Ui& ui) {
     ControlRows rows{{[&](Rect row) {
-      choices_.format = segments(ui, "export.format", row, {"SVG", "PDF", "PNG", "CUDA program"_t}, choices_.format)
-                            .value_or(choices_.format);
+      std::vector<Phrase> kinds{"SVG", "PDF", "PNG", "GIF", "frames"_t, ".cu"};
+      while (!request_.offers(static_cast<ExportKind>(kinds.size() - 1))) kinds.pop_back();
+      if (const auto chosen = segments(ui, "export.format", row, kinds, static_cast<std::size_t>(choices_.kind)))
+        choices_.kind = static_cast<ExportKind>(*chosen);
     }}};
-    if (choices_.format == kProgram) return rows;
+    if (isProgram()) return rows;
+    if (request_.isAnimated())
+      rows.push_back(listRow(ui, "export.by", "step"_t, choices_.stepUnit,
+                             {{"by thread"_t, {}}, {"by warp"_t, {}}, {"by block"_t, {}}}));
     rows.push_back(headingRow(ui, "Views"_t, ui.palette.text));
-    std::vector<const FigureView*> views;
+    std::vector<std::function<void(Rect)>> boxes;
     for (const FigureView& view : figureViews()) {
-      if (!unavailable_.contains(view.name)) views.push_back(&view);
+      if (request_.offers(view.name)) boxes.emplace_back([&](Rect rect) { viewBox(ui, view, rect); });
     }
-    for (std::size_t first = 0; first < views.size(); first += 2) {
-      rows.push_back({[&, views, first](Rect row) {
-        viewBox(ui, *views[first], row.cutLeft(row.w / 2));
-        if (first + 1 < views.size()) viewBox(ui, *views[first + 1], row);
-      }});
-    }
+    addBoxes(rows, boxes, 2);
     rows.push_back(headingRow(ui, "Look"_t, ui.palette.text));
     rows.push_back({[&](Rect row) {
       const auto chosen = segments(ui, "export.theme", row, {"light"_t, "dark"_t, "print grey"_t},
                                    static_cast<std::size_t>(choices_.theme));
       if (chosen) choices_.theme = static_cast<Theme>(*chosen);
     }});
-    rows.push_back(namedRow(ui, "labels"_t, [&](Rect row) {
-      std::vector<Choice> labels;
-      for (const CellLabel choice : allOf<CellLabel>())
-        labels.push_back({choice == CellLabel::none ? "no labels"_t : labelNote(choice, CellLabel::index), {}});
-      const auto chosen =
-          dropdown(ui, "export.labels", row, labels, static_cast<std::size_t>(choices_.labels), Font::text);
-      if (chosen) choices_.labels = static_cast<CellLabel>(*chosen);
-    }));
-    rows.push_back(namedRow(ui, "select"_t,
-                            [&](Rect row) { textBox(ui, "export.select", row, selection_, "such as {0}"_t("5,4")); }));
-    rows.push_back(namedRow(ui, "region"_t,
-                            [&](Rect row) { textBox(ui, "export.region", row, region_, "such as {0}"_t("4,2,8x4")); }));
-    rows.push_back(namedRow(
-        ui, "width"_t, [&](Rect row) { textBox(ui, "export.width", row, choices_.width, "such as {0}"_t("8cm")); }));
+    std::vector<Choice> labels;
+    for (const CellLabel choice : allOf<CellLabel>())
+      labels.push_back({choice == CellLabel::none ? "no labels"_t : labelNote(choice, CellLabel::index), {}});
+    rows.push_back(listRow(ui, "export.labels", "labels"_t, choices_.labels, labels));
+    std::vector<Choice> backdrops;
+    for (const Backdrop backdrop : allOf<Backdrop>()) backdrops.push_back({backdropName(backdrop), {}});
+    rows.push_back(listRow(ui, "export.backdrop", "map"_t, choices_.backdrop, backdrops));
+    const auto addText = [&](const char* id, const Phrase& name, std::string& text, const char* example) {
+      rows.push_back(namedRow(
+          ui, name, [&ui, &text, id, example](Rect row) { textBox(ui, id, row, text, "such as {0}"_t(example)); }));
+    };
+    addText("export.select", "select"_t, request_.selection, "5,4 · row 1 · block 1,2");
+    addText("export.region", "region"_t, request_.region, "4,2,8x4");
+    addText("export.width", "width"_t, choices_.width, "8cm");
     rows.push_back({[&](Rect row) {
       checkbox(ui, "export.transparent", row.cutLeft(row.w / 2), "transparent"_t, choices_.transparent);
-      checkbox(ui, "export.blank", row, "no answers"_t, choices_.blank);
+      if (!request_.hidesAnswer) checkbox(ui, "export.blank", row, "no answers"_t, choices_.blank);
     }});
     return rows;
   }
 
   void refresh(Workspace& work, Vec2 room) {
-    const std::vector<Option> wanted = flags();
-    const bool hasNewFont = std::exchange(typefaces_, typefacesOf(Font::text).size()) != typefacesOf(Font::text).size();
-    if (!hasNewFont && previewed_ == wanted && room.x == room_.x && room.y == room_.y) return;
-    previewed_ = wanted;
-    room_ = room;
+    const Previewed wanted{request_.flags(),
+                           request_.result().serial,
+                           request_.isAnimated(),
+                           typefacesOf(Font::text).size(),
+                           room.x,
+                           room.y};
+    if (std::exchange(previewed_, wanted) == wanted) return;
     static std::size_t previews = 0;
     key_ = ~++previews;
     try {
-      preview_ = previewFigure(figure(work), room);
+      preview_ = previewFigure(request_.figure(work), room);
+      if (request_.isAnimated()) frames_ = frameCount(request_.figure(work));
       problem_ = {};
     } catch (const std::exception& failure) {
       problem_ = describe(failure);
@@ -248,8 +261,9 @@ class ExportDialog final : public Dialog {
   void drawPreview(Ui& ui, Rect area) {
     ui.canvas.fill(area, ui.palette.field, ui.em * 0.5);
     area = ui.widgetRects["export.preview"] = area.inset(ui.em);
-    if (choices_.format == kProgram) {
-      const CodeSheet sheet = kernelSheet(ui.work.contextOf(*result_, ui.em));
+    if (!notReady_.empty()) return drawParagraph(ui.canvas, area, ui.say(notReady_), ui.body());
+    if (isProgram()) {
+      const CodeSheet sheet = kernelSheet(ui.work.contextOf(request_.result(), ui.em));
       drawParagraph(
           ui.canvas, area,
           ui.say(
@@ -277,20 +291,25 @@ class ExportDialog final : public Dialog {
     ui.canvas.cells(picture);
   }
 
-  ExportChoices& choices_;
-  std::shared_ptr<const LaunchResult> result_;
-  std::shared_ptr<const LaunchResult> other_;
-  std::optional<Fix> fix_;
-  std::string selection_;
-  std::string region_;
-  LensData lenses_;
-  BlockPosition inside_;
-  std::set<std::string> unavailable_;  // views
+  struct Previewed {
+    std::vector<Option> flags;
+    std::size_t serial = 0;
+    bool isAnimated = false;
+    std::size_t typefaces = 0;
+    double width = 0;
+    double height = 0;
 
-  std::optional<std::vector<Option>> previewed_;
-  Vec2 room_;
-  std::size_t typefaces_ = 0;
+    friend bool operator==(const Previewed&, const Previewed&) = default;
+  };
+
+  ExportRequest request_;
+  ExportChoices& choices_;
+  Phrase notReady_;
+  std::optional<Task<Files>> film_;  // after request_, whose launches it draws
+
+  Previewed previewed_;
   FigurePixels preview_;
+  Count frames_ = 0;
   std::size_t key_ = 0;
   Phrase problem_;
 };

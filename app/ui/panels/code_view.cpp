@@ -112,14 +112,6 @@ Count linesOf(Canvas& canvas, const CodeSheet& sheet, const CodeLayout& layout) 
   return lines;
 }
 
-void drawSpans(Canvas& canvas, Vec2 at, const Spans& spans, double size) {
-  for (const CodeSpan& span : spans) {
-    const TextStyle style{span.bold ? Font::codeBold : Font::code, size, span.color};
-    canvas.text(at, span.text, style);
-    at.x += canvas.widthOf(span.text, style);
-  }
-}
-
 // Draws the row's lines that fit whole, and cuts them off the top of `area`.
 void drawRow(Ui& ui, const CodeRow& row, const CodeLayout& layout, Rect& area) {
   const WrappedRow wrapped = wrap(ui.canvas, row, layout);

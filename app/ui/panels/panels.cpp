@@ -13,6 +13,8 @@ std::vector<Panel> makePanels() {
   std::vector<Panel> panels{
       {"coverage", "coverage", coveragePlot().title(), Slot::main, 1, &coveragePlot()},
       {"launch", "launch", launchPlot().title(), Slot::main, 2, &launchPlot()},
+      {"mapping", "mapping", mappingPlot().title(), Slot::main, 0, &mappingPlot(), drawMappingPanel},
+      {"hierarchy", "hierarchy", hierarchyPlot().title(), Slot::main, 0, &hierarchyPlot()},
       {"records", "records", "Records"_t, Slot::main, 3, nullptr, recordsPanel()},
       {"sizes", "sizes", "Sizes"_t, Slot::main, 0, nullptr, sizesPanel(),
        [](Workspace& work) { return !work.scene().kernel.chosen(); }},

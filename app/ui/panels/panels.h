@@ -14,8 +14,9 @@ const Panel& drawTabs(Ui& ui, Rect& header, const std::vector<const Panel*>& tab
 void drawTabbedCard(Ui& ui, Rect area, const std::vector<const Panel*>& tabs, std::string& openTab);
 
 // A plot with its legend and note, which the user can zoom, pan and point at.
-void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawContext& context, Rect header, Rect body,
-                   const std::optional<Framing>& framing = {});
+void drawPlotPanel(Ui& ui, const std::string& id, const Plot& anyForm, const DrawContext& context, Rect header,
+                   Rect body, const std::optional<Framing>& framing = {});
+void drawMappingPanel(Ui& ui, Rect header, Rect body);
 // How it would be fitted into `body`, above its legend.
 Framing framingOf(Ui& ui, const Plot& plot, const DrawContext& context, Rect body);
 void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs);

@@ -4,6 +4,7 @@
 #include "app/ui/commands.h"
 #include "app/ui/panels/panels.h"
 #include "app/view/focus_text.h"
+#include "app/view/launch_part.h"
 #include "app/view/legend.h"
 #include "app/view/text_layout.h"
 
@@ -107,14 +108,16 @@ Framing framingOf(Ui& ui, const Plot& plot, const DrawContext& context, Rect bod
   return plot.framing(context, body);
 }
 
-void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawContext& context, Rect header, Rect body,
-                   const std::optional<Framing>& framing) {
+void drawPlotPanel(Ui& ui, const std::string& id, const Plot& anyForm, const DrawContext& context, Rect header,
+                   Rect body, const std::optional<Framing>& framing) {
+  const Plot& plot = framing ? anyForm : anyForm.arrangedFor(context, body.size() - Vec2(0, ui.em * 2));
   PlotState& state = ui.work.plots[id];
   state.plot = &plot;
   state.visible = &context.result == ui.work.result();
   state.framing = framing ? *framing : framingOf(ui, plot, context, body);
   const bool strip = isStrip(ui, body);
-  const std::vector<LegendEntry> legend = plot.legend(context);
+  const DrawContext drawn = plot.asDrawn(context, state.camera.project(state.framing).cell);
+  const std::vector<LegendEntry> legend = plot.legend(drawn);
   const Vec2 legendRoom = legendSize(ui.canvas, context, legend, body.w);
   Rect footer = legend.empty() || strip ? Rect() : body.cutBottom(legendRoom.y, ui.em * 0.25);
   if (!header.empty() && (header.w > ui.em * 22 || state.camera.zoom > 1 || !legend.empty()))
@@ -123,7 +126,7 @@ void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawCo
   drawLegend(ui.canvas, context, legend, footer);
 
   // The note goes wherever it fits whole.
-  const std::string note = ui.say(plot.noteAt(context, state.camera.project(state.framing).cell));
+  const std::string note = ui.say(plot.note(drawn));
   const double noteWidth = ui.canvas.widthOf(note, ui.aside());
   const bool inFooter = !strip && footer.w - legendRoom.x > noteWidth + ui.em;
   if (inFooter || noteWidth < header.w)
@@ -135,6 +138,18 @@ void drawPlotPanel(Ui& ui, const std::string& id, const Plot& plot, const DrawCo
   if (const Focus* hovered = pointedAt ? ui.work.selection.hovered.in(context.result) : nullptr) {
     drawFocusTooltip(ui, context.result, *hovered, state.framing.outer);
   }
+}
+
+void drawMappingPanel(Ui& ui, Rect header, Rect body) {
+  Workspace& work = ui.work;
+  const std::vector<Choice> spans{{"auto"_t, {}}, {"one row"_t, {}}, {"one block"_t, {}}, {"one warp"_t, {}}};
+  const Rect box = header.cutRight(ui.em * 6.5, ui.em * 0.4).inset(0, ui.em * 0.12);
+  if (const auto chosen =
+          dropdown(ui, "span", box, spans, static_cast<std::size_t>(chosenSpan(ui.context())), Font::text)) {
+    work.span = static_cast<Span>(*chosen);
+    if (work.selection.pinned.target) work.selection.pinned.target->span = Span::automatic;
+  }
+  drawPlotPanel(ui, "mapping", mappingPlot(), ui.context(), header, body);
 }
 
 }  // namespace gridlens

@@ -31,7 +31,7 @@ FieldStyle ScheduleMap::fieldStyle(const DrawContext& context, const Viewport& v
 
 Sample ScheduleMap::sample(const DrawContext& context, const FieldStyle& style, const Patch& patch) const {
   Sample sample = CoveragePlot::sample(context, style, patch);
-  const std::optional<Count> owner = context.maps().owners.first(context.maps().numberOf(patch.firstCell()));
+  const std::optional<Count> owner = context.maps().firstOwner(patch.firstCell());
   if (!owner || context.concealed || !context.hasRun(*owner)) return sample;
   const Color fill = colorOf(context.palette, *data_.schedule, data_.colors, context.result.blockOfRecord(*owner));
   sample.cell = Cell::of(fill, sample.cell.hatch());

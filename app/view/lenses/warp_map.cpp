@@ -10,7 +10,7 @@ constexpr std::size_t kVariant = 4;
 constexpr std::size_t kOutlinedVariant = 8;
 
 std::optional<Count> warpAt(const DrawContext& context, Point cell) {
-  const std::optional<Count> owner = context.maps().owners.first(context.maps().numberOf(cell));
+  const std::optional<Count> owner = context.maps().firstOwner(cell);
   if (!owner) return std::nullopt;
   return warpOfThread(context.trace(), context.trace().threadOf(*owner));
 }
@@ -62,7 +62,7 @@ Sample WarpMap::sample(const DrawContext& context, const FieldStyle& style, cons
   const bool outlined = style.accentColor.a > 0;
   if (outlined) sample.accent = *warp;
   // Faults, and threads that have not run yet, keep their own look.
-  const Look look = patch.lookIn(context.maps().coverage);
+  const Look look = patch.lookIn(context.maps().coverage().looks);
   if (look > Look::covered || sample.cell.hatch() == hatchOf(Look::notRun)) return sample;
   WarpKind kind = data_.warps->kinds[*warp];
   // Divergence lies along the image's edges, which a merged patch must not lose.
