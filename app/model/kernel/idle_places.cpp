@@ -57,12 +57,20 @@ void IdlePlaces::fit(const Trace& trace, Count base, const std::vector<Count>& e
   origin_ = positionOf(trace, elements.front());
   for (const Count element : elements) footprint_.push_back(shifted(positionOf(trace, element), origin_, -1));
   const Indices sizes{trace.block.x, trace.block.y, trace.block.z, trace.grid.x, trace.grid.y, trace.grid.z};
-  Count toNeighbour = 1;
-  for (std::size_t axis = 0; axis < sizes.size(); toNeighbour *= sizes[axis++]) {
+  // The step from `thread` to the one whose id is `apart` larger, if that is active.
+  const auto stepOf = [&](Count thread, Count apart) -> std::optional<Position> {
+    const std::optional<Position> from = predict(trace, thread);
+    const std::vector<Count> next = from ? trace.elementsOf(thread + apart, kLargestFootprint) : std::vector<Count>();
+    if (next.empty() || next.front() < 0 || next.front() >= trace.shownBuffer()->count()) return std::nullopt;
+    return shifted(positionOf(trace, next.front()), *from, -1);
+  };
+  Count apart = 1;
+  for (std::size_t axis = 0; axis < sizes.size(); apart *= sizes[axis++]) {
     if (base_[axis] + 1 == sizes[axis]) continue;
-    const std::vector<Count> next = trace.elementsOf(base + toNeighbour, kLargestFootprint);
-    if (!next.empty() && next.front() >= 0 && next.front() < trace.shownBuffer()->count())
-      steps_[axis] = shifted(positionOf(trace, next.front()), origin_, -1);
+    if (axis < 3) steps_[axis] = stepOf(base, apart);
+    // Any thread of the next block will do: a guard may have sent the base's twin away.
+    for (Count thread = 0; axis >= 3 && !steps_[axis] && thread < trace.threadsPerBlock(); ++thread)
+      steps_[axis] = stepOf(thread, apart);
   }
 }
 
