@@ -63,11 +63,12 @@ struct ProgramRun {
 struct RunOptions {
   std::vector<std::string> arguments;
   Scene scene;                   // for its arch, and what its kernel says of checks and of the time limit
-  bool capturesOutput = false;   // and gives the program an empty input; otherwise it has this process's streams
+  bool capturesOutput = false;   // and gives the program `input`; otherwise it has this process's streams
   bool keepsInputs = false;      // of every launch
   std::size_t keepsInputOf = 0;  // or of one, counted from 1
   // Called between slices of the task, when there is more to see.
   std::function<void(const ProgramRun&)> onChange;
+  std::string input;
 };
 
 // A stop, or the end of the task or of the thread that started it, ends the program. Throws BadInput if the program

@@ -26,6 +26,22 @@ std::map<std::string, Phrase> rewordings() {
       {"choose one of its kernels with --entry: {0}", "choose one of its kernels: {0}"_t},
       {"The CPU engine has no such limit: use --engine cpu, or a smaller size.",
        "The CPU engine has no such limit: press “Use the CPU”, or choose a smaller size."_t},
+      {"--arg: {0} holds {1} {1|number|numbers}, not {2}.", "{0} holds {1} {1|number|numbers}, not {2}."_t},
+      {"--arg: \"{0}\" is no value for {1} {2}.", "\"{0}\" is no value for {1} {2}."_t},
+      {"--buffer: {0} must have from 1 to {1} elements, not \"{2}\".",
+       "{0} must have from 1 to {1} elements, not \"{2}\"."_t},
+      {"{0}: {1} has no parameter \"{2}\". It has: {3}", "{1} has no parameter \"{2}\". It has: {3}"_t},
+      {"{0}: {1} has no buffer \"{2}\". It has: {3}", "{1} has no buffer \"{2}\". It has: {3}"_t},
+      {"Your host code is not run, so it holds zeros. Fill it with --arg {0}=1,2,3.",
+       "Your host code is not run, so it holds zeros. Type its numbers beside {0}, such as 1,2,3."_t},
+      {"-I, -D, -std, --constexpr, --reference and --tolerance need --kernel.",
+       "The scene has a reference or options for the compiler, but no kernel."_t},
+      {"--entry, --buffer, --arg, --output, --reads, --allow, --check and --time-limit need --kernel.",
+       "The scene has settings for a kernel of your own, but no kernel."_t},
+      {"A published kernel is compiled already, so -I, -D, -std and --constexpr cannot change it.",
+       "A published kernel is compiled already, so options for the compiler cannot change it."_t},
+      {"The view {0} replays a block, which needs --engine cpu.",
+       "This view replays a block, which needs the CPU. Click the engine's name in the top bar to choose it."_t},
   };
 }
 

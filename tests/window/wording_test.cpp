@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "app/base/phrase.h"
+#include "app/base/files.h"
+#include "app/base/text.h"
 #include "app/ui/window_wording.h"
+#include "tests/support/scratch.h"
 
 namespace gridlens::test {
 namespace {
@@ -15,6 +17,23 @@ TEST(WindowWording, ReplacesOnlyMessagesThatExistAndNamesNoFlag) {
     EXPECT_EQ(instead.find("--"), std::string::npos) << instead;
     EXPECT_EQ(windowWording(chinese).translate(pattern), chinese.translate(instead));
   }
+}
+
+TEST(WindowWording, LeavesNoFlagInWhatALaunchOrAFileMaySay) {
+  std::string code;
+  for (const char* layer : {"model", "engine", "io", "view", "course", "ui"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(sourceFolder() / "app" / layer)) {
+      if (extensionOf(entry) == ".cpp") code += readTextFile(entry);
+    }
+  }
+  int flagged = 0;
+  for (const auto& [pattern, translated] : Language::find("zh")->table) {
+    if (pattern.find("--") == std::string::npos) continue;
+    if (code.find('"' + replaceAll(pattern, "\"", "\\\"") + "\"_t") == std::string::npos) continue;
+    ++flagged;
+    EXPECT_TRUE(windowWording(Language::english()).table.contains(pattern)) << pattern;
+  }
+  EXPECT_GT(flagged, 10);
 }
 
 }  // namespace

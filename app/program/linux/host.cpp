@@ -31,7 +31,7 @@ Host::Host(const Executable& executable, const RunOptions& options, std::string&
     : output_(output), staging_(shared_.take(kStagingBytes).data) {
   Descriptor theirSocket;
   Descriptor theirOutput;
-  const Descriptor noInput = emptyInput();
+  const Descriptor input = inputHolding(options.input);
   std::tie(socket_, theirSocket) = socketPair(Framing::messages);
   ChildProcess::Surroundings surroundings{
       {{runtime::kSocketDescriptor, &theirSocket}, {runtime::kMemoryDescriptor, &shared_.descriptor()}},
@@ -39,7 +39,7 @@ Host::Host(const Executable& executable, const RunOptions& options, std::string&
       options.capturesOutput};
   if (options.capturesOutput) {
     std::tie(outputPipe_, theirOutput) = pipeEnds();
-    surroundings.descriptors.insert({{0, &noInput}, {1, &theirOutput}, {2, &theirOutput}});
+    surroundings.descriptors.insert({{0, &input}, {1, &theirOutput}, {2, &theirOutput}});
   }
   std::vector<std::string> words = options.arguments;
   words.insert(words.begin(), executable.name);

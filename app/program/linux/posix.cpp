@@ -71,6 +71,17 @@ std::pair<Descriptor, Descriptor> pipeEnds() {
 
 Descriptor emptyInput() { return Descriptor(checked(open("/dev/null", O_RDWR | O_CLOEXEC))); }
 
+Descriptor inputHolding(std::string_view text) {
+  Descriptor file(checked(memfd_create("input", MFD_CLOEXEC)));
+  for (std::size_t done = 0; done < text.size();) {
+    const auto written = despiteSignals(
+        [&] { return pwrite(file.number(), &text[done], text.size() - done, static_cast<off_t>(done)); });
+    if (written <= 0) throw startFailure(errno);
+    done += written;
+  }
+  return file;
+}
+
 std::pair<bool, bool> waitForEither(const Descriptor& first, const Descriptor& second,
                                     std::chrono::milliseconds limit) {
   pollfd watched[] = {{first.number(), POLLIN, 0}, {second.number(), POLLIN, 0}};

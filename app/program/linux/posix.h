@@ -40,6 +40,8 @@ enum class Framing : std::uint8_t { stream, messages };
 std::pair<Descriptor, Descriptor> socketPair(Framing framing);
 std::pair<Descriptor, Descriptor> pipeEnds();  // to read, and to write
 Descriptor emptyInput();
+// A file in memory, to be read from its start.
+Descriptor inputHolding(std::string_view text);
 // Which of the two can be read without waiting. A closed one never can.
 std::pair<bool, bool> waitForEither(const Descriptor& first, const Descriptor& second, std::chrono::milliseconds limit);
 

@@ -1,8 +1,13 @@
+#include <fmt/format.h>
+
 #include "app/base/text.h"
 #include "app/io/kernel/options.h"
 #include "app/io/option_values.h"
+#include "app/io/scene_options.h"
+#include "app/model/kernel/constants.h"
 #include "app/model/kernel/launch.h"
 #include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/platform.h"
 #include "app/ui/program/program_ui.h"
 #include "app/ui/widgets.h"
 
@@ -37,6 +42,48 @@ ControlRow parameterRow(Ui& ui, const Parameter& parameter, const std::string& g
                   [settings, name = parameter.name](Scene& scene, const std::string& text) {
                     readSettings(scene.kernel.*settings, name + "=" + text);
                   });
+}
+
+ControlRow constantRow(Ui& ui, const std::string& name) {
+  const KernelChoice::Settings& chosen = ui.work.scene().kernel.arguments;
+  const auto typed = chosen.find(name);
+  return valueRow(ui, "constant." + name, name, "The numbers of this __constant__ data, with commas between."_t,
+                  typed == chosen.end() ? "" : typed->second, "", [name](Scene& scene, const std::string& text) {
+                    readSettings(scene.kernel.arguments, name + "=" + text);
+                  });
+}
+
+void setReference(Workspace& work, const Path& file) {
+  Scene scene = work.scene();
+  chooseReference(scene, file.empty() ? "none" : utf8(file), {});
+  if (file.empty()) scene.kernel.tolerance.reset();
+  work.edit(scene);
+}
+
+void referencePicker(Ui& ui, Rect row) {
+  const Path file = ui.work.scene().kernel.reference;
+  label(ui, row.cutLeft(ui.em * 4.6, ui.em * 0.1), "reference"_t, ui.aside());
+  if (!file.empty()) {
+    if (button(ui, "no-reference", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet))
+      setReference(ui.work, {});
+    tooltip(ui, "Check no values"_t);
+  }
+  if (button(ui, "reference", row, file.empty() ? "choose…"_t : excerpt(utf8(file.filename()), 24)))
+    askToOpen(ui.work, "Choose a reference"_t, {".cu", ".ptx"}, setReference);
+  tooltip(ui, "A kernel that is known to be right. Your output is compared with its output."_t);
+}
+
+void addReferenceControls(Ui& ui, ControlRows& rows) {
+  if (ui.work.page) return;  // it has no compiler
+  const KernelChoice& kernel = ui.work.scene().kernel;
+  rows.push_back({[&ui](Rect row) { referencePicker(ui, row); }});
+  if (kernel.reference.empty()) return;
+  rows.push_back(valueRow(ui, "tolerance", ui.say("tolerance"_t), "The relative error that a value may have."_t,
+                          kernel.tolerance ? fmt::to_string(*kernel.tolerance) : "", "1e-4",
+                          [](Scene& scene, const std::string& text) {
+                            const Option option{"tolerance", text.empty() ? "auto" : text};
+                            scene = applyOptions(scene, {&option, 1});
+                          }));
 }
 
 void entryPicker(Ui& ui, const KernelProgram& program, const Signature* current, Rect rect) {
@@ -119,7 +166,11 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   const Scene& scene = ui.work.scene();
   if (!scene.kernel.chosen()) return;
   rows.push_back({[&ui](Rect row) { drawFileHeading(ui, row); }, true});
-  if (ui.work.fileHasMain && !ui.work.course.lesson) rows.push_back(runButtonRow(ui));
+  if (ui.work.fileHasMain && !ui.work.course.lesson) {
+    rows.push_back(runButtonRow(ui));
+    rows.push_back(argumentsButtonRow(ui));
+  }
+  addReferenceControls(ui, rows);
   const KernelLaunch* run = currentRun(ui.work);
   const std::optional<KernelError> error = kernelError(ui.work);
   const std::shared_ptr<const KernelProgram> program = error ? error->program : run ? run->program : nullptr;
@@ -134,7 +185,10 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   for (std::size_t i = 0; i < kernel->parameters.size(); ++i) {
     rows.push_back(parameterRow(ui, kernel->parameters[i], binding ? binding->parameters[i].value : ""));
   }
-  if (program->module.entries[program->numberOf(*kernel)].usesDynamicShared) {
+  const auto& entry = program->module.entries[program->numberOf(*kernel)];
+  for (const auto& [symbol, line] : entry.constantsUsed)
+    rows.push_back(constantRow(ui, constantName(*program, symbol)));
+  if (entry.usesDynamicShared) {
     rows.push_back(sharedBytesRow(ui, binding ? std::to_string(binding->sharedBytes) : ""));
   }
   if (binding && binding->takesOneBlock)

@@ -8,15 +8,6 @@
 namespace gridlens {
 namespace {
 
-ProgramRequest requestFor(const KernelChoice& kernel) {
-  ProgramRequest request{kernel.file, {utf8(kernel.file)}};
-  for (const Path& folder : kernel.compile.includePaths) request.words.push_back("-I" + utf8(folder));
-  for (const std::string& macro : kernel.compile.macros) request.words.push_back("-D" + macro);
-  if (!kernel.compile.standard.empty()) request.words.push_back("-std=" + kernel.compile.standard);
-  if (kernel.compile.relaxedConstexpr) request.words.emplace_back("--expt-relaxed-constexpr");
-  return request;
-}
-
 void drawProgramHeading(Ui& ui, Rect row) {
   ProgramState& program = *ui.work.program;
   if (button(ui, "close-program", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet))
@@ -79,6 +70,15 @@ void drawRowLength(Ui& ui, const Binding& binding, Rect rect) {
 
 }  // namespace
 
+ProgramRequest requestFor(const KernelChoice& kernel) {
+  ProgramRequest request{kernel.file, {utf8(kernel.file)}};
+  for (const Path& folder : kernel.compile.includePaths) request.words.push_back("-I" + utf8(folder));
+  for (const std::string& macro : kernel.compile.macros) request.words.push_back("-D" + macro);
+  if (!kernel.compile.standard.empty()) request.words.push_back("-std=" + kernel.compile.standard);
+  if (kernel.compile.relaxedConstexpr) request.words.emplace_back("--expt-relaxed-constexpr");
+  return request;
+}
+
 ControlRow runButtonRow(Ui& ui) {
   return {[&ui](Rect row) {
     if (button(ui, "run-program", row, "Run the program"_t, Emphasis::primary))
@@ -91,6 +91,7 @@ ControlRow runButtonRow(Ui& ui) {
 void addProgramControls(Ui& ui, ControlRows& rows) {
   rows.push_back({[&ui](Rect row) { drawProgramHeading(ui, row); }, true});
   rows.push_back({[&ui](Rect row) { drawRunButtons(ui, row); }});
+  rows.push_back(argumentsButtonRow(ui));
   const std::optional<Step>& launch = ui.work.program->launch;
   if (!launch) return;
   rows.push_back(headingRow(ui, excerpt(launch->name, 18), ui.palette.text, "line {0}"_t(launch->place.line)));

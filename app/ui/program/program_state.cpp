@@ -1,10 +1,13 @@
 #include "app/ui/program/program_state.h"
 
+#include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/engine/kernel/sources.h"
 
 namespace gridlens {
 namespace {
+
+constexpr std::size_t kLargestInput = std::size_t{256} << 20;
 
 // The least time for a file that is missing.
 std::filesystem::file_time_type timeOfSaving(const Path& file) {
@@ -48,18 +51,20 @@ ProgramState::ProgramState(ProgramRequest request, const Scene& scene, History h
   savedAt_[request_.file] = {};
 }
 
-Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, Scene scene, std::shared_ptr<News> news,
-                                           std::stop_token stop) {
+Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
+                                           std::shared_ptr<News> news, std::stop_token stop) {
   const auto watch = [&](const std::vector<Path>& files) {
     const std::scoped_lock lock(news->mutex);
     news->files.insert(news->files.end(), files.begin(), files.end());
   };
   watch(filesNamedBy(request, scene));
+  if (!input.file.empty()) watch({input.file});
   const TaskProgress compiling{"Compiling the program…"_t};
   co_yield compiling;
   const Executable built = buildProgram(request.words, scene.arch, stop);
   watch(built.inputs);
   RunOptions options{.arguments = request.arguments, .scene = scene, .capturesOutput = true, .keepsInputs = true};
+  options.input = input.file.empty() ? input.text : readFile(input.file, kLargestInput);
   options.onChange = [news](const ProgramRun& soFar) {
     auto copy = std::make_shared<const ProgramRun>(soFar);
     const std::scoped_lock lock(news->mutex);
@@ -71,6 +76,13 @@ Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, Scene scene, 
 void ProgramState::runAgain() {
   task_.stop();
   waiting_ = true;
+}
+
+void ProgramState::runWith(std::vector<std::string> arguments, ProgramInput input) {
+  request_.arguments = std::move(arguments);
+  savedAt_.erase(input_.file);
+  input_ = std::move(input);
+  runAgain();
 }
 
 void ProgramState::stop() {
@@ -88,7 +100,7 @@ void ProgramState::start(Workspace& work) {
   news_ = std::make_shared<News>();
   // On a thread even with one core: the compiler cannot be waited for in slices.
   task_.start({work.scheduler.wake, false},
-              [&](const std::stop_token& stop) { return buildAndRun(request_, scene_, news_, stop); });
+              [&](const std::stop_token& stop) { return buildAndRun(request_, input_, scene_, news_, stop); });
 }
 
 void ProgramState::show(std::shared_ptr<const ProgramRun> newer) {

@@ -5,6 +5,12 @@
 
 namespace gridlens {
 
+// What a program reads: the file if one is named, and else the text.
+struct ProgramInput {
+  std::string text;
+  Path file;
+};
+
 // A whole program that the user has asked to run. Only while this exists does host code run, and nothing of it is
 // saved.
 class ProgramState {
@@ -17,6 +23,7 @@ class ProgramState {
   // Runs it again if one of its files was saved. `now` is in seconds.
   void followFiles(const Workspace& work, double now);
   void runAgain();
+  void runWith(std::vector<std::string> arguments, ProgramInput input);
   void stop();
 
   // Shows that entry of the timeline, a launch, as the program made it.
@@ -26,6 +33,8 @@ class ProgramState {
 
   bool isRunning() const { return waiting_ || task_.running(); }
   TaskProgress progress() const { return task_.progress(); }
+  const std::vector<std::string>& arguments() const { return request_.arguments; }
+  const ProgramInput& input() const { return input_; }
   std::string name() const { return utf8(request_.file.filename()); }
 
   History before;  // comes back when the program is closed
@@ -48,8 +57,8 @@ class ProgramState {
     std::vector<Path> files;
   };
 
-  static Task<ProgramRun> buildAndRun(ProgramRequest request, Scene scene, std::shared_ptr<News> news,
-                                      std::stop_token stop);
+  static Task<ProgramRun> buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
+                                      std::shared_ptr<News> news, std::stop_token stop);
   void start(Workspace& work);
   void show(std::shared_ptr<const ProgramRun> newer);
   void takeNews();
@@ -57,6 +66,7 @@ class ProgramState {
   void replayChosen(Workspace& work) const;
 
   ProgramRequest request_;
+  ProgramInput input_;
   Scene scene_;
   RowLengths rows_;
   bool waiting_ = true;

@@ -9,9 +9,14 @@
 namespace gridlens {
 
 bool definesMain(const SourceFile& source);
-// With the button below, the only way for host code to run.
+// With the buttons below, the only way for host code to run.
 void startProgram(Workspace& work, ProgramRequest request);
+ProgramRequest requestFor(const KernelChoice& kernel);
 ControlRow runButtonRow(Ui& ui);
+// Opens a dialog, whose own button runs the program.
+ControlRow argumentsButtonRow(Ui& ui);
+// At spaces outside quotes. Nothing is expanded. Throws BadInput.
+std::vector<std::string> splitArguments(std::string_view line);
 void closeProgram(Workspace& work);
 void updateProgram(Workspace& work);
 bool programIsRunning(const Workspace& work);
