@@ -145,7 +145,18 @@ void drawRow(Ui& ui, const CodeRow& row, const CodeLayout& layout, Rect& area) {
   }
 }
 
-// It scrolls by whole rows, as if each were one line, and far enough for the last to reach the top.
+// The row that is at the top when the last is at the bottom.
+Count lastTopRow(Canvas& canvas, const CodeList& list, const CodeLayout& layout, Count inView) {
+  const CodeSheet end = list.rows(std::max<Count>(list.count - inView, 0), list.count);
+  Count top = list.count;
+  for (auto row = end.rbegin(); row != end.rend(); ++row, --top) {
+    inView -= wrap(canvas, *row, layout).lines;
+    if (inView < 0) break;
+  }
+  return std::clamp<Count>(top, 0, std::max<Count>(list.count - 1, 0));
+}
+
+// It scrolls by whole rows, as if each were one line.
 void drawScrolling(Ui& ui, const std::string& id, Rect body, const CodeList& list, CodeLayout layout) {
   const auto inView = static_cast<Count>(body.h / layout.rowHeight);
   layout.width = body.w - ImGui::GetStyle().ScrollbarSize;
@@ -153,10 +164,9 @@ void drawScrolling(Ui& ui, const std::string& id, Rect body, const CodeList& lis
     return end - first <= inView &&
            linesOf(ui.canvas, list.rows(first, std::clamp(end, first, list.count)), layout) <= inView;
   };
-  const bool scrolls = list.start > 0 || !fits(0, list.count);
-  const ScrollArea scroll(id, body, scrolls ? body.h + layout.rowHeight * static_cast<double>(list.count - 1) : 0);
-  Count top =
-      std::clamp<Count>(std::lround(ImGui::GetScrollY() / layout.rowHeight), 0, std::max<Count>(list.count - 1, 0));
+  const Count lastTop = lastTopRow(ui.canvas, list, layout, inView);
+  const ScrollArea scroll(id, body, lastTop > 0 ? body.h + layout.rowHeight * static_cast<double>(lastTop) : 0);
+  Count top = std::clamp<Count>(std::lround(ImGui::GetScrollY() / layout.rowHeight), 0, lastTop);
 
   // Kept with the scroll position, so that the user may scroll away until the subject, the room or the row changes.
   const auto changed = [](const char* name, int value) {
@@ -169,6 +179,7 @@ void drawScrolling(Ui& ui, const std::string& id, Rect body, const CodeList& lis
     const Count wanted = std::clamp<Count>(list.wanted, 0, std::max<Count>(list.count - 1, 0));
     top = std::max(std::min(list.start, wanted), wanted - inView);
     while (top < wanted && !fits(top, wanted + 2)) ++top;
+    top = std::min(top, lastTop);
     ImGui::SetScrollY(static_cast<float>(static_cast<double>(top) * layout.rowHeight));
   }
   body.w = layout.width;
