@@ -12,8 +12,12 @@
 namespace gridlens {
 namespace {
 
+// The first values get these shares of the track, and the rest grows by ratios.
+constexpr double kFirstValues = 8;
+constexpr double kFirstShare = 0.38;
 constexpr double kFineValues = 32;
-constexpr double kFineShare = 0.6;
+constexpr double kFineShare = 0.7;
+constexpr double kShareOfFineValue = (kFineShare - kFirstShare) / (kFineValues - kFirstValues);
 
 Count keyboardStep() {
   if (!ImGui::IsItemFocused() || !ImGui::GetIO().NavVisible) return 0;
@@ -58,7 +62,8 @@ double SliderRange::shareOf(Count value) const {
   const auto span = static_cast<double>(std::max<Count>(most - least, 1));
   const double steps = std::clamp(static_cast<double>(value - least), 0.0, span);
   if (even || span <= kFineValues / kFineShare) return steps / span;
-  if (steps <= kFineValues) return steps / kFineValues * kFineShare;
+  if (steps <= kFirstValues) return steps / kFirstValues * kFirstShare;
+  if (steps <= kFineValues) return kFirstShare + (steps - kFirstValues) * kShareOfFineValue;
   return kFineShare + (1 - kFineShare) * std::log(steps / kFineValues) / std::log(span / kFineValues);
 }
 
@@ -66,7 +71,8 @@ Count SliderRange::valueAt(double share) const {
   const auto span = static_cast<double>(most - least);
   share = std::clamp(share, 0.0, 1.0);
   if (even || span <= kFineValues / kFineShare) return least + std::llround(share * span);
-  if (share <= kFineShare) return least + std::llround(share / kFineShare * kFineValues);
+  if (share <= kFirstShare) return least + std::llround(share / kFirstShare * kFirstValues);
+  if (share <= kFineShare) return least + std::llround(kFirstValues + (share - kFirstShare) / kShareOfFineValue);
   return least + std::llround(kFineValues * std::pow(span / kFineValues, (share - kFineShare) / (1 - kFineShare)));
 }
 
@@ -94,7 +100,10 @@ bool slider(Ui& ui, const std::string& id, Rect rect, Count& value, const Slider
 
 bool sliderWithBox(Ui& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range) {
   const Rect box = rect.cutRight(ui.em * 3.3, ui.em * 0.3);
+  // From a box, Tab goes to the next box.
+  ImGui::PushItemFlag(ImGuiItemFlags_NoTabStop, ImGui::GetIO().WantTextInput);
   const bool dragged = slider(ui, id, rect, value, range);
+  ImGui::PopItemFlag();
   return numberBox(ui, id + ".box", box, value, range) || dragged;
 }
 

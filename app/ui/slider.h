@@ -8,7 +8,7 @@ struct SliderRange {
   Count least = 1;
   Count most = 8192;
   Count mostTyped = INT32_MAX;
-  bool even = false;  // otherwise over half of the track goes to the first 32 values, and the rest grows by ratios
+  bool even = false;  // otherwise small values get most of the track
 
   double shareOf(Count value) const;
   Count valueAt(double share) const;
