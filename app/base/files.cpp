@@ -6,6 +6,7 @@
 
 #include "app/base/encoding.h"
 #include "app/base/interrupt.h"
+#include "app/base/shown_path.h"
 #include "app/base/system_details.h"
 #include "app/base/text.h"
 
@@ -51,9 +52,7 @@ void removeStaleDrafts(const Path& folder) {
 
 }  // namespace
 
-BadInput fileError(const Path& path, const Phrase& why) {
-  return BadInput("{0}: {1}"_t(excerpt(utf8(path), 300), why));
-}
+BadInput fileError(const Path& path, const Phrase& why) { return BadInput("{0}: {1}"_t(shownPath(path), why)); }
 
 std::string startOfFile(const Path& path, std::size_t bytes) {
   std::error_code error;

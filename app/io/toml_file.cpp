@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "app/base/files.h"
+#include "app/base/shown_path.h"
 #include "app/base/text.h"
 #include "app/io/toml_screen.h"
 #include "app/model/package.h"
@@ -12,7 +13,7 @@ namespace gridlens {
 namespace {
 
 BadInput lineError(const Path& file, std::size_t line, const Phrase& why) {
-  return BadInput("{0}, line {1}: {2}"_t(excerpt(utf8(file), 300), line, why));
+  return BadInput("{0}, line {1}: {2}"_t(shownPath(file), line, why));
 }
 
 // Advice on the usual slips, which the parser's own words do not give.
