@@ -20,9 +20,18 @@ void download(Workspace& work, const std::string& name, std::string_view bytes) 
 bool belongsToBrowser(ImGuiKeyChord chord) {
   constexpr std::array kAlone{ImGuiKey_F3, ImGuiKey_F4,  ImGuiKey_F5, ImGuiKey_F6,
                               ImGuiKey_F8, ImGuiKey_F11, ImGuiKey_F12};
-  constexpr std::array kWithCtrl{ImGuiKey_L, ImGuiKey_N, ImGuiKey_Q,     ImGuiKey_R,    ImGuiKey_T,
-                                 ImGuiKey_U, ImGuiKey_W, ImGuiKey_Equal, ImGuiKey_Minus};
-  return std::ranges::count(kAlone, chord) > 0 || std::ranges::count(kWithCtrl, chord ^ ImGuiMod_Ctrl) > 0;
+  constexpr std::array kWithCtrl{ImGuiKey_L, ImGuiKey_U};
+  constexpr std::array kAlsoWithShift{ImGuiKey_N, ImGuiKey_Q,     ImGuiKey_R,    ImGuiKey_T,
+                                      ImGuiKey_W, ImGuiKey_Equal, ImGuiKey_Minus};
+  const ImGuiKeyChord withoutCtrl = chord ^ ImGuiMod_Ctrl;
+  return std::ranges::count(kAlone, chord) > 0 || std::ranges::count(kWithCtrl, withoutCtrl) > 0 ||
+         std::ranges::count(kAlsoWithShift, withoutCtrl & ~ImGuiMod_Shift) > 0;
+}
+
+// Ctrl and a digit chooses a browser's tab, so Shift takes the place of Ctrl.
+ImGuiKeyChord avoidingTabKeys(ImGuiKeyChord chord) {
+  const ImGuiKeyChord key = chord ^ ImGuiMod_Ctrl;
+  return key >= ImGuiKey_0 && key <= ImGuiKey_9 ? key | ImGuiMod_Shift : chord;
 }
 
 void openInNewTab(Workspace& work) {
@@ -57,7 +66,10 @@ void fitToPlatform(std::vector<WindowCommand>& commands) {
   // A lesson that grows step by step needs a file that stays.
   const std::set<std::string> meaningless{"quit", "site", "add-scene"};
   std::erase_if(commands, [&](const WindowCommand& entry) { return meaningless.contains(entry.id); });
-  for (WindowCommand& entry : commands) std::erase_if(entry.keys, belongsToBrowser);
+  for (WindowCommand& entry : commands) {
+    std::erase_if(entry.keys, belongsToBrowser);
+    std::ranges::transform(entry.keys, entry.keys.begin(), avoidingTabKeys);
+  }
   commands.push_back({"new-tab", Menu::file, "Open in a new tab"_t, {}, openInNewTab});
 }
 

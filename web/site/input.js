@@ -2,7 +2,8 @@
 
 const kPixelsPerNotch = 100;
 const kNotchesPerDoubling = 4;  // of a plot's zoom
-const kSigns = {"=": "Equal", "+": "Equal", "-": "Minus", ",": "Comma", ".": "Period", " ": "Space"};
+const kSigns = {"=": "Equal", "+": "Equal", "-": "Minus", ",": "Comma", ".": "Period", " ": "Space",
+                "[": "LeftBracket", "{": "LeftBracket", "]": "RightBracket", "}": "RightBracket"};
 
 // ImGui's name for a key. Letters and signs go by what the key types, and digits by its place.
 function keyName({key, code}) {
