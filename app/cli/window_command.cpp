@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/command.h"
+#include "app/io/document.h"
 #include "app/ui/open_window.h"
 
 namespace gridlens {
@@ -15,6 +16,8 @@ ExitStatus runWindow(Invocation& invocation) {
   request.language = scene.language;
   request.link = invocation.link;
   if (request.link.empty()) request.lesson = invocation.value("lesson");
+  if (invocation.sceneFile && Document::read(pathFromUtf8(*invocation.sceneFile)).hidesAnswer())
+    request.link = "#hide=1";
   openWindow(request);
   return ExitStatus::clean;
 }

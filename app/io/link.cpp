@@ -78,6 +78,8 @@ void readPart(Link& link, const std::string& key, const std::string& value) {
     }
   } else if (key == "embed") {
     link.embed = value.empty() || findChoice(value, {"0", "1"}) == 1;
+  } else if (key == "hide") {
+    link.hide = value.empty() || findChoice(value, {"0", "1"}) == 1;
   } else if (!fitsLink(link.options.emplace_back(key, value))) {
     throw BadInput("A link cannot name a file or need a compiler. Publish the scene as a file instead."_t);
   }
@@ -135,7 +137,7 @@ Link parseLink(std::string_view text) {
   } else if (text.find("://") < text.find('=')) {
     return {};
   }
-  std::vector<std::string> keys{"example", "lesson", "puzzle", "file", "step", "view", "embed"};
+  std::vector<std::string> keys{"example", "lesson", "puzzle", "file", "step", "view", "hide", "embed"};
   std::ranges::copy(optionKeys(), std::back_inserter(keys));
   Link link;
   // A link that is copied out of HTML has &amp; for &.
@@ -165,6 +167,7 @@ std::string fragmentOf(const Link& link) {
   add("step", link.step ? std::to_string(*link.step) : "");
   for (const Option& option : link.options) parts.push_back(option.key + "=" + percentEncoded(option.value));
   add("view", join(link.views, ","));
+  if (link.hide) add("hide", *link.hide ? "1" : "0");
   add("lang", link.language);
   add("embed", link.embed ? "1" : "");
   return join(parts, "&");

@@ -17,6 +17,7 @@ struct Link {
   std::string language;
   std::vector<std::string> views;
   bool embed = false;
+  std::optional<bool> hide;  // the answer; unless it is set, the lesson or the published file decides
 
   friend bool operator==(const Link&, const Link&) = default;
 };

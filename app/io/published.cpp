@@ -5,6 +5,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/io/document.h"
 #include "app/io/image_file.h"
 #include "app/io/scene_file.h"
 #include "app/io/toml_file.h"
@@ -124,9 +125,9 @@ toml::node* childNamed(toml::table& table, std::string_view name) {
 
 }  // namespace
 
-std::string publishScene(const Scene& scene, const CompileKernel& compile) {
+std::string publishScene(const Scene& scene, const CompileKernel& compile, bool hidesAnswer) {
   Packer packer(compile);
-  packer.package.document = sceneFileText(packer.pack(scene), {});
+  packer.package.document = withAnswerHidden(sceneFileText(packer.pack(scene), {}), hidesAnswer);
   return textOf(packer.package);
 }
 

@@ -14,7 +14,7 @@ namespace gridlens {
 using CompileKernel = std::function<std::shared_ptr<const KernelProgram>(const KernelChoice&, int capability)>;
 
 // Both give the text of the file. They throw BadInput, and what `compile` throws.
-std::string publishScene(const Scene& scene, const CompileKernel& compile);
+std::string publishScene(const Scene& scene, const CompileKernel& compile, bool hidesAnswer = false);
 // `scenes` are those of the file's steps.
 std::string publishLesson(const Path& file, const std::vector<Scene>& scenes, const CompileKernel& compile);
 

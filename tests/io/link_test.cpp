@@ -22,6 +22,7 @@ TEST(Links, KeepTheirFormat) {
       {"", {}},
       {"size=9x5&block=4x2&grid=floor", {.options = {{"size", "9x5"}, {"block", "4x2"}, {"grid", "floor"}}}},
       {"lesson=round-up&step=2&lang=zh", {.lesson = "round-up", .step = 2, .language = "zh"}},
+      {"grid=floor&hide=1", {.options = {{"grid", "floor"}}, .hide = true}},
       {"puzzle=41&embed=1", {.puzzle = 41, .embed = true}},
       {"example=blur&arg=width=n%2B1&view=warps,memory",
        {.example = "blur", .options = {{"arg", "width=n+1"}}, .views = {"warps", "memory"}}},
