@@ -6,7 +6,7 @@
 namespace gridlens {
 namespace {
 
-constexpr double kRowHeight = 1.35;
+constexpr double kColumnWidth = 19;
 
 void drawColours(Ui& ui, Rect area) {
   const std::vector<std::pair<Look, Phrase>> meanings{
@@ -38,29 +38,43 @@ void drawKeys(Ui& ui, Rect area) {
       if (entry.menu == static_cast<Menu>(menu) && !entry.keys.empty()) rows.emplace_back(entry.label, entry.keyName());
     }
   }
-  const auto columns = static_cast<Count>(std::max(1.0, area.w / (ui.em * 18)));
+  const auto columns = static_cast<Count>(std::max(1.0, area.w / (ui.em * kColumnWidth)));
   const Count perColumn = ceilDivide(std::ssize(rows), columns);
-  const double height = ui.em * kRowHeight;
+  const double height = std::clamp((area.h - 2) / static_cast<double>(perColumn), ui.em * 0.95, ui.em * 1.35);
+  const double type = std::min(ui.em * 0.88, height * 0.8);
+  const TextStyle keyStyle{Font::bold, type * 0.96, ui.palette.accent};
+  std::vector<double> keyWidths(columns);
+  for (Count i = 0; i < std::ssize(rows); ++i) {
+    double& width = keyWidths[i / perColumn];
+    width = std::max(width, ui.canvas.widthOf(rows[i].second, keyStyle) + 1);
+  }
   const ScrollArea scroll("keys", area, height * static_cast<double>(perColumn));
   const Vec2 size{scroll.content.w / static_cast<double>(columns), height};
   for (Count i = 0; i < std::ssize(rows); ++i) {
-    Rect row = Rect::at(scroll.content.corner() + size * Vec2(i / perColumn, i % perColumn), size - Vec2(ui.em, 0));
+    Rect row =
+        Rect::at(scroll.content.corner() + size * Vec2(i / perColumn, i % perColumn), size - Vec2(ui.em * 0.6, 0));
     const auto& [text, key] = rows[i];
-    if (!key.empty()) label(ui, row.cutLeft(ui.em * 4.6), key, {Font::bold, ui.em * 0.85, ui.palette.accent});
-    const TextStyle style = key.empty() ? ui.heading() : TextStyle{Font::text, ui.em * 0.88, ui.palette.text};
-    fittedLabel(ui, row, text, style);
+    if (!key.empty()) label(ui, row.cutLeft(keyWidths[i / perColumn], ui.em * 0.6), key, keyStyle);
+    fittedLabel(ui, row, text, {key.empty() ? Font::bold : Font::text, type, ui.palette.text});
   }
 }
 
 class HelpDialog final : public Dialog {
   Phrase title() const override { return "Keys and colours"_t; }
-  Vec2 size(Ui& /*ui*/) const override { return {78, 38}; }
+  Vec2 size(Ui& /*ui*/) const override { return {81, 40}; }
 
   void draw(Ui& ui, Rect body, bool /*appearing*/) override {
+    const Rect pages = Rect(body).cutBottom(ui.em * 2).cutLeft(ui.em * 12);
     dialogButtons(ui, *this, body, {});
-    drawColours(ui, body.cutLeft(ui.em * 19, ui.em * 2));
-    drawKeys(ui, body);
+    if (body.w >= ui.em * (4 * kColumnWidth + 2)) {
+      drawColours(ui, body.cutLeft(ui.em * (kColumnWidth - 1), ui.em * 2));
+      return drawKeys(ui, body);
+    }
+    page_ = segments(ui, "help.page", pages, {"Keys"_t, "Colours"_t}, page_).value_or(page_);
+    (page_ == 0 ? drawKeys : drawColours)(ui, body);
   }
+
+  std::size_t page_ = 0;  // where the two do not fit side by side
 };
 
 }  // namespace
