@@ -30,6 +30,8 @@ const std::vector<WindowCommand>& commands();
 const WindowCommand& command(std::string_view id);
 
 void runShortcuts(Ui& ui);
+// At the end of a frame, when a box that was being typed in has handed over its value.
+void finishShortcuts(Ui& ui);
 // A button that runs a command and names its key in a tooltip.
 void commandButton(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis = Emphasis::normal);
 

@@ -31,6 +31,18 @@ bool worksWhileTyping(ImGuiKeyChord chord) {
   return (key >= ImGuiKey_F1 && key <= ImGuiKey_F12) || key == ImGuiKey_PageUp || key == ImGuiKey_PageDown;
 }
 
+bool isDigitKey(ImGuiKeyChord chord) { return chord >= ImGuiKey_0 && chord <= ImGuiKey_9; }
+
+// A clicker sends PageDown and PageUp. Outside a lesson, they reveal the answer and then step.
+void followClicker(Workspace& work) {
+  const bool forward = ImGui::IsKeyPressed(ImGuiKey_PageDown);
+  if (!forward && !ImGui::IsKeyPressed(ImGuiKey_PageUp)) return;
+  for (const char* id : {forward ? "inside-next" : "inside-back", forward ? "step" : "back"}) {
+    if (command(id).isEnabled(work)) return command(id).run(work);
+  }
+  if (forward && command("conceal").isEnabled(work)) work.concealed = false;
+}
+
 }  // namespace
 
 std::string WindowCommand::keyName() const {
@@ -77,13 +89,20 @@ void runShortcuts(Ui& ui) {
     if (!captured && !navigating && key != ImGuiKey_Escape) keepFromImGui(key);
   }
   for (const ImGuiKey key : {ImGuiKey_PageUp, ImGuiKey_PageDown}) {
-    if (work.course.lesson && !inPopup) keepFromImGui(key);  // a clicker must not move the focus
+    // A clicker must not move the focus.
+    if (!inPopup && (work.course.lesson || work.presenting || !navigating)) keepFromImGui(key);
   }
+  if (work.presenting && !work.course.lesson && !inPopup) followClicker(work);
+  // The user may have left to copy the page's address, which must then hold what they typed.
+  if (context.IO.AppFocusLost && !ui.keyboard.editedBox.empty()) ImGui::ClearActiveID();
+  const std::optional<LessonState>& lesson = work.course.lesson;
+  const bool digitsAnswer = lesson && lesson->awaitsAnswer() && !lesson->attempt.typed.empty();
   for (const WindowCommand& entry : commands()) {
     const auto isPressed = [&](ImGuiKeyChord chord) {
       const auto key = static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_);
       if ((captured && !worksWhileTyping(chord)) || (navigating && std::ranges::count(kNavigationKeys, key) > 0))
         return false;
+      if (digitsAnswer && isDigitKey(chord)) return false;
       return ImGui::IsKeyPressed(key, entry.repeats) && modifiersAtPress(key, modifiers) == (chord & ImGuiMod_Mask_);
     };
     if ((inPopup && entry.id != "quit") || !std::ranges::any_of(entry.keys, isPressed) || !entry.isEnabled(work))
@@ -92,8 +111,17 @@ void runShortcuts(Ui& ui) {
       ImGui::ClearActiveID();
       ImGui::SetNavCursorVisible(false);  // gives the arrow keys back to the map
     }
-    entry.run(work);
+    if (typing && !ui.keyboard.editedBox.empty()) {
+      ui.keyboard.waitingCommand = entry.id;
+    } else {
+      entry.run(work);
+    }
   }
+}
+
+void finishShortcuts(Ui& ui) {
+  const std::string id = std::exchange(ui.keyboard.waitingCommand, {});
+  if (!id.empty() && command(id).isEnabled(ui.work)) command(id).run(ui.work);
 }
 
 void commandButton(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis) {

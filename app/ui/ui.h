@@ -16,6 +16,8 @@ struct KeyboardState {
   ImGuiKeyChord modifiers = 0;
   std::string editedBox;  // the id of a box that shows a value of the scene, while it holds `editedText` instead
   std::string editedText;
+  std::string waitingCommand;  // whose key was pressed in that box
+  std::string typedAhead;      // digits for a lesson's answer box, until it has the focus
 };
 
 // What every part of a frame draws with.

@@ -1,5 +1,6 @@
 #include "app/ui/widgets.h"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include "app/view/text_layout.h"
@@ -131,7 +132,11 @@ bool textBox(Ui& ui, const std::string& id, Rect rect, std::string& text, const 
   ImGui::SetNextItemWidth(static_cast<float>(rect.w));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
                       native(Vec2{ui.em * 0.5, std::max(0.0, rect.h - ImGui::GetFontSize()) / 2}));
-  if (takeFocus) ImGui::SetKeyboardFocusHere();
+  if (takeFocus) {
+    // The widget that has the focus would cancel the request, if it is drawn later and in another region.
+    if (ImGui::GetFocusID() != ImGui::GetID(("##" + id).c_str())) ImGui::GetCurrentContext()->NavId = 0;
+    ImGui::SetKeyboardFocusHere();
+  }
   const bool entered =
       ImGui::InputTextWithHint(("##" + id).c_str(), ui.say(hint).c_str(), &text,
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);

@@ -8,6 +8,7 @@
 
 #include "app/io/image_file.h"
 #include "app/ui/actions.h"
+#include "app/ui/commands.h"
 #include "app/ui/gl.h"
 #include "app/ui/platform.h"
 #include "app/ui/window_wording.h"
@@ -66,6 +67,7 @@ void Window::render() {
   widgetRects.clear();
   canvas.pushFont(Font::text, ui.em * 0.95);
   drawWindow(ui, Rect::at({}, vec(ImGui::GetIO().DisplaySize)));
+  finishShortcuts(ui);
   ImGui::PopFont();
   ImGui::Render();
   nextFrameAt_ = ui.nextFrameIn ? std::optional(work.now + *ui.nextFrameIn) : std::nullopt;

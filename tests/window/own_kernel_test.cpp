@@ -61,10 +61,8 @@ TEST_F(OwnKernel, AnotherEntryShowsItsOwnLinesAndLongOnesToTheirEnd) {
   open();
   std::string sum;
   for (int term = 0; term < 40; ++term) sum += "threadIdx.x + ";
-  drop(home.write("two.cu",
-                  "__global__ void first(int* early) { early[threadIdx.x] = 1; }\n"
-                  "__global__ void second(int* late) {\n  late[threadIdx.x] = " +
-                      sum + "98765;\n}\n"));
+  drop(home.write("two.cu", "__global__ void first(int* early) { early[threadIdx.x] = 1; }" + std::string(20, '\n') +
+                                "__global__ void second(int* late) {\n  late[threadIdx.x] = " + sum + "98765;\n}\n"));
   chooseEntry(work(), "first");
   press("4");
   EXPECT_TRUE(shows("early[threadIdx.x] = 1"));

@@ -1,3 +1,5 @@
+#include <imgui_internal.h>
+
 #include "app/base/text.h"
 #include "app/course/quantities.h"
 #include "app/ui/course/rich_text.h"
@@ -5,6 +7,27 @@
 
 namespace gridlens {
 namespace {
+
+std::size_t firstEmptyField(const Attempt& attempt) {
+  const auto isEmpty = [](const std::string& text) { return trim(text).empty(); };
+  return std::ranges::find_if(attempt.typed, isEmpty) - attempt.typed.begin();
+}
+
+// A number is the answer wherever the user has clicked last. A box takes a frame or two to get the focus.
+void catchDigits(Ui& ui, Attempt& attempt) {
+  if (ImGui::IsAnyItemActive() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) || ImGui::GetIO().KeyCtrl) return;
+  for (const ImWchar typed : ImGui::GetIO().InputQueueCharacters) {
+    if (typed >= '0' && typed <= '9') ui.keyboard.typedAhead += static_cast<char>(typed);
+  }
+  if (!ui.keyboard.typedAhead.empty() && attempt.fieldToFocus.value_or(SIZE_MAX) >= attempt.typed.size())
+    attempt.fieldToFocus = firstEmptyField(attempt) % attempt.typed.size();
+}
+
+void handOverDigits(Ui& ui, const std::string& box) {
+  if (ImGui::GetActiveID() != ImGui::GetID(("##" + box).c_str())) return;
+  for (std::string& digits = ui.keyboard.typedAhead; !digits.empty(); digits.pop_back())
+    ImGui::GetIO().InputQueueCharacters.push_front(static_cast<ImWchar>(digits.back()));
+}
 
 // Enter moves on to an empty field, and checks the answer when there is none.
 void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& submits) {
@@ -14,19 +37,25 @@ void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& subm
     return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, ui.palette.good});
   }
   const bool takesFocus = attempt.fieldToFocus == field && ui.work.dialogs.empty();
-  const bool entered = textBox(ui, "answer." + std::to_string(field), box, attempt.typed[field], {}, takesFocus);
+  const std::string id = "answer." + std::to_string(field);
+  handOverDigits(ui, id);
+  const bool entered = textBox(ui, id, box, attempt.typed[field], {}, takesFocus);
   // Until it has it: ImGui drops the request in a frame in which it scrolls by PageDown.
   if (takesFocus && (ImGui::IsItemActive() || ImGui::IsAnyMouseDown())) attempt.fieldToFocus.reset();
   if (!entered) return;
-  const auto empty = std::ranges::find_if(attempt.typed, [](const std::string& text) { return trim(text).empty(); });
-  submits = empty == attempt.typed.end();
-  if (!submits) attempt.fieldToFocus = empty - attempt.typed.begin();
+  submits = firstEmptyField(attempt) == attempt.typed.size();
+  if (!submits) attempt.fieldToFocus = firstEmptyField(attempt);
 }
 
 }  // namespace
 
 void addFields(Ui& ui, LessonState& run, Column& column, bool& submits) {
   const auto* task = std::get_if<PredictTask>(&run.step().task);
+  if (run.awaitsAnswer() && !run.attempt.typed.empty()) {
+    catchDigits(ui, run.attempt);
+  } else {
+    ui.keyboard.typedAhead.clear();
+  }
   for (std::size_t field = 0; field < run.attempt.typed.size(); ++field) {
     column.add(ui.em * 1.8, field == 0 ? 0.5 : 0.3, [&, task, field](Rect row) {
       const Rect box = row.cutRight(task ? ui.em * 5.5 : row.w * 0.6, ui.em * 0.5);
