@@ -10,6 +10,7 @@
 #include "app/ui/block/block_ui.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
+#include "app/ui/documents.h"
 #include "app/ui/kernel/kernel_ui.h"
 #include "app/ui/program/program_ui.h"
 
@@ -40,12 +41,13 @@ void openPath(Workspace& work, const Path& path) {
           "A browser cannot compile {0}: that needs the desktop app. Open it there and choose File > Publish, and the published file opens here."_t(
               excerpt(utf8(path.filename()))));
     }
+    if (offerMissingImage(work, path)) return;
+    if (extensionOf(path) == ".toml" && askForMissingImage(work, path)) return;
     closeProgram(work);
     if (openIfLesson(work, path)) return;
     if (isKernelFile(path)) return openKernel(work, path);
     if (extensionOf(path) != ".toml" && !isPublishedFile(path)) return openImage(work, path);
-    work.edit(loadScene(path));
-    if (!work.scene().language.empty()) work.languageOverride = work.scene().language;
+    openDocument(work, Document::read(path), false);
   });
 }
 
@@ -58,8 +60,9 @@ void chooseFileToOpen(Workspace& work) {
 void chooseImage(Workspace& work) { askToOpen(work, "Open an image"_t, imageExtensions(), openPath); }
 
 void chooseWhereToSaveScene(Workspace& work) {
-  askToSave(work, "Save the scene"_t, "scene.toml",
-            [](Workspace& saving, const Path& path) { saveScene(saving.scene(), path); });
+  askToSave(work, "Save the scene"_t, "scene.toml", [](Workspace& saving, const Path& path) {
+    writeFile(path, withAnswerHidden(sceneFileText(saving.scene(), path), saving.concealed));
+  });
 }
 
 bool canFix(const Workspace& work) {

@@ -1,6 +1,7 @@
 #include "app/ui/commands.h"
 
 #include <cmath>
+#include <utility>
 
 #include "app/io/scene_options.h"
 #include "app/ui/actions.h"
@@ -45,10 +46,24 @@ void rescale(Work work, double by) {
       std::clamp(std::round((work.settings.scale + by) * 10) / 10, Settings::kLeastScale, Settings::kMostScale);
 }
 
+// Flags go on top of a link, and only a link can ask the window to hide the answer.
+std::string concealedCommandLine(const Scene& scene) {
+  std::string line = commandLineOf(scene);
+  return line.insert(commandLineOf({}).size(), " '#hide=1'");
+}
+
+void toggleComparison(Work work) {
+  if (std::exchange(work.compared, nullptr)) return;
+  afterLaunch(work, [](Work pinning) {
+    if (!pinning.launches.isOfNewestScene()) return pinning.notify("This scene did not run, so it cannot be pinned."_t);
+    pinning.compared = pinning.launches.result;
+  });
+}
+
 std::vector<WindowCommand> fileCommands() {
   const auto copy = [](Work work) {
     work.attempt([&] {
-      work.forClipboard = commandLineOf(work.scene());
+      work.forClipboard = work.concealed ? concealedCommandLine(work.scene()) : commandLineOf(work.scene());
       work.notify("The command line is on the clipboard."_t);
     });
   };
@@ -75,7 +90,7 @@ std::vector<WindowCommand> fileCommands() {
         Menu::file,
         "Save a screenshot"_t,
         {ImGuiKey_F12},
-        [](Work work) { work.wantsScreenshot = true; }},
+        [](Work work) { afterLaunch(work, [](Work shown) { shown.wantsScreenshot = true; }); }},
        newGroup({"quit", Menu::file, "Quit"_t, {kCtrl | ImGuiKey_Q}, [](Work work) { work.wantsToQuit = true; }})});
   return list;
 }
@@ -86,7 +101,7 @@ std::vector<WindowCommand> editCommands() {
     scene.engine = EngineChoice::automatic;
     work.edit(scene);
   };
-  const auto compare = [](Work work) { work.compared = work.compared ? nullptr : work.launches.result; };
+  const auto takesPixels = [](Work work) { return work.showsControl("input") && sceneSaysAll(work); };
   return {
       repeating({"undo",
                  Menu::edit,
@@ -106,12 +121,18 @@ std::vector<WindowCommand> editCommands() {
        "Type pixels…"_t,
        {ImGuiKey_F2},
        [](Work work) { work.open(pixelsDialog(work)); },
-       [](Work work) { return work.showsControl("input") && sceneSaysAll(work); }},
+       takesPixels},
+      {"add-row",
+       Menu::edit,
+       "Add a row of pixels…"_t,
+       {kShift | ImGuiKey_F2},
+       [](Work work) { work.open(newRowDialog(work)); },
+       takesPixels},
       {"compare",
        Menu::edit,
        "Pin this scene and compare"_t,
        {ImGuiKey_C},
-       compare,
+       toggleComparison,
        hasResult,
        [](Work work) { return work.compared != nullptr; }},
       {"any-engine",

@@ -15,7 +15,7 @@ Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Task<Trace> launching
 
 void LaunchQueue::submit(const Scene& scene) {
   waiting_ = scene;
-  upToDate_ = false;
+  upToDate_ = resultIsNewest_ = false;
   fixSearch_.stop();
 }
 
@@ -32,6 +32,7 @@ void LaunchQueue::cancel() {
 void LaunchQueue::clear() {
   cancel();
   result.reset();
+  resultIsNewest_ = false;
   fix.reset();
   failure = {};
   error = nullptr;
@@ -47,6 +48,7 @@ void LaunchQueue::collectLaunch() {
     const auto launched = launch_.poll();
     if (!launched) return;
     result = *launched;
+    resultIsNewest_ = !waiting_;
     failure = {};
     error = nullptr;
   } catch (const std::exception& thrown) {

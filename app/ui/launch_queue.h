@@ -23,6 +23,8 @@ class LaunchQueue {
 
   // Whether the result or the failure is the newest scene's.
   bool upToDate() const { return upToDate_; }
+  // Not so after a launch that failed or was cancelled, which leaves the result before.
+  bool isOfNewestScene() const { return upToDate_ && resultIsNewest_; }
   bool searchingFix() const { return fixSearch_.running(); }
   TaskProgress progress() const { return launch_.progress(); }
 
@@ -44,6 +46,7 @@ class LaunchQueue {
   Scene launched_;
   double launchedAt_ = 0;
   bool upToDate_ = false;
+  bool resultIsNewest_ = false;
   BackgroundTask<std::shared_ptr<const LaunchResult>> launch_;
   BackgroundTask<std::optional<Fix>> fixSearch_;
 };

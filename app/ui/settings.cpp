@@ -11,7 +11,6 @@ namespace {
 using Json = nlohmann::json;
 
 Path settingsFile() { return configFolder() / "settings.json"; }
-Path lastSceneFile() { return configFolder() / "last-scene.toml"; }
 
 Json storedSettings() {
   try {
@@ -35,6 +34,16 @@ void readChoice(const Json& stored, const char* key, Enum& value) {
   }
 }
 
+Json settingsAsJson(const Settings& settings) {
+  return {{"format", 1},
+          {"language", settings.language},
+          {"theme", nameOf(settings.theme)},
+          {"scale", settings.scale},
+          {"labels", nameOf(settings.labels)},
+          {"folder", settings.folder},
+          {"site", settings.site}};
+}
+
 void makeConfigFolder() {
   std::error_code reportedByTheWrite;
   create_directories(configFolder(), reportedByTheWrite);
@@ -56,18 +65,18 @@ Settings loadSettings() {
   return settings;
 }
 
-void saveSettings(const Settings& settings) {
+void saveSettings(const Settings& settings, const Settings& before) {
   Json stored = storedSettings();  // keys of a newer gridlens stay
-  if (!stored.contains("format")) stored["format"] = 1;
-  stored.update({{"language", settings.language},
-                 {"theme", nameOf(settings.theme)},
-                 {"scale", settings.scale},
-                 {"labels", nameOf(settings.labels)},
-                 {"folder", settings.folder},
-                 {"site", settings.site}});
+  const Json was = settingsAsJson(before);
+  const Json now = settingsAsJson(settings);
+  for (const auto& entry : now.items()) {
+    if (!stored.contains(entry.key()) || entry.value() != was[entry.key()]) stored[entry.key()] = entry.value();
+  }
   makeConfigFolder();
   writeFile(settingsFile(), stored.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
+
+Path lastSceneFile() { return configFolder() / "last-scene.toml"; }
 
 Scene loadLastScene() {
   try {

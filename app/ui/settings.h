@@ -22,9 +22,10 @@ struct Settings {
 // Whatever is missing or damaged keeps its default.
 Settings loadSettings();
 Scene loadLastScene();
+Path lastSceneFile();
 
-// Both throw BadInput.
-void saveSettings(const Settings& settings);
+// Both throw BadInput. Only what differs from `before` is written, since another window may have changed the rest.
+void saveSettings(const Settings& settings, const Settings& before);
 void saveLastScene(const Scene& scene);
 
 }  // namespace gridlens

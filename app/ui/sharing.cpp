@@ -6,6 +6,7 @@
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
 #include "app/engine/kernel/compiler.h"
+#include "app/io/document.h"
 #include "app/io/published.h"
 #include "app/io/scene_file.h"
 #include "app/ui/dialogs/dialogs.h"
@@ -45,7 +46,10 @@ std::vector<std::string> viewsToLink(const Workspace& work) {
 void openLinkedLesson(Workspace& work, Lesson lesson, const Link& link) {
   if (link.step > std::ssize(lesson.steps)) throw noSuchStep(lesson.steps.size(), *link.step);
   openLesson(work, std::move(lesson), link.step ? std::optional<std::size_t>(*link.step - 1) : std::nullopt);
+  work.concealed |= link.hide.value_or(false);
 }
+
+bool fileHidesAnswer(const Path& published) { return !published.empty() && Document::read(published).hidesAnswer(); }
 
 void showLink(Workspace& work, const Link& link) {
   if (!link.file.empty() && !work.page) throw linkNeedsItsFile(link);
@@ -62,6 +66,7 @@ void showLink(Workspace& work, const Link& link) {
   leaveCourse(work);
   showLinkedViews(work, link.views);
   work.edit(scene);
+  work.concealed = link.hide.value_or(fileHidesAnswer(file));
 }
 
 // Empty unless the page has fetched the file.
@@ -82,11 +87,13 @@ Link linkToWindow(const Workspace& work) {
       throw BadInput("A link cannot hold a lesson of your own. Publish it as a file instead."_t);
     link = {.lesson = file.empty() ? run->lesson.id : "", .file = utf8(file.filename())};
     link.step = run->position + 1;
+    if (work.concealed && !run->step().hidesAnswer) link.hide = true;
   } else if (work.course.puzzle) {
     link.puzzle = work.course.puzzle->puzzle.seed;
   } else {
     link = linkTo(work.scene());
     link.views = viewsToLink(work);
+    if (work.concealed != fileHidesAnswer(file)) link.hide = work.concealed;
   }
   if (const std::string address = addressOnSite(work, file); !address.empty()) link.file = address;
   link.language = work.languageOverride;
@@ -120,13 +127,19 @@ void copyLink(Workspace& work) {
   });
 }
 
+// They are about the scene before.
+void dismissMessages(Workspace& work) {
+  for (const std::unique_ptr<Dialog>& dialog : work.dialogs) dialog->finished = true;
+  work.noticeEnds = 0;
+}
+
 void publish(Workspace& work) {
   const bool isLesson = work.course.lesson && !work.course.lesson->lesson.file.empty();
   const Path named = isLesson ? work.course.lesson->lesson.file : work.scene().kernel.file;
   const auto save = [isLesson](Workspace& saving, const Path& path) {
     const auto compile = [](const KernelChoice& choice, int capability) { return loadProgram(choice, capability); };
-    writeFile(path,
-              isLesson ? publishLesson(saving.course.lesson->lesson, compile) : publishScene(saving.scene(), compile));
+    writeFile(path, isLesson ? publishLesson(saving.course.lesson->lesson, compile)
+                             : publishScene(saving.scene(), compile, saving.concealed));
   };
   askToSave(work, isLesson ? "Publish the lesson"_t : "Publish the scene"_t,
             (named.empty() ? "scene" : utf8(named.stem())) + std::string(kPublishedExtension), save);
@@ -143,6 +156,7 @@ std::string fileOfLink(std::string_view text) {
 }
 
 void openLink(Workspace& work, std::string_view text) {
+  dismissMessages(work);
   closeProgram(work);
   work.course.offersCourse = false;
   try {
@@ -156,6 +170,13 @@ void openLink(Workspace& work, std::string_view text) {
   }
   work.history.settle();
   work.wake();
+}
+
+void reportFailedDownload(Workspace& work, const std::string& file, int status) {
+  dismissMessages(work);
+  const Phrase why = status == 0 ? "{0} could not be downloaded. Check the network, then reload the page."_t
+                                 : "{0} could not be downloaded: the site answered with error {1}. Try again later."_t;
+  work.open(messageDialog("This link does not open"_t, why(excerpt(file, 200), status)));
 }
 
 std::optional<std::string> currentFragment(const Workspace& work) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Links and published files in the window. The page calls the first three.
+// Links and published files in the window. The page calls the first four.
 
 #include "app/io/link.h"
 #include "app/ui/commands.h"
@@ -12,6 +12,8 @@ namespace gridlens {
 std::string fileOfLink(std::string_view text);
 // A bad link gives a message and the default scene.
 void openLink(Workspace& work, std::string_view text);
+// In place of openLink's message that the site lacks the file. `status` is that of HTTP, or 0 if no whole answer came.
+void reportFailedDownload(Workspace& work, const std::string& file, int status);
 // What the window shows, without the #. Nothing if no link can bring it back, as with an image of the user's own.
 std::optional<std::string> currentFragment(const Workspace& work);
 

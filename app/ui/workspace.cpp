@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "app/base/error.h"
+#include "app/io/scene_options.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
+#include "app/ui/documents.h"
 #include "app/ui/program/program_ui.h"
 #include "app/ui/sharing.h"
 
@@ -31,6 +33,9 @@ Workspace::Workspace(const WindowRequest& request, std::function<void()> wakeFra
     if (!request.language.empty()) languageOverride = request.language;
     if (request.scene && !course.lesson && !course.puzzle) history = History(*request.scene);
   }
+  // The user is asked once, so the scene that lacks its image is not kept.
+  if (!request.scene && request.link.empty() && request.lesson.empty() && askForMissingImage(*this, lastSceneFile()))
+    storedScene_.reset();
   if (request.program) startProgram(*this, *request.program);
   relaunch();
 }
@@ -161,14 +166,16 @@ bool Workspace::attempt(const std::function<void()>& action) {
     action();
     return true;
   } catch (const std::exception& failure) {
-    open(messageDialog("That did not work"_t, describe(failure)));
+    const auto* option = dynamic_cast<const BadOption*>(&failure);  // its message names a flag
+    open(messageDialog("That did not work"_t, option ? option->why : describe(failure)));
     return false;
   }
 }
 
 void Workspace::store() {
   try {
-    if (std::exchange(storedSettings_, settings) != settings) saveSettings(settings);
+    if (const Settings before = std::exchange(storedSettings_, settings); before != settings)
+      saveSettings(settings, before);
     const Scene& kept = sceneToKeep(*this);
     if (std::exchange(storedScene_, kept) != kept) saveLastScene(kept);
   } catch (const Error& failure) {

@@ -77,6 +77,8 @@ class Workspace {
   bool followKernelFile(double time);
   // Quick launches come and go without a flicker of "Launching".
   bool launchIsSlow() const;
+  // Whether the result, or the failure, is still that of an older scene.
+  bool launchIsPending() const { return submitted_ != scene() || !launches.upToDate(); }
   void wake() const { scheduler.wake(); }
   // Pins a target and brings it into view in every plot.
   void select(const Target& target, bool zoomIn);
@@ -140,7 +142,7 @@ class Workspace {
   void play(double seconds);
 
   std::optional<Scene> submitted_;
-  Scene storedScene_;
+  std::optional<Scene> storedScene_;
   Settings storedSettings_;
   bool storeFailed_ = false;
   double submittedAt_ = 0;

@@ -66,7 +66,7 @@ TEST_F(Teaching, GoToDuplicatesAndArrows) {
 
 TEST_F(Teaching, TypedPixelsAddARow) {
   open("size=3x1");
-  press("F2");
+  press("shift+F2");
   type("1, 200 3");
   press("Return");
   EXPECT_EQ(inputImage(scene()).pixels, (std::vector<std::uint8_t>{10, 47, 84, 1, 200, 3}));

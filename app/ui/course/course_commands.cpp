@@ -4,6 +4,7 @@
 #include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
 #include "app/ui/dialogs/dialogs.h"
+#include "app/ui/documents.h"
 
 namespace gridlens {
 namespace {
@@ -36,8 +37,9 @@ void previousStep(Work work) {
 }
 
 void chooseLessonFile(Work work) {
-  askToOpen(work, "Open a lesson"_t, {".toml"},
-            [](Work opening, const Path& path) { openLesson(opening, loadLesson(path)); });
+  askToOpen(work, "Open a lesson"_t, {".toml"}, [](Work opening, const Path& path) {
+    if (!askForMissingImage(opening, path)) openLesson(opening, loadLesson(path));
+  });
 }
 
 void saveResultSheet(Work work) {
@@ -61,7 +63,7 @@ std::vector<WindowCommand> courseCommands() {
        kMenu,
        "Save the result sheet…"_t,
        {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_R},
-       saveResultSheet,
+       [](Work work) { afterLaunch(work, saveResultSheet); },
        [](Work work) { return work.course.lesson.has_value(); }},
       {"leave-lesson",
        kMenu,

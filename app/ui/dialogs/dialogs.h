@@ -9,6 +9,9 @@ void drawTopDialog(Ui& ui, Rect window);
 // is chosen.
 bool dialogButtons(Ui& ui, Dialog& dialog, Rect& body, const Phrase& action, bool enabled = true);
 
+// Runs `action` once the scene's launch has ended: now, or behind a dialog that keeps the scene as it is.
+void afterLaunch(Workspace& work, std::function<void(Workspace&)> action);
+
 std::unique_ptr<Dialog> messageDialog(Phrase title, Phrase text);
 std::unique_ptr<Dialog> confirmDialog(Phrase title, Phrase text, Phrase action, std::function<void(Workspace&)> run);
 // For a desktop that has none of its own. All other code calls askToOpen and askToSave.
@@ -21,6 +24,7 @@ using TextAction = std::function<void(Workspace&, const std::string&)>;
 std::unique_ptr<Dialog> entryDialog(Phrase title, Phrase help, std::string text, TextAction accept);
 std::unique_ptr<Dialog> goToDialog();
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work);
+std::unique_ptr<Dialog> newRowDialog(Workspace& work);
 std::unique_ptr<Dialog> findingsDialog();
 std::unique_ptr<Dialog> helpDialog();
 std::unique_ptr<Dialog> exportDialog(Workspace& work);

@@ -61,6 +61,15 @@ std::vector<std::uint8_t> parsePixels(const std::string& text) {
   return values;
 }
 
+Phrase pixelsHelp() {
+  return "Values from 0 to 255, with spaces or commas between. They fill the row, then the next; past the last row they add new ones."_t;
+}
+
+std::unique_ptr<Dialog> tooManyPixelsDialog() {
+  return messageDialog("Type pixels"_t,
+                       "Pixels can be typed into images of up to {0} pixels."_t(grouped(kMostTypedPixels)));
+}
+
 }  // namespace
 
 std::unique_ptr<Dialog> entryDialog(Phrase title, Phrase help, std::string text, TextAction accept) {
@@ -76,20 +85,26 @@ std::unique_ptr<Dialog> goToDialog() {
 
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work) {
   const Scene& scene = work.scene();
-  if (scene.pixels() > kMostTypedPixels) {
-    return messageDialog("Type pixels"_t,
-                         "Pixels can be typed into images of up to {0} pixels."_t(grouped(kMostTypedPixels)));
-  }
+  if (scene.pixels() > kMostTypedPixels) return tooManyPixelsDialog();
   const Focus* focus = work.focus();
   const bool atPixel = focus && focus->cell && scene.contains(*focus->cell);
-  const Point first = atPixel ? Point{focus->cell->x, focus->cell->y % scene.height} : Point{0, scene.height};
+  const Point first = atPixel ? Point{focus->cell->x, focus->cell->y % scene.height} : Point();
   const auto type = [first](Workspace& typing, const std::string& text) {
-    typing.edit(withTypedPixels(typing.scene(), first, parsePixels(text)));
+    const std::vector<std::uint8_t> values = parsePixels(text);
+    const bool isWhole = std::ssize(values) == typing.scene().width * typing.scene().height;
+    typing.edit(withTypedPixels(typing.scene(), isWhole ? Point() : first, values));
   };
-  return entryDialog(
-      atPixel ? "Type pixels from {0}"_t(positionText(first)) : "Type a new row of {0} {0|pixel|pixels}"_t(scene.width),
-      "Values from 0 to 255, with spaces or commas between. They fill the row, then the next; past the last row they add new ones."_t,
-      atPixel ? std::to_string(inputImage(scene).pixels[first.y * scene.width + first.x]) : "", type);
+  return entryDialog("Type pixels from {0}"_t(positionText(first)),
+                     pixelsHelp().then("A value for every pixel replaces the whole image."_t),
+                     atPixel ? std::to_string(inputImage(scene).pixels[first.y * scene.width + first.x]) : "", type);
+}
+
+std::unique_ptr<Dialog> newRowDialog(Workspace& work) {
+  if (work.scene().pixels() > kMostTypedPixels) return tooManyPixelsDialog();
+  const auto type = [](Workspace& typing, const std::string& text) {
+    typing.edit(withTypedPixels(typing.scene(), {0, typing.scene().height}, parsePixels(text)));
+  };
+  return entryDialog("Type a new row of {0} {0|pixel|pixels}"_t(work.scene().width), pixelsHelp(), "", type);
 }
 
 }  // namespace gridlens

@@ -1,5 +1,6 @@
 #include "app/ui/lenses/lens_controls.h"
 
+#include "app/ui/dialogs/dialogs.h"
 #include "app/ui/widgets.h"
 
 namespace gridlens {
@@ -31,10 +32,12 @@ void sectorControls(Ui& ui, Rect& body) {
   if (work.restriction.views || work.compared || work.result()->trace.kernel) return;
   Rect row = cutControlRow(ui, body);
   if (!buttonOnLeft(ui, "lens.compare", row, "Row-major beside column-major"_t)) return;
-  Scene scene = work.result()->scene();
-  scene.index = scene.index == Index::columnMajor ? scene.rightIndex() : Index::columnMajor;
-  work.compared = work.launches.result;
-  work.edit(scene);
+  afterLaunch(work, [](Workspace& pinning) {
+    Scene scene = pinning.result()->scene();
+    scene.index = scene.index == Index::columnMajor ? scene.rightIndex() : Index::columnMajor;
+    pinning.compared = pinning.launches.result;
+    pinning.edit(scene);
+  });
 }
 
 // Says why it is grey, where there is no GPU.
