@@ -4,7 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/shown_path.h"
 #include "app/ui/browser.h"
+#include "app/ui/own_work.h"
 #include "app/ui/sharing.h"
 #include "app/ui/window.h"
 
@@ -62,6 +64,17 @@ void GRIDLENS_EXPORT(pageFileUnreadable)(const char* name) {
 
 const char* GRIDLENS_EXPORT(pageFileOfLink)(const char* link) { return answer(fileOfLink(link)); }
 void GRIDLENS_EXPORT(pageOpenLink)(const char* link) { openLink(window->work, link); }
+void GRIDLENS_EXPORT(pageDownloadFailed)(const char* file, int status) {
+  reportFailedDownload(window->work, file, status);
+}
+
+const char* GRIDLENS_EXPORT(pageOwnWork)() { return answer(ownWorkOf(window->work)); }
+void GRIDLENS_EXPORT(pageOpenOwnWork)(const char* kept) { openOwnWork(window->work, kept); }
+void GRIDLENS_EXPORT(pageFileNotKept)(const char* path, int mostMegabytes) {
+  const Phrase why = mostMegabytes > 0 ? "The page keeps up to {0} MB of files."_t(mostMegabytes)
+                                       : "The browser's storage is full or switched off."_t;
+  tell("{0} will be gone after a reload."_t(shownPath(path)).then(why));
+}
 
 // With its #. Empty if no link can bring the scene back.
 const char* GRIDLENS_EXPORT(pageLink)() {

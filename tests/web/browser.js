@@ -20,7 +20,7 @@ function startChromium(...flags) {
 }
 
 class Host {
-  files = new Map();  // beside the site's own; null hides one
+  files = new Map();  // beside the site's own; null hides one, and a number is the status to answer with
   served = new Map();  // the bytes of each file that was asked for
   down = false;
 
@@ -32,6 +32,7 @@ class Host {
       const isSites = fs.readdirSync(kSite).includes(name) && !this.files.has(name);
       const bytes = isSites ? fs.readFileSync(path.join(kSite, name)) : this.files.get(name);
       if (!bytes) return response.writeHead(404).end();
+      if (typeof bytes === "number") return response.writeHead(bytes).end();
       this.served.set(name, bytes);
       const type = kTypes[path.extname(name)] ?? "application/octet-stream";
       response.writeHead(200, {"Content-Type": type, "Content-Length": Buffer.byteLength(bytes)}).end(bytes);

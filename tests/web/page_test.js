@@ -52,6 +52,12 @@ visitTest("a link opens its scene, and the address follows a slider", async (vis
   await visit.press("Escape");
   await visit.shows("result=PASS");
   await visit.linkIs("#size=nine");
+
+  await visit.tab.evaluate(() => (location.hash = "size=ten"));
+  await visit.shows("This link does not open");
+  await visit.tab.evaluate(() => history.go(-2));
+  const {widgets} = await visit.shows("1x5, grid=0x2");
+  assert.ok(!("dialog.close" in widgets));
 });
 
 visitTest("a lesson is answered in Chinese, and all of it is there again offline", async (visit) => {
@@ -70,8 +76,8 @@ visitTest("a lesson is answered in Chinese, and all of it is there again offline
   await visit.press("l");
 
   await visit.tab.evaluate(() => navigator.serviceWorker.ready);
-  const isKept = (file) => visit.tab.evaluate(async (name) => Boolean(await caches.match(name)), file);
-  for (const file of ["gridlens.bin", "chinese.bin"]) await until(file, () => isKept(file));
+  const isCached = (file) => visit.tab.evaluate(async (name) => Boolean(await caches.match(name)), file);
+  for (const file of ["gridlens.bin", "chinese.bin"]) await until(file, () => isCached(file));
   await visit.tab.goto("about:blank");
   visit.host.down = true;
   await visit.open("#lesson=round-up");
@@ -113,7 +119,101 @@ visitTest("files open by drop and by the chooser", async (visit) => {
   await chooser.setFiles({name: "a.webp", mimeType: "image/webp", buffer: sample("images/samples/alpha.webp")});
   await visit.shows("a.webp");
   await visit.drop({"broken.gif": "GIF89a"});
-  await visit.shows("broken.gif: this browser cannot read the image");
+  const {texts} = await visit.shows("broken.gif: this browser cannot read the image");
+  assert.doesNotMatch(texts.join(" "), /--image|\/files/);
+});
+
+const pgm = (width) => `P2 ${width} 1 255 ${"9 ".repeat(width)}`;
+
+// Once the history has the scene of this width, and the storage this many files.
+function isKept(visit, width, files) {
+  return until("the photo to be kept", () => visit.tab.evaluate(async ([size, count]) => {
+    const {keptFile} = await import("./kept_files.js");
+    const {text = "", keys = {}} = history.state?.ownWork ?? {};
+    const kept = await Promise.all(Object.values(keys).map(keptFile));
+    return text.includes(size) && kept.filter(Boolean).length === count;
+  }, [width, files]));
+}
+
+visitTest("one's own photo comes back after a reload, after Back and at the next visit", async (visit) => {
+  await visit.open("#block=2x1");
+  await visit.drop({"photo.pgm": pgm(3)});
+  await visit.shows("3x1, grid=2x1");
+  await isKept(visit, "2x1", 1);
+  await visit.reload();
+  await visit.shows("3x1, grid=2x1");
+
+  await visit.tab.evaluate(() => (location.hash = "block=1x1"));
+  await visit.shows("9x5, grid=9x5");
+  await visit.drop({"photo.pgm": pgm(7)});
+  await visit.shows("7x1, grid=7x1");
+  await isKept(visit, "1x1", 1);
+  await visit.tab.evaluate(() => history.back());
+  await visit.shows("3x1, grid=2x1");
+
+  await visit.drop({"a.webp": sample("images/samples/alpha.webp")});
+  await visit.shows("a.webp");
+  await isKept(visit, "a.webp", 1);
+  await visit.tab.goto("about:blank");
+  await visit.open();
+  const {widgets} = await visit.shows("a.webp");
+  assert.ok(!("dialog.close" in widgets));
+
+  await visit.drop({"mine.toml": 'title = "Mine"\n[[step]]\ntext = "One"\n[[step]]\ntext = "Second step"\n'});
+  await visit.click("next-step");
+  await isKept(visit, '"step":1', 1);
+  await visit.reload();
+  await visit.shows("Second step");
+});
+
+visitTest("the oldest files make room, and a photo that cannot be kept is asked for", async (visit) => {
+  await visit.open("#block=2x1");
+  const survivors = await visit.tab.evaluate(async () => {
+    const {keepFiles, keptFile} = await import("./kept_files.js");
+    const keys = [1, 2, 3].map((time) => `${time}/${30 << 20}/0`);
+    for (const key of keys) await keepFiles([key], () => new Uint8Array(1));
+    return (await Promise.all(keys.map(keptFile))).map(Boolean);
+  });
+  assert.deepEqual(survivors, [false, true, true]);
+
+  await visit.tab.evaluate(() => Object.defineProperty(window, "indexedDB", {value: undefined}));
+  await visit.drop({"photo.pgm": pgm(3)});
+  await visit.shows("photo.pgm will be gone after a reload");
+  await visit.reload();
+  await visit.shows("needs the image photo.pgm");
+  await visit.drop({"again.pgm": pgm(5)});
+  const {widgets} = await visit.shows("5x1, grid=3x1");
+  assert.ok(!("dialog.close" in widgets));
+});
+
+visitTest("a second tab leaves the first one's settings", async (visit) => {
+  await visit.open("#size=9x5");
+  const first = visit.tab;
+  const settings = () => visit.tab.evaluate(() => JSON.parse(localStorage.getItem("gridlens/settings.json")) ?? {});
+  const second = visit.tab = visit.frame = await visit.context.newPage();
+  await visit.open("#size=9x5");
+  await visit.press("t");
+  await until("the theme", async () => (await settings()).theme === "dark");
+  await second.close();
+  visit.tab = visit.frame = first;
+  await until("the theme in the first tab", async () => (await settings()).theme === "dark");
+  await visit.press("i");
+  await until("the labels", async () => (await settings()).labels !== "auto");
+  assert.equal((await settings()).theme, "dark");
+});
+
+visitTest("the address hides what the window hides, and digits go to a lesson's box", async (visit) => {
+  await visit.open("#grid=floor");
+  await visit.press("h");
+  await visit.linkIs("#grid=floor&hide=1");
+  await visit.reload();
+  await visit.shows("What will this launch do?");
+
+  await visit.tab.evaluate(() => (location.hash = "lesson=one-dimension&step=1"));
+  await visit.click("next-step");
+  await visit.type("3");
+  await visit.press("Enter");
+  await visit.settled("a right answer", ({widgets}) => "lesson.right" in widgets);
 });
 
 visitTest("a published kernel runs from a relative address, in a frame", async (visit) => {
@@ -134,6 +234,12 @@ visitTest("a published kernel runs from a relative address, in a frame", async (
   await opened.close();
   await visit.frame.evaluate(() => (location.hash = "file=gone.gridlens"));
   await visit.shows("this site has no such file");
+  visit.host.files.set("busy.gridlens", 503);
+  await visit.frame.evaluate(() => (location.hash = "file=busy.gridlens"));
+  await visit.shows("the site answered with error 503");
+  visit.host.down = true;
+  await visit.frame.evaluate(() => (location.hash = "file=far.gridlens"));
+  await visit.shows("far.gridlens could not be downloaded. Check the network");
 });
 
 visitTest("the clipboard and full screen work, and the browser keeps its keys", async (visit) => {
@@ -150,7 +256,11 @@ visitTest("the clipboard and full screen work, and the browser keeps its keys", 
       (init) => !document.body.dispatchEvent(new KeyboardEvent("keydown", {...init, bubbles: true, cancelable: true})), event);
   for (const key of ["F5", "F11", "F12"]) assert.equal(await isTaken({key}), false, key);
   for (const key of ["r", "l", "t", "w", "f", "="]) assert.equal(await isTaken({key, ctrlKey: true}), false, key);
+  for (const key of "12345") assert.equal(await isTaken({key, code: "Digit" + key, ctrlKey: true}), false, key);
+  assert.equal(await isTaken({key: "R", ctrlKey: true, shiftKey: true}), false);
   await visit.tab.keyboard.press("Shift");  // tells the page that Ctrl is up
+  await visit.press("Shift+Digit1");
+  await visit.linkIs("#size=21x5&grid=floor&view=warps");
 
   await visit.press("p");
   await until("full screen", () => visit.tab.evaluate(() => Boolean(document.fullscreenElement)));

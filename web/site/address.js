@@ -1,4 +1,5 @@
-// Keeps the address and the scene in step, in both directions.
+// Keeps the address and the scene in step, in both directions. A scene that no link can hold is the state of its entry
+// in the browser's history.
 
 import {fetchKept} from "./network.js";
 
@@ -7,44 +8,79 @@ const linkInAddress = () => /#.*/.exec(location.href)?.[0] ?? "";
 
 export class Address {
   #page;
-  #shown;  // the scene's link, as it was when the address was last written or read
+  #shown;  // the scene, as it was when the address was last written or read
   #seen;   // the address at that time
+  #moves = 0;
 
   constructor(page) {
     this.#page = page;
   }
 
-  // Gives the link, once its published file is there. A file that does not come is reported when the link opens.
-  async fetchLinkedFile() {
+  // Gives what the address stands for, once its files are there.
+  async fetchTarget(lastOwnWork) {
     const link = linkInAddress();
-    const file = this.#page.ask("pageFileOfLink", link);
-    const path = file.split("/").map(encodeURIComponent).join("/");
-    const bytes = file && (await fetchKept("./" + path).then((response) => response.arrayBuffer()).catch(() => null));
-    if (bytes) this.#page.files.write("/site/" + file, bytes);
-    return link === linkInAddress() ? link : this.fetchLinkedFile();
+    const ownWork = link ? undefined : history.state ? history.state.ownWork : lastOwnWork;
+    if (ownWork) await this.#page.files.bringBack(ownWork);
+    const failure = await this.#download(this.#page.ask("pageFileOfLink", link));
+    return link === linkInAddress() ? {link, ownWork, failure} : this.fetchTarget();
   }
 
-  // A link stays as it was typed until the scene changes, so that a bad one can be mended.
-  follow(link) {
-    this.#note(link ? this.#page.ask("pageLink") : undefined);
-    addEventListener("hashchange", async () => {
-      this.#page.send("pageOpenLink", await this.fetchLinkedFile());
-      this.#note(this.#page.ask("pageLink"));
-    });
+  // `target` has had its link opened. A link stays as it was typed until the scene changes, so that a bad one can be
+  // mended.
+  follow(target) {
+    this.#finishOpening(target);
+    this.#note(target.link ? this.#scene() : undefined);
+    addEventListener("hashchange", () => this.#open());
+    addEventListener("popstate", () => location.href === this.#seen && this.#open());
   }
 
-  // Gives the scene's link, which is empty if none can hold it.
+  // Gives the scene's link, or else its `ownWork`. Nothing while another scene is being opened.
   update() {
-    const link = this.#page.ask("pageLink");
-    const isOpeningAnother = location.href !== this.#seen;
-    if (link === this.#shown || isOpeningAnother) return link;
-    history.replaceState(null, "", location.href.split("#")[0] + (link === "#" ? "" : link));
-    this.#note(link);
-    return link;
+    if (location.href !== this.#seen) return undefined;
+    const scene = this.#scene();
+    const {link, ownWork} = scene;
+    if (ownWork) this.#page.files.keep(ownWork);
+    if (JSON.stringify(scene) === this.#shown) return scene;
+    history.replaceState({ownWork}, "", location.href.split("#")[0] + (link === "#" ? "" : link));
+    this.#note(scene);
+    return scene;
   }
 
-  #note(link) {
-    this.#shown = link;
+  #scene() {
+    const link = this.#page.ask("pageLink");
+    const text = link ? "" : this.#page.ask("pageOwnWork");
+    return {link, ownWork: text ? {text, keys: this.#page.files.keysOf(JSON.parse(text).files)} : undefined};
+  }
+
+  async #open() {
+    this.#seen = undefined;
+    const move = ++this.#moves;
+    const target = await this.fetchTarget();
+    if (move !== this.#moves) return;
+    this.#page.send("pageOpenLink", target.link);
+    this.#finishOpening(target);
+    this.#note(this.#scene());
+  }
+
+  #finishOpening({ownWork, failure}) {
+    if (ownWork) this.#page.call("pageOpenOwnWork", ownWork.text);
+    if (failure) this.#page.call("pageDownloadFailed", failure.file, failure.status);
+  }
+
+  // Gives what went wrong, unless the site has no such file: opening the link says that.
+  async #download(file) {
+    if (!file) return undefined;
+    try {
+      const response = await fetchKept("./" + file.split("/").map(encodeURIComponent).join("/"));
+      this.#page.files.write("/site/" + file, await response.arrayBuffer());
+      return undefined;
+    } catch ({status = 0}) {
+      return status === 404 || status === 410 || this.#page.files.has("/site/" + file) ? undefined : {file, status};
+    }
+  }
+
+  #note(scene) {
+    this.#shown = JSON.stringify(scene);
     this.#seen = location.href;
   }
 }

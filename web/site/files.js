@@ -1,7 +1,10 @@
-// The program's files are in memory. This brings the user's files in and out, and keeps settings and progress.
+// The program's files are in memory. This brings the user's files in and out, and keeps them, settings and progress.
+
+import {fitTogether, keepFiles, keptFile, kMostMegabytes, newKey} from "./kept_files.js";
 
 const kStoragePrefix = "gridlens/";
 const kLastScene = "last-scene.toml";
+const kLastOwnWork = "gridlens-own-work";  // comes back in place of that scene
 // The program reads PNG, JPEG and PNM itself.
 const kBrowserFormats = /^(BM|GIF8|RIFF|II\*|MM\0)/;
 const kLargestFile = 512 << 20;
@@ -10,7 +13,10 @@ export class Files {
   #page;
   #fs;
   #chooser = document.querySelector("input");
-  #images = new Map();  // by name: {bytes, pixels}
+  #images = new Map();  // by path: {bytes, pixels}
+  #keys = new Map();    // by path: what tells this file from others that had its name
+  #keptKeys;            // those of the last scene whose files were kept
+  #lastOwnWork;
   #kept = new Map();    // by name: the text that the browser's storage has
   #storeFailed = false;
 
@@ -19,13 +25,12 @@ export class Files {
     this.#fs = fs;
     fs.mkdir("/files");
     fs.mkdir("/config");
-    try {
-      for (const [key, text] of Object.entries(localStorage)) this.#restore(key, text);
-    } catch {}  // keepConfig reports it
+    this.#restoreConfig();
   }
 
   listen() {
     addEventListener("storage", (event) => this.#restore(event.key, event.newValue));
+    addEventListener("pageshow", () => this.#restoreConfig());  // a page that Back brings to life has heard nothing
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => {
       event.preventDefault();
@@ -34,9 +39,47 @@ export class Files {
     this.#chooser.addEventListener("change", () => this.open([...this.#chooser.files], "pageFileChosen"));
   }
 
-  write(path, bytes) {
+  write(path, bytes, key = newKey(bytes.byteLength)) {
     this.#fs.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     this.#fs.writeFile(path, new Uint8Array(bytes));
+    this.#keys.set(path, key);
+  }
+
+  has(path) {
+    return this.#keys.has(path);
+  }
+
+  keysOf(paths) {
+    return Object.fromEntries(paths.filter((path) => this.has(path)).map((path) => [path, this.#keys.get(path)]));
+  }
+
+  // Keeps the files of a scene, or says that it cannot.
+  keep({keys}) {
+    const paths = Object.keys(keys);
+    const wanted = Object.values(keys);
+    if (wanted.length === 0 || String(wanted) === this.#keptKeys) return;
+    this.#keptKeys = String(wanted);
+    if (!fitTogether(wanted)) return void this.#page.send("pageFileNotKept", paths[0], kMostMegabytes);
+    keepFiles(wanted, (key) => this.#fs.readFile(paths[wanted.indexOf(key)]))
+        .catch(() => this.#page.send("pageFileNotKept", paths[0], 0));
+  }
+
+  // Another file of the same name does not stand in for one that is gone.
+  async bringBack({keys}) {
+    for (const [path, key] of Object.entries(keys)) {
+      if (this.#keys.get(path) === key) continue;
+      const bytes = await keptFile(key);
+      if (bytes) await this.#take(path, bytes, key);
+      else if (this.#keys.delete(path)) this.#fs.unlink(path);
+    }
+  }
+
+  lastOwnWork() {
+    try {
+      return JSON.parse(localStorage.getItem(kLastOwnWork));
+    } catch {
+      return undefined;
+    }
   }
 
   choose(extensions) {
@@ -48,10 +91,7 @@ export class Files {
     for (const file of files) {
       try {
         if (file.size > kLargestFile) throw new RangeError();
-        const bytes = new Uint8Array(await file.arrayBuffer());
-        this.write("/files/" + file.name, bytes);
-        if (kBrowserFormats.test(String.fromCharCode(...bytes.subarray(0, 4))))
-          this.#images.set(file.name, {bytes, pixels: await decodeImage(file).catch(() => null)});
+        await this.#take("/files/" + file.name, new Uint8Array(await file.arrayBuffer()));
       } catch {
         return this.#page.send("pageFileUnreadable", file.name);
       }
@@ -71,10 +111,12 @@ export class Files {
     setTimeout(() => URL.revokeObjectURL(href), 600_000);  // the browser may first ask where to save it
   }
 
-  keepConfig({withScene}) {
+  // `scene` is the one for the next visit, if that is to change.
+  keepConfig(scene) {
     try {
+      if (scene) this.#keepLastOwnWork(JSON.stringify(scene.ownWork ?? null));
       for (const name of this.#fs.readdir("/config")) {
-        if (name.startsWith(".") || (name === kLastScene && !withScene)) continue;
+        if (name.startsWith(".") || (name === kLastScene && !scene?.link)) continue;
         const text = this.#fs.readFile("/config/" + name, {encoding: "utf8"});
         if (this.#kept.get(name) !== text) localStorage.setItem(kStoragePrefix + name, text);
         this.#kept.set(name, text);
@@ -85,9 +127,28 @@ export class Files {
     }
   }
 
+  async #take(path, bytes, key) {
+    this.write(path, bytes, key);
+    if (kBrowserFormats.test(String.fromCharCode(...bytes.subarray(0, 4))))
+      this.#images.set(path, {bytes, pixels: await decodeImage(new Blob([bytes])).catch(() => null)});
+  }
+
+  #keepLastOwnWork(text) {
+    if (text !== this.#lastOwnWork) localStorage.setItem(kLastOwnWork, text);
+    this.#lastOwnWork = text;
+  }
+
+  #restoreConfig() {
+    try {
+      for (const [key, text] of Object.entries(localStorage)) this.#restore(key, text);
+    } catch {
+      // keepConfig reports it
+    }
+  }
+
   #restore(key, text) {
     const name = key?.startsWith(kStoragePrefix) && key.slice(kStoragePrefix.length);
-    if (!name || name.includes("/") || text === null) return;
+    if (!name || name.includes("/") || text === null || text === this.#kept.get(name)) return;
     this.#fs.writeFile("/config/" + name, text);
     this.#kept.set(name, text);
   }

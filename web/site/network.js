@@ -1,18 +1,20 @@
 // Fetches the site's files, and keeps a copy of each for offline.js to serve.
 
 const kShell = ["./", "index.html", "page.css", "gridlens.svg", "start.js", "page.js", "address.js", "files.js",
-                "input.js", "network.js", "gridlens.js"];
+                "input.js", "kept_files.js", "network.js", "gridlens.js"];
 
-// Without HTTPS, or where the user forbids storage, the page works all the same but not offline.
 async function withCache(use) {
   try {
     await use(await caches.open("gridlens"));
-  } catch {}
+  } catch {
+    // Without HTTPS, or where the user forbids storage, the page works all the same but not offline.
+  }
 }
 
 export async function fetchKept(address) {
   const response = await fetch(address, {cache: "no-cache"});
-  if (!response.ok) throw new Error(`${address}: ${response.status} ${response.statusText}`);
+  const {ok, status, statusText} = response;
+  if (!ok) throw Object.assign(new Error(`${address}: ${status} ${statusText}`), {status});
   const copy = response.clone();
   withCache((cache) => cache.put(address, copy));
   return response;

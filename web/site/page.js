@@ -35,10 +35,10 @@ class Page {
       imageOf: (bytes) => this.files.imageOf(bytes),
     });
 
-    const link = await this.address.fetchLinkedFile();
-    const failure = this.ask("pageStart", location.href.split("#")[0], link);
+    const target = await this.address.fetchTarget(this.files.lastOwnWork());
+    const failure = this.ask("pageStart", location.href.split("#")[0], target.link);
     if (failure) return showProblem("graphics", failure);
-    this.address.follow(link);
+    this.address.follow(target);
     if (this.call("pageMissesChineseFont")) await this.#loadChineseFont();
     this.#stopped = false;
     input.listen();
@@ -107,7 +107,7 @@ class Page {
       clearTimeout(this.#timer);
       if (rest > 0) this.#timer = setTimeout(() => this.#turnSoon(), rest * 1000);
       else this.#turnSoon();
-      this.#settling ||= setTimeout(() => this.#settle(), kSettleMs);
+      if (!this.#settling) this.#settling = setTimeout(() => this.#settle(), kSettleMs);
       if (this.call("pageMissesChineseFont") && this.#fontState === "wanted") this.#loadChineseFont();
     } catch (failure) {
       this.#crash(failure);
@@ -115,7 +115,8 @@ class Page {
   }
 
   #turnSoon() {
-    this.#frame ||= requestAnimationFrame(() => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame(() => {
       this.#frame = 0;
       this.turn();
     });
@@ -124,10 +125,11 @@ class Page {
   #settle() {
     this.#settling = 0;
     if (this.#stopped) return;
-    const link = this.address.update();
+    const scene = this.address.update();
     this.call("pageStore");
-    // The next visit has none of this one's files, and a frame's scene is the lecturer's.
-    this.files.keepConfig({withScene: link !== "" && !this.ask("pageFileOfLink", link) && !this.call("pageIsEmbedded")});
+    // The next visit does not fetch this one's published file, and a frame's scene is the lecturer's.
+    const comesBack = scene && !this.ask("pageFileOfLink", scene.link) && !this.call("pageIsEmbedded");
+    this.files.keepConfig(comesBack ? scene : undefined);
   }
 
   #crash(failure) {
