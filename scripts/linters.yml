@@ -6,4 +6,5 @@ channels:
 dependencies:
   - clang-tools =22
   - clang-22  # its headers let clang-tidy read CUDA
+  - nodejs >=20  # for ESLint
   - shellcheck =0.11

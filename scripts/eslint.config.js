@@ -1,0 +1,26 @@
+// For scripts/lint. Paths are relative to the checkout.
+
+const js = require("@eslint/js");
+const globals = require("globals");
+
+const named = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
+const scope = (files, sourceType, known) => ({files, languageOptions: {sourceType, globals: known}});
+
+module.exports = [
+  js.configs.recommended,
+  // What the oldest browsers in docs/browser.md can read.
+  {languageOptions: {ecmaVersion: 2022}, rules: {"eqeqeq": "error", "no-shadow": "error", "prefer-const": "error"}},
+  scope(["web/site/*.js"], "module", globals.browser),
+  scope(["web/site/page.js"], "module", named("showProblem")),
+  scope(["web/site/offline.js"], "script", globals.serviceworker),
+  // It must run in the browsers that it turns away.
+  {files: ["web/site/start.js"], languageOptions: {ecmaVersion: 5, sourceType: "script"}},
+  scope(["web/library.js"], "script", {
+    ...globals.browser,
+    ...named("addToLibrary", "GL", "HEAP32", "HEAPF64", "HEAPU8", "Module", "UTF8ToString"),
+    foundImage: "writable",
+  }),
+  // The tests hand some of their functions to the browser.
+  scope(["tests/web/*.js", "scripts/*.js"], "commonjs", {...globals.node, ...globals.browser}),
+  scope(["tests/web/seed.js"], "script", named("ENV", "Module")),
+];
