@@ -53,6 +53,9 @@ double GRIDLENS_EXPORT(pageTurn)() {
 void GRIDLENS_EXPORT(pageWake)() { window->display.onNeedsFrame(); }
 void GRIDLENS_EXPORT(pageStore)() { window->work.store(); }
 void GRIDLENS_EXPORT(pageStoreFailed)(const char* why) { tell("Settings are not being kept: {0}"_t(std::string(why))); }
+void GRIDLENS_EXPORT(pagePictureNotCopied)() {
+  tell("This browser does not let the page copy a picture, so it was downloaded."_t);
+}
 void GRIDLENS_EXPORT(pageLeftFullScreen)() { window->work.presenting = false; }
 bool GRIDLENS_EXPORT(pageIsEmbedded)() { return window->work.embedded; }
 

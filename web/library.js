@@ -36,6 +36,7 @@ addToLibrary({
   browserSetCursor: (name) => Module.browser.setCursor(UTF8ToString(name)),
   browserSetTyping: (typing, x, y, height) => Module.browser.setTyping(Boolean(typing), x, y, height),
   browserCopy: (text) => Module.browser.copy(UTF8ToString(text)),
+  browserCopyPicture: (start, size) => Module.browser.copyPicture(HEAPU8.slice(start, start + size)),
   browserSetFullScreen: (wanted) => Module.browser.setFullScreen(wanted),
   browserChooseFile: (extensions) => Module.browser.chooseFile(UTF8ToString(extensions)),
   browserDownload: (name, start, size) => Module.browser.download(UTF8ToString(name), HEAPU8.slice(start, start + size)),

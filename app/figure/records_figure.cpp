@@ -98,7 +98,7 @@ FigurePanel recordsFigurePanel(const DrawContext& context, const std::optional<C
   const auto isIdle = [](const Visitor& row) { return row.record.placed() && !row.record.writes(); };
   const bool strikes = !context.concealed && std::ranges::any_of(rows, isIdle);
   return {part.empty() ? "Records"_t : "{0} · {1}"_t("Records"_t, part),
-          strikes ? "struck out: an index that is never used"_t : Phrase(),
+          strikes ? "struck out: the thread leaves before it writes"_t : Phrase(),
           {},
           true,
           layOut};

@@ -254,8 +254,12 @@ void CoveragePlot::draw(Canvas& canvas, const DrawContext& context, const Viewpo
             [&](const Patch& patch) { return sample(context, style, patch); });
   const Rect shown = viewport.shown();
   const MapLayout& layout = context.maps().layout;
-  drawColumnNumbers(canvas, context, viewport, shown.y - context.em * 0.75, &layout);
-  drawRowNumbers(canvas, context, viewport, shown.x - context.em * 0.55, layout);
+  const auto [ofColumns, ofRows] = context.maps().coverage().blockAxes;
+  const auto blockAlong = [&](std::uint32_t Dim3::* axis) {
+    return axis && layout.isPlain() && !context.concealed ? Count{context.trace().block.*axis} : 1;
+  };
+  drawColumnNumbers(canvas, context, viewport, shown.y - context.em * 0.75, &layout, blockAlong(ofColumns));
+  drawRowNumbers(canvas, context, viewport, shown.x - context.em * 0.55, layout, blockAlong(ofRows));
   drawBlockRulers(canvas, context, viewport, style.blockShift);
   {
     const ClipScope clip(canvas, viewport.area);

@@ -143,17 +143,15 @@ void drawFrame(const EmCanvas& to, const DrawContext& context, Rect frame, const
       shrunkToFit(to.canvas, text, {Font::bold, to.em * 0.92, color}, (frame.w - 2 * kFramePadding) * to.em));
 }
 
-// From the chosen block to the frame that it is pulled out into. It lies under the boxes, whose names it would cross.
-void drawFunnel(const EmCanvas& to, const DrawContext& context, const Hierarchy& parts) {
+// From the chosen block to the frame that it is pulled out into. Its shade lies under the boxes, and its edges over
+// them.
+std::array<Vec2, 4> funnelOf(const EmCanvas& to, const Hierarchy& parts) {
   const std::array<Vec2, 4> top = parts.grid.topOf(parts.example.record.block());
   const Rect frame = parts.blockFrame.inset(parts.sideBySide ? 0 : 0.3, parts.sideBySide ? 0.3 : 0);
   const std::array corners = parts.sideBySide
                                  ? std::array{top[1], frame.corner(), Vec2(frame.x, frame.bottom()), top[2]}
                                  : std::array{top[3], frame.corner(), Vec2(frame.right(), frame.y), top[2]};
-  const std::array placed{to.at(corners[0]), to.at(corners[1]), to.at(corners[2]), to.at(corners[3])};
-  to.canvas.polygon(placed, context.palette.blockIdx.faded(0.12));
-  for (const std::size_t first : {0, 2})
-    to.canvas.line(placed.at(first), placed.at(first + 1), context.palette.blockIdx.faded(0.55), to.em / 14);
+  return {to.at(corners[0]), to.at(corners[1]), to.at(corners[2]), to.at(corners[3])};
 }
 
 void drawThreads(const EmCanvas& to, const DrawContext& context, const Hierarchy& parts) {
@@ -282,16 +280,22 @@ class HierarchyPlot final : public Diagram {
     const ClipScope clip(canvas, viewport.outer);
     const Dim3 chosen = parts.example.record.block();
     drawFrame(to, context, parts.gridFrame,
-              context.hidesGrid ? "The grid"_t : "The grid: {0} {0|block|blocks}"_t(grouped(volume(trace.grid))),
+              context.hidesGrid
+                  ? "The grid"_t
+                  : "{1}D grid: {0} {0|block|blocks}"_t(grouped(volume(trace.grid)), dimensionsOf(trace.grid)),
               palette.text);
-    drawFunnel(to, context, parts);
+    const std::array<Vec2, 4> funnel = funnelOf(to, parts);
+    canvas.polygon(funnel, palette.blockIdx.faded(0.09));
     parts.grid.draw(to, palette, palette.blockIdx, !context.hidesGrid, [&](Dim3 block) {
       const Color fill = palette.card.mixed(palette.blockIdx, block == chosen ? 0.85 : 0.12);
       return BoxLattice::Face{Cell::of(fill), "block"_t.in(context.language), BoxLattice::nameOf(block, trace.grid),
                               block == chosen ? fill.ink() : palette.blockIdx};
     });
+    for (const std::size_t first : {0, 2})
+      canvas.line(funnel.at(first), funnel.at(first + 1), palette.blockIdx.faded(0.6), to.em / 13);
     drawFrame(to, context, parts.blockFrame,
-              "Block {0}: {1} {1|thread|threads}"_t(BoxLattice::nameOf(chosen, trace.grid), trace.threadsPerBlock()),
+              "{2}D block {0}: {1} {1|thread|threads}"_t(BoxLattice::nameOf(chosen, trace.grid),
+                                                         trace.threadsPerBlock(), dimensionsOf(trace.block)),
               palette.blockIdx);
     drawThreads(to, context, parts);
     parts.block.drawChosen(to, palette, parts.example.record.thread());

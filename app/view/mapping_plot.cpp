@@ -131,7 +131,8 @@ class MappingPainter {
         const Mapping::Thread& thread = mapping_.threads[from];
         const Mapping::Element& element = mapping_.elements[to];
         const Look look = lookOfElement(context_, element);
-        const bool faulty = look == Look::outOfBounds || look == Look::stray ||
+        const bool faulty = (context_.scene().coords != Coords::stride && thread.record.misplaced()) ||
+                            look == Look::outOfBounds || look == Look::stray ||
                             (look == Look::duplicate && !context_.trace().shown.reads);
         const bool selected = isMarked() && context_.thread()->id == thread.id;
         if (pass != (selected ? 2 : faulty ? 1 : 0) || lookOfThread(context_, thread) == Look::notRun) continue;

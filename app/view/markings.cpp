@@ -264,9 +264,10 @@ void drawBorder(Canvas& canvas, const DrawContext& context, const Viewport& view
   const bool small = viewport.smallerSide() <= context.em * 0.5;
   if (small) width = std::min(width, context.em * 0.075);
   const auto frame = [&](Rect cells) {
-    const Rect box = viewport.toCanvas(cells).inset(small && layout.isPlain() ? -context.em * 0.22
-                                                    : small                   ? -width / 2
-                                                                              : 0);
+    const Rect box = viewport.toCanvas(cells).inset(viewport.smallerSide() < context.em * 0.2 && layout.isPlain()
+                                                        ? -context.em * 0.22
+                                                    : small ? -width / 2
+                                                            : 0);
     if (!box.intersection(viewport.outer).empty()) canvas.stroke(box, color, width);
   };
   if (!layout.wraps()) {
@@ -319,14 +320,15 @@ double rowNumbersWidth(const DrawContext& context, const MapLayout& layout) {
 }
 
 void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y,
-                       const MapLayout* layout) {
+                       const MapLayout* layout, Count unit) {
   const CellRange range = viewport.visible();
   const bool slices = layout && layout->shape().depth > 1;
   const std::string sign = layout && layout->wraps() ? "+" : "";
   const double width = rowNumbersWidth(context, slices ? std::llround(layout->sliceBox(0).w) : range.x1) +
                        context.em * 0.5 * static_cast<double>(sign.size());
   const double needed = width * 1.25 + context.em * 0.5;
-  const Count step = rulerStep(viewport.cell.x, needed);
+  if (viewport.cell.x * 2 >= needed || range.x1 - range.x0 < unit * 2) unit = 1;
+  const Count step = unit * rulerStep(viewport.cell.x * static_cast<double>(unit), needed);
   double free = -HUGE_VAL;
   for (Count column = slices ? range.x0 : ceilDivide(range.x0, step) * step; column < range.x1;
        column += slices ? 1 : step) {
@@ -341,11 +343,13 @@ void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewpor
 }
 
 void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x,
-                    const MapLayout& layout) {
+                    const MapLayout& layout, Count unit) {
   if (layout.size().y == 1) return;
   const CellRange range = viewport.visible();
   const bool slices = layout.shape().depth > 1;
-  const Count band = layout.wraps() ? std::llround(layout.sliceBox(0).h) : 1;
+  const Count band = layout.wraps() ? std::llround(layout.sliceBox(0).h)
+                     : viewport.cell.y < context.em * 0.55 && range.y1 - range.y0 >= unit * 2 ? unit
+                                                                                              : 1;
   const Count step =
       band * rulerStep(viewport.cell.y * static_cast<double>(band), context.em * (layout.wraps() ? 0.85 : 1.1));
   double free = -HUGE_VAL;

@@ -68,11 +68,11 @@ void drawSliceNames(Canvas& canvas, const DrawContext& context, const Viewport& 
 
 // 1, 2, 5, 10, 20 ...: the first step whose numbers do not crowd each other.
 Count rulerStep(double cell, double needed);
-// Cell numbers along the top and down the left side.
+// Cell numbers along the top and down the left side. Where not all fit, they stand at multiples of `unit`.
 void drawColumnNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double y,
-                       const MapLayout* layout = nullptr);
+                       const MapLayout* layout = nullptr, Count unit = 1);
 void drawRowNumbers(Canvas& canvas, const DrawContext& context, const Viewport& viewport, double x,
-                    const MapLayout& layout);
+                    const MapLayout& layout, Count unit = 1);
 double rowNumbersWidth(const DrawContext& context, Count rows);
 double rowNumbersWidth(const DrawContext& context, const MapLayout& layout);
 

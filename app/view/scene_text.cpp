@@ -53,10 +53,17 @@ Phrase launchFacts(const Trace& own, const Trace& other, bool differing, bool hi
   if ((own.grid != other.grid) == differing) {
     list = joined(list, hidesGrid         ? gridRuleOf(own)
                         : formula.empty() ? "grid {0}"_t(text(own.grid))
-                                          : "grid {0} = {1}"_t(text(own.grid), formula));
+                                          : "{0}: {1} = {2}"_t(gridRuleOf(own), formula, text(own.grid)));
   }
   if ((own.block != other.block) == differing) list = joined(list, "block {0}"_t(text(own.block)));
   return list;
+}
+
+Phrase coordinatesText(const Scene& scene) {
+  const std::string first = coordinateName(scene, 0) + " = " + coordinateExpression(scene, 0);
+  const bool hasTwin =
+      axisCount(scene) > 1 && replaceAll(coordinateExpression(scene, 0), ".x", ".y") == coordinateExpression(scene, 1);
+  return hasTwin ? "{0}, y likewise"_t(first) : first;
 }
 
 Phrase kernelDifferences(const Scene& own, const Scene& other) {
@@ -68,12 +75,10 @@ Phrase kernelDifferences(const Scene& own, const Scene& other) {
     return list;
   }
   add(own.chosenPitch != other.chosenPitch, "pitch {0}"_t(own.pitch()));
-  add(own.coords != other.coords, own.coords == Coords::stride
-                                      ? "grid-stride loops"_t
-                                      : coordinateName(own, 0) + " = " + coordinateExpression(own, 0));
+  add(own.coords != other.coords, own.coords == Coords::stride ? "grid-stride loops"_t : coordinatesText(own));
   add(own.guard != other.guard, own.guard == Guard::none ? "no guard"_t
                                 : own.isArray()          ? "if (" + guardExpression(own) + ")"
-                                                         : "return if {0}"_t(guardExpression(own)));
+                                                         : Phrase("if (" + guardExpression(own) + ") return;"));
   add(own.index != other.index, "index = " + indexExpression(own));
   add(own.threshold != other.threshold, "threshold {0}"_t(own.threshold));
   return list;

@@ -146,7 +146,7 @@ TEST(Backdrop, BordersThinOutAndSaySo) {
 
 TEST(Hierarchy, PullsOutTheSelectedBlockAndWorksOutItsThread) {
   const DrawnFigure flat("view=hierarchy select=6,3");
-  for (const char* words : {"gridDim.x = 3", "blockDim.x = 4", "Block (1,1): 8 threads", "(2,2)", "(3,1)",
+  for (const char* words : {"gridDim.x = 3", "blockDim.x = 4", "2D block (1,1): 8 threads", "(2,2)", "(3,1)",
                             "x = blockIdx.x * blockDim.x + threadIdx.x = 1 * 4 + 2 = 6", "= 1 * 2 + 1 = 3"})
     EXPECT_TRUE(flat.says(words)) << words << flat.words();
   EXPECT_FALSE(flat.says("__global__"));
@@ -191,7 +191,7 @@ TEST(FigureWords, CanLeaveTheListingOutAndGiveAGridsFormula) {
   EXPECT_TRUE(DrawnFigure("select=5,4").says("__global__"));
   EXPECT_FALSE(DrawnFigure("select=5,4 hide=listing").says("__global__"));
   const DrawnFigure compared("grid=floor view=compare");
-  EXPECT_TRUE(compared.says("grid 2x2 = (9/4, 5/2)") && compared.says("grid 3x3 = ((9+3)/4, (5+1)/2)"));
+  EXPECT_TRUE(compared.says("grid rounded down: (9/4, 5/2) = 2x2") && compared.says("((9+3)/4, (5+1)/2) = 3x3"));
 }
 
 TEST(Gallery, NoLabelOverlapsAnotherOrIsTooSmall) {

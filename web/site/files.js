@@ -5,9 +5,10 @@ import {fitTogether, keepFiles, keptFile, kMostMegabytes, newKey} from "./kept_f
 const kStoragePrefix = "gridlens/";
 const kLastScene = "last-scene.toml";
 const kLastOwnWork = "gridlens-own-work";  // comes back in place of that scene
-// The program reads PNG, JPEG and PNM itself.
-const kBrowserFormats = /^(BM|GIF8|RIFF|II\*|MM\0)/;
+// The program reads PNG, JPEG, BMP and PNM itself.
+const kBrowserFormats = /^(GIF8|RIFF|II\*|MM\0)/;
 const kLargestFile = 512 << 20;
+const kBetweenDownloadsMs = 150;
 
 export class Files {
   #page;
@@ -19,6 +20,7 @@ export class Files {
   #lastOwnWork;
   #kept = new Map();    // by name: the text that the browser's storage has
   #storeFailed = false;
+  #downloads = Promise.resolve();
 
   constructor(page, fs) {
     this.#page = page;
@@ -105,10 +107,24 @@ export class Files {
     return [...this.#images.values()].find(same)?.pixels;
   }
 
+  // A browser drops downloads that come in a burst, as the frames of an export would.
   download(name, bytes) {
     const href = URL.createObjectURL(new Blob([bytes], {type: "application/octet-stream"}));
-    Object.assign(document.createElement("a"), {href, download: name}).click();
-    setTimeout(() => URL.revokeObjectURL(href), 600_000);  // the browser may first ask where to save it
+    this.#downloads = this.#downloads.then(() => {
+      Object.assign(document.createElement("a"), {href, download: name}).click();
+      setTimeout(() => URL.revokeObjectURL(href), 600_000);  // the browser may first ask where to save it
+      return new Promise((resolve) => setTimeout(resolve, kBetweenDownloadsMs));
+    });
+  }
+
+  // A page that came over plain HTTP has no clipboard for pictures.
+  async copyPicture(png) {
+    try {
+      await navigator.clipboard.write([new ClipboardItem({"image/png": new Blob([png], {type: "image/png"})})]);
+    } catch {
+      this.download("figure.png", png);
+      setTimeout(() => this.#page.send("pagePictureNotCopied"));  // after the frame that asked for it
+    }
   }
 
   // `scene` is the one for the next visit, if that is to change.

@@ -29,6 +29,7 @@ class Page {
       setCursor: (name) => (canvas.style.cursor = name),
       setTyping: (...caret) => input.setTyping(...caret),
       copy: (text) => input.copy(text),
+      copyPicture: (png) => this.files.copyPicture(png),
       setFullScreen,
       chooseFile: (extensions) => this.files.choose(extensions),
       download: (name, bytes) => this.files.download(name, bytes),
