@@ -49,7 +49,7 @@ gridlens_layer(program gridlens_engine)
 gridlens_layer(io gridlens_model tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
                TIFF::TIFF PkgConfig::WebP SDL3::SDL3)
 gridlens_layer(view gridlens_model Freetype::Freetype)
-gridlens_layer(course gridlens_io)
+gridlens_layer(course gridlens_io gridlens_view)
 gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)
 gridlens_layer(ui gridlens_program gridlens_course gridlens_figure)
 gridlens_layer(cli gridlens_ui CLI11::CLI11)

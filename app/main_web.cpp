@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/shown_path.h"
-#include "app/ui/browser.h"
 #include "app/ui/own_work.h"
 #include "app/ui/sharing.h"
+#include "app/ui/toolkit/browser.h"
 #include "app/ui/window.h"
 
 namespace gridlens {
@@ -56,8 +56,8 @@ void GRIDLENS_EXPORT(pageStoreFailed)(const char* why) { tell("Settings are not 
 void GRIDLENS_EXPORT(pagePictureNotCopied)() {
   tell("This browser does not let the page copy a picture, so it was downloaded."_t);
 }
-void GRIDLENS_EXPORT(pageLeftFullScreen)() { window->work.presenting = false; }
-bool GRIDLENS_EXPORT(pageIsEmbedded)() { return window->work.embedded; }
+void GRIDLENS_EXPORT(pageLeftFullScreen)() { window->work.layout.presenting = false; }
+bool GRIDLENS_EXPORT(pageIsEmbedded)() { return window->work.layout.embedded; }
 
 void GRIDLENS_EXPORT(pageFileDropped)(const char* path) { window->display.onDrop(path); }
 void GRIDLENS_EXPORT(pageFileChosen)(const char* path) { openChosenFile(window->work, path); }
@@ -103,17 +103,18 @@ void GRIDLENS_EXPORT(pageChineseFontCame)(const char* bytes, std::size_t size) {
     return tell("The Chinese font could not be loaded. Check the network, then try again."_t);
   }
   window->canvas.loadFonts();
-  window->work.noticeEnds = 0;
+  window->work.messages.noticeEnds = 0;
 }
 
 // A canvas has no elements, so this tells the tests what is on it.
 const char* GRIDLENS_EXPORT(pageContents)() {
   const Workspace& work = window->work;
-  nlohmann::json contents{{"idle", window->isIdle() && work.launches.upToDate() && !work.launches.searchingFix()},
-                          {"frames", window->framesDrawn},
-                          {"texts", nlohmann::json::array()}};
+  nlohmann::json contents{
+      {"idle", window->isIdle() && work.document.launches.upToDate() && !work.document.launches.searchingFix()},
+      {"frames", window->framesDrawn},
+      {"texts", nlohmann::json::array()}};
   for (const auto& [id, rect] : window->widgetRects) contents["widgets"][id] = {rect.x, rect.y, rect.w, rect.h};
-  for (const auto& [id, plot] : work.plots) contents["zoom"][id] = plot.camera.zoom;
+  for (const auto& [id, plot] : work.layout.plots) contents["zoom"][id] = plot.camera.zoom;
   for (const auto& drawn : *window->canvas.transcript) contents["texts"].push_back(drawn.words);
   return answer(contents.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }

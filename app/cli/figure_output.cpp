@@ -10,18 +10,9 @@
 #include "app/figure/frames.h"
 
 namespace gridlens {
-namespace {
-
-std::string viewNames() {
-  std::vector<std::string> names;
-  for (const FigureView& view : figureViews()) names.push_back(view.name);
-  return join(names, ", ");
-}
-
-}  // namespace
 
 std::vector<Flag> figureFlags() {
-  return {{"view", "LIST", "A figure's panels, in order (coverage,output): " + viewNames()},
+  return {{"view", "LIST", "A figure's panels, in order (coverage,output): " + join(viewNames(&View::inFigures), ", ")},
           {"labels", "KIND", "What the cells say: " + join(namesOf<CellLabel>(), ", ")},
           {"backdrop", "IMAGE", "What lies under the map: " + join(namesOf<Backdrop>(), ", ")},
           {"select", "PLACE",

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/cli/command.h"
-#include "app/io/document.h"
+#include "app/io/document_file.h"
 #include "app/model/input.h"
 #include "app/ui/open_window.h"
 
@@ -23,7 +23,7 @@ ExitStatus runWindow(Invocation& invocation) {
   request.language = scene.language;
   request.link = invocation.link;
   if (request.link.empty()) request.lesson = invocation.value("lesson");
-  if (invocation.sceneFile && Document::read(pathFromUtf8(*invocation.sceneFile)).hidesAnswer())
+  if (invocation.sceneFile && DocumentFile::read(pathFromUtf8(*invocation.sceneFile)).hidesAnswer())
     request.link = "#hide=1";
   openWindow(request);
   return ExitStatus::clean;

@@ -12,7 +12,7 @@ std::string stepAsToml(const NewStep& step, const Path& file) {
   std::string text = "\n[[step]]\ntext = " + tomlString(step.text) + "\n";
   std::vector<std::string> views;
   views.reserve(step.views.size());
-  for (const LessonView view : step.views) views.push_back(tomlString(nameOf(view)));
+  for (const std::string& view : step.views) views.push_back(tomlString(view));
   if (!views.empty()) text += "views = [" + join(views, ", ") + "]\n";
   if (step.hidesAnswer) text += "hide = true\n";
   if (step.selection && step.scene.contains(*step.selection)) {

@@ -23,14 +23,6 @@ struct LessonText {
   const std::string& in(const Language& language) const;
 };
 
-// clang-format off
-enum class LessonView : std::uint8_t {
-  coverage, input, output, memory, code, host, flatId, launch, records, sizes,
-  warps, sectors, occupancy, schedule, measure, shared, lanes, banks };
-GRIDLENS_NAMES(LessonView, "coverage", "input", "output", "memory", "code", "host", "flat-id", "launch", "records",
-               "sizes", "warps", "sectors", "occupancy", "schedule", "measure", "shared", "lanes", "banks")
-// clang-format on
-
 enum class LessonControl : std::uint8_t { size, input, pitch, block, grid, coords, guard, index, threshold, step };
 GRIDLENS_NAMES(LessonControl, "size", "input", "pitch", "block", "grid", "coords", "guard", "index", "threshold",
                "step")
@@ -96,8 +88,8 @@ struct LessonStep {
   LessonText explanation;  // after the right one
   Scene scene;
   Path program;  // whose stored run takes the place of the views; the scene's macros pick its variant
-  std::vector<LessonView> views;
-  std::vector<LessonView> laterViews;  // those that join once the answer is out
+  std::vector<std::string> views;
+  std::vector<std::string> laterViews;  // those that join once the answer is out
   std::vector<LessonControl> controls;
   std::vector<ArgumentSlider> sliders;
   std::vector<CodeChoice> choices;       // those of the kernel or program that the student may change
@@ -111,7 +103,6 @@ struct LessonStep {
 
   bool hasTask() const { return task.index() != 0; }
   bool hasControls() const { return !controls.empty() || !sliders.empty() || !choices.empty(); }
-  bool shows(LessonView view) const { return std::ranges::count(views, view) > 0; }
   bool offers(LessonControl control) const { return std::ranges::count(controls, control) > 0; }
 };
 

@@ -7,6 +7,7 @@
 #include "app/course/quantities.h"
 #include "app/course/stored_run.h"
 #include "app/io/toml_file.h"
+#include "app/view/views.h"
 
 namespace gridlens {
 namespace {
@@ -91,6 +92,17 @@ class LessonReader {
     for (const toml::node* item : items(value)) {
       const Enum one = choice<Enum>(key, *item);
       if (std::ranges::count(chosen, one) == 0) chosen.push_back(one);
+    }
+    return chosen;
+  }
+
+  std::vector<std::string> viewList(const std::string& key, const toml::node& value) const {
+    const std::vector<std::string> names = viewNames(&View::inLessons);
+    std::vector<std::string> chosen;
+    for (const toml::node* item : items(value)) {
+      const std::string& typed = word(key, *item);
+      const std::string& name = names[at(*item, [&] { return findChoice(typed, names); })];
+      if (std::ranges::count(chosen, name) == 0) chosen.push_back(name);
     }
     return chosen;
   }
@@ -312,12 +324,12 @@ class LessonReader {
       step.scene = sceneFromToml(tableAt("scene", *scene), step.scene, file_);
       at(*scene, [&] { validate(step.scene); });
     }
-    step.views = {LessonView::coverage, LessonView::output, LessonView::code};
+    step.views = {"coverage", "output", "code"};
     if (const toml::node* views = given["views"]) {
-      step.views = choices<LessonView>("views", *views);
+      step.views = viewList("views", *views);
       if (step.views.empty()) throw error(*views, "A step needs at least one view."_t);
     }
-    if (const toml::node* later = given["later-views"]) step.laterViews = choices<LessonView>("later-views", *later);
+    if (const toml::node* later = given["later-views"]) step.laterViews = viewList("later-views", *later);
     if (const toml::node* controls = given["controls"]) step.controls = choices<LessonControl>("controls", *controls);
     if (const toml::node* labels = given["labels"]) step.labels = choice<LessonLabels>("labels", *labels);
     if (const toml::node* hide = given["hide"]) {

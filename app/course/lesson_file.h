@@ -26,7 +26,7 @@ std::string publishLesson(const Lesson& lesson, const CompileKernel& compile);
 struct NewStep {
   Scene scene;
   std::string text;
-  std::vector<LessonView> views;
+  std::vector<std::string> views;
   std::optional<Point> selection;
   bool hidesAnswer = false;
 };

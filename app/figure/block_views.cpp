@@ -31,13 +31,11 @@ FigurePanel blockFigurePanel(const BlockView& view, const DrawContext& context, 
 
 }  // namespace
 
-FigureView blockFigureView(const BlockView& view) {
-  return {view.name(), view.title(), [&view](const Figure& figure, const DrawContext& context) {
-            if (!figure.other) return std::vector{blockFigurePanel(view, context, false)};
-            return asRivals({blockFigurePanel(view, context, true),
-                             blockFigurePanel(view, contextFor(*figure.other, context), true)},
-                            context, *figure.other);
-          }};
+std::vector<FigurePanel> blockPanels(const BlockView& view, const Figure& figure, const DrawContext& context) {
+  if (!figure.other) return {blockFigurePanel(view, context, false)};
+  return asRivals(
+      {blockFigurePanel(view, context, true), blockFigurePanel(view, contextFor(*figure.other, context), true)},
+      context, *figure.other);
 }
 
 }  // namespace gridlens

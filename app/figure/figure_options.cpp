@@ -38,8 +38,7 @@ CellRange parseRegion(const std::string& typed) {
 }
 
 std::vector<std::string> parseViews(const std::string& typed) {
-  std::vector<std::string> names;
-  for (const FigureView& view : figureViews()) names.push_back(view.name);
+  const std::vector<std::string> names = viewNames(&View::inFigures);
   std::vector<std::string> views;
   const std::string text = narrowed(typed);
   for (const std::string_view word : split(text, ',')) views.push_back(names[findChoice(word, names)]);

@@ -1,7 +1,6 @@
 #include "app/figure/figure_views.h"
 
 #include "app/base/error.h"
-#include "app/view/block/block_view.h"
 #include "app/view/focus_text.h"
 #include "app/view/mapping.h"
 #include "app/view/scene_text.h"
@@ -21,18 +20,6 @@ Panels asRivals(Panels two, const DrawContext& first, const LaunchResult& other)
 
 namespace {
 
-FigureView inPixelSpace(const char* name, const Plot& plot) {
-  return {name, plot.title(), [&plot](const Figure& figure, const DrawContext& context) {
-            return Panels{plotFigurePanel(plot, context, figure.options.region)};
-          }};
-}
-
-FigureView asDiagram(const char* name, const Diagram& diagram) {
-  return {name, diagram.title(), [&diagram](const Figure& /*figure*/, const DrawContext& context) {
-            return Panels{diagramFigurePanel(diagram, context)};
-          }};
-}
-
 // Beside another scene, each has what differs for its title.
 Panels mappingPanels(const Figure& figure, const DrawContext& context) {
   if (!figure.other) return {diagramFigurePanel(mappingPlot(), context)};
@@ -47,13 +34,13 @@ Panels mappingPanels(const Figure& figure, const DrawContext& context) {
   return asRivals(std::move(panels), context, *figure.other);
 }
 
-Panels launchPanels(const Figure& /*figure*/, const DrawContext& context) {
+Panels launchPanels(const DrawContext& context) {
   Panels panels{plotFigurePanel(launchPlot(), context, std::nullopt)};
   if (context.thread()) panels.push_back(sheetFigurePanel("Flat id"_t, context, flatIdSheet(context)));
   return panels;
 }
 
-Panels codePanels(const Figure& /*figure*/, const DrawContext& context) {
+Panels codePanels(const DrawContext& context) {
   FigurePanel panel = sheetFigurePanel("Kernel"_t, context, kernelSheet(context));
   if (context.thread()) panel.note = threadSummary(context.trace(), *context.thread());
   return {panel};
@@ -78,11 +65,6 @@ Panels comparePanels(const Figure& figure, const DrawContext& context) {
       context, *figure.other);
 }
 
-std::vector<FigureView> withBlockViews(std::vector<FigureView> views) {
-  for (const BlockView* view : blockViews()) views.push_back(blockFigureView(*view));
-  return views;
-}
-
 }  // namespace
 
 DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
@@ -93,34 +75,20 @@ DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
   return context;
 }
 
-const std::vector<FigureView>& figureViews() {
-  static const std::vector<FigureView> table = withBlockViews({
-      inPixelSpace("coverage", coveragePlot()),
-      inPixelSpace("input", inputPlot()),
-      inPixelSpace("output", outputPlot()),
-      {"memory", memoryPlot().title(),
-       [](const Figure&, const DrawContext& context) { return Panels{stripFigurePanel(memoryLine(), context)}; }},
-      {"launch", launchPlot().title(), launchPanels},
-      {"mapping", mappingPlot().title(), mappingPanels},
-      asDiagram("hierarchy", hierarchyPlot()),
-      {"records", "Records"_t,
-       [](const Figure& figure, const DrawContext& context) {
-         return Panels{recordsFigurePanel(context, figure.options.region)};
-       }},
-      {"code", "Kernel"_t, codePanels},
-      {"host", "Host"_t,
-       [](const Figure&, const DrawContext& context) {
-         return Panels{sheetFigurePanel("Host"_t, context, hostSheet(context))};
-       }},
-      {"compare", "Compare"_t, comparePanels},
-      {"blank", "Blank map"_t, blankPanels},
-      lensView(Lens::warps),
-      lensView(Lens::sectors),
-      lensView(Lens::occupancy),
-      lensView(Lens::schedule),
-      lensView(Lens::measure),
-  });
-  return table;
+Panels panelsOf(const View& view, const Figure& figure, const DrawContext& context) {
+  if (view.lens) return lensPanels(*view.lens, figure, context);
+  if (view.blockView) return blockPanels(*view.blockView, figure, context);
+  if (view.name == "launch") return launchPanels(context);
+  if (view.name == "mapping") return mappingPanels(figure, context);
+  if (view.name == "records") return {recordsFigurePanel(context, figure.options.region)};
+  if (view.name == "memory") return {stripFigurePanel(memoryLine(), context)};
+  if (view.name == "code") return codePanels(context);
+  if (view.name == "host") return {sheetFigurePanel(view.title, context, hostSheet(context))};
+  if (view.name == "compare") return comparePanels(figure, context);
+  if (view.name == "blank") return blankPanels(figure, context);
+  if (const auto* diagram = dynamic_cast<const Diagram*>(view.plot)) return {diagramFigurePanel(*diagram, context)};
+  if (!view.plot) throw std::logic_error("no figure of " + view.name);
+  return {plotFigurePanel(*view.plot, context, figure.options.region)};
 }
 
 }  // namespace gridlens

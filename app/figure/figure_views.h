@@ -2,7 +2,7 @@
 
 #include "app/figure/figure.h"
 #include "app/view/code_sheet.h"
-#include "app/view/plot.h"
+#include "app/view/views.h"
 
 namespace gridlens {
 
@@ -37,20 +37,10 @@ struct FigurePanel {
   std::shared_ptr<const void> keeps = {};  // what its drawing refers to
 };
 
-struct FigureView {
-  std::string name;  // for --view
-  Phrase title;
-  // Throws BadInput if the figure lacks what this view needs.
-  std::function<std::vector<FigurePanel>(const Figure&, const DrawContext&)> panels;
-};
-
-// A new view is one row here.
-const std::vector<FigureView>& figureViews();
-
-class BlockView;
-
-FigureView lensView(Lens lens);
-FigureView blockFigureView(const BlockView& view);
+// Each throws BadInput if the figure lacks what the view needs.
+std::vector<FigurePanel> panelsOf(const View& view, const Figure& figure, const DrawContext& context);
+std::vector<FigurePanel> lensPanels(Lens lens, const Figure& figure, const DrawContext& context);
+std::vector<FigurePanel> blockPanels(const BlockView& view, const Figure& figure, const DrawContext& context);
 
 // The same look for the second scene.
 DrawContext contextFor(const LaunchResult& other, const DrawContext& first);

@@ -65,6 +65,8 @@ FigurePanel pagePanel(Lens lens, const DrawContext& context, const std::shared_p
   return {title, {}, {}, false, layOut};
 }
 
+}  // namespace
+
 Panels lensPanels(Lens lens, const Figure& figure, const DrawContext& context) {
   const Count thread = context.thread() ? context.thread()->id : 0;
   const auto held = gather(lens, figure, context, thread);
@@ -84,13 +86,6 @@ Panels lensPanels(Lens lens, const Figure& figure, const DrawContext& context) {
   if (lens == Lens::sectors) panels.push_back(holding(held, stripFigurePanel(held->sectorStrip, context)));
   if (lens == Lens::schedule && held->data.hasScheduleOf(context.scene())) addMap(held->scheduleMap);
   return panels;
-}
-
-}  // namespace
-
-FigureView lensView(Lens lens) {
-  return {nameOf(lens), titleOf(lens),
-          [lens](const Figure& figure, const DrawContext& context) { return lensPanels(lens, figure, context); }};
 }
 
 }  // namespace gridlens

@@ -274,9 +274,9 @@ Page::Page(const Figure& figure, Canvas& measure, Film* film) {
     throw BadInput("{0}: {1}"_t("--backdrop", "No such buffer of this kernel has the shape of the map."_t));
   std::vector<FigurePanel> panels;
   for (const std::string& name : views) {
-    const auto view = std::ranges::find(figureViews(), name, &FigureView::name);
-    if (view == figureViews().end()) throw std::logic_error("no view " + name);
-    for (FigurePanel& panel : view->panels(figure, context)) panels.push_back(std::move(panel));
+    const View* view = findView(name);
+    if (!view) throw std::logic_error("no view " + name);
+    for (FigurePanel& panel : panelsOf(*view, figure, context)) panels.push_back(std::move(panel));
   }
   for (const FigurePanel& panel : panels) kept_.push_back(panel.keeps);
   PageSetter(*this, measure, context, figure, film).set(panels);

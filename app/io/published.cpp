@@ -5,7 +5,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/io/document.h"
+#include "app/io/document_file.h"
 #include "app/io/image_file.h"
 #include "app/io/scene_file.h"
 #include "app/io/toml_file.h"

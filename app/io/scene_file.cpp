@@ -6,7 +6,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/io/document.h"
+#include "app/io/document_file.h"
 #include "app/io/scene_options.h"
 #include "app/io/toml_file.h"
 #include "app/model/package.h"
@@ -92,14 +92,14 @@ std::string sceneAsToml(const Scene& scene, const Scene& base, const Path& file)
   return text;
 }
 
-Scene Document::scene() const {
+Scene DocumentFile::scene() const {
   const toml::table document = parseToml(text, file);
   if (document.empty()) throw fileError(file, "the file holds no scene"_t);
   requireFormat(document, kSceneFormat, file);
   return sceneFromToml(document, {}, file, {"format", "hide"});
 }
 
-Scene loadScene(const Path& path) { return Document::read(path).scene(); }
+Scene loadScene(const Path& path) { return DocumentFile::read(path).scene(); }
 
 std::string sceneFileText(const Scene& scene, const Path& path) {
   // Size and block are always written, so that the file reads well and does not lean on the defaults.

@@ -3,10 +3,11 @@
 #include <deque>
 #include <utility>
 
-#include "app/ui/actions.h"
 #include "app/ui/bars.h"
-#include "app/ui/commands.h"
-#include "app/ui/controls.h"
+#include "app/ui/controls/controls.h"
+#include "app/ui/course/course.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/state/actions.h"
 
 namespace gridlens {
 namespace {
@@ -37,11 +38,30 @@ void drawMenuItems(Ui& ui, Menu menu) {
   }
 }
 
+// One button for a window that has no room for their titles.
+void drawMenuButton(Ui& ui, Rect& area) {
+  const Rect title = area.cutLeft(buttonWidth(ui, "Menus"_t));
+  const bool pressed = button(ui, menuId(0), title, "Menus"_t);
+  if (std::exchange(ui.work.messages.wantsMenu, false) || pressed) ImGui::OpenPopup(menuId(0).c_str());
+  ImGui::SetNextWindowPos(native(Vec2{ui.em * 0.4, title.bottom() + ui.em * 0.3}));
+  if (!ImGui::BeginPopup(menuId(0).c_str())) return;
+  for (std::size_t menu = 0; menu < menuTitles().size(); ++menu) {
+    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
+    const bool open = ImGui::BeginMenu(ui.say(menuTitles()[menu]).c_str());
+    if (!open)
+      ui.widgetRects["sub" + menuId(menu)] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    if (!open) continue;
+    drawMenuItems(ui, static_cast<Menu>(menu));
+    ImGui::EndMenu();
+  }
+  ImGui::EndPopup();
+}
+
 void drawMenus(Ui& ui, Rect& area) {
   const std::size_t count = menuTitles().size();
   const std::optional<std::size_t> current = openMenu();
   std::optional<std::size_t> wanted;
-  if (std::exchange(ui.work.wantsMenu, false)) {
+  if (std::exchange(ui.work.messages.wantsMenu, false)) {
     wanted = 0;
     ImGui::SetNavCursorVisible(true);
   }
@@ -50,7 +70,7 @@ void drawMenus(Ui& ui, Rect& area) {
   const bool pointerMoved = ImGui::GetIO().MouseDelta.x != 0;
   for (std::size_t menu = 0; menu < count; ++menu) {
     const std::string id = menuId(menu);
-    const Rect title = area.cutLeft(buttonWidth(ui, menuTitles()[menu]));
+    const Rect title = area.cutLeft(buttonWidth(ui, menuTitles()[menu]) - (area.w < ui.em * 75 ? ui.em * 0.3 : 0));
     const bool pressed =
         button(ui, id, title, menuTitles()[menu], current == menu ? Emphasis::normal : Emphasis::quiet);
     const bool slidOnto = current && current != menu && pointerMoved && title.contains(vec(ImGui::GetMousePos()));
@@ -66,15 +86,18 @@ void drawMenus(Ui& ui, Rect& area) {
 }
 
 // Names the engine that made what is shown, and lets the user ask for another.
-void drawEngine(Ui& ui, Rect area) {
+void drawEngine(Ui& ui, Rect& area, bool briefly) {
   if (!ui.work.result()) return;
   const Provenance& ran = ui.work.result()->trace.provenance;
-  const Phrase name = ran.onGpu               ? "CUDA · {0}"_t(ran.device)
-                      : ran.whyNotGpu.empty() ? "CPU · {0}"_t(ran.device)
-                                              : "CPU · no GPU in use"_t;
+  Phrase name = ran.onGpu               ? "CUDA · {0}"_t(ran.device)
+                : ran.whyNotGpu.empty() ? "CPU · {0}"_t(ran.device)
+                                        : "CPU · no GPU in use"_t;
   TextStyle style = ui.aside();
   style.color = ran.onGpu ? ui.palette.good : ui.palette.text;
-  const Rect pill = area.cutRight(std::min(area.w, ui.canvas.widthOf(ui.say(name), style) + ui.em * 2.9));
+  const auto pillWidth = [&] { return ui.canvas.widthOf(ui.say(name), style) + ui.em * 2.9; };
+  if (briefly || pillWidth() > area.w) name = ran.onGpu ? "CUDA" : "CPU";
+  if (pillWidth() > area.w) return;
+  const Rect pill = area.cutRight(pillWidth(), ui.em * 0.5);
   const ButtonState state = invisibleButton(ui, "engine", pill);
   tooltip(ui,
           ran.onGpu ? "The kernel ran on this GPU."_t : ran.whyNotGpu.then("The same kernel source ran on the CPU."_t));
@@ -84,7 +107,7 @@ void drawEngine(Ui& ui, Rect area) {
                  ran.onGpu ? ui.palette.good : ui.palette.muted, ui.em);
   label(ui, inside, name, style);
 
-  if (state.pressed && !ui.work.program) ImGui::OpenPopup("engine");
+  if (state.pressed && !ui.work.document.program) ImGui::OpenPopup("engine");
   ImGui::SetNextWindowPos(native(Vec2{pill.right(), pill.bottom() + ui.em * 0.3}), ImGuiCond_Always, {1, 0});
   if (!ImGui::BeginPopup("engine")) return;
   const std::array<Phrase, 3> names{"The GPU if there is one"_t, "CUDA only"_t, "CPU only"_t};
@@ -99,7 +122,7 @@ void drawEngine(Ui& ui, Rect area) {
 
 }  // namespace
 
-bool menuIsOpen(const Workspace& work) { return work.wantsMenu || openMenu(); }
+bool menuIsOpen(const Workspace& work) { return work.messages.wantsMenu || openMenu(); }
 
 void drawPresenterBar(Ui& ui, Rect area) {
   area = drawBar(ui, area, area.y).inset(ui.em * 0.45, ui.em * 0.3);
@@ -120,30 +143,42 @@ void drawPresenterBar(Ui& ui, Rect area) {
   drawStepBar(ui, area);
 }
 
-void drawTopBar(Ui& ui, Rect area) {
-  area = drawBar(ui, area, area.bottom() - 1).inset(ui.em * 1.1, ui.em * 0.5);
+bool drawTopBar(Ui& ui, Rect area) {
+  const WindowShape shape = ui.work.layout.shape;
+  const bool narrow = shape == WindowShape::narrow;
+  area = drawBar(ui, area, area.bottom() - 1)
+             .inset(ui.em * (narrow ? 0.6 : 1.1), (area.h - ui.em * (shape == WindowShape::roomy ? 1.9 : 1.75)) / 2);
   const TextStyle brand{Font::bold, ui.em * 1.25, ui.palette.accent};
-  if (!ui.work.presenting)
-    ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em).leftMiddle(), "gridlens", brand);
-  if (ui.work.embedded && std::ranges::count(commands(), "new-tab", &WindowCommand::id) > 0) {
+  if (!ui.work.layout.presenting)
+    ui.canvas.text(area.cutLeft(ui.canvas.widthOf("gridlens", brand), ui.em * 0.7).leftMiddle(), "gridlens", brand);
+  if (ui.work.layout.embedded && std::ranges::count(commands(), "new-tab", &WindowCommand::id) > 0) {
     const Phrase& text = command("new-tab").label;
     commandButton(ui, "new-tab", area.cutLeft(buttonWidth(ui, text)), text, Emphasis::quiet);
-    ui.work.wantsMenu = false;
+    ui.work.messages.wantsMenu = false;
+  } else if (area.w < ui.em * 52) {
+    drawMenuButton(ui, area);
   } else {
     drawMenus(ui, area);
   }
   // Placed from the right, but drawn from the left, which is the order in which Tab visits them.
   std::deque<std::function<void()>> buttons;
   const auto onRight = [&](const char* id, const Phrase& text, Emphasis emphasis) {
-    const Rect rect = area.cutRight(buttonWidth(ui, text) + ui.em * 0.5, ui.em * 0.45);
+    const double width = buttonWidth(ui, text) + (shape == WindowShape::roomy ? ui.em * 0.5 : 0);
+    if (width + ui.em * (buttons.empty() ? 0 : 5) > area.w)
+      return;  // the engine comes first, and the menus have the rest
+    const Rect rect = area.cutRight(width, ui.em * 0.45);
     buttons.emplace_front([=, &ui] { commandButton(ui, id, rect, text, emphasis); });
   };
   const Language& other = nextLanguage(ui.work);
   onRight("language", canDraw(other.name) ? other.name : other.code, Emphasis::normal);
   onRight("export", "Export"_t, Emphasis::normal);
-  onRight("compare", "Compare"_t, ui.work.compared ? Emphasis::primary : Emphasis::normal);
-  drawEngine(ui, area);
+  onRight("compare", "Compare"_t, ui.work.document.compared ? Emphasis::primary : Emphasis::normal);
+  const bool wantsToOffer = ui.work.course.offersCourse && shape == WindowShape::low && !ui.work.layout.presenting;
+  const bool offers = wantsToOffer && area.w > ui.em * 21;
+  drawEngine(ui, area, offers);
+  if (offers) drawOfferButtons(ui, area);
   for (const auto& draw : buttons) draw();
+  return offers;
 }
 
 }  // namespace gridlens

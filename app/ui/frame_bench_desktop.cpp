@@ -2,7 +2,8 @@
 #include <cmath>
 
 #include "app/base/error.h"
-#include "app/ui/gl.h"
+#include "app/ui/open_window.h"
+#include "app/ui/toolkit/gl.h"
 #include "app/ui/window.h"
 
 namespace gridlens {
@@ -37,16 +38,16 @@ std::vector<FrameTimes> measureFrames(const std::vector<Scene>& scenes) {
     do {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
       window.frame();
-    } while (!work.launches.upToDate() || work.launches.searchingFix());
-    if (!work.launches.failure.empty()) throw Error(work.launches.failure);
+    } while (!work.document.launches.upToDate() || work.document.launches.searchingFix());
+    if (!work.document.launches.failure.empty()) throw Error(work.document.launches.failure);
     const double hovering = medianFrame(window, [&](int frame) {
       work.selection.hoveredThisFrame =
           Target::cell({Count{frame} * 97 % scene.width, Count{frame} * 31 % scene.height});
     });
     const double panning = medianFrame(window, [&](int frame) {
-      work.plots["coverage"].camera = {1.5, Vec2(0.5, 0.5) + Vec2(std::cos(frame), std::sin(frame)) * 0.1};
+      work.layout.plots["coverage"].camera = {1.5, Vec2(0.5, 0.5) + Vec2(std::cos(frame), std::sin(frame)) * 0.1};
     });
-    work.plots["coverage"].camera = {};
+    work.layout.plots["coverage"].camera = {};
     results.push_back({hovering, panning});
   }
   return results;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/ui/browser.h"
-#include "app/ui/commands.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/toolkit/browser.h"
 
 namespace gridlens {
 namespace {

@@ -2,30 +2,9 @@
 
 // The command line's way into the window.
 
-#include "app/model/scene.h"
+#include "app/ui/state/window_request.h"
 
 namespace gridlens {
-
-struct ProgramRequest {
-  Path file;                           // the one that it is called by
-  std::vector<std::string> words;      // files and flags, as nvcc takes them
-  std::vector<std::string> arguments;  // of its main
-};
-
-// Where the window is a page in a browser.
-struct WebPage {
-  std::string address;  // without a fragment
-  Path files;           // the whole path of the folder for the site's files, each below it at its relative address
-};
-
-struct WindowRequest {
-  std::optional<Scene> scene;             // without one, the last scene comes back
-  std::string language;                   // empty leaves it to the user's settings
-  std::string lesson;                     // an id or a file; empty for none
-  std::optional<ProgramRequest> program;  // runs at once, so only `gridlens run` may set it
-  std::string link;                       // opens first, and `scene` goes on top
-  std::optional<WebPage> page;
-};
 
 // Returns when the user closes the window. Throws Error when there is no display or no OpenGL 3.3.
 void openWindow(const WindowRequest& request);

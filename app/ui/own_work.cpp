@@ -6,7 +6,7 @@
 #include "app/io/image_file.h"
 #include "app/io/scene_file.h"
 #include "app/model/package.h"
-#include "app/ui/documents.h"
+#include "app/ui/course/documents.h"
 #include "app/ui/sharing.h"
 
 namespace gridlens {
@@ -27,7 +27,7 @@ void openKeptWork(Workspace& work, const nlohmann::json& kept) {
       throw BadInput("This browser has not kept {0}. Open it again."_t(excerpt(utf8(file.filename()))));
   }
   if (!kept.contains("lesson")) return openDocument(work, {{}, kept.at("scene").get<std::string>()}, false);
-  const Document lesson = Document::read(pathFromUtf8(kept.at("lesson").get<std::string>()));
+  const DocumentFile lesson = DocumentFile::read(pathFromUtf8(kept.at("lesson").get<std::string>()));
   openDocument(work, lesson, true, kept.at("step").get<std::size_t>());
 }
 
@@ -43,19 +43,19 @@ std::string ownWorkOf(const Workspace& work) {
   } else {
     addOwnFiles(work.scene(), files);
     try {
-      kept["scene"] = withAnswerHidden(sceneFileText(work.scene(), {}), work.concealed);
+      kept["scene"] = withAnswerHidden(sceneFileText(work.scene(), {}), work.layout.concealed);
     } catch (const BadInput&) {
       return {};
     }
   }
   kept["files"] = files;
-  kept["link"] = fragmentOf({.language = work.languageOverride, .embed = work.embedded});
+  kept["link"] = fragmentOf({.language = work.languageOverride, .embed = work.layout.embedded});
   return kept.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 void openOwnWork(Workspace& work, const std::string& kept) {
   work.attempt([&] { openKeptWork(work, nlohmann::json::parse(kept)); });
-  work.history.settle();
+  work.document.history.settle();
 }
 
 }  // namespace gridlens

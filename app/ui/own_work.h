@@ -2,7 +2,7 @@
 
 // What the page keeps of a scene or lesson that no link can hold, for Back and for a reload.
 
-#include "app/ui/workspace.h"
+#include "app/ui/state/workspace.h"
 
 namespace gridlens {
 

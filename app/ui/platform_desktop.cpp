@@ -1,6 +1,6 @@
 #include "app/base/files.h"
 #include "app/base/interrupt.h"
-#include "app/ui/platform.h"
+#include "app/ui/shell/platform.h"
 #include "app/ui/window.h"
 
 namespace gridlens {

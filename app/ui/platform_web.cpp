@@ -2,10 +2,10 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/ui/browser.h"
-#include "app/ui/commands.h"
-#include "app/ui/platform.h"
 #include "app/ui/sharing.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/shell/platform.h"
+#include "app/ui/toolkit/browser.h"
 
 namespace gridlens {
 namespace {
@@ -35,9 +35,9 @@ ImGuiKeyChord avoidingTabKeys(ImGuiKeyChord chord) {
 }
 
 void openInNewTab(Workspace& work) {
-  const bool embedded = std::exchange(work.embedded, false);
+  const bool embedded = std::exchange(work.layout.embedded, false);
   browserOpenTab((work.page->address + "#" + currentFragment(work).value_or("")).c_str());
-  work.embedded = embedded;
+  work.layout.embedded = embedded;
 }
 
 }  // namespace

@@ -6,50 +6,52 @@
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
 #include "app/engine/kernel/compiler.h"
-#include "app/io/document.h"
+#include "app/io/document_file.h"
 #include "app/io/published.h"
 #include "app/io/scene_file.h"
-#include "app/ui/dialogs/dialogs.h"
 #include "app/ui/lenses/lenses.h"
-#include "app/ui/panels/panels.h"
-#include "app/ui/platform.h"
-#include "app/ui/program/program_ui.h"
+#include "app/ui/own_code/program_ui.h"
+#include "app/ui/shell/dialogs.h"
+#include "app/ui/shell/platform.h"
+#include "app/ui/state/offered_views.h"
 
 namespace gridlens {
 namespace {
 
 void showLinkedViews(Workspace& work, const std::vector<std::string>& views) {
-  std::vector<std::string> names = namesOf<Lens>();
-  for (const Panel& panel : work.panels) names.push_back(panel.id);
+  std::vector<std::string> names;
+  for (const View& view : gridlens::views()) {
+    if (view.slot != Slot::none || !view.inFigures) names.push_back(view.name);
+  }
+  work.layout.maximised = nullptr;
   chooseLens(work, std::nullopt);
-  work.mainTab = "coverage";
-  work.lowerTab = "code";
-  for (const std::string& view : views) {
-    if (const std::size_t chosen = findChoice(view, names); chosen < namesOf<Lens>().size()) {
-      chooseLens(work, static_cast<Lens>(chosen));
-    } else {
-      bringForward(work, *work.panel(names[chosen]));
-    }
+  work.layout.mainTab = "coverage";
+  work.layout.lowerTab = "code";
+  for (const std::string& typed : views) {
+    const View& view = *findView(names[findChoice(typed, names)]);
+    view.lens ? chooseLens(work, view.lens) : work.layout.bringForward(view, work.document.compared != nullptr);
   }
 }
 
 std::vector<std::string> viewsToLink(const Workspace& work) {
   std::vector<std::string> views;
   if (work.lenses.chosen) views.push_back(nameOf(*work.lenses.chosen));
-  if (work.mainTab != "coverage") views.push_back(work.mainTab);
+  if (work.layout.mainTab != "coverage") views.push_back(work.layout.mainTab);
   // A lens or a main view may bring a lower panel with it.
-  if (work.lowerTab != "code" || work.mainTab == "launch" || work.lenses.chosen == Lens::sectors)
-    views.push_back(work.lowerTab);
+  if (work.layout.lowerTab != "code" || work.layout.mainTab == "launch" || work.lenses.chosen == Lens::sectors)
+    views.push_back(work.layout.lowerTab);
   return views;
 }
 
 void openLinkedLesson(Workspace& work, Lesson lesson, const Link& link) {
   if (link.step > std::ssize(lesson.steps)) throw noSuchStep(lesson.steps.size(), *link.step);
   openLesson(work, std::move(lesson), link.step ? std::optional<std::size_t>(*link.step - 1) : std::nullopt);
-  work.concealed |= link.hide.value_or(false);
+  work.layout.concealed |= link.hide.value_or(false);
 }
 
-bool fileHidesAnswer(const Path& published) { return !published.empty() && Document::read(published).hidesAnswer(); }
+bool fileHidesAnswer(const Path& published) {
+  return !published.empty() && DocumentFile::read(published).hidesAnswer();
+}
 
 void showLink(Workspace& work, const Link& link) {
   if (!link.file.empty() && !work.page) throw linkNeedsItsFile(link);
@@ -66,7 +68,7 @@ void showLink(Workspace& work, const Link& link) {
   leaveCourse(work);
   showLinkedViews(work, link.views);
   work.edit(scene);
-  work.concealed = link.hide.value_or(fileHidesAnswer(file));
+  work.layout.concealed = link.hide.value_or(fileHidesAnswer(file));
 }
 
 // Empty unless the page has fetched the file.
@@ -87,17 +89,17 @@ Link linkToWindow(const Workspace& work) {
       throw BadInput("A link cannot hold a lesson of your own. Publish it as a file instead."_t);
     link = {.lesson = file.empty() ? run->lesson.id : "", .file = utf8(file.filename())};
     link.step = run->position + 1;
-    if (work.concealed && !run->step().hidesAnswer) link.hide = true;
+    if (work.layout.concealed && !run->step().hidesAnswer) link.hide = true;
   } else if (work.course.puzzle) {
     link.puzzle = work.course.puzzle->puzzle.seed;
   } else {
     link = linkTo(work.scene());
     link.views = viewsToLink(work);
-    if (work.concealed != fileHidesAnswer(file)) link.hide = work.concealed;
+    if (work.layout.concealed != fileHidesAnswer(file)) link.hide = work.layout.concealed;
   }
   if (const std::string address = addressOnSite(work, file); !address.empty()) link.file = address;
   link.language = work.languageOverride;
-  link.embed = work.embedded;
+  link.embed = work.layout.embedded;
   return link;
 }
 
@@ -120,7 +122,7 @@ void copyLink(Workspace& work) {
     const Link link = linkToWindow(work);
     const std::string& site = work.page ? work.page->address : work.settings.site;
     if (site.empty()) return askForSite(work, copyLink);
-    work.forClipboard = site + "#" + fragmentOf(link);
+    work.messages.forClipboard = site + "#" + fragmentOf(link);
     const bool needsUpload = !link.file.empty() && addressOnSite(work, publishedFileShown(work)).empty();
     work.notify("The link is on the clipboard."_t.then(
         needsUpload ? "Put {0} beside the site's index.html."_t(excerpt(link.file)) : Phrase()));
@@ -129,8 +131,8 @@ void copyLink(Workspace& work) {
 
 // They are about the scene before.
 void dismissMessages(Workspace& work) {
-  for (const std::unique_ptr<Dialog>& dialog : work.dialogs) dialog->finished = true;
-  work.noticeEnds = 0;
+  for (const std::unique_ptr<Dialog>& dialog : work.messages.dialogs) dialog->finished = true;
+  work.messages.noticeEnds = 0;
 }
 
 void publish(Workspace& work) {
@@ -139,7 +141,7 @@ void publish(Workspace& work) {
   const auto save = [isLesson](Workspace& saving, const Path& path) {
     const auto compile = [](const KernelChoice& choice, int capability) { return loadProgram(choice, capability); };
     writeFile(path, isLesson ? publishLesson(saving.course.lesson->lesson, compile)
-                             : publishScene(saving.scene(), compile, saving.concealed));
+                             : publishScene(saving.scene(), compile, saving.layout.concealed));
   };
   askToSave(work, isLesson ? "Publish the lesson"_t : "Publish the scene"_t,
             (named.empty() ? "scene" : utf8(named.stem())) + std::string(kPublishedExtension), save);
@@ -161,14 +163,14 @@ void openLink(Workspace& work, std::string_view text) {
   work.course.offersCourse = false;
   try {
     const Link link = parseLink(text);
-    work.embedded = link.embed;
+    work.layout.embedded = link.embed;
     if (!link.language.empty()) work.languageOverride = link.language;
     showLink(work, link);
   } catch (const BadInput& failure) {
     showLink(work, {});
     work.open(messageDialog("This link does not open"_t, failure.message()));
   }
-  work.history.settle();
+  work.document.history.settle();
   work.wake();
 }
 
@@ -181,7 +183,7 @@ void reportFailedDownload(Workspace& work, const std::string& file, int status) 
 
 std::optional<std::string> currentFragment(const Workspace& work) {
   const Path file = publishedFileShown(work);
-  if (work.program || (!file.empty() && addressOnSite(work, file).empty())) return std::nullopt;
+  if (work.document.program || (!file.empty() && addressOnSite(work, file).empty())) return std::nullopt;
   try {
     return fragmentOf(linkToWindow(work));
   } catch (const BadInput&) {
@@ -191,7 +193,7 @@ std::optional<std::string> currentFragment(const Workspace& work) {
 
 std::vector<WindowCommand> sharingCommands() {
   // The data of a program's launch is in no scene.
-  const auto hasScene = [](Workspace& work) { return !work.program; };
+  const auto hasScene = [](Workspace& work) { return !work.document.program; };
   return {{"copy-link", Menu::file, "Copy link"_t, {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_L}, copyLink, hasScene},
           {"site",
            Menu::file,
@@ -204,7 +206,7 @@ std::vector<WindowCommand> sharingCommands() {
            "Publish…"_t,
            {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_E},
            publish,
-           [](Workspace& work) { return !work.program && !work.course.puzzle; }}};
+           [](Workspace& work) { return !work.document.program && !work.course.puzzle; }}};
 }
 
 }  // namespace gridlens

@@ -3,7 +3,7 @@
 // Links and published files in the window. The page calls the first four.
 
 #include "app/io/link.h"
-#include "app/ui/commands.h"
+#include "app/ui/shell/commands.h"
 
 namespace gridlens {
 

@@ -4,7 +4,7 @@
 
 #include "app/base/text.h"
 #include "app/ui/bars.h"
-#include "app/ui/commands.h"
+#include "app/ui/shell/commands.h"
 
 namespace gridlens {
 namespace {
@@ -40,7 +40,7 @@ void followClicker(Workspace& work) {
   for (const char* id : {forward ? "inside-next" : "inside-back", forward ? "step" : "back"}) {
     if (command(id).isEnabled(work)) return command(id).run(work);
   }
-  if (forward && command("conceal").isEnabled(work)) work.concealed = false;
+  if (forward && command("conceal").isEnabled(work)) work.layout.concealed = false;
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ void runShortcuts(Ui& ui) {
   Workspace& work = ui.work;
   const ImGuiContext& context = *ImGui::GetCurrentContext();
   const bool typing = context.IO.WantTextInput;
-  const bool inPopup = !work.dialogs.empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  const bool inPopup = !work.messages.dialogs.empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   // Escape drops ImGui's focus but leaves its cursor on, and Tab then finds no widget to go on from.
   if (!typing && !inPopup && context.NavId == 0) ImGui::SetNavCursorVisible(false);
   // A menu that closes gives the arrow keys back to the map.
@@ -90,9 +90,9 @@ void runShortcuts(Ui& ui) {
   }
   for (const ImGuiKey key : {ImGuiKey_PageUp, ImGuiKey_PageDown}) {
     // A clicker must not move the focus.
-    if (!inPopup && (work.course.lesson || work.presenting || !navigating)) keepFromImGui(key);
+    if (!inPopup && (work.course.lesson || work.layout.presenting || !navigating)) keepFromImGui(key);
   }
-  if (work.presenting && !work.course.lesson && !inPopup) followClicker(work);
+  if (work.layout.presenting && !work.course.lesson && !inPopup) followClicker(work);
   // The user may have left to copy the page's address, which must then hold what they typed.
   if (context.IO.AppFocusLost && !ui.keyboard.editedBox.empty()) ImGui::ClearActiveID();
   const std::optional<LessonState>& lesson = work.course.lesson;
@@ -122,13 +122,6 @@ void runShortcuts(Ui& ui) {
 void finishShortcuts(Ui& ui) {
   const std::string id = std::exchange(ui.keyboard.waitingCommand, {});
   if (!id.empty() && command(id).isEnabled(ui.work)) command(id).run(ui.work);
-}
-
-void commandButton(Ui& ui, const std::string& id, Rect rect, const Phrase& label, Emphasis emphasis) {
-  const WindowCommand& entry = command(id);
-  const bool pressed = button(ui, id, rect, label, emphasis, entry.isEnabled(ui.work));
-  tooltip(ui, entry.keys.empty() ? entry.label : "{0} ({1})"_t(entry.label, entry.keyName()));
-  if (pressed) entry.run(ui.work);
 }
 
 }  // namespace gridlens

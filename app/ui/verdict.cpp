@@ -2,18 +2,18 @@
 #include "app/model/guess/notes.h"
 #include "app/model/kernel/checks.h"
 #include "app/model/kernel/comparison.h"
-#include "app/ui/actions.h"
-#include "app/ui/banner.h"
 #include "app/ui/course/course.h"
-#include "app/ui/kernel/kernel_ui.h"
-#include "app/ui/program/program_ui.h"
+#include "app/ui/own_code/kernel_ui.h"
+#include "app/ui/own_code/program_ui.h"
+#include "app/ui/shell/banner.h"
+#include "app/ui/state/actions.h"
 #include "app/view/access_text.h"
 
 namespace gridlens {
 namespace {
 
 Banner playbackBanner(const Ui& ui) {
-  const Playback& playback = ui.work.playback;
+  const Playback& playback = ui.work.selection.playback;
   const Trace& trace = ui.work.result()->trace;
   const std::array<Phrase, 3> titles{"Thread {0} of {1}"_t, "Warp {0} of {1}"_t, "Block {0} of {1}"_t};
   const Phrase title = titles.at(static_cast<std::size_t>(playback.unit))(grouped(playback.stepsDone(trace)),
@@ -53,14 +53,14 @@ Banner resultBanner(const Ui& ui) {
   banner.detail = finding.why.empty() ? finding.where : finding.why;
   if (trace.kernel)
     banner.detail = finding.why.then(finding.where).then(tellsGuesses ? guessesBehind(trace, finding) : Phrase());
-  if (!ui.work.restriction.controls && (!trace.kernel || ui.work.launches.fix))
-    banner.buttons.push_back({"fix", ui.work.launches.searchingFix() ? "Trying…"_t : "Fix it"_t});
+  if (!ui.work.layout.restriction.controls && (!trace.kernel || ui.work.document.launches.fix))
+    banner.buttons.push_back({"fix", ui.work.document.launches.searchingFix() ? "Trying…"_t : "Fix it"_t});
   if (firstFault(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});
   return banner;
 }
 
 Banner busyBanner(const Ui& ui, const Phrase& note) {
-  TaskProgress progress = ui.work.launches.progress();
+  TaskProgress progress = ui.work.document.launches.progress();
   if (progress.what.empty()) progress.what = "Launching…"_t;
   return {ui.palette.muted, progress.text(), note, {{"cancel", "Stop"_t}}, {}, {}, progress.done};
 }
@@ -70,20 +70,20 @@ Banner busyBanner(const Ui& ui, const Phrase& note) {
 Banner verdictBanner(Ui& ui) {
   const Workspace& work = ui.work;
   const Phrase staleNote = showsResult(work) ? "The views still show the launch before."_t : Phrase();
-  if (!work.launches.upToDate()) ui.redrawIn(0.1);
+  if (!work.document.launches.upToDate()) ui.redrawIn(0.1);
   const bool asItRan = showsProgramAsItRan(work);
-  if (asItRan && (programIsRunning(work) || lacksLaunch(work) || !work.launches.failure.empty()))
+  if (asItRan && (programIsRunning(work) || work.document.lacksLaunch() || !work.document.launches.failure.empty()))
     return programBanner(ui);
-  if (work.launchIsSlow()) return busyBanner(ui, staleNote);
+  if (work.document.launchIsSlow()) return busyBanner(ui, staleNote);
   if (const Phrase problem = kernelProblem(work); !problem.empty()) return {ui.palette.bad, problem};
-  if (!work.launches.failure.empty() || !work.result()) {
+  if (!work.document.launches.failure.empty() || !work.result()) {
     Banner::Button wayOut{"relaunch", "Launch again"_t};
-    if (work.launches.error && work.history.canUndo()) wayOut = {"undo", "Undo"_t};
+    if (work.document.launches.error && work.document.history.canUndo()) wayOut = {"undo", "Undo"_t};
     if (work.scene().engine == EngineChoice::cuda) wayOut = {"any-engine", "Use the CPU"_t};
-    return {ui.palette.bad, "This scene did not run"_t, work.launches.failure.then(staleNote), {wayOut}};
+    return {ui.palette.bad, "This scene did not run"_t, work.document.launches.failure.then(staleNote), {wayOut}};
   }
   if (std::optional<Banner> banner = courseBanner(ui)) return std::move(*banner);
-  if (work.concealed) {
+  if (work.layout.concealed) {
     const Trace& trace = work.result()->trace;
     return {ui.palette.accent,
             "What will this launch do?"_t,
@@ -91,9 +91,9 @@ Banner verdictBanner(Ui& ui) {
                 sizeText(work.scene().shape()), sizeText(trace.grid), sizeText(sceneAsLaunched(work).block)),
             {{"conceal", "Reveal"_t}}};
   }
-  if (work.playback.threadsRun) return playbackBanner(ui);
+  if (work.selection.playback.threadsRun) return playbackBanner(ui);
   if (asItRan) return programBanner(ui);
-  return work.program ? whatIfBanner(work, resultBanner(ui)) : resultBanner(ui);
+  return work.document.program ? whatIfBanner(work, resultBanner(ui)) : resultBanner(ui);
 }
 
 }  // namespace gridlens

@@ -7,22 +7,34 @@
 #include <utility>
 
 #include "app/io/image_file.h"
-#include "app/ui/actions.h"
-#include "app/ui/commands.h"
-#include "app/ui/gl.h"
-#include "app/ui/platform.h"
-#include "app/ui/window_wording.h"
+#include "app/ui/opening.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/shell/platform.h"
+#include "app/ui/state/program_actions.h"
+#include "app/ui/toolkit/gl.h"
+#include "app/ui/toolkit/window_wording.h"
 
 namespace gridlens {
 namespace {
 
 // ImGui needs a few frames after an event to size popups and move the focus.
 constexpr int kFramesToSettle = 4;
-constexpr double kBodyTextPixels = 15;
-// The least room that the layout needs, in ems.
-constexpr Vec2 kLeastRoom{64, 36};
-// A projected screen looks the same at every resolution.
-constexpr Vec2 kPresenterRoom{70, 40};
+
+class Services final : public WindowServices {
+ public:
+  explicit Services(Workspace& work) : work_(work) {}
+
+  bool isEnabled(std::string_view id) const override { return command(id).isEnabled(work_); }
+  void run(std::string_view id) override { command(id).run(work_); }
+  Phrase hintOf(std::string_view id) const override {
+    const WindowCommand& entry = command(id);
+    return entry.keys.empty() ? entry.label : "{0} ({1})"_t(entry.label, entry.keyName());
+  }
+  void notify(Phrase message) override { work_.notify(std::move(message)); }
+
+ private:
+  Workspace& work_;
+};
 
 bool hasInput() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
@@ -33,6 +45,7 @@ Window::Window(const WindowRequest& request, std::optional<Vec2> size, bool visi
         woken_ = true;
         Display::wake();
       }) {
+  openRequest(work, request);
   display.onNeedsFrame = [this] { woken_ = true; };
   display.onDrop = [this](const Path& path) {
     openPath(work, path);
@@ -40,37 +53,25 @@ Window::Window(const WindowRequest& request, std::optional<Vec2> size, bool visi
   };
 }
 
-// The interface grows with a large window, and shrinks rather than clip in a small one.
-double Window::bodyTextSize() const {
-  const Vec2 room = vec(ImGui::GetIO().DisplaySize);
-  const double natural =
-      work.presenting ? std::min(room.x / kPresenterRoom.x, room.y / kPresenterRoom.y)
-                      : kBodyTextPixels * std::max(display.contentScale(), std::min(room.x / 1600, room.y / 900));
-  const double wanted = natural * work.settings.scale;
-  return std::max(4.0, std::round(2 * std::min({wanted, room.x / kLeastRoom.x, room.y / kLeastRoom.y})) / 2);
-}
-
 void Window::render() {
   work.update(Display::now());
   Display::beginFrame();
-  Ui ui{work,
-        canvas,
-        paletteOf(work.settings.theme),
-        windowWording(work.language()),
-        bodyTextSize(),
-        widgetRects,
-        keyboard_,
-        std::nullopt};
+  const WindowScale scale = scaleOf(work, vec(ImGui::GetIO().DisplaySize), display.contentScale());
+  work.layout.shape = scale.shape;
+  Services services(work);
+  Ui ui{{canvas, paletteOf(work.settings.theme), windowWording(work.language()), scale.em, widgetRects, keyboard_,
+         services},
+        work};
   applyStyle(ui.palette, ui.em);
   ImGui::NewFrame();
   canvas.beginFrame();
   widgetRects.clear();
   canvas.pushFont(Font::text, ui.em * 0.95);
-  drawWindow(ui, Rect::at({}, vec(ImGui::GetIO().DisplaySize)));
+  drawWindow(ui, panels_, Rect::at({}, vec(ImGui::GetIO().DisplaySize)));
   finishShortcuts(ui);
   ImGui::PopFont();
   ImGui::Render();
-  nextFrameAt_ = ui.nextFrameIn ? std::optional(work.now + *ui.nextFrameIn) : std::nullopt;
+  nextFrameAt_ = ui.nextFrameIn ? std::optional(work.now() + *ui.nextFrameIn) : std::nullopt;
   // A held key repeats by ImGui's clock, which runs only in frames.
   const auto isDown = [](const ImGuiKeyData& key) { return key.Down; };
   if (std::ranges::any_of(std::span(ImGui::GetIO().KeysData).first(ImGuiKey_LeftCtrl - ImGuiKey_NamedKey_BEGIN),
@@ -78,7 +79,7 @@ void Window::render() {
       std::ranges::any_of(std::span(ImGui::GetIO().KeysData)
                               .subspan(ImGuiKey_0 - ImGuiKey_NamedKey_BEGIN, ImGuiKey_CapsLock - ImGuiKey_0),
                           isDown)) {
-    nextFrameAt_ = work.now + 0.02;
+    nextFrameAt_ = work.now() + 0.02;
   }
 
   const Vec2 size = display.framebufferSize();
@@ -108,25 +109,25 @@ Screenshot Window::capture() {
 }
 
 void Window::saveScreenshot() {
-  work.noticeEnds = 0;
+  work.messages.noticeEnds = 0;
   const Screenshot shot = capture();
   work.attempt([&] { keepScreenshot(work, encodePng(shot.width, shot.height, shot.rgba)); });
   woken_ = true;
 }
 
 void Window::frame() {
-  if (std::exchange(work.wantsScreenshot, false)) saveScreenshot();
+  if (std::exchange(work.messages.wantsScreenshot, false)) saveScreenshot();
   render();
   display.showFrame();
   ++framesDrawn;
-  display.setFullScreen(work.presenting);
-  if (const auto text = std::exchange(work.forClipboard, std::nullopt)) ImGui::SetClipboardText(text->c_str());
+  display.setFullScreen(work.layout.presenting);
+  if (const auto text = std::exchange(work.messages.forClipboard, std::nullopt)) ImGui::SetClipboardText(text->c_str());
 }
 
 bool Window::isIdle() const { return framesOwed_ == 0 && !woken_ && !hasInput(); }
 
 double Window::rest(double patience) {
-  if (work.followKernelFile(Display::now())) patience = std::min(patience, FileWatcher::kPeriodSeconds);
+  if (followFiles(work, Display::now())) patience = std::min(patience, FileWatcher::kPeriodSeconds);
   if (nextFrameAt_) patience = std::min(patience, *nextFrameAt_ - Display::now());
   if (!isIdle() || patience <= 0) return 0;
   if (!ImGui::IsAnyItemActive()) work.store();
@@ -136,12 +137,13 @@ double Window::rest(double patience) {
 bool Window::turn(double patience) {
   Display::awaitEvents(rest(patience));
   if (woken_.exchange(false) || hasInput()) framesOwed_ = kFramesToSettle;
-  if (nextFrameAt_ && Display::now() >= *nextFrameAt_) framesOwed_ = std::max(framesOwed_, work.playing ? 1 : 2);
+  if (nextFrameAt_ && Display::now() >= *nextFrameAt_)
+    framesOwed_ = std::max(framesOwed_, work.selection.playing ? 1 : 2);
   if (framesOwed_ > 0) {
     --framesOwed_;
     frame();
   }
-  return !work.wantsToQuit && !display.wasClosed();
+  return !work.messages.wantsToQuit && !display.wasClosed();
 }
 
 }  // namespace gridlens

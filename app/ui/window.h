@@ -2,8 +2,8 @@
 
 #include <atomic>
 
-#include "app/ui/display.h"
-#include "app/ui/ui.h"
+#include "app/ui/arrangement.h"
+#include "app/ui/toolkit/display.h"
 
 namespace gridlens {
 
@@ -38,11 +38,11 @@ class Window {
   Workspace work;
 
  private:
-  double bodyTextSize() const;
   void render();
   Screenshot readPixels() const;
   void saveScreenshot();
 
+  PanelStates panels_;  // after `work`, whose engines its tasks use
   KeyboardState keyboard_;
   int framesOwed_ = 0;
   std::optional<double> nextFrameAt_;

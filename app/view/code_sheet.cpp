@@ -50,6 +50,7 @@ CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
   if (line.part == Part::guard && line.expression.empty())
     shown.text = replaceAll(line.text, "no guard", context.say("no guard"_t));
   CodeRow row = codeRow(context.palette, shown);
+  row.isCurrent = line.part != Part::other && line.part == context.changed;
   row.blamed = isBlamed(context, line);
   return row;
 }

@@ -38,6 +38,7 @@ struct DrawContext {
   BlockPosition inside;
   bool namesCauses = true;             // a puzzle shows only the symptoms
   std::optional<CodeMistake> mistake;  // marked in place of the findings' lines, where it only shows
+  Part changed = Part::other;          // by the control in use; its lines are marked
   Backdrop backdrop = Backdrop::automatic;
   const Focus* anchor = nullptr;        // picks the part of the launch that is shown; unlike `focus`, not the pointer's
   Span span = Span::automatic;          // of that part, unless the anchor names one

@@ -95,12 +95,12 @@ TEST(AppendStep, StartsALessonAndKeepsTheSceneAndTheWords) {
   const Scratch folder;
   const Scene scene = sceneWith({{"size", "3x1"}, {"pixels", "1,2,3"}, {"guard", "none"}, {"pitch", "4"}});
   const std::string words = "a \"quote\", ''' and \\\n[[step]]\n中文";
-  appendStep(folder / "new.toml", {scene, words, {LessonView::memory}, Point{2, 0}});
+  appendStep(folder / "new.toml", {scene, words, {"memory"}, Point{2, 0}});
   const Lesson lesson = loadLesson(folder / "new.toml");
   ASSERT_EQ(lesson.steps.size(), 1U);
   EXPECT_EQ(lesson.steps[0].scene, scene);
   EXPECT_EQ(lesson.steps[0].text.in(Language::english()), words);
-  EXPECT_EQ(lesson.steps[0].views, std::vector{LessonView::memory});
+  EXPECT_EQ(lesson.steps[0].views, std::vector<std::string>{"memory"});
   EXPECT_EQ(std::get<Point>(lesson.steps[0].selection.value()), (Point{2, 0}));
 }
 

@@ -2,7 +2,7 @@
 
 #include <semaphore>
 
-#include "app/ui/launch_queue.h"
+#include "app/ui/state/launch_queue.h"
 #include "tests/support/launch_flags.h"
 
 namespace gridlens::test {

@@ -1,9 +1,9 @@
 #include "app/base/files.h"
 #include "app/course/lesson_file.h"
 #include "app/engine/kernel/nvcc.h"
-#include "app/ui/actions.h"
-#include "app/ui/commands.h"
-#include "app/ui/course/course_state.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/state/actions.h"
+#include "app/ui/state/course_state.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -62,7 +62,7 @@ TEST_F(Course, ALessonIsPlayedWithKeysAndMouseAndProgressIsKept) {
 
   press("Next");
   const auto thread = [&](Count id) {
-    const PlotState& launch = work().plots.at("launch");
+    const PlotState& launch = work().layout.plots.at("launch");
     const Focus focus = resolve(*work().result(), Target::thread(id)).value();
     const Rect cells = launch.plot->locate(work().contextOf(*work().result(), 1), focus).value();
     return launch.camera.project(launch.framing).toCanvas(cells.centre());
@@ -94,7 +94,7 @@ TEST_F(Course, AnAnswerBoxKeepsItsOwnKeysAndLetsTheOthersThrough) {
   EXPECT_EQ(lesson().attempt.typed.front(), "t2");
   EXPECT_EQ(work().settings.theme, Theme::light);
   press("ctrl+q");
-  EXPECT_TRUE(work().wantsToQuit);
+  EXPECT_TRUE(work().messages.wantsToQuit);
 }
 
 TEST_F(Course, AStepMayAskAboutAKernelFile) {
@@ -172,7 +172,7 @@ TEST_F(Course, AStoredRunIsShownAndNoProgramStarts) {
   }
   EXPECT_TRUE(has("lesson.right") && shows("2 4 6 8 10"));
   EXPECT_EQ(layoutFaults(), "");
-  EXPECT_EQ(work().program, nullptr);
+  EXPECT_EQ(work().document.program, nullptr);
   press("ctrl+w");
   EXPECT_EQ(scene().width, 5);
 }

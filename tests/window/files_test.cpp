@@ -40,7 +40,7 @@ TEST_F(WindowFiles, WhatTheFirstReleaseKeptOpensWhole) {
   EXPECT_TRUE(shows("Why is \"row 3\" red?"));
   press("Next");
   EXPECT_EQ(scene(), sceneOf("guard x image " + utf8(release / "board.pgm")));
-  EXPECT_TRUE(work().concealed);
+  EXPECT_TRUE(work().layout.concealed);
   EXPECT_EQ(work().focus()->cell, (Point{1, 2}));
 }
 

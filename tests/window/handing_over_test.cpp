@@ -38,8 +38,8 @@ TEST_F(HandingOver, ANumberWithoutEnterCounts) {
   EXPECT_STREQ(ImGui::GetClipboardText(), "https://example.edu/#size=21x5");
   typeWidth("22");
   click("compare");
-  ASSERT_TRUE(waitUntil([&] { return work().compared != nullptr; }));
-  EXPECT_EQ(work().compared->scene().width, 22);
+  ASSERT_TRUE(waitUntil([&] { return work().document.compared != nullptr; }));
+  EXPECT_EQ(work().document.compared->scene().width, 22);
   typeWidth("23");
   ImGui::GetIO().AddFocusEvent(false);
   settle();
@@ -59,14 +59,14 @@ TEST_F(HandingOver, ThePinAndTheScreenshotWaitForTheLaunch) {
 
   work().edit(sceneFrom("size=2002x1500"));
   command("compare").run(work());
-  ASSERT_TRUE(waitUntil([&] { return work().compared != nullptr; }));
-  EXPECT_EQ(work().compared->scene(), scene());
+  ASSERT_TRUE(waitUntil([&] { return work().document.compared != nullptr; }));
+  EXPECT_EQ(work().document.compared->scene(), scene());
 
   settle();
   press("c");
   enter("width.box", "99999999");
   press("Escape c");
-  EXPECT_FALSE(work().compared);
+  EXPECT_FALSE(work().document.compared);
   EXPECT_TRUE(shows("cannot be pinned"));
 }
 
@@ -90,11 +90,11 @@ TEST_F(HandingOver, AHiddenAnswerStaysHidden) {
     EXPECT_TRUE(shows("What will this launch do?")) << file;
   }
   open({.link = "#file=asked.gridlens", .page = WebPage{"https://example.edu/", home.path()}});
-  EXPECT_TRUE(work().concealed);
+  EXPECT_TRUE(work().layout.concealed);
   open({.scene = sceneFrom("grid=floor"), .link = "#hide=1"});  // as the command line asks
-  EXPECT_TRUE(work().concealed && scene() == sceneFrom("grid=floor"));
+  EXPECT_TRUE(work().layout.concealed && scene() == sceneFrom("grid=floor"));
   follow("#lesson=round-up&step=2");
-  EXPECT_TRUE(work().concealed);
+  EXPECT_TRUE(work().layout.concealed);
   EXPECT_EQ(currentFragment(work()), "lesson=round-up&step=2");
 }
 
@@ -119,7 +119,7 @@ TEST_F(HandingOver, ASceneOrLessonAsksForItsImage) {
   press("Escape");
   click("dialog.accept");
   enter("file.name", utf8(image));
-  EXPECT_TRUE(work().dialogs.empty());
+  EXPECT_TRUE(work().messages.dialogs.empty());
   EXPECT_EQ(scene(), sceneFrom("block=2x1 image=" + utf8(image)));
 
   work().store();
@@ -131,7 +131,7 @@ TEST_F(HandingOver, ASceneOrLessonAsksForItsImage) {
 
   drop(home.write("l.toml", "title = 'Mine'\n[[step]]\ntext = 'Look'\nscene = { image = 'gone.png' }\n"));
   drop(home / "moved.pgm");
-  EXPECT_TRUE(work().dialogs.empty() && work().course.lesson && shows("Look"));
+  EXPECT_TRUE(work().messages.dialogs.empty() && work().course.lesson && shows("Look"));
   EXPECT_EQ(scene().width, 3);
 }
 
@@ -143,7 +143,7 @@ TEST_F(HandingOver, OwnWorkComesBackWhole) {
   follow("#size=4x4");
   openOwnWork(work(), kept);
   EXPECT_EQ(scene(), mine);
-  EXPECT_TRUE(work().concealed);
+  EXPECT_TRUE(work().layout.concealed);
 }
 
 TEST_F(HandingOver, MessagesNameNoFlagAndGoWithTheirLink) {
@@ -154,9 +154,9 @@ TEST_F(HandingOver, MessagesNameNoFlagAndGoWithTheirLink) {
   follow("#size=nine");
   EXPECT_TRUE(shows("This link does not open"));
   follow("#size=7x3");
-  EXPECT_TRUE(work().dialogs.empty());
+  EXPECT_TRUE(work().messages.dialogs.empty());
   press("c");
-  EXPECT_TRUE(work().compared) << "the keys are the window's again";
+  EXPECT_TRUE(work().document.compared) << "the keys are the window's again";
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Keys, boxes and sliders, as a student's hands use them.
 
 #include "app/model/input.h"
-#include "app/ui/commands.h"
-#include "app/ui/slider.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/toolkit/slider.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -33,22 +33,22 @@ TEST_F(Hands, DigitsReachTheAnswerBoxWhereverTheLastClickWas) {
   type("12");
   EXPECT_EQ(typed(), "12");
   click(rectOf("banner").corner() + Vec2(20, 10));
-  const std::string tab = work().mainTab;
+  const std::string tab = work().layout.mainTab;
   type("2145");
   EXPECT_EQ(typed(), "2145");
-  EXPECT_EQ(work().mainTab, tab);
+  EXPECT_EQ(work().layout.mainTab, tab);
 }
 
 TEST_F(Hands, AClickerRevealsAndStepsInPresenterMode) {
   open("grid=2x3");
-  const auto steps = [&] { return work().playback.stepsDone(work().result()->trace); };
+  const auto steps = [&] { return work().selection.playback.stepsDone(work().result()->trace); };
   press("h p Next");
-  EXPECT_FALSE(work().concealed);
+  EXPECT_FALSE(work().layout.concealed);
   press("Next Next Next Prior");
   EXPECT_EQ(steps(), 2);
-  work().stepsPerSecond = 200;
+  work().selection.stepsPerSecond = 200;
   press("space");
-  EXPECT_TRUE(waitUntil([&] { return !work().playing; }));
+  EXPECT_TRUE(waitUntil([&] { return !work().selection.playing; }));
   EXPECT_EQ(steps(), 6);
 }
 

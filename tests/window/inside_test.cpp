@@ -37,7 +37,7 @@ TEST_F(InsideABlock, AProductStepsFromBarrierToBarrierAndFromLineToLine) {
   EXPECT_TRUE(shows("block (1, 0) · thread (0, 0)"));
   click("line-next");
   EXPECT_TRUE(shows("phase 4 of 7"));
-  EXPECT_EQ(work().inside.line, 18);
+  EXPECT_EQ(work().selection.inside.line, 18);
 }
 
 TEST_F(InsideABlock, ShowMeOpensTheConflictAndCompareSetsThePaddedTileBesideIt) {
@@ -60,7 +60,7 @@ TEST_F(InsideABlock, NoViewIsCrowdedInEitherLanguage) {
     show(exampleScene(example));
     for (const std::string view : {"shared", "banks"}) {
       for (const char* language : {"en", "zh"}) {
-        work().mainTab = view;
+        work().layout.mainTab = view;
         work().languageOverride = language;
         window->frame();
         settle();

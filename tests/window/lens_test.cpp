@@ -1,4 +1,4 @@
-#include "app/ui/lenses/lens_state.h"
+#include "app/ui/state/lens_state.h"
 #include "app/view/lenses/lens_colors.h"
 #include "tests/window/window_fixture.h"
 
@@ -56,7 +56,7 @@ TEST_F(Lenses, AreOffAtFirstAndWarpsColourTheMap) {
   EXPECT_TRUE(shows("4 lanes leave"));
   EXPECT_TRUE(shows("24 wasted"));
   click("lens.play");
-  EXPECT_EQ(work().playback.unit, StepUnit::warp);
+  EXPECT_EQ(work().selection.playback.unit, StepUnit::warp);
   click("lens.close");
   EXPECT_FALSE(window->widgetRects.contains("panel.warps"));
   EXPECT_TRUE(window->widgetRects.contains("panel.output"));
@@ -111,9 +111,9 @@ TEST_F(Lenses, AScheduleColoursTheMapAndSetsTheOrderOfPlayback) {
   click("lens.colors.0");
   EXPECT_EQ(colorOf("coverage", {1, 1}), rampColor(palette(), 1.0 / 3));
   click("lens.play");
-  EXPECT_EQ(work().playback.threadAt(work().result()->trace, 0), 64);
+  EXPECT_EQ(work().selection.playback.threadAt(work().result()->trace, 0), 64);
   press("ctrl+4");
-  EXPECT_EQ(work().playback.threadAt(work().result()->trace, 0), 0);
+  EXPECT_EQ(work().selection.playback.threadAt(work().result()->trace, 0), 0);
 }
 
 TEST_F(Lenses, MeasuringShowsProgressAndCanBeCancelled) {

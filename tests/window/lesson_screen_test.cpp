@@ -4,7 +4,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
-#include "app/ui/course/course_state.h"
+#include "app/ui/state/course_state.h"
 #include "app/view/code_sheet.h"
 #include "app/view/lesson_comments.h"
 #include "tests/window/window_fixture.h"
@@ -85,7 +85,7 @@ TEST_F(LessonScreen, CompareShowsTheBlocksThatHoldTheSelectedPixel) {
     work().wake();
     settle();
     EXPECT_TRUE(shows("of block (2, 1)") && shows("of block (1, 2)"));
-    EXPECT_EQ(work().contextOf(*work().compared, 1).thread()->at(), (Point{20, 9}));
+    EXPECT_EQ(work().contextOf(*work().document.compared, 1).thread()->at(), (Point{20, 9}));
   }
   enter("width.box", "64");
   work().select(Target::cell({60, 9}), false);
@@ -99,16 +99,16 @@ TEST_F(LessonScreen, AReplayGivesTheSpeedBack) {
   open("engine=cpu");
   press("ctrl+4");
   click("lens.open");
-  const Count speed = work().stepsPerSecond;
+  const Count speed = work().selection.stepsPerSecond;
   click("lens.play");
-  EXPECT_GT(work().stepsPerSecond, speed);
-  EXPECT_TRUE(shows(std::to_string(work().stepsPerSecond) + " / s"));
+  EXPECT_GT(work().selection.stepsPerSecond, speed);
+  EXPECT_TRUE(shows(std::to_string(work().selection.stepsPerSecond) + " / s"));
   click("lens.play");
   click("finish");
-  EXPECT_EQ(work().stepsPerSecond, speed);
+  EXPECT_EQ(work().selection.stepsPerSecond, speed);
   click("lens.play");
   press("ctrl+4");
-  EXPECT_EQ(work().stepsPerSecond, speed);
+  EXPECT_EQ(work().selection.stepsPerSecond, speed);
 }
 
 TEST_F(LessonScreen, ALessonsOwnSelectionGivesWayToThePointer) {
@@ -185,7 +185,7 @@ TEST_F(LessonScreen, APuzzleKeepsItsAnswerAndThenMarksTheWrongLine) {
     // Both families, turn by turn.
     const std::uint32_t seed = number % 2 == 0 ? kFirstBlockPuzzle + number / 2 % 1000 : number / 2 % 1000;
     const auto launch = [&](const Scene& each) {
-      return work().engines.start(seed < kFirstBlockPuzzle ? each : Scene());
+      return work().document.engines.start(seed < kFirstBlockPuzzle ? each : Scene());
     };
     const Puzzle puzzle = makePuzzle(seed, launch);
     const PossibleCause& cause = puzzle.causes[puzzle.answer];
@@ -218,12 +218,12 @@ TEST_F(LessonScreen, AFinishedStepComesBackSolved) {
   EXPECT_TRUE(has("lesson.right") && shows("PASS"));
   EXPECT_EQ(work().course.lesson.value().attempt.typed.front(), "6");
   click("lesson.retry");
-  EXPECT_TRUE(has("answer.0") && work().concealed);
+  EXPECT_TRUE(has("answer.0") && work().layout.concealed);
   goToStep("one-dimension", 3);
   EXPECT_TRUE(has("lesson.done") && has("guard"));
   press("p");
   goToStep("one-dimension", 0);
-  EXPECT_TRUE(work().concealed) << "a class has not seen the answer";
+  EXPECT_TRUE(work().layout.concealed) << "a class has not seen the answer";
 }
 
 TEST_F(LessonScreen, AShownAnswerSaysThatTheStepIsNotDone) {

@@ -4,7 +4,7 @@
 #include "app/base/files.h"
 #include "app/io/image_file.h"
 #include "app/io/scene_file.h"
-#include "app/ui/slider.h"
+#include "app/ui/toolkit/slider.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -113,7 +113,7 @@ TEST_F(MainJob, AnIdleWindowDrawsNothing) {
 
 TEST_F(MainJob, LaunchesFixesAndSweepsInSlices) {
   open();
-  work().scheduler.inSlices = true;
+  work().document.scheduler.inSlices = true;
   click("grid.1");
   EXPECT_TRUE(shows("13 pixels have no thread"));
   click("fix");
@@ -182,7 +182,7 @@ TEST_F(MainJob, SavesAsksBeforeOverwritingAndExports) {
   EXPECT_STREQ(ImGui::GetClipboardText(), "gridlens export --grid 2x3 --view coverage,output,memory -o figure.svg");
   click("dialog.accept");
   press("Return");
-  EXPECT_TRUE(work().dialogs.empty());
+  EXPECT_TRUE(work().messages.dialogs.empty());
   ASSERT_EQ(runProgram({GRIDLENS_BINARY, "export", "--grid", "2x3", "--view", "coverage,output,memory", "-o",
                         home / "again.svg"})
                 .status,

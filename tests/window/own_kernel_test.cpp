@@ -1,6 +1,6 @@
 #include "app/io/kernel/options.h"
-#include "app/ui/actions.h"
-#include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/own_code/kernel_ui.h"
+#include "app/ui/state/actions.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {

@@ -2,10 +2,10 @@
 
 #include "app/base/files.h"
 #include "app/io/scene_file.h"
-#include "app/ui/actions.h"
-#include "app/ui/commands.h"
-#include "app/ui/program/program_state.h"
-#include "app/ui/program/program_ui.h"
+#include "app/ui/own_code/program_ui.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/state/actions.h"
+#include "app/ui/state/program_state.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -104,7 +104,7 @@ TEST_F(WholeProgram, ShowsItsLaunchesAsksWhatIfAndFollowsItsEditor) {
   press("l");
   EXPECT_EQ(layoutFaults(), "");
   click("close-program");
-  EXPECT_FALSE(work().program);
+  EXPECT_FALSE(work().document.program);
   EXPECT_EQ(scene().gridRule, GridRule::ceil);
 }
 
@@ -132,7 +132,7 @@ TEST_F(WholeProgram, RunsOnlyOnTheButton) {
   const Path file = writeMarker("");
   const auto expectOnlyTheOffer = [&](const char* way) {
     EXPECT_TRUE(comes("Run the program")) << way;
-    EXPECT_FALSE(work().program) << way;
+    EXPECT_FALSE(work().document.program) << way;
     EXPECT_FALSE(exists(home / "ran")) << way;
   };
   open();
@@ -162,7 +162,7 @@ TEST_F(WholeProgram, RunsOnlyOnTheButton) {
   drop(home.write("lesson.toml", "format = 1\n[[step]]\nscene = { kernel = \"marker.cu\" }\n"));
   ASSERT_TRUE(work().course.lesson);
   EXPECT_EQ(scene().kernel.file.filename(), "marker.cu");
-  EXPECT_FALSE(work().program);
+  EXPECT_FALSE(work().document.program);
   EXPECT_FALSE(shows("Run the program"));
   EXPECT_FALSE(exists(home / "ran"));
 }

@@ -1,6 +1,6 @@
 // What the command line sets with flags: a reference, and a program's arguments and input.
 
-#include "app/ui/program/program_ui.h"
+#include "app/ui/own_code/program_ui.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -52,7 +52,7 @@ int main(int count, char** words) {
   click("program-arguments");
   enter("program.arguments", "-n 'b c'");
   enter("program.input", "40\\n2");
-  EXPECT_FALSE(work().program);
+  EXPECT_FALSE(work().document.program);
   click("dialog.accept");
   ASSERT_TRUE(comesUp("3 words, last <b c>, sum 42"));
 

@@ -26,7 +26,7 @@ TEST_F(WindowSharing, ALinkOpensAndComesBackTheSame) {
                                      "view=sectors,memory&lang=zh"}) {
     openLink(work(), "#" + fragment);
     settle();
-    EXPECT_TRUE(work().dialogs.empty()) << fragment;
+    EXPECT_TRUE(work().messages.dialogs.empty()) << fragment;
     EXPECT_EQ(currentFragment(work()), fragment);
   }
   EXPECT_EQ(work().language().code, "zh");

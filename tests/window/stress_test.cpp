@@ -3,7 +3,7 @@
 #include <random>
 
 #include "app/io/kernel/options.h"
-#include "app/ui/commands.h"
+#include "app/ui/shell/commands.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -49,8 +49,8 @@ class Stress : public WindowTest {
   // A file picker could write anywhere; full screen and large launches would only be slow.
   void drawTamed() {
     window->frame();
-    if (window->widgetRects.contains("file.name")) work().dialogs.clear();
-    work().presenting = work().wantsScreenshot = false;
+    if (window->widgetRects.contains("file.name")) work().messages.dialogs.clear();
+    work().layout.presenting = work().messages.wantsScreenshot = false;
     window->display.setFullScreen(false);
     const Scene& now = scene();
     if (now.elements() > 100'000 || volume(now.grid()) > 100'000 / std::max<Count>(1, volume(now.block))) {
@@ -66,7 +66,7 @@ TEST_F(Stress, RandomInputLeavesAWorkingWindow) {
   open("guard=none", {640, 360});
   work().settings.folder = utf8(home.path());
   for (int event = 0; event < (seed ? 5000 : 1000); ++event) actAtRandom(random);
-  work().dialogs.clear();
+  work().messages.dialogs.clear();
   work().edit(sceneFrom("size=7x3 grid=floor"));
   window->frame();
   settle();
@@ -79,14 +79,14 @@ TEST_F(Stress, RandomInputInsideABlockLeavesAWorkingWindow) {
   open("", {900, 600});
   work().settings.folder = utf8(home.path());
   for (int round = 0; round < (seed ? 180 : 18); ++round) {
-    work().dialogs.clear();
+    work().messages.dialogs.clear();
     work().edit(exampleScene(std::array{"reduction", "matrix-product", "transpose-tiled"}.at(round % 3)));
-    work().mainTab = std::array{"shared", "lanes", "banks"}.at(round / 3 % 3);
+    work().layout.mainTab = std::array{"shared", "lanes", "banks"}.at(round / 3 % 3);
     window->frame();
     settle();
     for (int event = 0; event < 20; ++event) actAtRandom(random);
   }
-  work().dialogs.clear();
+  work().messages.dialogs.clear();
   work().edit(exampleScene("matrix-product"));
   window->frame();
   settle();
@@ -99,9 +99,9 @@ TEST_F(Stress, AWindowOfOnePixelTakesEveryCommand) {
     if (!entry.isEnabled(work()) || entry.id == "present" || entry.id == "quit") continue;
     entry.run(work());
     for (int frame = 0; frame < 2; ++frame) window->frame();
-    work().dialogs.clear();
+    work().messages.dialogs.clear();
   }
-  work().playing = false;
+  work().selection.playing = false;
   work().edit(sceneFrom("size=7x3"));
   window->frame();
   settle();

@@ -1,7 +1,7 @@
 #include <imgui_internal.h>
 
 #include "app/model/input.h"
-#include "app/ui/commands.h"
+#include "app/ui/shell/commands.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {
@@ -120,11 +120,11 @@ TEST_F(Teaching, PlaybackFillsInAndNothingLooksMissedBeforeTheEnd) {
   click(rectOf("scrubber.track").centre());
   EXPECT_TRUE(shows("Thread 24 of 48"));
   click("shuffle");
-  EXPECT_TRUE(work().playback.shuffled);
+  EXPECT_TRUE(work().selection.playback.shuffled);
   click("speed");
   click("speed.4");
   press("space");
-  EXPECT_TRUE(waitUntil([&] { return !work().playing; }));
+  EXPECT_TRUE(waitUntil([&] { return !work().selection.playing; }));
   EXPECT_EQ(colorOf("coverage", {8, 1}), palette().of(Look::missed));
 }
 
@@ -145,7 +145,7 @@ TEST_F(Teaching, HidingTheAnswerHidesItEverywhere) {
   press("h");
   for (const char* keys : {"1 4", "2 6", "3 7", "1 5 c"}) {
     press(keys);
-    if (work().plots["coverage"].visible) pointAt(cellOf("coverage", {8, 1}).centre());
+    if (work().layout.plots["coverage"].visible) pointAt(cellOf("coverage", {8, 1}).centre());
     for (const Look look : {Look::missed, Look::covered})
       EXPECT_EQ(countPixels({0, 0, 1600, 900}, palette().of(look)), 0) << keys;
     for (const char* words : {"FAIL", "Missed", "no thread", "valid threads", "Fix it"})
@@ -221,7 +221,7 @@ TEST_F(Teaching, PresenterModeFillsTheScreenWithLargeType) {
   press("Escape");
   EXPECT_FALSE(has("menu.0"));
   press("Escape");
-  EXPECT_FALSE(work().presenting);
+  EXPECT_FALSE(work().layout.presenting);
 }
 
 TEST_F(Teaching, TheBannerSaysAllOfALongCauseAndKeepsFormulasWhole) {
@@ -268,8 +268,8 @@ TEST_P(Layout, NothingClipsOrOverlaps) {
       settle();
       for (const auto& [main, lower] :
            {std::pair{"coverage", "code"}, {"launch", "flat-id"}, {"records", "host"}, {"coverage", "memory"}}) {
-        work().mainTab = main;
-        work().lowerTab = lower;
+        work().layout.mainTab = main;
+        work().layout.lowerTab = lower;
         window->frame();
         EXPECT_EQ(layoutFaults(), "") << language << " " << launch << " " << main << " " << lower;
       }

@@ -10,8 +10,9 @@
 #include <csignal>
 
 #include "app/engine/kernel/nvcc.h"
-#include "app/ui/actions.h"
-#include "app/ui/gl.h"
+#include "app/ui/opening.h"
+#include "app/ui/state/actions.h"
+#include "app/ui/toolkit/gl.h"
 
 namespace gridlens::test {
 namespace {
@@ -88,8 +89,9 @@ void WindowTest::settle() {
   double x = 0;
   glfwGetCursorPos(window->display.handle(), &x, &x);
   turn(0);
-  EXPECT_TRUE(
-      waitUntil([&] { return window->isIdle() && work().launches.upToDate() && !work().launches.searchingFix(); }));
+  EXPECT_TRUE(waitUntil([&] {
+    return window->isIdle() && work().document.launches.upToDate() && !work().document.launches.searchingFix();
+  }));
 }
 
 void WindowTest::xdotool(std::vector<std::string> arguments) {
@@ -153,7 +155,7 @@ Rect WindowTest::rectOf(const std::string& widget) {
 }
 
 Rect WindowTest::cellOf(const std::string& plot, Point cell) {
-  const PlotState& state = work().plots.at(plot);
+  const PlotState& state = work().layout.plots.at(plot);
   return state.camera.project(state.framing).rectOf(cell);
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/ui/window_wording.h"
+#include "app/ui/toolkit/window_wording.h"
 #include "tests/support/scratch.h"
 
 namespace gridlens::test {

@@ -2,8 +2,8 @@
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
 #include "app/ui/course/cards.h"
-#include "app/ui/dialogs/dialogs.h"
-#include "app/ui/panels/panels.h"
+#include "app/ui/shell/dialogs.h"
+#include "app/ui/state/offered_views.h"
 
 namespace gridlens {
 namespace {
@@ -13,17 +13,16 @@ Path usualFolder(const Workspace& work) {
 }
 
 // The open tabs, and the cards beside them.
-std::vector<LessonView> viewsOnScreen(Workspace& work) {
-  std::vector<LessonView> views;
-  for (const Panel& panel : work.panels) {
-    const auto plot = work.plots.find(panel.id);
-    const bool shown =
-        panel.id == work.mainTab || panel.id == work.lowerTab || (plot != work.plots.end() && plot->second.visible);
-    if (!shown || !isOffered(work, panel) || std::ranges::count(namesOf<LessonView>(), panel.id) == 0) continue;
-    const auto view = parseChoice<LessonView>(panel.id);
-    if (std::ranges::count(views, view) == 0) views.push_back(view);
+std::vector<std::string> viewsOnScreen(const Workspace& work) {
+  const Layout& layout = work.layout;
+  std::vector<std::string> names;
+  for (const View* view : offeredIn(work, {Slot::main, Slot::side, Slot::strip, Slot::lower})) {
+    const auto plot = layout.plots.find(view->name);
+    const bool shown = view->name == layout.mainTab || view->name == layout.lowerTab ||
+                       (plot != layout.plots.end() && plot->second.visible);
+    if (shown && view->inLessons) names.push_back(view->name);
   }
-  return views;
+  return names;
 }
 
 class AddSceneDialog final : public Dialog {
@@ -64,7 +63,7 @@ class AddSceneDialog final : public Dialog {
     if (extensionOf(file) != ".toml") file += ".toml";
     const Focus* pinned = work.result() ? work.selection.pinned.in(*work.result()) : nullptr;
     Lesson lesson = appendStep(
-        file, {work.scene(), text_, viewsOnScreen(work), pinned ? pinned->cell : std::nullopt, work.concealed});
+        file, {work.scene(), text_, viewsOnScreen(work), pinned ? pinned->cell : std::nullopt, work.layout.concealed});
     const std::size_t steps = lesson.steps.size();
     work.notify("Added step {0} to {1}"_t(steps, excerpt(utf8(lesson.file), 300)));
     work.settings.folder = utf8(lesson.file.parent_path());

@@ -2,8 +2,8 @@
 
 #include "app/base/text.h"
 #include "app/course/quantities.h"
-#include "app/ui/course/rich_text.h"
 #include "app/ui/course/step_widgets.h"
+#include "app/ui/toolkit/rich_text.h"
 
 namespace gridlens {
 namespace {
@@ -42,7 +42,7 @@ void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& subm
     ui.canvas.fill(box, ui.palette.card.mixed(tone, 0.11), ui.em * 0.4);
     return label(ui, box.inset(ui.em * 0.5, 0), attempt.typed[field], {Font::bold, ui.em * 0.95, tone});
   }
-  const bool takesFocus = attempt.fieldToFocus == field && ui.work.dialogs.empty();
+  const bool takesFocus = attempt.fieldToFocus == field && ui.work.messages.dialogs.empty();
   const std::string id = "answer." + std::to_string(field);
   handOverDigits(ui, id);
   const bool entered = textBox(ui, id, box, attempt.typed[field], {}, takesFocus);

@@ -2,8 +2,8 @@
 
 // The course's cards and dialogs.
 
-#include "app/ui/banner.h"
-#include "app/ui/course/course_state.h"
+#include "app/ui/shell/banner.h"
+#include "app/ui/state/course_state.h"
 
 namespace gridlens {
 

@@ -3,8 +3,8 @@
 #include "app/course/result_sheet.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
-#include "app/ui/dialogs/dialogs.h"
-#include "app/ui/documents.h"
+#include "app/ui/course/documents.h"
+#include "app/ui/shell/dialogs.h"
 
 namespace gridlens {
 namespace {
@@ -15,7 +15,7 @@ void nextStep(Work work) {
   std::optional<LessonState>& run = work.course.lesson;
   if (!run) return;
   // In front of a class, the clicker first gives the answer.
-  if (work.presenting && work.concealed) return showAnswer(work, *run);
+  if (work.layout.presenting && work.layout.concealed) return showAnswer(work, *run);
   goForward(work, *run);
 }
 
@@ -23,7 +23,7 @@ bool hasNextStep(Work work) {
   const std::optional<LessonState>& run = work.course.lesson;
   if (!run) return false;
   return run->position + 1 < run->lesson.steps.size() || lessonAfter(run->lesson) ||
-         (work.presenting && work.concealed);
+         (work.layout.presenting && work.layout.concealed);
 }
 
 bool hasPreviousStep(Work work) {
@@ -78,10 +78,10 @@ std::vector<WindowCommand> courseCommands() {
        "Try other sizes"_t,
        {ImGuiKey_Z},
        [](Work work) {
-         work.mainTab = "sizes";
-         work.compared = nullptr;
+         work.layout.mainTab = "sizes";
+         work.document.compared = nullptr;
        },
-       [](Work work) { return work.showsView("sizes"); }},
+       [](Work work) { return work.layout.showsView("sizes"); }},
       {"open-lesson", kMenu, "Open a lesson file…"_t, {ImGuiMod_Ctrl | ImGuiKey_L}, chooseLessonFile},
       {"add-scene", kMenu, "Add this scene to my lesson…"_t, {ImGuiKey_A}, [](Work work) {
          work.open(addSceneDialog(work));

@@ -1,7 +1,7 @@
 #include "app/course/lesson_file.h"
 #include "app/ui/course/cards.h"
-#include "app/ui/dialogs/dialogs.h"
-#include "app/ui/widgets.h"
+#include "app/ui/shell/dialogs.h"
+#include "app/ui/toolkit/widgets.h"
 
 namespace gridlens {
 namespace {

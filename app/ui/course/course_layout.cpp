@@ -1,7 +1,7 @@
 #include "app/course/lesson_file.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
-#include "app/ui/kernel/kernel_ui.h"
+#include "app/ui/own_code/kernel_ui.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -10,20 +10,6 @@ namespace {
 bool barButton(Ui& ui, const std::string& id, Rect& bar, const Phrase& text, Emphasis emphasis) {
   const Rect room = bar.cutRight(buttonWidth(ui, text), ui.em * 0.5);
   return button(ui, id, Rect::around(room.centre(), {room.w, ui.em * 1.8}), text, emphasis);
-}
-
-void drawOffer(Ui& ui, Rect area) {
-  drawTintedBox(ui, area, ui.palette.accent);
-  Rect bar = area.inset(ui.em, 0);
-  if (barButton(ui, "offer.decline", bar, "Not now"_t, Emphasis::quiet)) {
-    dismissOffer(ui.work);
-    ui.work.notify("The course is in the Lessons menu."_t);
-  }
-  if (barButton(ui, "offer.accept", bar, "Start the course"_t, Emphasis::primary)) {
-    openLesson(ui.work, builtInLessons().front());
-  }
-  const std::string text = ui.say("New to CUDA? Go from one thread to a correct 2D kernel in about an hour."_t);
-  ui.canvas.text(bar.leftMiddle(), text, shrunkToFit(ui.canvas, text, ui.body(), bar.w));
 }
 
 // What went wrong but not why, which is for the student to find.
@@ -43,20 +29,32 @@ Banner symptomsBanner(const Ui& ui, const LaunchResult& result) {
 
 }  // namespace
 
-bool drawCourseSidebar(Ui& ui, Rect& area, double gap) {
+void drawCourseCard(Ui& ui, Rect inside) {
   CourseState& course = ui.work.course;
-  if (!course.lesson && !course.puzzle) return false;
-  const Rect inside = card(ui, area.cutLeft(std::clamp(area.w * 0.29, ui.em * 21, ui.em * 27), gap));
   if (course.lesson) {
     drawLessonCard(ui, *course.lesson, inside);
   } else if (course.puzzle) {
     drawPuzzleCard(ui, *course.puzzle, inside);
   }
-  return true;
 }
 
 void drawCourseOffer(Ui& ui, Rect& area, double gap) {
-  if (ui.work.course.offersCourse && !ui.work.presenting) drawOffer(ui, area.cutTop(ui.em * 2.6, gap));
+  const Rect box = area.cutTop(ui.em * 2.6, gap);
+  drawTintedBox(ui, box, ui.palette.accent);
+  Rect bar = box.inset(ui.em, 0);
+  drawOfferButtons(ui, bar);
+  const std::string text = ui.say("New to CUDA? Go from one thread to a correct 2D kernel in about an hour."_t);
+  const TextStyle style = shrunkToFit(ui.canvas, text, ui.body(), bar.w);
+  if (style.size > ui.em * 0.7) ui.canvas.text(bar.leftMiddle(), text, style);
+}
+
+void drawOfferButtons(Ui& ui, Rect& bar) {
+  if (barButton(ui, "offer.decline", bar, "Not now"_t, Emphasis::quiet)) {
+    dismissOffer(ui.work);
+    ui.work.notify("The course is in the Lessons menu."_t);
+  }
+  if (barButton(ui, "offer.accept", bar, "Start the course"_t, Emphasis::primary))
+    openLesson(ui.work, builtInLessons().front());
 }
 
 std::optional<Banner> courseBanner(Ui& ui) {
@@ -77,14 +75,14 @@ std::optional<Banner> courseBanner(Ui& ui) {
   }
   if (!work.course.lesson) return std::nullopt;
   LessonState& lesson = *work.course.lesson;
-  if (work.concealed) {
+  if (work.layout.concealed) {
     return Banner{ui.palette.accent,
                   "Your turn"_t,
                   givens.then("The outcome is hidden until you answer."_t),
                   {{"lesson.show", "Show the answer"_t, [&] { showAnswer(work, lesson); }}}};
   }
   if (stored) return storedRunBanner(ui, *stored);
-  if (!lesson.awaitsAnswer() || work.playback.threadsRun) return std::nullopt;
+  if (!lesson.awaitsAnswer() || work.selection.playback.threadsRun) return std::nullopt;
   return symptomsBanner(ui, *work.result());
 }
 

@@ -4,7 +4,7 @@
 #include "app/base/text.h"
 #include "app/course/quantities.h"
 #include "app/ui/course/step_widgets.h"
-#include "app/ui/slider.h"
+#include "app/ui/toolkit/slider.h"
 #include "app/view/lesson_comments.h"
 
 namespace gridlens {
@@ -78,7 +78,7 @@ void addKernelRows(Ui& ui, const LessonState& run, Column& column) {
   };
   for (const CodeChoice& choice : step.choices) add([&](Rect row) { drawCodeChoice(ui, choice, row); });
   for (const ArgumentSlider& argument : step.sliders) add([&](Rect row) { drawArgumentSlider(ui, argument, row); });
-  if (ui.work.concealed) return;
+  if (ui.work.layout.concealed) return;
   for (const Quantity* quantity : step.watched) add([&ui, quantity](Rect row) { drawWatched(ui, *quantity, row); });
 }
 

@@ -3,10 +3,10 @@
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
 #include "app/course/result_sheet.h"
-#include "app/ui/commands.h"
-#include "app/ui/controls.h"
+#include "app/ui/controls/controls.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/step_widgets.h"
+#include "app/ui/shell/commands.h"
 
 namespace gridlens {
 namespace {
@@ -71,7 +71,7 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
                           step.explanation.in(ui.language));
   }
   if (!run.awaitsAnswer()) {
-    if (ui.work.concealed) return;
+    if (ui.work.layout.concealed) return;
     return column.addNote("lesson.shown", ui.palette.accent, {}, step.explanation.in(ui.language));
   }
   if (attempt.wasDone) column.addNote("lesson.done", ui.palette.good, "You have solved this step"_t, {});
@@ -88,7 +88,7 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
 void addRetry(Ui& ui, const LessonState& run, Column& column, bool& retries) {
   const bool wasShown = run.attempt.state == Attempt::State::shown;
   const bool cameSolved = run.attempt.wasDone && !std::holds_alternative<MakeTask>(run.step().task);
-  if (!cameSolved && (!wasShown || ui.work.presenting)) return;
+  if (!cameSolved && (!wasShown || ui.work.layout.presenting)) return;
   if (!ui.work.course.progress.isDone(run.lesson, run.position)) {
     column.addText(ui.say("This step is not done until you give the answer yourself."_t),
                    {Font::text, ui.em * 0.95, ui.palette.warning}, 0.6);
@@ -100,7 +100,7 @@ void addRetry(Ui& ui, const LessonState& run, Column& column, bool& retries) {
 }
 
 void addSheetButton(Ui& ui, const LessonState& run, Column& column) {
-  if (run.position + 1 < run.lesson.steps.size() || isUnsolved(run) || ui.work.presenting) return;
+  if (run.position + 1 < run.lesson.steps.size() || isUnsolved(run) || ui.work.layout.presenting) return;
   if (std::ranges::none_of(run.lesson.steps, &LessonStep::hasTask)) return;
   column.add(ui.em * 1.9, 0.6, [&ui](Rect row) {
     commandButton(ui, "result-sheet", row, "Save the result sheet…"_t, Emphasis::outlined);
@@ -135,7 +135,6 @@ Color stepColor(Ui& ui, const Lesson& lesson, std::size_t step) {
 
 void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   Workspace& work = ui.work;
-  watchStep(work, run, !ImGui::IsAnyItemActive());
   const bool leaves = drawCourseHeader(ui, area, numberedTitle(run.lesson, ui.language));
   const std::optional<std::size_t> jump = drawStepBars(ui, run, area.cutTop(ui.em * 1.1, ui.em * 0.6));
   area.cutBottom(ui.em * 0.35);

@@ -1,7 +1,7 @@
 #include "app/base/text.h"
-#include "app/ui/commands.h"
 #include "app/ui/course/cards.h"
-#include "app/ui/course/column.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/toolkit/column.h"
 #include "app/view/lesson_comments.h"
 #include "app/view/text_layout.h"
 

@@ -2,7 +2,8 @@
 
 // What a step puts below its question. The results are set when the column is drawn.
 
-#include "app/ui/course/column.h"
+#include "app/ui/shell/ui.h"
+#include "app/ui/toolkit/column.h"
 
 namespace gridlens {
 

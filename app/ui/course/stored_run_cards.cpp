@@ -1,8 +1,8 @@
 #include "app/base/text.h"
 #include "app/ui/course/cards.h"
-#include "app/ui/course/column.h"
 #include "app/ui/course/course.h"
-#include "app/ui/panels/code_view.h"
+#include "app/ui/toolkit/code_view.h"
+#include "app/ui/toolkit/column.h"
 #include "app/view/lesson_comments.h"
 
 namespace gridlens {
@@ -13,7 +13,7 @@ const StoredFinding* chosenFinding(const Ui& ui, const StoredRun& run) {
   const auto found = std::ranges::find_if(run.findings, [&](const StoredFinding& finding) {
     return finding.message.in(Language::english()) == ui.work.course.lesson->attempt.chosenFinding;
   });
-  return ui.work.concealed || found == run.findings.end() ? nullptr : &*found;
+  return ui.work.layout.concealed || found == run.findings.end() ? nullptr : &*found;
 }
 
 // The line to keep in view: the last, or else one of the chosen finding's, and a wrong one if it has any.
@@ -30,7 +30,7 @@ void drawProgramSource(Ui& ui, const StoredRun& run, Rect& area, double gap) {
   for (CodeLine line : sourceListing(run.source, 1, INT32_MAX)) {
     line.text = withTranslatedComment(line.text, run.source.path, ui.language);
     CodeRow& row = sheet.emplace_back(codeRow(ui.palette, line));
-    row.blamed = !ui.work.concealed && run.wrongLines.contains(line.number);
+    row.blamed = !ui.work.layout.concealed && run.wrongLines.contains(line.number);
     row.isCurrent = chosen && std::ranges::count(chosen->lines, line.number) > 0;
   }
   const double wanted = ui.em * (static_cast<double>(sheet.size()) * 1.33 + 3.6);
@@ -46,7 +46,7 @@ void drawProgramReport(Ui& ui, const StoredRun& run, Rect area) {
   Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
   const Phrase title = "It prints"_t;
   label(ui, header.cutLeft(ui.canvas.widthOf(ui.say(title), ui.heading()) + 1, ui.em), title, ui.heading());
-  if (ui.work.concealed) return label(ui, header, "The answer is hidden."_t, ui.aside());
+  if (ui.work.layout.concealed) return label(ui, header, "The answer is hidden."_t, ui.aside());
   fittedLabel(ui, header, trim(run.printed), {Font::codeBold, ui.em * 1.05, ui.palette.accent});
   Column column(ui, body);
   const StoredFinding* chosen = chosenFinding(ui, run);

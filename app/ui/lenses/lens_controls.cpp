@@ -1,7 +1,7 @@
 #include "app/ui/lenses/lens_controls.h"
 
-#include "app/ui/dialogs/dialogs.h"
-#include "app/ui/widgets.h"
+#include "app/ui/shell/dialogs.h"
+#include "app/ui/toolkit/widgets.h"
 
 namespace gridlens {
 namespace {
@@ -12,24 +12,24 @@ bool buttonOnLeft(Ui& ui, const std::string& id, Rect& row, const Phrase& text, 
 }
 
 void warpControls(Ui& ui, Rect& body) {
-  if (!ui.work.showsControl("step") || ui.work.compared) return;
+  if (!ui.work.layout.showsControl("step") || ui.work.document.compared) return;
   Rect row = cutControlRow(ui, body);
   if (buttonOnLeft(ui, "lens.play", row, "Play by warp"_t, Emphasis::normal, ui.work.result()->trace.threads > 0)) {
-    ui.work.playback.unit = StepUnit::warp;
+    ui.work.selection.playback.unit = StepUnit::warp;
     ui.work.seek(0);
-    ui.work.playing = true;
+    ui.work.selection.playing = true;
   }
 }
 
 void sectorControls(Ui& ui, Rect& body) {
   Workspace& work = ui.work;
-  if (work.restriction.views || work.compared || work.result()->trace.kernel) return;
+  if (work.layout.restriction.views || work.document.compared || work.result()->trace.kernel) return;
   Rect row = cutControlRow(ui, body);
   if (!buttonOnLeft(ui, "lens.compare", row, "Row-major beside column-major"_t)) return;
   afterLaunch(work, [](Workspace& pinning) {
     Scene scene = pinning.result()->scene();
     scene.index = scene.index == Index::columnMajor ? scene.rightIndex() : Index::columnMajor;
-    pinning.compared = pinning.launches.result;
+    pinning.document.compared = pinning.document.launches.result;
     pinning.edit(scene);
   });
 }

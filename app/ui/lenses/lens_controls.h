@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/ui/lenses/lens_state.h"
-#include "app/ui/ui.h"
+#include "app/ui/shell/ui.h"
+#include "app/ui/state/lens_state.h"
 
 namespace gridlens {
 

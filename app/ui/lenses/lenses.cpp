@@ -20,21 +20,23 @@ void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
     label(ui, title, differences(own.trace, other.trace), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
     drawPage(ui, ui.work.contextOf(own, ui.em), lens, isPinned ? state.pinned : state.current, area);
   };
-  drawSide(*ui.work.compared, *ui.work.result(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));
+  drawSide(*ui.work.document.compared, *ui.work.result(), true, body.cutLeft(body.w / 2 - ui.em, ui.em * 2));
   ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
-  drawSide(*ui.work.result(), *ui.work.compared, false, body);
+  drawSide(*ui.work.result(), *ui.work.document.compared, false, body);
 }
 
 }  // namespace
 
 void chooseLens(Workspace& work, std::optional<Lens> lens) {
   auto& state = work.lenses;
-  if (state.chosen == Lens::sectors && work.lowerTab == "memory") work.lowerTab = "code";
+  if (state.chosen == Lens::sectors && work.layout.lowerTab == "memory") work.layout.lowerTab = "code";
   state.chosen = lens;
   state.failure = {};
-  if (lens && !work.compared) work.mainTab = "coverage";
-  if (lens == Lens::sectors) work.lowerTab = "memory";
-  work.presenterCards.memory = lens == Lens::sectors;
+  if (lens && !work.document.compared) work.layout.mainTab = "coverage";
+  if (lens == Lens::sectors) work.layout.lowerTab = "memory";
+  work.layout.wantsLowerCard = false;
+  if (lens) work.layout.narrowTab = nameOf(*lens);
+  work.layout.presenterCards.memory = lens == Lens::sectors;
 }
 
 std::vector<WindowCommand> lensCommands() {
@@ -46,7 +48,7 @@ std::vector<WindowCommand> lensCommands() {
                     titleOf(lens),
                     {ImGuiMod_Ctrl | (ImGuiKey_1 + static_cast<int>(lens))},
                     [=](Workspace& work) { chooseLens(work, isOn(work) ? std::nullopt : std::optional(lens)); },
-                    [lens](Workspace& work) { return work.showsView(nameOf(lens)); },
+                    [lens](Workspace& work) { return work.layout.showsView(nameOf(lens)); },
                     isOn});
   }
   return list;
@@ -64,39 +66,31 @@ const Plot& throughLens(Workspace& work, const Plot& plot) {
 }
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
 
-bool lensNeedsHeight(Workspace& work) {
-  const std::optional<Lens> lens = work.lenses.shown(work);
-  return lens && *lens >= Lens::occupancy;
-}
+double lensHeight(Lens lens) { return lens >= Lens::occupancy ? 29 : 21; }
 
-bool drawLensCard(Ui& ui, Rect& area, double gap) {
+void drawLensPanel(Ui& ui, Lens lens, Rect header, Rect body) {
   Workspace& work = ui.work;
   LensState& state = work.lenses;
-  const std::optional<Lens> lens = state.shown(work);
-  if (!lens) return false;
-  const Rect whole = area.cutRight(area.w * (work.compared ? 1 : 0.45), gap);
-  Rect body = ui.widgetRects["panel." + nameOf(*lens)] = card(ui, whole);
-  const ClipScope clip(ui.canvas, whole);
-  Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
   const bool closed =
-      !work.restriction.views &&
+      !work.layout.restriction.views &&
       button(ui, "lens.close", header.cutRight(ui.em * 1.6).inset(0, ui.em * 0.15), "×", Emphasis::quiet);
-  label(ui, header, titleOf(*lens), ui.heading());
+  // Where its chart would be too low to read, the page scrolls.
+  const ScrollArea scroll("lens", body.inset(-ui.em * 0.6, 0), std::max(body.h - 1, ui.em * lensHeight(lens)));
+  body = scroll.content.inset(ui.em * 0.6, 0);
 
   // A control may start a comparison, whose data the next frame brings.
-  const bool compares = work.compared && isModel(*lens);
+  const bool compares = work.document.compared && isModel(lens);
   const DrawContext context = ui.context();
-  if (!work.concealed) drawLensControls(ui, state, *lens, body);
+  if (!work.layout.concealed) drawLensControls(ui, state, lens, body);
   if (!state.failure.empty()) {
     drawParagraph(ui.canvas, body, ui.say(state.failure), {Font::text, ui.em * 0.9, ui.palette.bad});
   }
-  if (compares && work.compared) {
-    drawComparedPages(ui, state, *lens, body);
+  if (compares && work.document.compared) {
+    drawComparedPages(ui, state, lens, body);
   } else {
-    drawPage(ui, context, *lens, state.current, body);
+    drawPage(ui, context, lens, state.current, body);
   }
   if (closed) chooseLens(work, std::nullopt);
-  return true;
 }
 
 }  // namespace gridlens

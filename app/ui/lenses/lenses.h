@@ -3,7 +3,7 @@
 // Where the hardware lenses meet the rest of the window.
 
 #include "app/io/scene_options.h"
-#include "app/ui/commands.h"
+#include "app/ui/shell/commands.h"
 #include "app/view/lenses/lens_data.h"
 
 namespace gridlens {
@@ -13,10 +13,9 @@ std::vector<WindowCommand> lensCommands();
 
 // The plot as the lens that is on would show it.
 const Plot& throughLens(Workspace& work, const Plot& plot);
-// Whether the lens that is on needs the room of the lower cards.
-bool lensNeedsHeight(Workspace& work);
-// If a lens is on, cuts its card off the right of `area` and returns true. In Compare the card takes all of it.
-bool drawLensCard(Ui& ui, Rect& area, double gap);
+// What its page needs, in ems.
+double lensHeight(Lens lens);
+void drawLensPanel(Ui& ui, Lens lens, Rect header, Rect body);
 
 // For Export: the flags that ask `gridlens export` for what the lenses show now.
 void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data,

@@ -1,6 +1,6 @@
 #include "app/ui/lenses/lens_controls.h"
-#include "app/ui/slider.h"
-#include "app/ui/widgets.h"
+#include "app/ui/toolkit/slider.h"
+#include "app/ui/toolkit/widgets.h"
 
 namespace gridlens {
 namespace {
@@ -21,7 +21,7 @@ void makeUp(LensState& state, bool complain) {
 void architectureRow(Ui& ui, LensState& state, Rect row) {
   std::vector<std::optional<Multiprocessor>> options;
   std::vector<Choice> choices;
-  if (state.gpu && !ui.work.restriction.views) {
+  if (state.gpu && !ui.work.layout.restriction.views) {
     options.emplace_back();
     choices.push_back({state.gpu->sm.name, state.gpu->sm.capability});
   }

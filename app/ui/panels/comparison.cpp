@@ -1,12 +1,15 @@
-#include "app/ui/block/block_ui.h"
 #include "app/ui/panels/panels.h"
+#include "app/view/block/block_view.h"
 #include "app/view/scene_text.h"
 
 namespace gridlens {
 namespace {
 
 // Cuts its two lines off `area`.
-void drawHeading(Ui& ui, const LaunchResult& own, const LaunchResult& other, Rect& area, bool isPinned) {
+void drawHeading(const PanelScope& scope, const LaunchResult& other, Rect& area) {
+  UiKit& ui = scope.ui;
+  const LaunchResult& own = scope.context.result;
+  const bool isPinned = scope.isPinned;
   Rect title = area.cutTop(ui.em * 1.5);
   const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
   label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
@@ -15,7 +18,7 @@ void drawHeading(Ui& ui, const LaunchResult& own, const LaunchResult& other, Rec
   const TextStyle style = changed.empty() ? ui.aside() : TextStyle{Font::codeBold, ui.em * 0.88, ui.palette.accent};
   fittedLabel(ui, title, changed.empty() ? same : changed, style);
   const Rect verdict = area.cutTop(ui.em * 1.4, ui.em * 0.2);
-  if (!ui.work.concealed) {
+  if (!scope.context.concealed) {
     fittedLabel(ui, verdict, shortVerdict(own), {Font::text, ui.em * 0.9, toneOf(ui.palette, own.analysis)});
   }
 }
@@ -39,40 +42,37 @@ void matchScales(Framing& one, Framing& other) {
 
 }  // namespace
 
-void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs) {
-  if (tabs.empty()) return;
-  const std::shared_ptr<const LaunchResult> pinned = ui.work.compared;
-  Rect body = card(ui, area);
-  Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.3);
-  const Panel& panel = drawTabs(ui, header, tabs, ui.work.mainTab);
-  if (button(ui, "restore", header.cutRight(buttonWidth(ui, "Back to the pinned scene"_t)),
-             "Back to the pinned scene"_t, Emphasis::quiet, pinned->scene() != ui.work.scene())) {
-    ui.work.edit(pinned->scene());
+void drawComparison(const PanelScope& pinned, const PanelScope& current, const View& view, Rect body) {
+  UiKit& ui = current.ui;
+  if (view.blockView) drawBlockSteps(current, *view.blockView, body.cutTop(ui.em * 1.85));
+  const bool across = body.w > body.h;
+  Rect first =
+      across ? body.cutLeft(body.w / 2 - ui.em, ui.em * 2) : body.cutTop(body.h / 2 - ui.em * 0.3, ui.em * 0.6);
+  if (across) ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
+  drawHeading(pinned, current.context.result, first);
+  drawHeading(current, pinned.context.result, body);
+  if (view.blockView) {
+    for (auto [side, area] : {std::pair{&pinned, first}, {&current, body}}) {
+      // The first block would pass for the one that has the selected place.
+      const bool lacksPlace = current.context.focus && !(side->context.focus && side->context.focus->thread);
+      lacksPlace ? drawBlockWords(ui.canvas, side->context, {{}, "No thread is here"_t}, area)
+                 : drawBlockView(*side, *view.blockView, area);
+    }
+    return;
   }
-  if (panel.blockView) drawBlockSteps(ui, *panel.blockView, body.cutTop(ui.em * 1.85));
-  Rect left = body.cutLeft(body.w / 2 - ui.em, ui.em * 2);
-  ui.canvas.fill({body.x - ui.em, body.y, 1, body.h}, ui.palette.border);
-  drawHeading(ui, *pinned, *ui.work.result(), left, true);
-  drawHeading(ui, *ui.work.result(), *pinned, body, false);
-
-  const DrawContext before = ui.work.contextOf(*pinned, ui.em);
-  const DrawContext now = ui.context();
-  if (panel.blockView) {
-    drawBlockView(ui, *panel.blockView, before, left);
-    return drawBlockView(ui, *panel.blockView, now, body);
-  }
-  Framing pinnedFraming = framingOf(ui, *panel.plot, before, left);
-  Framing framing = framingOf(ui, *panel.plot, now, body);
+  const Plot& plot = view.plot->arrangedFor(current.context, body.size());
+  Framing pinnedFraming = framingOf(pinned, plot, first);
+  Framing framing = framingOf(current, plot, body);
   // Beside a much larger image, a small one would vanish.
   const double ratio = Camera().project(framing).smallerSide() / Camera().project(pinnedFraming).smallerSide();
-  const bool oneScale = ratio < 8 && ratio > 1.0 / 8;
+  const bool oneScale = across && ratio < 8 && ratio > 1.0 / 8;
   if (oneScale) matchScales(pinnedFraming, framing);
-  Camera& pinnedCamera = ui.work.plots["pinned." + panel.id].camera;
-  Camera& camera = ui.work.plots[panel.id].camera;
+  Camera& pinnedCamera = current.layout.plots["pinned." + view.name].camera;
+  Camera& camera = current.layout.plots[view.name].camera;
   if (oneScale) pinnedCamera = camera;
-  drawPlotPanel(ui, "pinned." + panel.id, *panel.plot, before, {}, left, pinnedFraming);
+  drawPlotPanel(pinned, "pinned." + view.name, plot, {}, first, pinnedFraming);
   if (oneScale) camera = pinnedCamera;
-  drawPlotPanel(ui, panel.id, *panel.plot, now, {}, body, framing);
+  drawPlotPanel(current, view.name, plot, {}, body, framing);
 }
 
 }  // namespace gridlens

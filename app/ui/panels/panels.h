@@ -1,33 +1,64 @@
 #pragma once
 
-#include "app/ui/widgets.h"
+// The contents of cards. `header` is what the card's tabs leave free.
+
+#include "app/course/sweep.h"
+#include "app/ui/state/document.h"
+#include "app/ui/state/selection.h"
+#include "app/ui/toolkit/widgets.h"
 
 namespace gridlens {
 
-bool isOffered(Workspace& work, const Panel& panel);
-// Whether presenter mode shows the input and the output.
-bool presentsImages(const Workspace& work);
-void bringForward(Workspace& work, const Panel& panel);
+// All that a panel is handed: what to show, and where the user is in it.
+struct PanelScope {
+  UiKit& ui;
+  const DrawContext context;
+  Selection& selection;
+  Layout& layout;
+  bool isPinned = false;  // the other side of Compare, at which the user cannot point
 
-// Draws the tabs at the left of `header`, cuts them off it, and returns the one that is open.
-const Panel& drawTabs(Ui& ui, Rect& header, const std::vector<const Panel*>& tabs, std::string& openTab);
-void drawTabbedCard(Ui& ui, Rect area, const std::vector<const Panel*>& tabs, std::string& openTab);
+  void select(const Target& target) const { selection.select(target, false, context, layout); }
+};
 
-// A plot with its legend and note, which the user can zoom, pan and point at.
-void drawPlotPanel(Ui& ui, const std::string& id, const Plot& anyForm, const DrawContext& context, Rect header,
-                   Rect body, const std::optional<Framing>& framing = {});
-void drawMappingPanel(Ui& ui, Rect header, Rect body);
+// A plot with its legend and note, which the user can zoom, pan and point at. Compare gives it a framing.
+void drawPlotPanel(const PanelScope& scope, const std::string& id, const Plot& anyForm, Rect header, Rect body,
+                   const std::optional<Framing>& framing = {});
 // How it would be fitted into `body`, above its legend.
-Framing framingOf(Ui& ui, const Plot& plot, const DrawContext& context, Rect body);
-void drawComparison(Ui& ui, Rect area, const std::vector<const Panel*>& tabs);
+Framing framingOf(const PanelScope& scope, const Plot& plot, Rect body);
+void drawMappingPanel(const PanelScope& scope, Rect header, Rect body);
+// What happened at the place under the pointer, where that covers least of the plots.
+void drawFocusTooltip(const PanelScope& scope, const Focus& focus, const PlotState& under);
+void drawComparison(const PanelScope& pinned, const PanelScope& current, const View& view, Rect body);
 
-// The selected thread in one line.
-Phrase threadNote(const DrawContext& context);
-double lowerCardHeight(Ui& ui);
-void drawKernelPanel(Ui& ui, Rect header, Rect body);
-void drawHostPanel(Ui& ui, Rect header, Rect body);
-void drawFlatIdPanel(Ui& ui, Rect header, Rect body);
-void drawSelectionPanel(Ui& ui, Rect header, Rect body);
-PanelContent recordsPanel();
+void drawBlockPanel(const PanelScope& scope, const BlockView& view, Rect header, Rect body);
+// Its words, picture and legend.
+void drawBlockView(const PanelScope& scope, const BlockView& view, Rect body);
+void drawBlockSteps(const PanelScope& scope, const BlockView& view, Rect row);
+// The height of its steps, words and legend.
+double blockPanelTrim(const PanelScope& scope, const BlockView& view, double width);
+
+void drawKernelPanel(const PanelScope& scope, Rect header, Rect body);
+void drawHostPanel(const PanelScope& scope, Rect header, Rect body);
+void drawFlatIdPanel(const PanelScope& scope, Rect header, Rect body);
+void drawSelectionPanel(const PanelScope& scope, Rect header, Rect body);
+void drawPrintedPanel(const PanelScope& scope, Rect header, Rect body);
+
+// The table pages through its rows itself: a scroll bar's floats cannot tell 100 million of them apart.
+struct RecordsView {
+  std::optional<ThreadState> filter;
+  Count top = 0;
+};
+void drawRecordsPanel(const PanelScope& scope, RecordsView& view, Rect header, Rect body);
+
+struct SizesView {
+  std::size_t range = 0;
+  std::optional<std::pair<Scene, Point>> requested;
+  BackgroundTask<Sweep> task;
+  std::optional<Sweep> sweep;  // the last that was finished
+  std::size_t serial = 0;      // of that sweep
+  Phrase failure;
+};
+// It launches other sizes of the document's scene, and a click edits that.
+void drawSizesPanel(const PanelScope& scope, Document& document, SizesView& view, Rect header, Rect body);
 
 }  // namespace gridlens

@@ -1,17 +1,11 @@
 #include "app/base/text.h"
 #include "app/ui/panels/panels.h"
-#include "app/ui/slider.h"
+#include "app/ui/toolkit/slider.h"
 #include "app/view/focus_text.h"
 #include "app/view/record_table.h"
 
 namespace gridlens {
 namespace {
-
-// The table pages through its rows itself: a scroll bar's floats cannot tell 100 million of them apart.
-struct RecordsView {
-  std::optional<ThreadState> filter;
-  Count top = 0;
-};
 
 Count matchesIn(const Maps& maps, std::size_t batch, ThreadState state) {
   return maps.threads().statesPerBatch[batch][static_cast<std::size_t>(state)];
@@ -49,22 +43,27 @@ std::vector<Visitor> pageOf(const LaunchResult& result, const RecordsView& view,
   return page;
 }
 
-void drawRow(Ui& ui, const RecordTable& table, const Visitor& visitor, Rect row, Count position) {
-  const Target target = Target::record(ui.work.result()->trace, visitor.number);
+void drawRow(const PanelScope& scope, const RecordTable& table, const Visitor& visitor, Rect row, Count position) {
+  UiKit& ui = scope.ui;
+  const Target target = Target::record(scope.context.trace(), visitor.number);
   const ButtonState state = invisibleButton(ui, "record." + std::to_string(position), row);
-  if (state.hovered && !ui.work.selection.pointerRests) ui.work.selection.hoveredThisFrame = target;
-  if (state.pressed) ui.work.select(target, false);
+  if (state.hovered && !scope.selection.pointerRests) scope.selection.hoveredThisFrame = target;
+  if (state.pressed) scope.select(target);
   table.drawRow(ui.canvas, row, visitor);
 }
 
-void drawRecords(Ui& ui, RecordsView& view, Rect header, Rect body) {
-  const DrawContext context = ui.context();
+}  // namespace
+
+void drawRecordsPanel(const PanelScope& scope, RecordsView& view, Rect header, Rect body) {
+  UiKit& ui = scope.ui;
+  const DrawContext& context = scope.context;
   if (context.concealed) return label(ui, body, "The answer is hidden."_t, ui.aside().aligned(Align::centre));
   std::vector<Choice> filters{{"all states"_t, grouped(context.trace().records)}};
   for (const ThreadState state : allOf<ThreadState>())
     filters.push_back({stateName(state), grouped(countMatches(context.result, state))});
   const std::size_t current = view.filter ? static_cast<std::size_t>(*view.filter) + 1 : 0;
-  if (const auto chosen = dropdown(ui, "filter", header.cutRight(ui.em * 8.5), filters, current, Font::text)) {
+  if (const auto chosen =
+          dropdown(ui, "filter", header.cutRight(std::min(header.w, ui.em * 8.5)), filters, current, Font::text)) {
     view = {*chosen > 0 ? std::optional(static_cast<ThreadState>(*chosen - 1)) : std::nullopt, 0};
   }
 
@@ -81,18 +80,12 @@ void drawRecords(Ui& ui, RecordsView& view, Rect header, Rect body) {
     view.top -= static_cast<Count>(ImGui::GetIO().MouseWheel * 3);
   view.top = std::clamp<Count>(view.top, 0, lastTop);
   const std::vector<Visitor> page = pageOf(context.result, view, rows);
-  for (Count i = 0; i < std::ssize(page); ++i) drawRow(ui, table, page[i], body.cutTop(height), i);
+  for (Count i = 0; i < std::ssize(page); ++i) drawRow(scope, table, page[i], body.cutTop(height), i);
   const Phrase range =
       total == 0 ? "no records"_t
                  : "{0}–{1} of {2}"_t(grouped(view.top + 1), grouped(view.top + std::ssize(page)), grouped(total));
   label(ui, footer.cutLeft(footer.w * 0.5), range, ui.aside());
   if (lastTop > 0) slider(ui, "records.position", footer, view.top, {0, lastTop, lastTop, true});
-}
-
-}  // namespace
-
-PanelContent recordsPanel() {
-  return [view = RecordsView()](Ui& ui, Rect header, Rect body) mutable { drawRecords(ui, view, header, body); };
 }
 
 }  // namespace gridlens

@@ -1,0 +1,61 @@
+#include "app/ui/own_code/program_ui.h"
+#include "app/ui/state/actions.h"
+#include "app/ui/state/program_state.h"
+
+namespace gridlens {
+namespace {
+
+// How it ended, whatever was found.
+Banner endingBanner(const Ui& ui, const ProgramState& program) {
+  const ProgramRun& run = *program.run;
+  if (program.wasStopped) return {ui.palette.muted, "The program was stopped"_t, "The rest was not checked."_t};
+  if (!run.exitCode) return {ui.palette.bad, "The program crashed"_t, run.notes.empty() ? Phrase() : run.notes.back()};
+  const Phrase found = ui.work.scene().kernel.checksAll ? "No fault was found in its CUDA calls and launches."_t
+                                                        : "Only bounds were checked."_t;
+  if (*run.exitCode != 0) return {ui.palette.bad, "The program returned {0}"_t(*run.exitCode), found};
+  return {ui.palette.good, "The program ran to its end"_t, found.then("Values are not checked."_t)};
+}
+
+}  // namespace
+
+Banner programBanner(Ui& ui) {
+  const Workspace& work = ui.work;
+  const ProgramState& program = *work.document.program;
+  const ProgramRun& run = *program.run;
+  if (program.isRunning()) {
+    const TaskProgress progress = program.progress();
+    return {ui.palette.muted,
+            progress.what.empty() ? "Compiling the program…"_t : progress.text(),
+            program.launch ? "The views still show the launch before."_t : Phrase(),
+            {{"cancel", "Stop"_t}}};
+  }
+  if (!program.failure.empty())
+    return {ui.palette.bad, "{0} cannot be run"_t(program.name()), "Mend it and save, and it runs again."_t};
+  Banner banner = endingBanner(ui, program);
+  if (!run.hints.empty() || !run.notes.empty()) banner.findingsLabel = "details"_t;
+  if (!run.findings.empty()) {
+    const Finding& worst = run.findings.front();
+    banner.status = {banner.title};
+    banner.tone = worst.isFault() || !(run.passes() || program.wasStopped) ? ui.palette.bad : ui.palette.warning;
+    banner.title = worst.what;
+    banner.detail = worst.why.then(worst.where);
+    banner.findingsLabel = run.findings.size() > 1 ? "+{0} more"_t(run.findings.size() - 1) : "details"_t;
+  }
+  if (!program.launch) return banner;
+  banner.detail = banner.detail.then(work.document.launches.failure);
+  if (!work.document.launches.failure.empty() || !findingAbout(run, *program.launch)) return banner;
+  if (canFix(work)) banner.buttons.push_back({"fix", "Fix it"_t});
+  if (firstFault(work)) banner.buttons.push_back({"first-fault", "Show me"_t});
+  return banner;
+}
+
+Banner whatIfBanner(const Workspace& work, Banner verdict) {
+  const std::optional<Step>& launch = work.document.program->launch;
+  if (!launch) return verdict;
+  verdict.title = "What if: {0}"_t(verdict.title);
+  verdict.detail = verdict.detail.then("The program itself still has grid {0} and block {1}, at {2}."_t(
+      sizeText(launch->scene.gridByHand), sizeText(launch->scene.block), launch->place.text()));
+  return verdict;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,50 @@
+#include "app/ui/state/offered_views.h"
+
+#include "app/model/kernel/launch.h"
+#include "app/view/block/block_view.h"
+
+namespace gridlens {
+namespace {
+
+// A kernel with no branch runs each line once with all lanes.
+bool isWorthATab(const BlockView& view, const LaunchResult& result) {
+  const std::optional<WarpCosts>& costs = result.analysis.costs;
+  return view.whyEmpty(result).empty() && (&view != &lanesView() || !costs || costs->branches > 0);
+}
+
+}  // namespace
+
+bool isOffered(const Workspace& work, const View& view) {
+  if (!work.layout.showsView(view.allowedAs())) return false;
+  const LaunchResult* result = work.result();
+  if (view.lens) return work.lenses.shown(work) == view.lens;
+  if (view.blockView) return result && isWorthATab(*view.blockView, *result);
+  if (view.name == "sizes") return !work.scene().kernel.chosen();
+  if (view.name == "program") return work.document.program != nullptr;
+  if (view.name == "host") return !work.document.program;
+  if (view.name == "flat-id") return work.layout.showsView("code");
+  if (view.name == "printed") return result && result->trace.kernel && !result->trace.kernel->result.printed.empty();
+  return view.slot != Slot::none;
+}
+
+Views offeredIn(const Workspace& work, std::initializer_list<Slot> slots) {
+  Views found;
+  for (const View& view : views()) {
+    if (std::ranges::count(slots, view.slot) > 0 && isOffered(work, view)) found.push_back(&view);
+  }
+  return found;
+}
+
+const View& openTabOf(const Views& tabs, const std::string& name) {
+  const auto found = std::ranges::find(tabs, name, &View::name);
+  return found != tabs.end() ? **found : *tabs.front();
+}
+
+const BlockView* openBlockView(const Workspace& work) {
+  const View* chosen = findView(work.layout.mainTab);
+  if (chosen && isOffered(work, *chosen)) return chosen->blockView;
+  const Views main = offeredIn(work, {Slot::main});
+  return main.empty() ? nullptr : main.front()->blockView;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "app/program/run.h"
+#include "app/ui/state/workspace.h"
+
+namespace gridlens {
+
+// What a program reads: the file if one is named, and else the text.
+struct ProgramInput {
+  std::string text;
+  Path file;
+};
+
+// A whole program that the user has asked to run. Only while this exists does host code run, and nothing of it is
+// saved.
+class ProgramState {
+ public:
+  // It starts at the next update(). `scene` gives the architecture and the checks.
+  ProgramState(ProgramRequest request, const Scene& scene, History history);
+
+  // Starts what waits, and takes in what the program has done.
+  void update(Workspace& work);
+  // Runs it again if one of its files was saved. `now` is in seconds.
+  void followFiles(const Workspace& work, double now);
+  void runAgain();
+  void runWith(std::vector<std::string> arguments, ProgramInput input);
+  void stop();
+
+  // Shows that entry of the timeline, a launch, as the program made it.
+  void choose(Workspace& work, std::size_t position);
+  // An empty `length` leaves the rows of these buffers to gridlens.
+  void setRows(Workspace& work, const std::vector<std::string>& buffers, std::optional<Count> length);
+
+  bool isRunning() const { return waiting_ || task_.running(); }
+  TaskProgress progress() const { return task_.progress(); }
+  const std::vector<std::string>& arguments() const { return request_.arguments; }
+  const ProgramInput& input() const { return input_; }
+  std::string name() const { return utf8(request_.file.filename()); }
+
+  History before;  // comes back when the program is closed
+  Path sceneFile;  // the user has left the program once the scene has another
+  bool wantsToClose = false;
+
+  std::shared_ptr<const ProgramRun> run = std::make_shared<const ProgramRun>();  // so far
+  std::vector<std::string_view> outputLines;                                     // of `run`
+  Phrase failure;                                                                // why it did not run to its end
+  bool wasStopped = false;
+
+  std::optional<Step> launch;  // the chosen one, which stays on screen while the program runs again
+  std::size_t launchPosition = 0;
+
+ private:
+  // What the task hands over while it runs.
+  struct News {
+    std::mutex mutex;
+    std::shared_ptr<const ProgramRun> run;
+    std::vector<Path> files;
+  };
+
+  static Task<ProgramRun> buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
+                                      std::shared_ptr<News> news, std::stop_token stop);
+  void start(Workspace& work);
+  void show(std::shared_ptr<const ProgramRun> newer);
+  void takeNews();
+  void chooseAfterRun(Workspace& work);
+  void replayChosen(Workspace& work) const;
+
+  ProgramRequest request_;
+  ProgramInput input_;
+  Scene scene_;
+  RowLengths rows_;
+  bool waiting_ = true;
+  std::map<Path, std::filesystem::file_time_type> savedAt_;
+  double lookedAt_ = 0;
+  std::shared_ptr<News> news_;
+  BackgroundTask<ProgramRun> task_;
+};
+
+// The worst finding that names the line of this step, or null.
+const Finding* findingAbout(const ProgramRun& run, const Step& step);
+
+}  // namespace gridlens

@@ -1,0 +1,62 @@
+#include "app/ui/toolkit/window_wording.h"
+
+#include "app/base/phrase.h"
+
+namespace gridlens {
+namespace {
+
+std::map<std::string, Phrase> rewordings() {
+  return {
+      {"--buffer: {0} is not a pointer. Set it with --arg.",
+       "{0} has a size but is not a pointer. Close the kernel with × and open it again."_t},
+      {"--arg: {0} is a pointer. Size it with --buffer.",
+       "{0} has a value but is a pointer. Close the kernel with × and open it again."_t},
+      {"With {0}, {1} would need more than the {2} elements that a buffer holds.",
+       "With this size and these values, {1} would need more than the {2} elements that a buffer holds."_t},
+      {"Only the border is missed. If the kernel means to leave it, pass --allow missed.",
+       "Only the border is missed. If the kernel means to leave it, tick “missed” beside “allow”."_t},
+      {"The kernel takes no size, so gridlens assumes {0}. If its source says otherwise, set --size.",
+       "The kernel takes no size, so gridlens assumes {0}. If its source says otherwise, set the width and height sliders."_t},
+      {"The size of {0} is a guess; if it is wrong, set it with --buffer.",
+       "The size of {0} is a guess; if it is wrong, type the right one beside {0}[]."_t},
+      {"The launch has {0} bytes of dynamic shared memory; set that with --shared.",
+       "The launch has {0} bytes of dynamic shared memory; type another number beside __shared__."_t},
+      {"there is no __global__ function in it. For a template, write --entry 'name<float>'.",
+       "there is no __global__ function in it. For a template, add a launch such as name<float><<<1, 1>>>(…) to the file."_t},
+      {"choose one of its kernels with --entry: {0}", "choose one of its kernels: {0}"_t},
+      {"The CPU engine has no such limit: use --engine cpu, or a smaller size.",
+       "The CPU engine has no such limit: press “Use the CPU”, or choose a smaller size."_t},
+      {"--arg: {0} holds {1} {1|number|numbers}, not {2}.", "{0} holds {1} {1|number|numbers}, not {2}."_t},
+      {"--arg: \"{0}\" is no value for {1} {2}.", "\"{0}\" is no value for {1} {2}."_t},
+      {"--buffer: {0} must have from 1 to {1} elements, not \"{2}\".",
+       "{0} must have from 1 to {1} elements, not \"{2}\"."_t},
+      {"{0}: {1} has no parameter \"{2}\". It has: {3}", "{1} has no parameter \"{2}\". It has: {3}"_t},
+      {"{0}: {1} has no buffer \"{2}\". It has: {3}", "{1} has no buffer \"{2}\". It has: {3}"_t},
+      {"Your host code is not run, so it holds zeros. Fill it with --arg {0}=1,2,3.",
+       "Your host code is not run, so it holds zeros. Type its numbers beside {0}, such as 1,2,3."_t},
+      {"-I, -D, -std, --constexpr, --reference and --tolerance need --kernel.",
+       "The scene has a reference or options for the compiler, but no kernel."_t},
+      {"--entry, --buffer, --arg, --output, --reads, --allow, --check and --time-limit need --kernel.",
+       "The scene has settings for a kernel of your own, but no kernel."_t},
+      {"A published kernel is compiled already, so -I, -D, -std and --constexpr cannot change it.",
+       "A published kernel is compiled already, so options for the compiler cannot change it."_t},
+      {"The view {0} replays a block, which needs --engine cpu.",
+       "This view replays a block, which needs the CPU. Click the engine's name in the top bar to choose it."_t},
+  };
+}
+
+}  // namespace
+
+const Language& windowWording(const Language& language) {
+  static const std::map<std::string, Language> byCode = [] {
+    std::map<std::string, Language> all;
+    for (const Language& plain : Language::all()) {
+      Language& reworded = all[plain.code] = plain;
+      for (const auto& [pattern, instead] : rewordings()) reworded.table[pattern] = instead.in(plain);
+    }
+    return all;
+  }();
+  return byCode.at(language.code);
+}
+
+}  // namespace gridlens
