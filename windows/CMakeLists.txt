@@ -25,7 +25,7 @@ set_target_properties(mock_nvcc PROPERTIES OUTPUT_NAME nvcc RUNTIME_OUTPUT_DIREC
 
 install(TARGETS gridlens gridlens_terminal libexif RUNTIME DESTINATION .)
 install(FILES ${icu_libraries} DESTINATION .)
-install(FILES ../README.md ../README.zh.md DESTINATION .)
+install(FILES ../README.md ../README.zh.md ../CHANGELOG.md DESTINATION .)
 install(DIRECTORY ../docs DESTINATION .)
 install(FILES ../third_party/NOTICES.md DESTINATION third_party)
 include(Licences.cmake)

@@ -39,6 +39,10 @@ Record Trace::record(Count number) const {
   return recording->records(*this, number, 1, scratch).front();
 }
 
+bool Trace::threadsCooperate() const {
+  return kernel && (kernel->signature->cooperates || kernel->needs().sharedBytes > 0);
+}
+
 std::vector<Count> Trace::elementsOf(Count thread, std::size_t most) const {
   std::set<Count> elements;
   for (const ptx::Access& access : accessesOf(thread)) {

@@ -53,6 +53,9 @@ void drawGrip(Ui& ui, Rect grip, Rect whole) {
                  state.hovered || state.held ? ui.palette.accent : ui.palette.muted.faded(0.45), ui.em * 0.11);
 }
 
+// Cards stay where they are while a slider is held.
+bool isDragging() { return ImGui::IsAnyItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left); }
+
 // Cuts it off the bottom of `area`, with a grip above it. Its height is the same for all its tabs.
 void drawLowerCard(Ui& ui, PanelStates& states, const Views& tabs, Rect& area, double gap) {
   Layout& layout = ui.work.layout;
@@ -68,8 +71,7 @@ void drawLowerCard(Ui& ui, PanelStates& states, const Views& tabs, Rect& area, d
 
 void drawOnDesk(Ui& ui, PanelStates& states, const Cards& cards, Rect area, double gap) {
   Layout& layout = ui.work.layout;
-  // Cards stay where they are while a slider is held.
-  if (!ImGui::IsAnyItemActive()) layout.cards = cardSizes(ui, cards, area.size(), gap);
+  if (!isDragging()) layout.cards = cardSizes(ui, cards, area.size(), gap);
   const CardSizes sizes = layout.cards;
   if (!cards.lower.empty())
     drawLowerCard(ui, states, sizes.strip > 0 ? cards.lower : joined(cards.lower, cards.strip), area, gap);
@@ -123,7 +125,7 @@ void drawStacked(Ui& ui, PanelStates& states, Cards cards, Rect area, double gap
   Layout& layout = ui.work.layout;
   layout.cards = {.lower = layout.cards.lower};
   if (cards.main.empty()) cards.main.swap(cards.side.empty() ? cards.lens : cards.side);
-  if (!ImGui::IsAnyItemActive() && !cards.main.empty()) {
+  if (!isDragging() && !cards.main.empty()) {
     const double most = ui.work.document.compared ? 0.7 : ui.work.course.isOpen() ? 0.48 : 0.58;
     const double good =
         ui.work.document.compared ? area.h : goodHeight(ui, openTabOf(cards.main, layout.mainTab), area.w);

@@ -36,7 +36,7 @@ Banner resultBanner(const Ui& ui) {
         grouped(volume(trace.grid)), trace.threadsPerBlock(), grouped(trace.threads),
         dataCount(trace.scene, analysis.coverage.total));
     const Phrase idle =
-        threadsCooperate(trace) ? "{0} {0|touches|touch} no global memory."_t : "{0} {0|has|have} nothing to do."_t;
+        trace.threadsCooperate() ? "{0} {0|touches|touch} no global memory."_t : "{0} {0|has|have} nothing to do."_t;
     if (trace.tally.idle.count > 0) banner.detail = banner.detail.then(idle(grouped(trace.tally.idle.count)));
     if (trace.kernel) banner.detail = banner.detail.then(valuesNote(trace)).then(checksLeftOut(trace));
     if (analysis.hints.empty()) return banner;

@@ -51,10 +51,6 @@ Phrase textOf(const Trace& trace, const AccessGroup& group) {
   return group.outside ? "{0}: out of bounds"_t(done) : done;
 }
 
-bool threadsCooperate(const Trace& trace) {
-  return trace.kernel && (trace.kernel->signature->cooperates || trace.kernel->needs().sharedBytes > 0);
-}
-
 Phrase mapSubject(const Trace& trace) {
   if (!trace.shownBuffer()) return "This kernel has no buffers"_t;
   return (trace.shown.reads ? "reads of {0}"_t : "writes to {0}"_t)(trace.shownBuffer()->name);

@@ -19,8 +19,6 @@ std::vector<AccessGroup> groupAccesses(const Trace& trace, std::span<const ptx::
 Phrase textOf(const Trace& trace, const AccessGroup& group);
 // " = 7": what the element holds after the launch, if it has a value.
 std::string valueAt(const Buffer& buffer, Count element);
-// Then a thread that touches no global memory may still have work to do.
-bool threadsCooperate(const Trace& trace);
 // "writes to out"
 Phrase mapSubject(const Trace& trace);
 

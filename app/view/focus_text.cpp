@@ -108,10 +108,12 @@ Phrase threadSummary(const Trace& trace, const Visitor& visitor) {
   const auto name = [&](Dim3 at, Dim3 size) {
     return trace.scene.isArray() ? std::to_string(at.x) : positionText(at, size);
   };
-  const bool worksInBlock = visitor.record.state() == ThreadState::idle && threadsCooperate(trace);
+  const bool worksInBlock = visitor.record.state() == ThreadState::idle && trace.threadsCooperate();
   return "block {0} · thread {1} · flat id {2} · {3}"_t(
       name(visitor.record.block(), trace.grid), name(visitor.record.thread(), trace.block), visitor.id,
-      worksInBlock ? "no global access"_t : stateName(visitor.record.state()));
+      !worksInBlock                          ? stateName(visitor.record.state())
+      : trace.accessesOf(visitor.id).empty() ? "no global access"_t
+                                             : "only helps its block"_t);
 }
 
 Phrase placeName(const LaunchResult& result, const Focus& focus) {

@@ -41,7 +41,10 @@ Record LaunchResult::placedIfIdle(Count number, const Record& record) const {
 
 std::optional<Record> LaunchResult::record(Count number, Count element) const {
   const std::optional<Record> there = trace.recording->recordAt(trace, number, element);
-  return there ? placedIfIdle(number, *there) : record(number);
+  if (there) return placedIfIdle(number, *there);
+  const std::optional<Record> helper =
+      maps.idlePlaces && maps.idlePlaces->placesHelpers() ? maps.idlePlaces->recordOf(trace, number) : std::nullopt;
+  return helper && !trace.shape().contains({helper->x, helper->y}) ? helper : record(number);
 }
 
 std::optional<Record> LaunchResult::record(Count number) const {

@@ -112,7 +112,7 @@ Phrase threadsText(const Trace& trace, ThreadState state) {
   switch (state) {
     case ThreadState::valid: return "{0} valid {0|thread|threads}"_t;
     case ThreadState::idle:
-      return threadsCooperate(trace) ? "{0} with no global access"_t : "{0} idle {0|thread|threads}"_t;
+      return trace.threadsCooperate() ? "{0} with no global access"_t : "{0} idle {0|thread|threads}"_t;
     case ThreadState::stray: return "{0} stray {0|thread|threads}"_t;
     default: return "{0} out of bounds"_t;
   }
@@ -159,7 +159,11 @@ std::vector<LegendEntry> coverageLegend(const DrawContext& context) {
   const CoverageChart& chart = context.maps().coverage();
   const auto [idle, valid, stray, outOfBounds] = *counts;
   addCovered(entries, context, valid);
-  addOffImage(entries, context, ThreadState::idle, idle, chart.idleOffMap);
+  if (const auto& places = context.maps().idlePlaces; places && places->placesHelpers() && chart.idleOnMap > idle) {
+    add(entries, context, Look::idle, chart.idleOnMap, "{0} {0|thread|threads} past the edge"_t);
+  } else {
+    addOffImage(entries, context, ThreadState::idle, idle, chart.idleOffMap);
+  }
   addOffImage(entries, context, ThreadState::stray, stray, 0);
   addOffImage(entries, context, ThreadState::outOfBounds, outOfBounds, chart.outOfBoundsOffMap);
   // Nothing counts as missed before the last thread has run.

@@ -165,7 +165,6 @@ Task<CoverageChart> Maps::chartCoverage(Count latticeStep, std::stop_token stop)
   // A thread of the user's kernel has a cell only if it touches the buffer that is shown, or is idle beside such
   // threads.
   std::vector<bool> isMarked(trace_.kernel && trace_.tally.outOfBounds.count > 0 ? trace_.threads : 0);
-  Count idleOnMap = 0;
   Count lastIdle = -1;
   const auto place = [&](Count number, const Record& record, std::optional<Point> at) {
     const bool idle = record.state() == ThreadState::idle;
@@ -176,7 +175,7 @@ Task<CoverageChart> Maps::chartCoverage(Count latticeStep, std::stop_token stop)
     if (((at->x | at->y) & (latticeStep - 1)) == 0)
       chart.lattice.add((at->y >> shift) * across + (at->x >> shift), number);
     chart.blockOfColumn[at->x] = chart.blockOfRow[at->y] = number;
-    if (idle && std::exchange(lastIdle, number) != number) ++idleOnMap;
+    if (idle && std::exchange(lastIdle, number) != number) ++chart.idleOnMap;
     // A thread that wrote its own element and reached outside another buffer shows here too.
     const bool faulty = record.state() == ThreadState::outOfBounds && !record.misplaced();
     if (faulty && !isMarked.empty()) isMarked[number] = true;
@@ -192,7 +191,7 @@ Task<CoverageChart> Maps::chartCoverage(Count latticeStep, std::stop_token stop)
   toBlockIndices(trace_, chart.blockAxes.ofRows, chart.blockOfRow);
   if (trace_.kernel) {
     chart.outOfBoundsOffMap = trace_.tally.outOfBounds.count - std::count(isMarked.begin(), isMarked.end(), true);
-    chart.idleOffMap = trace_.tally.idle.count - idleOnMap;
+    chart.idleOffMap = std::max<Count>(0, trace_.tally.idle.count - chart.idleOnMap);
   }
   co_return chart;
 }

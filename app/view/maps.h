@@ -22,6 +22,7 @@ struct CoverageChart {
   std::vector<Count> blockOfRow;
   Count beyondMap = 0;          // records whose (x, y) lies too far out to draw
   Count outOfBoundsOffMap = 0;  // threads that left a buffer and have no cell on the map
+  Count idleOnMap = 0;          // with the helpers that stand there like them
   Count idleOffMap = 0;
   // The owners of every `latticeStep`th cell of every such row, where Maps::owners is not made at once.
   RecordLists lattice;

@@ -1,3 +1,4 @@
+#include "app/view/focus_text.h"
 #include "app/view/legend.h"
 #include "app/view/mapping.h"
 #include "tests/kernel/support.h"
@@ -13,6 +14,12 @@ __global__ void inner(float* out, int width, int height) {
   XY if (x > 0 && y > 0 && x < width - 1 && y < height - 1) out[y * width + x] = 1;
 }
 __global__ void stride(float* out, int width, int height) { XY if (x < width && y < height) out[y * height + x] = 1; }
+__global__ void tiled(const float* in, float* out, int width, int height) {
+  __shared__ float tile[2][4];
+  XY tile[threadIdx.y][threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  if (x < width && y < height) out[y * width + x] = tile[0][3 - threadIdx.x];
+}
 __global__ void flat(float* out, int width, int height) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < width * height) out[i] = 1;
@@ -65,6 +72,14 @@ TEST_F(IdleThreads, StandWhereTheActiveOnesShowThatTheyWould) {
   EXPECT_EQ(mapOf("--entry crossed --size 3x5 --block 4x2 --grid 2x2"), "###./###./###./###./###./..../..../..../");
   EXPECT_EQ(mapOf("--entry inner --size 7x5 --block 4x3"), "iiiiiii./i#####i./i#####i./i#####i./iiiiiii./......../");
   EXPECT_EQ(mapOf("--entry flat --size 5x3 --block 8 --grid 3"), "#####/#####/#####/...../.... /");
+}
+
+TEST_F(IdleThreads, HelpersOfATileStandPastTheEdgeLikeThem) {
+  EXPECT_EQ(mapOf("--entry tiled --size 5x3 --block 4x2"), "#####.../#####.../#####.../......../");
+  EXPECT_EQ(legend(), "15 elements written once; 17 threads past the edge; ");
+  const Focus focus = resolve(*result, Target::cell({6, 3})).value_or(Focus());
+  EXPECT_EQ(threadSummary(result->trace, focus.thread.value_or(Visitor())).english(),
+            "block (1, 1) · thread (2, 1) · flat id 30 · only helps its block");
 }
 
 TEST_F(IdleThreads, StayOffTheMapWhereNothingShowsTheirPlaces) {

@@ -1,6 +1,7 @@
 #include "app/base/files.h"
 #include "app/course/lesson_file.h"
 #include "app/engine/kernel/nvcc.h"
+#include "app/ui/opening.h"
 #include "app/ui/shell/commands.h"
 #include "app/ui/state/actions.h"
 #include "app/ui/state/course_state.h"
@@ -13,7 +14,6 @@ class Course : public WindowTest {
  protected:
   void openLesson(const std::string& id, const std::string& language = "") { open({std::nullopt, language, id}); }
   LessonState& lesson() { return work().course.lesson.value(); }
-  bool has(const std::string& widget) { return window->widgetRects.contains(widget); }
 
   void answer(const std::string& text) {
     type(text);

@@ -44,7 +44,6 @@ class LessonScreen : public WindowTest {
     type(text);
     press("Return");
   }
-  bool has(const std::string& widget) { return window->widgetRects.contains(widget); }
 };
 
 TEST_F(LessonScreen, OccupancyIsMarkedOnTheSmInTheLens) {

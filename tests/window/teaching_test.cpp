@@ -198,32 +198,6 @@ TEST_F(Teaching, SettingsAndTheSceneComeBack) {
   EXPECT_EQ(colorOf("coverage", {0, 0}), paletteOf(Theme::dark).of(Look::covered));
 }
 
-TEST_F(Teaching, PresenterModeFillsTheScreenWithLargeType) {
-  open();
-  const double before = rectOf("banner").h;
-  press("F11");
-  EXPECT_TRUE(waitUntil([&] { return window->display.framebufferSize().x == 3840; }));
-  settle();
-  EXPECT_GT(rectOf("banner").h, before * 3);
-  EXPECT_EQ(layoutFaults(), "");
-  const auto has = [&](const char* widget) { return window->widgetRects.contains(widget); };
-  EXPECT_TRUE(has("panel.code") && has("panel.input") && has("step"));
-  EXPECT_FALSE(has("menu.0") || has("width"));
-  const double cell = cellOf("coverage", {}).w;
-  press("4 9");
-  EXPECT_TRUE(has("width"));
-  EXPECT_EQ(cellOf("coverage", {}).w, cell);
-  press("0 0 o");
-  EXPECT_FALSE(has("panel.code") || has("panel.input"));
-  EXPECT_GT(cellOf("coverage", {}).w, cell * 1.3);
-  click("menu");
-  EXPECT_TRUE(has("item.open"));
-  press("Escape");
-  EXPECT_FALSE(has("menu.0"));
-  press("Escape");
-  EXPECT_FALSE(work().layout.presenting);
-}
-
 TEST_F(Teaching, TheBannerSaysAllOfALongCauseAndKeepsFormulasWhole) {
   for (const Vec2 size : {Vec2(700, 400), Vec2(1000, 720), Vec2(1280, 720)}) {
     open("grid=floor index=block-width", size);
@@ -251,30 +225,6 @@ TEST_F(Teaching, TheLowerCardKeepsItsHeightUntilItIsDragged) {
   EXPECT_NEAR(rectOf("tab.code").y, top - 150, 2);
   press("w");
   EXPECT_EQ(rectOf("tab.code").y, top);
-}
-
-class Layout : public WindowTest, public testing::WithParamInterface<int> {};
-INSTANTIATE_TEST_SUITE_P(Heights, Layout, testing::Values(720, 1080, 2160));
-
-TEST_P(Layout, NothingClipsOrOverlaps) {
-  open("", {GetParam() * 16 / 9, GetParam()});
-  for (const char* language : {"en", "zh"}) {
-    for (const char* launch : {"grid=2x3", "guard=none pitch=12", "coords=flat block=2x2x2",
-                               "coords=stride size=1920x1080 block=16x16 grid=4x4"}) {
-      work().languageOverride = language;
-      work().edit(sceneFrom(launch));
-      work().selection.pinned.target = Target::cell({6, 3});
-      work().wake();
-      settle();
-      for (const auto& [main, lower] :
-           {std::pair{"coverage", "code"}, {"launch", "flat-id"}, {"records", "host"}, {"coverage", "memory"}}) {
-        work().layout.mainTab = main;
-        work().layout.lowerTab = lower;
-        window->frame();
-        EXPECT_EQ(layoutFaults(), "") << language << " " << launch << " " << main << " " << lower;
-      }
-    }
-  }
 }
 
 }  // namespace

@@ -9,7 +9,9 @@
 
 #include <csignal>
 
+#include "app/base/files.h"
 #include "app/engine/kernel/nvcc.h"
+#include "app/io/image_file.h"
 #include "app/ui/opening.h"
 #include "app/ui/state/actions.h"
 #include "app/ui/toolkit/gl.h"
@@ -33,8 +35,9 @@ void WindowTest::SetUp() {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
   // It picks a free display, writes its number to the pipe, and ends by itself should this process die.
-  const std::string line = "exec timeout 900 Xvfb -displayfd " + std::to_string(ends[1]) +
-                           " -screen 0 3840x2160x24 -nolisten tcp -noreset >/dev/null 2>&1";
+  const std::string line = "exec timeout 900 Xvfb -displayfd " + std::to_string(ends[1]) + " -screen 0 " +
+                           whole(screenSize().x) + "x" + whole(screenSize().y) +
+                           "x24 -nolisten tcp -noreset >/dev/null 2>&1";
   const std::array<const char*, 4> arguments{"sh", "-c", line.c_str(), nullptr};
   ASSERT_EQ(posix_spawnp(&server_, "sh", nullptr, nullptr, const_cast<char**>(arguments.data()), environ), 0);
   ::close(ends[1]);
@@ -181,6 +184,13 @@ Count WindowTest::countPixels(Rect area, Color color) {
       found += sameColor(shot, x, y, color) ? 1 : 0;
   }
   return found;
+}
+
+void WindowTest::keepPicture(const std::string& name) {
+  const char* folder = std::getenv("GRIDLENS_SCREENSHOTS");
+  if (!folder) return;
+  const Screenshot shot = window->capture();
+  writeFile(Path(folder) / (name + ".png"), encodePng(shot.width, shot.height, shot.rgba));
 }
 
 bool WindowTest::shows(std::string_view words) {

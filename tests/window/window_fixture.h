@@ -49,6 +49,11 @@ class WindowTest : public testing::Test {
   bool shows(std::string_view words);
   // Text that overlaps other text, is clipped, or is cut short; empty if there is none.
   std::string layoutFaults();
+  bool has(const std::string& widget) { return window->widgetRects.contains(widget); }
+  // Saves the window as NAME.png in the folder that GRIDLENS_SCREENSHOTS names, if any, to be looked at.
+  void keepPicture(const std::string& name);
+  // Presenter mode fills it.
+  virtual Vec2 screenSize() const { return {3840, 2160}; }
 
   Scratch home;
   std::unique_ptr<Window> window;

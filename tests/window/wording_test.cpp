@@ -21,7 +21,7 @@ TEST(WindowWording, ReplacesOnlyMessagesThatExistAndNamesNoFlag) {
 
 TEST(WindowWording, LeavesNoFlagInWhatALaunchOrAFileMaySay) {
   std::string code;
-  for (const char* layer : {"model", "engine", "io", "view", "course", "ui"}) {
+  for (const char* layer : {"model", "engine", "io", "view", "figure", "course", "ui"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(sourceFolder() / "app" / layer)) {
       if (extensionOf(entry) == ".cpp") code += readTextFile(entry);
     }

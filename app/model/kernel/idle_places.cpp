@@ -23,8 +23,9 @@ std::array<Count, 3> shifted(std::array<Count, 3> from, const std::array<Count, 
 }  // namespace
 
 std::optional<IdlePlaces> IdlePlaces::of(const Trace& trace) {
-  if (!trace.kernel || trace.tally.idle.count == 0 || !trace.shownBuffer() || !trace.kernel->result.complete)
-    return std::nullopt;
+  if (!trace.kernel || !trace.shownBuffer() || !trace.kernel->result.complete) return std::nullopt;
+  const bool mayHaveHelpers = trace.threadsCooperate() && trace.tally.outOfBounds.count == 0;
+  if (trace.tally.idle.count == 0 && !mayHaveHelpers) return std::nullopt;
   for (Count base = 0; base < trace.threadsPerBlock(); ++base) {
     const std::vector<Count> elements = trace.elementsOf(base, kLargestFootprint + 1);
     if (elements.size() > kLargestFootprint) break;
@@ -33,6 +34,8 @@ std::optional<IdlePlaces> IdlePlaces::of(const Trace& trace) {
       IdlePlaces places;
       places.byElement_ = byElement;
       places.fit(trace, base, elements);
+      places.placesHelpers_ = mayHaveHelpers && !byElement && places.isPastEdge(trace, trace.threads - 1);
+      if (trace.tally.idle.count == 0 && !places.placesHelpers_) return std::nullopt;
       if (places.holdsForActiveThreads(trace) && places.leavesOthersAlone(trace)) return places;
     }
     break;
@@ -129,12 +132,26 @@ std::optional<Record> IdlePlaces::recordOf(const Trace& trace, Count thread) con
   return position ? recordAt(trace, thread, *position) : std::nullopt;
 }
 
+bool IdlePlaces::isPastEdge(const Trace& trace, Count thread) const {
+  const std::optional<Position> first = predict(trace, thread);
+  const BufferShape shape = trace.shape();
+  return first && std::ranges::all_of(footprint_, [&](const Position& offset) {
+           const auto [x, y, z] = shifted(*first, offset, 1);
+           return x >= shape.width || y >= shape.height || z >= shape.depth;
+         });
+}
+
 void IdlePlaces::forEach(const Trace& trace, const std::function<void(Count, const Record&)>& visit) const {
   const Count warps = warpsPerBlock(trace);
   for (Count block = 0; block < volume(trace.grid); ++block) {
     const ptx::BlockStart start{block, static_cast<std::uint32_t>(trace.threadsPerBlock())};
+    const bool hasHelpers = placesHelpers_ && isPastEdge(trace, (block + 1) * trace.threadsPerBlock() - 1);
     for (std::uint32_t warp = 0; warp < warps; ++warp) {
       ptx::LaneMask idle = start.lanesOf(warp) & ~trace.kernel->observed->bounds.ofWarp(block * warps + warp).active;
+      for (ptx::LaneMask rest = hasHelpers ? start.lanesOf(warp) : 0; rest != 0; rest &= rest - 1) {
+        const int lane = std::countr_zero(rest);
+        if (isPastEdge(trace, start.threadAt(warp, lane))) idle |= ptx::LaneMask{1} << lane;
+      }
       for (; idle != 0; idle &= idle - 1) {
         const Count thread = start.threadAt(warp, std::countr_zero(idle));
         const std::optional<Position> first = predict(trace, thread);

@@ -15,7 +15,9 @@ class IdlePlaces {
   Triple<Count> reach() const { return reach_; }
   // An idle thread at its first place. Nothing if it lies along an axis on which no two active threads lie.
   std::optional<Record> recordOf(const Trace& trace, Count thread) const;
-  // Calls visit(thread, record) for each place of each idle thread.
+  // Whether threads that only help their block, by loading a tile say, stand past the data's edge like idle ones.
+  bool placesHelpers() const { return placesHelpers_; }
+  // Calls visit(thread, record) for each place of each idle thread, and of each such helper.
   void forEach(const Trace& trace, const std::function<void(Count, const Record&)>& visit) const;
 
  private:
@@ -29,8 +31,10 @@ class IdlePlaces {
   void fit(const Trace& trace, Count base, const std::vector<Count>& elements);
   bool holdsForActiveThreads(const Trace& trace) const;
   bool leavesOthersAlone(const Trace& trace);
+  bool isPastEdge(const Trace& trace, Count thread) const;
 
   bool byElement_ = false;  // a position is an element's number, which runs on from row to row, and not x, y and z
+  bool placesHelpers_ = false;
   Indices base_{};
   Position origin_{};  // of that thread
   std::array<std::optional<Position>, 6> steps_;

@@ -45,7 +45,9 @@ void drawCourseOffer(Ui& ui, Rect& area, double gap) {
   drawOfferButtons(ui, bar);
   const std::string text = ui.say("New to CUDA? Go from one thread to a correct 2D kernel in about an hour."_t);
   const TextStyle style = shrunkToFit(ui.canvas, text, ui.body(), bar.w);
-  if (style.size > ui.em * 0.7) ui.canvas.text(bar.leftMiddle(), text, style);
+  const std::string brief = ui.say("New to CUDA?"_t);
+  if (style.size > ui.em * 0.7) return ui.canvas.text(bar.leftMiddle(), text, style);
+  ui.canvas.text(bar.leftMiddle(), brief, shrunkToFit(ui.canvas, brief, ui.body(), bar.w));
 }
 
 void drawOfferButtons(Ui& ui, Rect& bar) {

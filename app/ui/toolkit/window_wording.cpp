@@ -42,6 +42,14 @@ std::map<std::string, Phrase> rewordings() {
        "A published kernel is compiled already, so options for the compiler cannot change it."_t},
       {"The view {0} replays a block, which needs --engine cpu.",
        "This view replays a block, which needs the CPU. Click the engine's name in the top bar to choose it."_t},
+      {"There is nothing to compare with: this scene has no fix. Name another scene with --against, or pin one in the "
+       "window.",
+       "There is nothing to compare with: this scene has no fix. Pin another scene with Compare first."_t},
+      {"The picture would be {0} pixels. Lower --dpi or --width, or write SVG or PDF.",
+       "The picture would be {0} pixels. Choose a smaller width, or SVG or PDF."_t},
+      {"The table would have more than {0} rows. Choose a part with --select, as in 'block 0,0 warp 0' or 'row 1', or "
+       "with --region.",
+       "The table would have more than {0} rows. Type a part beside “select”, such as block 0,0 warp 0 or row 1."_t},
   };
 }
 
