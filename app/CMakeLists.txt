@@ -57,7 +57,6 @@ gridlens_layer(cli gridlens_ui CLI11::CLI11)
 gridlens_hot(
   base/lowest_pairs.cpp
 
-  ptx/access_log.cpp
   ptx/address_pattern.cpp
   ptx/block
   ptx/checks/co*.cpp

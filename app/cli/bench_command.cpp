@@ -100,14 +100,8 @@ Lines ownKernelLines(const std::vector<Scene>& scenes) {
   scene.kernel = exampleScene("threshold").kernel;
   Engines engines;
   const double time = launchMs(engines, scene, EngineChoice::cpu);
-  Lines lines{"the threshold kernel from a .cu file, without its compile"_t,
-              "{0} cpu {1} ms; ratio to the memcpy {2}"_t(nameOf(scene), figure(time), figure(time / memcpyMs(scene)))};
-  try {
-    lines.push_back("{0} cuda {1} ms"_t(nameOf(scene), figure(launchMs(engines, scene, EngineChoice::cuda))));
-  } catch (const EngineFailure& failure) {
-    lines.push_back("{0} cuda {1}"_t(nameOf(scene), "skipped."_t.then(failure.message())));
-  }
-  return lines;
+  return {"the threshold kernel from a .cu file, without its compile"_t,
+          "{0} cpu {1} ms; ratio to the memcpy {2}"_t(nameOf(scene), figure(time), figure(time / memcpyMs(scene)))};
 }
 
 struct CaseTimes {

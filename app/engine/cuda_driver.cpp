@@ -3,6 +3,7 @@
 #include <uv.h>
 
 #include <array>
+#include <atomic>
 
 // For the calls that need no context.
 #define GRIDLENS_ASK(name, ...) checkCuda(GRIDLENS_DRIVER(name)(__VA_ARGS__), #name)
@@ -12,6 +13,8 @@ namespace {
 
 // A driver runs the machine code of any toolkit with its own major version.
 constexpr int kOldestDriver = CUDA_VERSION / 1000 * 1000;
+
+std::atomic<bool> gpuIsAbandoned = false;
 
 EngineFailure noDriver() { return EngineFailure("No NVIDIA driver was found."_t); }
 
@@ -69,6 +72,8 @@ void checkCuda(CUresult status, const char* call) {
     case CUDA_ERROR_NO_DEVICE: throw EngineFailure("No NVIDIA GPU was found."_t);
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION: throw driverIsOlderThan(CUDA_VERSION);
     case CUDA_ERROR_OUT_OF_MEMORY: throw EngineFailure("The GPU has too little free memory for this launch."_t);
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+      throw EngineFailure("A kernel has run too long on the GPU. Start gridlens again to use the GPU."_t);
     default: break;
   }
   const char* name = nullptr;
@@ -79,7 +84,8 @@ void checkCuda(CUresult status, const char* call) {
       "CUDA failed: {0} ({1} from {2})."_t(meaning ? meaning : "?", name ? name : std::to_string(status), call));
 }
 
-void useGpu() {
+bool useGpu() {
+  if (gpuIsAbandoned) return false;
   static CUctx_st* const context = [] {
     const CUdevice device = deviceOf(0);
     CUcontext primary = nullptr;
@@ -87,7 +93,10 @@ void useGpu() {
     return primary;
   }();
   GRIDLENS_DRIVER(cuCtxSetCurrent)(context);  // if this fails, so does the call that follows
+  return true;
 }
+
+void abandonGpu() { gpuIsAbandoned = true; }
 
 int gpuCount() {
   startDriver();

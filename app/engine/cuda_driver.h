@@ -14,8 +14,11 @@ namespace gridlens {
 void* driverFunction(const char* symbol);
 void checkCuda(CUresult status, const char* call);
 
-// Gives the calling thread the first GPU's context. The first call starts CUDA, or says why it cannot.
-void useGpu();
+// Gives the calling thread the first GPU's context. The first call starts CUDA, or says why it cannot. False once the
+// GPU is abandoned.
+bool useGpu();
+// Only the end of the process stops a kernel, and even freeing memory would wait for it. So all later calls fail.
+void abandonGpu();
 
 int gpuCount();
 std::string gpuName(int gpu = 0);
@@ -33,5 +36,6 @@ std::size_t gpuMemoryBytes(int gpu);
   }()
 
 // The first gives the status, and the second throws it.
-#define GRIDLENS_TRY_CUDA(name, ...) (::gridlens::useGpu(), GRIDLENS_DRIVER(name)(__VA_ARGS__))
+#define GRIDLENS_TRY_CUDA(name, ...) \
+  (::gridlens::useGpu() ? GRIDLENS_DRIVER(name)(__VA_ARGS__) : CUDA_ERROR_LAUNCH_TIMEOUT)
 #define GRIDLENS_CUDA(name, ...) ::gridlens::checkCuda(GRIDLENS_TRY_CUDA(name, __VA_ARGS__), #name)

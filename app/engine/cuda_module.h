@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "app/engine/cuda_driver.h"
 #include "kernels/expressions.h"
@@ -12,10 +14,14 @@ namespace gridlens {
 class CudaModule {
  public:
   static CudaModule fromPtx(const std::string& ptx);
+  // Several files of PTX, of which one may define what another declares.
+  static CudaModule linked(std::vector<std::string> files);
   // What nvcc has made of kernels/NAME.cu.
   static CudaModule builtIn(std::string_view name);
 
   CUfunction kernel(const char* name) const;
+  // A __device__ or __constant__ variable, in device memory. Empty if there is none.
+  std::span<std::uint8_t> variable(const std::string& name) const;
 
  private:
   explicit CudaModule(CUmodule loaded);

@@ -1,258 +1,155 @@
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <chrono>
-#include <list>
-#include <numeric>
-#include <semaphore>
+#include <cstring>
 #include <thread>
 
-#include "app/base/parallel.h"
-#include "app/base/text.h"
 #include "app/engine/cuda_memory.h"
 #include "app/engine/cuda_module.h"
 #include "app/engine/ptx_gpu.h"
-#include "app/ptx/access_log.h"
-#include "app/ptx/instrument.h"
+#include "app/ptx/syntax.h"
 
 namespace gridlens::ptx {
 namespace {
 
-using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
 
-constexpr auto kLongestRun = 20s;
-constexpr std::size_t kModulesKept = 8;
-constexpr std::uint32_t kLargestLimit = 1U << 31;  // the kernel's counters run a little past their limits
-constexpr std::uint32_t kSmallestLog = 1U << 20;
-// After a limit, a thread keeps only its first accesses.
-constexpr std::uint32_t kAccessesKeptAfterLimit = 1024;
+constexpr Seconds kLongestRun(20);
 
-struct Compiled {
-  std::string text;
-  CudaModule module;
-  double recordsPerThread = 2;  // as the last launch found
-};
+// The driver's own vprintf writes to our standard output, in the middle of a report. The CPU's run has the text.
+constexpr const char* kSilentPrintf = R"(.version 6.0
+.target sm_50
+.address_size 64
+.visible .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 arguments) {
+  st.param.b32 [count], 0;
+  ret;
+})";
 
-// What stays from launch to launch.
-class Gpu {
- public:
-  Gpu() {
-    capability_ = 10 * gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                  gpuAttribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    if (capability_ < 70) throw EngineFailure("Your own kernels need a GPU of compute capability 7.0 or later."_t);
-    GRIDLENS_CUDA(cuStreamCreate, &sideStream, CU_STREAM_NON_BLOCKING);
-  }
-
-  Compiled& compile(const Setup& setup) {
-    std::string text = instrument(setup.program, setup.device.allocations.size(), capability_);
-    const auto known = std::ranges::find(compiled_, text, &Compiled::text);
-    if (known != compiled_.end()) {
-      compiled_.splice(compiled_.begin(), compiled_, known);
-    } else {
-      CudaModule module = CudaModule::fromPtx(text);
-      compiled_.push_front({std::move(text), std::move(module)});
-      if (compiled_.size() > kModulesKept) compiled_.pop_back();
-    }
-    return compiled_.front();
-  }
-
-  std::binary_semaphore turn{1};  // not a mutex, since a launch holds it while it pauses
-  std::shared_ptr<MemoryPool> device = deviceMemory();
-  std::shared_ptr<MemoryPool> host = pinnedMemory();
-  CUstream sideStream = nullptr;  // reaches the control block while the kernel runs
-
- private:
-  int capability_ = 0;
-  std::list<Compiled> compiled_;  // the latest first
-};
-
-// A prefix sum on all cores, in which no count is taken for more than `most`. Returns the total.
-std::uint32_t turnCountsIntoStarts(std::span<std::uint32_t> counts, std::uint32_t most) {
-  constexpr Count kPiece = 1 << 16;
-  std::vector<std::uint32_t> sums(counts.size() / kPiece + 2);
-  parallelFor(std::ssize(counts), kPiece, [&](Count begin, Count end) {
-    std::uint32_t sum = 0;
-    for (std::uint32_t& count : counts.subspan(begin, end - begin)) sum += std::min(std::exchange(count, sum), most);
-    sums[begin / kPiece + 1] = sum;
+CudaModule loadModule(const CheckedLaunch& checked) {
+  const bool prints = std::ranges::any_of(checked.launch.module.syntax->functions, [](const Function& function) {
+    return function.name == "vprintf" && !function.defined;
   });
-  std::partial_sum(sums.begin(), sums.end(), sums.begin());
-  parallelFor(std::ssize(counts), kPiece, [&](Count begin, Count end) {
-    const std::uint32_t before = sums[begin / kPiece];
-    for (std::uint32_t& start : counts.subspan(begin, end - begin)) start += before;
-  });
-  return sums.back();
+  return prints ? CudaModule::linked({checked.text, kSilentPrintf}) : CudaModule::fromPtx(checked.text);
 }
 
-// One try at a launch, with a log of a given size.
-class Run {
- public:
-  Run(Gpu& gpu, const Setup& setup, std::uint32_t capacity)
-      : gpu_(gpu), launch_(setup.launch), setup_(setup), capacity_(capacity) {
-    std::size_t bytes = 0;
-    const auto reserve = [&](std::size_t size) { return std::exchange(bytes, bytes + roundUp(size + 1, 256)); };
-    reserve(sizeof(Control));
-    tableAt_ = reserve(setup.device.allocations.size() * sizeof(DeviceBuffer));
-    constantsAt_ = reserve(setup.constants.size());
-    printsAt_ = reserve(kMostPrints * sizeof(PrintCall));
-    countsAt_ = reserve((setup.threads + 1) * sizeof(std::uint32_t));
-    logAt_ = reserve(capacity * sizeof(Access));
-    ownersAt_ = reserve(capacity * sizeof(RecordOwner));
-    for (const Allocation& buffer : setup.device.allocations) buffersAt_.push_back(reserve(buffer.size));
-    memory_ = gpu.device->take<std::uint8_t>(bytes);
-  }
-
-  Run(const Run&) = delete;
-  Run& operator=(const Run&) = delete;
-
-  // The kernel must not outlive its memory. Should the device be lost, the next checked call reports it.
-  ~Run() {
-    if (!isRunning()) return;
-    const Halt halt = Halt::quietly;
-    GRIDLENS_TRY_CUDA(cuMemcpyAsync, devicePointer(at(offsetof(Control, halt))), devicePointer(&halt), sizeof halt,
-                      gpu_.sideStream);
-    GRIDLENS_TRY_CUDA(cuStreamSynchronize, gpu_.sideStream);
-    GRIDLENS_TRY_CUDA(cuStreamSynchronize, CU_STREAM_PER_THREAD);
-  }
-
-  void start(const CudaModule& module) {
-    std::vector<DeviceBuffer> table;
-    for (std::size_t i = 0; i < buffersAt_.size(); ++i) {
-      upload(buffersAt_[i], setup_.device.allocations[i].bytes());
-      table.push_back({at(buffersAt_[i]), setup_.device.allocations[i].bytes().size()});
+void waitForKernel(Seconds limit) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  while (GRIDLENS_TRY_CUDA(cuStreamQuery, CU_STREAM_PER_THREAD) == CUDA_ERROR_NOT_READY) {
+    if (Clock::now() - start > limit) {
+      abandonGpu();
+      throw EngineFailure(
+          "The launch ended on the CPU, but takes more than {0} s on the GPU."_t(fmt::to_string(limit.count())));
     }
-    upload(0, std::span(&control_, 1));
-    upload(tableAt_, std::span(table));
-    upload(constantsAt_, std::span(setup_.constants));
-    queueFill(at(countsAt_), 0, (setup_.threads + 1) * sizeof(std::uint32_t));
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  finishQueue();
+}
 
-    CUfunction kernel = module.kernel("instrumented");
-    allowSharedMemory(kernel, static_cast<int>(setup_.sharedBytes));
-    const auto dim3 = [](const Extent& size) { return Dim3{size[0], size[1], size[2]}; };
-    // In the order of the entry's parameters in assets/ptx/fragments.ptx.
-    queueKernel(kernel, {dim3(launch_.grid), dim3(launch_.block), setup_.sharedBytes}, at(0), at(tableAt_),
-                at(constantsAt_), at(logAt_), at(ownersAt_), at(countsAt_), at(printsAt_), capacity_,
-                std::min(launch_.limits.loggedAccesses, kLargestLimit),
-                static_cast<std::uint32_t>(std::min<Word>(launch_.limits.steps, kLargestLimit)), setup_.sharedBytes,
-                launch_.dynamicSharedBytes);
+// The GPU's counterparts of a launch's allocations.
+class GpuMemory {
+ public:
+  GpuMemory(const CheckedLaunch& checked, const CudaModule& module) : checked_(checked) {
+    const std::vector<Variable>& variables = checked.launch.module.variables;
+    const std::vector<Allocation>& all = checked.before.allocations;
+    const std::shared_ptr<MemoryPool> pool = deviceMemory();
+    for (const Allocation& buffer : std::span(all).first(all.size() - variables.size())) {
+      starts_.push_back(buffers_.emplace_back(pool->take<std::uint8_t>(std::max<std::int64_t>(buffer.size, 1))).get());
+      copyAndWait(starts_.back(), buffer.data.get(), buffer.size);
+    }
+    // The driver has given the variables their initial values.
+    for (const Variable& variable : variables) starts_.push_back(module.variable(variable.name).data());
+    for (const auto& [name, bytes] : checked.launch.constants) {
+      const std::span<std::uint8_t> constant = module.variable(name);
+      copyAndWait(constant.data(), bytes.data(), std::min(std::ssize(bytes), std::ssize(constant)));
+    }
   }
 
-  static bool isRunning() { return GRIDLENS_TRY_CUDA(cuStreamQuery, CU_STREAM_PER_THREAD) == CUDA_ERROR_NOT_READY; }
-
-  void halt(Halt why) const { copyAside(at(offsetof(Control, halt)), &why); }
-
-  double done() const {
-    std::uint32_t started = 0;
-    copyAside(&started, at(offsetof(Control, blocksStarted)));
-    return static_cast<double>(std::min<std::int64_t>(started, setup_.blocks - 1)) / static_cast<double>(setup_.blocks);
+  Bytes parameters() const {
+    Bytes bytes = checked_.launch.parameters;
+    for (const std::size_t offset : checked_.pointers) {
+      Word address = 0;
+      std::memcpy(&address, &bytes.at(offset), sizeof address);
+      address = translated(address).value();
+      std::memcpy(&bytes[offset], &address, sizeof address);
+    }
+    return bytes;
   }
 
-  // Once the kernel has ended.
-  const Control& control() {
-    download(std::span(&control_, 1), 0);
-    finishQueue();
-    if (control_.halt == Halt::forTime) control_.faults[static_cast<std::size_t>(FaultKind::timeLimit)].merge({0, 0});
-    return control_;
-  }
-
-  std::shared_ptr<const AccessLog> collectLog(const CudaModule& module, std::shared_ptr<const Setup> setup) {
-    const auto first = gpu_.host->take<std::uint32_t>(setup_.threads + 1);
-    const std::span starts(first.get(), setup_.threads + 1);
-    download(starts, countsAt_);
-    finishQueue();
-    const std::uint32_t most = control_.halt == Halt::no ? UINT32_MAX : kAccessesKeptAfterLimit;
-    const std::uint32_t total = turnCountsIntoStarts(starts, most);
-
-    const auto sorted = gpu_.device->take<Access>(total);
-    const auto accesses = gpu_.host->take<Access>(total);
-    upload(countsAt_, starts);
-    const std::uint32_t logged = std::min(control_.records, capacity_);
-    queueKernel(module.kernel("sortRecords"), {{logged / 256 + 1}, {256}}, at(logAt_), at(ownersAt_), at(countsAt_),
-                sorted.get(), logged);
-    copyAndWait(accesses.get(), sorted.get(), total);
-    return std::make_shared<AccessLog>(std::move(setup), first, accesses);
-  }
-
-  Result collectResult() {
-    std::vector<PrintCall> prints(std::min(control_.prints, kMostPrints));
-    download(std::span(prints), printsAt_);
-    for (std::size_t i = 0; i < buffersAt_.size(); ++i) download(setup_.device.allocations[i].bytes(), buffersAt_[i]);
-    finishQueue();
-    return setup_.finish(control_.faults, std::move(prints), control_.prints > kMostPrints);
+  Device download() const {
+    Device device;
+    for (std::size_t i = 0; i < starts_.size(); ++i) {
+      const Allocation& onCpu = checked_.after.allocations[i];
+      const Allocation& own = device.allocate(onCpu.size);
+      if (starts_[i]) {
+        copyAndWait(own.data.get(), starts_[i], own.size);
+        restorePointers(own, onCpu);
+      } else {
+        std::ranges::copy(onCpu.bytes(), own.data.get());  // the driver has dropped a variable that nothing uses
+      }
+    }
+    restoreRelocations(device);
+    return device;
   }
 
  private:
-  void* at(std::size_t offset) const { return memory_.get() + offset; }
-
-  template <class T>
-  void upload(std::size_t offset, std::span<T> values) const {
-    queueCopy(static_cast<std::remove_const_t<T>*>(at(offset)), values.data(), std::ssize(values));
+  // The GPU's address for one of the CPU's, if that is in an allocation or at its end.
+  std::optional<Word> translated(Word address) const {
+    const Word number = (address - addressOf(0)) >> kBufferSpacingBits;
+    if (number >= starts_.size()) return std::nullopt;
+    const Word offset = address - addressOf(number);
+    if (offset > static_cast<Word>(checked_.after.allocations[number].size)) return std::nullopt;
+    return devicePointer(starts_[number]) + offset;
   }
 
-  template <class T>
-  void download(std::span<T> values, std::size_t offset) const {
-    queueCopy(values.data(), static_cast<T*>(at(offset)), std::ssize(values));
+  // Two stored pointers to one element are the same result, though their bits differ.
+  void restorePointers(const Allocation& own, const Allocation& onCpu) const {
+    for (std::int64_t at = 0; at + std::int64_t{sizeof(Word)} <= own.size; at += sizeof(Word)) {
+      Word cpuWord = 0;
+      Word gpuWord = 0;
+      std::memcpy(&cpuWord, onCpu.data.get() + at, sizeof(Word));
+      std::memcpy(&gpuWord, own.data.get() + at, sizeof(Word));
+      if (translated(cpuWord) == gpuWord) std::memcpy(own.data.get() + at, &cpuWord, sizeof(Word));
+    }
   }
 
-  void copyAside(void* to, const void* from) const {
-    copyAndWait(static_cast<char*>(to), static_cast<const char*>(from), sizeof(std::uint32_t), gpu_.sideStream);
+  // An initialiser may also hold the address of a function or a string, which cannot be translated.
+  void restoreRelocations(const Device& device) const {
+    for (const Declaration& declared : checked_.launch.module.syntax->declarations) {
+      if (!declared.recordedAs) continue;
+      const std::size_t number = buffers_.size() + *declared.recordedAs;
+      for (const Relocation& address : declared.relocations) {
+        std::memcpy(device.allocations[number].data.get() + address.offset,
+                    checked_.after.allocations[number].data.get() + address.offset, address.bytes);
+      }
+    }
   }
 
-  Gpu& gpu_;
-  const Launch& launch_;
-  const Setup& setup_;
-  std::uint32_t capacity_;
-  Control control_;
-  std::shared_ptr<std::uint8_t> memory_;  // starts with the control block
-  std::size_t tableAt_, constantsAt_, printsAt_, countsAt_, logAt_, ownersAt_;
-  std::vector<std::size_t> buffersAt_;
+  const CheckedLaunch& checked_;
+  std::vector<std::shared_ptr<std::uint8_t>> buffers_;
+  std::vector<std::uint8_t*> starts_;
 };
-
-EngineFailure tooLarge(const Phrase& why) {
-  return EngineFailure(why.then("The CPU engine has no such limit: use --engine cpu, or a smaller size."_t));
-}
 
 }  // namespace
 
-Task<Result> runOnGpu(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, std::stop_token stop) {
-  static Gpu gpu;
-  while (!gpu.turn.try_acquire_for(1ms)) {
-    throwIfStopped(stop);
-    co_yield launchProgress(0);
-  }
-  const std::unique_ptr<Gpu, void (*)(Gpu*)> turn(&gpu, [](Gpu* held) { held->turn.release(); });
-  Compiled& compiled = gpu.compile(*setup);
-  const Limits& limits = setup->launch.limits;
-  const auto threads = static_cast<double>(setup->threads);
-  const std::uint32_t largest = std::min(limits.loggedAccesses, kLargestLimit);
-  // A launch that overflows its log tells how large the log must be, and runs again from the same start.
-  for (;;) {
-    const auto capacity = static_cast<std::uint32_t>(
-        std::min<double>(1.25 * compiled.recordsPerThread * threads + kSmallestLog, largest));
-    Run run(gpu, *setup, capacity);
-    run.start(compiled.module);
-    for (const auto start = std::chrono::steady_clock::now(); Run::isRunning();) {
-      const auto elapsed = std::chrono::steady_clock::now() - start;
-      if (elapsed < 5ms) continue;  // a sleep would be longer than most kernels
-      throwIfStopped(stop);
-      if (limits.time && elapsed > *limits.time) run.halt(Halt::forTime);
-      if (!limits.time && elapsed > kLongestRun) {
-        throw tooLarge("The launch takes more than {0} s on the GPU."_t(kLongestRun.count()));
-      }
-      co_yield launchProgress(run.done());
-      std::this_thread::sleep_for(1ms);
-    }
-    const Control& control = run.control();
-    if (control.halt == Halt::no) {
-      if (control.records > largest) {
-        throw tooLarge("The launch makes more than the {0} accesses that the CUDA engine can log."_t(grouped(largest)));
-      }
-      compiled.recordsPerThread = std::max(control.records / threads, 2.0);
-      if (control.records > capacity) continue;
-    }
-    const std::shared_ptr<const AccessLog> log = run.collectLog(compiled.module, setup);
-    Result result = run.collectResult();
-    log->showTo(makeObservers, stop);
-    result.accesses = log;
-    co_return result;
-  }
+Device runOnGpu(const CheckedLaunch& checked) {
+  const Launch& launch = checked.launch;
+  const Entry& entry = launch.module.entries[launch.entry];
+  // Loaded for each launch, so that its variables start afresh. The driver keeps what it has compiled.
+  const CudaModule module = loadModule(checked);
+  const GpuMemory memory(checked, module);
+  Bytes parameters = memory.parameters();
+  std::vector<void*> each;
+  each.reserve(entry.parameters.size());
+  for (const Parameter& parameter : entry.parameters) each.push_back(parameters.data() + parameter.offset);
+
+  CUfunction kernel = module.kernel(entry.name.c_str());
+  allowSharedMemory(kernel, static_cast<int>(launch.dynamicSharedBytes));
+  GRIDLENS_CUDA(cuLaunchKernel, kernel, launch.grid[0], launch.grid[1], launch.grid[2], launch.block[0],
+                launch.block[1], launch.block[2], launch.dynamicSharedBytes, CU_STREAM_PER_THREAD, each.data(),
+                nullptr);
+  waitForKernel(launch.limits.time.value_or(kLongestRun));
+  return memory.download();
 }
 
 }  // namespace gridlens::ptx

@@ -20,8 +20,9 @@ const Engine& Engines::gpu() {
 Task<Trace> Engines::start(Scene scene, std::stop_token stop, Follow follow) {
   validate(scene);  // before CUDA starts, which takes a second
   if (!scene.kernel.chosen()) co_return co_await launchLesson(scene, stop);
-  const Engine& engine = scene.engine == EngineChoice::cuda ? gpu() : *cpu_;
-  co_return co_await kernels_.start(scene, engine.provenance(), follow, stop);
+  std::optional<Provenance> thenOn;
+  if (scene.engine == EngineChoice::cuda) thenOn = gpu().provenance();
+  co_return co_await kernels_.start(scene, cpu_->provenance(), thenOn, follow, stop);
 }
 
 Task<Trace> Engines::launchLesson(const Scene& scene, const std::stop_token& stop) {

@@ -16,7 +16,8 @@ class Engines {
   explicit Engines(Factory makeGpu = makeCudaEngine) : makeGpu_(std::move(makeGpu)) {}
 
   // For the lesson kernel, `auto` falls back to the CPU when the GPU is missing or fails, and the trace says why. For
-  // other kernels it is the CPU, which has all the checks. Throws KernelError, BadInput, EngineFailure or Cancelled.
+  // other kernels it is the CPU, which also checks a launch before `cuda` gets it. Throws KernelError, BadInput,
+  // EngineFailure or Cancelled.
   Task<Trace> start(Scene scene, std::stop_token stop = {}, Follow follow = Follow::shown);
   Trace launch(const Scene& scene, const std::stop_token& stop = {}) { return start(scene, stop).finish(); }
   Launcher launcher(const std::stop_token& stop = {});

@@ -5,11 +5,6 @@
 
 namespace gridlens::ptx {
 
-// NOLINTBEGIN(performance-unnecessary-value-param): the real one is a coroutine
-Task<Result> runOnGpu(std::shared_ptr<const Setup> /*setup*/, MakeObservers /*makeObservers*/,
-                      std::stop_token /*stop*/) {
-  throw EngineFailure("This build has no CUDA engine."_t);
-}
-// NOLINTEND(performance-unnecessary-value-param)
+Device runOnGpu(const CheckedLaunch& /*checked*/) { throw EngineFailure("This build has no CUDA engine."_t); }
 
 }  // namespace gridlens::ptx

@@ -1,12 +1,20 @@
 #pragma once
 
-#include "app/ptx/events.h"
-#include "app/ptx/setup.h"
+#include "app/ptx/launch.h"
 
 namespace gridlens::ptx {
 
-// As runOnCpu, on the first GPU. Also throws EngineFailure, which says why there is no GPU or why it cannot run this.
-// The driver compiles a kernel on its first launch; other grids, blocks, sizes and arguments reuse that.
-Task<Result> runOnGpu(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, std::stop_token stop);
+// A launch that the interpreter has run to its end. Nothing guards it on the GPU, so it must have had no fault.
+struct CheckedLaunch {
+  std::string text;                   // the PTX of `launch.module`
+  Launch launch;                      // of its limits, only the time counts
+  std::vector<std::size_t> pointers;  // where in the parameters a buffer's address stands
+  Device before;                      // the buffers, and then the module's variables
+  Device after;
+};
+
+// Runs the PTX unchanged on the first GPU, and gives the memory that it leaves, laid out as `after`. What the kernel
+// prints is dropped. Throws EngineFailure, which says why there is no GPU or why it cannot run this.
+Device runOnGpu(const CheckedLaunch& checked);
 
 }  // namespace gridlens::ptx

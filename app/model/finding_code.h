@@ -30,6 +30,7 @@ enum class FindingCode : std::uint8_t {
   shortCopy,
   needsOptIn,
   unfilledConstant,
+  gpuDiffers,
   bankConflict,
   uncoalesced,
   divergentBranch
@@ -37,7 +38,7 @@ enum class FindingCode : std::uint8_t {
 GRIDLENS_NAMES(FindingCode, "launch_refused", "step_limit", "time_limit", "deadlock", "misaligned", "trap",
                "invalid_pointer", "invalid_copy", "missing_sync", "out_of_bounds", "barrier_divergence", "race",
                "uninitialized", "missed", "duplicate", "wrong_value", "stray", "misplaced", "api_error", "short_copy",
-               "needs_opt_in", "unfilled_constant", "bank_conflict", "uncoalesced", "divergent_branch")
+               "needs_opt_in", "unfilled_constant", "gpu_differs", "bank_conflict", "uncoalesced", "divergent_branch")
 
 // Only a fault changes the exit status. A hint is about speed.
 enum class Severity : std::uint8_t { fault, warning, hint };

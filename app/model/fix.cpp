@@ -47,8 +47,8 @@ Task<std::optional<Fix>> findFix(Scene scene, Analysis analysis, Launcher launch
       const Analysis tried = analyse(trace, stop);
       if (analysis.clean() ? tried.findings.empty() : tried.clean())
         co_return describeFix(scene, candidate, trace.grid);
-    } catch (const BadInput&) {
-      continue;  // too large to run, so it cannot be offered
+    } catch (const Error&) {
+      continue;  // too large to run, or the GPU fails at it, so it cannot be offered
     }
   }
   co_return std::nullopt;

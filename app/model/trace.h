@@ -21,7 +21,7 @@ struct Provenance {
   std::string engine;  // "cuda" or "cpu"
   Phrase device;
   bool onGpu = false;
-  Phrase whyNotGpu;  // set when `auto` had to fall back
+  Phrase whyNotGpu;  // set when `auto` had to fall back, or a fault kept a user's kernel from `cuda`
 };
 
 // Which buffer the maps show, and whether its reads or its writes. Changing it launches nothing.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What an engine tells its observers: one event for each warp instruction.
+// What the interpreter tells its observers: one event for each warp instruction.
 
 #include <bit>
 
@@ -70,7 +70,7 @@ class AddressPattern {
 
 struct Step;
 
-// The bytes behind an access. Only the CPU engine gives them.
+// The bytes behind an access.
 struct AccessValues {
   const std::uint8_t* memory = nullptr;  // all of the allocation
   const Step* step = nullptr;
@@ -127,7 +127,6 @@ class Observer {
   virtual void access(const AccessEvent& event) = 0;
   virtual void endBlock() {}
 
-  // Only the CPU engine tells of these.
   virtual void startBlock() {}
   virtual bool watchesShared(const Instruction& /*instruction*/) { return false; }
   // A tile's loop makes the same loads of shared memory over and over. If all who watch one agree, they see its first
@@ -148,7 +147,7 @@ class Observer {
   // After the launch, for one observer at a time: where it adds its summary to those of the other cores.
   virtual void finish() {}
 
-  BlockStart running;  // set by the engine
+  BlockStart running;  // set by the interpreter
 };
 
 using Observers = std::vector<std::unique_ptr<Observer>>;

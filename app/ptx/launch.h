@@ -1,6 +1,6 @@
 #pragma once
 
-// One launch of a PTX kernel, and what it did. Both engines take and give the same.
+// One launch of a PTX kernel, and what it did.
 
 #include <chrono>
 #include <functional>
@@ -17,7 +17,7 @@
 namespace gridlens::ptx {
 
 inline constexpr std::size_t kMostBuffers = 1024;                // with the module's variables
-inline constexpr std::size_t kMostResidentBuffers = UINT16_MAX;  // for a whole program, which only the CPU runs
+inline constexpr std::size_t kMostResidentBuffers = UINT16_MAX;  // for a whole program
 inline constexpr std::int64_t kMostThreads = std::int64_t{1} << 27;
 inline constexpr std::uint32_t kMostSharedBytes = 228 * 1024;  // static and dynamic together
 
@@ -28,7 +28,6 @@ inline constexpr std::uint64_t kNoStepLimit = std::uint64_t{1} << 60;
 struct Limits {
   std::uint64_t steps = 1U << 25;  // instructions of one thread
   std::optional<std::chrono::duration<double>> time;
-  std::uint32_t loggedAccesses = 1U << 26;  // only the GPU logs them
 };
 
 // What a whole program has set up on the device before a launch.
@@ -85,6 +84,10 @@ class AccessSource {
   std::shared_ptr<const BlockAccesses> ofBlock(std::int64_t block) const;
   // All blocks in order, and far less cut, until `visit` returns false.
   virtual void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const = 0;
+  // The memory as the launch found it. What the launch has written is a copy, for another to write.
+  virtual Device copyOfInput() const = 0;
+  // And as the launch has left it.
+  virtual const Device& output() const = 0;
 
  private:
   // Called by one thread at a time.

@@ -46,7 +46,7 @@ Linker::Linker(const Module& module, std::size_t entry, const Resident* resident
       reach_(reachOf(syntax_, entryFunction_)) {}
 
 Program Linker::link(std::size_t launchBuffers) {
-  program_.slots = {{.kind = Slot::constant, .text = "0"}, {}, {}};
+  program_.slots = {{.kind = Slot::constant}, {}, {}};
   program_.tables.resize(2);
   placeVariables(launchBuffers);
   placeFrames();

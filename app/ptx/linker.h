@@ -40,7 +40,7 @@ class Linker {
   // lower_operands.cpp
   SlotId addSlot(Slot slot);
   SlotId temporary(int bits) { return addSlot({.bits = static_cast<std::uint8_t>(bits)}); }
-  SlotId constant(Word value, const Type& type = {});
+  SlotId constant(Word value);
   const Operand& operand(std::size_t position, Operand::Shape shape = Operand::single) const;
   void expectOperands(std::size_t count) const { require(statement_->operands.size() == count); }
   SlotId source(const Term& term, const Type& type, Word offset = 0);
@@ -100,7 +100,7 @@ class Linker {
   const Reach reach_;
   Program program_;
   std::map<std::size_t, Placed> placed_;
-  std::map<std::string, SlotId> fixedSlots_;
+  std::map<Slot, SlotId> fixedSlots_;
   std::vector<std::pair<std::uint32_t, std::size_t>> calls_;  // each branch, and its callee
   std::uint32_t largestFrame_ = 0;
   bool recursive_ = false;

@@ -87,18 +87,12 @@ void Linker::lowerMove(Mnemonic& mnemonic) {
   require((parts.size() == 1 || parts.size() == 2 || parts.size() == 4) && bits >= 8 * std::ssize(parts));
   Instruction instruction = blank_;
   instruction.op = packs ? Op::pack : Op::unpack;
-  instruction.mnemonic = fmt::format("mov.b{}", bits);
   const Type part = instruction.mode.type = {Type::untyped, bits / static_cast<int>(parts.size())};
-  // The driver's compiler cannot tell the width of a bare number between braces.
-  const auto inRegister = [&](SlotId slot, int width) {
-    return program_.slots[slot].kind == Slot::reg ? slot : calculated(fmt::format("mov.b{}", width), width, {slot});
-  };
   if (packs) {
     instruction.results[instruction.resultCount++] = result(0, bits);
-    for (const Term& term : parts)
-      instruction.sources[instruction.sourceCount++] = inRegister(source(term, part), part.bits);
+    for (const Term& term : parts) instruction.sources[instruction.sourceCount++] = source(term, part);
   } else {
-    instruction.sources[instruction.sourceCount++] = inRegister(source(1), bits);
+    instruction.sources[instruction.sourceCount++] = source(1);
     for (const Term& term : parts) instruction.results[instruction.resultCount++] = result(term, part.bits);
   }
   append(std::move(instruction));

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "app/ptx/linker.h"
 
 namespace gridlens::ptx {
@@ -117,8 +115,7 @@ void Linker::lowerAtomic(Mnemonic& mnemonic) {
   require(type.bits >= 16 && (!type.isFloat() || op == AtomicOp::add));
 
   Instruction instruction = access(Op::atomic, takeSpace(mnemonic), address, type);
-  instruction.mnemonic =
-      fmt::format("{}{}.{}", names.begin()[variant], mnemonic.take("noftz") ? ".noftz" : "", mnemonic.typeName(0));
+  mnemonic.take("noftz");
   instruction.mode.variant = variant;
   instruction.mode.flush = type.isFloat() && type.bits == 32 && instruction.space != Space::shared;
   // Each element of a vector is an atomic of its own.

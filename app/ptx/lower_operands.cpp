@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "app/ptx/linker.h"
@@ -25,21 +23,12 @@ int constantArrayAt(Program& program, Word address, Word bytes) {
 SlotId Linker::addSlot(Slot slot) {
   if (program_.slots.size() == kMostSlots) throw errorAt(function_->ptxLine, "The kernel is too large to run."_t);
   const auto next = static_cast<SlotId>(program_.slots.size());
-  const SlotId id =
-      slot.kind == Slot::reg
-          ? next
-          : fixedSlots_.emplace(fmt::format("{} {} {}", slot.text, slot.sharedArray, slot.constantArray), next)
-                .first->second;
-  if (id == next) program_.slots.push_back(std::move(slot));
+  const SlotId id = slot.kind == Slot::reg ? next : fixedSlots_.emplace(slot, next).first->second;
+  if (id == next) program_.slots.push_back(slot);
   return id;
 }
 
-SlotId Linker::constant(Word value, const Type& type) {
-  std::string text = std::to_string(static_cast<std::int64_t>(value));
-  if (type.kind == Type::ieee && type.bits == 32) text = fmt::format("0f{:08X}", value);
-  if (type.kind == Type::ieee && type.bits == 64) text = fmt::format("0d{:016X}", value);
-  return addSlot({.kind = Slot::constant, .value = value, .text = std::move(text)});
-}
+SlotId Linker::constant(Word value) { return addSlot({.kind = Slot::constant, .value = value}); }
 
 const Operand& Linker::operand(std::size_t position, Operand::Shape shape) const {
   require(position < statement_->operands.size() && statement_->operands[position].shape == shape);
@@ -61,20 +50,20 @@ SlotId Linker::source(const Term& term, const Type& type, Word offset) {
     }
     case Term::integer:
       if (type.kind == Type::predicate) return calculated("mov.pred", 1, {constant(term.value != 0)});
-      return constant(bitsOf(term, type) + offset, type);
+      return constant(bitsOf(term, type) + offset);
     case Term::float32:
-    case Term::float64: return constant(bitsOf(term, type), type);
+    case Term::float64: return constant(bitsOf(term, type));
     case Term::function: return constant(addressOfFunction(term.value));
     case Term::variable: {
       const Declaration& declared = syntax_.declarations[term.value];
       if (declared.external && declared.space != Space::shared) break;
       const Word start = program_.addresses[term.value];
       if (declared.space == Space::shared || declared.space == Space::constant) {
-        Slot slot{Slot::constant, 64, start + offset, std::to_string(static_cast<std::int64_t>(start + offset))};
+        Slot slot{Slot::constant, 64, start + offset};
         if (declared.space == Space::shared)
           slot.sharedArray = program_.sharedArrayAt(static_cast<std::int64_t>(start));
         if (declared.space == Space::constant) slot.constantArray = constantArrayAt(program_, start, declared.bytes);
-        return addSlot(std::move(slot));
+        return addSlot(slot);
       }
       const SlotId address = constant(start + offset);
       if (!inFrame(term.value)) return address;
@@ -99,7 +88,7 @@ SlotId Linker::specialRegister(const std::string& name) {
   }
   const auto special = static_cast<Word>(std::ranges::find(kSpecialRegisters, name) - kSpecialRegisters.begin());
   if (special == kSpecialRegisters.size()) throw Unsupported(name);
-  return addSlot({Slot::special, 32, special, name});
+  return addSlot({Slot::special, 32, special});
 }
 
 SlotId Linker::source(std::size_t position, const Type& type) {

@@ -1,9 +1,9 @@
 #pragma once
 
-// An entry and all that it calls as one flat list of simple instructions. The interpreter runs it and the instrumenter
-// writes it out as PTX again, so both engines see the same addresses, frames and lines.
+// An entry and all that it calls as one flat list of simple instructions. The interpreter runs it.
 
 #include <bit>
+#include <compare>
 
 #include "app/ptx/syntax.h"
 
@@ -43,9 +43,11 @@ struct Slot {
   Kind kind = reg;
   std::uint8_t bits = 64;
   Word value = 0;          // of a constant, or a position in kSpecialRegisters
-  std::string text;        // of a constant, as PTX spells it
   int sharedArray = -1;    // of a constant that is its address
   int constantArray = -1;  // likewise
+
+  bool isBlockIndex() const { return kind == special && kSpecialRegisters[value].starts_with("%ctaid"); }
+  auto operator<=>(const Slot&) const = default;
 };
 
 // Bytes of a block's shared memory, or of constant memory.

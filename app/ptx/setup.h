@@ -1,6 +1,6 @@
 #pragma once
 
-// What both engines do before and after a launch.
+// What is done before and after a launch.
 
 #include <algorithm>
 
@@ -11,14 +11,14 @@ namespace gridlens::ptx {
 
 inline constexpr std::uint32_t kMostPrints = 16384;
 
-// One call of printf. The GPU writes these too.
+// One call of printf.
 struct PrintCall {
   Word thread = 0;
   Word format = 0;
   std::array<std::uint8_t, 256> arguments{};
 };
 
-// The first fault of one kind. Lowest thread and then lowest instruction is the order that both engines can keep.
+// The first fault of one kind: by thread and then by instruction, which is the same on any number of cores.
 struct FaultSite {
   static constexpr Word kNone = ~Word{0};
 

@@ -12,7 +12,6 @@
 #include "app/model/kernel/launch.h"
 #include "app/model/limits.h"
 #include "app/ptx/cpu/run.h"
-#include "app/ptx/instrument.h"
 #include "app/ptx/launch.h"
 #include "app/ptx/linker.h"
 #include "app/view/focus.h"
@@ -52,7 +51,6 @@ void runPtx(std::string_view text) {
   const auto setup = std::make_shared<const ptx::Setup>(launch, device);
   Observations observed(*setup, {{.shape = {512, 1, 1, 512}}}, {{0, false}, {0, true}});
   ptx::runOnCpu(setup, [&] { return observed.observers(); }, {}).finish().accesses->ofBlock(1);
-  ptx::instrument(ptx::link(module, 0, 1), 2, 90);
 }
 
 void followLink(std::string_view text) {

@@ -46,7 +46,9 @@ void check(const Mistake& mistake, const std::string& engine) {
     auto expected = json;
     expected.merge_patch(wanted["expect"]);
     EXPECT_EQ(json, expected);
-    EXPECT_EQ(json["engine"], engine);
+    EXPECT_EQ(json["engine"], wanted["exit"] == 0 ? engine : "cpu");
+    EXPECT_EQ(report.trace.provenance.whyNotGpu.empty(), json["engine"] == engine);
+    EXPECT_TRUE(report.trace.kernel->gpuDifferences.empty());
     EXPECT_TRUE(json["result"].is_null() && json["first_mismatch"].is_null());
     EXPECT_EQ(report.analysis.clean(), wanted["exit"] == 0);
     if (wanted["exit"] == 0) continue;

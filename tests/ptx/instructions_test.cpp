@@ -217,7 +217,7 @@ TEST_P(Instructions, GiveKnownValues) {
   const std::vector<Case> cases = casesFor(GetParam());
   std::vector<Word> sources;
   for (const Case& each : cases) sources.insert(sources.end(), each.sources.begin(), each.sources.end());
-  const std::vector<Word> results = valuesOf<Word>(run(kernelOf(cases), launchWith(sources, 1)).buffers[0]);
+  const std::vector<Word> results = valuesOf<Word>(run(kernelOf(cases), launchWith(sources, 1))[0]);
   for (std::size_t n = 0; n < cases.size(); ++n) {
     EXPECT_LE(results[n] - cases[n].expected + cases[n].slack, 2 * cases[n].slack)
         << fmt::format("{} gave {:#x}, not {:#x}", cases[n].code, results[n], cases[n].expected);
@@ -234,12 +234,9 @@ TEST(InstructionsOnGpu, AgreeWithTheCpuOnRandomSources) {
     const double number = static_cast<double>(random() % 8001) / 8 - 500;
     source = std::array{random(), random(), 1 + random() % 70, f(static_cast<float>(number)), d(number)}[random() % 5];
   }
-  const Module module = parse(kernelOf(cases));
-  const Outcome cpu = runOn("cpu", module, launchWith(sources, kThreads));
-  const Outcome gpu = runOn("gpu", module, launchWith(sources, kThreads));
-  EXPECT_TRUE(cpu.ofThread == gpu.ofThread);
-  const std::vector<Word> expected = valuesOf<Word>(cpu.buffers[0]);
-  const std::vector<Word> actual = valuesOf<Word>(gpu.buffers[0]);
+  const TestLaunch launch = launchWith(sources, kThreads);
+  const std::vector<Word> expected = valuesOf<Word>(interpret(kernelOf(cases), launch).buffers[0]);
+  const std::vector<Word> actual = valuesOf<Word>(buffersOnGpu(kernelOf(cases), launch)[0]);
   for (std::size_t n = 0; n < cases.size(); ++n) {
     const std::string_view code = cases[n].code;
     for (std::size_t at = n; cases[n].slack == 0 && at < actual.size(); at += cases.size()) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "app/base/error.h"
+#include "app/base/text.h"
 #include "app/engine/engine.h"
 #include "app/engine/ptx_gpu.h"
 #include "app/ptx/cpu/run.h"
@@ -57,18 +58,36 @@ inline std::shared_ptr<const Setup> setupOf(const Module& module, TestLaunch lau
   return std::make_shared<const Setup>(launch, device);
 }
 
-inline Outcome runOn(
-    const std::string& engine, const Module& module, const TestLaunch& launch,
-    const MakeObservers& observers = [] { return Observers(); }) {
+inline std::vector<Bytes> buffersOf(const Device& device) {
+  std::vector<Bytes> buffers;
+  buffers.reserve(device.allocations.size());
+  for (const Allocation& each : device.allocations) buffers.emplace_back(each.bytes().begin(), each.bytes().end());
+  return buffers;
+}
+
+inline Outcome interpret(
+    const Module& module, const TestLaunch& launch, const MakeObservers& observers = [] { return Observers(); }) {
   const std::shared_ptr<const Setup> setup = setupOf(module, launch);
-  Outcome outcome{(engine == "gpu" ? runOnGpu : runOnCpu)(setup, observers, launch.stop).finish(), setup->threads};
-  for (const Allocation& each : setup->device.allocations)
-    outcome.buffers.emplace_back(each.bytes().begin(), each.bytes().end());
+  Outcome outcome{runOnCpu(setup, observers, launch.stop).finish(), setup->threads, buffersOf(setup->device)};
   outcome.accesses->forEachBlock([&](std::int64_t /*block*/, const BlockAccesses& listed) {
     outcome.ofThread.insert(outcome.ofThread.end(), listed.ofThread.begin(), listed.ofThread.end());
     return true;
   });
   return outcome;
+}
+
+inline Outcome interpret(const std::string& text, const TestLaunch& launch) { return interpret(parse(text), launch); }
+
+// The buffers that a kernel of kernelWith() leaves on the GPU. It must have no fault on the CPU.
+inline std::vector<Bytes> buffersOnGpu(std::string text, TestLaunch launch) {
+  // The GPU's own target has all the instructions that it can run.
+  const std::string device = describeCudaDevices()[0];
+  const std::string capability(split(std::string_view(device).substr(device.find("capability ") + 11), ',')[0]);
+  text = replaceAll(text, ".version 8.0 .target sm_75", ".version 8.7 .target sm_" + replaceAll(capability, ".", ""));
+  launch.module = parse(text);
+  const Outcome checked = interpret(launch.module, launch);
+  if (!checked.faults.empty()) throw std::logic_error("The launch has a fault: " + text);
+  return buffersOf(runOnGpu({text, launch, {0, 8}, checked.accesses->copyOfInput(), checked.accesses->output()}));
 }
 
 // The input holds the words 100 to 163.
@@ -100,19 +119,22 @@ class OnEachEngine : public testing::TestWithParam<std::string> {
     if (GetParam() == "gpu" && !whyNoGpu().empty()) GTEST_SKIP() << whyNoGpu();
   }
 
-  static Outcome run(const std::string& text, const TestLaunch& launch) {
-    return runOn(GetParam(), parse(text), launch);
+  // The buffers after a launch without a fault.
+  static std::vector<Bytes> run(const std::string& text, const TestLaunch& launch) {
+    if (GetParam() == "gpu") return buffersOnGpu(text, launch);
+    const Outcome outcome = interpret(text, launch);
+    EXPECT_TRUE(outcome.faults.empty()) << text;
+    return outcome.buffers;
   }
 
   // Runs `body` in one block, which must end without a fault and with the right %r in each thread.
   template <class Expected>
   static void expectEach(const std::string& body, std::uint32_t threads, Expected expected,
                          const std::string& declarations = "") {
-    const Outcome outcome = run(kernelWith(body, declarations), launchOf(threads));
+    const std::vector<Bytes> buffers = run(kernelWith(body, declarations), launchOf(threads));
     std::vector<std::uint32_t> wanted(threads);
     for (std::uint32_t t = 0; t < threads; ++t) wanted[t] = static_cast<std::uint32_t>(expected(t));
-    EXPECT_EQ(valuesOf(outcome.buffers[0]), wanted) << body;
-    EXPECT_TRUE(outcome.faults.empty()) << body;
+    EXPECT_EQ(valuesOf(buffers[0]), wanted) << body;
   }
 };
 

@@ -10,8 +10,6 @@
 namespace gridlens::ptx {
 namespace {
 
-GRIDLENS_ON_EACH_ENGINE(Observing);
-
 // One write of `bytes` at (t * step + shift) % period pieces of that size.
 std::string anyWrite() {
   const int bytes = *rc::gen::element(1, 4, 4, 8);
@@ -22,7 +20,7 @@ std::string anyWrite() {
                      atomic ? "red.global.add.u32" : fmt::format("st.global.u{}", 8 * bytes), bytes == 8 ? "%A" : "%a");
 }
 
-TEST_P(Observing, CoverageAndRequestsFollowFromTheAccesses) {
+TEST(Observing, CoverageAndRequestsFollowFromTheAccesses) {
   EXPECT_TRUE(rc::check([] {
     constexpr std::int64_t kBytes = 36000;
     const std::int64_t elementBytes = *rc::gen::element(1, 4, 8, 12);
@@ -30,7 +28,7 @@ TEST_P(Observing, CoverageAndRequestsFollowFromTheAccesses) {
     launch.buffers[0].resize(kBytes);
     Coverage coverage(0, false, kBytes, elementBytes);
     Requests requests(std::int64_t{4} * launch.grid[0]);
-    const Outcome outcome = runOn(GetParam(), parse(kernelWith(anyWrite() + anyWrite() + "ret;")), launch, [&] {
+    const Outcome outcome = interpret(parse(kernelWith(anyWrite() + anyWrite() + "ret;")), launch, [&] {
       Observers observers;
       observers.push_back(coverage.observer());
       observers.push_back(requests.observer());

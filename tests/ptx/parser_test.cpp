@@ -1,7 +1,6 @@
 #include <random>
 
 #include "app/base/text.h"
-#include "app/ptx/instrument.h"
 #include "tests/ptx/kernels.h"
 #include "tests/support/complaint.h"
 #include "tests/support/mutants.h"
@@ -94,7 +93,7 @@ TEST(PtxParser, DescribesEntriesAndVariables) {
 TEST(PtxParser, CodeFromOtherFilesGetsTheLineOfItsCall) {
   for (const auto& [lines, atomic, store] : {std::tuple(Lines::source, 21, 22), std::tuple(Lines::ptx, 26, 14)}) {
     const Module module = parse(kSample, lines);
-    const Outcome outcome = runOn("cpu", module, sampleLaunch(module));
+    const Outcome outcome = interpret(module, sampleLaunch(module));
     ASSERT_EQ(outcome.accessesOf(0).size(), 2);
     EXPECT_EQ(outcome.accessesOf(0)[0].line, atomic);
     EXPECT_EQ(outcome.accessesOf(0)[1].line, store);
@@ -135,7 +134,7 @@ TEST(PtxParser, RefusesLaunchesBeyondTheLimits) {
   for (const auto change : changes) {
     TestLaunch launch = sampleLaunch(module);
     change(launch);
-    EXPECT_THROW(runOn("cpu", module, launch), BadInput);
+    EXPECT_THROW(interpret(module, launch), BadInput);
   }
 }
 
@@ -148,8 +147,8 @@ TEST(PtxParser, MutantsAreRefusedOrRunSafely) {
     try {
       const Module module = parse(test::mutated(std::string(kSample), random, words));
       if (module.entries.empty()) continue;
-      runOn("cpu", module, sampleLaunch(module));
-      if (++ran % 16 == 0) instrument(link(module, 0, 1), 2, 90);
+      interpret(module, sampleLaunch(module));
+      ++ran;
     } catch (const BadInput& refusal) {
       ASSERT_FALSE(refusal.message().empty());
     }

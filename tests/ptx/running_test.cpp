@@ -11,13 +11,12 @@ using Id = std::uint32_t;
 GRIDLENS_ON_EACH_ENGINE(Memory);
 GRIDLENS_ON_EACH_ENGINE(Control);
 GRIDLENS_ON_EACH_ENGINE(Warps);
-GRIDLENS_ON_EACH_ENGINE(Faults);
 
-TEST_P(Memory, RecordsEachThreadsAccessesInOrder) {
+TEST(Accesses, RecordsEachThreadsAccessesInOrder) {
   const Outcome outcome =
-      run(kernelWith("mad.wide.u32 %A, %t, 8, %in; ld.global.nc.L1::no_allocate.v2.u32 {%a, %r}, [%A-8];\n"
-                     "red.global.add.u32 [%in], 0;"),
-          launchOf(17, 2));
+      interpret(kernelWith("mad.wide.u32 %A, %t, 8, %in; ld.global.nc.L1::no_allocate.v2.u32 {%a, %r}, [%A-8];\n"
+                           "red.global.add.u32 [%in], 0;"),
+                launchOf(17, 2));
   ASSERT_EQ(outcome.threads, 34);
   for (Id t = 0; t < 34; ++t) {
     const bool inside = t >= 1 && t <= 32;
@@ -29,17 +28,17 @@ TEST_P(Memory, RecordsEachThreadsAccessesInOrder) {
   }
 }
 
-TEST_P(Memory, KeepsLongRecordingsOfManyBlocksApart) {
-  const Outcome outcome = run(kernelWith("and.b32 %a, %t, 63; again: ld.global.u8 %b, [%in]; sub.u32 %a, %a, 1;"
-                                         "setp.ge.s32 %p, %a, 0; @%p bra again; mov.u32 %r, %t;"),
-                              launchOf(100, 400));
+TEST(Accesses, KeepsLongRecordingsOfManyBlocksApart) {
+  const Outcome outcome = interpret(kernelWith("and.b32 %a, %t, 63; again: ld.global.u8 %b, [%in]; sub.u32 %a, %a, 1;"
+                                               "setp.ge.s32 %p, %a, 0; @%p bra again; mov.u32 %r, %t;"),
+                                    launchOf(100, 400));
   for (Id t = 0; t < outcome.threads; ++t) {
     ASSERT_EQ(outcome.accessesOf(t).size(), t % 64 + 2);
     ASSERT_EQ(outcome.accessesOf(t).back().offset, 4 * t);
   }
 }
 
-TEST_P(Memory, NumbersThreadsInThreeDimensions) {
+TEST(Accesses, NumbersThreadsInThreeDimensions) {
   TestLaunch launch = launchOf(24, 12);
   launch.block = {4, 3, 2};
   launch.grid = {2, 3, 2};
@@ -47,7 +46,7 @@ TEST_P(Memory, NumbersThreadsInThreeDimensions) {
   for (const std::string name : {"ctaid.z", "ctaid.y", "ctaid.x", "tid.z", "tid.y", "tid.x"}) {
     body += "mov.u32 %a, %n" + name + "; mov.u32 %b, %" + name + "; mad.lo.u32 %t, %t, %a, %b;";
   }
-  const Outcome outcome = run(kernelWith(body), launch);
+  const Outcome outcome = interpret(kernelWith(body), launch);
   for (Id t = 0; t < 288; ++t) EXPECT_EQ(outcome.accessesOf(t)[0].offset, 4 * t);
 }
 
@@ -60,25 +59,41 @@ TEST_P(Memory, GenericAddressesReachEverySpace) {
       4, [](Id t) { return std::array{5, 16, -7, 100}[t]; }, ".const .s32 table[2] = {1, -7};");
 }
 
-TEST_P(Memory, VariablesStartInitialisedAndAreRecorded) {
+TEST(Accesses, VariablesStartInitialisedAndAreRecorded) {
   const Outcome outcome =
-      run(kernelWith("ld.global.u64 %A, [pointer]; atom.add.u32 %r, [%A], 1;",
-                     ".global .u32 grid[2][2] = {{1}, {7, 8}}; .global .u64 pointer = generic(grid)+8;"),
-          launchOf(1));
+      interpret(kernelWith("ld.global.u64 %A, [pointer]; atom.add.u32 %r, [%A], 1;",
+                           ".global .u32 grid[2][2] = {{1}, {7, 8}}; .global .u64 pointer = generic(grid)+8;"),
+                launchOf(1));
   EXPECT_EQ(valuesOf(outcome.buffers[0])[0], 7);
   EXPECT_EQ(valuesOf(outcome.buffers[2]), (std::vector<Id>{1, 0, 8, 8}));
   EXPECT_EQ(outcome.accessesOf(0)[1], (Access{8, 2, 4, AccessKind::atomic, kBodyLine, true}));
 }
 
+TEST_P(Memory, VariablesConstantsAndStoredPointersAreAlike) {
+  TestLaunch launch = launchOf(1);
+  launch.constants["step"] = bytesOf(std::vector<Id>{5});
+  const std::string text = kernelWith(
+      "ld.global.u64 %A, [pointer]; ld.const.u32 %a, [step]; atom.add.u32 %r, [%A], %a;"
+      "add.u64 %B, %in, 12; st.global.u64 [%in], %B;",
+      ".global .u32 cells[4] = {1, 0, 7, 8}; .global .u64 pointer = generic(cells)+8; .const .u32 step;");
+  for (int round = 0; round < 2; ++round) {
+    const std::vector<Bytes> buffers = run(text, launch);
+    EXPECT_EQ(valuesOf(buffers[0])[0], 7);
+    EXPECT_EQ(valuesOf<Word>(buffers[1])[0], addressOf(1) + 12);
+    EXPECT_EQ(valuesOf(buffers[2]), (std::vector<Id>{1, 0, 12, 8}));
+    EXPECT_EQ(valuesOf<Word>(buffers[3])[0], addressOf(2) + 8);
+  }
+}
+
 TEST_P(Memory, AtomicsLoseNothingAcrossBlocks) {
-  const Outcome outcome =
+  const std::vector<Bytes> buffers =
       run(kernelWith("red.global.add.u32 [%in], 2; atom.global.max.s32 %r, [%in+4], %t; red.global.min.u32 [%in+8], %t;"
                      "red.global.and.b32 [%in+12], 6; red.global.or.b32 [%in+16], %i; red.global.xor.b32 [%in+20], %t;"
                      "red.global.inc.u32 [%in+24], 999; red.global.dec.u32 [%in+28], 999;"
                      "atom.acq_rel.gpu.global.add.f32 %r, [%in+32], 1.0; atom.global.exch.b32 %r, [%in+36], 9;"
                      "atom.global.cas.b32 %r, [%in+40], 110, 3;"),
           launchOf(128, 100));
-  std::vector<Id> values = valuesOf(outcome.buffers[1]);
+  std::vector<Id> values = valuesOf(buffers[1]);
   values.resize(11);
   EXPECT_EQ(values, (std::vector<Id>{25700, 12799, 0, 6, 127, 105, 906, 307, std::bit_cast<Id>(12800.0F), 9, 3}));
 }
@@ -86,13 +101,13 @@ TEST_P(Memory, AtomicsLoseNothingAcrossBlocks) {
 TEST_P(Memory, DynamicSharedMemoryFollowsTheStatic) {
   TestLaunch launch = launchOf(4);
   launch.dynamicSharedBytes = 16;
-  const Outcome outcome = run(
+  const std::vector<Bytes> buffers = run(
       kernelWith(".shared .u32 fixed; st.shared.u32 [fixed], 1; cp.async.ca.shared.global [more], [%in], 16;"
                  "cp.async.wait_all; bar.sync 0; mov.u32 %a, more; mad.lo.u32 %a, %t, 4, %a; ld.shared.u32 %r, [%a];"
                  "ld.shared.u32 %a, [fixed]; mov.u32 %b, %dynamic_smem_size; mad.lo.u32 %r, %a, %b, %r;",
                  ".extern .shared .align 16 .b8 more[];"),
       launch);
-  EXPECT_EQ(valuesOf(outcome.buffers[0]), (std::vector<Id>{116, 117, 118, 119}));
+  EXPECT_EQ(valuesOf(buffers[0]), (std::vector<Id>{116, 117, 118, 119}));
 }
 
 const std::string kFunctions =
@@ -126,11 +141,11 @@ TEST_P(Control, InnerBracesHaveTheirOwnNames) {
       2, [](Id t) { return 5 + t; });
 }
 
-TEST_P(Control, Prints) {
+TEST(Printing, Prints) {
   std::string declarations =
       ".extern .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 arguments); .global .b8 $text[] = {";
   for (const char c : std::string("%3d|%.2f|%.3s|%#llx %%\n")) declarations += std::to_string(c) + ",";
-  const Outcome outcome = run(
+  const Outcome outcome = interpret(
       kernelWith(
           ".local .align 8 .b8 list[32]; .param .b64 x; .param .b64 y; .param .b32 n; neg.s32 %a, %t;"
           "cvta.global.u64 %A, $text; st.local.u32 [list], %a; st.local.f64 [list+8], 0.5; st.local.u64 [list+16], %A;"
@@ -181,8 +196,7 @@ TEST_P(Warps, LanesMeetFromBothSidesOfABranch) {
 }
 
 TEST(WarpsOnCpu, JoinAgainAfterLoopsAndBranchesThatLieOutOfOrder) {
-  const Outcome outcome = runOn(
-      "cpu",
+  const Outcome outcome = interpret(
       parse(kernelWith("mov.u32 %a, %t; again: sub.u32 %a, %a, 1; setp.gt.s32 %p, %a, 0; @%p bra again;"
                        "setp.lt.u32 %p, %t, 4; @%p bra rare; joined: activemask.b32 %r; sub.u32 %r, %r, %b; bra done;"
                        "rare: activemask.b32 %b; bra joined; done:")),
@@ -191,12 +205,12 @@ TEST(WarpsOnCpu, JoinAgainAfterLoopsAndBranchesThatLieOutOfOrder) {
 }
 
 TEST_P(Warps, SpinLocksStarveNobody) {
-  const Outcome outcome =
+  const std::vector<Bytes> buffers =
       run(kernelWith("spin: atom.global.cas.b32 %a, [%in], 100, 1; setp.ne.u32 %p, %a, 100; @%p bra spin; membar.gl;"
                      "ld.volatile.global.u32 %a, [%in+4]; add.u32 %a, %a, 1; st.volatile.global.u32 [%in+4], %a;"
                      "fence.acq_rel.gpu; atom.global.exch.b32 %a, [%in], 100;"),
           launchOf(96, 2));
-  EXPECT_EQ(valuesOf(outcome.buffers[1])[1], 101 + 192);
+  EXPECT_EQ(valuesOf(buffers[1])[1], 101 + 192);
 }
 
 TEST_P(Warps, BarriersOrderSharedMemoryAndCountExitedThreads) {
@@ -214,7 +228,7 @@ TEST_P(Warps, BarriersOrderSharedMemoryAndCountExitedThreads) {
       64, [](Id t) { return t < 32 ? 8 : 0; });
 }
 
-TEST_P(Faults, NameTheirKindThreadAndLine) {
+TEST(Faults, NameTheirKindThreadAndLine) {
   const std::string declarations =
       ".const .u32 table[2]; .shared .u32 cells[4]; .global .b8 $why[3] = {110, 111};"
       ".extern .func __assertfail(.param .b64 why); .func endless() { call endless; }" +
@@ -237,9 +251,9 @@ TEST_P(Faults, NameTheirKindThreadAndLine) {
   };
   for (auto [code, expected] : cases) {
     // Only the threads from 103 on go wrong, and the rest do their work.
-    const Outcome outcome =
-        run(kernelWith("mov.u32 %r, 7; setp.lt.u32 %p, %t, 103; @%p bra done;\n" + code + "\ndone:", declarations),
-            launchOf(64, 3));
+    const Outcome outcome = interpret(
+        kernelWith("mov.u32 %r, 7; setp.lt.u32 %p, %t, 103; @%p bra done;\n" + code + "\ndone:", declarations),
+        launchOf(64, 3));
     expected.thread = 103;
     if (expected.line == 0) expected.line = kBodyLine + 1;
     EXPECT_EQ(outcome.faults, std::vector{expected}) << code;
@@ -248,12 +262,12 @@ TEST_P(Faults, NameTheirKindThreadAndLine) {
   }
 }
 
-TEST_P(Faults, TheStepLimitEndsEndlessLoopsWhateverTheyTouch) {
+TEST(Faults, TheStepLimitEndsEndlessLoopsWhateverTheyTouch) {
   for (const std::string code : {"add.u32 %r, %r, 1;", "bar.sync 0;", "ld.volatile.global.u32 %r, [%in];",
                                  "st.global.u32 [%in], %r; add.u64 %in, %in, 4;"}) {
     TestLaunch launch = launchOf(64, 500);
-    launch.limits = {.steps = 20000, .loggedAccesses = 100000};
-    const Outcome outcome = run(kernelWith("again:" + code + "bra again;"), launch);
+    launch.limits = {.steps = 20000};
+    const Outcome outcome = interpret(kernelWith("again:" + code + "bra again;"), launch);
     ASSERT_EQ(outcome.faults.size(), 1) << code;
     EXPECT_EQ(outcome.faults[0].kind, FaultKind::stepLimit);
     EXPECT_EQ(outcome.faults[0].line, kBodyLine);
@@ -261,35 +275,22 @@ TEST_P(Faults, TheStepLimitEndsEndlessLoopsWhateverTheyTouch) {
   }
 }
 
-TEST_P(Faults, ManyAccessesAreNoFault) {
-  TestLaunch launch = launchOf(64, 4);
-  launch.limits.loggedAccesses = 1000;
-  const std::string text =
-      kernelWith("again: ld.global.u32 %a, [%in]; add.u32 %r, %r, 1; setp.lt.u32 %p, %r, 50; @%p bra again;");
-  if (GetParam() == "gpu") {
-    EXPECT_THROW(run(text, launch), EngineFailure);
-  } else {
-    EXPECT_TRUE(run(text, launch).faults.empty());
-  }
-}
-
 const std::string kLongRun = kernelWith("again: setp.ge.u32 %p, %t, 4096; @%p bra again;");
 
-TEST_P(Faults, TheTimeLimitEndsALaunch) {
+TEST(Faults, TheTimeLimitEndsALaunch) {
   TestLaunch launch = launchOf(1024, 64);
   launch.limits = {.steps = 1U << 31, .time = std::chrono::milliseconds(20)};
-  const Outcome outcome = run(kLongRun, launch);
+  const Outcome outcome = interpret(kLongRun, launch);
   ASSERT_EQ(outcome.faults.size(), 1);
   EXPECT_EQ(outcome.faults[0].kind, FaultKind::timeLimit);
   EXPECT_FALSE(outcome.complete);
 }
 
-TEST_P(Faults, ALongRunReportsProgressAndCanBeCancelled) {
+TEST(Faults, ALongRunReportsProgressAndCanBeCancelled) {
   const std::stop_source source;
   TestLaunch launch = launchOf(1024, 64);
   launch.limits.steps = 1U << 31;
-  Task<Result> task = (GetParam() == "gpu" ? runOnGpu : runOnCpu)(
-      setupOf(parse(kLongRun), launch), [] { return Observers(); }, source.get_token());
+  Task<Result> task = runOnCpu(setupOf(parse(kLongRun), launch), [] { return Observers(); }, source.get_token());
   EXPECT_THROW(task.finish([copy = source](const TaskProgress& progress) mutable {
     EXPECT_LT(progress.done.value_or(1), 1);
     copy.request_stop();
@@ -299,11 +300,10 @@ TEST_P(Faults, ALongRunReportsProgressAndCanBeCancelled) {
 
 TEST(Replay, FindsTheInputAsItWasHoweverOftenABlockRuns) {
   // Each thread moves on by what it finds, and overwrites that.
-  const Outcome outcome =
-      runOn("cpu",
-            parse(kernelWith(
-                "mad.wide.u32 %A, %t, 4, %in; ld.global.u32 %a, [%A]; st.global.u32 [%A], 0; sub.u32 %t, %a, 100;")),
-            launchOf(8, 8));
+  const Outcome outcome = interpret(
+      parse(kernelWith(
+          "mad.wide.u32 %A, %t, 4, %in; ld.global.u32 %a, [%A]; st.global.u32 [%A], 0; sub.u32 %t, %a, 100;")),
+      launchOf(8, 8));
   for (int round = 0; round < 2; ++round) {
     for (std::int64_t block = 7; block >= 0; --block) {
       const auto listed = outcome.accesses->ofBlock(block);
@@ -316,7 +316,7 @@ TEST(Replay, FindsTheInputAsItWasHoweverOftenABlockRuns) {
 
 TEST(Replay, SaysWhenABlockDependedOnOthers) {
   const Outcome outcome =
-      runOn("cpu", parse(kernelWith("atom.global.add.u32 %t, [%in], 1; sub.u32 %t, %t, 100;")), launchOf(8, 2));
+      interpret(parse(kernelWith("atom.global.add.u32 %t, [%in], 1; sub.u32 %t, %t, 100;")), launchOf(8, 2));
   EXPECT_FALSE(outcome.accesses->ofBlock(0)->mayDiffer);
   EXPECT_TRUE(outcome.accesses->ofBlock(1)->mayDiffer);
   EXPECT_EQ(outcome.accessesOf(8).back().offset, 32);

@@ -163,7 +163,7 @@ TEST(Simd, MovesAnyPatternOfAddressesAsALoopDoes) {
           expected[to[t] * bytes + i] = inside(from[t]) ? launch.buffers[1][from[t] * bytes + i] : 0;
         }
       }
-      RC_ASSERT(runOn("cpu", parse(text), launch).buffers[0] == expected);
+      RC_ASSERT(interpret(parse(text), launch).buffers[0] == expected);
     }));
   }
   hwy::SetSupportedTargetsForTest(0);

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "app/base/files.h"
+#include "app/base/parallel.h"
 #include "app/engine/kernel/compiler.h"
 #include "app/engine/kernel/perform.h"
 #include "app/engine/probe.h"
+#include "app/engine/ptx_gpu.h"
 #include "app/model/guess/channels.h"
 #include "app/model/kernel/comparison.h"
+#include "app/model/kernel/gpu_check.h"
 #include "app/model/kernel/reference.h"
 #include "app/model/kernel/variants.h"
 #include "app/ptx/checks/intents.h"
@@ -37,19 +40,35 @@ std::vector<Projection> projectionsOf(const Binding& binding, Follow follow) {
   return projections;
 }
 
+ptx::Launch launchOf(const Scene& scene, const KernelLaunch& kernel) {
+  ptx::Launch launch{.module = kernel.program->module,
+                     .entry = kernel.program->numberOf(*kernel.signature),
+                     .parameters = kernel.binding.parameterBytes,
+                     .constants = kernel.binding.constants};
+  shapeLike(kernel.binding, launch);
+  if (scene.kernel.timeLimit) launch.limits.time.emplace(*scene.kernel.timeLimit);
+  return launch;
+}
+
+std::vector<std::size_t> pointerOffsetsOf(const KernelLaunch& kernel) {
+  std::vector<std::size_t> offsets;
+  for (std::size_t i = 0; i < kernel.binding.parameters.size(); ++i) {
+    const Parameter& parameter = kernel.signature->parameters[i];
+    if (kernel.binding.parameters[i].buffer >= 0)
+      offsets.push_back(kernel.entry().parameters[parameter.slot].offset + parameter.offset);
+  }
+  return offsets;
+}
+
 // Fills in what the kernel did, and gives the memory that it has left.
-Task<ptx::Device> execute(const Scene& scene, KernelLaunch& kernel, bool onGpu, Follow follow, std::stop_token stop) {
+Task<ptx::Device> execute(const Scene& scene, KernelLaunch& kernel, Follow follow, std::stop_token stop) {
   const bool refused = refusalOf(scene, kernel).has_value();
   kernel.result = {};
   kernel.observed.reset();
   ptx::Device device = deviceFor(scene, kernel.binding);
   if (refused) co_return device;
-  ptx::Launch launch{.module = kernel.program->module,
-                     .entry = kernel.program->numberOf(*kernel.signature),
-                     .parameters = kernel.binding.parameterBytes};
-  if (scene.kernel.timeLimit) launch.limits.time.emplace(*scene.kernel.timeLimit);
-  launch.constants = kernel.binding.constants;
-  const Watching watching{onGpu, scene.kernel.checksAll, projectionsOf(kernel.binding, follow)};
+  const Watching watching{scene.kernel.checksAll, projectionsOf(kernel.binding, follow)};
+  const ptx::Launch launch = launchOf(scene, kernel);
   kernel = co_await perform(kernel, launch, device, watching, stop);
   co_return device;
 }
@@ -60,6 +79,11 @@ struct KernelLauncher::Finished {
   Inputs inputs;  // as first guessed
   SeenChannels channels;
   KernelLaunch kernel;
+  ptx::Device device;
+};
+
+struct KernelLauncher::GpuRun {
+  std::shared_ptr<const ptx::AccessSource> repeats;  // tells the CPU's launch from any other
   ptx::Device device;
 };
 
@@ -80,16 +104,16 @@ std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Input
 Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow,
                                 std::stop_token stop) {
   const Binding& binding = kernel.binding = bind({});
-  Inputs inputs{kernel.program,         kernel.signature, binding.buffers,     binding.parameterBytes,
-                binding.grid,           binding.block,    binding.sharedBytes, scene.input,
-                scene.kernel.timeLimit, engine.onGpu,     binding.constants,   scene.kernel.checksAll};
+  Inputs inputs{kernel.program,         kernel.signature,  binding.buffers,       binding.parameterBytes,
+                binding.grid,           binding.block,     binding.sharedBytes,   scene.input,
+                scene.kernel.timeLimit, binding.constants, scene.kernel.checksAll};
   std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
   if (!finished) {
-    ptx::Device device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
+    ptx::Device device = co_await execute(scene, kernel, follow, stop);
     const SeenChannels channels = channelsSeenIn(traceOf(scene, kernel, device, engine));
     if (!channels.empty()) {
       kernel.binding = bind(channels);
-      device = co_await execute(scene, kernel, engine.onGpu, follow, stop);
+      device = co_await execute(scene, kernel, follow, stop);
     }
     if (!kernel.observed) co_return traceOf(scene, kernel, device, engine);
     finished = std::make_shared<const Finished>(std::move(inputs), channels, kernel, device);
@@ -104,8 +128,8 @@ Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Pro
 }
 
 // A short grid or a refused block is the user's mistake, so the reference then gets a launch that fits.
-Task<Trace> KernelLauncher::runReference(Scene scene, Provenance engine, std::stop_token stop) {
-  Trace trace = co_await start(scene, engine, Follow::shown, stop);
+Task<Trace> KernelLauncher::runReference(Scene scene, Multiprocessor sm, Provenance engine, std::stop_token stop) {
+  Trace trace = co_await check(scene, sm, engine, Follow::shown, stop);
   const Analysis analysis = analyse(trace, stop);
   if (analysis.clean() && !trace.refusal && trace.kernel->result.complete) co_return trace;
   Scene fitted = scene;
@@ -115,14 +139,14 @@ Task<Trace> KernelLauncher::runReference(Scene scene, Provenance engine, std::st
     fitted.kernel.blockIsOpen = true;
     fitted.sharedBytes.reset();
   }
-  if (fitted != scene) co_return co_await runReference(fitted, engine, stop);
+  if (fitted != scene) co_return co_await runReference(fitted, sm, engine, stop);
   throw referenceError(trace, analysis);
 }
 
-Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow, std::stop_token stop) {
+Task<Trace> KernelLauncher::check(Scene scene, Multiprocessor sm, Provenance engine, Follow follow,
+                                  std::stop_token stop) {
   const TaskProgress compiling{"Compiling with nvcc…"_t};
   co_yield compiling;
-  const Multiprocessor sm = engine.onGpu && scene.arch.empty() ? askGpu({}).sm : realArchitecture(scene.arch);
   KernelLaunch kernel{.program = loadProgram(scene.kernel, sm.number(), stop), .sm = sm};
   const auto asAsked = [input = scene.input](Trace trace) {
     trace.scene.input = input;
@@ -146,13 +170,42 @@ Task<Trace> KernelLauncher::start(Scene scene, Provenance engine, Follow follow,
     right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
     for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, linked(*either));
     unpicked.input = scene.input;
-    const Trace reference = co_await runReference(referenceScene(unpicked, kernel, right), engine, stop);
+    const Trace reference = co_await runReference(referenceScene(unpicked, kernel, right), sm, engine, stop);
     const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
     const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);
     co_return asAsked(compared(trace, reference, stop));
   } catch (const BadInput& error) {
     throw KernelError(error.message(), kernel.program);
   }
+}
+
+std::shared_ptr<const ptx::Device> KernelLauncher::repeatOnGpu(const Trace& checked) {
+  const KernelLaunch& kernel = *checked.kernel;
+  {
+    const std::scoped_lock lock(mutex_);
+    const std::shared_ptr<const GpuRun> last = lastOnGpu_.lock();
+    if (last && last->repeats == kernel.result.accesses) return {last, &last->device};
+  }
+  const ptx::CheckedLaunch launch{kernel.program->ptx.optimised, launchOf(checked.scene, kernel),
+                                  pointerOffsetsOf(kernel), kernel.result.accesses->copyOfInput(),
+                                  kernel.result.accesses->output()};
+  const auto repeated = std::make_shared<const GpuRun>(GpuRun{kernel.result.accesses, ptx::runOnGpu(launch)});
+  const std::scoped_lock lock(mutex_);
+  lastOnGpu_ = repeated;
+  return {repeated, &repeated->device};
+}
+
+Task<Trace> KernelLauncher::start(Scene scene, Provenance cpu, std::optional<Provenance> gpu, Follow follow,
+                                  std::stop_token stop) {
+  const Multiprocessor sm = gpu && scene.arch.empty() ? askGpu({}).sm : realArchitecture(scene.arch);
+  Trace trace = co_await check(scene, sm, cpu, follow, stop);
+  if (!gpu) co_return trace;
+  trace.provenance.whyNotGpu = whyKeptFromGpu(trace, stop);
+  if (!trace.provenance.whyNotGpu.empty()) co_return trace;
+  const TaskProgress repeating{"Running the kernel on the GPU…"_t};
+  co_yield repeating;
+  throwIfStopped(stop);
+  co_return withGpuValues(trace, repeatOnGpu(trace), *gpu, stop);
 }
 
 }  // namespace gridlens

@@ -15,7 +15,8 @@ enum class Follow : std::uint8_t { shown, everyBuffer };
 // launch gets its results again. Safe to call from several threads.
 class KernelLauncher {
  public:
-  Task<Trace> start(Scene scene, Provenance engine, Follow follow, std::stop_token stop);
+  // The CPU runs and checks every launch. Given a GPU, one without a fault then runs there too.
+  Task<Trace> start(Scene scene, Provenance cpu, std::optional<Provenance> gpu, Follow follow, std::stop_token stop);
 
  private:
   // All that decides what a launch does.
@@ -29,21 +30,25 @@ class KernelLauncher {
     Count sharedBytes;
     Input pixels;
     std::optional<double> timeLimit;
-    bool onGpu;
     std::map<std::string, ptx::Bytes> constants;
     bool checksAll;
 
     bool operator==(const Inputs&) const = default;
   };
   struct Finished;
+  struct GpuRun;
   using Bind = std::function<Binding(const SeenChannels&)>;
 
+  Task<Trace> check(Scene scene, Multiprocessor sm, Provenance engine, Follow follow, std::stop_token stop);
   Task<Trace> run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow, std::stop_token stop);
-  Task<Trace> runReference(Scene scene, Provenance engine, std::stop_token stop);
+  Task<Trace> runReference(Scene scene, Multiprocessor sm, Provenance engine, std::stop_token stop);
   std::shared_ptr<const Finished> find(const Inputs& inputs, const std::vector<Projection>& wanted);
+  // The memory that the same launch leaves on the GPU.
+  std::shared_ptr<const ptx::Device> repeatOnGpu(const Trace& checked);
 
   std::mutex mutex_;
   std::list<std::weak_ptr<const Finished>> finished_;
+  std::weak_ptr<const GpuRun> lastOnGpu_;
 };
 
 }  // namespace gridlens

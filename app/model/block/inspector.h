@@ -26,7 +26,7 @@ class BlockInspector {
   BlockInspector& operator=(const BlockInspector&) = delete;
   ~BlockInspector();
 
-  // Only a user's kernel that ran on the CPU engine can be replayed. The rest may be asked only then.
+  // Only a user's kernel whose launch was accepted can be replayed. The rest may be asked only then.
   bool canReplay() const;
   std::shared_ptr<const ReplayedBlock> block(Count number) const;
   std::shared_ptr<const ReplayedWarp> warpOf(Count thread) const;

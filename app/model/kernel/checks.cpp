@@ -213,9 +213,9 @@ Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace) {
 
 Phrase checksLeftOut(const Trace& trace) {
   if (!trace.kernel || trace.refusal) return {};
-  if (!trace.scene.kernel.checksAll) return "Only bounds were checked."_t;
-  if (!trace.provenance.onGpu) return {};
-  return "On the GPU, races, barriers, unwritten memory, each __shared__ array's bounds, banks and branches are not checked."_t;
+  const Phrase bounds = trace.scene.kernel.checksAll ? Phrase() : "Only bounds were checked."_t;
+  return bounds.then(trace.provenance.onGpu ? "The values come from the GPU, and the checks and counts from the CPU."_t
+                                            : Phrase());
 }
 
 Phrase dynamicSharedNote(const Trace& trace) {

@@ -20,7 +20,7 @@ Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace);
 std::vector<Finding> hintsOf(const Trace& trace);
 std::optional<WarpCosts> costsOf(const Trace& trace);
 
-// Which checks the launch went without, if any.
+// Which checks the launch went without, if any, and that a GPU made none.
 Phrase checksLeftOut(const Trace& trace);
 
 // "reads", "writes" or "updates"

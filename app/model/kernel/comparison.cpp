@@ -3,65 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
+#include "app/model/kernel/value_judge.h"
 
 namespace gridlens {
-namespace {
-
-constexpr double kUsualTolerance = 1e-4;
-constexpr double kHalfTolerance = 2e-3;  // two steps of a half
-constexpr std::size_t kSizesSampled = 1 << 16;
-
-// A sum that cancels to nearly 0 keeps the error of its terms, so errors count against the usual size of a result too.
-double usualSize(const Buffer& buffer, const Component& part) {
-  std::vector<double> sizes;
-  for (Count i = 0; i < buffer.count() && sizes.size() < kSizesSampled; ++i) {
-    const double size = std::abs(part.read(buffer.values.get() + i * buffer.type.bytes));
-    if (size > 0 && std::isfinite(size)) sizes.push_back(size);
-  }
-  if (sizes.empty()) return 1;
-  const auto median = sizes.begin() + (std::ssize(sizes) - 1) / 2;
-  std::ranges::nth_element(sizes, median);
-  return *median;
-}
-
-// Compares one number of each element.
-class Judge {
- public:
-  Judge(const Buffer& expected, const Component& number, std::optional<double> chosen)
-      : part(number),
-        tolerance(chosen.value_or(number.bytes == 2 ? kHalfTolerance : kUsualTolerance)),
-        usualSize_(isFloat() ? usualSize(expected, number) : 0) {}
-
-  bool isFloat() const { return part.kind == NumberKind::floating; }
-  bool accepts(const std::uint8_t* expected, const std::uint8_t* actual) const {
-    if (std::memcmp(expected + part.offset, actual + part.offset, part.bytes) == 0) return true;
-    const double right = part.read(expected);
-    const double error = std::abs(part.read(actual) - right);
-    if (!isFloat()) return tolerance >= 1 && error <= tolerance;
-    if (!std::isfinite(right)) return std::isnan(right) && std::isnan(part.read(actual));
-    return error <= tolerance * std::max(std::abs(right), usualSize_);
-  }
-  // A float as it would be typed: 0.1, not 0.10000000149.
-  double shown(const std::uint8_t* element) const {
-    const double value = part.read(element);
-    return isFloat() && part.bytes < 8 ? parseDecimal(fmt::to_string(static_cast<float>(value))).value_or(value)
-                                       : value;
-  }
-
-  Component part;
-  double tolerance;
-
- private:
-  double usualSize_;
-};
-
-}  // namespace
 
 Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
   if (!trace.kernel->result.complete) return trace;
@@ -69,10 +17,9 @@ Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
                         std::make_shared<const Trace>(std::move(reference))};
   const Buffer& expected = comparison.expected();
   const BufferShape& shape = expected.shape;
-  std::vector<Judge> judges;
-  for (const Component& part : expected.type.components) {
-    const Judge& judge = judges.emplace_back(expected, part, trace.scene.kernel.tolerance);
-    if (judge.isFloat() || judge.tolerance >= 1) comparison.tolerance = judge.tolerance;
+  const std::vector<ValueJudge> judges = judgesOf(expected, trace.scene.kernel.tolerance);
+  for (const ValueJudge& judge : judges) {
+    if (judge.tolerance()) comparison.tolerance = judge.tolerance();
   }
   const std::uint8_t* values = trace.buffers[trace.output].values.get();
   if (!values) return trace;
@@ -84,7 +31,8 @@ Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
       const Count element = shape.elementAt({x, y});
       const std::uint8_t* right = expected.values.get() + element * expected.type.bytes;
       const std::uint8_t* own = values + element * expected.type.bytes;
-      const auto judge = std::ranges::find_if(judges, [&](const Judge& each) { return !each.accepts(right, own); });
+      const auto judge =
+          std::ranges::find_if(judges, [&](const ValueJudge& each) { return !each.accepts(right, own); });
       if (judge == judges.end()) continue;
       if (comparison.differing++ == 0) comparison.first = {{x, y}, judge->shown(right), judge->shown(own)};
       if ((marks.get()[element] & kWritten) == 0) continue;
@@ -125,6 +73,7 @@ std::optional<Finding> wrongValue(const Trace& trace) {
 
 Phrase valuesNote(const Trace& trace) {
   const Comparison* comparison = trace.kernel->comparison.get();
+  if (!comparison && trace.provenance.onGpu) return "Values are compared only with the CPU's."_t;
   if (!comparison) return "Values are not checked."_t;
   const std::string& output = trace.buffers[trace.output].name;
   if (!comparison->tolerance) return "{0} was compared with that of {1}."_t(output, comparison->referenceName);

@@ -9,8 +9,8 @@ std::vector<Scene> launchFixes(const Scene& scene, const Analysis& analysis) {
   const Part blamed = analysis.findings.front().blames;
   std::vector<Scene> candidates;
   if (has(FindingCode::stepLimit) || has(FindingCode::timeLimit)) return {};
-  if (analysis.findings.front().code == FindingCode::needsOptIn ||
-      analysis.findings.front().code == FindingCode::unfilledConstant)
+  const FindingCode worst = analysis.findings.front().code;
+  if (worst == FindingCode::needsOptIn || worst == FindingCode::unfilledConstant || worst == FindingCode::gpuDiffers)
     return {};
   if (blamed != Part::grid && blamed != Part::block && blamed != Part::other) return {};
   // Nobody meant a block of less than a warp.

@@ -3,6 +3,7 @@
 #include "app/base/text.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/constants.h"
+#include "app/model/kernel/gpu_check.h"
 #include "app/model/kernel/recording.h"
 #include "app/model/warps.h"
 #include "app/ptx/checks/checks.h"
@@ -111,8 +112,8 @@ std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch)
 
 std::vector<Finding> argumentFindings(const Trace& trace) {
   std::vector<Finding> findings;
-  for (const auto check : {wrongValue, needsOptIn, unfilledConstant}) {
-    if (check != wrongValue && !trace.scene.kernel.checksAll) break;
+  for (const auto check : {wrongValue, gpuDiffers, needsOptIn, unfilledConstant}) {
+    if (check == needsOptIn && !trace.scene.kernel.checksAll) break;
     if (std::optional<Finding> found = check(trace)) findings.push_back(std::move(*found));
   }
   return findings;

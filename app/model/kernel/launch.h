@@ -30,6 +30,15 @@ struct Observations {
 struct Comparison;
 struct Finding;
 
+// The elements of one buffer that the GPU and the CPU have left further apart than the tolerance.
+struct GpuDifference {
+  int buffer = 0;
+  Count elements = 0;
+  Count first = 0;
+  double onCpu = 0;  // the first of its numbers that differs
+  double onGpu = 0;
+};
+
 // A kernel of the user's own, its arguments, and what it did.
 struct KernelLaunch {
   std::shared_ptr<const KernelProgram> program;
@@ -42,6 +51,7 @@ struct KernelLaunch {
   Multiprocessor sm = defaultArchitecture();     // whose limits hold
   std::shared_ptr<const Comparison> comparison;  // with the reference, if there is one and the launch was not cut short
   bool isFromProgram = false;                    // so no flag of ours can change it
+  std::vector<GpuDifference> gpuDifferences;
 
   const ptx::Entry& entry() const { return program->module.entries[program->numberOf(*signature)]; }
   // With no registers, if there was no ptxas to count them.
@@ -55,7 +65,7 @@ struct KernelLaunch {
 
 // Why CUDA would refuse the launch, if it would. Throws BadInput if it is too large for gridlens.
 std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch);
-// What the arguments and the values call for: needs_opt_in, unfilled_constant and wrong_value.
+// What the arguments and the values call for: needs_opt_in, unfilled_constant, wrong_value and gpu_differs.
 std::vector<Finding> argumentFindings(const Trace& trace);
 // `device` holds the buffers as the launch has left them.
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance);

@@ -1,7 +1,6 @@
 #include "app/ptx/checks/checks.h"
 
 #include "app/ptx/checks/contests.h"
-#include "app/ptx/cpu/replay.h"
 #include "app/ptx/cpu/run.h"
 
 namespace gridlens::ptx {
@@ -31,7 +30,7 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
     if (each.isSyncThreads()) checks.barrierLines.insert(each.line);
   }
   Setup again = *setup;
-  again.device = dynamic_cast<const Replay&>(*result.accesses).copyOfInput();
+  again.device = result.accesses->copyOfInput();
   if (auto& time = again.launch.limits.time) *time -= std::chrono::steady_clock::now() - start;
   Races races = co_await findRaces(std::move(again), usage, contested, stop);
   checks.races = std::move(races.found);

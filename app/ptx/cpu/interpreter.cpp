@@ -79,7 +79,7 @@ void Interpreter::setUp(Warp& warp) {
   for (SlotId id = 0; id < plan_.locations.size(); ++id) {
     const Slot& slot = setup_.program.slots[id];
     if (slot.kind == Slot::reg || plan_.locations[id].at == kZeroRow) continue;
-    if (slot.text.starts_with("%ctaid")) blockIdxSlots_[slot.text.back() - 'x'] = id;
+    if (slot.isBlockIndex()) blockIdxSlots_[kSpecialRegisters[slot.value].back() - 'x'] = id;
     for (int lane = 0; lane < kLanes; ++lane) {
       const bool special = slot.kind == Slot::special;
       plan_.locations[id].write(

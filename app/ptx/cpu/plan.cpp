@@ -53,7 +53,7 @@ std::vector<Use> usesOf(const Program& program) {
     }
   }
   for (SlotId slot = 0; slot < uses.size(); ++slot) {
-    uses[slot].invariant = program.slots[slot].kind != Slot::reg && !program.slots[slot].text.starts_with("%ctaid");
+    uses[slot].invariant = program.slots[slot].kind != Slot::reg && !program.slots[slot].isBlockIndex();
   }
   // The interpreter itself reads the frame.
   uses[kFrameSlot] = {.writes = 2, .first = 0, .changes = true};

@@ -21,8 +21,8 @@ class Replay final : public AccessSource {
   // Runs the block with the code of the launch's setup, or of a stand-in. Returns whether it came to its end.
   bool trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer> tracer) const;
 
-  // The memory as the launch found it, for another to write.
-  Device copyOfInput() const;
+  Device copyOfInput() const override;
+  const Device& output() const override { return setup_->device; }
   void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const override;
 
  private:

@@ -6,8 +6,7 @@
 
 namespace gridlens::ptx {
 
-// Runs the launch on all cores, and leaves its results in the setup's device. Throws Cancelled. The GPU's counterpart
-// is in app/engine/ptx_gpu.h.
+// Runs the launch on all cores, and leaves its results in the setup's device. Throws Cancelled.
 Task<Result> runOnCpu(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, std::stop_token stop);
 
 }  // namespace gridlens::ptx
