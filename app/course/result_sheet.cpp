@@ -24,11 +24,9 @@ std::string resultSheet(const Lesson& lesson, const Progress& progress, const La
     const LessonStep& step = lesson.steps[i];
     const StepTries tries = progress.triesAt(lesson, i);
     const bool isDone = progress.isDone(lesson, i);
-    // An older gridlens kept no count.
-    const bool counted = step.hasTask() && (tries.count > 0 || !isDone);
     text += join({csvField(lesson.title.in(language)), std::to_string(i + 1), csvField(step.title.in(language)),
                   csvField(replaceAll(step.question.in(language), "`", "")), stepStatus(step, isDone, tries),
-                  counted ? std::to_string(tries.count) : "", csvField(join(tries.answers, "\n"))},
+                  step.hasTask() ? std::to_string(tries.count) : "", csvField(join(tries.answers, "\n"))},
                  ",") +
             "\n";
   }

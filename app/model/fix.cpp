@@ -12,12 +12,7 @@ Fix describeFix(const Scene& from, const Scene& to, Dim3 grid) {
     fix.arguments.insert(fix.arguments.end(), {flag, value});
     fix.description = fix.description.then(sentence);
   };
-  const auto addBlock = [&] {
-    add(to.block != from.block, "--block", sizeText(to.block), "Use blocks of {0}."_t(sizeText(to.block)));
-  };
   const bool rounded = to.gridRule == GridRule::ceil;
-  // Released scripts may compare the flags as a list, so each kind of kernel keeps its order.
-  if (from.kernel.chosen()) addBlock();
   add(to.guard != from.guard, "--guard", nameOf(to.guard),
       (to.isArray() ? "Write only if {0}."_t : "Return when {0}."_t)(guardExpression(to)));
   add(to.index != from.index, "--index", nameOf(to.index), "Use index = {0}."_t(indexExpression(to)));
@@ -26,7 +21,7 @@ Fix describeFix(const Scene& from, const Scene& to, Dim3 grid) {
   const std::array useCoords{"Use i = {0}."_t, "Use x = {0}, and y alike."_t, "Use x = {0}, and y and z alike."_t};
   add(to.coords != from.coords, "--coords", nameOf(to.coords),
       useCoords.at(axisCount(to) - 1)(coordinateExpression(to, 0)));
-  if (!from.kernel.chosen()) addBlock();
+  add(to.block != from.block, "--block", sizeText(to.block), "Use blocks of {0}."_t(sizeText(to.block)));
   return fix;
 }
 

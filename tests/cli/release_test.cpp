@@ -1,5 +1,6 @@
 // The folder release/ has files that release 7e7f1fe wrote, and in answers.jsonl what its commands answered, with ""
-// for each text that is meant for people. Never write them again with a newer gridlens.
+// for each text that is meant for people. Never write them again with a newer gridlens; correct only an
+// answer that was wrong, or a key that the manual never had.
 
 #include <gtest/gtest.h>
 
@@ -59,8 +60,6 @@ TEST_F(Release, ItsCommandsAnswerAsTheyDid) {
     }
     if (then.contains("json")) {
       nlohmann::json now = nlohmann::json::parse(outcome.out);
-      // The release put loads of different turns of a loop into one request. Counted turn by turn, it is 702.
-      if (command.find(R"("blur")") != std::string::npos) then["json"]["loads"]["sectors"] = 702;
       // The course may have gained lessons at its end.
       while (now.is_array() && now.size() > then["json"].size()) now.erase(now.size() - 1);
       expectToHold(now, then["json"], "");

@@ -84,7 +84,7 @@ TEST(FilesOfTheRelease, OpenWhole) {
   const Progress progress = loadProgress(released / "progress.json");
   EXPECT_TRUE(progress.courseOffered);
   EXPECT_EQ(progress.nextStep(findLesson("one-dimension")), 1U);
-  EXPECT_NE(resultSheet(findLesson("one-dimension"), progress, Language::english()).find(",right,,\n"),
+  EXPECT_NE(resultSheet(findLesson("one-dimension"), progress, Language::english()).find(",right,0,\n"),
             std::string::npos);
 }
 

@@ -19,7 +19,7 @@ struct Mistake {
 
 constexpr Mistake kMistakes[] = {
     {"grid-rounded-down", "The grid is short. Along x, 4 blocks of 16 reach 64 of 70.", "--grid ceil"},
-    {"launch-args-swapped", "may be swapped", "--block 32x1 --grid 45x37"},
+    {"launch-args-swapped", "may be swapped", "--grid 45x37 --block 32x1"},
     {"no-guard-float4", "Rows wrap", ""},
     {"plus-for-times", "blocks start 1 element apart, but the threads of one span 8", ""},
     {"reduction-local-guard", "thread (19, 0) of block (2, 0): at bug.cu:12 it reads values[83]", ""},

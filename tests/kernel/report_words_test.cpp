@@ -19,7 +19,7 @@ std::string reportOn(const std::string& source, std::string_view flags) {
 TEST(ReportWords, OfferABlockThatAPersonWouldChoose) {
   REQUIRE_NVCC();
   const std::string report = reportOn(kWordedKernel, "--size 1536x1 --block 1536 --grid 1");
-  EXPECT_TRUE(holds(report, "--block 256x1 --grid ceil"));
+  EXPECT_TRUE(holds(report, "--grid ceil --block 256x1"));
   EXPECT_FALSE(holds(report, "pixel"));
 }
 

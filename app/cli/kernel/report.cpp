@@ -62,9 +62,6 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   json["loads"] = nullptr;
   if (report.loads) json["loads"] = {{"requests", report.loads->requests}, {"sectors", report.loads->sectors}};
   addCostsJson(report.analysis.costs, json);
-  for (const char* list : {"findings", "hints"}) {
-    for (auto& finding : json[list]) finding["line"] = finding["lines"].empty() ? nullptr : finding["lines"][0];
-  }
   json["kernel"] = {
       {"entry", launch.signature->name},
       {"buffer", shown ? nlohmann::ordered_json(shown->name) : nullptr},
