@@ -131,11 +131,27 @@ ProgramRun runOrTellWhatWasFound(const Executable& executable, RunOptions option
   }
 }
 
+void refuseUnknownOption(const std::vector<std::string>& words, const std::stop_token& stop) {
+  const std::optional<UnknownOption> unknown = findUnknownOption(words, stop);
+  if (!unknown) return;
+  const Command command = runCommand();
+  std::vector<std::string> known;
+  known.reserve(command.flags.size() + command.sceneKeys.size() + unknown->known.size());
+  for (const Flag& flag : command.flags) known.push_back("--" + std::string(split(flag.name, ',').back()));
+  for (const std::string& key : command.sceneKeys) known.push_back("--" + key);
+  known.insert(known.end(), unknown->known.begin(), unknown->known.end());
+  const std::optional<std::string> nearest = nearestWord(unknown->name, known);
+  throw BadInput("Neither gridlens run nor nvcc has the option \"{0}\"."_t(excerpt(unknown->name))
+                     .then(nearest ? "Did you mean \"{0}\"?"_t(*nearest) : Phrase())
+                     .then("The program's own arguments go after --, and the host compiler's after -Xcompiler."_t));
+}
+
 ExitStatus runWholeProgram(Invocation& invocation) {
   const std::vector<std::string>& words = invocation.passedOn;
   const auto dashes = std::ranges::find(words, "--");
   const Scene scene = applyOptions({}, invocation.sceneOptions);
   const std::vector<std::string> arguments(dashes == words.end() ? dashes : dashes + 1, words.end());
+  refuseUnknownOption({words.begin(), dashes}, invocation.stop);
   if (invocation.has("window")) return runInWindow(invocation, scene, {{}, {words.begin(), dashes}, arguments});
   const FigureRequest figure(invocation);
   const Path json = pathFromUtf8(invocation.value("json"));

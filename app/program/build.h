@@ -2,6 +2,7 @@
 
 // Compiles programs against the runtime in runtime/. Nothing here runs them.
 
+#include <optional>
 #include <stop_token>
 
 #include "app/base/error.h"
@@ -20,6 +21,14 @@ struct Executable {
 // disk for as long as its inputs stay the same. A program that `gridlens nvcc` has built is taken as it is. Throws
 // BadInput with the compiler's errors, Error if nvcc is missing or broken, or Cancelled.
 Executable buildProgram(const std::vector<std::string>& words, const std::string& arch, const std::stop_token& stop);
+
+struct UnknownOption {
+  std::string name;                // as typed, without a value
+  std::vector<std::string> known;  // those of nvcc
+};
+
+// The first option among the words that nvcc says it does not know. Nothing if there is no nvcc to ask.
+std::optional<UnknownOption> findUnknownOption(const std::vector<std::string>& words, const std::stop_token& stop);
 
 // Does what nvcc would do with these words, but for gridlens, and returns its warnings. Throws as buildProgram does.
 std::string standInForNvcc(const std::vector<std::string>& words, const std::stop_token& stop);

@@ -16,6 +16,10 @@ Executable buildProgram(const std::vector<std::string>&, const std::string&, con
   throw needsLinux();
 }
 
+std::optional<UnknownOption> findUnknownOption(const std::vector<std::string>&, const std::stop_token&) {
+  return std::nullopt;
+}
+
 std::string standInForNvcc(const std::vector<std::string>&, const std::stop_token&) { throw needsLinux(); }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real one is a coroutine

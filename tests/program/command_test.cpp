@@ -51,6 +51,22 @@ TEST_F(Programs, ALaunchCanBeDrawn) {
   EXPECT_HOLDS(beyond.err, "the program has 1 launch.");
 }
 
+TEST_F(Programs, AnOptionThatNobodyKnowsIsNamed) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"--tim-limit=3"}, R"(the option "--tim-limit". Did you mean "--time-limit"?)"},
+      {{"--lanch", "1", "-o", "figure.svg"}, R"(the option "--lanch". Did you mean "--launch"?)"},
+      {{"-O2", "--use-fast-math"}, R"(the option "--use-fast-math". Did you mean "--use_fast_math"?)"},
+      {{"-fopenmp"}, "after -Xcompiler"}};
+  for (const auto& [words, message] : cases) {
+    const Ran ran = run(file("scenarios.cu"), words);
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_HOLDS(ran.err, message);
+  }
+  const Path empty = folder.write("empty.cu", "int main() {}\n");
+  const Ran forwarded = run(empty, {"--use_fast_math", "--forward-unknown-to-host-compiler", "-Wall", "--", "--lanch"});
+  EXPECT_EQ(forwarded.status, 0) << forwarded.err;
+}
+
 TEST_F(Programs, OnlyAChangeCompilesAgainAndNoNameReachesAShell) {
   const std::string name = "a $(touch made) 核.cu";
   folder.write(name, kTwice);
