@@ -1,11 +1,10 @@
 #include "app/ptx/linker.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 
 #include "app/base/text.h"
 #include "app/ptx/origins.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -24,15 +23,6 @@ Phrase featureOf(std::string_view name) {
   if (among({"malloc", "free", "alloca"})) return "allocating memory in a kernel"_t;
   if (among({"%envreg", "cudaCG"})) return "cooperative launches"_t;
   return {};
-}
-
-// "tile" for the symbol of "kernel(float*)::tile".
-std::string nameInSource(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                     std::free);
-  const std::string name = plain ? plain.get() : symbol;
-  return name.substr(name.rfind(':') + 1);
 }
 
 }  // namespace
@@ -100,7 +90,7 @@ void Linker::placeVariables(std::size_t launchBuffers) {
       const auto first = static_cast<std::uint32_t>(addresses[variable]);
       const std::uint32_t last = external ? UINT32_MAX : first + static_cast<std::uint32_t>(declared.bytes);
       if (program_.sharedArrayAt(first) < 0)
-        program_.sharedArrays.push_back({nameInSource(declared.name), {first, last}, declared.name});
+        program_.sharedArrays.push_back({unqualifiedName(declared.name), {first, last}, declared.name});
     }
   }
 }

@@ -14,6 +14,7 @@
 #include "app/engine/kernel/toolkit.h"
 #include "app/engine/kernel/usage.h"
 #include "app/model/kernel/variants.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -107,7 +108,7 @@ void readPtx(const std::shared_ptr<KernelProgram>& program) {
   } catch (const BadInput& error) {
     throw KernelError(fileError(program->sources.front().path, error.message()).message(), program);
   }
-  describeKernels(*program, program->ptx.optimised, program->ptx.debug);
+  describeKernels(*program, program->ptx.debug);
 }
 
 // `request` has only its sources, options and capability, and from a published file its PTX.
@@ -159,7 +160,7 @@ Program cached(const KernelProgram& request, const std::string& instance, const 
 
 }  // namespace
 
-void describeKernels(KernelProgram& program, std::string_view optimised, std::string_view debug) {
+void describeKernels(KernelProgram& program, std::string_view debug) {
   dwarf::Entries declarations = dwarf::readEntries(debug);
   for (auto& [offset, declared] : declarations) declared.name = program.asInSource(declared.name);
   program.variableTypes = readVariableTypes(declarations);
@@ -169,13 +170,13 @@ void describeKernels(KernelProgram& program, std::string_view optimised, std::st
   for (const ptx::Entry& entry : program.module.entries) {
     Signature& signature = program.kernels.emplace_back();
     signature.symbol = entry.name;
-    signature.name = plainName(entry.name);
+    signature.name = ptx::plainName(entry.name);
     signature.fromLibrary = signature.name.starts_with("cub::") || signature.name.starts_with("thrust::");
     signature.place = {sourceNamed(program.sources, entry.file).value_or(0), static_cast<int>(entry.line)};
     for (const ptx::Parameter& parameter : entry.parameters) signature.slotBytes.push_back(parameter.bytes);
     const bool declared = readDeclaration(declarations, signature);
     if (!declared) nameByPosition(entry, signature);
-    readUsage(optimised, entry, declared, signature);
+    readUsage(program.module, program.numberOf(signature), declared, signature);
     signature.axes = intendedAxes(signature, program.sources[signature.place.file].text);
     signature.sharedBytes = entry.sharedBytes;
   }

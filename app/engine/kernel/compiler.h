@@ -17,7 +17,7 @@ std::shared_ptr<const KernelProgram> loadProgram(const KernelChoice& choice, int
 std::shared_ptr<const KernelProgram> unpack(const PackedKernel& packed, int capability,
                                             const CompileOptions& picks = {});
 
-// Gives a program that has its sources and its module a signature for each entry, from the PTX of both compiles.
-void describeKernels(KernelProgram& program, std::string_view optimised, std::string_view debug);
+// Gives a program that has its sources and its module a signature for each entry, with the names and types of `debug`.
+void describeKernels(KernelProgram& program, std::string_view debug);
 
 }  // namespace gridlens

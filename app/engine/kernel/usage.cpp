@@ -4,9 +4,9 @@
 #include <bit>
 #include <set>
 #include <unordered_map>
-#include <utility>
 
 #include "app/base/text.h"
+#include "app/ptx/syntax.h"
 
 namespace gridlens {
 namespace {
@@ -31,51 +31,25 @@ struct Origin {
   bool isScalar() const { return std::has_single_bit(scalars) && !thread && !block && !data; }
 };
 
-struct Line {
-  Words words;  // the opcode, and then those of the operands
-  std::string_view guard;
-  Words labels;
-};
-
-// The instructions of the function with this name.
-std::vector<Line> instructionsOf(std::string_view ptx, const std::string& name) {
-  std::vector<Line> instructions;
-  Words labels;
-  int depth = 0;
-  for (std::string_view line : split(ptx.substr(std::min(ptx.size(), ptx.find(".entry " + name + "("))), '\n')) {
-    line = line.substr(0, line.find("//"));
-    depth += static_cast<int>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
-    Words words;
-    std::string_view guard;
-    for (std::size_t at = 0; at < line.size();) {
-      const std::size_t end = std::min(line.size(), line.find_first_of(" \t,;{}[]+", at));
-      const std::string_view word = line.substr(at, end - at);
-      if (word.starts_with('@')) {
-        guard = word.substr(word.starts_with("@!") ? 2 : 1);
-      } else if (word.ends_with(':')) {
-        labels.push_back(word.substr(0, word.size() - 1));
-      } else if (!word.empty()) {
-        words.push_back(word);
-      }
-      at = end + 1;
+// The opcode, and then the name of each term of the operands. A number has none.
+Words wordsOf(const ptx::Statement& statement) {
+  Words words{statement.mnemonic};
+  for (const ptx::Operand& operand : statement.operands) {
+    if (operand.shape == ptx::Operand::pair) {
+      words.emplace_back();  // a shuffle's result comes from another lane, and is not followed
+    } else {
+      for (const ptx::Term& term : operand.terms) words.emplace_back(term.name);
     }
-    if (!words.empty() && !words.front().starts_with('.'))
-      instructions.push_back({std::move(words), guard, std::exchange(labels, {})});
-    if (depth == 0 && line.find('}') != std::string_view::npos) break;
   }
-  return instructions;
+  return words;
 }
 
 bool has(std::string_view opcode, std::string_view part) { return opcode.find(part) != std::string_view::npos; }
 
-// nvcc puts the name of the function on the line after the call.
-bool callsOwnFunction(const std::vector<Line>& instructions) {
-  const auto isBuiltIn = [](std::string_view word) { return word == "vprintf" || word == "__assertfail"; };
-  const auto isOwnCall = [&](const Line& line, const Line& next) {
-    return line.words.front().starts_with("call") && std::ranges::none_of(line.words, isBuiltIn) &&
-           !isBuiltIn(next.words.front());
-  };
-  return std::ranges::adjacent_find(instructions, isOwnCall) != instructions.end();
+bool callsOwnFunction(const ptx::Syntax& syntax, const ptx::Function& kernel) {
+  return kernel.callsPointers || std::ranges::any_of(kernel.functionsCalled, [&](std::size_t callee) {
+           return syntax.functions[callee].name != "vprintf" && syntax.functions[callee].name != "__assertfail";
+         });
 }
 
 class Scan {
@@ -83,9 +57,9 @@ class Scan {
   Scan(const ptx::Entry& entry, bool hasTypes, Signature& signature)
       : entry_(entry), hasTypes_(hasTypes), signature_(signature) {}
 
-  void read(const Line& line) {
-    const Words& words = line.words;
-    followBranches(line);
+  void read(const ptx::Statement& statement, std::size_t position) {
+    const Words words = wordsOf(statement);
+    followBranches(statement, position);
     const std::string_view opcode = words.front();
     const std::string_view verb = opcode.substr(0, opcode.find('.'));
     const std::size_t lanes = has(opcode, ".v4") ? 4 : has(opcode, ".v2") ? 2 : 1;
@@ -93,37 +67,45 @@ class Scan {
     signature_.usesAtomics |= verb == "atom" || verb == "red";
     if (verb == "call" || words.size() == 1) return;
     if (verb == "cp" && words.size() > 3) {
-      access("cp.b32", words[parseInteger(words[2]) ? 3 : 2], 1, &PointerUse::loaded);
+      access("cp.b32", words[2], 1, &PointerUse::loaded);
     } else if (verb == "st" || verb == "red") {
       access(opcode, words[1], lanes, &PointerUse::stored);
     } else if (verb != "ld" && verb != "ldu" && verb != "atom") {
       compute(verb, words);
     } else if (words.size() > lanes + 1 && has(opcode, ".param")) {
-      loadParameter(words[1], words[lanes + 1], words.size() > lanes + 2 ? words[lanes + 2] : "0");
+      loadParameter(words[1], words[lanes + 1], static_cast<Count>(statement.operands.back().offset));
     } else if (words.size() > lanes + 1) {
       access(opcode, words[lanes + 1], lanes, verb == "atom" ? &PointerUse::stored : &PointerUse::loaded);
-      for (std::size_t i = 1; i <= lanes; ++i) origins_[words[i]].data = true;
+      for (std::size_t i = 1; i <= lanes; ++i) note(words[i], {.data = true});
     }
   }
 
  private:
-  void followBranches(const Line& line) {
-    for (const std::string_view label : line.labels) {
-      passed_.insert(label);
-      skippedTo_.erase(label);
+  void note(std::string_view result, const Origin& origin) {
+    if (!result.empty()) origins_[result].merge(origin);
+  }
+
+  void followBranches(const ptx::Statement& statement, std::size_t position) {
+    furthest_ = std::max(furthest_, position);
+    skippedTo_.erase(position);
+    const bool testsData = statement.guard && origins_[statement.guard->name].data;
+    if (testsData && statement.mnemonic.starts_with("bra")) {
+      for (const ptx::Operand& operand : statement.operands) {
+        for (const ptx::Term& target : operand.terms) {
+          if (target.kind == ptx::Term::label && target.value > furthest_) skippedTo_.insert(target.value);
+        }
+      }
     }
-    const bool testsData = !line.guard.empty() && origins_[line.guard].data;
-    if (testsData && line.words.front().starts_with("bra") && !passed_.contains(line.words.back()))
-      skippedTo_.insert(line.words.back());
     runsIfData_ = testsData || !skippedTo_.empty();
   }
 
-  void loadParameter(std::string_view target, std::string_view name, std::string_view offset) {
+  void loadParameter(std::string_view target, std::string_view name, Count offset) {
     for (std::size_t i = 0; i < std::min<std::size_t>(64, signature_.parameters.size()); ++i) {
       const Parameter& parameter = signature_.parameters[i];
-      if (entry_.parameters[parameter.slot].name != name || parseInteger(offset) != parameter.offset) continue;
-      Origin& origin = origins_[target];
-      (parameter.isPointer || !hasTypes_ ? origin.parameters : origin.scalars) |= std::uint64_t{1} << i;
+      if (entry_.parameters[parameter.slot].name != name || offset != parameter.offset) continue;
+      Origin origin;
+      (parameter.isPointer || !hasTypes_ ? origin.parameters : origin.scalars) = std::uint64_t{1} << i;
+      note(target, origin);
     }
   }
 
@@ -147,10 +129,11 @@ class Scan {
       converted_ = true;
       forEachParameter(origin, [&](Parameter& parameter) { parameter.isPointer |= !origin.indexed; });
     }
-    origins_[words[1]].merge(origin);
+    note(words[1], origin);
   }
 
   void noteBuiltIn(std::string_view word) {
+    if (word.empty()) return;
     IndexReads& reads = signature_.reads;
     const unsigned axis = 1U << std::clamp(word.back() - 'x', 0, 2);
     if (word.starts_with("%tid.")) reads.threadIdx |= axis;
@@ -204,8 +187,8 @@ class Scan {
   bool converted_ = false;  // PTX from nvcc passes every pointer through cvta, which tells it from a 64-bit size
   Signature& signature_;
   std::unordered_map<std::string_view, Origin> origins_;
-  std::set<std::string_view> passed_;     // labels
-  std::set<std::string_view> skippedTo_;  // those ahead that a branch on data goes to
+  std::size_t furthest_ = 0;       // of the statements that were read
+  std::set<ptx::Word> skippedTo_;  // those ahead that a branch on data goes to
   bool runsIfData_ = false;
 };
 
@@ -222,14 +205,15 @@ DataType ptxType(std::string_view name, int lanes) {
   return type;
 }
 
-void readUsage(std::string_view ptx, const ptx::Entry& entry, bool hasTypes, Signature& signature) {
-  const std::vector<Line> instructions = instructionsOf(ptx, entry.name);
-  Scan scan(entry, hasTypes, signature);
+void readUsage(const ptx::Module& module, std::size_t entry, bool hasTypes, Signature& signature) {
+  const ptx::Syntax& syntax = *module.syntax;
+  const ptx::Function& kernel = syntax.functions[syntax.entries[entry]];
+  Scan scan(module.entries[entry], hasTypes, signature);
   // The second round follows values around loops.
   for (int round = 0; round < 2; ++round) {
-    for (const Line& line : instructions) scan.read(line);
+    for (std::size_t i = 0; i < kernel.statements.size(); ++i) scan.read(kernel.statements[i], i);
   }
-  signature.reads.mayBeMore |= callsOwnFunction(instructions);
+  signature.reads.mayBeMore |= callsOwnFunction(syntax, kernel);
   signature.axes = std::bit_width(signature.reads.threadIdx | signature.reads.blockIdx | 1U);
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -36,7 +37,7 @@ std::shared_ptr<const ptx::Setup> debugSetup(const KernelLaunch& kernel, const p
 }  // namespace
 
 std::string_view stablePart(std::string_view symbol) {
-  const std::size_t name = symbol.find(kUnnamedNamespace);
+  const std::size_t name = symbol.find(ptx::kUnnamedNamespace);
   if (name == std::string_view::npos) return symbol;
   const std::size_t digits = symbol.find_last_not_of("0123456789", name - 1) + 1;
   const Count length = parseInteger(symbol.substr(digits, name - digits)).value_or(0);

@@ -10,6 +10,7 @@
 #include "app/model/kernel/constants.h"
 #include "app/model/limits.h"
 #include "app/ptx/launch.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -131,7 +132,8 @@ class Binder {
     }
     for (const ptx::Variable& variable : program_.module.variables) {
       const auto declared = program_.variableTypes.find(variable.name);
-      Buffer buffer{plainName(variable.name), declared == program_.variableTypes.end() ? DataType() : declared->second};
+      Buffer buffer{ptx::plainName(variable.name),
+                    declared == program_.variableTypes.end() ? DataType() : declared->second};
       buffer.shape = guess_->shapeOf(std::max<Count>(1, static_cast<Count>(variable.bytes) / buffer.type.bytes), true);
       bound_.buffers.push_back(buffer);
     }

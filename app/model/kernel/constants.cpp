@@ -5,6 +5,7 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -27,8 +28,7 @@ bool hasInitialiser(std::string_view source, const std::string& name) {
 }  // namespace
 
 std::string constantName(const KernelProgram& program, std::string_view symbol) {
-  const std::string name = plainName(symbol);
-  return program.asInSource(name.substr(name.rfind(':') + 1));
+  return program.asInSource(ptx::unqualifiedName(symbol));
 }
 
 const ptx::Variable* findConstant(const KernelProgram& program, const std::string& name) {

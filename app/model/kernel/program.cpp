@@ -62,21 +62,6 @@ std::string KernelProgram::placeText(SourcePlace place) const {
   return sources.at(place.file).name() + (place.line > 0 ? ":" + std::to_string(place.line) : "");
 }
 
-std::string plainName(std::string_view symbol) {
-  if (!symbol.starts_with("_Z")) return std::string(symbol);
-  const bool nested = symbol.starts_with("_ZN");
-  std::vector<std::string> names;
-  for (std::string_view rest = symbol.substr(nested ? 3 : 2); nested || names.empty();) {
-    if (rest.starts_with('L')) rest.remove_prefix(1);
-    std::size_t length = 0;
-    rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), length).ptr - rest.data());
-    if (length == 0 || length > rest.size()) break;
-    if (!rest.starts_with(kUnnamedNamespace)) names.emplace_back(rest.substr(0, length));
-    rest.remove_prefix(length);
-  }
-  return names.empty() ? std::string(symbol) : join(names, "::");
-}
-
 const Signature& findKernel(const KernelProgram& program, std::string_view entry) {
   const Path& file = program.sources.front().path;
   const std::vector<const Signature*> found = program.matching(entry);

@@ -137,10 +137,6 @@ class KernelError : public BadInput {
   std::vector<Diagnostic> diagnostics;
 };
 
-constexpr std::string_view kUnnamedNamespace = "_GLOBAL__N_";
-// "image::blur" from "_ZN5image4blurEPfi". A name that is not mangled stays as it is.
-std::string plainName(std::string_view symbol);
-
 // Throws BadInput that lists the kernels, unless `entry` means exactly one.
 const Signature& findKernel(const KernelProgram& program, std::string_view entry);
 

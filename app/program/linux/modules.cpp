@@ -15,6 +15,7 @@
 #include "app/program/linux/cache.h"
 #include "app/program/linux/call_sites.h"
 #include "app/ptx/program.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -129,10 +130,10 @@ std::shared_ptr<const KernelProgram> readModule(const std::string& ptx, const st
     }
   }
   if (program->sources.empty()) return program;
-  describeKernels(*program, ptx, notesFor(program->module, notes));
+  describeKernels(*program, notesFor(program->module, notes));
   for (Signature& kernel : program->kernels) {
     const Path file = fileOf(program->module.entries[program->numberOf(kernel)]);
-    if (const std::string name = plainName(kernel.symbol); kernel.fromLibrary) {
+    if (const std::string name = ptx::plainName(kernel.symbol); kernel.fromLibrary) {
       kernel.name = name.substr(0, name.find(':')) + name.substr(name.rfind("::"));  // the rest fills lines
     }
     kernel.place.file =

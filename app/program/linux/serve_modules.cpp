@@ -5,6 +5,7 @@
 #include "app/program/linux/modules.h"
 #include "app/program/linux/server.h"
 #include "app/ptx/setup.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -12,7 +13,8 @@ namespace {
 LiveRegion& addVariableTo(Heap& heap, const KernelProgram& program, const std::string& symbol, Word bytes,
                           MemoryKind kind) {
   const auto size = static_cast<Count>(std::max<Word>(bytes, 1));
-  Region region{{.size = size, .data = zeroedArray<std::uint8_t>(size)}, kind, program.asInSource(plainName(symbol))};
+  Region region{
+      {.size = size, .data = zeroedArray<std::uint8_t>(size)}, kind, program.asInSource(ptx::plainName(symbol))};
   if (program.variableTypes.contains(symbol)) region.type = program.variableTypes.at(symbol);
   LiveRegion& added = heap.add(region);
   added.isVariable = true;
