@@ -15,12 +15,11 @@ Word shiftRight(const Type& type, Word value, Word by) {
   return by >= 64 ? 0 : (value & type.mask) >> by;
 }
 
-// Mode::option is 1 for .clamp and 0 for .wrap.
-Word bitCount(const Mode& mode, Word count) { return mode.option ? std::min<Word>(low32(count), 32) : count & 31; }
+Word bitCount(const Mode& mode, Word count) { return mode.clampsCount ? std::min<Word>(low32(count), 32) : count & 31; }
 
 Word funnelShift(const Mode& mode, Word low, Word high, Word by) {
   const Word both = high << 32 | low32(low);
-  return mode.variant == 0 ? both << bitCount(mode, by) >> 32 : both >> bitCount(mode, by);
+  return mode.shiftsRight ? both >> bitCount(mode, by) : both << bitCount(mode, by) >> 32;
 }
 
 Word reverse(const Type& type, Word value) {
@@ -32,7 +31,7 @@ Word reverse(const Type& type, Word value) {
 Word highestBit(const Mode& mode, Word value) {
   const int width = std::bit_width((value & mode.type.sign ? ~value : value) & mode.type.mask);
   if (width == 0) return kNotFound;
-  return mode.option ? mode.type.bits - width : width - 1;
+  return mode.givesShift ? mode.type.bits - width : width - 1;
 }
 
 Word nthSetBit(Word mask, Word base, std::int32_t nth) {
@@ -74,7 +73,8 @@ Word permute(const Mode& mode, Word a, Word b, Word selector) {
   constexpr std::uint16_t kModes[6][4]{{0x3210, 0x4321, 0x5432, 0x6543}, {0x5670, 0x6701, 0x7012, 0x0123},
                                        {0x0000, 0x1111, 0x2222, 0x3333}, {0x3210, 0x3211, 0x3222, 0x3333},
                                        {0x0000, 0x1110, 0x2210, 0x3210}, {0x1010, 0x3232, 0x1010, 0x3232}};
-  if (mode.option) selector = kModes[mode.variant][selector & 3];
+  if (mode.permutation != Permutation::bySelector)
+    selector = kModes[static_cast<std::size_t>(mode.permutation)][selector & 3];
   const Word bytes = b << 32 | low32(a);
   Word result = 0;
   for (int i = 0; i < 4; ++i, selector >>= 4) {
@@ -106,7 +106,7 @@ Calculation decodeBitwise(Mnemonic& mnemonic, Mode& mode) {
     return GRIDLENS_FORMULA(3, extractField(m.type, a, fieldNumber(m.type, b), fieldNumber(m.type, c)));
   if (name == "bfi") return GRIDLENS_FORMULA(4, insertField(a, b, fieldNumber(m.type, c), fieldNumber(m.type, d)));
   if (name == "bfind") {
-    mode.option = mnemonic.take("shiftamt");
+    mode.givesShift = mnemonic.take("shiftamt");
     return GRIDLENS_FORMULA(1, highestBit(m, a));
   }
   if (mode.type.bits != 32) return {};
@@ -114,15 +114,14 @@ Calculation decodeBitwise(Mnemonic& mnemonic, Mode& mode) {
   if (name == "lop3") return GRIDLENS_FORMULA(4, lookUpTable(a, b, c, d));
   if (name == "prmt") {
     const auto named = mnemonic.takeOneOf({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
-    mode.option = named.has_value();
-    mode.variant = named.value_or(0);
+    if (named) mode.permutation = static_cast<Permutation>(*named);
     return GRIDLENS_FORMULA(3, permute(m, a, b, c));
   }
   if (!mnemonic.is({"shf", "szext", "bmsk"})) return {};
-  mode.option = mnemonic.needOneOf({"wrap", "clamp"});
+  mode.clampsCount = mnemonic.needOneOf({"wrap", "clamp"}) == 1;
   if (name == "szext") return GRIDLENS_FORMULA(2, extendFrom(m, a, b));
   if (name == "bmsk") return GRIDLENS_FORMULA(2, lowBits(bitCount(m, b)) << bitCount(m, a));
-  mode.variant = mnemonic.needOneOf({"l", "r"});
+  mode.shiftsRight = mnemonic.needOneOf({"l", "r"}) == 1;
   return GRIDLENS_FORMULA(3, funnelShift(m, a, b, c));
 }
 

@@ -61,17 +61,17 @@ Word floatToFloat(Mode mode, Word bits) {
   return mode.type.bits == 64 ? writeDouble(mode, value) : writeNarrow(mode, value);
 }
 
-// Mode::variant has a bit for each outcome that makes a comparison true.
+// The bits of Outcomes.
 enum Order : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 
 Order orderOf(double a, double b) { return a < b ? less : a == b ? equal : a > b ? greater : unordered; }
 
 Word compareIntegers(const Mode& mode, Word a, Word b) {
-  return mode.variant >> (isLess(mode.type, b, a) + !isLess(mode.type, a, b)) & 1;
+  return mode.trueFor >> (isLess(mode.type, b, a) + !isLess(mode.type, a, b)) & 1;
 }
 
 Word compareFloats(const Mode& mode, Word a, Word b) {
-  return (mode.variant & orderOf(readFloat(mode.from, a, mode.flush), readFloat(mode.from, b, mode.flush))) != 0;
+  return (mode.trueFor & orderOf(readFloat(mode.from, a, mode.flush), readFloat(mode.from, b, mode.flush))) != 0;
 }
 
 Word testFloat(const Mode& mode, Word bits) {
@@ -79,7 +79,7 @@ Word testFloat(const Mode& mode, Word bits) {
       mode.type.bits == 32 ? std::fpclassify(readSingle(bits, false)) : std::fpclassify(std::bit_cast<double>(bits));
   const std::array answers{kind != FP_INFINITE && kind != FP_NAN, kind == FP_INFINITE, kind != FP_NAN, kind == FP_NAN,
                            kind == FP_NORMAL || kind == FP_ZERO,  kind == FP_SUBNORMAL};
-  return answers[mode.variant];
+  return answers[static_cast<std::size_t>(mode.floatTest)];
 }
 
 }  // namespace
@@ -144,7 +144,8 @@ Calculation decodeConversion(Mnemonic& mnemonic, Mode& mode) {
 Calculation decodeComparison(Mnemonic& mnemonic, Mode& mode) {
   if (mnemonic.name() == "testp") {
     mnemonic.type({"f32", "f64"});
-    mode.variant = mnemonic.needOneOf({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+    mode.floatTest = static_cast<FloatTest>(
+        mnemonic.needOneOf({"finite", "infinite", "number", "notanumber", "normal", "subnormal"}));
     return GRIDLENS_FORMULA(1, testFloat(m, a));
   }
   if (mnemonic.name() == "slct") {
@@ -156,12 +157,12 @@ Calculation decodeComparison(Mnemonic& mnemonic, Mode& mode) {
   require(!mnemonic.type().pair);
   if (mode.type.isFloat()) {
     mode.flush = mnemonic.take("ftz");
-    mode.variant = 1 + mnemonic.needOneOf({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu",
+    mode.trueFor = 1 + mnemonic.needOneOf({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu",
                                            "neu", "geu"});
     return GRIDLENS_FORMULA(2, compareFloats(m, a, b));
   }
   const auto plain = mnemonic.takeOneOf({"lt", "eq", "le", "gt", "ne", "ge"});
-  mode.variant = 1 + (plain ? *plain : mnemonic.needOneOf({"lo", "eq", "ls", "hi", "ne", "hs"}));
+  mode.trueFor = 1 + (plain ? *plain : mnemonic.needOneOf({"lo", "eq", "ls", "hi", "ne", "hs"}));
   return GRIDLENS_FORMULA(2, compareIntegers(m, a, b));
 }
 

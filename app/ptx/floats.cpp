@@ -42,10 +42,10 @@ Calculation inFormat(const Type& type, std::uint8_t sources) {
   inFormat<[]([[maybe_unused]] const Mode& m, auto a, [[maybe_unused]] auto b, \
               [[maybe_unused]] auto c) -> decltype(a) { return (__VA_ARGS__); }>(mode.type, sources)
 
-// Mode::option is .NaN. Unlike std::fmin, this puts -0 below +0.
+// Unlike std::fmin, this puts -0 below +0.
 template <class Real>
 Real extreme(const Mode& mode, Real a, Real b, bool largest) {
-  if (std::isnan(a) || std::isnan(b)) return std::isnan(a) == (mode.option != 0) ? a : b;
+  if (std::isnan(a) || std::isnan(b)) return std::isnan(a) == mode.keepsNan ? a : b;
   return (a == b ? std::signbit(a) : a < b) == largest ? b : a;
 }
 
@@ -87,9 +87,9 @@ Calculation decodeFloat(Mnemonic& mnemonic, Mode& mode) {
   if (name == "abs") return GRIDLENS_REAL_FORMULA(1, std::abs(a));
   if (name == "neg") return GRIDLENS_REAL_FORMULA(1, -a);
   if (mnemonic.is({"min", "max"})) {
-    mode.option = mnemonic.take("NaN");
-    mode.variant = name == "max";
-    return GRIDLENS_REAL_FORMULA(2, extreme(m, a, b, m.variant));
+    mode.keepsNan = mnemonic.take("NaN");
+    if (name == "max") return GRIDLENS_REAL_FORMULA(2, extreme(m, a, b, true));
+    return GRIDLENS_REAL_FORMULA(2, extreme(m, a, b, false));
   }
   mode.rounding = static_cast<Rounding>(mnemonic.takeOneOf({"rn", "rz", "rm", "rp"}).value_or(0));
   mode.saturate = mnemonic.take("sat");

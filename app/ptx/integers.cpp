@@ -5,8 +5,6 @@
 namespace gridlens::ptx {
 namespace {
 
-enum Half : std::uint8_t { low, high, wide };
-
 Word productHigh(const Type& type, Word a, Word b) {
   if (type.bits < 64) return type.extend(a) * type.extend(b) >> type.bits;
   const Word mask = lowBits(32);
@@ -17,7 +15,7 @@ Word productHigh(const Type& type, Word a, Word b) {
 
 Word product24(const Mode& mode, Word a, Word b) {
   const Type narrow(mode.type.kind, 24);
-  return narrow.extend(a) * narrow.extend(b) >> (mode.variant == high ? 16 : 0);
+  return narrow.extend(a) * narrow.extend(b) >> (mode.half == Half::high ? 16 : 0);
 }
 
 Word saturatedSum(Word a, Word b, int sign) {
@@ -41,25 +39,22 @@ Word atLeastZero(const Mode& mode, Word value) { return mode.relu && (value & mo
 Word dotProduct(const Mode& mode, Word a, Word b, Word sum, int terms) {
   const Type left(mode.type.kind, 32 / terms);
   const Type right(mode.from.kind, 8);
-  if (mode.variant == high) b >>= 16;
+  if (mode.half == Half::high) b >>= 16;
   for (int i = 0; i < terms; ++i) sum += left.extend(a >> (left.bits * i)) * right.extend(b >> (8 * i));
   return sum;
 }
 
-// Values of Mode::option for the instructions that use the carry flag.
-enum CarryUse : std::uint8_t { takesCarry = 1, givesCarry = 2, subtracts = 4, multiplies = 8 };
-
 template <bool wantsFlag>
 Word withCarry(const Mode& mode, Word a, Word b, Word c, Word flag) {
-  if (wantsFlag && !(mode.option & givesCarry)) return flag;
-  if (mode.option & multiplies) {
-    a = mode.variant == high ? productHigh(mode.type, a, b) : a * b;
+  if (wantsFlag && !mode.carry.gives) return flag;
+  if (mode.carry.multiplies) {
+    a = mode.half == Half::high ? productHigh(mode.type, a, b) : a * b;
     b = c;
   }
   // As in the hardware, a subtraction adds the complement, and its flag is set when nothing was borrowed.
   a &= mode.type.mask;
-  b = (mode.option & subtracts ? ~b : b) & mode.type.mask;
-  const Word carry = mode.option & takesCarry ? flag : (mode.option & subtracts) != 0;
+  b = (mode.carry.subtracts ? ~b : b) & mode.type.mask;
+  const Word carry = mode.carry.takes ? flag : mode.carry.subtracts;
   const Word sum = (a + b + carry) & mode.type.mask;
   return !wantsFlag ? sum : carry ? sum <= a : sum < a;
 }
@@ -67,45 +62,31 @@ Word withCarry(const Mode& mode, Word a, Word b, Word c, Word flag) {
 Calculation decodeCarry(Mnemonic& mnemonic, Mode& mode, bool gives) {
   mnemonic.type({"u32", "s32", "u64", "s64"});
   const bool product = mnemonic.is({"mad", "madc"});
-  if (product) mode.variant = mnemonic.needOneOf({"lo", "hi"});
-  mode.option = (mnemonic.name().ends_with('c') ? takesCarry : 0) | (gives ? givesCarry : 0) |
-                (mnemonic.is({"sub", "subc"}) ? subtracts : 0) | (product ? multiplies : 0);
+  if (product) mode.half = static_cast<Half>(mnemonic.needOneOf({"lo", "hi"}));
+  mode.carry = {.takes = mnemonic.name().ends_with('c'),
+                .gives = gives,
+                .subtracts = mnemonic.is({"sub", "subc"}),
+                .multiplies = product};
   return {withCarry<false>, static_cast<std::uint8_t>(product ? 3 : 2), withCarry<true>};
 }
 
 // A missing third source reads as 0, so mul is mad.
 Calculation decodeProduct(Mnemonic& mnemonic, Mode& mode) {
-  mode.variant = mnemonic.needOneOf({"lo", "hi", "wide"});
+  mode.half = static_cast<Half>(mnemonic.needOneOf({"lo", "hi", "wide"}));
   const std::uint8_t sources = mnemonic.is({"mad", "mad24"}) ? 3 : 2;
-  mode.saturate = sources == 3 && mode.variant == high && mnemonic.typeName(0) == "s32" && mnemonic.take("sat");
+  mode.saturate = sources == 3 && mode.half == Half::high && mnemonic.typeName(0) == "s32" && mnemonic.take("sat");
   if (mnemonic.is({"mul24", "mad24"})) {
-    require(mode.type.bits == 32 && mode.variant != wide);
+    require(mode.type.bits == 32 && mode.half != Half::wide);
     return GRIDLENS_FORMULA(sources, m.saturate ? saturatedSum(product24(m, a, b), c, 1) : product24(m, a, b) + c);
   }
   if (mode.saturate) return GRIDLENS_FORMULA(sources, saturatedSum(productHigh(m.type, a, b), c, 1));
-  if (mode.variant == low) return GRIDLENS_FORMULA(sources, a * b + c);
-  if (mode.variant == high) return GRIDLENS_FORMULA(sources, productHigh(m.type, a, b) + c);
+  if (mode.half == Half::low) return GRIDLENS_FORMULA(sources, a * b + c);
+  if (mode.half == Half::high) return GRIDLENS_FORMULA(sources, productHigh(m.type, a, b) + c);
   require(mode.type.bits < 64);
   return GRIDLENS_FORMULA(sources, m.type.extend(a) * m.type.extend(b) + c);
 }
 
 // The SIMD video instructions, with their default byte order.
-enum class VideoOp : std::uint8_t {
-  add,
-  subtract,
-  average,
-  distance,
-  min,
-  max,
-  equal,
-  unequal,
-  less,
-  atMost,
-  greater,
-  atLeast
-};
-enum VideoOption : std::uint8_t { inHalves = 1, accumulates = 2, signedResult = 4 };
-
 std::int64_t videoElement(VideoOp op, std::int64_t a, std::int64_t b) {
   switch (op) {
     case VideoOp::add: return a + b;
@@ -125,15 +106,14 @@ std::int64_t videoElement(VideoOp op, std::int64_t a, std::int64_t b) {
 }
 
 Word video(const Mode& mode, Word a, Word b, Word c) {
-  const int bits = mode.option & inHalves ? 16 : 8;
-  const std::int64_t lowest = mode.option & signedResult ? -(1 << (bits - 1)) : 0;
-  Word result = mode.option & accumulates ? c : 0;
+  const int bits = mode.video.inHalves ? 16 : 8;
+  const std::int64_t lowest = mode.video.signedResult ? -(1 << (bits - 1)) : 0;
+  Word result = mode.video.accumulates ? c : 0;
   for (int shift = 0; shift < 32; shift += bits) {
-    std::int64_t element =
-        videoElement(static_cast<VideoOp>(mode.variant), asSigned(Type(mode.type.kind, bits).extend(a >> shift)),
-                     asSigned(Type(mode.from.kind, bits).extend(b >> shift)));
+    std::int64_t element = videoElement(mode.video.op, asSigned(Type(mode.type.kind, bits).extend(a >> shift)),
+                                        asSigned(Type(mode.from.kind, bits).extend(b >> shift)));
     if (mode.saturate) element = std::clamp(element, lowest, lowest + (1 << bits) - 1);
-    result += mode.option & accumulates ? element : (element & lowBits(bits)) << shift;
+    result += mode.video.accumulates ? element : (element & lowBits(bits)) << shift;
   }
   return result;
 }
@@ -146,9 +126,11 @@ Calculation decodeVideo(Mnemonic& mnemonic, Mode& mode) {
   const bool compares = kNames[op] == "vset";
   const std::vector<Type>& types = mnemonic.types();
   require(types.size() == (compares ? 2 : 3));
-  mode.variant = op + (compares ? mnemonic.needOneOf({"eq", "ne", "lt", "le", "gt", "ge"}) : 0);
-  mode.option = (name.back() == '2' ? inHalves : 0) | (mnemonic.take("add") ? accumulates : 0) |
-                (types[0].isSigned() ? signedResult : 0);
+  const std::size_t relation = compares ? mnemonic.needOneOf({"eq", "ne", "lt", "le", "gt", "ge"}) : 0;
+  mode.video = {.op = static_cast<VideoOp>(op + relation),
+                .inHalves = name.back() == '2',
+                .accumulates = mnemonic.take("add"),
+                .signedResult = types[0].isSigned()};
   mode.saturate = mnemonic.take("sat");
   mode.type = types[types.size() - 2];
   mode.from = types.back();
@@ -164,7 +146,7 @@ Calculation decodeInteger(Mnemonic& mnemonic, Mode& mode) {
   if (mnemonic.is({"dp4a", "dp2a"})) {
     require(mnemonic.types().size() == 2);
     if (name == "dp4a") return GRIDLENS_FORMULA(3, dotProduct(m, a, b, c, 4));
-    mode.variant = mnemonic.needOneOf({"lo", "hi"});
+    mode.half = static_cast<Half>(mnemonic.needOneOf({"lo", "hi"}));
     return GRIDLENS_FORMULA(3, dotProduct(m, a, b, c, 2));
   }
   if (mnemonic.types().size() != 1 || mode.type.bits < 16) return {};
@@ -190,7 +172,7 @@ Calculation decodeInteger(Mnemonic& mnemonic, Mode& mode) {
 
 Word combine(const Mode& mode, Word old, Word operand, Word replacement) {
   const Type& type = mode.type;
-  switch (static_cast<AtomicOp>(mode.variant)) {
+  switch (mode.atomic) {
     case AtomicOp::add: return type.isFloat() ? addFloats(mode, old, operand) : old + operand;
     case AtomicOp::min: return isLess(type, old, operand) ? old : operand;
     case AtomicOp::max: return isLess(type, old, operand) ? operand : old;

@@ -254,7 +254,7 @@ void Linker::lowerStatement() {
     const Scope scope = mnemonic.take("cta") ? Scope::block : Scope::device;
     mnemonic.ignore({"gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
     Instruction& fence = emit(Op::fence);
-    fence.mode.variant = static_cast<std::uint8_t>(scope);
+    fence.mode.scope = scope;
     fence.polls = true;
   } else if (mnemonic.is({"nanosleep"})) {
     emit(Op::sleep).polls = true;

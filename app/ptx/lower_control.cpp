@@ -6,7 +6,7 @@ namespace gridlens::ptx {
 
 Instruction& Linker::emitFault(FaultKind kind, SlotId message) {
   Instruction& instruction = emit(Op::fault, {}, {}, {message});
-  instruction.mode.variant = static_cast<std::uint8_t>(kind);
+  instruction.mode.fault = kind;
   return instruction;
 }
 

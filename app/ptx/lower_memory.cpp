@@ -74,7 +74,7 @@ void Linker::lowerLoadOrStore(Mnemonic& mnemonic) {
   Instruction instruction = access(stores ? Op::store : Op::load, takeSpace(mnemonic), stores ? 0 : 1, type);
   if (type.isFloat()) instruction.mode.type = {Type::untyped, type.width()};
   instruction.polls = ordering.strength != Strength::plain && !stores;
-  instruction.mode.option = static_cast<std::uint8_t>(ordering.strength);
+  instruction.mode.strength = ordering.strength;
   for (const Term& term : values.terms) {
     if (stores) {
       instruction.sources[instruction.sourceCount++] = source(term, type, values.offset);
@@ -106,8 +106,7 @@ void Linker::lowerLoadOrStore(Mnemonic& mnemonic) {
 void Linker::lowerAtomic(Mnemonic& mnemonic) {
   const std::size_t address = mnemonic.name() == "atom" ? 1 : 0;
   const Mnemonic::Words names{"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"};
-  const std::uint8_t variant = mnemonic.needOneOf(names);
-  const auto op = static_cast<AtomicOp>(variant);
+  const auto op = static_cast<AtomicOp>(mnemonic.needOneOf(names));
   const std::size_t sources = op == AtomicOp::compareAndSwap ? 2 : 1;
   expectOperands(address + 1 + sources + (mnemonic.take("L2::cache_hint") ? 1 : 0));
   const MemoryOrder ordering = takeOrdering(mnemonic);
@@ -116,7 +115,7 @@ void Linker::lowerAtomic(Mnemonic& mnemonic) {
 
   Instruction instruction = access(Op::atomic, takeSpace(mnemonic), address, type);
   mnemonic.take("noftz");
-  instruction.mode.variant = variant;
+  instruction.mode.atomic = op;
   instruction.mode.flush = type.isFloat() && type.bits == 32 && instruction.space != Space::shared;
   // Each element of a vector is an atomic of its own.
   const std::size_t elements = mnemonic.take("v2") ? 2 : mnemonic.take("v4") ? 4 : mnemonic.take("v8") ? 8 : 1;

@@ -25,8 +25,8 @@ void Linker::lowerBarrier(Mnemonic& mnemonic) {
   const SlotId predicate = reduces ? source(statement_->operands.size() - 1, {Type::predicate, 1}) : kNoSlot;
   const SlotId answer = reduces ? result(0, op == BarrierOp::count ? 32 : 1) : temporary(32);
   Mode& mode = emit(Op::barrier, {}, {answer}, {number, threads, predicate}).mode;
-  mode.variant = static_cast<std::uint8_t>(op);
-  mode.option = aligned;
+  mode.barrier = op;
+  mode.isAligned = aligned;
   program_.arrivesWithoutWaiting |= op == BarrierOp::arrive;
 }
 
@@ -38,16 +38,17 @@ void Linker::lowerCollective(Mnemonic& mnemonic) {
   }
   Instruction instruction = blank_;
   const Type type = instruction.mode.type = mnemonic.type({"b32", "b64", "u32", "s32", "pred"});
-  const auto choose = [&](Op op, Mnemonic::Words variants) {
+  Mode& mode = instruction.mode;
+  const auto choose = [&]<class Kind>(Op op, Kind& kind, Mnemonic::Words names) {
+    const std::uint8_t chosen = mnemonic.needOneOf(names);
     instruction.op = op;
-    instruction.mode.variant = mnemonic.needOneOf(variants);
-    instruction.mnemonic =
-        fmt::format("{}.sync.{}.{}", mnemonic.name(), variants.begin()[instruction.mode.variant], mnemonic.typeName(0));
+    kind = static_cast<Kind>(chosen);
+    instruction.mnemonic = fmt::format("{}.sync.{}.{}", mnemonic.name(), names.begin()[chosen], mnemonic.typeName(0));
   };
-  if (mnemonic.name() == "shfl") choose(Op::shuffle, {"up", "down", "bfly", "idx"});
-  if (mnemonic.name() == "vote") choose(Op::vote, {"all", "any", "uni", "ballot"});
-  if (mnemonic.name() == "match") choose(Op::match, {"any", "all"});
-  if (mnemonic.name() == "redux") choose(Op::reduce, {"add", "min", "max", "and", "or", "xor"});
+  if (mnemonic.name() == "shfl") choose(Op::shuffle, mode.shuffle, {"up", "down", "bfly", "idx"});
+  if (mnemonic.name() == "vote") choose(Op::vote, mode.vote, {"all", "any", "uni", "ballot"});
+  if (mnemonic.name() == "match") choose(Op::match, mode.match, {"any", "all"});
+  if (mnemonic.name() == "redux") choose(Op::reduce, mode.atomic, {"add", "min", "max", "and", "or", "xor"});
 
   const bool hasMask = mnemonic.take("sync");
   const std::size_t sources = instruction.op == Op::shuffle ? 3 : 1;

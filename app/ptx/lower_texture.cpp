@@ -7,10 +7,6 @@
 namespace gridlens::ptx {
 namespace {
 
-// The formulas here take the corner or the channel in Mode::variant.
-constexpr std::uint8_t kWholeCoordinates = 1;  // in Mode::option
-constexpr std::uint8_t kOneDimension = 2;
-
 // The texel on one side of a coordinate, or -1 at a border, and its share of the result.
 struct Tap {
   std::int64_t texel = -1;
@@ -20,10 +16,10 @@ struct Tap {
 Tap tapAlong(const Mode& mode, TexelFormat format, int axis, Word sizes, Word coordinates) {
   const std::int64_t size = sizes >> (32 * axis) & lowBits(32);
   const Word bits = coordinates >> (32 * axis);
-  const bool isFar = (mode.variant >> axis & 1) != 0;
+  const bool isFar = (mode.texel.corner >> axis & 1) != 0;
   if (size == 0) return {};
-  if (axis == 1 && (mode.option & kOneDimension) != 0) return {isFar ? -1 : 0, isFar ? 0.0F : 1.0F};
-  if ((mode.option & kWholeCoordinates) != 0) {
+  if (axis == 1 && mode.texel.oneDimension) return {isFar ? -1 : 0, isFar ? 0.0F : 1.0F};
+  if (mode.texel.wholeCoordinates) {
     const std::int64_t texel = static_cast<std::int32_t>(bits);
     return {isFar || texel < 0 || texel >= size ? -1 : texel, isFar ? 0.0F : 1.0F};
   }
@@ -63,9 +59,9 @@ Word needsLoad(const Mode& /*mode*/, Word address, Word formatBits, Word bytes, 
 
 Word channelValue(const Mode& mode, Word low, Word high, Word formatBits, Word /*unused*/) {
   const auto format = std::bit_cast<TexelFormat>(formatBits);
-  if (mode.variant >= format.channels) return 0;
+  if (mode.texel.channel >= format.channels) return 0;
   const int bits = 8 * format.channelBytes;
-  const int shift = bits * mode.variant;
+  const int shift = bits * mode.texel.channel;
   const Type type(format.kind == ChannelKind::integer ? Type::integer : Type::natural, bits);
   const Word value = type.extend((shift < 64 ? low : high) >> shift % 64);
   if (format.kind == ChannelKind::floating && bits == 16) {
@@ -77,7 +73,7 @@ Word channelValue(const Mode& mode, Word low, Word high, Word formatBits, Word /
 }
 
 Word blendTexel(const Mode& mode, Word sum, Word value, Word weight, Word formatBits) {
-  if (!std::bit_cast<TexelFormat>(formatBits).linear) return mode.variant == 0 ? value : sum;
+  if (!std::bit_cast<TexelFormat>(formatBits).linear) return mode.texel.corner == 0 ? value : sum;
   return std::bit_cast<std::uint32_t>(readSingle(sum, false) + readSingle(value, false) * readSingle(weight, false));
 }
 
@@ -85,8 +81,9 @@ Word startOfLayer(const Mode& /*mode*/, Word address, Word sizes, Word formatBit
   return address + layer * (sizes >> 32) * std::bit_cast<TexelFormat>(formatBits).pitch;
 }
 
-// The face that a direction meets or, with a variant, the two coordinates on it.
-Word placeOnCube(const Mode& mode, Word xBits, Word yBits, Word zBits, Word /*unused*/) {
+// The face that a direction meets or else the two coordinates on it.
+template <bool wantsFace>
+Word placeOnCube(const Mode& /*mode*/, Word xBits, Word yBits, Word zBits, Word /*unused*/) {
   const auto [x, y, z] = std::array{readSingle(xBits, false), readSingle(yBits, false), readSingle(zBits, false)};
   const std::array<std::array<float, 3>, 6> faces{
       {{x, -z, -y}, {-x, z, -y}, {y, x, z}, {-y, x, -z}, {z, x, -y}, {-z, -x, -y}}};
@@ -95,15 +92,15 @@ Word placeOnCube(const Mode& mode, Word xBits, Word yBits, Word zBits, Word /*un
   const auto along = [&](int axis) {
     return Word{std::bit_cast<std::uint32_t>((faces[face][axis] / faces[face][0] + 1) / 2)};
   };
-  return mode.variant == 0 ? face : along(1) | along(2) << 32;
+  return wantsFace ? face : along(1) | along(2) << 32;
 }
 
-// x is in bytes, and the variant is the size of the access. It gives 0 outside the surface.
+// x is in bytes. It gives 0 outside the surface.
 Word surfaceAddress(const Mode& mode, Word address, Word sizes, Word formatBits, Word coordinates) {
   const Word pitch = std::bit_cast<TexelFormat>(formatBits).pitch;
   const Word x = coordinates & lowBits(32);
   const Word y = coordinates >> 32;
-  return x + mode.variant > pitch || y >= sizes >> 32 ? 0 : address + y * pitch + x;
+  return x + mode.texel.accessBytes > pitch || y >= sizes >> 32 ? 0 : address + y * pitch + x;
 }
 
 }  // namespace
@@ -155,7 +152,7 @@ void Linker::lowerSurface(Mnemonic& mnemonic) {
   require(inputs.size() >= (isFlat ? 2U : 3U) && values.size() == elements && elements * type.bytes() <= 16);
   const auto [start, sizes, format] = wordsOfTexture(source(inputs[0], {}));
   const SlotId place = packed(source(inputs[1], {}), isFlat ? kNoSlot : source(inputs[2], {}));
-  const Mode size{.variant = static_cast<std::uint8_t>(elements * type.bytes())};
+  const Mode size{.texel = {.accessBytes = static_cast<std::uint8_t>(elements * type.bytes())}};
   const SlotId address = applied(surfaceAddress, size, 64, {start, sizes, format, place});
   const SlotId isOutside = calculated("setp.eq.u64", 1, {address, kNoSlot});
   if (traps) emitFault(FaultKind::trap).guard = isOutside;
@@ -182,21 +179,21 @@ void Linker::lowerTexture(Mnemonic& mnemonic) {
   const std::vector<Term>& inputs = operand(1, Operand::address).terms;
   const Type coordinate = mnemonic.types()[1];
   require(results.size() == 4 && inputs.size() > x + (isCube ? 2 : isFlat ? 0 : 1) && mnemonic.types()[0].bits == 32);
-  const std::uint8_t option = (coordinate.isFloat() ? 0 : kWholeCoordinates) | (isFlat ? kOneDimension : 0);
-  const auto apply = [&](Formula formula, int variant, int bits, std::initializer_list<SlotId> sources) {
-    return applied(formula, {.variant = static_cast<std::uint8_t>(variant), .option = option}, bits, sources);
+  Mode mode{.texel = {.wholeCoordinates = !coordinate.isFloat(), .oneDimension = isFlat}};
+  const auto apply = [&](Formula formula, int bits, std::initializer_list<SlotId> sources) {
+    return applied(formula, mode, bits, sources);
   };
   const auto along = [&](std::size_t axis) { return source(inputs[x + axis], coordinate); };
 
   const SlotId handle = source(inputs[0], {});
   auto [start, sizes, format] = wordsOfTexture(handle);
-  const SlotId place = isCube ? apply(placeOnCube, 1, 64, {along(0), along(1), along(2)})
+  const SlotId place = isCube ? apply(placeOnCube<false>, 64, {along(0), along(1), along(2)})
                               : packed(along(0), isFlat ? kNoSlot : along(1));
   if (geometry >= 2) {
-    const SlotId asked = isCube ? apply(placeOnCube, 0, 64, {along(0), along(1), along(2)})
+    const SlotId asked = isCube ? apply(placeOnCube<true>, 64, {along(0), along(1), along(2)})
                                 : calculated("cvt.u64.u32", 64, {source(inputs[1], {})});
     const SlotId layer = calculated("min.u64", 64, {asked, calculated("shr.u64", 64, {handle, constant(32)})});
-    start = apply(startOfLayer, 0, 64, {start, sizes, format, layer});
+    start = apply(startOfLayer, 64, {start, sizes, format, layer});
   }
 
   // Only what the program's textures call for.
@@ -210,20 +207,22 @@ void Linker::lowerTexture(Mnemonic& mnemonic) {
   }
   std::array<SlotId, 4> sums{};
   for (int corner = 0; corner < corners; ++corner) {
-    const SlotId address = apply(texelAddress, corner, 64, {start, sizes, format, place});
-    const SlotId weight = corners == 1 ? kNoSlot : apply(texelWeight, corner, 32, {sizes, format, place});
+    mode.texel.corner = static_cast<std::uint8_t>(corner);
+    const SlotId address = apply(texelAddress, 64, {start, sizes, format, place});
+    const SlotId weight = corners == 1 ? kNoSlot : apply(texelWeight, 32, {sizes, format, place});
     const SlotId low = calculated("mov.u64", 64, {kNoSlot});
     const SlotId high = calculated("mov.u64", 64, {kNoSlot});
     for (const std::uint32_t bytes : texelSizes) {
-      const SlotId needed = apply(needsLoad, 0, 1, {address, format, constant(bytes)});
+      const SlotId needed = apply(needsLoad, 1, {address, format, constant(bytes)});
       Instruction& load = emitAccess(Op::load, Space::global, address, std::min(64, 8 * static_cast<int>(bytes)));
       load.results[load.resultCount++] = low;
       if (bytes > sizeof(Word)) load.results[load.resultCount++] = high;
       load.guard = needed;
     }
     for (int channel = 0; channel < channels; ++channel) {
-      const SlotId value = apply(channelValue, channel, 32, {low, high, format});
-      sums[channel] = corners == 1 ? value : apply(blendTexel, corner, 32, {sums[channel], value, weight, format});
+      mode.texel.channel = static_cast<std::uint8_t>(channel);
+      const SlotId value = apply(channelValue, 32, {low, high, format});
+      sums[channel] = corners == 1 ? value : apply(blendTexel, 32, {sums[channel], value, weight, format});
     }
   }
   for (std::size_t channel = 0; channel < sums.size(); ++channel) {

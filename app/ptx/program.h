@@ -5,6 +5,8 @@
 #include <bit>
 #include <compare>
 
+#include "app/ptx/mode.h"
+#include "app/ptx/op.h"
 #include "app/ptx/syntax.h"
 
 namespace gridlens::ptx {
@@ -66,75 +68,8 @@ struct SharedArray {
   bool isDynamic() const { return bounds.end == UINT32_MAX; }
 };
 
-enum class Rounding : std::uint8_t { nearest, zero, down, up };
-
-// What the modifiers of an instruction say.
-struct Mode {
-  Type type;
-  Type from;  // the second type, or the only one again
-  Rounding rounding = Rounding::nearest;
-  bool toInteger = false;  // cvt.rni and its kin
-  bool flush = false;      // .ftz
-  bool saturate = false;
-  bool relu = false;
-  std::uint8_t variant = 0;  // each instruction has its own meaning for these two
-  std::uint8_t option = 0;
-};
-
-enum class Op : std::uint8_t {
-  compute,
-  pack,
-  unpack,
-  clock,
-  load,
-  store,
-  atomic,
-  loadParameter,  // these three were checked when the program was made
-  loadFrame,
-  storeFrame,
-  fence,
-  sleep,
-  branch,
-  branchByTable,  // an index beyond the table is a trap
-  exit,
-  fault,
-  print,
-  barrier,
-  activeMask,
-  // These wait for the lanes in sources[3].
-  warpBarrier,
-  shuffle,
-  vote,
-  match,
-  reduce,
-};
-
-constexpr bool waitsForOthers(Op op) { return op == Op::barrier || op >= Op::warpBarrier; }
-
 // A barrier takes about as long as this many instructions, and counts as much towards the step limit.
 inline constexpr std::uint32_t kStepsOfBarrier = 32;
-
-// Values of Mode::variant.
-enum class AtomicOp : std::uint8_t {
-  add,
-  min,
-  max,
-  bitAnd,
-  bitOr,
-  bitXor,
-  increment,
-  decrement,
-  exchange,
-  compareAndSwap
-};
-enum class BarrierOp : std::uint8_t { sync, arrive, count, all, any };
-enum class ShuffleOp : std::uint8_t { up, down, butterfly, index };
-enum class VoteOp : std::uint8_t { all, any, uniform, ballot };
-enum class MatchOp : std::uint8_t { any, all };
-enum class Scope : std::uint8_t { device, block };  // of a fence
-
-// Mode::option of a load or store.
-enum class Strength : std::uint8_t { plain, isVolatile, atomic };
 
 // One lane's result from its sources.
 using Formula = Word (*)(const Mode&, Word, Word, Word, Word);
@@ -168,13 +103,9 @@ struct Instruction {
   AccessKind accessKind() const {
     return op == Op::load ? AccessKind::load : op == Op::store ? AccessKind::store : AccessKind::atomic;
   }
-  Strength strength() const { return op == Op::atomic ? Strength::atomic : static_cast<Strength>(mode.option); }
+  Strength strength() const { return op == Op::atomic ? Strength::atomic : mode.strength; }
   // A barrier for the whole block, which all threads must reach at this very place.
-  bool isSyncThreads() const { return op == Op::barrier && mode.option != 0 && sources[1] == kNoSlot; }
-  template <class Enum>
-  Enum variant() const {
-    return static_cast<Enum>(mode.variant);
-  }
+  bool isSyncThreads() const { return op == Op::barrier && mode.isAligned && sources[1] == kNoSlot; }
 };
 
 // In a table, the target of a pointer to no function.

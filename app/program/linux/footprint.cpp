@@ -31,7 +31,7 @@ class Footprint::OnCore final : public ptx::Observer {
       ptx::forEachLane(event.performed, [&](int lane) { add(event.offset(lane), bytes); });
     }
     use.stores.merge(range);
-    if (event.instruction.mode.option == 0) use.plainStores.merge(range);
+    if (event.instruction.mode.strength == ptx::Strength::plain) use.plainStores.merge(range);
   }
 
   void finish() override {

@@ -66,7 +66,7 @@ class HistoryRecorder final : public Tracer {
     const Instruction& shuffle = at.instruction;
     Request& request = add(shuffle, kOtherLanes, at.warp, lanes);
     forEachLane(lanes, [&](int lane) {
-      request.offsets[lane] = shuffleSource(shuffle.variant<ShuffleOp>(), lane, at.read(shuffle.sources[1], lane),
+      request.offsets[lane] = shuffleSource(shuffle.mode.shuffle, lane, at.read(shuffle.sources[1], lane),
                                             at.read(shuffle.sources[2], lane))
                                   .value_or(lane);
     });

@@ -69,8 +69,8 @@ class SourceSearch {
     const auto want = [&](SlotId slot, LaneMask lanes) { wanted(executed.warp, slot) |= lanes; };
     want(instruction.base, used);
     want(instruction.guard, used);
-    if (instruction.op > Op::shuffle) want(instruction.sources[0], executed.lanes);  // each lane hears of all
-    if (instruction.op <= Op::unpack) {
+    if (traitsOf(instruction.op).combinesLanes) want(instruction.sources[0], executed.lanes);
+    if (traitsOf(instruction.op).calculates) {
       for (const SlotId slot : instruction.sources) want(slot, used);
     }
   }
@@ -83,7 +83,7 @@ class SourceSearch {
   // Returns the lanes that wrote something wanted. An atomic other than an exchange also keeps what was there.
   LaneMask undoWrite(const Request& request) {
     const Instruction& instruction = *request.instruction;
-    const bool updates = instruction.op == Op::atomic && instruction.variant<AtomicOp>() != AtomicOp::exchange;
+    const bool updates = instruction.op == Op::atomic && instruction.mode.atomic != AtomicOp::exchange;
     LaneMask writers = 0;
     for (int i = 0; i < instruction.sourceCount; ++i) {
       LaneMask lanes = 0;

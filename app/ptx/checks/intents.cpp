@@ -7,12 +7,12 @@ namespace gridlens::ptx {
 namespace {
 
 bool isCalculation(const Instruction& instruction) {
-  return instruction.op <= Op::unpack || instruction.op == Op::shuffle;
+  return traitsOf(instruction.op).calculates || instruction.op == Op::shuffle;
 }
 
 // Atomics that a thread may skip if a stale value shows that they would change nothing.
 bool movesOneWay(const Instruction& atomic) {
-  const auto kind = atomic.variant<AtomicOp>();
+  const auto kind = atomic.mode.atomic;
   return kind == AtomicOp::min || kind == AtomicOp::max || kind == AtomicOp::bitOr || kind == AtomicOp::compareAndSwap;
 }
 
@@ -44,7 +44,7 @@ std::vector<Intent> intentsOf(const Program& program) {
   for (const Instruction& instruction : program.code) {
     if (instruction.op == Op::branch || instruction.op == Op::vote)
       conditions.insert(conditions.end(), {instruction.guard, instruction.sources[0]});
-    if (instruction.op == Op::atomic && instruction.variant<AtomicOp>() == AtomicOp::compareAndSwap)
+    if (instruction.op == Op::atomic && instruction.mode.atomic == AtomicOp::compareAndSwap)
       guesses.push_back(instruction.sources[0]);
   }
   const std::vector<bool> isTested = sourcesOf(program, conditions);

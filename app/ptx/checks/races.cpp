@@ -126,13 +126,13 @@ class RaceDetector final : public Observer {
   }
 
   void reachBarrier(const Instruction& instruction, int number, std::uint32_t warp, LaneMask lanes) override {
-    ordering_.arrive(number, warp, lanes, instruction.variant<BarrierOp>() != BarrierOp::arrive);
+    ordering_.arrive(number, warp, lanes, instruction.mode.barrier != BarrierOp::arrive);
   }
   void passBarrier(int number, bool wholeBlock) override { ordering_.pass(number, wholeBlock); }
   void syncWarp(std::uint32_t warp, LaneMask lanes) override { ordering_.syncWarp(warp, lanes); }
   void fence(const Instruction& instruction, std::uint32_t warp, LaneMask lanes) override {
     forEachLane(lanes,
-                [&](int lane) { ordering_.fence(warp * kLanes + lane, instruction.variant<Scope>() == Scope::block); });
+                [&](int lane) { ordering_.fence(warp * kLanes + lane, instruction.mode.scope == Scope::block); });
   }
 
  private:

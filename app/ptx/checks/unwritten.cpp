@@ -70,7 +70,7 @@ class UnwrittenWatcher final : public Observer {
   [[gnu::noinline]] void check(const AccessEvent& event, Written& written, std::optional<Sighting>& first) {
     const Instruction& instruction = event.instruction;
     const bool exchanges =
-        instruction.op == Op::atomic && instruction.variant<AtomicOp>() == AtomicOp::exchange && !instruction.polls;
+        instruction.op == Op::atomic && instruction.mode.atomic == AtomicOp::exchange && !instruction.polls;
     const std::int64_t bytes = event.pattern.bytes();
     for (const AddressPattern::Run& run : event.pattern.runs()) {
       const auto lanes = static_cast<LaneMask>(lowBits(run.count) << run.lane);

@@ -7,10 +7,9 @@
 namespace gridlens::ptx {
 namespace {
 
-bool isAccess(const Instruction& instruction) { return instruction.op >= Op::load && instruction.op <= Op::atomic; }
-
 bool mayBeShared(const Instruction& instruction) {
-  return isAccess(instruction) && (instruction.space == Space::shared || instruction.space == Space::generic);
+  return traitsOf(instruction.op).isAccess &&
+         (instruction.space == Space::shared || instruction.space == Space::generic);
 }
 
 void addUse(Usage& usage, const Instruction& instruction) {
@@ -47,7 +46,7 @@ std::vector<std::uint32_t> sharedAccessesFrom(const Program& program, std::uint3
     if (instruction.op == Op::branchByTable) {
       open.insert(open.end(), program.tables[instruction.target].begin(), program.tables[instruction.target].end());
     }
-    const bool stops = instruction.isSyncThreads() || (instruction.op >= Op::branch && instruction.op <= Op::exit);
+    const bool stops = instruction.isSyncThreads() || traitsOf(instruction.op).jumps;
     if (!stops || instruction.guard != kNoSlot) open.push_back(at + 1);
   }
   return accesses;
@@ -97,7 +96,7 @@ MemoryUsage::MemoryUsage(const Setup& setup)
     if (mayBeShared(instruction) && from == 0) addUse(shared, instruction);
     const bool isGlobal = instruction.space == Space::global ||
                           (instruction.space == Space::generic && instruction.arrayBounds == ArrayBounds());
-    for (std::size_t i = 0; i < allocations.size() && isAccess(instruction) && isGlobal; ++i) {
+    for (std::size_t i = 0; i < allocations.size() && traitsOf(instruction.op).isAccess && isGlobal; ++i) {
       if (from != 0 && (from & bitOf(i)) == 0) continue;
       addUse(allocations[i], instruction);
       accesses[i].push_back(&instruction);

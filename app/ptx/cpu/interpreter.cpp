@@ -64,7 +64,7 @@ Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& dev
   std::vector<Step> prologue = plan.prologue;
   for (std::vector<Step>* list : {&prologue, &steps_}) {
     for (Step& step : *list) {
-      if (step.instruction->op >= Op::load) step.site = memory_.addSite(step);
+      if (traitsOf(step.instruction->op).hasAddress) step.site = memory_.addSite(step);
     }
   }
   registers_.resize(std::size_t{plan.cells} * warps_.size());
@@ -288,8 +288,8 @@ bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
     case Op::print: print(warp, instruction, lanes); return true;
     case Op::branchByTable: branchByTable(warp, instruction, lanes); return false;
     case Op::fault:
-      faults_.report(instruction.variant<FaultKind>(), block_.threadAt(warp.number, std::countr_zero(lanes)),
-                     instruction, read(warp, instruction.sources[0], std::countr_zero(lanes)));
+      faults_.report(instruction.mode.fault, block_.threadAt(warp.number, std::countr_zero(lanes)), instruction,
+                     read(warp, instruction.sources[0], std::countr_zero(lanes)));
       [[fallthrough]];
     case Op::exit: retire(warp, lanes); return false;
     case Op::barrier: arrive(warp, segment, lanes); return false;

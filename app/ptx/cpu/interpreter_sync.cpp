@@ -32,7 +32,7 @@ void Interpreter::arrive(Warp& warp, std::uint32_t segment, LaneMask lanes) {
     waitingThreads_ += std::popcount(here);
     barrier.expected = static_cast<std::uint32_t>(read(warp, threads, leader));
     if (predicate != kNoSlot) forEachLane(here, [&](int lane) { barrier.trues += read(warp, predicate, lane) & 1; });
-    if (instruction.variant<BarrierOp>() == BarrierOp::arrive) {
+    if (instruction.mode.barrier == BarrierOp::arrive) {
       park(warp, here, segment + 1);
     } else {
       barrier.waiting += std::popcount(here);
@@ -66,8 +66,8 @@ void Interpreter::releaseIfComplete(std::size_t number) {
       const Group group = std::exchange(warp.groups[i], warp.groups.back());
       warp.groups.pop_back();
       const Instruction& instruction = *plan_.segments[group.segment].control;
-      if (instruction.variant<BarrierOp>() != BarrierOp::sync) {
-        write(warp, instruction.results[0], group.lanes, answers[instruction.mode.variant]);
+      if (instruction.mode.barrier != BarrierOp::sync) {
+        write(warp, instruction.results[0], group.lanes, answers[static_cast<std::size_t>(instruction.mode.barrier)]);
       }
       park(warp, group.lanes, group.segment + 1);
     }
@@ -135,7 +135,8 @@ void Interpreter::exchange(Warp& warp, LaneMask members, const std::array<std::u
   std::array<Word, 2> common{};
   if (first.op == Op::vote) {
     const LaneMask yes = holding(1);
-    common[0] = std::array<Word, 4>{yes == members, yes != 0, yes == members || yes == 0, yes}[first.mode.variant];
+    common[0] = std::array<Word, 4>{yes == members, yes != 0, yes == members || yes == 0,
+                                    yes}[static_cast<std::size_t>(first.mode.vote)];
   } else if (first.op == Op::match && holding(values[leader]) == members) {
     common = {members, 1};
   } else if (first.op == Op::reduce) {
@@ -146,9 +147,9 @@ void Interpreter::exchange(Warp& warp, LaneMask members, const std::array<std::u
   forEachLane(members, [&](int lane) {
     const Instruction& instruction = instructionOf(lane);
     std::array<Word, 2> answers = common;
-    if (first.op == Op::match && first.variant<MatchOp>() == MatchOp::any) answers[0] = holding(values[lane]);
+    if (first.op == Op::match && first.mode.match == MatchOp::any) answers[0] = holding(values[lane]);
     if (first.op == Op::shuffle) {
-      const auto source = shuffleSource(first.variant<ShuffleOp>(), lane, read(warp, instruction.sources[1], lane),
+      const auto source = shuffleSource(first.mode.shuffle, lane, read(warp, instruction.sources[1], lane),
                                         read(warp, instruction.sources[2], lane));
       answers = {values[source.value_or(lane)], source.has_value()};
     }

@@ -7,8 +7,8 @@
 namespace gridlens::ptx {
 namespace {
 
-bool isPure(Op op) { return op == Op::compute || op == Op::pack || op == Op::unpack || op == Op::loadParameter; }
-bool isStep(Op op) { return isPure(op) || (op >= Op::load && op <= Op::storeFrame); }
+bool isPure(Op op) { return traitsOf(op).calculates || op == Op::loadParameter; }
+bool isStep(Op op) { return traitsOf(op).calculates || traitsOf(op).hasAddress; }
 
 void runIfGuardHolds(const Step& step, Cell* registers, LaneMask lanes) {
   lanes &= guardOf(*step.instruction, step.locations, registers);
@@ -147,7 +147,7 @@ Step stepOf(const Instruction& instruction, const Location* locations, const std
             .c = rowsOf(instruction.sources[2]),
             .instruction = &instruction,
             .locations = locations};
-  if (instruction.op >= Op::load) {
+  if (traitsOf(instruction.op).hasAddress) {
     step.b = rowsOf(instruction.base);
     step.hasFixedAddress = uses[instruction.base].invariant || !uses[instruction.base].changes;
     if (instruction.addressMask != ~Word{0}) step.b.high = kZeroRow;

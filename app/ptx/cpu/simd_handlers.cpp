@@ -292,10 +292,9 @@ Handler byPrecision(const Type& type) {
   return type.bits == 64 ? calculate<double, Operation> : calculate<float, Operation>;
 }
 
-// Every relation is one of three, with its sources swapped or its result inverted. Mode::variant has a bit each for
-// less, equal, greater and unordered.
+// Every relation is one of three, with its sources swapped or its result inverted.
 Handler chooseComparison(Step& step, const Type& type) {
-  int relation = step.instruction->mode.variant;
+  int relation = step.instruction->mode.trueFor;
   if (type.isFloat() ? relation >= 8 : std::popcount(static_cast<unsigned>(relation)) == 2) {
     relation = ~relation & 7;
     step.inverted = kAllLanes;
@@ -339,7 +338,7 @@ Handler chooseConversion(const Mode& mode) {
 
 Handler chooseReal(const Mnemonic& name, const Mode& mode) {
   const Type& type = mode.type;
-  if (mode.rounding != Rounding::nearest || mode.option != 0) return nullptr;
+  if (mode.rounding != Rounding::nearest || mode.keepsNan) return nullptr;
   if (name.is({"add"})) return byPrecision<Sum>(type);
   if (name.is({"sub"})) return byPrecision<Difference>(type);
   if (name.is({"mul"})) return byPrecision<Product>(type);
@@ -353,11 +352,10 @@ Handler chooseReal(const Mnemonic& name, const Mode& mode) {
   return name.is({"max"}) ? byPrecision<GreatestReal>(type) : nullptr;
 }
 
-// Mode::variant is 0 for .lo, 1 for .hi and 2 for .wide.
 Handler chooseProduct(bool adds, const Mode& mode) {
   const Type& type = mode.type;
-  if (mode.variant == 0) return adds ? byWidth<ProductPlus>(type) : byWidth<Product>(type);
-  if (mode.variant == 1) return type.bits == 32 ? bySign<HighProductPlus, 0>(type) : nullptr;
+  if (mode.half == Half::low) return adds ? byWidth<ProductPlus>(type) : byWidth<Product>(type);
+  if (mode.half == Half::high) return type.bits == 32 ? bySign<HighProductPlus, 0>(type) : nullptr;
   if (type.bits < 32) return bySign<ProductPlus, 2>(type);
   return adds ? nullptr : type.isSigned() ? multiplyWide<Signed> : multiplyWide<Cell>;
 }
@@ -402,7 +400,9 @@ Handler chooseHandler(Step& step) {
   for (int i = 0; i < instruction.sourceCount; ++i) {
     if (step.source(i).isPredicate != (isLogic || (name.is({"selp"}) && i == 2))) return nullptr;
   }
-  const int bits = name.is({"setp"}) ? 1 : name.is({"mul", "mad"}) && mode.variant == 2 ? 2 * type.bits : type.width();
+  const int bits = name.is({"setp"})                                    ? 1
+                   : name.is({"mul", "mad"}) && mode.half == Half::wide ? 2 * type.bits
+                                                                        : type.width();
   if (step.result().isPredicate != (bits == 1) || step.result().isWide() != (bits == 64)) return nullptr;
 
   step.sourceSpare = static_cast<std::uint8_t>(32 - std::min<int>(mode.from.bits, 32));

@@ -239,7 +239,7 @@ Handler chooseByType(const Step& step) {
 }  // namespace
 
 Handler chooseAccess(const Step& step) {
-  if (step.instruction->op > Op::atomic || step.instruction->space == Space::local) return accessByLane;
+  if (!traitsOf(step.instruction->op).isAccess || step.instruction->space == Space::local) return accessByLane;
   return step.instruction->addressMask == ~Word{0} ? chooseByType<true>(step) : chooseByType<false>(step);
 }
 
