@@ -1,11 +1,10 @@
 #include "app/ptx/linker.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 
 #include "app/base/text.h"
 #include "app/ptx/origins.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -26,15 +25,6 @@ Phrase featureOf(std::string_view name) {
   return {};
 }
 
-// "tile" for the symbol of "kernel(float*)::tile".
-std::string nameInSource(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                     std::free);
-  const std::string name = plain ? plain.get() : symbol;
-  return name.substr(name.rfind(':') + 1);
-}
-
 }  // namespace
 
 Linker::Linker(const Module& module, std::size_t entry, const Resident* resident)
@@ -46,7 +36,7 @@ Linker::Linker(const Module& module, std::size_t entry, const Resident* resident
       reach_(reachOf(syntax_, entryFunction_)) {}
 
 Program Linker::link(std::size_t launchBuffers) {
-  program_.slots = {{.kind = Slot::constant, .text = "0"}, {}, {}};
+  program_.slots = {{.kind = Slot::constant}, {}, {}};
   program_.tables.resize(2);
   placeVariables(launchBuffers);
   placeFrames();
@@ -100,7 +90,7 @@ void Linker::placeVariables(std::size_t launchBuffers) {
       const auto first = static_cast<std::uint32_t>(addresses[variable]);
       const std::uint32_t last = external ? UINT32_MAX : first + static_cast<std::uint32_t>(declared.bytes);
       if (program_.sharedArrayAt(first) < 0)
-        program_.sharedArrays.push_back({nameInSource(declared.name), {first, last}, declared.name});
+        program_.sharedArrays.push_back({unqualifiedName(declared.name), {first, last}, declared.name});
     }
   }
 }
@@ -264,7 +254,7 @@ void Linker::lowerStatement() {
     const Scope scope = mnemonic.take("cta") ? Scope::block : Scope::device;
     mnemonic.ignore({"gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
     Instruction& fence = emit(Op::fence);
-    fence.mode.variant = static_cast<std::uint8_t>(scope);
+    fence.mode.scope = scope;
     fence.polls = true;
   } else if (mnemonic.is({"nanosleep"})) {
     emit(Op::sleep).polls = true;
