@@ -10,8 +10,7 @@ namespace gridlens {
 namespace {
 
 ExitStatus runReport(Invocation& invocation) {
-  Scene scene = invocation.scene();
-  scene.keepsImageWords = invocation.has("json");
+  const Scene scene = invocation.scene();
   const LensReport lenses(invocation);
   Engines engines;
   if (invocation.has("sweep")) return reportSweep(invocation, scene, engines.launcher(invocation.stop));

@@ -58,7 +58,8 @@ Task<Sweep> sweepSizes(Scene scene, Point largest, Launcher launch) {
                           static_cast<double>(sweep.verdicts.size()) / static_cast<double>(largest.x * largest.y)};
     const Trace trace = launch(sized).finish();
     const Analysis analysis = analyse(trace);
-    sweep.provenance = trace.provenance;
+    // A size with a fault stays on the CPU, and then the sweep is not the GPU's.
+    if (sweep.verdicts.empty() || !trace.provenance.onGpu) sweep.provenance = trace.provenance;
     sweep.verdicts.push_back(analysis.clean()    ? SizeVerdict::clean
                              : analysis.passes() ? SizeVerdict::lucky
                                                  : SizeVerdict::fails);

@@ -272,7 +272,8 @@ const std::vector<Row>& rows() {
           },
           [](const Scene& scene) { return scene.kernel.reference.empty() ? "none" : utf8(scene.kernel.reference); }),
       textRow(
-          {"tolerance", "N", "The relative error that --reference allows (1e-4); from 1 up, also integers' difference"},
+          {"tolerance", "N",
+           "The relative error allowed against --reference or the GPU (1e-4); from 1 up, also integers' difference"},
           readTolerance,
           [](const Scene& scene) { return scene.kernel.tolerance ? fmt::to_string(*scene.kernel.tolerance) : "auto"; }),
       choiceRow("engine", &Scene::engine, "Where the kernel runs"),

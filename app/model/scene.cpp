@@ -21,8 +21,8 @@ Dim3 Scene::grid() const {
 }
 
 bool Scene::isArray() const {
-  return !keepsImageWords && !kernel.chosen() && rows() == 1 && !chosenPitch && dimensionsOf(block) == 1 &&
-         dimensionsOf(gridByHand) == 1 && coords != Coords::flat && coords != Coords::swapped &&
+  return !kernel.chosen() && rows() == 1 && !chosenPitch && dimensionsOf(block) == 1 && dimensionsOf(gridByHand) == 1 &&
+         coords != Coords::flat && coords != Coords::swapped &&
          (coords == Coords::stride || (guard != Guard::onlyY && guard != Guard::andBoth)) && index == Index::rowMajor;
 }
 

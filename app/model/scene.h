@@ -57,7 +57,6 @@ struct Scene {
   Count depth = 1;                   // of a volume
   std::optional<Count> sharedBytes;  // dynamic shared memory of each block
   std::string arch;                  // as parseMultiprocessor reads it; empty for the default
-  bool keepsImageWords = false;      // for an array too, as scripts that read the JSON expect
 
   Count pitch() const { return chosenPitch.value_or(width); }
   BufferShape shape() const { return {width, height, depth, pitch()}; }

@@ -20,7 +20,7 @@ Views joined(Views first, const Views& second) {
 // A card for each view: side by side in a wide area, and else one below the other.
 void drawEach(Ui& ui, PanelStates& states, const Views& views, Rect area, double gap) {
   const auto count = static_cast<double>(views.size());
-  const bool across = area.w > area.h * 1.9;
+  const bool across = area.w > area.h * 1.6;
   const double length = ((across ? area.w : area.h) - gap * (count - 1)) / count;
   for (const View* view : views) {
     std::string only = view->name;

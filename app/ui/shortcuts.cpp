@@ -78,6 +78,11 @@ void runShortcuts(Ui& ui) {
   const bool inPopup = !work.messages.dialogs.empty() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   // Escape drops ImGui's focus but leaves its cursor on, and Tab then finds no widget to go on from.
   if (!typing && !inPopup && context.NavId == 0) ImGui::SetNavCursorVisible(false);
+  // When a step goes with its answer box, ImGui would put the focus ring on the first menu.
+  const ImGuiWindow* holder = ImGui::FindWindowByID(ui.keyboard.focusHolder);
+  if (holder && !holder->WasActive && (holder->RootWindow->Flags & ImGuiWindowFlags_Popup) == 0 && !inPopup)
+    ImGui::SetNavCursorVisible(false);
+  ui.keyboard.focusHolder = context.NavWindow ? context.NavWindow->ID : 0;
   // A menu that closes gives the arrow keys back to the map.
   if (std::exchange(ui.keyboard.inMenu, menuIsOpen(work)) && !inPopup) ImGui::SetNavCursorVisible(false);
   // ImGui acts on Escape before a frame's own code runs, so how the last frame ended counts too.

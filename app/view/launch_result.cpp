@@ -40,11 +40,11 @@ Record LaunchResult::placedIfIdle(Count number, const Record& record) const {
 }
 
 std::optional<Record> LaunchResult::record(Count number, Count element) const {
-  const std::optional<Record> there = trace.recording->recordAt(trace, number, element);
-  if (there) return placedIfIdle(number, *there);
   const std::optional<Record> helper =
       maps.idlePlaces && maps.idlePlaces->placesHelpers() ? maps.idlePlaces->recordOf(trace, number) : std::nullopt;
-  return helper && !trace.shape().contains({helper->x, helper->y}) ? helper : record(number);
+  if (helper && !trace.shape().contains({helper->x, helper->y})) return helper;
+  const std::optional<Record> there = trace.recording->recordAt(trace, number, element);
+  return there ? placedIfIdle(number, *there) : record(number);
 }
 
 std::optional<Record> LaunchResult::record(Count number) const {

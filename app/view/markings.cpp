@@ -265,7 +265,7 @@ void drawBorder(Canvas& canvas, const DrawContext& context, const Viewport& view
   if (small) width = std::min(width, context.em * 0.075);
   const auto frame = [&](Rect cells) {
     const Rect box = viewport.toCanvas(cells).inset(viewport.smallerSide() < context.em * 0.2 && layout.isPlain()
-                                                        ? -context.em * 0.22
+                                                        ? -context.em * 0.15
                                                     : small ? -width / 2
                                                             : 0);
     if (!box.intersection(viewport.outer).empty()) canvas.stroke(box, color, width);

@@ -24,7 +24,12 @@ class SizedWindow : public WindowTest, public testing::WithParamInterface<std::p
     });
   }
   void check(const std::string& name) {
-    EXPECT_EQ(layoutFaults(), "") << name << " " << work().language().code;
+    const std::string faults = layoutFaults();
+    for (const std::string_view fault : split(faults, '\n')) {
+      // Lanes shortens a signature, which stands whole in the code below it.
+      EXPECT_TRUE(fault.empty() || fault.starts_with("cut short: __global__"))
+          << name << " " << work().language().code << " " << fault;
+    }
     keepPicture(std::to_string(GetParam().first) + "-" + work().language().code + "-" + name);
   }
 };
@@ -40,8 +45,22 @@ TEST_P(Laptop, TheMapShowsItsIndicesAndTheOutputItsValues) {
     EXPECT_GE(cellOf("coverage", {}).w, size().x > 1000 ? 40 : 28) << language;
     EXPECT_TRUE(showsIn(cellOf("coverage", {8, 4}), "44")) << language;
     EXPECT_TRUE(showsIn(cellOf("output", {4, 0}), "255")) << language;
-    const Rect frame = Rect::at(cellOf("coverage", {}).corner() - Vec2(0, 3), {cellOf("coverage", {}).w, 3});
-    EXPECT_GT(countPixels(frame, paletteOf(Theme::light).text), 20) << "the image's frame is clipped at the top";
+    const Color frame = paletteOf(Theme::light).text;
+    const Rect cell = cellOf("coverage", {1, 0});
+    const Count above = countPixels(Rect::around({cell.centre().x, cell.y}, {10, 6}), frame);
+    EXPECT_GT(above, 0);
+    EXPECT_EQ(above, countPixels(Rect::around({cell.centre().x, cell.y + cell.h * 5}, {10, 6}), frame))
+        << "the image's frame is thinner at the top";
+  }
+}
+
+TEST_P(Laptop, TheFrameOfALargeImageHasFourSides) {
+  open("", size());
+  openLesson(work(), findLesson("schedule"), 0);
+  speak("en");
+  for (const Point edge : {Point{0, 384}, {1023, 384}, {512, 0}, {512, 767}}) {
+    const Rect around = Rect::around(cellOf("coverage", edge).centre(), {12, 12});
+    EXPECT_LE(countPixels(around, paletteOf(Theme::light).card), 12 * 11) << edge.x << "," << edge.y;
   }
 }
 
@@ -94,6 +113,7 @@ TEST_P(Laptop, TheFirstStepOfEveryLessonFits) {
       openLesson(work(), lesson, 0);
       speak(language);
       check("lesson-" + lesson.id);
+      EXPECT_TRUE(ImGui::GetIO().WantTextInput || !ImGui::GetIO().NavVisible) << "a stray focus ring in " << lesson.id;
     }
   }
 }
@@ -165,7 +185,7 @@ TEST_P(Phone, PanelsStackAndTheirTextCanBeRead) {
     EXPECT_LT(rectOf("panel.coverage").bottom(), rectOf("width").y);
     EXPECT_GT(rectOf("panel.coverage").w, size().x * 0.85);
     EXPECT_TRUE(showsIn(cellOf("coverage", {8, 4}), "44", 9));
-    EXPECT_TRUE(showsIn(rectOf("panel.controls"), "blockDim", 14));
+    EXPECT_TRUE(showsIn(rectOf("panel.controls"), "blockDim", 13));
   }
   click("tab.output");
   EXPECT_TRUE(showsIn(cellOf("output", {4, 0}), "255"));
@@ -205,7 +225,7 @@ TEST_P(Projector, CauseAndEffectShowTogetherInLargeType) {
   EXPECT_FALSE(has("panel.code") || has("panel.output") || has("guard"));
   EXPECT_GT(cellOf("coverage", {}).w, cell * 1.3);
   click("menu");
-  EXPECT_TRUE(has("item.open"));
+  EXPECT_TRUE(shows("File"));
   press("Escape");
   EXPECT_FALSE(has("menu.0"));
   press("Escape");

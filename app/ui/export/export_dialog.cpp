@@ -177,7 +177,8 @@ class ExportDialog final : public Dialog {
   void addWordRows(Ui& ui, ControlRows& rows, std::size_t partsInRow) {
     rows.push_back({[&](Rect row) {
       const Phrase both = "English and Chinese"_t;
-      checkbox(ui, "export.bilingual", row.cutRight(buttonWidth(ui, both), ui.em * 0.6), both, choices_.bilingual);
+      checkbox(ui, "export.bilingual", row.cutRight(buttonWidth(ui, both) + ui.em * 0.5, ui.em * 0.6), both,
+               choices_.bilingual);
       textBox(ui, "export.caption", row, choices_.caption, "a caption of your own"_t);
     }});
     std::vector<std::function<void(Rect)>> boxes;
@@ -244,6 +245,7 @@ class ExportDialog final : public Dialog {
     const Previewed wanted{request_.flags(),
                            request_.result().serial,
                            request_.isAnimated(),
+                           &work.language(),
                            typefacesOf(Font::text).size(),
                            room.x,
                            room.y};
@@ -296,6 +298,7 @@ class ExportDialog final : public Dialog {
     std::vector<Option> flags;
     std::size_t serial = 0;
     bool isAnimated = false;
+    const Language* language = nullptr;
     std::size_t typefaces = 0;
     double width = 0;
     double height = 0;

@@ -16,7 +16,8 @@ struct KeyboardState {
   bool navigating = false;  // Tab has put a focus ring on a widget
   bool inMenu = false;
   ImGuiKeyChord modifiers = 0;
-  std::string editedBox;  // the id of a box that shows a value of the scene, while it holds `editedText` instead
+  ImGuiID focusHolder = 0;  // ImGui's window that had the focus
+  std::string editedBox;    // the id of a box that shows a value of the scene, while it holds `editedText` instead
   std::string editedText;
   std::string waitingCommand;  // whose key was pressed in that box
   std::string typedAhead;      // digits for a lesson's answer box, until it has the focus

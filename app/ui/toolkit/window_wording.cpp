@@ -40,8 +40,6 @@ std::map<std::string, Phrase> rewordings() {
        "The scene has settings for a kernel of your own, but no kernel."_t},
       {"A published kernel is compiled already, so -I, -D, -std and --constexpr cannot change it.",
        "A published kernel is compiled already, so options for the compiler cannot change it."_t},
-      {"The view {0} replays a block, which needs --engine cpu.",
-       "This view replays a block, which needs the CPU. Click the engine's name in the top bar to choose it."_t},
       {"There is nothing to compare with: this scene has no fix. Name another scene with --against, or pin one in the "
        "window.",
        "There is nothing to compare with: this scene has no fix. Pin another scene with Compare first."_t},

@@ -16,8 +16,7 @@ TextStyle detailStyle(const DrawContext& context) { return {Font::text, context.
 Phrase BlockView::whyEmpty(const LaunchResult& result) const {
   if (!result.trace.kernel)
     return "The view {0} needs a kernel from a file, or an example such as {1}."_t(name(), "reduction");
-  if (result.trace.refusal) return "The launch was refused, so no thread ran."_t;
-  if (!result.inside.canReplay()) return "The view {0} replays a block, which needs --engine cpu."_t(name());
+  if (result.trace.refusal || !result.inside.canReplay()) return "The launch was refused, so no thread ran."_t;
   return lacksIn(result);
 }
 
