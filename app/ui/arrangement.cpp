@@ -67,7 +67,6 @@ void drawBarsAndCards(Ui& ui, PanelStates& states, Rect area) {
   if (presenting) drawPresenterBar(ui, area.cutBottom(ui.em * 2.3));
   area = area.inset(gap);
   if (work.course.lesson) watchStep(work, *work.course.lesson, !ImGui::IsAnyItemActive());
-  for (auto& [id, state] : layout.plots) state.visible = false;
   if (drawMaximised(ui, states, area)) {
     if (presenting && menuIsOpen(work)) layout.maximised = nullptr;
     return;

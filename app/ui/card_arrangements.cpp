@@ -138,6 +138,11 @@ void drawStacked(Ui& ui, PanelStates& states, Cards cards, Rect area, double gap
   drawCard(ui, states, lower, rest, layout.narrowTab);
 }
 
+// Not before the banner and the controls are drawn: their buttons zoom the plots of the last frame.
+void forgetPlots(Layout& layout) {
+  for (auto& [id, state] : layout.plots) state.visible = false;
+}
+
 // A stored run, or a file that does not compile, takes the place of the views.
 bool showsViews(const Workspace& work) { return !shownRun(work) && kernelProblem(work).empty() && showsResult(work); }
 
@@ -146,6 +151,7 @@ bool showsViews(const Workspace& work) { return !shownRun(work) && kernelProblem
 void drawCards(Ui& ui, PanelStates& states, Rect area, double gap) {
   Workspace& work = ui.work;
   const bool narrow = work.layout.shape == WindowShape::narrow;
+  forgetPlots(work.layout);
   if (showsViews(work)) {
     work.lenses.refresh(work);
     const Cards cards = offeredCards(work);
@@ -163,6 +169,7 @@ bool drawMaximised(Ui& ui, PanelStates& states, Rect area) {
   if (view && view->name != "controls" && (!showsViews(work) || !isOffered(work, *view)))
     view = work.layout.maximised = nullptr;
   if (!view) return false;
+  forgetPlots(work.layout);
   if (showsViews(work)) work.lenses.refresh(work);
   const bool isLower = view->slot == Slot::lower || view->slot == Slot::strip;
   Views tabs = isLower ? offeredIn(work, {Slot::lower, Slot::strip}) : offeredIn(work, {view->slot});

@@ -18,6 +18,8 @@ class Exporting : public WindowTest {
   void save() {
     work().settings.folder = utf8(home.path());
     click("dialog.accept");
+    EXPECT_TRUE(waitUntil([&] { return work().messages.dialogs.size() == 2; })) << "the file picker opens";
+    settle();
     press("Return");
   }
   std::string savedSvg() {

@@ -49,7 +49,7 @@ TEST_F(Teaching, GoToDuplicatesAndArrows) {
   press("Return");
   EXPECT_EQ(selectedId(), 57);
   // It stands at (5, 4) and writes index 21, pixel (3, 2); the arrow runs between the cells, clear of labels.
-  EXPECT_GT(countPixels(Rect::around(cellOf("coverage", {3, 3}).leftMiddle(), {8, 16}), palette().selection), 10);
+  EXPECT_GT(countPixels(Rect::around(cellOf("coverage", {4, 3}).leftMiddle(), {8, 16}), palette().selection), 10);
   EXPECT_EQ(countPixels(cellOf("coverage", {4, 3}).inset(5), palette().selection), 0);
   EXPECT_TRUE(isLit("output", {3, 2}));
   click(cellOf("coverage", {8, 0}).centre());
@@ -133,7 +133,7 @@ TEST_F(Teaching, CompareKeepsThePinnedScene) {
   press("c x");
   EXPECT_EQ(colorOf("pinned.coverage", {8, 0}), palette().of(Look::missed));
   EXPECT_EQ(colorOf("coverage", {8, 0}), palette().of(Look::covered));
-  EXPECT_TRUE(shows("Pinned grid 2x3") && shows("Current grid 3x3"));
+  EXPECT_TRUE(shows("Pinned grid 2x3") && shows("Current grid rounded up: ((9+3)/4, (5+1)/2) = 3x3"));
   EXPECT_NEAR(cellOf("pinned.coverage", {8, 4}).y, cellOf("coverage", {8, 4}).y, 0.01);
   for (int zooms = 0; zooms < 2; ++zooms, press("equal")) {
     EXPECT_NEAR(cellOf("pinned.coverage", {}).w, cellOf("coverage", {}).w, 0.01);

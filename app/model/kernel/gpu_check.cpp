@@ -79,7 +79,8 @@ std::optional<Finding> gpuDiffers(const Trace& trace) {
                                                                                          join(names, ", ")),
       "The first is {0}[{1}]: {2} on the GPU, and {3} on the CPU."_t(
           names.front(), first.first, fmt::to_string(first.onGpu), fmt::to_string(first.onCpu)),
-      "These may differ: approximate instructions and the math functions built on them, a multiplication and an addition that the GPU fuses, races, the order of atomics, and whatever CUDA leaves undefined. --tolerance sets how far."_t};
+      "These may differ: approximate instructions and the math functions built on them, a multiplication and an addition that the GPU fuses, races, the order of atomics, and whatever CUDA leaves undefined."_t
+          .then("--tolerance sets how far."_t)};
   if (first.buffer == trace.shown.buffer) finding.firstPixel = trace.shape().pixelOf(first.first);
   const std::map<Projection, ptx::Coverage>& coverage = trace.kernel->observed->coverage;
   const auto writes = coverage.find({first.buffer});

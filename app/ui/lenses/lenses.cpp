@@ -75,7 +75,7 @@ void drawLensPanel(Ui& ui, Lens lens, Rect header, Rect body) {
       !work.layout.restriction.views &&
       button(ui, "lens.close", header.cutRight(ui.em * 1.6).inset(0, ui.em * 0.15), "×", Emphasis::quiet);
   // Where its chart would be too low to read, the page scrolls.
-  const ScrollArea scroll("lens", body.inset(-ui.em * 0.6, 0), std::max(body.h - 1, ui.em * lensHeight(lens) * 0.85));
+  const ScrollArea scroll("lens", body.inset(-ui.em * 0.6, 0), std::max(body.h - 1, ui.em * lensHeight(lens) * 0.8));
   body = scroll.content.inset(ui.em * 0.6, 0);
 
   // A control may start a comparison, whose data the next frame brings.

@@ -24,7 +24,7 @@ struct Line {
 TextStyle statusStyle(const Ui& ui) { return {Font::code, ui.em * 0.86, ui.palette.text}; }
 
 // Each status goes at the right of a line that has room for it, or else on a line of its own if the window has one to
-// spare.
+// spare. The first, with PASS or FAIL, gives way only on a phone and to the presenter's cards.
 void addStatus(Ui& ui, const Banner& banner, std::vector<Line>& lines, double width) {
   std::size_t next = 0;
   for (const Phrase& phrase : banner.status) {
@@ -35,7 +35,10 @@ void addStatus(Ui& ui, const Banner& banner, std::vector<Line>& lines, double wi
       lines[next++].status = text;
       continue;
     }
-    if (ui.work.layout.shape != WindowShape::roomy) continue;
+    const Layout& layout = ui.work.layout;
+    const bool isKept =
+        &phrase == &banner.status.front() && layout.shape == WindowShape::low && !layout.presentsCards();
+    if (layout.shape != WindowShape::roomy && !isKept) continue;
     lines.push_back({text, shrunkToFit(ui.canvas, text, statusStyle(ui), width), ui.em * kTextHeight, needed});
     next = lines.size() - 1;
   }
