@@ -35,8 +35,8 @@ void drawNotice(Ui& ui, Rect area) {
   const Vec2 size = Vec2(width, paragraphHeight(ui.canvas, text, style, width)) + Vec2(2, 1.2) * ui.em;
   const Rect box = Rect::around(
       {area.centre().x, area.bottom() - ui.em * (ui.work.layout.presenting ? 3.2 : 1.5) - size.y / 2}, size);
-  ImGui::SetNextWindowPos(native(box.corner()));
-  ImGui::SetNextWindowSize(native(size));
+  ImGui::SetNextWindowPos(native(box.inset(-ui.em).corner()));
+  ImGui::SetNextWindowSize(native(box.inset(-ui.em).size()));
   ImGui::Begin("notice", nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoBackground |
                    ImGuiWindowFlags_NoFocusOnAppearing);

@@ -143,8 +143,7 @@ void drawFrame(const EmCanvas& to, const DrawContext& context, Rect frame, const
       shrunkToFit(to.canvas, text, {Font::bold, to.em * 0.92, color}, (frame.w - 2 * kFramePadding) * to.em));
 }
 
-// From the chosen block to the frame that it is pulled out into. Its shade lies under the boxes, and its edges over
-// them.
+// From the chosen block to the frame that it is pulled out into.
 std::array<Vec2, 4> funnelOf(const EmCanvas& to, const Hierarchy& parts) {
   const std::array<Vec2, 4> top = parts.grid.topOf(parts.example.record.block());
   const Rect frame = parts.blockFrame.inset(parts.sideBySide ? 0 : 0.3, parts.sideBySide ? 0.3 : 0);
@@ -285,14 +284,18 @@ class HierarchyPlot final : public Diagram {
                   : "{1}D grid: {0} {0|block|blocks}"_t(grouped(volume(trace.grid)), dimensionsOf(trace.grid)),
               palette.text);
     const std::array<Vec2, 4> funnel = funnelOf(to, parts);
+    const auto drawEdges = [&](double strength) {
+      for (const std::size_t first : {0, 2})
+        canvas.line(funnel.at(first), funnel.at(first + 1), palette.blockIdx.faded(strength), to.em / 13);
+    };
     canvas.polygon(funnel, palette.blockIdx.faded(0.09));
+    drawEdges(0.5);
     parts.grid.draw(to, palette, palette.blockIdx, !context.hidesGrid, [&](Dim3 block) {
       const Color fill = palette.card.mixed(palette.blockIdx, block == chosen ? 0.85 : 0.12);
       return BoxLattice::Face{Cell::of(fill), "block"_t.in(context.language), BoxLattice::nameOf(block, trace.grid),
                               block == chosen ? fill.ink() : palette.blockIdx};
     });
-    for (const std::size_t first : {0, 2})
-      canvas.line(funnel.at(first), funnel.at(first + 1), palette.blockIdx.faded(0.6), to.em / 13);
+    drawEdges(0.2);  // faint over other blocks, whose names must not look struck out
     drawFrame(to, context, parts.blockFrame,
               "{2}D block {0}: {1} {1|thread|threads}"_t(BoxLattice::nameOf(chosen, trace.grid),
                                                          trace.threadsPerBlock(), dimensionsOf(trace.block)),

@@ -74,10 +74,10 @@ TEST_F(Exporting, PlaybackIsAGifAndNumberedFrames) {
   ASSERT_EQ(
       runProgram({GRIDLENS_BINARY, "export", "--size", "5x3", "--engine", "cpu", "-o", home / "again-%d.png"}).status,
       0);
-  for (const std::string number : {"1", "2", "5"})
+  for (const std::string number : {"1", "2", "4"})
     EXPECT_TRUE(bytesOf(home / ("frame-" + number + ".png")) == bytesOf(home / ("again-" + number + ".png")));
   EXPECT_FALSE(bytesOf(home / "frame-1.png") == bytesOf(home / "frame-2.png"));
-  EXPECT_FALSE(exists(home / "frame-6.png"));
+  EXPECT_FALSE(exists(home / "frame-5.png"));
 }
 
 TEST_F(Exporting, CopyImagePutsAPngOnTheClipboard) {

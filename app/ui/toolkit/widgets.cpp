@@ -143,6 +143,7 @@ bool textBox(UiKit& ui, const std::string& id, Rect rect, std::string& text, con
     // The widget that has the focus would cancel the request, if it is drawn later and in another region.
     if (ImGui::GetFocusID() != ImGui::GetID(("##" + id).c_str())) ImGui::GetCurrentContext()->NavId = 0;
     ImGui::SetKeyboardFocusHere();
+    ui.redrawIn(0);  // the box wakes in the next frame, which must come before the next key
   }
   const bool entered =
       ImGui::InputTextWithHint(("##" + id).c_str(), ui.say(hint).c_str(), &text,
