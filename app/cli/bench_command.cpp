@@ -225,7 +225,9 @@ ExitStatus runBench(Invocation& invocation) {
   section("--kernel", ownKernelLines, scenes);
   section("engine", speedLines, {});
   section("block", steppingLines, {});
-  section("window", frameLines, {Scene(), scenes.back()});
+  Scene photo = sceneOf(4000, 3000);
+  photo.input.pattern = Pattern::sunrise;  // a picture, so that it is drawn under the map
+  section("window", frameLines, {Scene(), scenes.back(), photo});
   return ExitStatus::clean;
 }
 

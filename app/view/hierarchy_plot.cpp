@@ -187,7 +187,7 @@ void drawSums(const EmCanvas& to, const DrawContext& context, const Hierarchy& p
     at.y += kSumLine;
     // Text on a screen comes in whole sizes, and may be wider than was planned.
     drawSpans(to.canvas, to.at(at), line,
-              shrunkToFit(to.canvas, std::string(static_cast<std::size_t>(widest / kDigitWidth / kSumSize + 0.5), '0'),
+              shrunkToFit(to.canvas, std::string(std::lround(widest / kDigitWidth / kSumSize), '0'),
                           {Font::code, to.em * kSumSize, {}}, (parts.size.x - at.x + 0.2) * to.em)
                   .size);
   }

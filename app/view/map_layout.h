@@ -35,7 +35,7 @@ class MapLayout {
 
   // Calls visit(first place, its cell, count) for the runs of the shape's elements that lie in one row of cells.
   template <class Visit>
-  void forEachRun(Visit visit) const {
+  void forEachRun(const Visit& visit) const {
     const Count length = wraps_ ? size_.x : shape_.width;
     for (Count y = 0; y < shape_.rows(); ++y) {
       for (Count x = 0; x < shape_.width; x += length) {
