@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "app/base/text.h"
 #include "app/model/lesson/arithmetic.h"
 #include "app/view/box_lattice.h"

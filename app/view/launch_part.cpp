@@ -35,13 +35,13 @@ Whereabouts whereaboutsOf(const DrawContext& context) {
 }  // namespace
 
 Phrase LaunchPart::name(const LaunchResult& result) const {
+  if (span == Span::automatic) return "the whole launch"_t;
   const Trace& trace = result.trace;
   const Dim3 block = unflatten(thread / trace.threadsPerBlock(), trace.grid);
   const std::string position =
       dimensionsOf(trace.grid) == 1 ? std::to_string(block.x) : positionText(block, trace.grid);
   if (span == Span::block) return "block {0}"_t(position);
   if (span == Span::warp) return "warp {0} of block {1}"_t(thread % trace.threadsPerBlock() / kWarpSize, position);
-  if (span == Span::automatic) return "the whole launch"_t;
   const MapLayout& layout = result.maps.layout;
   const auto [x, y, z] = layout.shape().coordinatesOf(place);
   if (layout.shape().depth > 1) return "row {0} of slice {1}"_t(y, z);
@@ -49,6 +49,7 @@ Phrase LaunchPart::name(const LaunchResult& result) const {
 }
 
 std::string LaunchPart::asSelection(const LaunchResult& result) const {
+  if (span == Span::automatic) return {};
   const Trace& trace = result.trace;
   const MapLayout& layout = result.maps.layout;
   if (span == Span::row)
@@ -70,8 +71,8 @@ Span chosenSpan(const DrawContext& context) {
 }
 
 LaunchPart partOf(const DrawContext& context, Span span) {
-  if (span == Span::automatic) return {};
   const Trace& trace = context.trace();
+  if (span == Span::automatic || trace.threads == 0) return {};  // a refused launch has no parts
   const Whereabouts at = whereaboutsOf(context);
   if (span == Span::row && (at.place || !at.thread)) return {span, 0, at.place.value_or(Point())};
   const Count thread = at.thread.value_or(0);

@@ -85,6 +85,7 @@ TEST_F(IdleThreads, HelpersOfATileStandPastTheEdgeLikeThem) {
 TEST_F(IdleThreads, StayOffTheMapWhereNothingShowsTheirPlaces) {
   EXPECT_EQ(mapOf("--entry scattered --size 10x1 --block 4"), "##########/");
   EXPECT_EQ(legend(), "10 valid threads; 2 idle threads, not on this map; ");
+  EXPECT_EQ(mapOf("--entry tiled --size 3x1 --block 4x2 --grid 0"), "mmm/");
   mapOf("--entry stride --size 5x3 --block 4x2");
   EXPECT_TRUE(holds(legend(), "17 idle threads, not on this map"));
 }

@@ -290,5 +290,12 @@ TEST(ImageSize, ScalesByTheMeanOrCrops) {
   EXPECT_EQ(applyOptions({}, optionsOf(scaled)), scaled);
 }
 
+TEST(RefusedLaunch, EveryPictureOfItSaysSo) {
+  for (const std::string launch : {"grid=0", "size=257x3 block=64x32", "size=1000x1 block=16x16 grid=floor"}) {
+    for (const char* view : {"coverage", "launch", "mapping", "hierarchy", "records", "memory", "output"})
+      EXPECT_TRUE(DrawnFigure(launch + " view=" + view).says("refuse")) << launch << " " << view;
+  }
+}
+
 }  // namespace
 }  // namespace gridlens::test

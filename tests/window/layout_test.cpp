@@ -167,6 +167,19 @@ TEST_F(Panels, EachFillsTheWindowOnADoubleClickOfItsTitle) {
   }
 }
 
+TEST_F(Panels, EachTakesALaunchThatWasRefused) {
+  open("size=257x3");
+  click(cellOf("coverage", {100, 1}).centre());
+  enter("grid.x.box", "0");
+  for (const View* view : offeredIn(work(), {Slot::main, Slot::side, Slot::strip, Slot::lower})) {
+    work().layout.bringForward(*view, false);
+    work().wake();
+    settle();
+    pointAt(rectOf("panel." + view->name).centre());
+    EXPECT_TRUE(shows("refuse")) << view->name;
+  }
+}
+
 TEST_F(Panels, TabsThatDoNotFitAreInAList) {
   open("", {960, 560});
   click("more.coverage");

@@ -23,7 +23,8 @@ std::array<Count, 3> shifted(std::array<Count, 3> from, const std::array<Count, 
 }  // namespace
 
 std::optional<IdlePlaces> IdlePlaces::of(const Trace& trace) {
-  if (!trace.kernel || !trace.shownBuffer() || !trace.kernel->result.complete) return std::nullopt;
+  if (!trace.kernel || trace.threads == 0 || !trace.shownBuffer() || !trace.kernel->result.complete)
+    return std::nullopt;
   const bool mayHaveHelpers = trace.threadsCooperate() && trace.tally.outOfBounds.count == 0;
   if (trace.tally.idle.count == 0 && !mayHaveHelpers) return std::nullopt;
   for (Count base = 0; base < trace.threadsPerBlock(); ++base) {
