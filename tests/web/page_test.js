@@ -102,6 +102,22 @@ visitTest("figures download, with Chinese once its font has come", async (visit)
   }
 });
 
+visitTest("a figure is copied as a picture, and playback downloads as a GIF", async (visit) => {
+  await visit.open("#size=5x3");
+  await visit.click("export");
+  await visit.click("export.copy-image");
+  const pasted = await until("a picture on the clipboard", () => visit.tab.evaluate(async () => {
+    const item = (await navigator.clipboard.read()).find(({types}) => types.includes("image/png"));
+    return item && (await createImageBitmap(await item.getType("image/png"))).width;
+  }));
+  assert.ok(pasted > 500);
+
+  await visit.click("export.format.3");
+  const {name, bytes} = await visit.downloadOf(() => visit.click("dialog.accept"));
+  assert.equal(name, "steps.gif");
+  assert.equal(bytes.toString("latin1", 0, 6), "GIF89a");
+}, {permissions: ["clipboard-read", "clipboard-write"]});
+
 visitTest("files open by drop and by the chooser", async (visit) => {
   let chooser;
   visit.tab.on("filechooser", (opened) => (chooser = opened));  // early, since Playwright takes a while to listen

@@ -39,10 +39,11 @@ INSTANTIATE_TEST_SUITE_P(Sizes, Laptop,
                          testing::Values(std::pair(1366, 640), std::pair(1280, 590), std::pair(960, 560)));
 
 TEST_P(Laptop, TheMapShowsItsIndicesAndTheOutputItsValues) {
-  open("", size());
+  open(WindowRequest(), size());
+  EXPECT_TRUE(has("offer.accept")) << "a first visit has the least room";
   for (const char* language : {"en", "zh"}) {
     speak(language);
-    EXPECT_GE(cellOf("coverage", {}).w, size().x > 1000 ? 40 : 28) << language;
+    EXPECT_GE(cellOf("coverage", {}).w, size().x > 1000 ? 40 : 26) << language;
     EXPECT_TRUE(showsIn(cellOf("coverage", {8, 4}), "44")) << language;
     EXPECT_TRUE(showsIn(cellOf("output", {4, 0}), "255")) << language;
     const Color frame = paletteOf(Theme::light).text;
