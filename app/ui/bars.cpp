@@ -38,22 +38,29 @@ void drawMenuItems(Ui& ui, Menu menu) {
   }
 }
 
-// One button for a window that has no room for their titles.
+// One button for a window that has no room for their titles. A menu takes the place of the list, for want of room
+// beside it.
 void drawMenuButton(Ui& ui, Rect& area) {
+  constexpr int kList = -1;
   const Rect title = area.cutLeft(buttonWidth(ui, "Menus"_t));
   const bool pressed = button(ui, menuId(0), title, "Menus"_t);
   if (std::exchange(ui.work.messages.wantsMenu, false) || pressed) ImGui::OpenPopup(menuId(0).c_str());
-  ImGui::SetNextWindowPos(native(Vec2{ui.em * 0.4, title.bottom() + ui.em * 0.3}));
+  const Vec2 corner{ui.em * 0.4, title.bottom() + ui.em * 0.3};
+  ImGui::SetNextWindowPos(native(corner));
+  ImGui::SetNextWindowSizeConstraints({0, 0}, native(vec(ImGui::GetIO().DisplaySize) - corner));
   if (!ImGui::BeginPopup(menuId(0).c_str())) return;
-  for (std::size_t menu = 0; menu < menuTitles().size(); ++menu) {
-    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
-    const bool open = ImGui::BeginMenu(ui.say(menuTitles()[menu]).c_str());
-    if (!open)
-      ui.widgetRects["sub" + menuId(menu)] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
-    if (!open) continue;
-    drawMenuItems(ui, static_cast<Menu>(menu));
-    ImGui::EndMenu();
+  const ImGuiID key = ImGui::GetID("open");
+  const int open = ImGui::IsWindowAppearing() ? kList : ImGui::GetStateStorage()->GetInt(key, kList);
+  int next = open;
+  for (int menu = 0; menu < std::ssize(menuTitles()); ++menu) {
+    if (open != kList && open != menu) continue;
+    const std::string name = (open == kList ? "" : "‹  ") + ui.say(menuTitles()[menu]) + "###" + menuId(menu);
+    if (ImGui::Selectable(name.c_str(), false, ImGuiSelectableFlags_NoAutoClosePopups))
+      next = open == kList ? menu : kList;
+    ui.widgetRects["sub" + menuId(menu)] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
   }
+  ImGui::GetStateStorage()->SetInt(key, next);
+  if (open != kList) drawMenuItems(ui, static_cast<Menu>(open));
   ImGui::EndPopup();
 }
 

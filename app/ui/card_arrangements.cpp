@@ -126,7 +126,9 @@ void drawStacked(Ui& ui, PanelStates& states, Cards cards, Rect area, double gap
   layout.cards = {.lower = layout.cards.lower};
   if (cards.main.empty()) cards.main.swap(cards.side.empty() ? cards.lens : cards.side);
   if (!isDragging() && !cards.main.empty()) {
-    const double most = ui.work.document.compared ? 0.7 : ui.work.course.isOpen() ? 0.48 : 0.58;
+    const bool hasWords = openBlockView(ui.work) != nullptr;
+    const double most =
+        ui.work.document.compared ? 0.76 : (ui.work.course.isOpen() ? 0.48 : 0.58) + (hasWords ? 0.12 : 0);
     const double good =
         ui.work.document.compared ? area.h : goodHeight(ui, openTabOf(cards.main, layout.mainTab), area.w);
     layout.cards.lower = area.h - std::clamp(good, area.h * 0.3, area.h * most);

@@ -69,7 +69,8 @@ class FindingsDialog final : public Dialog {
   Phrase title() const override { return "Findings"_t; }
 
   Vec2 size(Ui& ui) const override {
-    return {kWidth, heightOf(ui, sectionsOf(ui), (kWidth - kButtonColumn) * ui.em) / ui.em + 3.1};
+    const double width = std::clamp(ImGui::GetIO().DisplaySize.x / ui.em - 3.6, kButtonColumn + 8, kWidth);
+    return {kWidth, heightOf(ui, sectionsOf(ui), (width - kButtonColumn) * ui.em) / ui.em + 3.1};
   }
 
   void draw(Ui& ui, Rect body, bool /*appearing*/) override {

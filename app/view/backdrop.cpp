@@ -24,6 +24,9 @@ Backdrop usualBackdrop(const DrawContext& context) {
   const bool isPicture = context.scene().input.image || context.scene().input.pattern != Pattern::formula;
   if (context.shape().rows() == 1 || (!isPicture && !fromProgram)) return Backdrop::none;
   for (const Backdrop which : {Backdrop::input, Backdrop::output}) {
+    // After a transpose, the input's pixels do not lie under the blocks that handle them.
+    const bool isTransposed = trace.kernel && context.maps().coverage().blockAxes.ofColumns == &Dim3::y;
+    if (which == Backdrop::input && isTransposed && !trace.shown.reads) continue;
     const Picture* picture = backdropPicture(context, which);
     if (picture && (fromProgram ? !picture->isHeatMap : trace.buffers[picture->buffer].contents == Contents::pixels))
       return which;

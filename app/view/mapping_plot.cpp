@@ -90,8 +90,11 @@ class MappingPainter {
       const TextStyle style = shrunkToFit(canvas_, text, {Font::text, em_ * 0.85, palette_.text}, viewport_.area.w);
       canvas_.text({std::min(threads_.x, viewport_.area.right() - canvas_.widthOf(text, style)), y}, text, style);
     };
-    const Phrase threads = "Threads of {0}"_t(mapping_.part.name(context_.result));
-    const bool byThreadIdx = context_.labels == CellLabel::automatic && threadIdxStyle(context_, box_, xAlone());
+    const bool hasThreads = !mapping_.threads.empty();
+    const Phrase threads =
+        (hasThreads ? "Threads of {0}"_t : "There is no thread in {0}"_t)(mapping_.part.name(context_.result));
+    const bool byThreadIdx =
+        hasThreads && context_.labels == CellLabel::automatic && threadIdxStyle(context_, box_, xAlone());
     write(threads_.y - bracketsAbove() - em_ * kHeadingLine / 2,
           byThreadIdx ? "{0}, by {1}"_t(threads, xAlone() ? "threadIdx.x" : "threadIdx") : threads);
     const Trace& trace = context_.trace();
@@ -337,6 +340,8 @@ class MappingPlot final : public Diagram {
         entries.push_back(
             {cellOfElement(context.palette, look), placesText(context.trace(), look)(grouped(looks[look]))});
     }
+    if (!mapping->elementGaps.empty() || !mapping->threadGaps.empty())
+      entries.push_back({{}, "counted: only the boxes shown"_t});
     const auto hasOthers = [](const Mapping::Element& element) { return element.others > 0; };
     if (!context.playback.threadsRun && std::ranges::any_of(mapping->elements, hasOthers))
       entries.push_back({{}, "short lines: threads that are not shown"_t});

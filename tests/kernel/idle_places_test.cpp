@@ -1,3 +1,4 @@
+#include "app/view/backdrop.h"
 #include "app/view/focus_text.h"
 #include "app/view/legend.h"
 #include "app/view/mapping.h"
@@ -88,6 +89,21 @@ TEST_F(IdleThreads, StayOffTheMapWhereNothingShowsTheirPlaces) {
   EXPECT_EQ(mapOf("--entry tiled --size 3x1 --block 4x2 --grid 0"), "mmm/");
   mapOf("--entry stride --size 5x3 --block 4x2");
   EXPECT_TRUE(holds(legend(), "17 idle threads, not on this map"));
+}
+
+TEST_F(IdleThreads, OfATransposeDoNotLieOnTheInput) {
+  const Path copies = scratch.write("copies.cu", R"(
+#define XY int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+__global__ void straight(const unsigned char* in, unsigned char* out, int width, int height) {
+  XY out[y * width + x] = in[y * width + x];
+}
+__global__ void turned(const unsigned char* in, unsigned char* out, int width, int height) {
+  XY out[x * height + y] = in[y * width + x];
+})");
+  result.emplace(launch(copies, "--entry straight --size 32x32 --block 8x8 --input sunrise"));
+  EXPECT_EQ(usualBackdrop(context()), Backdrop::input);
+  result.emplace(launch(copies, "--entry turned --size 32x32 --block 8x8 --input sunrise"));
+  EXPECT_NE(usualBackdrop(context()), Backdrop::input);
 }
 
 TEST_F(IdleThreads, HaveNoLineInTheMappingOfReads) {

@@ -290,6 +290,12 @@ TEST(ImageSize, ScalesByTheMeanOrCrops) {
   EXPECT_EQ(applyOptions({}, optionsOf(scaled)), scaled);
 }
 
+TEST(Legends, SayWhatTheyLeaveOutAndNameEveryColour) {
+  const DrawnFigure missedRow("size=400x30 block=16x16 grid=floor view=mapping");
+  EXPECT_TRUE(missedRow.says("There is no thread in row 16") && missedRow.says("only the boxes shown"));
+  EXPECT_TRUE(DrawnFigure("guard=none view=warps").says("15 out of bounds"));
+}
+
 TEST(RefusedLaunch, EveryPictureOfItSaysSo) {
   for (const std::string launch : {"grid=0", "size=257x3 block=64x32", "size=1000x1 block=16x16 grid=floor"}) {
     for (const char* view : {"coverage", "launch", "mapping", "hierarchy", "records", "memory", "output"})

@@ -88,6 +88,9 @@ TEST_F(Exporting, CopyImagePutsAPngOnTheClipboard) {
   EXPECT_TRUE(shows("The figure is on the clipboard."));
   const Outcome pasted = runProgram({"timeout", "60", "xclip", "-o", "-selection", "clipboard", "-t", "image/png"});
   EXPECT_TRUE(pasted.out == exported({"--grid", "floor"}, "again.png")) << pasted.err;
+
+  for (const char* button : {"export.copy", "export.copy-image", "export.copy"}) click(button);
+  EXPECT_STREQ(ImGui::GetClipboardText(), "gridlens export --grid floor --engine cpu -o figure.svg");
 }
 
 using Photo = WindowTest;

@@ -1,5 +1,7 @@
 // The picture gets its room first: on a laptop, in an iframe, on a phone and on a projector.
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <imgui.h>
 
 #include "app/course/lesson_file.h"
@@ -203,6 +205,35 @@ TEST_P(Phone, PanelsStackAndTheirTextCanBeRead) {
   }
   click("tab.output");
   EXPECT_TRUE(showsIn(cellOf("output", {4, 0}), "255"));
+}
+
+TEST_P(Phone, MenusAndLessonsCanBeChosen) {
+  open("guard=none", size());
+  click("menu.0");
+  click("submenu.2");
+  EXPECT_TRUE(has("item.show-mapping") && !has("submenu.0"));
+  click("submenu.2");
+  click("submenu.1");
+  click("item.fix");
+  EXPECT_TRUE(shows("Every pixel is written exactly once"));
+  press("k");
+  EXPECT_GT(rectOf("lesson:first-launch").w, size().x * 0.7);
+  click("lesson:round-up");
+  EXPECT_TRUE(showsIn(rectOf("panel.controls"), "Division that rounds up")) << "the step starts at its top";
+}
+
+TEST_P(Phone, ViewsOfABlockTakeEveryHeight) {
+  open("", size());
+  for (const char* lesson : {"banks", "divergence", "shared-memory"}) {
+    openLesson(work(), findLesson(lesson), 0);
+    speak("en");
+    for (int height = 400; height <= 800; height += 5) {
+      glfwSetWindowSize(window->display.handle(), GetParam().first, height);
+      settle();
+      window->frame();
+    }
+    EXPECT_TRUE(has("plot." + work().layout.mainTab)) << lesson;
+  }
 }
 
 class Projector : public SizedWindow {

@@ -63,14 +63,16 @@ class Stress : public WindowTest {
 TEST_F(Stress, RandomInputLeavesAWorkingWindow) {
   const std::optional<Count> seed = parseInteger(environmentVariable("GRIDLENS_STRESS"));
   std::mt19937 random(seed.value_or(0));
-  open("guard=none", {640, 360});
-  work().settings.folder = utf8(home.path());
-  for (int event = 0; event < (seed ? 5000 : 1000); ++event) actAtRandom(random);
-  work().messages.dialogs.clear();
-  work().edit(sceneFrom("size=7x3 grid=floor"));
-  window->frame();
-  settle();
-  EXPECT_EQ(work().result()->analysis.coverage.missed.count, 13);
+  for (const Vec2 size : {Vec2(640, 360), Vec2(390, 640)}) {
+    open("guard=none", size);
+    work().settings.folder = utf8(home.path());
+    for (int event = 0; event < (seed ? 2500 : 500); ++event) actAtRandom(random);
+    work().messages.dialogs.clear();
+    work().edit(sceneFrom("size=7x3 grid=floor"));
+    window->frame();
+    settle();
+    EXPECT_EQ(work().result()->analysis.coverage.missed.count, 13);
+  }
 }
 
 TEST_F(Stress, RandomInputInsideABlockLeavesAWorkingWindow) {

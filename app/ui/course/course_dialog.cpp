@@ -9,6 +9,7 @@ namespace {
 constexpr double kLessonRow = 2.0;
 constexpr double kPartHeading = 2.0;
 constexpr double kSummaryHeight = 2.2;
+constexpr double kLeastWidthOfColumns = 48;
 
 // A column of the dialog.
 struct CoursePart {
@@ -42,7 +43,8 @@ class CourseDialog final : public Dialog {
     const auto isFinished = [&](const Lesson& lesson) { return progress.isFinished(lesson); };
     const auto unfinished = std::ranges::find_if_not(course, isFinished);
     const Lesson* next = unfinished == course.end() ? nullptr : &*unfinished;
-    const Rect footer{body.x, body.bottom() - ui.em * 2, body.w / 2, ui.em * 2};
+    const bool isNarrow = body.w < ui.em * kLeastWidthOfColumns;
+    const Rect footer = isNarrow ? body.cutTop(ui.em * 1.6) : Rect(body).cutBottom(ui.em * 2);
     label(ui, footer, "{0} of {1} lessons finished"_t(std::ranges::count_if(course, isFinished), course.size()),
           ui.aside());
     const Phrase action = !next ? "Find the bug"_t : progress.stepsDone.empty() ? "Start the course"_t : "Continue"_t;
@@ -52,10 +54,10 @@ class CourseDialog final : public Dialog {
       if (!next) return openPuzzle(ui.work);
       chosen_ = next;
     }
-    const Rect summary = body.cutBottom(ui.em * kSummaryHeight).inset(ui.em * 0.6, 0);
+    const Rect summary = body.cutBottom(isNarrow ? 0 : ui.em * kSummaryHeight).inset(ui.em * 0.6, 0);
     described_ = next;
-    drawParts(ui, body, next);
-    if (described_) {
+    drawParts(ui, body, next, isNarrow);
+    if (described_ && !isNarrow) {
       fittedLabel(ui, summary,
                   "{0}: {1}"_t(numberedTitle(*described_, ui.language), described_->summary.in(ui.language)),
                   ui.body());
@@ -66,13 +68,18 @@ class CourseDialog final : public Dialog {
   }
 
  private:
-  void drawParts(Ui& ui, Rect body, const Lesson* next) {
-    ScrollArea scroll("lessons", body, ui.em * courseListHeight());
+  void drawParts(Ui& ui, Rect body, const Lesson* next, bool inOneColumn) {
     const std::array parts = courseParts();
+    const auto heightOf = [&](std::size_t headings, std::size_t lessons) {
+      return ui.em * (static_cast<double>(headings) * kPartHeading + static_cast<double>(lessons) * kLessonRow);
+    };
+    ScrollArea scroll("lessons", body,
+                      inOneColumn ? heightOf(parts.size(), builtInLessons().size()) : ui.em * courseListHeight());
     const double gap = ui.em * 0.8;
     const double width = (scroll.content.w + gap) / static_cast<double>(parts.size()) - gap;
     for (const CoursePart& part : parts) {
-      Rect column = scroll.content.cutLeft(width, gap);
+      Rect column =
+          inOneColumn ? scroll.content.cutTop(heightOf(1, part.lessons.size())) : scroll.content.cutLeft(width, gap);
       const Rect heading = column.cutTop(ui.em * (kPartHeading - 0.3), ui.em * 0.3).inset(ui.em * 0.6, 0);
       label(ui, heading, part.title, ui.heading());
       ui.canvas.fill({heading.x, heading.bottom(), heading.w, 1}, ui.palette.border);

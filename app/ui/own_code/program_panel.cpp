@@ -62,12 +62,16 @@ void drawTimeline(Ui& ui, Rect body) {
   const double height = std::round(ui.em * 1.4);
   body.h = std::floor(body.h / height) * height;
   ScrollArea scroll("timeline", body, height * static_cast<double>(steps));
-  // A newly chosen launch comes into view once; after that the user may scroll away.
+  // A newly chosen launch comes into view once, and when the list changes its height; else the user may scroll away.
   const int chosen = program.launch && !program.isRunning() ? static_cast<int>(program.launchPosition) : -1;
-  if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("chosen"), -1), chosen) != chosen) {
+  const auto hasChanged = [](const char* name, int now) {
+    return std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID(name), -1), now) != now;
+  };
+  const bool isResized = hasChanged("height", static_cast<int>(body.h));
+  if (hasChanged("chosen", chosen) || (isResized && chosen >= 0)) {
     const double top = chosen * height;
     if (top < ImGui::GetScrollY() || top + height > ImGui::GetScrollY() + body.h)
-      ImGui::SetScrollY(static_cast<float>(std::max(0.0, top - 2 * height)));
+      ImGui::SetScrollY(static_cast<float>(std::max(0.0, top - std::min(2 * height, body.h - height))));
   }
   for (std::size_t position = 0; position < steps; ++position) {
     const Rect row = scroll.content.cutTop(height);

@@ -61,7 +61,9 @@ void drawBlockView(const PanelScope& scope, const BlockView& view, Rect body) {
   Rect above = body.cutTop(wordsRoom(scope, words, body.w), ui.em * 0.3);
   drawBlockWords(ui.canvas, context, words, above);
   const std::vector<LegendEntry> legend = view.legend(context);
-  drawLegend(ui.canvas, context, legend, body.cutBottom(legendSize(ui.canvas, context, legend, body.w).y, ui.em * 0.3));
+  const Vec2 legendRoom = legendSize(ui.canvas, context, legend, body.w);
+  if (legendRoom.x <= body.w + 1 && body.h - legendRoom.y > ui.em * 6)  // the picture comes first
+    drawLegend(ui.canvas, context, legend, body.cutBottom(legendRoom.y, ui.em * 0.3));
   if (body.h < ui.em * 3) return;
 
   const bool isCurrent = !scope.isPinned;

@@ -10,6 +10,16 @@ namespace {
 // A strip has its legend in the header.
 bool isStrip(const UiKit& ui, Rect body) { return body.h < ui.em * 5; }
 
+// A legend that is wider than the card, or would leave the picture too little of it, is left out.
+std::vector<LegendEntry> legendThatFits(const PanelScope& scope, const Plot& plot, const DrawContext& drawn,
+                                        Rect body) {
+  std::vector<LegendEntry> legend = plot.legend(drawn);
+  const Vec2 size = legendSize(scope.ui.canvas, drawn, legend, body.w);
+  const bool crowds = size.y > scope.ui.em * 2 && body.h - size.y < scope.ui.em * 8;
+  if (!isStrip(scope.ui, body) && (size.x > body.w + 1 || crowds)) legend.clear();
+  return legend;
+}
+
 // A second click on a place moves on to its next thread, and after the last lets go.
 void click(const PanelScope& scope, const std::optional<Target>& target) {
   std::optional<Target>& pinned = scope.selection.pinned.target;
@@ -65,7 +75,8 @@ void drawZoomButtons(UiKit& ui, const std::string& id, PlotState& state, Rect& h
 Framing framingOf(const PanelScope& scope, const Plot& plot, Rect body) {
   UiKit& ui = scope.ui;
   const DrawContext& context = scope.context;
-  const double legend = isStrip(ui, body) ? 0 : legendSize(ui.canvas, context, plot.legend(context), body.w).y;
+  const double legend =
+      isStrip(ui, body) ? 0 : legendSize(ui.canvas, context, legendThatFits(scope, plot, context, body), body.w).y;
   if (legend > 0) body.cutBottom(legend, ui.em * 0.25);
   return plot.framing(context, body);
 }
@@ -81,7 +92,7 @@ void drawPlotPanel(const PanelScope& scope, const std::string& id, const Plot& a
   state.framing = framing ? *framing : framingOf(scope, plot, body);
   const bool strip = isStrip(ui, body);
   const DrawContext drawn = plot.asDrawn(context, state.camera.project(state.framing).cell);
-  const std::vector<LegendEntry> legend = plot.legend(drawn);
+  const std::vector<LegendEntry> legend = legendThatFits(scope, plot, drawn, body);
   const Vec2 legendRoom = legendSize(ui.canvas, context, legend, body.w);
   Rect footer = legend.empty() || strip ? Rect() : body.cutBottom(legendRoom.y, ui.em * 0.25);
   if (header.w > ui.em * 5.6 && (header.w > ui.em * 22 || state.camera.zoom > 1 || !legend.empty()))

@@ -44,7 +44,7 @@ Path askWindows(Workspace& work, const Phrase& title, const std::vector<std::str
   request.Flags |= name.empty() ? OFN_FILEMUSTEXIST : OFN_OVERWRITEPROMPT;
   CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED);  // for the shell's extensions, and left so
   const BOOL wasChosen = name.empty() ? GetOpenFileNameW(&request) : GetSaveFileNameW(&request);
-  work.now() = Display::now();  // no frames were drawn meanwhile
+  work.skipTo(Display::now());
   return wasChosen ? chosen.c_str() : L"";
 }
 

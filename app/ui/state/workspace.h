@@ -27,6 +27,8 @@ class Workspace {
   // Once in each frame. `time` is in seconds.
   void update(double time);
   double now() const { return now_; }
+  // After a time in which no frames were drawn.
+  void skipTo(double time) { now_ = time; }
   void wake() const { document.scheduler.wake(); }
   // These do nothing while there is no result.
   void select(const Target& target, bool zoomIn);

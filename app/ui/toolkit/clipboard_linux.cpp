@@ -17,6 +17,16 @@ struct Offer {
   std::atomic<bool> isWithdrawn = false;
 };
 
+// Whoever asks for the clipboard may be gone before the answer, as SDL itself is once it loses it to a copied text.
+// Left to itself, Xlib ends the program on that error.
+void outliveXErrors() {
+  using Handler = int (*)(void* display, void* error);
+  static SDL_SharedObject* const xlib = SDL_LoadObject("libX11.so.6");
+  const auto setHandler =
+      reinterpret_cast<Handler (*)(Handler)>(xlib ? SDL_LoadFunction(xlib, "XSetErrorHandler") : nullptr);
+  if (setHandler) setHandler([](void*, void*) { return 0; });
+}
+
 // Gives what went wrong, or nothing.
 std::string startOffer(Offer& offer) {
   SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11");  // Wayland gives its clipboard only to the window that has the focus
@@ -53,6 +63,7 @@ std::jthread& clipboardOwner() {
 
 void copyPicture(const std::string& png, const FigurePixels& /*pixels*/) {
   releaseClipboard();
+  outliveXErrors();
   std::promise<std::string> started;
   std::future<std::string> failure = started.get_future();
   clipboardOwner() = std::jthread(serve, png, std::move(started));

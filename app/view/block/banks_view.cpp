@@ -203,6 +203,7 @@ class BanksView final : public BlockView {
                 colorOfCell(bank));
 
     const double height = std::min((room.h - em * 0.2) / static_cast<double>(passes), em * 1.7);
+    if (height <= 0) return;
     ArrayGrid grid(passes * kBanks, kBanks, {0, 0, kBanks, passes});
     grid.place = room.cutTop(height * static_cast<double>(passes));
     const auto wordAt = [&](Count cell) -> const BankMoment::Words::value_type* {

@@ -40,9 +40,17 @@ Phrase WarpMap::title() const { return "Warps on the map"_t; }
 std::vector<LegendEntry> WarpMap::legend(const DrawContext& context) const {
   if (context.concealed) return {};
   const WarpCounts& warps = data_.warps->warps;
-  return {{cellOf(context.palette, WarpKind::uniform), "{0} uniform"_t(grouped(warps.uniform))},
-          {cellOf(context.palette, WarpKind::divergent), "{0} divergent"_t(grouped(warps.divergent))},
-          {cellOf(context.palette, WarpKind::idle), "{0} idle {0|warp|warps}"_t(grouped(warps.idle))}};
+  std::vector<LegendEntry> entries{
+      {cellOf(context.palette, WarpKind::uniform), "{0} uniform"_t(grouped(warps.uniform))},
+      {cellOf(context.palette, WarpKind::divergent), "{0} divergent"_t(grouped(warps.divergent))},
+      {cellOf(context.palette, WarpKind::idle), "{0} idle {0|warp|warps}"_t(grouped(warps.idle))}};
+  // Faults keep their own look on this map.
+  for (const LegendEntry& entry : CoveragePlot::legend(context)) {
+    for (const Look look : {Look::stray, Look::duplicate, Look::wrong, Look::missed, Look::outOfBounds}) {
+      if (entry.swatch.fill() == context.palette.of(look)) entries.push_back(entry);
+    }
+  }
+  return entries;
 }
 
 FieldStyle WarpMap::fieldStyle(const DrawContext& context, const Viewport& viewport) const {
