@@ -23,13 +23,13 @@ Backdrop usualBackdrop(const DrawContext& context) {
   // The formula and seeded numbers are noise, which would only hide the colours of the states.
   const bool isPicture = context.scene().input.image || context.scene().input.pattern != Pattern::formula;
   if (context.shape().rows() == 1 || (!isPicture && !fromProgram)) return Backdrop::none;
+  // After a transpose, the input's pixels do not lie under the blocks that handle them.
+  const bool isTransposed =
+      trace.kernel && !trace.shown.reads && context.maps().coverage().blockAxes.ofColumns == &Dim3::y;
   for (const Backdrop which : {Backdrop::input, Backdrop::output}) {
-    // After a transpose, the input's pixels do not lie under the blocks that handle them.
-    const bool isTransposed = trace.kernel && context.maps().coverage().blockAxes.ofColumns == &Dim3::y;
-    if (which == Backdrop::input && isTransposed && !trace.shown.reads) continue;
     const Picture* picture = backdropPicture(context, which);
     if (picture && (fromProgram ? !picture->isHeatMap : trace.buffers[picture->buffer].contents == Contents::pixels))
-      return which;
+      return !isTransposed ? which : backdropPicture(context, Backdrop::output) ? Backdrop::output : Backdrop::none;
   }
   return Backdrop::none;
 }

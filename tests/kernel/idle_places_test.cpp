@@ -91,7 +91,7 @@ TEST_F(IdleThreads, StayOffTheMapWhereNothingShowsTheirPlaces) {
   EXPECT_TRUE(holds(legend(), "17 idle threads, not on this map"));
 }
 
-TEST_F(IdleThreads, OfATransposeDoNotLieOnTheInput) {
+TEST_F(IdleThreads, OfATransposeLieOnItsOutput) {
   const Path copies = scratch.write("copies.cu", R"(
 #define XY int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
 __global__ void straight(const unsigned char* in, unsigned char* out, int width, int height) {
@@ -103,7 +103,7 @@ __global__ void turned(const unsigned char* in, unsigned char* out, int width, i
   result.emplace(launch(copies, "--entry straight --size 32x32 --block 8x8 --input sunrise"));
   EXPECT_EQ(usualBackdrop(context()), Backdrop::input);
   result.emplace(launch(copies, "--entry turned --size 32x32 --block 8x8 --input sunrise"));
-  EXPECT_NE(usualBackdrop(context()), Backdrop::input);
+  EXPECT_EQ(usualBackdrop(context()), Backdrop::output);
 }
 
 TEST_F(IdleThreads, HaveNoLineInTheMappingOfReads) {

@@ -58,6 +58,10 @@ void drawField(Ui& ui, LessonState& run, std::size_t field, Rect box, bool& subm
 void addFields(Ui& ui, LessonState& run, Column& column, bool& submits) {
   const auto* task = std::get_if<PredictTask>(&run.step().task);
   if (run.awaitsAnswer() && !run.attempt.typed.empty()) {
+    // On a phone, a focus that nobody asked for would scroll the question out of sight.
+    if (ui.work.layout.shape == WindowShape::narrow && ui.keyboard.typedAhead.empty() &&
+        std::ranges::all_of(run.attempt.typed, [](const std::string& text) { return text.empty(); }))
+      run.attempt.fieldToFocus.reset();
     catchDigits(ui, run.attempt);
   } else {
     ui.keyboard.typedAhead.clear();

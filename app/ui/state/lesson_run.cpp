@@ -132,8 +132,7 @@ void startStep(Workspace& work, LessonState& run) {
   if (const auto* prediction = std::get_if<PredictTask>(&step.task))
     run.attempt.typed.resize(prediction->quantities.size());
   if (std::holds_alternative<AnswerTask>(step.task)) run.attempt.typed.resize(1);
-  // On a phone the focus would scroll the question's text out of sight.
-  if (!work.layout.presenting && work.layout.shape != WindowShape::narrow) run.attempt.fieldToFocus = 0;
+  if (!work.layout.presenting) run.attempt.fieldToFocus = 0;
   if (!step.hasTask()) markDone(work, run);
   work.wake();
 }
