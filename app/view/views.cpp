@@ -66,8 +66,6 @@ const View* findView(std::string_view name) {
   return found == views().end() ? nullptr : &*found;
 }
 
-const View& viewOf(Lens lens) { return *std::ranges::find(views(), lens, &View::lens); }
-
 std::vector<std::string> viewNames(bool View::* flag) {
   std::vector<std::string> names;
   for (const View& view : views()) {

@@ -32,7 +32,6 @@ struct View {
 const std::vector<View>& views();
 // Null if there is none of that name.
 const View* findView(std::string_view name);
-const View& viewOf(Lens lens);
 // Of those with this flag set.
 std::vector<std::string> viewNames(bool View::* flag);
 

@@ -26,10 +26,15 @@ std::array<CoursePart, 3> courseParts() {
            {"Inside a block"_t, {inside, course.end()}}}};
 }
 
+// In ems.
+double listHeight(std::size_t headings, std::size_t lessons) {
+  return static_cast<double>(headings) * kPartHeading + static_cast<double>(lessons) * kLessonRow;
+}
+
 double courseListHeight() {
   std::size_t rows = 0;
   for (const CoursePart& part : courseParts()) rows = std::max(rows, part.lessons.size());
-  return kPartHeading + static_cast<double>(rows) * kLessonRow;
+  return listHeight(1, rows);
 }
 
 class CourseDialog final : public Dialog {
@@ -70,16 +75,13 @@ class CourseDialog final : public Dialog {
  private:
   void drawParts(Ui& ui, Rect body, const Lesson* next, bool inOneColumn) {
     const std::array parts = courseParts();
-    const auto heightOf = [&](std::size_t headings, std::size_t lessons) {
-      return ui.em * (static_cast<double>(headings) * kPartHeading + static_cast<double>(lessons) * kLessonRow);
-    };
     ScrollArea scroll("lessons", body,
-                      inOneColumn ? heightOf(parts.size(), builtInLessons().size()) : ui.em * courseListHeight());
+                      ui.em * (inOneColumn ? listHeight(parts.size(), builtInLessons().size()) : courseListHeight()));
     const double gap = ui.em * 0.8;
     const double width = (scroll.content.w + gap) / static_cast<double>(parts.size()) - gap;
     for (const CoursePart& part : parts) {
-      Rect column =
-          inOneColumn ? scroll.content.cutTop(heightOf(1, part.lessons.size())) : scroll.content.cutLeft(width, gap);
+      Rect column = inOneColumn ? scroll.content.cutTop(ui.em * listHeight(1, part.lessons.size()))
+                                : scroll.content.cutLeft(width, gap);
       const Rect heading = column.cutTop(ui.em * (kPartHeading - 0.3), ui.em * 0.3).inset(ui.em * 0.6, 0);
       label(ui, heading, part.title, ui.heading());
       ui.canvas.fill({heading.x, heading.bottom(), heading.w, 1}, ui.palette.border);
