@@ -33,7 +33,7 @@ dependencies:
   - fmt
   - fast_float
   - utfcpp
-  - icu
+  - uchardet
   - asio
   - libuv
   - libhwy >=1.3

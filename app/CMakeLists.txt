@@ -38,20 +38,24 @@ endfunction()
 
 gridlens_layer(base gridlens_assets Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
                $<TARGET_NAME_IF_EXISTS:Fontconfig::Fontconfig>)
-target_link_libraries(gridlens_base PRIVATE FastFloat::fast_float ICU::i18n ICU::uc PkgConfig::Asio PkgConfig::Uv)
+target_link_libraries(gridlens_base PRIVATE FastFloat::fast_float PkgConfig::Uchardet Iconv::Iconv PkgConfig::Asio PkgConfig::Uv)
 target_include_directories(gridlens_base SYSTEM PRIVATE "${GRIDLENS_UTFCPP_INCLUDE}")
 # The pool's mutex already orders its work, and ThreadSanitizer cannot follow fences.
 target_compile_definitions(gridlens_base PRIVATE ASIO_DISABLE_FENCED_BLOCK)
 gridlens_layer(ptx gridlens_base hwy::hwy)
 gridlens_layer(model gridlens_ptx)
-gridlens_layer(engine gridlens_model)
-gridlens_layer(program gridlens_engine)
-gridlens_layer(io gridlens_model tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
+gridlens_layer(checks gridlens_model)
+gridlens_layer(compile gridlens_model)
+gridlens_layer(device gridlens_checks)
+gridlens_layer(engine gridlens_checks)
+gridlens_layer(sources gridlens_compile gridlens_device gridlens_engine)
+gridlens_layer(program gridlens_compile gridlens_device)
+gridlens_layer(io gridlens_checks tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
                TIFF::TIFF PkgConfig::WebP SDL3::SDL3)
-gridlens_layer(view gridlens_model Freetype::Freetype)
+gridlens_layer(view gridlens_checks Freetype::Freetype)
 gridlens_layer(course gridlens_io gridlens_view)
 gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)
-gridlens_layer(ui gridlens_program gridlens_course gridlens_figure)
+gridlens_layer(ui gridlens_sources gridlens_program gridlens_course gridlens_figure)
 gridlens_layer(cli gridlens_ui CLI11::CLI11)
 
 gridlens_hot(
@@ -78,7 +82,7 @@ gridlens_hot(
   engine/cpu_engine.cpp
   engine/engine.cpp
 
-  program/linux/footprint.cpp
+  device/footprint.cpp
 
   io/image_bmp.cpp
   io/image_tiff_samples_linux.cpp
@@ -108,7 +112,7 @@ if(GRIDLENS_HAS_CUDA AND LINUX)
   set(nvcc "${CMAKE_CUDA_COMPILER}")
   set(host_compiler "${CMAKE_CUDA_HOST_COMPILER}")
 endif()
-set_property(SOURCE engine/kernel/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS_BUILD_NVCC="${nvcc}"
+set_property(SOURCE compile/nvcc.cpp PROPERTY COMPILE_DEFINITIONS GRIDLENS_BUILD_NVCC="${nvcc}"
              GRIDLENS_BUILD_HOST_COMPILER="${host_compiler}")
 
 if(GRIDLENS_HAS_CUDA)
@@ -118,10 +122,10 @@ if(GRIDLENS_HAS_CUDA)
 endif()
 # Each user's nvcc compiles the runtime for itself. Here it is built only for the warnings and the linter.
 if(GRIDLENS_HAS_CUDA AND LINUX)
-  file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.cpp")
+  file(GLOB runtime CONFIGURE_DEPENDS "runtime/*.cpp")
   add_library(gridlens_runtime OBJECT ${runtime})
   target_include_directories(gridlens_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-  target_compile_definitions(gridlens_runtime PRIVATE GRIDLENS_PROGRAM="gridlens")
+  target_compile_definitions(gridlens_runtime PRIVATE GRIDLENS_PROGRAM="gridlens" CUDA_ENABLE_DEPRECATED)
 endif()
 if(GRIDLENS_WINDOW)
   target_link_libraries(gridlens_ui PUBLIC imgui::imgui glfw)

@@ -15,8 +15,19 @@ function(gridlens_precompiled_header name)
   target_precompile_headers(${name} PRIVATE <cmake/precompiled.h> ${ARGN})
 endfunction()
 
-# gridlens_build_quickly(TARGET PRECOMPILED_HEADER) compiles the files of a folder as one, so their local names must
-# differ. A large folder is split by initial letter, which keeps an edit cheap and the batches stable as files are added.
+# A file that shares a local name with another of its folder is compiled on its own. The list is made again after each
+# edit, and the build is configured again when it changes.
+set(apart_list "${PROJECT_BINARY_DIR}/generated/files-apart.txt")
+set(find_clashes "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DLIST=${apart_list}" -P "${CMAKE_CURRENT_LIST_DIR}/FindClashes.cmake")
+execute_process(COMMAND ${find_clashes} COMMAND_ERROR_IS_FATAL ANY)
+file(STRINGS "${apart_list}" files_apart)
+file(GLOB_RECURSE batched CONFIGURE_DEPENDS app/*.cpp tests/*.cpp)
+add_custom_command(OUTPUT "${apart_list}" COMMAND ${find_clashes} DEPENDS ${batched} COMMENT "Looking for local names that clash" VERBATIM)
+add_custom_target(gridlens_clashes DEPENDS "${apart_list}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${apart_list}")
+
+# gridlens_build_quickly(TARGET PRECOMPILED_HEADER) compiles the files of a folder as one. A large folder is split by
+# initial letter, which keeps an edit cheap and the batches stable as files are added.
 function(gridlens_build_quickly target header)
   target_precompile_headers(${target} REUSE_FROM ${header})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
@@ -29,6 +40,9 @@ function(gridlens_build_quickly target header)
     list(LENGTH neighbours count)
     if(count GREATER 15 AND name STRGREATER "m")
       string(APPEND batch "_m_to_z")
+    endif()
+    if(source IN_LIST files_apart)
+      set_property(SOURCE "${source}" PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
     set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${batch})
   endforeach()

@@ -10,12 +10,12 @@ module.exports = [
   js.configs.recommended,
   // What the oldest browsers in docs/browser.md can read.
   {languageOptions: {ecmaVersion: 2022}, rules: {"eqeqeq": "error", "no-shadow": "error", "prefer-const": "error"}},
-  scope(["web/site/*.js"], "module", globals.browser),
-  scope(["web/site/page.js"], "module", named("showProblem")),
-  scope(["web/site/offline.js"], "script", globals.serviceworker),
+  scope(["app/web/site/*.js"], "module", globals.browser),
+  scope(["app/web/site/page.js"], "module", named("showProblem")),
+  scope(["app/web/site/offline.js"], "script", globals.serviceworker),
   // It must run in the browsers that it turns away.
-  {files: ["web/site/start.js"], languageOptions: {ecmaVersion: 5, sourceType: "script"}},
-  scope(["web/library.js"], "script", {
+  {files: ["app/web/site/start.js"], languageOptions: {ecmaVersion: 5, sourceType: "script"}},
+  scope(["app/web/library.js"], "script", {
     ...globals.browser,
     ...named("addToLibrary", "GL", "HEAP32", "HEAPF64", "HEAPU8", "Module", "UTF8ToString"),
     foundImage: "writable",

@@ -7,14 +7,15 @@ endif()
 gridlens_precompiled_header(gridlens_test_pch <gtest/gtest.h> <random> <nlohmann/json.hpp>)
 target_link_libraries(gridlens_test_pch PRIVATE GTest::gtest nlohmann_json::nlohmann_json)
 
-# gridlens_tests(NAME LIBRARIES...) makes the program NAME_tests from the calling folder and registers its tests.
+# gridlens_tests(NAME LIBRARIES...) makes the program NAME_tests from the calling folder and registers its tests. All
+# builds share a cache, so nvcc compiles each case once.
 function(gridlens_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE gridlens_test_support ${ARGN} rapidcheck)
   gridlens_build_quickly(${name}_tests gridlens_test_pch)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 1500)
+                       PROPERTIES LABELS ${name} ENVIRONMENT "RC_PARAMS=seed=1" ENVIRONMENT_MODIFICATION "XDG_CACHE_HOME=set:${PROJECT_SOURCE_DIR}/.env.test-cache" TIMEOUT 1500)
 endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)

@@ -5,7 +5,7 @@
 
 namespace gridlens {
 
-// Valid UTF-8 without a byte order mark, from text in the encoding that ICU finds it to have.
+// Valid UTF-8 without a byte order mark. The encoding of other text is a guess, which a few characters can mislead.
 std::string decodeText(std::string_view bytes);
 
 }  // namespace gridlens

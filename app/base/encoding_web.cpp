@@ -1,6 +1,6 @@
 #include "app/base/encoding.h"
 
-// In web/library.js. Gives the length of the UTF-8, which three bytes for each one of the text always hold.
+// In app/web/library.js. Gives the length of the UTF-8, which three bytes for each one of the text always hold.
 extern "C" std::size_t browserDecodeText(const char* bytes, std::size_t size, char* utf8);
 
 namespace gridlens {

@@ -31,6 +31,10 @@ Phrase reason(const std::error_code& error) {
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
+bool encodingIsGuessed(std::string_view bytes) {
+  return !isUtf8(bytes) && !bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF");
+}
+
 // Pipes and devices are refused, since opening one can block for ever.
 void requirePlainFile(const Path& path, const fs::file_status& status) {
   if (fs::is_directory(status)) throw fileError(path, "this is a folder, not a file"_t);
@@ -77,9 +81,22 @@ std::string readFile(const Path& path, std::size_t mostBytes) {
 }
 
 std::string readTextFile(const Path& path) {
-  std::string text = replaceAll(decodeText(readFile(path, kLargestText)), "\r\n", "\n");
+  const std::string bytes = readFile(path, kLargestText);
+  std::string text = replaceAll(decodeText(bytes), "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
+  if (!encodingIsGuessed(bytes)) return text;
+  // A GBK character may end in the byte of a backslash. Under a wrong guess, that would join a comment to the next
+  // line.
+  for (std::size_t at = 0; (at = text.find("\\\n", at + 1)) != std::string::npos;) {
+    if (static_cast<unsigned char>(text[at - 1]) >= 0x80) text[at] = '?';
+  }
   return text;
+}
+
+Phrase encodingAdvice(const Path& path, std::string_view name) {
+  const bool isAscii = std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; });
+  if (isAscii || !encodingIsGuessed(startOfFile(path, kLargestText))) return {};
+  return "{0} is not in UTF-8, so its letters may have been read wrongly. Save it as UTF-8."_t(shownPath(path));
 }
 
 void writeFile(const Path& path, std::string_view bytes) {

@@ -18,6 +18,9 @@ std::string startOfFile(const Path& path, std::size_t bytes);
 std::string readFile(const Path& path, std::size_t mostBytes);
 // UTF-8 with \n line ends, whatever the file has.
 std::string readTextFile(const Path& path);
+// For an error about `name`, which was read from this file. Empty unless a wrong guess at the encoding may have garbled
+// it.
+Phrase encodingAdvice(const Path& path, std::string_view name);
 // Writes the file whole or leaves it as it was.
 void writeFile(const Path& path, std::string_view bytes);
 // Throws if the output is one of the inputs, under any name or through any link.

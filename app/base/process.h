@@ -3,6 +3,7 @@
 // Other programs.
 
 #include <chrono>
+#include <map>
 #include <stop_token>
 
 #include "app/base/interrupt.h"
@@ -35,15 +36,45 @@ Path programOnPath(const std::string& name);
 // The program that is running.
 Path ownProgram();
 
+// A program that runs beside us. It ends when this does. No shell sees its words.
+class ChildProcess {
+ public:
+  struct Surroundings {
+    std::map<int, int> descriptors;      // ours, by their numbers in the child; -1 for an empty stream
+    std::vector<std::string> variables;  // "NAME=value", to override our own
+    Path directory;                      // empty for ours
+    bool isApart = false;                // from the terminal; what it starts then ends with it
+  };
+
+  // `words` starts with its name. It has our standard streams, unless it is given others. Throws Error.
+  ChildProcess(const Path& program, std::vector<std::string> words, const Surroundings& surroundings);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  int id() const;
+  bool hasEnded() const;
+  // Its exit code, or minus the signal that ended it.
+  int wait() const;
+  // At the limit, a stop or Ctrl+C, it is ended. Returns whether the limit passed.
+  bool waitAtMost(std::chrono::milliseconds limit, const std::stop_token& stop) const;
+  // From any thread.
+  void kill() const;
+
+ private:
+  class Running;
+  std::unique_ptr<Running> running_;
+};
+
 struct ProcessResult {
   bool succeeded = false;
   bool timedOut = false;
   std::string output;  // the start of both streams
 };
 
-// Runs a program in `directory`, or else in `folder`, which gets its temporary files. No shell sees the arguments. At
-// the time limit, a stop or Ctrl+C, the program ends with all that it started. `variables` ("NAME=value") override our
-// own. Throws Cancelled.
+// Runs a program in `directory`, or else in `folder`, which gets its temporary files. At the
+// time limit, a stop or Ctrl+C, the program ends with all that it started. `variables` ("NAME=value") override our
+// own. Throws Cancelled, or Error if it cannot be started.
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop = {},
                          const std::vector<std::string>& variables = {}, const Path& directory = {});

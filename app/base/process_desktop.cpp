@@ -19,8 +19,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostOutput = 1 << 20;
 constexpr std::uint64_t kMillisecondsToClearUp = 2000;
 
-std::vector<std::string> environmentFor(const Path& folder, std::vector<std::string> variables) {
-  variables.insert(variables.end(), {"TMPDIR=" + utf8(folder), "TMP=" + utf8(folder), "LC_ALL=C"});
+std::vector<std::string> withOurEnvironment(std::vector<std::string> variables) {
   uv_env_item_t* items = nullptr;
   int count = 0;
   uv_os_environ(&items, &count);
@@ -39,81 +38,122 @@ std::vector<char*> pointersTo(std::vector<std::string>& words) {
   return pointers;
 }
 
-// Its output goes to a file, not a pipe, so that a grandchild that lingers cannot keep us waiting.
-class Child {
- public:
-  Child() {
-    if (const int error = uv_loop_init(&loop_)) throw Error(std::string(uv_strerror(error)));
-    loop_.data = this;
-    uv_timer_init(&loop_, &deadline_);
-    uv_async_init(&loop_, &stopped_, [](uv_async_t* stopped) { of(stopped).end(); });
-  }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() {
-    uv_walk(&loop_, [](uv_handle_t* handle, void*) { uv_close(handle, nullptr); }, nullptr);
-    uv_run(&loop_, UV_RUN_DEFAULT);
-    uv_loop_close(&loop_);
-  }
-
-  ProcessResult run(std::vector<std::string> words, std::vector<std::string> variables, const Path& folder, int output,
-                    std::chrono::milliseconds limit, const std::stop_token& stop) {
-    std::vector<char*> arguments = pointersTo(words);
-    std::vector<char*> environment = pointersTo(variables);
-    const std::string directory = utf8(folder);
-    uv_stdio_container_t streams[] = {{UV_IGNORE}, {UV_INHERIT_FD, {.fd = output}}, {UV_INHERIT_FD, {.fd = output}}};
-    const uv_process_options_t options{
-        onExit, arguments[0], arguments.data(), environment.data(), directory.c_str(), processHabits().spawnFlags,
-        3,      streams};
-    if (const int error = uv_spawn(&loop_, &process_, &options)) return {.output = uv_strerror(error)};
-    signalFamily_ = signallerOfFamily(process_.pid);
-    uv_timer_start(&deadline_, onDeadline, limit.count(), 0);
-    const auto wake = [this] { uv_async_send(&stopped_); };
-    const std::stop_callback onStop(stop, wake);
-    const std::stop_callback onInterrupt(interruption(), wake);
-    uv_run(&loop_, UV_RUN_DEFAULT);
-    return result_;
-  }
-
- private:
-  template <class Handle>
-  static Child& of(Handle* handle) {
-    return *static_cast<Child*>(handle->loop->data);
-  }
-
-  static void onExit(uv_process_t* process, std::int64_t status, int signal) {
-    of(process).result_.succeeded = status == 0 && signal == 0;
-    if (of(process).ending_) of(process).signalFamily_(SIGKILL);
-    uv_stop(process->loop);
-  }
-
-  static void onDeadline(uv_timer_t* deadline) {
-    of(deadline).result_.timedOut = true;
-    of(deadline).end();
-  }
-
-  // It is asked first, since it may have started a compiler in a process group of its own.
-  void end() {
-    ending_ = true;
-    signalFamily_(SIGTERM);
-    const auto insist = [](uv_timer_t* timer) { of(timer).signalFamily_(SIGKILL); };
-    uv_timer_start(&deadline_, insist, kMillisecondsToClearUp, 0);
-  }
-
-  uv_loop_t loop_{};
-  uv_process_t process_{};
-  uv_timer_t deadline_{};
-  uv_async_t stopped_{};
-  std::function<void(int)> signalFamily_;
-  ProcessResult result_;
-  bool ending_ = false;
-};
-
 Error noTemporaryFiles(const Path& folder, int error) {
   return Error("No temporary file can be made in {0} ({1})."_t(utf8(folder), std::string(uv_strerror(error))));
 }
 
 }  // namespace
+
+class ChildProcess::Running {
+ public:
+  Running() {
+    if (const int error = uv_loop_init(&loop)) throw Error(std::string(uv_strerror(error)));
+    loop.data = this;
+    uv_timer_init(&loop, &deadline);
+    uv_async_init(&loop, &stopped, [](uv_async_t* handle) { of(handle).end(); });
+  }
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() {
+    uv_walk(&loop, [](uv_handle_t* handle, void*) { uv_close(handle, nullptr); }, nullptr);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+  }
+
+  template <class Handle>
+  static Running& of(Handle* handle) {
+    return *static_cast<Running*>(handle->loop->data);
+  }
+
+  static void onExit(uv_process_t* process, std::int64_t code, int signal) {
+    Running& self = of(process);
+    if (self.takesFamily) self.signal(SIGKILL);
+    self.status = signal != 0 ? -signal : static_cast<int>(code);
+    self.hasEnded = true;
+  }
+
+  static void onDeadline(uv_timer_t* timer) {
+    of(timer).isLate = true;
+    of(timer).end();
+  }
+
+  // It is asked first, since it may have started a compiler in a process group of its own.
+  void end() {
+    takesFamily = true;
+    signal(SIGTERM);
+    const auto insist = [](uv_timer_t* timer) { of(timer).signal(SIGKILL); };
+    uv_timer_start(&deadline, insist, kMillisecondsToClearUp, 0);
+  }
+
+  uv_loop_t loop{};
+  uv_process_t process{};
+  uv_timer_t deadline{};
+  uv_async_t stopped{};
+  std::function<void(int)> signal;
+  std::atomic<bool> hasEnded = false;  // its id may then come to mean another process
+  bool takesFamily = false;
+  bool isLate = false;
+  int status = 0;
+};
+
+ChildProcess::ChildProcess(const Path& program, std::vector<std::string> words, const Surroundings& surroundings)
+    : running_(std::make_unique<Running>()) {
+  std::map<int, int> descriptors = surroundings.descriptors;
+  descriptors.insert({{0, 0}, {1, 1}, {2, 2}});
+  std::vector<uv_stdio_container_t> streams(descriptors.rbegin()->first + 1, {UV_IGNORE});
+  for (const auto [theirs, ours] : descriptors) {
+    if (ours >= 0) streams[theirs] = {UV_INHERIT_FD, {.fd = ours}};
+  }
+  std::vector<std::string> variables = withOurEnvironment(surroundings.variables);
+  std::vector<char*> arguments = pointersTo(words);
+  std::vector<char*> environment = pointersTo(variables);
+  const std::string file = utf8(program);
+  const std::string directory = utf8(surroundings.directory);
+  const uv_process_options_t options{Running::onExit,
+                                     file.c_str(),
+                                     arguments.data(),
+                                     environment.data(),
+                                     directory.empty() ? nullptr : directory.c_str(),
+                                     surroundings.isApart ? processHabits().spawnFlags : 0,
+                                     static_cast<int>(streams.size()),
+                                     streams.data()};
+  if (const int error = uv_spawn(&running_->loop, &running_->process, &options)) {
+    throw Error("{0} cannot be started ({1})."_t(excerpt(file, 300), std::string(uv_strerror(error))));
+  }
+  running_->takesFamily = surroundings.isApart;
+  running_->signal = [child = id()](int signal) { uv_kill(child, signal); };
+  if (surroundings.isApart) running_->signal = signallerOfFamily(id());
+}
+
+ChildProcess::~ChildProcess() {
+  kill();
+  wait();
+}
+
+int ChildProcess::id() const { return running_->process.pid; }
+
+bool ChildProcess::hasEnded() const {
+  uv_run(&running_->loop, UV_RUN_NOWAIT);
+  return running_->hasEnded;
+}
+
+int ChildProcess::wait() const {
+  while (!running_->hasEnded) uv_run(&running_->loop, UV_RUN_ONCE);
+  return running_->status;
+}
+
+bool ChildProcess::waitAtMost(std::chrono::milliseconds limit, const std::stop_token& stop) const {
+  uv_timer_start(&running_->deadline, Running::onDeadline, limit.count(), 0);
+  const auto wake = [this] { uv_async_send(&running_->stopped); };
+  const std::stop_callback onStop(stop, wake);
+  const std::stop_callback onInterrupt(interruption(), wake);
+  wait();
+  return running_->isLate;
+}
+
+void ChildProcess::kill() const {
+  if (!running_->hasEnded) running_->signal(SIGKILL);
+}
 
 WorkFolder::WorkFolder() {
   uv_fs_t request;
@@ -163,12 +203,18 @@ ProcessResult runProcess(const Path& program, std::vector<std::string> arguments
   const File log = createFile(logPath);
   if (!log) throw noTemporaryFiles(folder.path(), uv_translate_sys_error(errno));
   arguments.insert(arguments.begin(), utf8(program));
-  ProcessResult result = Child().run(std::move(arguments), environmentFor(folder.path(), variables),
-                                     directory.empty() ? folder.path() : directory, fileno(log.get()), limit, stop);
+  // The output goes to a file, not a pipe, so that a grandchild that lingers cannot keep us waiting.
+  ChildProcess::Surroundings surroundings{{{0, -1}, {1, fileno(log.get())}, {2, fileno(log.get())}},
+                                          variables,
+                                          directory.empty() ? folder.path() : directory,
+                                          true};
+  surroundings.variables.insert(surroundings.variables.end(),
+                                {"TMPDIR=" + utf8(folder.path()), "TMP=" + utf8(folder.path()), "LC_ALL=C"});
+  const ChildProcess child(program, std::move(arguments), surroundings);
+  const bool timedOut = child.waitAtMost(limit, stop);
   throwIfStopped(stop);
   throwIfStopped(interruption());
-  if (result.output.empty()) result.output = startOfFile(logPath, kMostOutput);
-  return result;
+  return {child.wait() == 0, timedOut, startOfFile(logPath, kMostOutput)};
 }
 
 }  // namespace gridlens

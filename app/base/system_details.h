@@ -29,4 +29,7 @@ Path temporaryFolder();
 // Gives what sends a signal to this new child and to all that it starts.
 std::function<void(int signal)> signallerOfFamily(int child);
 
+// From an encoding as iconv names it. Empty if the bytes are not in it.
+std::string toUtf8(std::string bytes, const std::string& encoding);
+
 }  // namespace gridlens

@@ -1,4 +1,4 @@
-// The files are in memory. web/site/files.js keeps those of the config folder from one visit to the next.
+// The files are in memory. app/web/site/files.js keeps those of the config folder from one visit to the next.
 
 #include "app/base/system.h"
 

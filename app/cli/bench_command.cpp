@@ -10,10 +10,10 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/engine/baseline.h"
-#include "app/engine/engines.h"
 #include "app/figure/figure.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/scene_options.h"
+#include "app/sources/engines.h"
 #include "app/ui/open_window.h"
 
 namespace gridlens {
@@ -97,7 +97,7 @@ Lines cudaLines(const std::vector<Scene>& scenes) {
 // The threshold kernel as a user's file. The first launch, which compiles it, is a warm-up.
 Lines ownKernelLines(const std::vector<Scene>& scenes) {
   Scene scene = scenes.front();
-  scene.kernel = exampleScene("threshold").kernel;
+  scene.source = exampleScene("threshold").source;
   Engines engines;
   const double time = launchMs(engines, scene, EngineChoice::cpu);
   return {"the threshold kernel from a .cu file, without its compile"_t,
@@ -123,7 +123,7 @@ CaseTimes timeCase(const SpeedCase& speed) {
   Engines engines;
   Trace trace;
   const auto kernelMs = [&](bool checksAll) {
-    scene.kernel.checksAll = checksAll;
+    scene.checks.all = checksAll;
     std::array<double, kLongRuns> times{};
     for (double& time : times) {
       trace = {};  // or its results would be used again

@@ -7,7 +7,7 @@
 #include "app/base/text.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/link.h"
 
 namespace gridlens {

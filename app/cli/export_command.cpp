@@ -4,12 +4,12 @@
 #include "app/cli/lens_options.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
+#include "app/compile/loading.h"
+#include "app/compile/sources.h"
 #include "app/course/lesson_file.h"
-#include "app/engine/engines.h"
-#include "app/engine/kernel/compiler.h"
-#include "app/engine/kernel/sources.h"
 #include "app/io/program.h"
 #include "app/io/scene_file.h"
+#include "app/sources/engines.h"
 
 namespace gridlens {
 namespace {

@@ -1,6 +1,7 @@
 #include "app/cli/findings_report.h"
 
 #include <nlohmann/json.hpp>
+#include "app/base/encoding.h"
 
 namespace gridlens {
 
@@ -21,12 +22,18 @@ nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std
   using Json = nlohmann::ordered_json;
   Json list = Json::array();
   for (const Finding& finding : findings) {
+    Json places = Json::array();
+    for (const FileLine& place : finding.places) {
+      places.push_back({{"file", decodeText(utf8(place.file.filename()))}, {"line", place.line}});
+    }
     list.push_back({{"code", nameOf(finding.code)},
                     {"severity", nameOf(finding.severity)},
-                    {"lines", finding.lines},
+                    {"lines", finding.lines()},
+                    {"places", places},
                     {"message", finding.message().in(language)},
                     {"fix", fix ? Json(fix->description.in(language)) : Json()},
                     {"fix_args", fix ? Json(fix->arguments) : Json()}});
+    if (finding.launch) list.back()["launch"] = *finding.launch;
   }
   return list;
 }

@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "app/base/language.h"
-#include "app/model/fix.h"
+#include "app/checks/fix.h"
 
 namespace gridlens {
 

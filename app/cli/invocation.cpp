@@ -4,10 +4,10 @@
 
 #include "app/base/text.h"
 #include "app/cli/output.h"
+#include "app/compile/sources.h"
 #include "app/course/lesson_file.h"
-#include "app/engine/kernel/sources.h"
 #include "app/io/image_file.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/link.h"
 #include "app/io/scene_file.h"
 #include "app/model/limits.h"

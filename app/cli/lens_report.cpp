@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/text.h"
-#include "app/model/hardware/launch_occupancy.h"
 #include "app/model/hardware/recordings.h"
+#include "app/model/kernel/launch_occupancy.h"
 
 namespace gridlens {
 namespace {

@@ -23,7 +23,7 @@ std::string taskName(const LessonStep& step) {
 
 // All but the answer.
 LessonJson stepJson(const LessonStep& step, const Language& language) {
-  const Path& file = step.program.empty() ? step.scene.kernel.file : step.program;
+  const Path& file = step.program.empty() ? step.scene.codeFile() : step.program;
   LessonJson json{{"title", step.title.in(language)},
                   {"text", step.text.in(language)},
                   {"question", step.question.in(language)},

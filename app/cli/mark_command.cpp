@@ -13,12 +13,12 @@
 #include "app/cli/memory_cap.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "app/engine/engines.h"
-#include "app/engine/kernel/sources.h"
+#include "app/compile/sources.h"
 #include "app/io/csv.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/option_values.h"
-#include "app/model/kernel/reference.h"
+#include "app/sources/engines.h"
+#include "app/sources/reference.h"
 
 namespace gridlens {
 namespace {
@@ -101,7 +101,7 @@ std::vector<Path> submissionsIn(const std::vector<std::string>& names) {
 void checkOutput(const Path& output, std::vector<Path> inputs, Scene scene, const std::vector<Path>& files) {
   std::error_code error;
   for (const Path& file : exists(output, error) ? files : std::vector<Path>()) {
-    scene.kernel.file = file;
+    scene.editKernel().file = file;
     addInputFiles(scene, inputs);
   }
   refuseToReplace(output, inputs);
@@ -134,8 +134,8 @@ Scene referenceSceneOf(Invocation& invocation) {
   }
   invocation.sceneOptions.push_back({"kernel", "submission.cu"});  // the options need one
   Scene scene = invocation.scene();
-  if (scene.kernel.reference.empty()) throw BadInput("mark needs --reference, a kernel that is known to be right."_t);
-  scene.kernel.file = scene.kernel.reference;
+  if (scene.kernel().reference.empty()) throw BadInput("mark needs --reference, a kernel that is known to be right."_t);
+  scene.editKernel().file = scene.kernel().reference;
   return scene;
 }
 
@@ -159,11 +159,11 @@ ExitStatus runMark(Invocation& invocation) {
     const Trace trace = finish(engines.start(scene, invocation.stop), invocation);
     if (const Analysis analysis = analyse(trace, invocation.stop); !analysis.clean())
       throw referenceError(trace, analysis);
-    scene.kernel = byPosition(scene.kernel, *trace.kernel, *trace.kernel);
+    scene = byPosition(scene, *trace.kernel, *trace.kernel);
   }
-  scene.kernel.timeLimit = scene.kernel.timeLimit.value_or(kUsualTimeLimit);
+  scene.checks.timeLimit = scene.checks.timeLimit.value_or(kUsualTimeLimit);
   // A child also compiles both files and runs the reference, on fewer cores.
-  const Seconds limit = Seconds(*scene.kernel.timeLimit) + kTimeToCompile +
+  const Seconds limit = Seconds(*scene.checks.timeLimit) + kTimeToCompile +
                         (std::chrono::steady_clock::now() - start) * std::min(coreCount() + 2, 8);
   const int threads = std::max(1, coreCount() / static_cast<int>(files.size()));
 
@@ -176,7 +176,7 @@ ExitStatus runMark(Invocation& invocation) {
     showProgress();
     const auto markOne = [&](Count i, Count /*end*/) {
       Scene own = scene;
-      own.kernel.file = absolute(files[i].empty() ? "." : files[i]);
+      own.editKernel().file = absolute(files[i].empty() ? "." : files[i]);
       marks[i] = markInChild(own, limit, threads, invocation);
       const std::scoped_lock lock(mutex);
       showProgress();

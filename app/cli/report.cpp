@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/text.h"
+#include "app/checks/guess_notes.h"
 #include "app/cli/findings_report.h"
-#include "app/cli/kernel/report.h"
+#include "app/cli/kernel_report.h"
 #include "app/cli/output.h"
-#include "app/model/guess/notes.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/base/language.h"
-#include "app/model/fix.h"
+#include "app/checks/fix.h"
 #include "app/model/warps.h"
 
 namespace gridlens {

@@ -4,7 +4,7 @@
 #include "app/cli/progress_line.h"
 #include "app/cli/report.h"
 #include "app/cli/sweep_report.h"
-#include "app/engine/engines.h"
+#include "app/sources/engines.h"
 
 namespace gridlens {
 namespace {

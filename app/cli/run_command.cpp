@@ -9,7 +9,7 @@
 #include "app/cli/findings_report.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/run.h"
 #include "app/ui/open_window.h"
@@ -108,7 +108,7 @@ ExitStatus runInWindow(const Invocation& invocation, Scene scene, ProgramRequest
   // What the window shows once the program is closed.
   if (isKernelFile(program.file)) {
     chooseKernel(scene, files.front());
-    scene.kernel.blockIsOpen = true;
+    scene.editKernel().blockIsOpen = true;
   }
   openWindow({scene, scene.language, {}, program});
   return ExitStatus::clean;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/checks/fix.h"
 #include "app/cli/command.h"
-#include "app/model/fix.h"
 
 namespace gridlens {
 

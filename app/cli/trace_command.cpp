@@ -1,10 +1,10 @@
 #include <charconv>
 
 #include "app/cli/command.h"
-#include "app/cli/kernel/report.h"
+#include "app/cli/kernel_report.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
-#include "app/engine/engines.h"
+#include "app/sources/engines.h"
 
 namespace gridlens {
 namespace {

@@ -39,7 +39,9 @@ Lesson appendStep(const Path& file, const NewStep& step) {
   if (!text.ends_with('\n')) addition.insert(0, "\n");
   parseLesson(text + addition, file);
 
-  // UTF-8 keeps its byte order mark and line ends; other encodings become UTF-8.
+  // Written back, letters that were read wrongly would be lost for good.
+  if (const Phrase advice = encodingAdvice(file, text); !advice.empty()) throw BadInput(advice);
+  // UTF-8 keeps its byte order mark and line ends; UTF-16 becomes UTF-8.
   const std::string bytes = isNew ? text : readFile(file, kLargestLesson);
   if (isUtf8(bytes) && bytes.find('\0') == std::string::npos) text = bytes;
   text += text.find("\r\n") == std::string::npos ? addition : replaceAll(addition, "\n", "\r\n");

@@ -67,9 +67,9 @@ PossibleCause causeOf(const PuzzleKernel& kernel, const WrongLine& fault) {
   options.push_back({"kernel", lessonKernel(kernel.name)});
   if (!kernel.reference.empty()) options.push_back({"reference", lessonKernel(kernel.reference)});
   Scene scene = applyOptions({}, options);
-  const std::vector<CodeChoice> choices = choicesOf(readSource(scene.kernel.file));
+  const std::vector<CodeChoice> choices = choicesOf(readSource(scene.codeFile()));
   const CodeChoice& choice = *std::ranges::find(choices, fault.choice, &CodeChoice::name);
-  choice.pick(fault.alternative, scene.kernel.compile);
+  choice.pick(fault.alternative, scene.editKernel().compile);
   return {fault.name, choice.alternatives[fault.alternative], scene, {}, Part::other, choice.line};
 }
 

@@ -73,13 +73,14 @@ KernelChoice withoutOfferedChanges(const LessonStep& step, KernelChoice kernel) 
 std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& scene) {
   for (const LessonControl control : allOf<LessonControl>()) {
     // A launch shape that the step leaves to be guessed is written into the scene by the first use of any control.
-    if (step.scene.kernel.blockIsOpen && (control == LessonControl::block || control == LessonControl::grid)) continue;
+    if (step.scene.kernel().blockIsOpen && (control == LessonControl::block || control == LessonControl::grid))
+      continue;
     if (!step.offers(control) && differ(control, step.scene, scene)) return nameOf(control);
   }
-  const KernelChoice given = withoutOfferedChanges(step, step.scene.kernel);
-  const KernelChoice made = withoutOfferedChanges(step, scene.kernel);
+  const KernelChoice given = withoutOfferedChanges(step, step.scene.kernel());
+  const KernelChoice made = withoutOfferedChanges(step, scene.kernel());
   if (given.arguments != made.arguments) return "arg";
-  if (given.allowed != made.allowed) return "allow";
+  if (step.scene.checks.allowed != scene.checks.allowed) return "allow";
   if (given.file != made.file || given.compile != made.compile) return "kernel";
   return std::nullopt;
 }

@@ -2,8 +2,8 @@
 
 // Judges a student's answer by the launch on their screen, or by the author's own answer.
 
+#include "app/checks/analysis.h"
 #include "app/course/stored_run.h"
-#include "app/model/analysis.h"
 
 namespace gridlens {
 

@@ -1,6 +1,6 @@
 #include "app/course/quantities.h"
-#include "app/model/hardware/launch_occupancy.h"
 #include "app/model/hardware/wording.h"
+#include "app/model/kernel/launch_occupancy.h"
 
 namespace gridlens {
 namespace {

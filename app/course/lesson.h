@@ -8,7 +8,7 @@
 
 #include "app/base/language.h"
 #include "app/course/place.h"
-#include "app/model/kernel/variants.h"
+#include "app/model/code/variants.h"
 
 namespace gridlens {
 

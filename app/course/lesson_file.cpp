@@ -7,7 +7,7 @@
 #include "app/course/quantities.h"
 #include "app/course/stored_run.h"
 #include "app/io/toml_file.h"
-#include "app/view/views.h"
+#include "app/view/table/views.h"
 
 namespace gridlens {
 namespace {
@@ -248,7 +248,7 @@ class LessonReader {
     std::vector<std::string> names;
     for (const auto& [name, range] : tableAt("sliders", table)) {
       const auto start = kernel.arguments.find(name.str());
-      if (!kernel.chosen() || start == kernel.arguments.end() || !parseInteger(start->second)) {
+      if (start == kernel.arguments.end() || !parseInteger(start->second)) {
         throw error(range,
                     "A slider needs a kernel and a whole number to start at, as in arg = \"{0}=1\" in the scene."_t(
                         excerpt(name.str())));
@@ -269,7 +269,7 @@ class LessonReader {
   }
 
   std::vector<CodeChoice> codeChoices(const toml::node& names, const LessonStep& step) const {
-    const Path& file = step.program.empty() ? step.scene.kernel.file : step.program;
+    const Path& file = step.program.empty() ? step.scene.codeFile() : step.program;
     const auto all = at(names, [&] { return file.empty() ? std::vector<CodeChoice>() : choicesOf(readSource(file)); });
     if (all.empty()) throw error(names, "“choices” needs a kernel whose file ends in “// gridlens choices”."_t);
     std::vector<std::string> known(all.size());
@@ -278,7 +278,7 @@ class LessonReader {
     for (const toml::node* item : items(names)) {
       const std::string& name = word("choices", *item);
       const CodeChoice& one = all[at(*item, [&] { return findChoice(name, known); })];
-      at(*item, [&] { return one.pickIn(step.scene.kernel.compile); });
+      at(*item, [&] { return one.pickIn(step.scene.kernel().compile); });
       if (std::ranges::count(offered, one.name, &CodeChoice::name) == 0) offered.push_back(one);
     }
     return offered;
@@ -287,7 +287,7 @@ class LessonReader {
   void readProgram(Entries& given, LessonStep& step) const {
     const toml::node& name = *given["program"];
     step.program = storedProgram(word("program", name));
-    at(name, [&] { return storedRun(step.program, step.scene.kernel.compile); });
+    at(name, [&] { return storedRun(step.program, step.scene.kernel().compile); });
     for (const char* key : {"predict", "click", "controls", "sliders", "watch", "at-most", "at-least"}) {
       if (given[key])
         throw error(*given[key], "A stored run has no launch, so “{0}” does not go with “program”."_t(key));
@@ -296,7 +296,7 @@ class LessonReader {
 
   void readKernelKeys(Entries& given, LessonStep& step) const {
     if (given["program"]) readProgram(given, step);
-    if (given["sliders"]) step.sliders = sliders(*given["sliders"], step.scene.kernel);
+    if (given["sliders"]) step.sliders = sliders(*given["sliders"], step.scene.kernel());
     if (given["choices"]) step.choices = codeChoices(*given["choices"], step);
     if (given["phase"]) step.phase = static_cast<int>(number("phase", *given["phase"]));
     if (given["line"]) step.line = static_cast<int>(number("line", *given["line"]));

@@ -2,8 +2,8 @@
 
 // Find the bug: a launch with one fault, to be named from its map and output alone.
 
+#include "app/checks/fix.h"
 #include "app/course/checker.h"
-#include "app/model/fix.h"
 
 namespace gridlens {
 

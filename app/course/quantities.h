@@ -2,8 +2,8 @@
 
 // The numbers that a lesson can ask for. To add one, add a row to a table and a line to docs/lessons.md.
 
+#include "app/checks/analysis.h"
 #include "app/course/place.h"
-#include "app/model/analysis.h"
 
 namespace gridlens {
 

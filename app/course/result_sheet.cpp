@@ -36,14 +36,14 @@ std::string resultSheet(const Lesson& lesson, const Progress& progress, const La
 std::string changesMade(const LessonStep& step, const Scene& scene) {
   std::vector<std::string> changes;
   for (const CodeChoice& choice : step.choices) {
-    const std::size_t pick = choice.pickIn(scene.kernel.compile);
-    if (pick != choice.pickIn(step.scene.kernel.compile))
+    const std::size_t pick = choice.pickIn(scene.kernel().compile);
+    if (pick != choice.pickIn(step.scene.kernel().compile))
       changes.push_back(std::to_string(choice.line) + ": " + choice.alternatives[pick]);
   }
   Scene rest = scene;
   rest.engine = step.scene.engine;
   rest.language = step.scene.language;
-  rest.kernel.compile = step.scene.kernel.compile;
+  rest.editKernel().compile = step.scene.kernel().compile;
   for (const Option& option : optionsOf(rest, step.scene)) changes.push_back(option.key + " " + option.value);
   return join(changes, " | ");
 }

@@ -7,17 +7,6 @@
 namespace gridlens {
 namespace {
 
-// A report writes a line as "copies.cu:8".
-std::vector<int> linesNamedIn(std::string_view message, const std::string& file) {
-  std::vector<int> lines;
-  for (std::size_t at = message.find(file + ":"); at != std::string_view::npos; at = message.find(file + ":", at)) {
-    at += file.size() + 1;
-    const std::string_view digits = message.substr(at, message.find_first_not_of("0123456789", at) - at);
-    if (const std::optional<Count> line = parseInteger(digits)) lines.push_back(static_cast<int>(*line));
-  }
-  return lines;
-}
-
 // Those that differ from the variant in which nothing is found.
 std::set<int> linesToMend(const Path& program, const CompileOptions& options) {
   const std::vector<CodeChoice> choices = choicesOf(readSource(program));
@@ -50,7 +39,7 @@ Path storedProgram(const std::string& name) {
 
 Scene sceneBehindRuns() {
   Scene scene{.width = 8, .height = 1, .block = {8, 1, 1}};
-  scene.kernel.file = Path(kExampleFolder) / "lessons" / "kernels" / "twice.cu";
+  scene.editKernel().file = Path(kExampleFolder) / "lessons" / "kernels" / "twice.cu";
   return scene;
 }
 
@@ -66,7 +55,7 @@ StoredRun storedRun(const Path& program, const CompileOptions& options) {
         if (position == run.findings.size()) {
           run.findings.push_back({parseChoice<FindingCode>(finding.at("code").get<std::string>()),
                                   parseChoice<Severity>(finding.at("severity").get<std::string>()),
-                                  linesNamedIn(finding.at("message").get<std::string>(), run.source.name())});
+                                  finding.at("lines").get<std::vector<int>>()});
         }
         run.findings[position++].message.byLanguage[language.code] = finding.at("message").get<std::string>();
       }

@@ -1,7 +1,7 @@
 #pragma once
 
 // A lesson runs no host code. What `gridlens run` said of each variant of its program is kept in
-// assets/lessons/programs/carried, by scripts/compile-lessons.
+// assets/generated, by scripts/compile-lessons.
 
 #include <set>
 

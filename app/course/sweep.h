@@ -3,7 +3,7 @@
 // One kernel and block, launched at every size up to a limit.
 
 #include "app/base/task.h"
-#include "app/model/fix.h"
+#include "app/checks/fix.h"
 
 namespace gridlens {
 

@@ -67,11 +67,9 @@ class GpuMemory {
 
   Bytes parameters() const {
     Bytes bytes = checked_.launch.parameters;
-    for (const std::size_t offset : checked_.pointers) {
-      Word address = 0;
-      std::memcpy(&address, &bytes.at(offset), sizeof address);
-      address = translated(address).value();
-      std::memcpy(&bytes[offset], &address, sizeof address);
+    for (const auto [offset, buffer] : checked_.pointers) {
+      const Word address = devicePointer(starts_.at(buffer));
+      std::memcpy(&bytes.at(offset), &address, sizeof address);
     }
     return bytes;
   }
@@ -95,10 +93,11 @@ class GpuMemory {
  private:
   // The GPU's address for one of the CPU's, if that is in an allocation or at its end.
   std::optional<Word> translated(Word address) const {
-    const Word number = (address - addressOf(0)) >> kBufferSpacingBits;
-    if (number >= starts_.size()) return std::nullopt;
-    const Word offset = address - addressOf(number);
-    if (offset > static_cast<Word>(checked_.after.allocations[number].size)) return std::nullopt;
+    const std::vector<Allocation>& all = checked_.after.allocations;
+    if (address < all.front().address || address > all.back().address + all.back().size) return std::nullopt;
+    const std::size_t number = checked_.after.nearest(address);
+    const Word offset = address - all[number].address;
+    if (offset > static_cast<Word>(all[number].size)) return std::nullopt;
     return devicePointer(starts_[number]) + offset;
   }
 

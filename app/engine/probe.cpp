@@ -15,7 +15,7 @@ constexpr std::array<Dim3, 11> kShapes{
     {{4, 2}, {8, 4}, {8, 8}, {16, 8}, {256, 1}, {32, 8}, {16, 16}, {8, 32}, {1, 256}, {32, 16}, {32, 32}}};
 
 void requireGpuEngine(const Scene& scene) {
-  if (scene.kernel.chosen()) throw BadInput("Only the lesson kernel can be scheduled and timed."_t);
+  if (!scene.isLesson()) throw BadInput("Only the lesson kernel can be scheduled and timed."_t);
   if (scene.depth > 1) throw BadInput("A volume cannot be scheduled or timed."_t);
   validate(scene);
   requireBuffersFit(scene);

@@ -6,10 +6,10 @@ namespace gridlens::ptx {
 
 // A launch that the interpreter has run to its end. Nothing guards it on the GPU, so it must have had no fault.
 struct CheckedLaunch {
-  std::string text;                   // the PTX of `launch.module`
-  Launch launch;                      // of its limits, only the time counts
-  std::vector<std::size_t> pointers;  // where in the parameters a buffer's address stands
-  Device before;                      // the buffers, and then the module's variables
+  std::string text;                     // the PTX of `launch.module`
+  Launch launch;                        // of its limits, only the time counts
+  std::map<std::size_t, int> pointers;  // where in the parameters the address of which buffer belongs
+  Device before;                        // the buffers, and then the module's variables
   Device after;
 };
 

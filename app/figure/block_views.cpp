@@ -1,7 +1,7 @@
 #include "app/base/error.h"
 #include "app/figure/figure_views.h"
 #include "app/view/block/block_view.h"
-#include "app/view/block/subject.h"
+#include "app/view/block_subject.h"
 
 namespace gridlens {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/figure/figure.h"
 #include "app/view/code_sheet.h"
-#include "app/view/views.h"
+#include "app/view/table/views.h"
 
 namespace gridlens {
 

@@ -6,7 +6,7 @@
 #include "app/base/text.h"
 #include "app/io/option_values.h"
 #include "app/io/toml_file.h"
-#include "app/model/package.h"
+#include "app/model/code/package.h"
 
 namespace gridlens {
 namespace {

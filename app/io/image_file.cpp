@@ -5,8 +5,8 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/io/image_decoders.h"
+#include "app/model/code/package.h"
 #include "app/model/limits.h"
-#include "app/model/package.h"
 
 namespace gridlens {
 namespace {

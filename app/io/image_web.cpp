@@ -2,7 +2,7 @@
 
 #include "app/io/image_decoders.h"
 
-// In web/library.js. The first is false if the browser could not decode these bytes.
+// In app/web/library.js. The first is false if the browser could not decode these bytes.
 extern "C" bool browserFindImage(const char* bytes, std::size_t size, int* width, int* height);
 extern "C" void browserReadImageRow(int y, std::uint8_t* rgba);
 

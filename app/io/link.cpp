@@ -6,11 +6,11 @@
 #include <charconv>
 
 #include "app/base/text.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/option_values.h"
 #include "app/io/scene_file.h"
+#include "app/model/code/package.h"
 #include "app/model/limits.h"
-#include "app/model/package.h"
 
 namespace gridlens {
 namespace {
@@ -55,7 +55,7 @@ bool fitsLink(const Option& option) {
     return takesKernel && (option.value == "none" || isExampleFile(option.value));
   }
   // Pixels cannot be read without their size.
-  return option.key == "pixels" || applyOptions({}, {&option, 1}).kernel.compile == CompileOptions();
+  return option.key == "pixels" || applyOptions({}, {&option, 1}).kernel().compile == CompileOptions();
 }
 
 void readPart(Link& link, const std::string& key, const std::string& value) {
@@ -102,7 +102,7 @@ std::string nearestExample(const Scene& scene) {
   std::size_t fewest = SIZE_MAX;
   for (const std::string& name : exampleNames()) {
     const Scene example = exampleScene(name);
-    if (example.kernel.file != scene.kernel.file || optionsOf(scene, example).size() >= fewest) continue;
+    if (example.codeFile() != scene.codeFile() || optionsOf(scene, example).size() >= fewest) continue;
     fewest = optionsOf(scene, example).size();
     nearest = name;
   }
@@ -184,7 +184,7 @@ Scene sceneOf(const Link& link, const Scene& published) {
 }
 
 Path publishedFileOf(const Scene& scene) {
-  const Path& held = scene.kernel.chosen() ? scene.kernel.file : scene.input.file;
+  const Path& held = !scene.isLesson() ? scene.codeFile() : scene.input.file;
   return isPacked(held) ? held.parent_path() : Path();
 }
 
@@ -203,7 +203,7 @@ Link linkTo(Scene scene) {
   if (const Path file = publishedFileOf(scene); !file.empty()) {
     link.file = utf8(file.filename());
     base = loadScene(file);
-  } else if (scene.kernel.isExample()) {
+  } else if (scene.kernel().isExample()) {
     link.example = nearestExample(scene);
     if (!link.example.empty()) base = exampleScene(link.example);
   }
@@ -213,7 +213,7 @@ Link linkTo(Scene scene) {
   const bool hasTooManyPixels = scene.input.image && scene.input.file.empty() && scene.input != base.input &&
                                 scene.pixels() > Count{kLongestLink / 4};
   if (!hasTooManyPixels) link.options = optionsOf(scene, base);
-  if (hasTooManyPixels || !std::ranges::all_of(link.options, fitsLink) || scene.kernel.compile != CompileOptions()) {
+  if (hasTooManyPixels || !std::ranges::all_of(link.options, fitsLink) || scene.kernel().compile != CompileOptions()) {
     throw BadInput("A link cannot hold a kernel or an image of your own. Publish the scene as a file instead."_t);
   }
   return link;

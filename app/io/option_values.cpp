@@ -5,7 +5,7 @@
 #include "app/base/error.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/model/package.h"
+#include "app/model/code/package.h"
 
 namespace gridlens {
 namespace {

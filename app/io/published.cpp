@@ -9,8 +9,8 @@
 #include "app/io/image_file.h"
 #include "app/io/scene_file.h"
 #include "app/io/toml_file.h"
+#include "app/model/code/variants.h"
 #include "app/model/hardware/multiprocessor.h"
-#include "app/model/kernel/variants.h"
 
 namespace gridlens {
 namespace {
@@ -68,8 +68,8 @@ class Packer {
       const std::string bytes = portableImage(scene.input, name);
       scene.input.file = keepUnder(package.images, name, bytes);
     }
-    KernelChoice& kernel = scene.kernel;
-    if (kernel.chosen()) {
+    if (!scene.isLesson()) {
+      KernelChoice& kernel = scene.editKernel();
       const std::vector<CodeChoice> choices = choicesOf(readSource(kernel.file));
       KernelChoice reference = kernel;
       reference.file = kernel.reference;
@@ -77,7 +77,7 @@ class Packer {
       CompileOptions picks;
       for (const CodeChoice& choice : choices) choice.pick(choice.pickIn(kernel.compile), picks);
       kernel.file = packKernel(kernel, scene.arch);
-      if (reference.chosen()) kernel.reference = packKernel(reference, scene.arch);
+      if (!reference.file.empty()) kernel.reference = packKernel(reference, scene.arch);
       kernel.compile = picks;
     }
     scene.engine = EngineChoice::automatic;  // each student's own choice

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "app/model/package.h"
+#include "app/model/code/package.h"
 #include "app/model/scene.h"
 
 namespace gridlens {

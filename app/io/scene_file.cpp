@@ -9,7 +9,7 @@
 #include "app/io/document_file.h"
 #include "app/io/scene_options.h"
 #include "app/io/toml_file.h"
-#include "app/model/package.h"
+#include "app/model/code/package.h"
 
 namespace gridlens {
 namespace {
@@ -52,13 +52,13 @@ std::string pathFrom(const Path& file, const Path& target) {
 std::string tomlValue(const Option& option, const Scene& scene, const Path& file) {
   if (option.key == "pixels") return pixelRows(option.value, scene.width);
   if (option.key == "image") return tomlString(pathFrom(file, scene.input.file));
-  if (option.key == "kernel" && !scene.kernel.isExample()) return tomlString(pathFrom(file, scene.kernel.file));
-  if (option.key == "reference" && scene.kernel.reference.is_absolute())
-    return tomlString(pathFrom(file, scene.kernel.reference));
+  if (option.key == "kernel" && !scene.kernel().isExample()) return tomlString(pathFrom(file, scene.codeFile()));
+  if (option.key == "reference" && scene.kernel().reference.is_absolute())
+    return tomlString(pathFrom(file, scene.kernel().reference));
   if (option.key == "include-path") {
     std::vector<std::string> folders;
-    folders.reserve(scene.kernel.compile.includePaths.size());
-    for (const Path& folder : scene.kernel.compile.includePaths) folders.push_back(pathFrom(file, folder));
+    folders.reserve(scene.kernel().compile.includePaths.size());
+    for (const Path& folder : scene.kernel().compile.includePaths) folders.push_back(pathFrom(file, folder));
     if (option.value.starts_with("none")) folders.insert(folders.begin(), "none");
     return tomlString(join(folders, ","));
   }
@@ -79,9 +79,18 @@ Scene sceneFromToml(const toml::table& table, const Scene& base, const Path& fil
     places.push_back(entry.value);
   }
   try {
-    return applyOptions(base, options, isPublishedFile(file) ? file : file.parent_path());
+    const Scene scene = applyOptions(base, options, isPublishedFile(file) ? file : file.parent_path());
+    // These are opened only at the launch, when it is no longer known where their names were read.
+    for (const Path& code : {scene.kernel().file, scene.kernel().reference}) {
+      std::error_code error;
+      const Phrase advice = exists(code, error) ? Phrase() : encodingAdvice(file, utf8(code));
+      if (!advice.empty()) throw BadInput(fileError(code, "there is no such file"_t).message().then(advice));
+    }
+    return scene;
   } catch (const BadOption& error) {
-    throw tomlError(file, *places[error.position], "{0}: {1}"_t(options[error.position].key, error.why));
+    const Option& option = options[error.position];
+    throw tomlError(file, *places[error.position],
+                    "{0}: {1}"_t(option.key, error.why).then(encodingAdvice(file, option.value)));
   }
 }
 

@@ -8,9 +8,9 @@
 
 #include "app/base/language.h"
 #include "app/base/text.h"
+#include "app/io/compile_options.h"
 #include "app/io/image_file.h"
-#include "app/io/kernel/compile_options.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/option_values.h"
 #include "app/model/hardware/multiprocessor.h"
 #include "app/model/input.h"
@@ -122,12 +122,12 @@ void readLanguage(Scene& scene, const std::string& text, const Context& /*contex
 }
 
 void readTimeLimit(Scene& scene, const std::string& text, const Context& /*context*/) {
-  scene.kernel.timeLimit.reset();
+  scene.checks.timeLimit.reset();
   if (text == "none") return;
   const double seconds = parseDecimal(trim(narrowed(text))).value_or(0);
   if (std::isnan(seconds) || seconds <= 0 || seconds > 86400)
     throw BadInput("\"{0}\" is not a number of seconds above 0 and up to a day."_t(excerpt(text)));
-  scene.kernel.timeLimit = seconds;
+  scene.checks.timeLimit = seconds;
 }
 
 void readArch(Scene& scene, const std::string& text, const Context& /*context*/) {
@@ -135,8 +135,8 @@ void readArch(Scene& scene, const std::string& text, const Context& /*context*/)
 }
 
 void readTolerance(Scene& scene, const std::string& text, const Context& /*context*/) {
-  scene.kernel.tolerance = parseDecimal(trim(narrowed(text)));
-  if (text != "auto" && scene.kernel.tolerance.value_or(-1) < 0) {
+  scene.checks.tolerance = parseDecimal(trim(narrowed(text)));
+  if (text != "auto" && scene.checks.tolerance.value_or(-1) < 0) {
     throw BadInput("\"{0}\" is not a tolerance such as 1e-4."_t(excerpt(text)));
   }
 }
@@ -147,20 +147,22 @@ Row textRow(const OptionHelp& help, decltype(Row::read) read, std::string (*text
           [text](const Scene& scene, const Scene& base) { return onlyIf(text(scene) != text(base), text(scene)); }};
 }
 
-Row nameRow(const char* key, std::string KernelChoice::* member, const char* meaning) {
+Row bufferNameRow(const char* key, std::string CheckOptions::* member, const char* meaning) {
   return {{key, "NAME", meaning},
-          [member](Scene& scene, const std::string& text, const Context&) { scene.kernel.*member = trim(text); },
+          [member](Scene& scene, const std::string& text, const Context&) { scene.checks.*member = trim(text); },
           [member](const Scene& scene, const Scene& base) {
-            return onlyIf(scene.kernel.*member != base.kernel.*member, scene.kernel.*member);
+            return onlyIf(scene.checks.*member != base.checks.*member, scene.checks.*member);
           }};
 }
 
 Row settingsRow(const OptionHelp& help, KernelChoice::Settings KernelChoice::* member) {
   return {help,
-          [member](Scene& scene, const std::string& text, const Context&) { readSettings(scene.kernel.*member, text); },
+          [member](Scene& scene, const std::string& text, const Context&) {
+            readSettings(scene.editKernel().*member, text);
+          },
           [member](const Scene& scene, const Scene& base) {
-            return onlyIf(scene.kernel.*member != base.kernel.*member,
-                          settingsText(scene.kernel.*member, base.kernel.*member));
+            return onlyIf(scene.kernel().*member != base.kernel().*member,
+                          settingsText(scene.kernel().*member, base.kernel().*member));
           }};
 }
 
@@ -172,8 +174,8 @@ const std::vector<Row>& rows() {
       {{"block", "X[xY[xZ]]", "blockDim (4x2)"},
        [](Scene& scene, const std::string& text, const Context&) { scene.block = parseDim3(text, 1); },
        [](const Scene& scene, const Scene& base) {
-         const bool open = scene.kernel.blockIsOpen && scene.block == Scene().block;
-         const bool wouldOpen = scene.kernel.file != base.kernel.file || base.kernel.blockIsOpen;
+         const bool open = scene.kernel().blockIsOpen && scene.block == Scene().block;
+         const bool wouldOpen = scene.codeFile() != base.codeFile() || base.kernel().blockIsOpen;
          return onlyIf(!open && (scene.block != base.block || wouldOpen), sizeText(scene.block));
        }},
       {{"grid", "RULE", "gridDim: ceil (rounds up), floor (rounds down) or X[xY[xZ]]"},
@@ -200,16 +202,19 @@ const std::vector<Row>& rows() {
       {{"kernel", "FILE", "A .cu or .ptx file of your own, in place of the lesson kernel"},
        [](Scene& scene, const std::string& text, const Context& context) { chooseKernel(scene, text, context.folder); },
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(scene.kernel.file != base.kernel.file, scene.kernel.chosen() ? utf8(scene.kernel.file) : "none");
+         return onlyIf(scene.codeFile() != base.codeFile(), !scene.isLesson() ? utf8(scene.codeFile()) : "none");
        }},
-      nameRow("entry", &KernelChoice::entry, "Which of the file's kernels: name or 'name<float>'"),
+      textRow(
+          {"entry", "NAME", "Which of the file's kernels: name or 'name<float>'"},
+          [](Scene& scene, const std::string& text, const Context&) { scene.editKernel().entry = trim(text); },
+          [](const Scene& scene) { return scene.entry(); }),
       settingsRow({"buffer", "NAME=COUNT", "The elements that a pointer parameter gets (inferred)"},
                   &KernelChoice::buffers),
       settingsRow(
           {"arg", "NAME=VALUE", "The value of a scalar parameter (inferred), or the numbers of __constant__ data"},
           &KernelChoice::arguments),
-      nameRow("output", &KernelChoice::output, "The buffer whose writes are checked and shown (inferred)"),
-      nameRow("reads", &KernelChoice::reads, "Show and count this buffer's reads instead"),
+      bufferNameRow("output", &CheckOptions::output, "The buffer whose writes are checked and shown (inferred)"),
+      bufferNameRow("reads", &CheckOptions::reads, "Show and count this buffer's reads instead"),
       {{"shared", "BYTES", "Dynamic shared memory of each block"},
        [](Scene& scene, const std::string& text, const Context&) {
          scene.sharedBytes = text == "auto" ? std::nullopt : std::optional(parseNumber(text, 0, INT32_MAX));
@@ -219,63 +224,67 @@ const std::vector<Row>& rows() {
                        scene.sharedBytes ? std::to_string(*scene.sharedBytes) : "auto");
        }},
       {{"allow", "LIST", "The codes of findings to excuse, such as missed,duplicate"},
-       [](Scene& scene, const std::string& text, const Context&) { readAllowed(scene.kernel, text); },
+       [](Scene& scene, const std::string& text, const Context&) { readAllowed(scene.checks, text); },
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(scene.kernel.allowed != base.kernel.allowed, allowedText(scene.kernel, base.kernel));
+         return onlyIf(scene.checks.allowed != base.checks.allowed, allowedText(scene.checks, base.checks));
        }},
       {{"check", "WHAT", "all, or none to check only bounds (all)"},
        [](Scene& scene, const std::string& text, const Context&) {
-         scene.kernel.checksAll = findChoice(text, {"all", "none"}) == 0;
+         scene.checks.all = findChoice(text, {"all", "none"}) == 0;
        },
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(scene.kernel.checksAll != base.kernel.checksAll, scene.kernel.checksAll ? "all" : "none");
+         return onlyIf(scene.checks.all != base.checks.all, scene.checks.all ? "all" : "none");
        }},
       {{"time-limit", "SECONDS", "Stop your kernel after this long (none)"},
        readTimeLimit,
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(scene.kernel.timeLimit != base.kernel.timeLimit,
-                       scene.kernel.timeLimit ? fmt::to_string(*scene.kernel.timeLimit) : "none");
+         return onlyIf(scene.checks.timeLimit != base.checks.timeLimit,
+                       scene.checks.timeLimit ? fmt::to_string(*scene.checks.timeLimit) : "none");
        }},
       textRow({"arch", "SM",
                "The GPU to compile and check for: 5.0 to 12.1 (9.0); for occupancy also threads=1536,blocks=8"},
               readArch, [](const Scene& scene) { return scene.arch.empty() ? "auto" : scene.arch; }),
       {{"include-path", "FOLDER", "Look for your kernel's headers here too"},
        [](Scene& scene, const std::string& text, const Context& context) {
-         readIncludePaths(scene.kernel.compile, text, context.folder);
+         readIncludePaths(scene.editKernel().compile, text, context.folder);
        },
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(scene.kernel.compile.includePaths != base.kernel.compile.includePaths,
-                       listText(includePathsOf(scene.kernel.compile), includePathsOf(base.kernel.compile)));
+         return onlyIf(scene.kernel().compile.includePaths != base.kernel().compile.includePaths,
+                       listText(includePathsOf(scene.kernel().compile), includePathsOf(base.kernel().compile)));
        }},
       {{"define-macro", "NAME[=VALUE]", "Define a macro for your kernel"},
-       [](Scene& scene, const std::string& text, const Context&) { readMacros(scene.kernel.compile, text); },
+       [](Scene& scene, const std::string& text, const Context&) { readMacros(scene.editKernel().compile, text); },
        [](const Scene& scene, const Scene& base) {
-         return onlyIf(scene.kernel.compile.macros != base.kernel.compile.macros,
-                       listText(scene.kernel.compile.macros, base.kernel.compile.macros));
+         return onlyIf(scene.kernel().compile.macros != base.kernel().compile.macros,
+                       listText(scene.kernel().compile.macros, base.kernel().compile.macros));
        }},
       textRow(
           {"std", "c++NN", "The C++ standard of your kernel (nvcc's default)"},
-          [](Scene& scene, const std::string& text, const Context&) { readStandard(scene.kernel.compile, text); },
+          [](Scene& scene, const std::string& text, const Context&) { readStandard(scene.editKernel().compile, text); },
           [](const Scene& scene) {
-            return scene.kernel.compile.standard.empty() ? "auto" : scene.kernel.compile.standard;
+            return scene.kernel().compile.standard.empty() ? "auto" : scene.kernel().compile.standard;
           }),
       textRow(
           {"constexpr", "strict|relaxed", "Whether your kernel may call std::min and its kin (strict)"},
           [](Scene& scene, const std::string& text, const Context&) {
-            scene.kernel.compile.relaxedConstexpr = findChoice(text, {"strict", "relaxed"}) == 1;
+            scene.editKernel().compile.relaxedConstexpr = findChoice(text, {"strict", "relaxed"}) == 1;
           },
-          [](const Scene& scene) { return std::string(scene.kernel.compile.relaxedConstexpr ? "relaxed" : "strict"); }),
+          [](const Scene& scene) {
+            return std::string(scene.kernel().compile.relaxedConstexpr ? "relaxed" : "strict");
+          }),
       textRow(
           {"reference", "FILE", "A kernel that is known to be right, to compare your output with"},
           [](Scene& scene, const std::string& text, const Context& context) {
             chooseReference(scene, text, context.folder);
           },
-          [](const Scene& scene) { return scene.kernel.reference.empty() ? "none" : utf8(scene.kernel.reference); }),
+          [](const Scene& scene) {
+            return scene.kernel().reference.empty() ? "none" : utf8(scene.kernel().reference);
+          }),
       textRow(
           {"tolerance", "N",
            "The relative error allowed against --reference or the GPU (1e-4); from 1 up, also integers' difference"},
           readTolerance,
-          [](const Scene& scene) { return scene.kernel.tolerance ? fmt::to_string(*scene.kernel.tolerance) : "auto"; }),
+          [](const Scene& scene) { return scene.checks.tolerance ? fmt::to_string(*scene.checks.tolerance) : "auto"; }),
       choiceRow("engine", &Scene::engine, "Where the kernel runs"),
       {{"lang", "CODE", "The language: " + join(languageCodes(), ", ")},
        readLanguage,
@@ -329,7 +338,7 @@ std::vector<std::string> optionKeys() {
 
 Scene applyOptions(Scene scene, std::span<const Option> options, const Path& folder) {
   Context context{folder, false};
-  bool blockIsOpen = scene.kernel.chosen() ? scene.kernel.blockIsOpen : scene.block == Scene().block;
+  bool blockIsOpen = !scene.isLesson() ? scene.kernel().blockIsOpen : scene.block == Scene().block;
   // The input depends on the size, so it is read last.
   const Row* inputRow = nullptr;
   std::size_t input = 0;
@@ -346,7 +355,10 @@ Scene applyOptions(Scene scene, std::span<const Option> options, const Path& fol
       }
     });
   }
-  scene.kernel.blockIsOpen = blockIsOpen && scene.kernel.chosen();
+  if (auto* kernel = std::get_if<KernelChoice>(&scene.source)) {
+    kernel->blockIsOpen = blockIsOpen && !scene.isLesson();
+    if (*kernel == KernelChoice()) scene.source = LessonKernel();
+  }
   if (inputRow) blaming(options, input, [&] { inputRow->read(scene, options[input].value, context); });
   return scene;
 }

@@ -7,7 +7,7 @@
 #include "app/base/shown_path.h"
 #include "app/base/text.h"
 #include "app/io/toml_screen.h"
-#include "app/model/package.h"
+#include "app/model/code/package.h"
 
 namespace gridlens {
 namespace {

@@ -44,20 +44,20 @@ void countRow(std::span<const std::uint8_t> marks, Count y, CoverageCounts& coun
 }  // namespace
 
 CoverageCounts countCoverage(const Trace& trace, Projection projection, const std::stop_token& stop) {
-  CoverageCounts counts;
-  if (projection.buffer < 0) return counts;
+  if (projection.buffer < 0) return {};
   const BufferShape& shape = trace.buffers[projection.buffer].shape;
-  counts.total = shape.width * shape.rows();
-  if (trace.refusal) {
-    counts.missed.count = counts.withoutThread.count = counts.total;
-    return counts;
-  }
-  const std::shared_ptr<const std::uint8_t> marks = trace.recording->marks(trace, projection);
+  const Count total = shape.width * shape.rows();
+  if (trace.refusal) return {.total = total, .missed = {total}, .withoutThread = {total}};
+  return countMarks(trace.recording->marks(trace, projection).get(), shape, stop);
+}
+
+CoverageCounts countMarks(const std::uint8_t* marks, const BufferShape& shape, const std::stop_token& stop) {
+  CoverageCounts counts{.total = shape.width * shape.rows()};
   const Count rowsPerPiece = ceilDivide(kElementsPerPiece, shape.width);
   std::vector<CoverageCounts> pieces(ceilDivide(shape.rows(), rowsPerPiece));
   const auto countPiece = [&](Count top, Count bottom) {
     for (Count y = top; y < bottom; ++y) {
-      countRow(std::span(marks.get() + y * shape.pitch, shape.width), y, pieces[top / rowsPerPiece]);
+      countRow(std::span(marks + y * shape.pitch, shape.width), y, pieces[top / rowsPerPiece]);
     }
   };
   parallelFor(shape.rows(), rowsPerPiece, countPiece, stop);

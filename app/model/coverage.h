@@ -23,6 +23,8 @@ struct CoverageCounts {
   ElementGroup partly;
 };
 
+// `marks` has a byte for each element, with the bits of kernels/record.h.
+CoverageCounts countMarks(const std::uint8_t* marks, const BufferShape& shape, const std::stop_token& stop);
 CoverageCounts countCoverage(const Trace& trace, Projection projection, const std::stop_token& stop = {});
 
 }  // namespace gridlens

@@ -85,7 +85,7 @@ Scene suitedToPhoto(Scene scene, bool mayChangeBlock) {
   constexpr Count kMostBlocksAcross = 24;
   scene.input.size = ImageSize::scale;
   // A user's kernel may be written for its block.
-  if (!mayChangeBlock || scene.kernel.chosen() || scene.coords == Coords::flat || scene.height == 1) return scene;
+  if (!mayChangeBlock || !scene.isLesson() || scene.coords == Coords::flat || scene.height == 1) return scene;
   const auto crowded = [&] {
     return std::max(scene.width / scene.block.x, scene.height / scene.block.y) > kMostBlocksAcross;
   };

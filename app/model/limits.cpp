@@ -91,11 +91,11 @@ void validate(const Scene& scene) {
   if (scene.pitch() < scene.width) {
     throw BadInput("The pitch, {0}, is below the width, {1}: a row would not fit."_t(scene.pitch(), scene.width));
   }
-  if (scene.kernel.chosen()) return;  // the rest depends on its parameters
-  if (scene.kernel.compile != CompileOptions() || !scene.kernel.reference.empty() || scene.kernel.tolerance) {
+  if (!scene.isLesson()) return;  // the rest depends on its parameters
+  if (scene.kernel().compile != CompileOptions() || !scene.kernel().reference.empty() || scene.checks.tolerance) {
     throw BadInput("-I, -D, -std, --constexpr, --reference and --tolerance need --kernel."_t);
   }
-  if (scene.kernel != KernelChoice()) {
+  if (scene.kernel() != KernelChoice() || scene.checks != CheckOptions()) {
     throw BadInput("--entry, --buffer, --arg, --output, --reads, --allow, --check and --time-limit need --kernel."_t);
   }
   if (scene.depth > 1) requireBuffersFit(scene);

@@ -20,8 +20,23 @@ Dim3 Scene::grid() const {
   return {blocksFor(width, block.x), blocksFor(height, block.y), depth > 1 ? blocksFor(depth, block.z) : 1};
 }
 
+const KernelChoice& Scene::kernel() const {
+  static const KernelChoice none;
+  const auto* choice = std::get_if<KernelChoice>(&source);
+  return choice ? *choice : none;
+}
+
+KernelChoice& Scene::editKernel() {
+  if (!std::holds_alternative<KernelChoice>(source)) source = KernelChoice{codeFile(), entry()};
+  return std::get<KernelChoice>(source);
+}
+
+const Path& Scene::codeFile() const { return isProgram() ? std::get<ProgramLaunch>(source).file : kernel().file; }
+
+const std::string& Scene::entry() const { return isProgram() ? std::get<ProgramLaunch>(source).entry : kernel().entry; }
+
 bool Scene::isArray() const {
-  return !kernel.chosen() && rows() == 1 && !chosenPitch && dimensionsOf(block) == 1 && dimensionsOf(gridByHand) == 1 &&
+  return isLesson() && rows() == 1 && !chosenPitch && dimensionsOf(block) == 1 && dimensionsOf(gridByHand) == 1 &&
          coords != Coords::flat && coords != Coords::swapped &&
          (coords == Coords::stride || (guard != Guard::onlyY && guard != Guard::andBoth)) && index == Index::rowMajor;
 }

@@ -9,7 +9,7 @@
 #include "app/base/system.h"
 #include "app/model/buffer.h"
 #include "app/model/image.h"
-#include "app/model/kernel/choice.h"
+#include "app/model/source.h"
 #include "kernels/expressions.h"
 
 namespace gridlens {
@@ -53,10 +53,21 @@ struct Scene {
   Input input;
   EngineChoice engine = EngineChoice::automatic;
   std::string language;  // empty leaves it to the user's settings
-  KernelChoice kernel;
+  Source source;
+  CheckOptions checks;
   Count depth = 1;                   // of a volume
   std::optional<Count> sharedBytes;  // dynamic shared memory of each block
   std::string arch;                  // as parseMultiprocessor reads it; empty for the default
+
+  bool isLesson() const { return codeFile().empty(); }
+  bool isProgram() const { return std::holds_alternative<ProgramLaunch>(source); }
+  // Of the user's kernel, with or without a program around it. Empty for the lesson kernel.
+  const Path& codeFile() const;
+  const std::string& entry() const;
+  // Empty, unless that is the source.
+  const KernelChoice& kernel() const;
+  // Makes it the source. Options come in any order, so its file may follow later: validate() asks for it.
+  KernelChoice& editKernel();
 
   Count pitch() const { return chosenPitch.value_or(width); }
   BufferShape shape() const { return {width, height, depth, pitch()}; }

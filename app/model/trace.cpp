@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/base/slices.h"
+#include "app/model/kernel/launch.h"
 
 namespace gridlens {
 namespace {

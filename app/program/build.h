@@ -1,6 +1,6 @@
 #pragma once
 
-// Compiles programs against the runtime in runtime/. Nothing here runs them.
+// Compiles programs against the runtime in app/runtime. Nothing here runs them.
 
 #include <optional>
 #include <stop_token>
@@ -14,7 +14,7 @@ struct Executable {
   Path file;
   std::string name;          // its argv[0]
   std::vector<Path> inputs;  // the sources and every header: a change to one calls for another build
-  std::string warnings;      // the compiler's, if it had to run
+  std::string warnings;      // the compiler's
 };
 
 // `words` are files and flags, as nvcc takes them in the current folder; `arch` may be empty. The result is kept on

@@ -14,7 +14,7 @@ bool isAmong(std::string_view word, std::string_view list) { return std::ranges:
 // Flags by their names without dashes, short and long.
 constexpr std::string_view kTargetFlags = "arch gpu-architecture code gpu-code gencode generate-code";
 constexpr std::string_view kDroppedWithValue =
-    "cudart cudadevrt rdc relocatable-device-code default-stream Xfatbin compress-mode Xnvlink nvlink-options";
+    "cudart cudadevrt rdc relocatable-device-code Xfatbin compress-mode Xnvlink nvlink-options";
 constexpr std::string_view kDroppedSwitches =
     "G device-debug lineinfo generate-line-info dlto dlink-time-opt no-compress nodlink no-device-link";
 constexpr std::string_view kOutputsWithValue =
@@ -27,7 +27,8 @@ constexpr std::string_view kOthersWithValue =
     "x I include-path isystem system-include include pre-include D define-macro U undefine-macro Xcompiler "
     "compiler-options Xptxas ptxas-options Xcudafe ccbin compiler-bindir std O optimize maxrregcount t threads m "
     "machine "
-    "Werror diag-suppress diag-warn diag-error fmad ftz prec-div prec-sqrt optf options-file keep-dir run-args";
+    "Werror diag-suppress diag-warn diag-error fmad ftz prec-div prec-sqrt optf options-file keep-dir run-args "
+    "default-stream";
 constexpr std::string_view kOtherGoals =
     "V version h help E preprocess M MM generate-dependencies generate-nonsystem-dependencies ptx cubin fatbin cuda "
     "list-gpu-arch list-gpu-code arch-ls code-ls";
@@ -74,7 +75,6 @@ NvccArguments::NvccArguments(const std::vector<std::string>& words) {
     }
     const auto addTo = [&](std::vector<std::string>& list) { list.insert(list.end(), whole.begin(), whole.end()); };
     allAreCuda |= name == "x" && value == "cu";
-    namesHostCompiler |= isAmong(name, "ccbin compiler-bindir");
     if (isAmong(name, kTargetFlags)) {
       if (arch.empty()) arch = archIn(value);
     } else if (isAmong(name, "c compile dc device-c dw device-w lib")) {

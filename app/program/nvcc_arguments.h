@@ -20,7 +20,6 @@ struct NvccArguments {
   std::vector<std::string> flags;    // all others
   std::string arch;                  // "sm_86", if it names one
   bool allAreCuda = false;
-  bool namesHostCompiler = false;
 };
 
 // Whether this is a header, a function or a file of one of NVIDIA's libraries, such as cuBLAS.

@@ -28,13 +28,18 @@ inline constexpr std::uint64_t kNoStepLimit = std::uint64_t{1} << 60;
 struct Limits {
   std::uint64_t steps = 1U << 25;  // instructions of one thread
   std::optional<std::chrono::duration<double>> time;
+  std::uint64_t printedBytes = 1 << 20;
 };
+
+// Whether every thread that could run only polls memory, and so needs something outside the launch.
+enum class Waiting : std::uint8_t { no, perhaps, certainly };
 
 // What a whole program has set up on the device before a launch.
 struct Resident {
   std::vector<Word> variables;  // the addresses of Module::variables
   std::vector<Texture> textures;
   Word gridWorkspace = 0;  // only a cooperative launch has one: 16 zeros, in which its blocks meet
+  Word stackBytes = 0;     // for recursion, if the program has asked for more than we allow anyway
 };
 
 struct Launch {
@@ -48,6 +53,9 @@ struct Launch {
   std::map<std::string, Bytes> constants;  // how some of Module::constants start, by name
   std::optional<Resident> resident;        // without it, the launch gets variables of its own
   bool keepsInput = true;  // or else blocks are replayed on what the launch has left, which saves a copy
+  std::optional<std::int64_t> onlyBlock;
+  // Told after each slice of the run. If it gives false, the launch ends with FaultKind::endlessWait.
+  std::function<bool(Waiting)> goesOn;
 
   bool isCooperative() const { return resident && resident->gridWorkspace != 0; }
 };
@@ -86,6 +94,8 @@ class AccessSource {
   virtual void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const = 0;
   // The memory as the launch found it. What the launch has written is a copy, for another to write.
   virtual Device copyOfInput() const = 0;
+  // The same, to be read only.
+  virtual const Device& input() const = 0;
   // And as the launch has left it.
   virtual const Device& output() const = 0;
 
@@ -101,6 +111,7 @@ enum class FaultKind : std::uint8_t {
   // These end the launch.
   stepLimit,
   timeLimit,
+  endlessWait,
   // This ends the block.
   deadlock,
   // The access is dropped, and the thread goes on.
@@ -113,14 +124,26 @@ enum class FaultKind : std::uint8_t {
   trap,  // also a call through a pointer to no function
   failedAssert,
 };
-inline constexpr std::size_t kFaultKinds = 10;
+inline constexpr std::size_t kFaultKinds = 11;
+
+// Where an instruction comes from: a line of the kernel's own file, and for code from another, its place there.
+struct Site {
+  std::uint32_t line = 0;
+  std::uint32_t place = 0;  // in Syntax::places
+
+  bool operator==(const Site&) const = default;
+};
 
 struct Fault {
   FaultKind kind;
   std::int64_t thread = 0;  // flat id
-  std::uint32_t line = 0;
+  Site site;
   std::string detail;  // the condition of a failed assert
 
+  bool endsLaunch() const {
+    return kind == FaultKind::stepLimit || kind == FaultKind::timeLimit || kind == FaultKind::endlessWait;
+  }
+  bool stopsOthers() const { return endsLaunch() || kind == FaultKind::deadlock; }
   bool operator==(const Fault&) const = default;
 };
 

@@ -154,7 +154,10 @@ void Linker::placeFrames() {
     frame.returnTable = static_cast<std::uint32_t>(program_.tables.size());
     program_.tables.emplace_back();
   }
-  program_.localBytes = static_cast<std::uint32_t>(total + largestFrame_ + (recursive_ ? kRecursionBytes : 0));
+  // Our frames are larger than ptxas's.
+  const Word forRecursion =
+      std::clamp(resident_ ? roundUp(8 * resident_->stackBytes, kFrameUnit) : 0, kRecursionBytes, kMostLocalBytes);
+  program_.localBytes = static_cast<std::uint32_t>(total + largestFrame_ + (recursive_ ? forRecursion : 0));
 }
 
 void Linker::lowerFunction(std::size_t function) {
@@ -176,7 +179,7 @@ void Linker::lowerFunction(std::size_t function) {
     const std::uint32_t found = entry_.file.empty() ? statement.ptxLine : lineIn(syntax_, statement.place, file);
     if (found != 0) line = found;
     statement_ = &statement;
-    blank_ = {.frameBytes = frame.frameBytes, .rank = ranks[starts.size()], .line = line};
+    blank_ = {.frameBytes = frame.frameBytes, .rank = ranks[starts.size()], .line = line, .place = statement.place};
     starts.push_back(static_cast<std::uint32_t>(program_.code.size()));
     try {
       lowerStatement();

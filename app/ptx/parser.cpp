@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <charconv>
 #include "app/base/text.h"
 
 namespace gridlens::ptx {
@@ -19,6 +20,19 @@ constexpr std::size_t kMostDimensions = 8;
 bool belongsToCompiler(std::string_view name) {
   return name.starts_with('$') || name.starts_with("__") || name.starts_with("_ZTV") ||
          name.find("4cuda3std") != std::string_view::npos;
+}
+
+// A file's name has its backslashes doubled, and the bytes that are not ASCII in octal.
+std::string unescaped(std::string_view text) {
+  std::string name;
+  while (!text.empty()) {
+    unsigned char byte = text[0];
+    const bool isOctal =
+        byte == '\\' && text.size() >= 4 && std::from_chars(&text[1], text.data() + 4, byte, 8).ptr == text.data() + 4;
+    name += isOctal ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(isOctal ? 4 : text.starts_with("\\\\") ? 2 : 1);
+  }
+  return name;
 }
 
 std::uint32_t firstLineWith(const Syntax& syntax, const Reach& reach, std::size_t variable, std::uint32_t file) {
@@ -80,7 +94,7 @@ void Parser::fileName() {
   const auto number = static_cast<std::uint32_t>(tokens_.integer(UINT32_MAX));
   const std::string_view quoted = tokens_.peek();
   if (quoted.size() < 2 || !quoted.starts_with('"')) tokens_.unexpected();
-  files_[number] = replaceAll(quoted.substr(1, quoted.size() - 2), "\\\\", "\\");
+  syntax_.files[number] = unescaped(quoted.substr(1, quoted.size() - 2));
   tokens_.take();
   while (tokens_.take(",")) tokens_.number();
 }
@@ -275,8 +289,8 @@ void Parser::describe(Entry& entry, const Function& function) const {
     return syntax_.declarations[variable].space == Space::shared && syntax_.declarations[variable].external;
   });
   const SourceLine& source = syntax_.places[function.place].source;
-  const auto file = files_.find(source.file);
-  if (syntax_.lines == Lines::source && function.place != 0 && file != files_.end()) entry.file = file->second;
+  const auto file = syntax_.files.find(source.file);
+  if (syntax_.lines == Lines::source && function.place != 0 && file != syntax_.files.end()) entry.file = file->second;
   entry.line = entry.file.empty() ? function.ptxLine : source.line;
   for (const std::size_t variable : reach.variables) {
     const std::string& name = syntax_.declarations[variable].name;

@@ -51,7 +51,6 @@ class Parser {
   Module module_;
   std::vector<Scope> scopes_{1};  // the module's, then all of the current function's
   std::size_t scope_ = 0;
-  std::map<std::uint32_t, std::string> files_;
   std::map<std::array<Word, 3>, std::uint32_t> placeAt_;  // by file, line and column
   std::uint32_t place_ = 0;
   Word variableBytes_ = 0;

@@ -96,8 +96,10 @@ struct Instruction {
   std::uint32_t target = 0;      // an instruction, or a table
   std::uint32_t rank = 0;        // of a split warp, the lanes at the lowest rank run first
   std::uint32_t line = 0;
+  std::uint32_t place = 0;  // in Syntax::places
   std::string mnemonic;
 
+  Site site() const { return {line, place}; }
   std::uint32_t elements() const { return op == Op::atomic ? 1 : resultCount + sourceCount; }
   std::uint32_t accessBytes() const { return elements() * mode.type.bytes(); }
   AccessKind accessKind() const {

@@ -6,8 +6,6 @@
 namespace gridlens::ptx {
 namespace {
 
-constexpr std::size_t kMostPrintedBytes = std::size_t{1} << 20;
-
 double volumeOf(const Extent& extent) { return 1.0 * extent[0] * extent[1] * extent[2]; }
 
 void checkShape(const Entry& entry, const Launch& launch) {
@@ -98,15 +96,15 @@ Result Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bo
     const auto [site, message] = faults[kind];
     if (site == FaultSite::kNone) continue;
     Fault& fault = result.faults.emplace_back(Fault{static_cast<FaultKind>(kind), static_cast<std::int64_t>(site >> 32),
-                                                    program.code.at(site & lowBits(32)).line});
+                                                    program.code.at(site & lowBits(32)).site()});
     if (fault.kind == FaultKind::failedAssert) {
       fault.detail = stringAt(*this, startOf(Window::constant) + (message & lowBits(32))).value_or("");
     }
-    result.complete &= fault.kind != FaultKind::stepLimit && fault.kind != FaultKind::timeLimit;
+    result.complete &= !fault.endsLaunch();
   }
   std::ranges::stable_sort(prints, {}, [&](const PrintCall& call) { return call.thread / threadsPerBlock; });
   for (const PrintCall& call : prints) {
-    if (result.printed.size() >= kMostPrintedBytes) {
+    if (result.printed.size() >= launch.limits.printedBytes) {
       result.printedIsCut = true;
       break;
     }

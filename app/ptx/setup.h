@@ -9,8 +9,6 @@
 
 namespace gridlens::ptx {
 
-inline constexpr std::uint32_t kMostPrints = 16384;
-
 // One call of printf.
 struct PrintCall {
   Word thread = 0;
@@ -40,6 +38,7 @@ struct Setup {
   // All of the result but its accesses.
   Result finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) const;
 
+  std::uint32_t mostPrints() const { return static_cast<std::uint32_t>(launch.limits.printedBytes / 64); }
   std::int64_t warps() const { return blocks * ((threadsPerBlock + kLanes - 1) / kLanes); }
 
   Launch launch;

@@ -92,6 +92,7 @@ struct Syntax {
   std::vector<Function> functions;
   std::vector<std::size_t> entries;  // in functions
   std::vector<Place> places{1};
+  std::map<std::uint32_t, std::string> files;  // by SourceLine::file
   Lines lines = Lines::source;
 };
 

@@ -1,8 +1,8 @@
 #include "app/ui/command_table.h"
 #include "app/ui/state/offered_views.h"
 #include "app/view/block/block_view.h"
-#include "app/view/block/line_notes.h"
-#include "app/view/block/subject.h"
+#include "app/view/block_subject.h"
+#include "app/view/line_notes.h"
 
 namespace gridlens {
 namespace {

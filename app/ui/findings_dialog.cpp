@@ -1,4 +1,4 @@
-#include "app/model/guess/notes.h"
+#include "app/checks/guess_notes.h"
 #include "app/ui/own_code/program_ui.h"
 #include "app/ui/shell/dialogs.h"
 #include "app/ui/state/actions.h"
@@ -19,22 +19,30 @@ struct Section {
   const Finding* shows = nullptr;
 };
 
-std::vector<Section> sectionsOf(const Ui& ui, const ProgramRun& run) {
+std::vector<Section> sectionsOf(const Ui& ui, const ProgramState& program) {
+  const ProgramRun& run = *program.run;
+  const auto ifKept = [&](const Finding& each) { return program.canShow(each) ? &each : nullptr; };
   std::vector<Section> sections;
   sections.reserve(run.findings.size());
   for (const Finding& finding : run.findings) {
-    sections.push_back(
-        {finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning, finding.where.then(finding.why), {}});
+    sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
+                        finding.where.then(finding.why), ifKept(finding)});
   }
   for (const Finding& hint : run.hints)
-    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), {}});
+    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), ifKept(hint)});
+  if (!program.compilerWarnings.empty()) {
+    sections.push_back({"The compiler's warnings"_t,
+                        ui.palette.muted,
+                        program.compilerWarnings.substr(0, program.compilerWarnings.find('\n', 4000)),
+                        {}});
+  }
   for (const Phrase& note : run.notes) sections.push_back({note, ui.palette.muted, {}, {}});
   if (sections.empty()) sections.push_back({"There are no findings."_t, ui.palette.muted, {}, {}});
   return sections;
 }
 
 std::vector<Section> sectionsOf(const Ui& ui) {
-  if (showsProgramAsItRan(ui.work)) return sectionsOf(ui, *ui.work.document.program->run);
+  if (showsProgramAsItRan(ui.work)) return sectionsOf(ui, *ui.work.document.program);
   if (!ui.work.result()) return {};
   const LaunchResult& result = *ui.work.result();
   const Analysis& analysis = result.analysis;
@@ -85,7 +93,8 @@ class FindingsDialog final : public Dialog {
     for (const Section& section : sections) {
       const Rect side{scroll.content.right() - ui.em * 6.3, text.y + ui.em * 0.2, ui.em * 6, ui.em * 1.8};
       if (section.shows && button(ui, "finding." + std::to_string(&section - sections.data()), side, "Show me"_t)) {
-        showFinding(ui.work, *section.shows);
+        showsProgramAsItRan(ui.work) ? ui.work.document.program->show(ui.work, *section.shows)
+                                     : showFinding(ui.work, *section.shows);
         finished = true;
       }
       drawParagraph(ui.canvas, text, ui.say(section.title), {Font::bold, ui.em, section.tone});

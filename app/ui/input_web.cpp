@@ -1,4 +1,4 @@
-// Hands the events of web/site/input.js to ImGui.
+// Hands the events of app/web/site/input.js to ImGui.
 
 #include <imgui.h>
 

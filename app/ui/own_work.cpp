@@ -5,7 +5,7 @@
 #include "app/base/text.h"
 #include "app/io/image_file.h"
 #include "app/io/scene_file.h"
-#include "app/model/package.h"
+#include "app/model/code/package.h"
 #include "app/ui/course/documents.h"
 #include "app/ui/sharing.h"
 
@@ -13,7 +13,7 @@ namespace gridlens {
 namespace {
 
 void addOwnFiles(const Scene& scene, std::set<std::string>& files) {
-  for (const Path& file : {scene.input.file, scene.kernel.file, scene.kernel.reference}) {
+  for (const Path& file : {scene.input.file, scene.codeFile(), scene.kernel().reference}) {
     if (!file.empty() && !utf8(file).starts_with(kExampleFolder))
       files.insert(utf8(isPacked(file) ? file.parent_path() : file));
   }

@@ -4,8 +4,8 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/loading.h"
 #include "app/course/lesson_file.h"
-#include "app/engine/kernel/compiler.h"
 #include "app/io/document_file.h"
 #include "app/io/published.h"
 #include "app/io/scene_file.h"
@@ -137,7 +137,7 @@ void dismissMessages(Workspace& work) {
 
 void publish(Workspace& work) {
   const bool isLesson = work.course.lesson && !work.course.lesson->lesson.file.empty();
-  const Path named = isLesson ? work.course.lesson->lesson.file : work.scene().kernel.file;
+  const Path named = isLesson ? work.course.lesson->lesson.file : work.scene().codeFile();
   const auto save = [isLesson](Workspace& saving, const Path& path) {
     const auto compile = [](const KernelChoice& choice, int capability) { return loadProgram(choice, capability); };
     writeFile(path, isLesson ? publishLesson(saving.course.lesson->lesson, compile)

@@ -1,6 +1,6 @@
 #include "app/base/text.h"
-#include "app/model/guess/notes.h"
-#include "app/model/kernel/checks.h"
+#include "app/checks/guess_notes.h"
+#include "app/checks/wording.h"
 #include "app/model/kernel/comparison.h"
 #include "app/ui/course/course.h"
 #include "app/ui/own_code/kernel_ui.h"
@@ -39,6 +39,12 @@ Banner resultBanner(const Ui& ui) {
         trace.threadsCooperate() ? "{0} {0|touches|touch} no global memory."_t : "{0} {0|has|have} nothing to do."_t;
     if (trace.tally.idle.count > 0) banner.detail = banner.detail.then(idle(grouped(trace.tally.idle.count)));
     if (trace.kernel) banner.detail = banner.detail.then(valuesNote(trace)).then(checksLeftOut(trace));
+    if (tellsGuesses && leavesMainUnrun(trace)) {
+      banner.tone = ui.palette.accent;
+      banner.detail = "{0}."_t(std::exchange(banner.title, "The program has not been run"_t));
+      banner.detail = "With a launch that gridlens made up: {0}"_t(banner.detail);
+      banner.status.clear();
+    }
     if (analysis.hints.empty()) return banner;
     banner.detail = banner.detail.then("Hint: {0}."_t(analysis.hints.front().what));
     banner.findingsLabel = "details"_t;
@@ -51,8 +57,7 @@ Banner resultBanner(const Ui& ui) {
   const std::size_t more = analysis.findings.size() + analysis.hints.size() - 1;
   banner.findingsLabel = more > 0 ? "+{0} more"_t(more) : "details"_t;
   banner.detail = finding.why.empty() ? finding.where : finding.why;
-  if (trace.kernel)
-    banner.detail = finding.why.then(finding.where).then(tellsGuesses ? guessesBehind(trace, finding) : Phrase());
+  if (trace.kernel) banner.detail = causeAndFix(finding).then(tellsGuesses ? guessesBehind(trace, finding) : Phrase());
   if (!ui.work.layout.restriction.controls && (!trace.kernel || ui.work.document.launches.fix))
     banner.buttons.push_back({"fix", ui.work.document.launches.searchingFix() ? "Trying…"_t : "Fix it"_t});
   if (firstFault(ui.work)) banner.buttons.push_back({"first-fault", "Show me"_t});

@@ -24,9 +24,9 @@ void togglePresenting(Work work) {
   if (!layout.presentsCards() || layout.lowerTab != "code") return;
   // It starts on the line that is to blame, if there is one.
   const bool blames = work.result() && !work.result()->analysis.findings.empty() && !layout.concealed;
-  layout.putInUse(work.scene().kernel.chosen() ? Part::other
-                  : blames                     ? work.result()->analysis.findings.front().blames
-                                               : layout.presenterCards.inUse);
+  layout.putInUse(!work.scene().isLesson() ? Part::other
+                  : blames                 ? work.result()->analysis.findings.front().blames
+                                           : layout.presenterCards.inUse);
 }
 
 std::vector<WindowCommand> presenterCommands() {

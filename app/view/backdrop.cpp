@@ -19,7 +19,7 @@ Phrase backdropName(Backdrop backdrop) {
 
 Backdrop usualBackdrop(const DrawContext& context) {
   const Trace& trace = context.trace();
-  const bool fromProgram = trace.kernel && trace.kernel->isFromProgram;
+  const bool fromProgram = trace.scene.isProgram();
   // The formula and seeded numbers are noise, which would only hide the colours of the states.
   const bool isPicture = context.scene().input.image || context.scene().input.pattern != Pattern::formula;
   if (context.shape().rows() == 1 || (!isPicture && !fromProgram)) return Backdrop::none;

@@ -8,8 +8,8 @@
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/arithmetic.h"
 #include "app/view/access_text.h"
-#include "app/view/block/line_notes.h"
 #include "app/view/lesson_comments.h"
+#include "app/view/line_notes.h"
 
 namespace gridlens {
 namespace {
@@ -40,13 +40,13 @@ bool isBlamed(const DrawContext& context, const CodeLine& line) {
   if (context.concealed) return false;
   if (context.mistake) return line.number > 0 ? line.number == context.mistake->line : blames(context.mistake->part);
   return std::ranges::any_of(context.result.analysis.findings, [&](const Finding& finding) {
-    return line.number > 0 ? std::ranges::count(finding.lines, line.number) > 0 : blames(finding.blames);
+    return line.number > 0 ? std::ranges::count(finding.lines(), line.number) > 0 : blames(finding.blames);
   });
 }
 
 CodeRow rowOf(const DrawContext& context, const CodeLine& line) {
   CodeLine shown = line;
-  if (line.number > 0) shown.text = withTranslatedComment(line.text, context.scene().kernel.file, context.language);
+  if (line.number > 0) shown.text = withTranslatedComment(line.text, context.scene().codeFile(), context.language);
   if (line.part == Part::guard && line.expression.empty())
     shown.text = replaceAll(line.text, "no guard", context.say("no guard"_t));
   CodeRow row = codeRow(context.palette, shown);
@@ -73,7 +73,7 @@ void addAccesses(const DrawContext& context, const CodeLine& line, std::span<con
 Listing linesOfInterest(const DrawContext& context, const KernelLaunch& launch) {
   std::set<int> named;
   for (const Finding& finding : context.result.analysis.findings) {
-    if (!context.concealed) named.insert(finding.lines.begin(), finding.lines.end());
+    if (!context.concealed) std::ranges::copy(finding.lines(), std::inserter(named, named.end()));
   }
   for (const AccessGroup& group : selectedAccesses(context)) named.insert(static_cast<int>(group.first.line));
   Listing listing = kernelListing(launch);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/base/language.h"
-#include "app/view/block/position.h"
+#include "app/view/block_position.h"
 #include "app/view/canvas.h"
 #include "app/view/focus.h"
 #include "app/view/playback.h"

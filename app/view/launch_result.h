@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "app/model/analysis.h"
+#include "app/checks/analysis.h"
 #include "app/model/block/inspector.h"
 #include "app/view/maps.h"
 

@@ -1,7 +1,7 @@
 #include "app/view/lesson_comments.h"
 
 #include "app/base/phrase.h"
-#include "app/model/kernel/choice.h"
+#include "app/model/source.h"
 
 namespace gridlens {
 

@@ -69,9 +69,9 @@ Phrase coordinatesText(const Scene& scene) {
 Phrase kernelDifferences(const Scene& own, const Scene& other) {
   Phrase list;
   const auto add = [&](bool differs, const Phrase& text) { list = differs ? joined(list, text) : list; };
-  if (own.kernel.chosen()) {
-    add(own.kernel.file != other.kernel.file, excerpt(utf8(own.kernel.file.filename())));
-    add(own.kernel.entry != other.kernel.entry, excerpt(own.kernel.entry));
+  if (!own.isLesson()) {
+    add(own.codeFile() != other.codeFile(), excerpt(utf8(own.codeFile().filename())));
+    add(own.entry() != other.entry(), excerpt(own.entry()));
     return list;
   }
   add(own.chosenPitch != other.chosenPitch, "pitch {0}"_t(own.pitch()));

@@ -16,24 +16,35 @@ const std::string kEnglish =
 
 std::string textOf(const std::string& bytes) { return readTextFile(Scratch().write("a.cu", bytes)); }
 
-TEST(TextFiles, AFewCharactersAreEnoughToTellTheEncoding) {
+TEST(TextFiles, Utf8IsNeverGuessedAtAndASentenceOfGbkIsRead) {
   for (const std::string& rest : {std::string(), kEnglish}) {
-    for (const auto& [bytes, text] : {std::pair{"# \xCD\xF8", "# 网"},
-                                      {"# \xCD\xF8\xB8\xF1", "# 网格"},
-                                      {"# \xCA\xE4\xB3\xF6\xD5\\", "# 输出誠"},
-                                      {"# 网", "# 网"},
-                                      {"# café", "# café"},
-                                      {"9×5", "9×5"},
-                                      {"\xEF\xBB\xBF# a\r\n\r#", "# a\n\n#"},
-                                      {"", ""}}) {
+    for (const auto& [bytes, text] :
+         {std::pair{"# \xCF\xDF\xB3\xCC\xCD\xF8\xB8\xF1\xB5\xC4\xB4\xF3\xD0\xA1", "# 线程网格的大小"},
+          {"# 网", "# 网"},
+          {"# café", "# café"},
+          {"9×5", "9×5"},
+          {"\xEF\xBB\xBF# a\r\n\r#", "# a\n\n#"},
+          {"", ""}}) {
       EXPECT_EQ(textOf(bytes + rest), text + rest);
     }
   }
   EXPECT_EQ(textOf("// caf\xE9" + kEnglish), "// café" + kEnglish);
 }
 
-TEST(TextFiles, Utf16NeedsNoByteOrderMark) {
-  for (const std::u16string_view text : {u"# 一个网格😀\r\n", u"\uFEFF# 一个网格😀\r\n"}) {
+TEST(TextFiles, AWrongGuessChangesNoCode) {
+  for (const std::string comment :
+       {"\xCD\xF8", "\xCD\xF8\xB8\xF1", "\xD5\\", "\xCA\xE4\xB3\xF6\xD5\\", "\xE9", "\x81"}) {
+    for (const std::string& rest : {std::string("\nint a;\n"), kEnglish}) {
+      const std::string text = textOf("// " + comment + rest);
+      EXPECT_TRUE(text.starts_with("// ") && text.ends_with(rest) && isUtf8(text)) << text;
+      EXPECT_EQ(text.find("\\\n"), std::string::npos) << text;
+    }
+  }
+  EXPECT_EQ(textOf("// 网\\\nint a;\n"), "// 网\\\nint a;\n");
+}
+
+TEST(TextFiles, Utf16IsReadInBothByteOrders) {
+  for (const std::u16string_view text : {u"\uFEFF# 一个网格😀\r\n", u"\uFEFF# 一个网格😀\n"}) {
     std::string little;
     std::string big;
     for (const char16_t unit : text) {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "app/base/files.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "tests/support/run_gridlens.h"
 #include "tests/support/scenes.h"
 

@@ -6,7 +6,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/nvcc.h"
+#include "app/compile/nvcc.h"
 #include "tests/support/run_gridlens.h"
 
 namespace gridlens::test {

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "app/base/task.h"
-#include "app/engine/engines.h"
+#include "app/checks/analysis.h"
 #include "app/io/scene_options.h"
-#include "app/model/analysis.h"
+#include "app/sources/engines.h"
 
 namespace gridlens::test {
 

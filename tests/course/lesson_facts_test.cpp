@@ -89,7 +89,7 @@ TEST(LessonFacts, Banks) {
 TEST(LessonFacts, HostMistakes) {
   const auto runOf = [](std::size_t number) {
     const LessonStep step = findLesson("host-mistakes").steps.at(number - 1);
-    return storedRun(step.program, step.scene.kernel.compile);
+    return storedRun(step.program, step.scene.kernel().compile);
   };
   EXPECT_EQ(runOf(2).printed, "2 4 0 0 0 0 0 0 ");
   EXPECT_EQ(authorsAnswer("host-mistakes", 2), "2");

@@ -112,11 +112,13 @@ TEST(AppendStep, LeavesTheLecturersBytesAsTheyWere) {
   EXPECT_TRUE(readFile(file, 1 << 20).starts_with(mine + "\r\n"));
 }
 
-TEST(AppendStep, DoesNotMixUtf8IntoAGbkLesson) {
+TEST(AppendStep, LeavesAGbkLessonAsItIs) {
   const Scratch folder;
-  const Lesson lesson = appendStep(folder.write("a.toml", "[[step]]\ntext = '\xCD\xF8\xB8\xF1'\n"), {{}, "线程"});
-  EXPECT_EQ(lesson.steps.at(0).text.in(Language::english()), "网格");
-  EXPECT_EQ(lesson.steps.at(1).text.in(Language::english()), "线程");
+  const std::string gbk = "[[step]]\ntext = '\xCF\xDF\xB3\xCC\xCD\xF8\xB8\xF1\xB5\xC4\xB4\xF3\xD0\xA1'\n";
+  const Path file = folder.write("a.toml", gbk);
+  EXPECT_EQ(loadLesson(file).steps.at(0).text.in(Language::english()), "线程网格的大小");
+  EXPECT_THROW(appendStep(file, {{}, "线程"}), BadInput);
+  EXPECT_EQ(readFile(file, 1 << 20), gbk);
 }
 
 TEST(AppendStep, RefusesAFileThatIsNoLesson) {

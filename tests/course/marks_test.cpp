@@ -5,7 +5,7 @@
 #include "app/course/checker.h"
 #include "app/course/lesson_file.h"
 #include "app/course/quantities.h"
-#include "app/model/hardware/launch_occupancy.h"
+#include "app/model/kernel/launch_occupancy.h"
 #include "tests/course/launched.h"
 #include "tests/support/run_gridlens.h"
 
@@ -54,7 +54,7 @@ TEST(Marks, InAVolumeYStartsAgainInEachSlice) {
 }
 
 TEST(Marks, AKernelsTraceInAVolumeHasYAndZ) {
-  const Outcome trace = runGridlens({"trace", "--engine", "cpu", "--kernel", utf8(sceneBehindRuns().kernel.file),
+  const Outcome trace = runGridlens({"trace", "--engine", "cpu", "--kernel", utf8(sceneBehindRuns().codeFile()),
                                      "--block", "24", "--grid", "1", "--size", "4x3x2"});
   EXPECT_NE(trace.out.find(",performed,z\n"), std::string::npos) << trace.err;
   EXPECT_NE(trace.out.find(",18,2,1,18,valid,v,store,4,1,1,1\n"), std::string::npos) << trace.out;

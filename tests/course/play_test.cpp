@@ -38,19 +38,19 @@ std::vector<Scene> movesFrom(const Scene& scene, const LessonStep& step) {
     std::ranges::move(movesFrom(scene, control), std::back_inserter(scenes));
   for (const CodeChoice& choice : step.choices) {
     for (std::size_t i = 0; i < choice.alternatives.size(); ++i) {
-      if (i != choice.pickIn(scene.kernel.compile)) choice.pick(i, scenes.emplace_back(scene).kernel.compile);
+      if (i != choice.pickIn(scene.kernel().compile)) choice.pick(i, scenes.emplace_back(scene).editKernel().compile);
     }
   }
   for (const ArgumentSlider& slider : step.sliders) {
     for (Count value = slider.least; value <= slider.most; ++value)
-      scenes.emplace_back(scene).kernel.arguments[slider.name] = std::to_string(value);
+      scenes.emplace_back(scene).editKernel().arguments[slider.name] = std::to_string(value);
   }
   return scenes;
 }
 
 Feedback judge(const LessonStep& step, const Scene& scene, const Language& language = Language::english()) {
   const auto& task = std::get<MakeTask>(step.task);
-  if (!step.program.empty()) return checkRun(task, storedRun(step.program, scene.kernel.compile), language);
+  if (!step.program.empty()) return checkRun(task, storedRun(step.program, scene.kernel().compile), language);
   const Launched launched(scene);
   return checkLaunch(step, task, launched.trace, launched.analysis);
 }

@@ -5,9 +5,9 @@
 #include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/nvcc.h"
 #include "app/course/lesson_file.h"
 #include "app/course/stored_run.h"
-#include "app/engine/kernel/nvcc.h"
 #include "tests/support/complaint.h"
 #include "tests/support/run_gridlens.h"
 
@@ -84,7 +84,8 @@ scene = { define-macro = "BACK=2" })");
   EXPECT_EQ(report("OTHER=1").status, 2);
   const Lesson opened = loadLesson(folder / "week.gridlens");
   EXPECT_EQ(opened.steps.at(0).choices.size(), 3U);
-  EXPECT_EQ(storedRun(opened.steps.at(1).program, opened.steps.at(1).scene.kernel.compile).printed, "2 4 0 0 0 0 0 0 ");
+  EXPECT_EQ(storedRun(opened.steps.at(1).program, opened.steps.at(1).scene.kernel().compile).printed,
+            "2 4 0 0 0 0 0 0 ");
 }
 
 TEST(LessonKernels, CarryThePtxOfEachVariantAsItIsNow) {
@@ -95,7 +96,7 @@ TEST(LessonKernels, CarryThePtxOfEachVariantAsItIsNow) {
     }
     EXPECT_EQ(quoted, variantOf(source, options).text);
   });
-  EXPECT_EQ(variants, assetsIn("lessons/kernels/carried/").size());
+  EXPECT_EQ(variants, assetsIn("generated/lessons/kernels/").size());
 }
 
 class StoredRuns : public testing::TestWithParam<const char*> {};
@@ -115,7 +116,7 @@ TEST_P(StoredRuns, AreWhatRunGivesToday) {
         EXPECT_EQ(shown(readTextFile(folder / "run.json")),
                   shown(carriedFor(source.path, options, "." + language + ".json")));
       });
-  EXPECT_EQ(variants * 3, assetsIn("lessons/programs/carried/").size());
+  EXPECT_EQ(variants * 3, assetsIn("generated/lessons/programs/").size());
 }
 
 }  // namespace

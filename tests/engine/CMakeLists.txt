@@ -1,4 +1,4 @@
-gridlens_tests(engine gridlens_engine gridlens_io)
+gridlens_tests(engine gridlens_sources gridlens_io)
 if(GRIDLENS_HAS_CUDA)
   target_compile_definitions(engine_tests PRIVATE GRIDLENS_HAS_CUDA)
   target_link_libraries(engine_tests PRIVATE gridlens_kernels)

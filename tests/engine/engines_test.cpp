@@ -1,4 +1,4 @@
-#include "app/engine/engines.h"
+#include "app/sources/engines.h"
 
 #include <gtest/gtest.h>
 

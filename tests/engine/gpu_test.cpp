@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/engine/engines.h"
+#include "app/sources/engines.h"
 #include "tests/support/scenes.h"
 
 #ifdef GRIDLENS_HAS_CUDA

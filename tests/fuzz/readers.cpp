@@ -2,13 +2,13 @@
 
 #include <cstring>
 
+#include "app/checks/analysis.h"
+#include "app/compile/loading.h"
 #include "app/course/lesson_file.h"
 #include "app/engine/engine.h"
-#include "app/engine/kernel/compiler.h"
 #include "app/io/image_decoders.h"
 #include "app/io/link.h"
 #include "app/io/toml_file.h"
-#include "app/model/analysis.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/limits.h"
 #include "app/ptx/cpu/run.h"
@@ -28,7 +28,7 @@ void require(bool holds, const char* what) {
 
 void launchIfSmall(const Scene& scene) {
   validate(scene);
-  if (scene.kernel.chosen() || refusalOf(scene) || scene.elements() > kMostLaunched) return;
+  if (!scene.isLesson() || refusalOf(scene) || scene.elements() > kMostLaunched) return;
   if (volume(scene.grid()) * volume(scene.block) > kMostLaunched) return;
   static const std::unique_ptr<Engine> engine = makeCpuEngine();
   const CoverageCounts pixels = analyse(engine->launch(scene)).coverage;
@@ -57,8 +57,8 @@ void followLink(std::string_view text) {
   const Link link = parseLink(text);
   require(parseLink("#" + fragmentOf(link)) == link, "a link changes when it is written again");
   const Scene scene = sceneOf(link);
-  require(scene.input.file.empty() && scene.kernel.compile == CompileOptions(), "a link names a file or a compiler");
-  require(!scene.kernel.chosen() || scene.kernel.isExample(), "a link names a kernel's file");
+  require(scene.input.file.empty() && scene.kernel().compile == CompileOptions(), "a link names a file or a compiler");
+  require(scene.isLesson() || scene.kernel().isExample(), "a link names a kernel's file");
   launchIfSmall(scene);
 }
 

@@ -1,4 +1,4 @@
-gridlens_tests(io gridlens_engine gridlens_io)
+gridlens_tests(io gridlens_sources gridlens_io)
 if(GRIDLENS_HAS_CUDA)
   set(nvcc "${CMAKE_CUDA_COMPILER}")
 elseif(CUDAToolkit_FOUND)

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/model/limits.h"
 #include "tests/support/scenes.h"
 #include "tests/support/scratch.h"

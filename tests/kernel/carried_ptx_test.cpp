@@ -2,6 +2,7 @@
 
 #include "app/base/assets.h"
 #include "app/base/text.h"
+#include "app/compile/compiler.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -14,7 +15,7 @@ std::string_view between(std::string_view text, std::string_view first, std::str
 
 std::vector<std::string> carriedNames() {
   std::vector<std::string> names;
-  for (const Asset& file : assetsIn("examples/")) {
+  for (const Asset& file : assetsIn("generated/examples/")) {
     if (file.name.ends_with(".ptx")) names.push_back(utf8(Path(file.name).stem()));
   }
   EXPECT_FALSE(names.empty());
@@ -24,7 +25,7 @@ std::vector<std::string> carriedNames() {
 TEST(CarriedPtx, QuotesTheSourceAsItIsNow) {
   for (const std::string& name : carriedNames()) {
     std::string quoted;
-    for (const std::string_view line : split(asset("examples/" + name + ".ptx"), '\n')) {
+    for (const std::string_view line : split(asset("generated/examples/" + name + ".ptx"), '\n')) {
       if (line.starts_with("//> ")) quoted.append(line.substr(4)).push_back('\n');
     }
     EXPECT_EQ(quoted, asset("examples/" + name + ".cu"));
@@ -34,10 +35,9 @@ TEST(CarriedPtx, QuotesTheSourceAsItIsNow) {
 TEST(CarriedPtx, IsWhatTheSameNvccMakesOfTheSource) {
   REQUIRE_NVCC();
   for (const std::string& name : carriedNames()) {
-    const auto program = std::make_shared<KernelProgram>();
-    program->sources = {{name + ".cu", std::string(asset("examples/" + name + ".cu"))}};
-    const std::string fresh = compileToPtx(program, "", 75, {}).optimised;
-    const std::string_view carried = asset("examples/" + name + ".ptx");
+    const SourceFile source{name + ".cu", std::string(asset("examples/" + name + ".cu"))};
+    const std::string fresh = installedCompiler().compile({{source}, {}, 75}, {}).ptx.optimised;
+    const std::string_view carried = asset("generated/examples/" + name + ".ptx");
     if (between(fresh, "release", "\n") != between(carried, "release", "\n")) GTEST_SKIP() << "This is another nvcc";
     EXPECT_EQ(between(fresh, ".version", ".file"), between(carried, ".version", ".file"));
   }

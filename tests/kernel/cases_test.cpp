@@ -5,7 +5,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/cli/report.h"
-#include "app/engine/engines.h"
+#include "app/sources/engines.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {

@@ -1,6 +1,6 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/model/analysis.h"
+#include "app/checks/analysis.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -73,7 +73,8 @@ TEST(Checks, EachMistakeIsNamedWithItsLinesAndItsRemedy) {
     for (const std::string_view line : trace.kernel->source().lines()) {
       if (++number; line.ends_with("// " + mistake.kernel)) marked.insert(number);
     }
-    EXPECT_EQ(std::set<int>(first.lines.begin(), first.lines.end()), marked);
+    const std::vector<int> lines = first.lines();
+    EXPECT_EQ(std::set<int>(lines.begin(), lines.end()), marked);
   }
 }
 

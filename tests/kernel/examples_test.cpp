@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/base/text.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/program.h"
 #include "app/model/warps.h"
 #include "tests/kernel/support.h"
@@ -58,7 +58,7 @@ TEST(Examples, OneWarpOfWordsTouchesThePublishedSectors) {
 void expectSamePixels(const Scene& lesson, const Path& file, const std::string& entry) {
   const Trace builtIn = launch(lesson);
   Scene own = lesson;
-  own.kernel = {file, entry};
+  own.source = KernelChoice{file, entry};
   own.setGrid(GridRule::byHand, lesson.grid());
   const Trace exported = launch(own);
   const auto counts = [](const Trace& trace) {

@@ -1,5 +1,5 @@
 #include "app/base/text.h"
-#include "app/engine/kernel/compiler.h"
+#include "app/compile/loading.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {

@@ -1,10 +1,10 @@
 // A user's kernel under --engine cuda: the CPU checks it, and only then does the GPU run it.
 
-#include "app/model/kernel/gpu_check.h"
+#include "app/sources/gpu_check.h"
 
 #include <nlohmann/json.hpp>
 
-#include "app/model/analysis.h"
+#include "app/checks/analysis.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {

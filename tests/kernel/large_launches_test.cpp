@@ -1,5 +1,5 @@
-#include "app/engine/engines.h"
 #include "app/model/warps.h"
+#include "app/sources/engines.h"
 #include "app/view/focus.h"
 #include "tests/kernel/support.h"
 

@@ -119,13 +119,12 @@ TEST_F(Marking, EachFileGetsItsRow) {
 
 TEST_F(Marking, ACrashOrGreedCostsOnlyItsRow) {
   // An nvcc that obeys a word in the source. dd only asks for its buffer, and never fills it.
-  const Path nvcc =
-      folder.write("nvcc",
-                   "#!/bin/sh\n"
-                   "grep -rqs CRASH . && kill -KILL $PPID && exit 1\n"
-                   "grep -rqs GREED . && { dd if=/dev/null of=/dev/null bs=7G count=1 || exit 1; }\n"
-                   "exec " +
-                       shellQuoted(utf8(findNvcc())) + " " + join(hostCompilerFlags(findNvcc()), " ") + " \"$@\"\n");
+  const Path nvcc = folder.write("nvcc",
+                                 "#!/bin/sh\n"
+                                 "grep -rqs CRASH . && kill -KILL $PPID && exit 1\n"
+                                 "grep -rqs GREED . && { dd if=/dev/null of=/dev/null bs=7G count=1 || exit 1; }\n"
+                                 "exec " +
+                                     join(Nvcc().commandFor({}), " ") + " \"$@\"\n");
   permissions(nvcc, std::filesystem::perms::owner_all);
   for (const std::string name : {"CRASH", "GREED", "fine"})
     folder.write(name + ".cu", "// " + name + "\n" + withGain("b[i] = a[i] * in / 10;"));

@@ -1,5 +1,5 @@
 #include "app/base/text.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/scene_file.h"
 #include "app/io/scene_options.h"
 #include "tests/kernel/support.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/base/text.h"
-#include "app/engine/engines.h"
 #include "app/io/scene_options.h"
+#include "app/sources/engines.h"
 #include "tests/support/complaint.h"
 
 namespace gridlens::test {

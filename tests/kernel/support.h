@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "app/engine/kernel/nvcc.h"
+#include "app/compile/nvcc.h"
 #include "app/model/kernel/launch.h"
 #include "tests/support/run_gridlens.h"
 

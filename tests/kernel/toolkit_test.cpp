@@ -1,10 +1,9 @@
 // What nvcc and the GPU would say. The figures for 9.0 were measured on an H100.
 
-#include "app/engine/kernel/toolkit.h"
-
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
+#include "app/compile/compiler.h"
 #include "app/io/scene_file.h"
 #include "tests/kernel/support.h"
 
@@ -61,9 +60,9 @@ TEST(Toolkit, TheCodeIsThatForTheChosenGpu) {
   REQUIRE_NVCC();
   EXPECT_EQ(codesOf(launch(toolkitCase("overrun-on-new-gpus.cu"), "--size 1000x1 --block 256")), "out_of_bounds");
   EXPECT_EQ(codesOf(launch(toolkitCase("overrun-on-new-gpus.cu"), "--size 1000x1 --block 256 --arch 7.5")), "");
-  EXPECT_TRUE(targetFor(findNvcc(), 90).note.empty());
-  EXPECT_EQ(targetFor(findNvcc(), 95).number, 90);
-  EXPECT_TRUE(holds(targetFor(findNvcc(), 35).note.english(), "cannot compile for compute capability 3.5"));
+  EXPECT_TRUE(installedCompiler().targetFor(90, {}).note.empty());
+  EXPECT_EQ(installedCompiler().targetFor(95, {}).number, 90);
+  EXPECT_TRUE(holds(installedCompiler().targetFor(35, {}).note.english(), "cannot compile for compute capability 3.5"));
 }
 
 TEST(Toolkit, WithoutPtxasAnExampleRunsAndSaysWhatWasLeftOut) {

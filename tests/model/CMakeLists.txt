@@ -1,1 +1,1 @@
-gridlens_tests(model gridlens_engine gridlens_io)
+gridlens_tests(model gridlens_sources gridlens_io)

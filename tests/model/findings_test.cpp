@@ -4,7 +4,7 @@
 #include <bit>
 #include <set>
 
-#include "app/model/fix.h"
+#include "app/checks/fix.h"
 #include "tests/model/oracle.h"
 #include "tests/support/scenes.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "app/model/analysis.h"
+#include "app/checks/analysis.h"
 #include "app/model/input.h"
 #include "app/model/warps.h"
 #include "tests/model/oracle.h"

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "app/model/analysis.h"
+#include "app/checks/analysis.h"
 #include "tests/support/scenes.h"
 
 namespace gridlens::test {

@@ -1,4 +1,3 @@
 gridlens_tests(program gridlens_program)
 add_dependencies(program_tests gridlens)
-target_compile_definitions(program_tests PRIVATE GRIDLENS_BINARY="$<TARGET_FILE:gridlens>"
-                                                 GRIDLENS_TEST_CACHE="${CMAKE_CURRENT_BINARY_DIR}/cache")
+target_compile_definitions(program_tests PRIVATE GRIDLENS_BINARY="$<TARGET_FILE:gridlens>")

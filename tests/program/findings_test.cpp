@@ -90,8 +90,8 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
     EXPECT_EQ(ran.codes(), codes) << ran.err;
     if (ran.codes() != codes) continue;
     EXPECT_EQ(ran.status, codes.starts_with("fault") ? 1 : 0);
-    const std::vector<Count> lines = ran.json["findings"][0]["lines"];
-    const Count marked = std::ranges::count(source.substr(0, source.find("// " + mark + "\n")), '\n') + 1;
+    const std::vector<std::int64_t> lines = ran.json["findings"][0]["lines"];
+    const std::int64_t marked = std::ranges::count(source.substr(0, source.find("// " + mark + "\n")), '\n') + 1;
     EXPECT_EQ(codes.ends_with("race") ? std::ranges::count(lines, marked) * marked : lines.at(0), marked);
     EXPECT_EQ(ran.json["exit_code"].is_null(), name == "device-pointer" || name == "free-device");
     EXPECT_HOLDS(ran.err, words);

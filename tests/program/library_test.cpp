@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "app/model/fix.h"
+#include "app/checks/fix.h"
 #include "app/program/run.h"
 #include "tests/program/support.h"
 

@@ -7,12 +7,11 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/nvcc.h"
+#include "app/compile/nvcc.h"
 #include "tests/support/run_gridlens.h"
 
 namespace gridlens::test {
 
-// The tests share a cache, so each program is compiled once.
 class Programs : public testing::Test {
  protected:
   struct Ran : Outcome {
@@ -30,7 +29,6 @@ class Programs : public testing::Test {
 
   void SetUp() override {
     if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
-    setenv("XDG_CACHE_HOME", GRIDLENS_TEST_CACHE, 1);
   }
 
   static Path file(const std::string& name) { return sourceFolder() / "tests/program" / name; }

@@ -1,1 +1,1 @@
-gridlens_tests(ptx gridlens_engine hwy::hwy)
+gridlens_tests(ptx gridlens_sources hwy::hwy)

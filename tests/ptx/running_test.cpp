@@ -244,7 +244,7 @@ TEST(Faults, NameTheirKindThreadAndLine) {
       {"mov.u64 %A, doubled; add.u64 %A, %A, 999;" + kCallPointer, {FaultKind::trap}},
       {".param .b64 x; mov.u64 %A, $why; st.param.b64 [x], %A; call __assertfail, (x);",
        {.kind = FaultKind::failedAssert, .detail = "no"}},
-      {"call endless;", {.kind = FaultKind::stackOverflow, .line = 1}},
+      {"call endless;", {.kind = FaultKind::stackOverflow, .site = {1}}},
       {"bar.sync 0, 128;", {FaultKind::deadlock}},
       {"setp.eq.u32 %p, %i, 40; @%p bar.sync 1; @!%p bar.sync 2;", {FaultKind::deadlock}},
       {"setp.eq.u32 %p, %i, 40; @%p bar.warp.sync -1; @!%p bar.sync 0;", {FaultKind::deadlock}},
@@ -255,7 +255,7 @@ TEST(Faults, NameTheirKindThreadAndLine) {
         kernelWith("mov.u32 %r, 7; setp.lt.u32 %p, %t, 103; @%p bra done;\n" + code + "\ndone:", declarations),
         launchOf(64, 3));
     expected.thread = 103;
-    if (expected.line == 0) expected.line = kBodyLine + 1;
+    if (expected.site.line == 0) expected.site.line = kBodyLine + 1;
     EXPECT_EQ(outcome.faults, std::vector{expected}) << code;
     EXPECT_TRUE(outcome.complete);
     EXPECT_EQ(valuesOf(outcome.buffers[0])[102], 7);
@@ -270,7 +270,7 @@ TEST(Faults, TheStepLimitEndsEndlessLoopsWhateverTheyTouch) {
     const Outcome outcome = interpret(kernelWith("again:" + code + "bra again;"), launch);
     ASSERT_EQ(outcome.faults.size(), 1) << code;
     EXPECT_EQ(outcome.faults[0].kind, FaultKind::stepLimit);
-    EXPECT_EQ(outcome.faults[0].line, kBodyLine);
+    EXPECT_EQ(outcome.faults[0].site.line, kBodyLine);
     EXPECT_FALSE(outcome.complete);
   }
 }

@@ -1,1 +1,1 @@
-gridlens_tests(view gridlens_figure gridlens_engine)
+gridlens_tests(view gridlens_figure gridlens_sources)

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "app/engine/engines.h"
 #include "app/figure/cairo_canvas.h"
 #include "app/figure/page_output.h"
+#include "app/sources/engines.h"
 #include "tests/support/launch_flags.h"
 
 namespace gridlens::test {

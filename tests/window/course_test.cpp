@@ -1,6 +1,6 @@
 #include "app/base/files.h"
+#include "app/compile/nvcc.h"
 #include "app/course/lesson_file.h"
-#include "app/engine/kernel/nvcc.h"
 #include "app/ui/opening.h"
 #include "app/ui/shell/commands.h"
 #include "app/ui/state/actions.h"

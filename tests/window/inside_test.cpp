@@ -1,4 +1,4 @@
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "tests/window/window_fixture.h"
 
 namespace gridlens::test {

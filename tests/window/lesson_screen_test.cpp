@@ -160,7 +160,7 @@ TEST_F(LessonScreen, CommentsAreInTheReadersLanguage) {
       if (inChoices && !line.empty()) line.remove_prefix(2);
       // A formula has no words.
       if (line.find("//") == std::string_view::npos || line.starts_with("// out[i] =")) continue;
-      EXPECT_NE(withTranslatedComment(line, scene().kernel.file, chinese), line);
+      EXPECT_NE(withTranslatedComment(line, scene().codeFile(), chinese), line);
       EXPECT_EQ(withTranslatedComment(line, "mine.cu", chinese), line);
     }
   }

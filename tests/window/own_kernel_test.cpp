@@ -1,4 +1,4 @@
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/ui/own_code/kernel_ui.h"
 #include "app/ui/state/actions.h"
 #include "tests/window/window_fixture.h"
@@ -72,7 +72,7 @@ TEST_F(OwnKernel, AnotherEntryShowsItsOwnLinesAndLongOnesToTheirEnd) {
   EXPECT_TRUE(shows("+ 98765;"));
   chooseEntry(work(), "first");
   Scene unusable = scene();
-  unusable.kernel.arguments["early"] = "1";
+  unusable.editKernel().arguments["early"] = "1";
   work().edit(unusable);
   press("4");
   EXPECT_TRUE(shows("This scene did not run"));
@@ -83,7 +83,7 @@ TEST_F(OwnKernel, AThreadShowsWhatItReadAndTheMapAnyBuffer) {
   open();
   press("ctrl+k");
   click("example.blur");
-  EXPECT_EQ(scene().kernel, exampleScene("blur").kernel);
+  EXPECT_EQ(scene().kernel(), exampleScene("blur").kernel());
   const Color marked = paletteOf(Theme::light).selection;
   pointAt({1, 1});
   EXPECT_EQ(countPixels(rectOf("plot.input"), marked), 0);

@@ -59,9 +59,9 @@ int main() {
 
 TEST(DefinesMain, OnlyWhereAFunctionHasThatName) {
   for (const char* text : {"int main() {}", "int\nmain (void)", "// main(\nauto main() -> int"})
-    EXPECT_TRUE(definesMain({{}, text})) << text;
+    EXPECT_TRUE((SourceFile{{}, text}.definesMain())) << text;
   for (const char* text : {"main()", "// int main() {}", "int domain(int)", "int mainLoop()", "int main;", "intmain()"})
-    EXPECT_FALSE(definesMain({{}, text})) << text;
+    EXPECT_FALSE((SourceFile{{}, text}.definesMain())) << text;
 }
 
 TEST_F(WholeProgram, ShowsItsLaunchesAsksWhatIfAndFollowsItsEditor) {
@@ -161,7 +161,7 @@ TEST_F(WholeProgram, RunsOnlyOnTheButton) {
   run();
   drop(home.write("lesson.toml", "format = 1\n[[step]]\nscene = { kernel = \"marker.cu\" }\n"));
   ASSERT_TRUE(work().course.lesson);
-  EXPECT_EQ(scene().kernel.file.filename(), "marker.cu");
+  EXPECT_EQ(scene().codeFile().filename(), "marker.cu");
   EXPECT_FALSE(work().document.program);
   EXPECT_FALSE(shows("Run the program"));
   EXPECT_FALSE(exists(home / "ran"));

@@ -63,7 +63,7 @@ TEST_F(WindowSharing, PublishesTheSceneAndOpensIt) {
   openLink(work(), "");
   drop(home / "mine.gridlens");
   EXPECT_EQ(scene().block, (Dim3{4, 4, 1}));
-  EXPECT_EQ(work().result()->scene().kernel.file, canonical(home / "mine.gridlens") / "blur.cu");
+  EXPECT_EQ(work().result()->scene().codeFile(), canonical(home / "mine.gridlens") / "blur.cu");
   EXPECT_EQ(currentFragment(work()), std::nullopt);
 }
 
@@ -71,7 +71,7 @@ TEST_F(WindowSharing, ThePageSaysThatCompilingNeedsTheDesktop) {
   openPage("#size=5x2");
   drop(home.write("a.cu", "__global__ void a() {}"));
   EXPECT_TRUE(shows("desktop"));
-  EXPECT_FALSE(scene().kernel.chosen());
+  EXPECT_FALSE(!scene().isLesson());
 }
 
 }  // namespace

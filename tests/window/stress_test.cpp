@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/ui/shell/commands.h"
 #include "tests/window/window_fixture.h"
 
@@ -54,7 +54,7 @@ class Stress : public WindowTest {
     window->display.setFullScreen(false);
     const Scene& now = scene();
     if (now.elements() > 100'000 || volume(now.grid()) > 100'000 / std::max<Count>(1, volume(now.block))) {
-      work().edit(now.kernel.chosen() ? exampleScene("blur") : Scene());
+      work().edit(!now.isLesson() ? exampleScene("blur") : Scene());
     }
   }
 };

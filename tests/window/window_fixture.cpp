@@ -10,7 +10,7 @@
 #include <csignal>
 
 #include "app/base/files.h"
-#include "app/engine/kernel/nvcc.h"
+#include "app/compile/nvcc.h"
 #include "app/io/image_file.h"
 #include "app/ui/opening.h"
 #include "app/ui/state/actions.h"

@@ -7,7 +7,7 @@
 
 int main(int count, char** arguments) {
   const char* ptx = std::getenv("MOCK_PTX");
-  if (std::string_view(arguments[1]) == "--list-gpu-arch") return std::puts("compute_75\ncompute_90") < 0;
+  if (std::string_view(arguments[count - 1]) == "--list-gpu-arch") return std::puts("compute_75\ncompute_90") < 0;
   if (!ptx) {
     std::fputs("nvcc fatal   : Cannot find compiler 'cl.exe' in PATH\n", stderr);
     return 1;

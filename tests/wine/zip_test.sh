@@ -90,7 +90,7 @@ check_images() {
 }
 
 check_kernels() {
-  cp "$root/assets/examples/reduction.ptx" "归约 1.ptx"
+  cp "$root/assets/generated/examples/reduction.ptx" "归约 1.ptx"
   expect 0 "kernel=" report --kernel "归约 1.ptx"
   expect 0 "kernel=" report --example matrix-product
   expect 3 "WSL 2" run main.cu
@@ -101,7 +101,7 @@ check_kernels() {
   expect 3 "needs nvcc" report --kernel right.cu
   local -x WINEPATH=Z:$mocks
   expect 3 "x64 Native Tools" report --kernel right.cu
-  MOCK_PTX=Z:$root/assets/examples/vector-add.ptx gridlens mark --reference right.cu "作业" -o "成绩.csv" >said.txt 2>&1 || true
+  MOCK_PTX=Z:$root/assets/generated/examples/vector-add.ptx gridlens mark --reference right.cu "作业" -o "成绩.csv" >said.txt 2>&1 || true
   [[ $(grep -c ',pass,' "成绩.csv") == 2 ]] || fail "mark did not pass both files: $(cat said.txt "成绩.csv")"
 }
 

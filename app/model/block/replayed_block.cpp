@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/model/block/debug_info.h"
+#include "app/model/code/debug_info.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {

@@ -3,7 +3,7 @@
 // One warp's way through the source. It comes from the -G build where there is one, since optimised code has no
 // variables and mixes its lines.
 
-#include "app/model/block/debug_info.h"
+#include "app/model/code/debug_info.h"
 #include "app/model/trace.h"
 
 namespace gridlens {

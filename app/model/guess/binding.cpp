@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "app/base/text.h"
+#include "app/model/code/constants.h"
 #include "app/model/guess/guesses.h"
-#include "app/model/kernel/constants.h"
 #include "app/model/limits.h"
 #include "app/ptx/launch.h"
 #include "app/ptx/symbols.h"
@@ -60,8 +60,8 @@ class Binder {
     names_ = {{"width", size_.x}, {"height", size_.y}, {"depth", size_.z}, {"n", volumeOf(size_)}};
     bound_.parameters.resize(parameters_.size());
     bound_.parameterBytes.resize(entry_.parameterBytes);
-    readSettings(scene_.kernel.arguments, false);
-    readSettings(scene_.kernel.buffers, true);
+    readSettings(scene_.kernel().arguments, false);
+    readSettings(scene_.kernel().buffers, true);
     guess_.emplace(scene_, kernel_, parameters_, roles_, givenValues());
     bound_.extent = guess_->extent();
     bound_.block = guess_->block();
@@ -161,13 +161,13 @@ class Binder {
       bound_.output = i;
     }
     if (best < 0 && bound_.buffers.size() > pointers_.size()) bound_.output = static_cast<int>(pointers_.size());
-    if (!scene_.kernel.output.empty())
-      bound_.output = bufferNamed("--output", program_.asInSource(scene_.kernel.output));
+    if (!scene_.checks.output.empty())
+      bound_.output = bufferNamed("--output", program_.asInSource(scene_.checks.output));
     bound_.shown.buffer = bound_.output;
-    if (!scene_.kernel.reads.empty())
-      bound_.shown.buffer = bufferNamed("--reads", program_.asInSource(scene_.kernel.reads));
+    if (!scene_.checks.reads.empty())
+      bound_.shown.buffer = bufferNamed("--reads", program_.asInSource(scene_.checks.reads));
     if (bound_.shown.buffer < 0 && !pointers_.empty()) bound_.shown.buffer = 0;
-    bound_.shown.reads = !scene_.kernel.reads.empty() || bound_.output < 0;
+    bound_.shown.reads = !scene_.checks.reads.empty() || bound_.output < 0;
 
     Contents next = Contents::pixels;
     for (int i = 0; i < std::ssize(pointers_); ++i) {
@@ -224,7 +224,7 @@ class Binder {
     }
     if (bound.inferred && count > kMostElements) {
       std::string flags = "--size " + sizeText(size_.x, size_.y) + (size_.z > 1 ? "x" + std::to_string(size_.z) : "");
-      for (const auto& [name, value] : scene_.kernel.arguments) flags += " --arg " + name + "=" + value;
+      for (const auto& [name, value] : scene_.kernel().arguments) flags += " --arg " + name + "=" + value;
       throw BadInput("With {0}, {1} would need more than the {2} elements that a buffer holds."_t(
           excerpt(flags, 200), buffer.name, grouped(kMostElements)));
     }
@@ -234,8 +234,6 @@ class Binder {
     }
     buffer.shape = guess_->shapeOf(count, isOutput);
     bound.value = std::to_string(program_.hasTypes ? count : buffer.bytes());
-    const std::uint64_t address = ptx::addressOf(bound.buffer);
-    std::memcpy(bytesOf(parameters_[at]), &address, sizeof address);
   }
 
   std::uint8_t* bytesOf(const Parameter& parameter) {
@@ -277,7 +275,7 @@ std::vector<std::string> inferredFlags(const Scene& scene, const Signature& kern
     if (!bound.inferred) continue;
     flags.insert(flags.end(), {bound.buffer < 0 ? "--arg" : "--buffer", kernel.parameters[i].name + "=" + bound.value});
   }
-  if (scene.kernel.output.empty() && binding.output >= 0) {
+  if (scene.checks.output.empty() && binding.output >= 0) {
     flags.insert(flags.end(), {"--output", binding.buffers[binding.output].name});
   }
   if (!scene.sharedBytes && binding.sharedBytes > 0) {

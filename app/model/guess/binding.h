@@ -2,7 +2,7 @@
 
 // A scene and a signature put together: what each parameter gets, chosen or inferred.
 
-#include "app/model/kernel/program.h"
+#include "app/model/code/program.h"
 #include "app/model/trace.h"
 
 namespace gridlens {
@@ -21,9 +21,9 @@ struct Binding {
   bool takesOneBlock = false;  // the grid is a guess for a kernel that never reads blockIdx
   Count sharedBytes = 0;
   std::vector<BoundParameter> parameters;
-  std::vector<std::uint8_t> parameterBytes;
-  std::vector<Buffer> buffers;  // the parameters' buffers, then the __device__ variables
-  int output = -1;              // the buffer that is judged; none if the kernel has no buffers
+  std::vector<std::uint8_t> parameterBytes;  // a guess leaves the pointers to the host
+  std::vector<Buffer> buffers;               // the parameters' buffers, then the __device__ variables
+  int output = -1;                           // the buffer that is judged; none if the kernel has no buffers
   Projection shown;
   std::map<std::string, ptx::Bytes> constants;  // as Launch::constants
 };
@@ -35,8 +35,8 @@ using SeenChannels = std::map<int, Count>;
 Binding bindKernel(const Scene& scene, const KernelProgram& program, const Signature& kernel,
                    const SeenChannels& seen = {});
 
-// Allocates the parameters' buffers, and fills them as they are before the launch.
-ptx::Device deviceFor(const Scene& scene, const Binding& binding);
+// Gives the zeros of the buffer with this number what it holds before the launch.
+void fillBuffer(const Scene& scene, const Buffer& buffer, int number, std::uint8_t* bytes);
 
 // Why a binding takes one block.
 Phrase oneBlockNote();

@@ -77,16 +77,9 @@ void fillSeeded(const Buffer& buffer, int seed, std::uint8_t* bytes) {
 
 }  // namespace
 
-ptx::Device deviceFor(const Scene& scene, const Binding& binding) {
-  ptx::Device device;
-  for (const BoundParameter& parameter : binding.parameters) {
-    if (parameter.buffer < 0) continue;
-    const Buffer& buffer = binding.buffers[parameter.buffer];
-    std::uint8_t* bytes = device.allocate(buffer.bytes()).data.get();
-    if (buffer.contents == Contents::pixels) fillPixels(scene, buffer, bytes);
-    if (buffer.contents == Contents::seeded) fillSeeded(buffer, parameter.buffer, bytes);
-  }
-  return device;
+void fillBuffer(const Scene& scene, const Buffer& buffer, int number, std::uint8_t* bytes) {
+  if (buffer.contents == Contents::pixels) fillPixels(scene, buffer, bytes);
+  if (buffer.contents == Contents::seeded) fillSeeded(buffer, number, bytes);
 }
 
 }  // namespace gridlens

@@ -7,13 +7,6 @@
 
 namespace gridlens {
 
-Count times(Count a, Count b) {
-  if (std::abs(static_cast<double>(a) * static_cast<double>(b)) < 0x1p62) return a * b;
-  return (a < 0) == (b < 0) ? INT64_MAX : INT64_MIN;
-}
-
-Count volumeOf(Extent size) { return times(times(size.x, size.y), size.z); }
-
 Guesser::Guesser(const Scene& scene, const Signature& kernel, const std::vector<Parameter>& parameters,
                  const std::vector<Role>& roles, std::map<Role, Count> given)
     : scene_(scene),
@@ -61,7 +54,7 @@ Extent Guesser::work(Dim3 block) const {
   }
 }
 
-bool Guesser::blockIsOpen() const { return scene_.kernel.blockIsOpen && scene_.block == Scene().block; }
+bool Guesser::blockIsOpen() const { return scene_.kernel().blockIsOpen && scene_.block == Scene().block; }
 
 bool Guesser::fitsOneBlock() const {
   const Extent work = this->work({});
@@ -192,15 +185,10 @@ Count Guesser::count(const Parameter& pointer, bool isOutput, Contents contents,
 // --size is the output's shape; the other buffers more likely have the one that the kernel is told.
 BufferShape Guesser::shapeOf(Count count, bool isOutput) const {
   const Extent extent = this->extent();
-  if (pitch() > extent.x && count == volumeOf({pitch(), extent.y, extent.z})) {
-    return {extent.x, extent.y, extent.z, pitch()};
-  }
-  for (Count channels = 1; channels <= 4; ++channels) {
-    for (const Extent& size : {isOutput ? size_ : extent, isOutput ? extent : size_}) {
-      if (count != times(volumeOf(size), channels) || (channels > 1 && (size.y == 1 || has(Role::inner)))) continue;
-      return {size.x * channels, size.y, size.z, size.x * channels, channels};
-    }
-  }
+  const bool isPadded = pitch() > extent.x && count == volumeOf({pitch(), extent.y, extent.z});
+  const ShapeHints hints{isOutput && !isPadded ? std::vector{size_, extent} : std::vector{extent, size_},
+                         isPadded ? std::vector{pitch()} : std::vector<Count>(), has(Role::inner) ? 1 : 4};
+  if (const std::optional<BufferShape> shape = shapeAmong(count, hints)) return *shape;
   const bool tall = extent.y > 1 && count > std::max(extent.x, extent.y);
   const Count width = tall && count % extent.x == 0   ? extent.x
                       : tall && count % extent.y == 0 ? count / extent.y

@@ -3,15 +3,10 @@
 // What gridlens assumes where the user has not said how a kernel is launched.
 
 #include "app/model/guess/binding.h"
+#include "app/model/guess/shapes.h"
 #include "app/model/guess/work_split.h"
 
 namespace gridlens {
-
-using Extent = Triple<Count>;
-
-// Both stop at the ends of Count's range, so that a huge size is refused later and never wraps.
-Count times(Count a, Count b);
-Count volumeOf(Extent size);
 
 class Guesser {
  public:

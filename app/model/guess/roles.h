@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/model/kernel/program.h"
+#include "app/model/code/program.h"
 
 namespace gridlens {
 

@@ -17,7 +17,7 @@ Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
                         std::make_shared<const Trace>(std::move(reference))};
   const Buffer& expected = comparison.expected();
   const BufferShape& shape = expected.shape;
-  const std::vector<ValueJudge> judges = judgesOf(expected, trace.scene.kernel.tolerance);
+  const std::vector<ValueJudge> judges = judgesOf(expected, trace.scene.checks.tolerance);
   for (const ValueJudge& judge : judges) {
     if (judge.tolerance()) comparison.tolerance = judge.tolerance();
   }
@@ -48,27 +48,6 @@ Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
 
 const Comparison* shownComparison(const Trace& trace) {
   return trace.kernel && trace.shown == Projection{trace.output} ? trace.kernel->comparison.get() : nullptr;
-}
-
-std::optional<Finding> wrongValue(const Trace& trace) {
-  const Comparison* comparison = trace.kernel->comparison.get();
-  if (!comparison || !comparison->first) return std::nullopt;
-  const auto& [at, expected, actual] = *comparison->first;
-  const Buffer& buffer = trace.buffers[trace.output];
-  Finding finding{
-      FindingCode::wrongValue,
-      "{0} {0|element|elements} of {1} {0|differs|differ} from the reference"_t(grouped(comparison->differing),
-                                                                                buffer.name),
-      "The first is {0}[{1}], at {2}."_t(buffer.name, buffer.shape.elementAt(at), positionText(buffer.shape, at))
-          .then("It is {0}, and {1} gives {2}."_t(fmt::to_string(actual), comparison->referenceName,
-                                                  fmt::to_string(expected)))};
-  if (shownComparison(trace)) finding.firstPixel = at;
-  if (const auto& store = trace.kernel->observed->coverage.at({trace.output}).firstStore()) {
-    finding.lines = {static_cast<int>(store->line)};
-    finding.where =
-        finding.where.then("The kernel writes {0} at {1}."_t(buffer.name, trace.kernel->lineText(store->line)));
-  }
-  return finding;
 }
 
 Phrase valuesNote(const Trace& trace) {

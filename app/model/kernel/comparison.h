@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/model/analysis.h"
+#include "app/model/finding.h"
 
 namespace gridlens {
 
@@ -23,7 +23,6 @@ Trace compared(Trace trace, Trace reference, const std::stop_token& stop);
 // The comparison, if the maps show the writes that it is about.
 const Comparison* shownComparison(const Trace& trace);
 
-std::optional<Finding> wrongValue(const Trace& trace);
 // Whether values were checked, and against what.
 Phrase valuesNote(const Trace& trace);
 

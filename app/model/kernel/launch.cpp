@@ -1,9 +1,6 @@
 #include "app/model/kernel/launch.h"
 
 #include "app/base/text.h"
-#include "app/model/kernel/comparison.h"
-#include "app/model/kernel/constants.h"
-#include "app/model/kernel/gpu_check.h"
 #include "app/model/kernel/recording.h"
 #include "app/model/warps.h"
 #include "app/ptx/checks/checks.h"
@@ -38,20 +35,6 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
   return tally;
 }
 
-std::optional<Finding> needsOptIn(const Trace& trace) {
-  if (trace.kernel->isFromProgram) return std::nullopt;
-  const KernelLaunch& launch = *trace.kernel;
-  if (trace.sharedBytes == 0 || launch.needs().sharedBytes <= kSharedBytesWithoutOptIn) return std::nullopt;
-  return Finding{
-      .code = FindingCode::needsOptIn,
-      .what = "A block's {0} bytes of shared memory need an opt-in"_t(grouped(launch.needs().sharedBytes)),
-      .why =
-          "Over 48 KiB, the launch fails unless the host first calls cudaFuncSetAttribute({0}, cudaFuncAttributeMaxDynamicSharedMemorySize, {1})."_t(
-              launch.signature->name, trace.sharedBytes),
-      .firstRecord = 0,
-      .lines = {launch.signature->place.line}};
-}
-
 }  // namespace
 
 Observations::Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers,
@@ -66,11 +49,11 @@ Observations::Observations(const ptx::Setup& setup, const std::vector<Buffer>& b
 }
 
 ptx::Observers Observations::observers() {
-  ptx::Observers observers;
-  if (first) observers.push_back(first());
+  ptx::Observers observers = first ? first() : ptx::Observers();
   observers.push_back(bounds.observer());
   observers.push_back(requests.observer());
   for (auto& [projection, each] : coverage) observers.push_back(each.observer());
+  for (const auto& [code, watcher] : watchers) observers.push_back(watcher->observer());
   return observers;
 }
 
@@ -80,6 +63,24 @@ Task<ptx::Result> Observations::runOnCpu(std::shared_ptr<const ptx::Setup> setup
   if (!checksAll) return ptx::runOnCpu(std::move(setup), make, std::move(stop));
   checks = std::make_shared<ptx::Checks>();
   return ptx::runAndCheck(std::move(setup), make, *checks, std::move(stop));
+}
+
+std::vector<FileLine> KernelLaunch::placesOf(ptx::Site site) const {
+  const ptx::Syntax& syntax = *program->module.syntax;
+  std::vector<FileLine> places;
+  for (std::uint32_t at = site.place; at != 0; at = syntax.places[at].caller) {
+    const ptx::SourceLine& written = syntax.places[at].source;
+    const auto known = program->sourceOfFile.find(written.file);
+    if (known == program->sourceOfFile.end()) continue;
+    if (known->second == signature->place.file) break;
+    places.push_back({program->sources[known->second].path, static_cast<int>(written.line)});
+  }
+  places.push_back({source().path, static_cast<int>(site.line)});
+  return places;
+}
+
+Phrase KernelLaunch::lineText(ptx::Site site) const {
+  return site.line == 0 ? Phrase(source().name()) : placesOf(site).front().text();
 }
 
 std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch) {
@@ -108,15 +109,6 @@ std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch)
         sizeText(binding.grid), volume(binding.block), grouped(kMostThreads)));
   }
   return std::nullopt;
-}
-
-std::vector<Finding> argumentFindings(const Trace& trace) {
-  std::vector<Finding> findings;
-  for (const auto check : {wrongValue, gpuDiffers, needsOptIn, unfilledConstant}) {
-    if (check == needsOptIn && !trace.scene.kernel.checksAll) break;
-    if (std::optional<Finding> found = check(trace)) findings.push_back(std::move(*found));
-  }
-  return findings;
 }
 
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance) {

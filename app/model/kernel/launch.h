@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/model/finding.h"
 #include "app/model/guess/binding.h"
 #include "app/model/hardware/occupancy.h"
 #include "app/ptx/observers/bounds.h"
@@ -12,6 +13,14 @@ namespace ptx {
 struct Checks;
 }
 
+// What one check keeps while it watches a launch.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+  // One for each core.
+  virtual std::unique_ptr<ptx::Observer> observer() = 0;
+};
+
 // What the observers of one launch have kept.
 struct Observations {
   Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers, const std::vector<Projection>& followed);
@@ -19,16 +28,21 @@ struct Observations {
   // With these observers, and with all the other checks if they are asked for. Throws Cancelled.
   Task<ptx::Result> runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll, std::stop_token stop);
 
-  std::function<std::unique_ptr<ptx::Observer>()> first;  // makes the caller's own, which comes before the others
+  ptx::MakeObservers first;  // the caller's own, which come before the others
   ptx::Bounds bounds;
   ptx::Requests requests;
   std::map<Projection, ptx::Coverage> coverage;
   std::vector<ptx::SharedArray> sharedArrays;
   std::shared_ptr<ptx::Checks> checks;  // null if they were left out
+  std::map<FindingCode, std::shared_ptr<Watcher>> watchers;
+
+  template <class Kind>
+  const Kind* watcherOf(FindingCode code) const {
+    return watchers.contains(code) ? static_cast<const Kind*>(watchers.at(code).get()) : nullptr;
+  }
 };
 
 struct Comparison;
-struct Finding;
 
 // The elements of one buffer that the GPU and the CPU have left further apart than the tolerance.
 struct GpuDifference {
@@ -50,23 +64,25 @@ struct KernelLaunch {
   double seconds = 0;
   Multiprocessor sm = defaultArchitecture();     // whose limits hold
   std::shared_ptr<const Comparison> comparison;  // with the reference, if there is one and the launch was not cut short
-  bool isFromProgram = false;                    // so no flag of ours can change it
+  std::map<std::string, Count> filledConstants;  // the bytes of each that the host has filled, by symbol
   std::vector<GpuDifference> gpuDifferences;
 
   const ptx::Entry& entry() const { return program->module.entries[program->numberOf(*signature)]; }
+  // In the launch's parameters.
+  std::size_t offsetOf(const Parameter& parameter) const {
+    return entry().parameters[parameter.slot].offset + parameter.offset;
+  }
   // With no registers, if there was no ptxas to count them.
   KernelNeeds needs() const { return {signature->registers.value_or(0), signature->sharedBytes + binding.sharedBytes}; }
   const SourceFile& source() const { return program->sources[signature->place.file]; }
-  // "blur.cu:12"
-  std::string lineText(std::uint32_t line) const {
-    return program->placeText({signature->place.file, static_cast<int>(line)});
-  }
+  // In the user's own files, from the innermost call out to the kernel's file.
+  std::vector<FileLine> placesOf(ptx::Site site) const;
+  // "blur.cu:12", for the innermost.
+  Phrase lineText(ptx::Site site) const;
 };
 
 // Why CUDA would refuse the launch, if it would. Throws BadInput if it is too large for gridlens.
 std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch);
-// What the arguments and the values call for: needs_opt_in, unfilled_constant, wrong_value and gpu_differs.
-std::vector<Finding> argumentFindings(const Trace& trace);
 // `device` holds the buffers as the launch has left them.
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance);
 

@@ -8,11 +8,9 @@
 #include "app/base/files.h"
 #include "app/base/parallel.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/nvcc.h"
-#include "app/program/linux/cache.h"
-#include "app/program/linux/posix.h"
+#include "app/compile/cache.h"
 #include "app/program/linux/toolchain.h"
-#include "runtime/protocol.h"
+#include "app/runtime/wire.h"
 
 namespace gridlens {
 namespace {
@@ -70,12 +68,12 @@ std::set<Path> namedInputs(const NvccArguments& arguments) {
 }
 
 // The cache has the list of a request's inputs, and a program for each state in which they have been.
-Path cachedProgram(std::string request, const std::vector<Path>& inputs) {
+std::string stateOfInputs(std::string request, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
     std::error_code error;
-    request += utf8(cachedFile(exists(input, error) ? readBuiltFile(input) : "").filename());
+    request += digestOf(exists(input, error) ? readBuiltFile(input) : "");
   }
-  return cachedFile(request + "program");
+  return request + "program";
 }
 
 // Leaves the program in the toolchain's folder.
@@ -124,28 +122,28 @@ Executable buildProgram(const Words& words, const std::string& arch, const std::
     throw BadInput("run builds and runs a whole program. For nvcc's other work, use gridlens nvcc."_t);
   }
   if (!arch.empty()) arguments.arch = arch;
-  const Toolchain tools(arguments, stop);
+  const Toolchain tools(arguments, "gridlens", stop);
   const std::string request = join(Words{tools.identity(), arch, utf8(std::filesystem::current_path())} + words, "\n");
-  const Path list = cachedFile(request);
   Executable built;
-  if (isCached(list)) {
-    const std::string names = readBuiltFile(list);
-    for (const std::string_view name : split(names, '\0')) built.inputs.push_back(pathFromUtf8(name));
-    built.file = cachedProgram(request, built.inputs);
+  if (const std::optional<std::string> names = findInCache(request)) {
+    for (const std::string_view name : split(*names, '\0')) built.inputs.push_back(pathFromUtf8(name));
   }
-  if (built.file.empty() || !isCached(built.file)) {
+  std::string state = stateOfInputs(request, built.inputs);
+  if (const std::optional<std::string> warnings = findInCache(state + "warnings"); warnings && findInCache(state)) {
+    built.warnings = *warnings;
+  } else {
     const auto started = last_write_time(tools.folder());
     built = compileAndLink(tools);
     Words names;
     for (const Path& input : built.inputs) names.push_back(utf8(input));
-    keepInCache(list, join(names, std::string(1, '\0')));
+    keepInCache(request, join(names, std::string(1, '\0')));
     // A file that was saved meanwhile may not be the one that was compiled.
     const auto isNewer = [&](const Path& input) { return last_write_time(input) > started; };
-    const Path kept =
-        cachedProgram(std::ranges::any_of(built.inputs, isNewer) ? utf8(tools.folder()) : request, built.inputs);
-    keepInCache(kept, readBuiltFile(built.file));
-    built.file = kept;
+    state = stateOfInputs(std::ranges::any_of(built.inputs, isNewer) ? utf8(tools.folder()) : request, built.inputs);
+    keepInCache(state, readBuiltFile(built.file));
+    keepInCache(state + "warnings", built.warnings);
   }
+  built.file = cachedFile(state);
   permissions(built.file, std::filesystem::perms::owner_all);
   built.name = utf8(pathFromUtf8(arguments.sources.front()).replace_extension());
   return built;
@@ -155,12 +153,11 @@ std::string standInForNvcc(const Words& words, const std::stop_token& stop) {
   using Goal = NvccArguments::Goal;
   const NvccArguments arguments(words);
   if (arguments.goal == Goal::other) {
-    const Path nvcc = requireNvcc();
-    const Words host = arguments.namesHostCompiler ? Words() : hostCompilerFlags(nvcc);
-    if (ChildProcess(nvcc, Words{utf8(nvcc)} + host + words).wait() != 0) throw BadInput("nvcc failed."_t);
+    const Nvcc nvcc;
+    if (ChildProcess(nvcc.path(), nvcc.commandFor(words), {}).wait() != 0) throw BadInput("nvcc failed."_t);
     return {};
   }
-  const Toolchain tools(arguments, stop);
+  const Toolchain tools(arguments, ownProgram(), stop);
   if (arguments.goal == Goal::deviceLink) {
     // Each file's device code stays apart, so there is nothing to link.
     writeFile(tools.temporary("empty.cpp"), "");

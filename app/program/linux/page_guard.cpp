@@ -1,71 +1,57 @@
 #include "app/program/linux/page_guard.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 
 namespace gridlens {
+namespace {
 
-void PageGuard::add(const Write& write, bool ownsPages) {
-  constexpr std::size_t kMostWrites = 4096;
-  for (Guarded& known : writes_) {
-    if (known.ticket.stream != write.ticket.stream || known.begin != write.begin || known.end != write.end) continue;
-    static_cast<Write&>(known) = write;
-    return;
-  }
-  const Word page = pageBytes();
-  const Word first = ownsPages ? write.begin / page * page : ptx::roundUp(write.begin, page);
-  const Word end = ownsPages ? ptx::roundUp(write.end, page) : write.end / page * page;
-  if (first >= end || writes_.size() == kMostWrites) return;
-  writes_.push_back({write, first, end});
-  host_.order(runtime::Order::forbid, first, end - first);
+// The system allows a process only so many differently protected pieces.
+constexpr std::size_t kMostRuns = 16384;
+
+Word pageOf(Word address) { return address / pageBytes() * pageBytes(); }
+Word pageAfter(Word address) { return ptx::roundUp(address, pageBytes()); }
+
+}  // namespace
+
+void PageGuard::protect(Word first, Word end, Level level) {
+  constexpr std::array kAllowed{PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE};
+  host_.order(runtime::Order::protect, first, end - first, 0, kAllowed.at(static_cast<std::size_t>(level)));
 }
 
-void PageGuard::forbidAgain(Word begin, Word end) {
-  for (const Guarded& write : writes_) {
-    if (write.firstPage >= end || write.endOfPages <= begin) continue;
-    host_.order(runtime::Order::forbid, write.firstPage, write.endOfPages - write.firstPage);
-  }
-}
+PageGuard::Level PageGuard::levelAt(Word address) const { return std::prev(levels_.upper_bound(address))->second; }
 
-void PageGuard::drop(const std::function<bool(const Guarded&)>& isOver) {
-  const auto over = std::ranges::stable_partition(writes_, std::not_fn(isOver));
-  const std::vector<Guarded> dropped(over.begin(), over.end());
-  writes_.erase(over.begin(), over.end());
-  for (const Guarded& write : dropped) {
-    host_.order(runtime::Order::allow, write.firstPage, write.endOfPages - write.firstPage);
-    forbidAgain(write.firstPage, write.endOfPages);
+void PageGuard::change(Word first, Word end, const std::function<Level(Level)>& wanted) {
+  if (first >= end) return;
+  for (const Word edge : {first, end}) levels_.emplace(edge, levelAt(edge));
+  for (auto run = levels_.find(first); run->first < end; ++run) {
+    const Level level = wanted(run->second);
+    if (std::exchange(run->second, level) != level) protect(run->first, std::next(run)->first, level);
+  }
+  for (auto run = levels_.find(first); run != levels_.end() && run->first <= end;) {
+    run = run != levels_.begin() && std::prev(run)->second == run->second ? levels_.erase(run) : std::next(run);
   }
 }
 
-void PageGuard::dropWaitedFor(const Streams& streams) {
-  drop([&](const Guarded& write) { return streams.isWaitedFor(write.ticket); });
+void PageGuard::raise(Word begin, Word end, Level level, bool ownsPages) {
+  if (levels_.size() > kMostRuns) return;
+  change(ownsPages ? pageOf(begin) : pageAfter(begin), ownsPages ? pageAfter(end) : pageOf(end),
+         [&](Level now) { return std::max(now, level); });
 }
 
-void PageGuard::dropWithin(Word begin, Word end) {
-  drop([&](const Guarded& write) { return write.begin < end && write.end > begin; });
-}
-
-bool PageGuard::protects(Word address) const {
-  return std::ranges::any_of(
-      writes_, [&](const Guarded& write) { return address >= write.firstPage && address < write.endOfPages; });
-}
-
-std::optional<PageGuard::Write> PageGuard::letPass(Word address) {
-  std::optional<Write> met;
-  for (const Guarded& write : writes_) {
-    if (address >= write.begin && address < write.end) met = write;
-  }
-  dropWithin(address, address + 1);
-  host_.order(runtime::Order::allow, address / pageBytes() * pageBytes(), pageBytes());
-  return met;
+void PageGuard::lower(Word begin, Word end, Level level) {
+  change(pageOf(begin), pageAfter(end), [&](Level now) { return std::min(now, level); });
 }
 
 void PageGuard::lifted(Word begin, Word end, const std::function<void()>& use) {
-  for (const Guarded& write : writes_) {
-    if (write.firstPage >= end || write.endOfPages <= begin) continue;
-    host_.order(runtime::Order::allow, write.firstPage, write.endOfPages - write.firstPage);
+  std::vector<std::tuple<Word, Word, Level>> guarded;
+  for (auto run = std::prev(levels_.upper_bound(begin)); run != levels_.end() && run->first < end; ++run) {
+    if (run->second != Level::open) guarded.emplace_back(run->first, std::next(run)->first, run->second);
   }
+  for (const auto& [first, last, level] : guarded) protect(first, last, Level::open);
   use();
-  forbidAgain(begin, end);
+  for (const auto& [first, last, level] : guarded) protect(first, last, level);
 }
 
 }  // namespace gridlens

@@ -1,44 +1,29 @@
 #pragma once
 
-#include "app/program/linux/host.h"
-#include "app/program/linux/streams.h"
+#include "app/program/linux/host_process.h"
 
 namespace gridlens {
 
-// Protects the host's pages that a GPU could still be writing, so that a use of them shows.
+// Protects the program's pages that the device has asked to watch, so that a use of them faults.
 class PageGuard {
  public:
-  struct Write {
-    Streams::Ticket ticket;
-    Word begin;
-    Word end;
-    Phrase writer;
-    FileLine place;
-  };
+  enum class Level : std::uint8_t { open, noWrites, noAccess };
 
-  explicit PageGuard(Host& host) : host_(host) {}
+  explicit PageGuard(HostProcess& host) : host_(host) {}
 
-  // Of memory that has its pages to itself, all of them; otherwise those that the write fills.
-  void add(const Write& write, bool ownsPages);
-  void dropWaitedFor(const Streams& streams);
-  void dropWithin(Word begin, Word end);
-  // Lets the host use the address. Gives the write that it has run into, unless that only shares the page.
-  std::optional<Write> letPass(Word address);
-  bool protects(Word address) const;
-  // For the runtime's own use of the host's memory.
+  // Of memory that has its pages to itself, all that the bytes lie in; otherwise those that they fill.
+  void raise(Word begin, Word end, Level level, bool ownsPages);
+  Level levelAt(Word address) const;
+  void lower(Word begin, Word end, Level level);
+  // For the runtime's own use of the program's memory.
   void lifted(Word begin, Word end, const std::function<void()>& use);
 
  private:
-  struct Guarded : Write {
-    Word firstPage;
-    Word endOfPages;
-  };
+  void change(Word first, Word end, const std::function<Level(Level)>& wanted);
+  void protect(Word first, Word end, Level level);
 
-  void drop(const std::function<bool(const Guarded&)>& isOver);
-  void forbidAgain(Word begin, Word end);
-
-  Host& host_;
-  std::vector<Guarded> writes_;
+  HostProcess& host_;
+  std::map<Word, Level> levels_{{0, Level::open}};  // each holds up to the next
 };
 
 }  // namespace gridlens

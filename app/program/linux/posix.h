@@ -1,9 +1,8 @@
 #pragma once
 
-// All that running a program needs from the operating system. Whatever cannot be had throws Error.
+// What running a program needs from the operating system, besides its process. Whatever cannot be had throws Error.
 
 #include <chrono>
-#include <map>
 #include <span>
 #include <utility>
 
@@ -11,10 +10,10 @@
 
 namespace gridlens {
 
-Path ownExecutable();
 std::int64_t machineMemoryBytes();
 std::uint64_t pageBytes();
 std::string signalName(int signal);
+int threadsOfProcess(int id);
 
 class Descriptor {
  public:
@@ -39,35 +38,10 @@ class Descriptor {
 enum class Framing : std::uint8_t { stream, messages };
 std::pair<Descriptor, Descriptor> socketPair(Framing framing);
 std::pair<Descriptor, Descriptor> pipeEnds();  // to read, and to write
-Descriptor emptyInput();
 // A file in memory, to be read from its start.
 Descriptor inputHolding(std::string_view text);
 // Which of the two can be read without waiting. A closed one never can.
 std::pair<bool, bool> waitForEither(const Descriptor& first, const Descriptor& second, std::chrono::milliseconds limit);
-
-// It ends when this does.
-class ChildProcess {
- public:
-  struct Surroundings {
-    std::map<int, const Descriptor*> descriptors;  // by their numbers in the child; it has our other streams
-    std::string variable;                          // "NAME=value", to add to its environment
-    bool isApart;                                  // from the terminal; what it starts then ends with it
-  };
-
-  ChildProcess(const Path& program, std::vector<std::string> words, const Surroundings& surroundings = {});
-  ChildProcess(const ChildProcess&) = delete;
-  ChildProcess& operator=(const ChildProcess&) = delete;
-  ~ChildProcess();
-
-  void kill() const;
-  bool hasEnded() const;
-  // Its exit code, or minus the signal that ended it.
-  int wait() const;
-
- private:
-  int id_ = 0;
-  bool isApart_;
-};
 
 // Memory that a child can map too.
 class SharedMemory {

@@ -3,64 +3,133 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "app/base/interrupt.h"
 #include "app/base/parallel.h"
-#include "app/program/linux/server.h"
+#include "app/base/slices.h"
+#include "app/device/device.h"
+#include "app/program/linux/linux_host.h"
 
 namespace gridlens {
+namespace {
+
+using Clock = Device::Clock;
+
+constexpr std::chrono::milliseconds kSlice(25);
+
+// A program's process, and the device that it gets once it has said what it was built for.
+class ProgramSession {
+ public:
+  ProgramSession(const Executable& executable, const RunOptions& options, const std::stop_token& stop)
+      : options_(options),
+        stop_(stop),
+        journal_(options.scene.checks),
+        process_(executable, options, journal_.run.output),
+        host_(process_, executable, stop) {}
+
+  const ChildProcess& process() const { return process_.process(); }
+  bool isLate() const { return device_ && Clock::now() >= device_->deadline(); }
+
+  void tell() {
+    if (options_.onChange && journal_.hasChanged()) options_.onChange(journal_.run);
+  }
+
+  // For one slice of time, or until a call has taken longer.
+  Task<Done> serveCalls() {
+    const bool hasWaitingKernels = device_ && device_->pollWaitingKernels();
+    const Clock::time_point end = Clock::now() + (hasWaitingKernels ? std::chrono::milliseconds(1) : kSlice);
+    while (const std::optional<runtime::Message> message =
+               process_.nextMessage(device_ ? std::min(end, device_->deadline()) : end)) {
+      const Call call = host_.callOf(*message);
+      if (!device_) connect(call);
+      if (call.site.place().line > 0) lastPlace_ = call.site.place();
+      Task<runtime::Reply> serving = device_->submit(call);
+      while (serving.advance()) {
+        process_.collectOutput();
+        tell();
+        if (process().hasEnded()) throw HostGone();
+        co_yield serving.progress();
+      }
+      const runtime::Reply reply = serving.take();
+      if (const auto* access = std::get_if<runtime::HostAccess>(&call.command)) host_.letPass(*access);
+      if (!isLate()) process_.answer(reply);
+    }
+    co_return Done();
+  }
+
+  ProgramRun finish() {
+    const bool wasStopped = !process().hasEnded();
+    if (wasStopped) {
+      process().kill();
+      journal_.report({FindingCode::timeLimit,
+                       "The program was stopped after {0} s"_t(fmt::format("{}", *options_.scene.checks.timeLimit)),
+                       {},
+                       "The rest was not checked."_t});
+    }
+    const int status = process().wait();
+    process_.collectOutput();
+    if (status < 0 && !wasStopped) explainSignal(-status);
+    if (status >= 0) journal_.run.exitCode = status;
+    if (device_) device_->finish(journal_.run.exitCode);
+    return journal_.run;
+  }
+
+ private:
+  void connect(const Call& first) {
+    const auto* connection = std::get_if<runtime::Connect>(&first.command);
+    if (!connection || first.function != runtime::kProtocol) {
+      throw BadInput("A part of the program was compiled by nvcc itself. Build all of it again with gridlens nvcc."_t);
+    }
+    const DeviceOptions options{.scene = options_.scene,
+                                .sm = host_.connect(*connection, options_.scene.arch),
+                                .memoryBytes = machineMemoryBytes(),
+                                .keepsInputs = options_.keepsInputs,
+                                .keepsInputOf = options_.keepsInputOf};
+    device_.emplace(host_, journal_, options, stop_);
+  }
+
+  // The program tells of a crash itself, unless its stack is too badly damaged.
+  void explainSignal(int signal) {
+    const bool isCrash =
+        signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL || signal == SIGABRT;
+    if (journal_.hasFault() && isCrash) return;
+    if (!isCrash) return journal_.note("A signal ended the program ({0})."_t(signalName(signal)));
+    journal_.report({FindingCode::hostCrash, "The host code crashes"_t,
+                     "A signal ended the program ({0})."_t(signalName(signal))
+                         .then(lastPlace_.line > 0 ? "Its last CUDA call was at {0}."_t(lastPlace_.text()) : Phrase()),
+                     "Check the indices of arrays on the stack."_t},
+                    {lastPlace_});
+  }
+
+  const RunOptions& options_;
+  std::stop_token stop_;
+  Journal journal_;
+  HostProcess process_;
+  LinuxHost host_;
+  std::optional<Device> device_;
+  FileLine lastPlace_;
+};
+
+}  // namespace
 
 Task<ProgramRun> runProgram(Executable executable, RunOptions options, std::stop_token stop) {
-  using Clock = Host::Clock;
-  constexpr std::chrono::milliseconds kSlice(25);
   const TaskProgress running{"Running the program…"_t};
-  Server server(executable, options, stop);
-  Host& host = server.host();
-  Journal& journal = server.journal();
-  const auto kill = [&] { host.process().kill(); };
+  ProgramSession session(executable, options, stop);
+  const auto kill = [&] { session.process().kill(); };
   const std::stop_callback onStop(stop, kill);
   const std::stop_callback onInterrupt(interruption(), kill);
-  const auto tell = [&] {
-    if (options.onChange && journal.hasChanged()) options.onChange(journal.run);
-  };
-
-  bool isLate = false;
-  while (!host.process().hasEnded() && !isLate) {
-    const Clock::time_point end = Clock::now() + kSlice;
+  while (!session.process().hasEnded() && !session.isLate()) {
     try {
-      while (const std::optional<runtime::Call> call = host.nextCall(std::min(end, server.deadline()))) {
-        Task<int> serving = server.serve(*call);
-        while (serving.advance()) {
-          host.collectOutput();
-          tell();
-          if (host.process().hasEnded()) throw HostGone();
-          co_yield serving.progress();
-        }
-        const int error = serving.take();
-        if (Clock::now() < server.deadline()) host.answer(error);
-      }
+      co_await session.serveCalls();
     } catch (const HostGone&) {
-      host.process().wait();
+      session.process().wait();
     }
-    isLate = Clock::now() >= server.deadline() && !host.process().hasEnded();
-    tell();
+    session.tell();
     co_yield running;
   }
   throwIfStopped(stop);
-  if (isLate) {
-    kill();
-    journal.report({FindingCode::timeLimit,
-                    "The program was stopped after {0} s"_t(fmt::format("{}", *options.scene.kernel.timeLimit)),
-                    {},
-                    "The rest was not checked."_t},
-                   Path());
-  }
-  const int status = host.process().wait();
-  host.collectOutput();
-  if (status >= 0) journal.run.exitCode = status;
-  if (status < 0 && !isLate) journal.note("A signal ended the program ({0})."_t(signalName(-status)));
-  server.finish(status >= 0);
-  co_return journal.run;
+  co_return session.finish();
 }
 
 }  // namespace gridlens

@@ -8,21 +8,20 @@
 #include "app/base/encoding.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/nvcc.h"
-#include "app/engine/kernel/toolkit.h"
-#include "app/program/linux/cache.h"
-#include "app/program/linux/posix.h"
+#include "app/compile/cache.h"
+#include "app/compile/compiler.h"
 
 namespace gridlens {
 namespace {
 
 constexpr std::chrono::minutes kLongestCompile{20};
 constexpr std::size_t kMostErrorLines = 60;
+constexpr const char* kObjectSizes = "object_sizes.cuh";
 
-// One file that includes all of the runtime, and knows where this program is.
-std::string runtimeSource() {
+// One file that includes all of the runtime, and knows where gridlens is.
+std::string runtimeSource(const Path& starter) {
   std::string text = "#define GRIDLENS_PROGRAM \"";
-  for (const unsigned char byte : utf8(ownExecutable())) text += fmt::format("\\{:03o}", byte);
+  for (const unsigned char byte : utf8(starter)) text += fmt::format("\\{:03o}", byte);
   text += "\"\n";
   for (const Asset& file : assetsIn("runtime/")) {
     if (file.name.ends_with(".cpp")) text += fmt::format("#include \"{}\"\n", file.name);
@@ -69,29 +68,28 @@ BadInput compilerFailure(const std::string& output) {
 
 }  // namespace
 
-Toolchain::Toolchain(NvccArguments arguments, std::stop_token stop)
-    : arguments_(std::move(arguments)), stop_(std::move(stop)), nvcc_(requireNvcc()) {
-  std::error_code error;
-  identity_ = fmt::format("{}\n{}\n{}\n{}\n", utf8(nvcc_), last_write_time(nvcc_, error).time_since_epoch().count(),
-                          file_size(nvcc_, error), runtimeSource());
-  for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"}) {
-    identity_ += environmentVariable(name) + "\n";
-  }
+Toolchain::Toolchain(NvccArguments arguments, Path starter, std::stop_token stop)
+    : arguments_(std::move(arguments)),
+      stop_(std::move(stop)),
+      starter_(std::move(starter)),
+      identity_(nvcc_.identity() + runtimeSource(starter_)) {
   for (const Asset& file : assetsIn("runtime/")) identity_ += file.bytes;
-  arguments_.namesHostCompiler |= environmentVariable("NVCC_PREPEND_FLAGS").find("-ccbin") != std::string::npos;
+  writeFile(temporary(kObjectSizes), asset(std::string("runtime/") + kObjectSizes));
 }
 
-ProcessResult Toolchain::nvcc(std::initializer_list<Words> parts) const {
-  Words words = arguments_.namesHostCompiler ? Words() : hostCompilerFlags(nvcc_);
-  for (const Words& part : parts) words.insert(words.end(), part.begin(), part.end());
-  ProcessResult result = runProcess(nvcc_, words, work_, kLongestCompile, stop_, {}, std::filesystem::current_path());
+ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts) const {
+  Nvcc::Job job{{}, kLongestCompile, std::filesystem::current_path()};
+  for (const Words& part : parts) job.arguments.insert(job.arguments.end(), part.begin(), part.end());
+  ProcessResult result = nvcc_.run(job, work_, stop_);
   if (result.timedOut) throw Error("nvcc did not finish in {0} minutes."_t(kLongestCompile.count()));
   return result;
 }
 
 // As with nvcc itself, code for no GPU in particular is for an old one.
 Toolchain::Words Toolchain::target() const {
-  const int number = arguments_.arch.empty() ? 75 : targetFor(nvcc_, realArchitecture(arguments_.arch).number()).number;
+  const int number = arguments_.arch.empty()
+                         ? 75
+                         : installedCompiler().targetFor(realArchitecture(arguments_.arch).number(), stop_).number;
   return {fmt::format("-gencode=arch=compute_{0},code=compute_{0}", number), "-Wno-deprecated-gpu-targets"};
 }
 
@@ -104,7 +102,9 @@ std::string Toolchain::run(const Words& more) const {
                    "-lineinfo",
                    "-diag-error=20044",
                    "-Xcompiler=-g1,-fno-optimize-sibling-calls"};
-  const ProcessResult result = nvcc({target(), ours, arguments_.flags, more});
+  ProcessResult result = runNvcc({target(), ours, arguments_.flags, {"-include", temporary(kObjectSizes)}, more});
+  // Its macros break on a comma between a template's arguments, and must not show in an error.
+  if (!result.succeeded) result = runNvcc({target(), ours, arguments_.flags, more});
   if (result.succeeded) return result.output;
   runtime();  // if that fails too, the user is not to blame
   throw compilerFailure(result.output);
@@ -113,31 +113,29 @@ std::string Toolchain::run(const Words& more) const {
 Toolchain::Words Toolchain::runtime() const {
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  const Path cached = cachedFile(identity_);
   const std::string object = temporary("runtime.o");
-  if (!isCached(cached)) {
+  if (const std::optional<std::string> kept = findInCache(identity_)) {
+    if (!exists(Path(object))) writeFile(object, *kept);
+  } else {
     create_directory(folder() / "runtime");
     for (const Asset& file : assetsIn("runtime/")) writeFile(folder() / file.name, file.bytes);
-    writeFile(temporary("runtime.cpp"), runtimeSource());
-    Words words = hostCompilerFlags(nvcc_);
-    words.insert(words.end(), {"-c", "-w", "-std=c++17", "-Xcompiler=-fPIC", "runtime.cpp", "-o", object});
-    const ProcessResult result = runProcess(nvcc_, words, work_, kLongestCompile, stop_);
+    writeFile(temporary("runtime.cpp"), runtimeSource(starter_));
+    const ProcessResult result =
+        nvcc_.run({{"-c", "-w", "-std=c++17", "-Xcompiler=-fPIC", "runtime.cpp", "-o", object}}, work_, stop_);
     if (!result.succeeded) {
       throw Error("{0} cannot compile the runtime of gridlens, which needs CUDA 12 or 13 and g++. It says: {1}"_t(
-          excerpt(utf8(nvcc_), 300), excerpt(replaceAll(trim(result.output), "\n", " "), 400)));
+          excerpt(utf8(nvcc_.path()), 300), excerpt(replaceAll(trim(result.output), "\n", " "), 400)));
     }
-    keepInCache(cached, readBuiltFile(object));
-  } else if (!exists(Path(object))) {
-    copy_file(cached, object);  // to a path that is safe in nvcc's shell
+    keepInCache(identity_, readBuiltFile(object));
   }
   // runtime/host_heap.cpp has these.
-  return {object, "-lpthread", "-Xlinker=--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
+  return {object, "-lpthread", "-ldl", "-Xlinker=--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
           "-Xlinker=--wrap=_Znwm,--wrap=_Znam,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm"};
 }
 
 std::string Toolchain::notesOn(const Words& source, std::size_t number) const {
   const std::string file = temporary(fmt::format("debug-{}.ptx", number));
-  if (!nvcc({target(), arguments_.flags, source, {"-G", "-ptx", "-w", "-o", file}}).succeeded) return {};
+  if (!runNvcc({target(), arguments_.flags, source, {"-G", "-ptx", "-w", "-o", file}}).succeeded) return {};
   std::string ptx = readBuiltFile(file);
   // With a library such as Thrust the code is too large to keep, and only the names and types are.
   constexpr std::size_t kLargestKeptWhole = std::size_t{2} << 20;

@@ -2,7 +2,7 @@
 
 // The steps of a build. All of them may run at once.
 
-#include "app/base/process.h"
+#include "app/compile/nvcc.h"
 #include "app/program/nvcc_arguments.h"
 
 namespace gridlens {
@@ -11,8 +11,8 @@ class Toolchain {
  public:
   using Words = std::vector<std::string>;
 
-  // Throws Error if there is no nvcc.
-  Toolchain(NvccArguments arguments, std::stop_token stop);
+  // `starter` is the gridlens that the program becomes when it is started by hand. Throws Error if there is no nvcc.
+  Toolchain(NvccArguments arguments, Path starter, std::stop_token stop);
 
   const NvccArguments& arguments() const { return arguments_; }
   // Changes whenever nvcc or the runtime does.
@@ -30,12 +30,13 @@ class Toolchain {
   std::string notesFile(const std::vector<std::string>& notes) const;
 
  private:
-  ProcessResult nvcc(std::initializer_list<Words> parts) const;
+  ProcessResult runNvcc(std::initializer_list<Words> parts) const;
   Words target() const;
 
   NvccArguments arguments_;
   std::stop_token stop_;
-  Path nvcc_;
+  Path starter_;
+  Nvcc nvcc_;
   std::string identity_;
   WorkFolder work_;
 };

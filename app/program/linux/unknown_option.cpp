@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "app/base/process.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/nvcc.h"
+#include "app/compile/nvcc.h"
 #include "app/program/build.h"
 #include "app/program/nvcc_arguments.h"
 
@@ -27,12 +26,10 @@ std::vector<std::string> optionsInHelp(std::string_view help) {
 
 std::optional<UnknownOption> findUnknownOption(const std::vector<std::string>& words, const std::stop_token& stop) {
   const std::vector<std::string> flags = NvccArguments(words).flags;
-  if (flags.empty()) return std::nullopt;
-  const Path nvcc = findNvcc();
-  if (nvcc.empty()) return std::nullopt;
+  if (flags.empty() || findNvcc().empty()) return std::nullopt;
   const WorkFolder work;
   const auto ask = [&](const std::vector<std::string>& question) {
-    return runProcess(nvcc, question, work, kLongestAnswer, stop, {}, std::filesystem::current_path()).output;
+    return Nvcc().run({question, kLongestAnswer, std::filesystem::current_path()}, work, stop).output;
   };
   std::vector<std::string> question{"--dryrun"};
   question.insert(question.end(), words.begin(), words.end());

@@ -1,6 +1,6 @@
 #include "app/ptx/checks/barriers.h"
 
-#include "app/ptx/checks/sighting.h"
+#include "app/ptx/observers/sighting.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -23,7 +23,7 @@ class BarrierWatcher final : public Observer {
     }
     arrived_[warp] |= lanes;
     if (first_ != &instruction && first_->isSyncThreads() && instruction.isSyncThreads() && !own_.elsewhere) {
-      own_.elsewhere = {firstThread_, first_->line, thread, instruction.line};
+      own_.elsewhere = {firstThread_, first_->site(), thread, instruction.site()};
     }
   }
 
@@ -31,7 +31,7 @@ class BarrierWatcher final : public Observer {
     if (!wholeBlock || !first_) return;
     for (std::uint32_t warp = 0; warp < running.warps() && !own_.gone; ++warp) {
       if (const LaneMask absent = running.lanesOf(warp) & ~arrived_[warp]; absent != 0) {
-        own_.gone = {firstThread_, first_->line, running.threadAt(warp, std::countr_zero(absent)), 0};
+        own_.gone = {firstThread_, first_->site(), running.threadAt(warp, std::countr_zero(absent)), {}};
       }
     }
     first_ = nullptr;

@@ -7,10 +7,10 @@ namespace gridlens::ptx {
 // Barriers for a whole block that some of its threads do not come to.
 struct BarrierDivergence {
   struct Parting {
-    std::int64_t thread;  // waits at `line`
-    std::uint32_t line;
+    std::int64_t thread;  // waits at `site`
+    Site site;
     std::int64_t otherThread;
-    std::uint32_t otherLine;
+    Site otherSite;
   };
 
   std::unique_ptr<Observer> observer();

@@ -20,8 +20,7 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
   };
   Result result = co_await runOnCpu(setup, withChecks, stop);
   const std::set<int> contested = contests.take();
-  // The search takes one block after another, which those of a cooperative launch cannot do.
-  if (!result.complete || contested.empty() || setup->launch.isCooperative()) co_return result;
+  if (!result.complete || contested.empty()) co_return result;
 
   checks.waitsOnAtomics = std::ranges::any_of(
       setup->program.code, [](const Instruction& each) { return each.op == Op::atomic && each.polls; });
@@ -30,6 +29,8 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
     if (each.isSyncThreads()) checks.barrierLines.insert(each.line);
   }
   Setup again = *setup;
+  // What the launch has waited for may be gone by now.
+  again.launch.goesOn = [](Waiting waiting) { return waiting != Waiting::certainly; };
   again.device = result.accesses->copyOfInput();
   if (auto& time = again.launch.limits.time) *time -= std::chrono::steady_clock::now() - start;
   Races races = co_await findRaces(std::move(again), usage, contested, stop);

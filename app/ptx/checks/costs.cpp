@@ -23,14 +23,16 @@ class CostCounter final : public Observer {
     cost.requests += times;
     cost.paid += paid * times;
     cost.least += least * times;
-    if (cost.firstThread == INT64_MAX && paid > least)
+    if (cost.firstThread == INT64_MAX && paid > least) {
       cost.firstThread = running.threadAt(event.warp, std::countr_zero(pattern.lanes()));
+      cost.place = event.instruction.place;
+    }
   }
 
   void countBranches(const Instruction& instruction, const BranchCounts& counts) override {
     // A loop that all lanes take alike must not thin out the `if` on its line, so it counts for no line.
     all_.byKind[Costs::branch][counts.divergent > 0 ? instruction.line : 0].merge(
-        {counts.total, counts.divergent, 0, counts.firstDivergentThread});
+        {counts.total, counts.divergent, 0, counts.firstDivergentThread, instruction.place});
   }
 
   void finish() override {
@@ -56,6 +58,7 @@ void Costs::Cost::merge(const Cost& other) {
   requests += other.requests;
   paid += other.paid;
   least += other.least;
+  if (other.firstThread < firstThread) place = other.place;
   firstThread = std::min(firstThread, other.firstThread);
 }
 

@@ -13,6 +13,7 @@ struct Costs {
     std::int64_t paid = 0;                 // passes, sectors, or branches at which the lanes parted
     std::int64_t least = 0;                // the passes or sectors that the same bytes would need at best
     std::int64_t firstThread = INT64_MAX;  // of a warp that paid more than that
+    std::uint32_t place = 0;               // of that warp's instruction, as in Site
 
     void merge(const Cost& other);
   };

@@ -206,8 +206,8 @@ class RaceDetector final : public Observer {
                     event.allocation,
                     offset / elementBytes * elementBytes,
                     elementBytes,
-                    {earlier.idPlusOne - 1, first.line, first.accessKind()},
-                    {running.threadAt(event.warp, lane), second.line, second.accessKind()},
+                    {earlier.idPlusOne - 1, first.site(), first.accessKind()},
+                    {running.threadAt(event.warp, lane), second.site(), second.accessKind()},
                     !isInBlock(earlier),
                     bothUpdate});
   }

@@ -9,7 +9,7 @@ struct Race {
   enum Kind : std::uint8_t { sameValue, volatileInWarp, unordered };
   struct Side {
     std::int64_t thread;
-    std::uint32_t line;
+    Site site;
     AccessKind kind;
   };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ptx/checks/sighting.h"
+#include "app/ptx/observers/sighting.h"
 #include "app/ptx/setup.h"
 
 namespace gridlens::ptx {

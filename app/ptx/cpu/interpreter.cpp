@@ -162,6 +162,11 @@ void Interpreter::end(FaultKind kind) {
                  waits(group) ? *segment.control : *segment.first);
 }
 
+std::size_t Interpreter::digestOfRegisters() const {
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(registers_.data()), registers_.size() * sizeof(Cell)});
+}
+
 void Interpreter::finishObservers() {
   for (const auto& observer : observers_) {
     for (std::size_t at = 0; at < branches_.size(); ++at) {
@@ -203,6 +208,7 @@ void Interpreter::park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait w
 inline bool Interpreter::mustYield() {
   if (turn_.polls < kPollsPerTurn && turn_.steps < kStepsPerTurn) return false;
   const Turn last = std::exchange(turn_, {});
+  activity_.polled |= last.polls >= kPollsPerTurn;
   return last.polls >= kPollsPerTurn || (last.loaded && !last.stored);
 }
 
@@ -224,6 +230,7 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
       }
     }
     cost += segment.cost;
+    activity_.stored |= segment.stores;
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
              turn_.stored || segment.stores};
     const LaneMask taken = segment.control ? lanes & guardOf(*segment.control, plan_.locations.data(), registers) : 0;
@@ -313,9 +320,9 @@ void Interpreter::branchByTable(Warp& warp, const Instruction& instruction, Lane
 }
 
 void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (printsMade_.load(std::memory_order_relaxed) > kMostPrints) return;
+  if (printsMade_.load(std::memory_order_relaxed) > setup_.mostPrints()) return;
   forEachLane(lanes, [&](int lane) {
-    if (printsMade_++ >= kMostPrints) return;
+    if (printsMade_++ >= setup_.mostPrints()) return;
     PrintCall& call =
         prints_.emplace_back(block_.threadAt(warp.number, lane), read(warp, instruction.sources[0], lane));
     const std::span<const std::uint8_t> local = memory_.localOf(lane);

@@ -30,6 +30,14 @@ class Interpreter {
   // After the last block.
   void finishObservers();
 
+  struct Activity {
+    bool polled = false;  // for so long that others got their turn
+    bool stored = false;
+  };
+  // Since the last call.
+  Activity takeActivity() { return std::exchange(activity_, {}); }
+  std::size_t digestOfRegisters() const;
+
   std::uint64_t steps() const { return blockSteps_; }
   const FaultSites& faults() const { return faults_.sites; }
   std::vector<PrintCall>& prints() { return prints_; }
@@ -104,6 +112,7 @@ class Interpreter {
   std::uint32_t liveThreads_ = 0;
   std::uint64_t blockSteps_ = 0;
   Turn turn_;
+  Activity activity_;
   std::uint32_t stuckWarps_ = 0;  // in a row
   Word clock_ = 0;
 };

@@ -14,7 +14,7 @@ constexpr std::size_t kAccessesListed = std::size_t{1} << 26;
 // Of a block that was stopped, the start tells enough.
 constexpr std::uint64_t kStepsAfterLimit = 1 << 14;
 constexpr std::int64_t kPageBytes = 4096;
-constexpr std::uint32_t kPrintsNothing = kMostPrints + 1;
+constexpr std::uint32_t kPrintsNothing = 1U << 30;
 // A -G build may take this many times the steps of the optimised one.
 constexpr std::uint64_t kDebugSlowdown = 256;
 constexpr std::uint64_t kMostStepsTraced = 1 << 23;
@@ -217,6 +217,8 @@ bool Replay::trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer
   interpreter.end(FaultKind::stepLimit);
   return status == Interpreter::Status::ended;
 }
+
+const Device& Replay::input() const { return input_->device; }
 
 Device Replay::copyOfInput() const {
   const std::scoped_lock lock(inputMutex_);

@@ -22,6 +22,7 @@ class Replay final : public AccessSource {
   bool trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer> tracer) const;
 
   Device copyOfInput() const override;
+  const Device& input() const override;
   const Device& output() const override { return setup_->device; }
   void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const override;
 

@@ -15,48 +15,58 @@ constexpr std::int64_t kThreadsPerPiece = 4096;
 constexpr std::chrono::milliseconds kSlice(25);
 constexpr std::uint64_t kStepsBetweenLooks = 1 << 14;
 
+// About what a large GPU holds at once.
+constexpr std::int64_t kMostResidentThreads = 1 << 18;
+constexpr std::size_t kMostResidentBlocks = 2048;
+constexpr int kSlicesToSuspect = 8;
+constexpr int kRepeatsToBeSure = 2;
+
 // The blocks of one launch, handed out to the cores in order.
 class Grid {
  public:
   Grid(const Setup& setup, Replay& replay, const MakeObservers& makeObservers)
       : setup_(setup),
         replay_(replay),
-        blocksPerPiece_(
-            setup.launch.isCooperative() ? 1 : std::max<std::int64_t>(kThreadsPerPiece / setup.threadsPerBlock, 1)) {
-    cores_.resize(std::min<std::int64_t>(setup.runsOnOneCore ? 1 : coreCount(),
-                                         (setup.blocks + blocksPerPiece_ - 1) / blocksPerPiece_));
-    // Blocks that wait for each other need an interpreter each, and take turns on the real cores.
-    if (setup.launch.isCooperative()) cores_.resize(setup.blocks);
-    for (Core& core : cores_) {
-      Observers observers = makeObservers();
-      observers.push_back(replay.observer());
-      core.interpreter =
-          std::make_unique<Interpreter>(setup, replay.plan(), setup.device, std::move(observers), printsMade_);
-    }
+        makeObservers_(makeObservers),
+        blocks_(setup.launch.onlyBlock ? 1 : setup.blocks),
+        nextBlock_(setup.launch.onlyBlock.value_or(0)),
+        endBlock_(nextBlock_ + blocks_),
+        takesTurns_(setup.launch.isCooperative()),
+        blocksPerPiece_(takesTurns_ ? 1 : std::max<std::int64_t>(kThreadsPerPiece / setup.threadsPerBlock, 1)) {
+    const std::int64_t pieces = (blocks_ + blocksPerPiece_ - 1) / blocksPerPiece_;
+    const std::int64_t count =
+        takesTurns_ ? pieces : std::min<std::int64_t>(setup.runsOnOneCore ? 1 : coreCount(), pieces);
+    while (std::ssize(cores_) < count) addCore();
   }
 
-  bool isOver() const { return outOfSteps_ || blocksDone_ == setup_.blocks; }
-  double done() const { return static_cast<double>(blocksDone_) / static_cast<double>(setup_.blocks); }
+  bool isOver() const { return outOfSteps_ || blocksDone_ == blocks_; }
+  double done() const { return static_cast<double>(blocksDone_) / static_cast<double>(blocks_); }
 
-  void runSlice(const std::stop_token& stop) {
-    parallelFor(std::ssize(cores_), 1, [&](std::int64_t core, std::int64_t /*end*/) { runSlice(cores_[core]); }, stop);
+  Waiting runSlice(const std::stop_token& stop) {
+    const std::int64_t doneBefore = blocksDone_;
+    const auto runCores = [&](std::int64_t first, std::int64_t end) {
+      for (Core& core : std::span(cores_).subspan(first, end - first)) runSlice(core);
+    };
+    parallelFor(std::ssize(cores_), setup_.runsOnOneCore ? std::ssize(cores_) : 1, runCores, stop);
+    const Waiting waiting = waitingNow(blocksDone_ != doneBefore);
+    return waiting == Waiting::certainly && admitMoreBlocks() ? Waiting::no : waiting;
   }
 
-  Result finish() {
+  Result finish(FaultKind ifUnfinished) {
     FaultSites faults;
     std::vector<PrintCall> prints;
     for (Core& core : cores_) {
       Interpreter& interpreter = *core.interpreter;
-      if (core.midBlock) endBlock(core, FaultKind::timeLimit);
+      if (core.midBlock) endBlock(core, ifUnfinished);
       interpreter.finishObservers();
       for (std::size_t kind = 0; kind < kFaultKinds; ++kind) faults[kind].merge(interpreter.faults()[kind]);
       prints.insert(prints.end(), interpreter.prints().begin(), interpreter.prints().end());
     }
     // The other cores were only stopped along with the one that ran out of steps.
-    FaultSite& late = faults[static_cast<std::size_t>(FaultKind::timeLimit)];
+    FaultSite& late = faults[static_cast<std::size_t>(ifUnfinished)];
     if (isOver()) late = {};
     if (!isOver() && late.threadAndInstruction == FaultSite::kNone) late.threadAndInstruction = 0;
-    return setup_.finish(faults, std::move(prints), printsMade_ > kMostPrints);
+    return setup_.finish(faults, std::move(prints), printsMade_ > setup_.mostPrints());
   }
 
  private:
@@ -66,6 +76,54 @@ class Grid {
     std::int64_t endOfPiece = 0;
     bool midBlock = false;
   };
+
+  Core& addCore() {
+    Observers observers = makeObservers_();
+    observers.push_back(replay_.observer());
+    return cores_.emplace_back(
+        std::make_unique<Interpreter>(setup_, replay_.plan(), setup_.device, std::move(observers), printsMade_));
+  }
+
+  // Threads that only poll, and whose registers come back to what they were, can do nothing else.
+  Waiting waitingNow(bool aBlockEnded) {
+    bool onlyPolls = !aBlockEnded;
+    for (Core& core : cores_) {
+      const Interpreter::Activity activity = core.interpreter->takeActivity();
+      onlyPolls &= !core.midBlock || (activity.polled && !activity.stored);
+    }
+    if (!onlyPolls) {
+      pollingStates_.clear();
+      repeats_ = 0;
+      return Waiting::no;
+    }
+    std::size_t state = 0;
+    for (const Core& core : cores_) state = state * 31 + core.interpreter->digestOfRegisters();
+    repeats_ = pollingStates_.insert(state).second ? 0 : repeats_ + 1;
+    if (repeats_ >= kRepeatsToBeSure) return Waiting::certainly;
+    return std::ssize(pollingStates_) >= kSlicesToSuspect ? Waiting::perhaps : Waiting::no;
+  }
+
+  // They may wait for blocks that a GPU would run beside them. Each of these gets an interpreter of its own.
+  bool admitMoreBlocks() {
+    const std::size_t before = cores_.size();
+    const std::size_t most = std::min<std::size_t>(kMostResidentBlocks, kMostResidentThreads / setup_.threadsPerBlock);
+    for (std::size_t i = 0; i < before; ++i) {
+      while (cores_[i].endOfPiece > cores_[i].block + 1 && cores_.size() < most) {
+        const std::int64_t block = --cores_[i].endOfPiece;
+        Core& added = addCore();
+        added.block = block;
+        added.endOfPiece = block + 1;
+      }
+    }
+    for (std::int64_t left = std::min<std::int64_t>(endBlock_ - nextBlock_, 4 * before);
+         left > 0 && cores_.size() < most; --left)
+      addCore();
+    if (cores_.size() == before) return false;
+    takesTurns_ = true;
+    blocksPerPiece_ = 1;
+    repeats_ = 0;
+    return true;
+  }
 
   void endBlock(Core& core, FaultKind ifUnfinished) {
     core.interpreter->end(ifUnfinished);
@@ -79,14 +137,14 @@ class Grid {
     std::int64_t blocks = 0;
     for (std::uint64_t unwatched = 0; !outOfSteps_;) {
       if (unwatched >= kStepsBetweenLooks) {
-        if (Clock::now() >= end || setup_.launch.isCooperative()) break;
+        if (Clock::now() >= end || takesTurns_) break;
         unwatched = 0;
       }
       if (core.block == core.endOfPiece) {
         const std::int64_t first = nextBlock_.fetch_add(blocksPerPiece_);
-        if (first >= setup_.blocks) break;
+        if (first >= endBlock_) break;
         core.block = first;
-        core.endOfPiece = std::min(first + blocksPerPiece_, setup_.blocks);
+        core.endOfPiece = std::min(first + blocksPerPiece_, endBlock_);
       }
       if (!std::exchange(core.midBlock, true)) interpreter.start(core.block);
       const std::uint64_t before = interpreter.steps();
@@ -102,9 +160,15 @@ class Grid {
 
   const Setup& setup_;
   Replay& replay_;
-  const std::int64_t blocksPerPiece_;
+  const MakeObservers& makeObservers_;
+  const std::int64_t blocks_;
+  std::atomic<std::int64_t> nextBlock_;
+  const std::int64_t endBlock_;
+  bool takesTurns_;  // blocks that wait for each other have an interpreter each, and share the real cores
+  std::int64_t blocksPerPiece_;
   std::vector<Core> cores_;
-  std::atomic<std::int64_t> nextBlock_ = 0;
+  std::set<std::size_t> pollingStates_;
+  int repeats_ = 0;
   std::atomic<std::int64_t> blocksDone_ = 0;
   std::atomic<std::uint32_t> printsMade_ = 0;
   std::atomic<bool> outOfSteps_ = false;
@@ -116,12 +180,17 @@ Task<Result> runOnCpu(std::shared_ptr<const Setup> setup, MakeObservers makeObse
   const auto replay = std::make_shared<Replay>(setup);
   Grid grid(*setup, *replay, makeObservers);
   const auto& limit = setup->launch.limits.time;
+  FaultKind ifUnfinished = FaultKind::timeLimit;
   for (const Clock::time_point start = Clock::now();;) {
-    grid.runSlice(stop);
+    const Waiting waiting = grid.runSlice(stop);
     if (grid.isOver() || (limit && Clock::now() - start >= *limit)) break;
+    if (setup->launch.goesOn && !setup->launch.goesOn(waiting)) {
+      ifUnfinished = FaultKind::endlessWait;
+      break;
+    }
     co_yield launchProgress(grid.done());
   }
-  Result result = grid.finish();
+  Result result = grid.finish(ifUnfinished);
   result.accesses = replay;
   co_return result;
 }

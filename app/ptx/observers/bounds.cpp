@@ -13,7 +13,8 @@ class Bounds::OnCore final : public Observer {
     if (event.outside == 0) return;
     warps_[event.warp].outside |= event.outside;
     const int first = std::countr_zero(event.outside);
-    keepLowest(first_, std::optional(Outside{running.threadAt(event.warp, first), event.of(first)}));
+    keepLowest(first_,
+               std::optional(Outside{running.threadAt(event.warp, first), event.of(first), event.instruction.site()}));
     std::int64_t& furthest = furthest_[event.allocation];
     forEachLane(event.outside, [&](int lane) { furthest = std::max(furthest, event.offset(lane)); });
   }

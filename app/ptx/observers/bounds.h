@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ptx/checks/sighting.h"
+#include "app/ptx/observers/sighting.h"
 #include "app/ptx/setup.h"
 
 namespace gridlens::ptx {
@@ -15,6 +15,7 @@ class Bounds {
   struct Outside {
     std::int64_t thread;
     Access access;
+    Site site;
   };
 
   explicit Bounds(const Setup& setup);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/base/zeroed.h"
-#include "app/ptx/checks/sighting.h"
+#include "app/ptx/observers/sighting.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -44,7 +44,7 @@ class Coverage::OnCore final : public Observer {
       return;
     if (event.outside != 0) noteBeyond(event);
     if (event.performed == 0) return;
-    const Store store{thread + std::countr_zero(event.performed), event.instruction.line};
+    const Store store{thread + std::countr_zero(event.performed), event.instruction.site()};
     if (event.instruction.op == Op::store) keepLowest(firstStore_, std::optional(store));
 
     const int shift = std::countr_zero(pattern.bytes());

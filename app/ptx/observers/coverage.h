@@ -19,7 +19,7 @@ class Coverage {
   };
   struct Store {
     std::int64_t thread;
-    std::uint32_t line;
+    Site site;
   };
   using Visit = std::function<void(std::int64_t element, std::int64_t thread)>;
 

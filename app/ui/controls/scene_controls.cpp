@@ -74,7 +74,7 @@ void setDimensions(Scene& scene, int dimensions, bool maySetDepth) {
   scene.block.y = dimensions > 1 ? std::max(scene.block.y, 2U) : 1;
   scene.block.z = dimensions > 2 ? std::max(scene.block.z, 2U) : 1;
   if (dimensions < 3) scene.gridByHand.z = 1;
-  if (scene.kernel.chosen() || !maySetDepth || hadZ == (dimensions == 3)) return;
+  if (!scene.isLesson() || !maySetDepth || hadZ == (dimensions == 3)) return;
   while (volume(scene.block) > kMostThreadsPerBlock && dimensions == 3) {
     std::uint32_t& longer = scene.block.x > scene.block.y ? scene.block.x : scene.block.y;
     longer /= 2;
@@ -206,7 +206,7 @@ void addSection(ControlRows& rows, ControlRow heading, const ControlRows& sectio
 }  // namespace
 
 Phrase dataCount(const Scene& scene, Count count) {
-  const bool pixels = !scene.kernel.chosen() && !scene.isArray();
+  const bool pixels = scene.isLesson() && !scene.isArray();
   return (pixels ? "{0} {0|pixel|pixels}"_t : "{0} {0|element|elements}"_t)(grouped(count));
 }
 
@@ -232,7 +232,7 @@ void addImageControls(Ui& ui, ControlRows& rows) {
     section.push_back(
         sliderRow(ui, "depth", "depth"_t, now.depth, {1, 512}, [](Scene& scene, Count depth) { scene.depth = depth; }));
   }
-  if (ui.work.layout.showsControl("pitch") && ((!now.kernel.chosen() && !array) || now.chosenPitch)) {
+  if (ui.work.layout.showsControl("pitch") && ((now.isLesson() && !array) || now.chosenPitch)) {
     section.push_back(
         sliderRow(ui, "pitch", "pitch"_t, now.pitch(), {now.width, now.width + 512}, [](Scene& scene, Count pitch) {
           scene.chosenPitch = pitch > scene.width ? std::optional(pitch) : std::nullopt;
@@ -243,9 +243,9 @@ void addImageControls(Ui& ui, ControlRows& rows) {
   }
   addSection(rows,
              headingRow(ui,
-                        array                 ? "Array"_t
-                        : now.kernel.chosen() ? "Data"_t
-                                              : "Image"_t,
+                        array             ? "Array"_t
+                        : !now.isLesson() ? "Data"_t
+                                          : "Image"_t,
                         ui.palette.text, dataCount(now, now.pixels()), Part::launch),
              section);
 }
@@ -259,7 +259,7 @@ void addLaunchControls(Ui& ui, ControlRows& rows) {
 
 void addKernelControls(Ui& ui, ControlRows& rows) {
   const Scene& now = ui.work.scene();
-  if (now.kernel.chosen() || ui.work.document.program) return;
+  if (!now.isLesson() || ui.work.document.program) return;
   ControlRows section;
   if (ui.work.layout.showsControl("coords"))
     section.push_back(choiceRow<Coords>(ui, "coords", std::array{"i", "x, y", "x, y, z"}.at(axisCount(now) - 1),

@@ -64,7 +64,7 @@ std::optional<Banner> courseBanner(Ui& ui) {
   const Scene scene = sceneAsLaunched(work);
   const std::optional<StoredRun> stored = shownRun(work);
   const Phrase givens = stored ? Phrase()
-                        : scene.kernel.chosen()
+                        : !scene.isLesson()
                             ? "Grid {0}, blocks of {1}."_t(sizeText(launchedGrid(work)), sizeText(scene.block))
                             : "Image {0}, blocks of {1}."_t(sizeText(scene.shape()), sizeText(scene.block));
   if (work.course.puzzle && !work.course.puzzle->solved) {

@@ -34,19 +34,19 @@ void drawCodeChoice(Ui& ui, const CodeChoice& choice, Rect row) {
   Scene scene = ui.work.scene();
   for (const std::size_t alternative : order) {
     list.push_back(
-        {withTranslatedComment(withoutRemark(choice.alternatives[alternative]), scene.kernel.file, ui.language), {}});
+        {withTranslatedComment(withoutRemark(choice.alternatives[alternative]), scene.codeFile(), ui.language), {}});
   }
-  const auto current = std::ranges::find(order, choice.pickIn(scene.kernel.compile)) - order.begin();
+  const auto current = std::ranges::find(order, choice.pickIn(scene.kernel().compile)) - order.begin();
   const std::optional<std::size_t> chosen = dropdown(ui, "choice." + choice.name, row, list, current);
   if (!chosen) return;
-  choice.pick(order[*chosen], scene.kernel.compile);
+  choice.pick(order[*chosen], scene.editKernel().compile);
   ui.work.edit(std::move(scene));
 }
 
 void drawArgumentSlider(Ui& ui, const ArgumentSlider& argument, Rect row) {
   fittedLabel(ui, row.cutLeft(ui.em * 4.6, ui.em * 0.2), excerpt(argument.name), ui.code());
   Scene scene = ui.work.scene();
-  std::string& typed = scene.kernel.arguments[argument.name];
+  std::string& typed = scene.editKernel().arguments[argument.name];
   Count value = parseInteger(typed).value_or(argument.least);
   if (!sliderWithBox(ui, "arg." + argument.name, row, value, {argument.least, argument.most, argument.most, true}))
     return;

@@ -19,7 +19,7 @@ bool drawCause(Ui& ui, const PuzzleState& run, std::size_t number, Rect rect) {
   label(ui, inside.cutTop(inside.h * 0.54), cause.name, {Font::text, ui.em * 0.95, palette.text.faded(opacity)});
   const TextStyle code{Font::code, ui.em * 0.82, palette.muted.faded(opacity)};
   const std::string line = withTranslatedComment(replaceAll(cause.code, "no guard", ui.say("no guard"_t)),
-                                                 cause.scene.kernel.file, ui.language);
+                                                 cause.scene.codeFile(), ui.language);
   ui.canvas.text(inside.leftMiddle(), line, shrunkToFit(ui.canvas, line, code, inside.w));
   return pressed;
 }

@@ -11,7 +11,7 @@ namespace {
 // Null if none was clicked, or if the program has changed since.
 const StoredFinding* chosenFinding(const Ui& ui, const StoredRun& run) {
   const auto found = std::ranges::find_if(run.findings, [&](const StoredFinding& finding) {
-    return finding.message.in(Language::english()) == ui.work.course.lesson->attempt.chosenFinding;
+    return std::pair(finding.code, finding.lines) == ui.work.course.lesson->attempt.chosenFinding;
   });
   return ui.work.layout.concealed || found == run.findings.end() ? nullptr : &*found;
 }
@@ -59,7 +59,8 @@ void drawProgramReport(Ui& ui, const StoredRun& run, Rect area) {
       if (isChosen || state.hovered)
         ui.canvas.stroke(rect.inset(1), isChosen ? ui.palette.selection : tone.faded(0.4), 2, ui.em * 0.45);
       if (!state.pressed) return;
-      ui.work.course.lesson->attempt.chosenFinding = isChosen ? "" : finding.message.in(Language::english());
+      ui.work.course.lesson->attempt.chosenFinding =
+          isChosen ? std::nullopt : std::optional(std::pair(finding.code, finding.lines));
       ui.redrawIn(0);
     });
   }

@@ -15,7 +15,7 @@ bool isShipped(const Recording& recording) {
 void addLensFlags(std::vector<Option>& flags, const std::vector<std::string>& views, const LensData& data,
                   const Scene& scene) {
   if (holds(views, Lens::occupancy)) flags.push_back({"registers", std::to_string(data.needs.registers)});
-  if (holds(views, Lens::occupancy) && !scene.kernel.chosen()) {
+  if (holds(views, Lens::occupancy) && scene.isLesson()) {
     flags.insert(flags.end(), {{"arch", textOf(data.sm)}, {"shared", std::to_string(data.needs.sharedBytes)}});
   }
   if (holds(views, Lens::schedule) && data.colors != LensData().colors)

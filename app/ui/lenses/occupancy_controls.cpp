@@ -67,7 +67,7 @@ void drawOccupancyControls(Ui& ui, LensState& state, Rect& body) {
   };
   // A kernel of the user's own is compiled and launched for what is chosen here, so the choices go into its scene.
   Scene scene = ui.work.scene();
-  const bool isOwn = scene.kernel.chosen();
+  const bool isOwn = !scene.isLesson();
   if (isOwn) state.sm = scene.arch.empty() ? std::nullopt : std::optional(parseMultiprocessor(scene.arch));
   architectureRow(ui, state, nextRow("SM"));
   if (isOwn) scene.arch = state.sm ? textOf(*state.sm) : "";

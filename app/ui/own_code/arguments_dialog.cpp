@@ -61,7 +61,7 @@ class ArgumentsDialog final : public Dialog {
   void run(Workspace& work) const {
     std::vector<std::string> arguments = splitArguments(arguments_);
     if (!work.document.program && !work.document.fileHasMain()) return;  // another file was dropped meanwhile
-    if (!work.document.program) startProgram(work, requestFor(work.scene().kernel));
+    if (!work.document.program) startProgram(work, requestFor(work.scene().kernel()));
     work.document.program->runWith(std::move(arguments),
                                    {text_.empty() ? "" : replaceAll(text_, "\\n", "\n") + "\n", file_});
   }

@@ -1,4 +1,4 @@
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/ui/own_code/kernel_ui.h"
 #include "app/ui/toolkit/widgets.h"
 

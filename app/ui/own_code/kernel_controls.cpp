@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "app/base/text.h"
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/io/option_values.h"
 #include "app/io/scene_options.h"
-#include "app/model/kernel/constants.h"
+#include "app/model/code/constants.h"
 #include "app/model/kernel/launch.h"
 #include "app/ui/own_code/kernel_ui.h"
 #include "app/ui/own_code/program_ui.h"
@@ -31,7 +31,7 @@ ControlRow valueRow(Ui& ui, const std::string& id, const std::string& name, cons
 
 ControlRow parameterRow(Ui& ui, const Parameter& parameter, const std::string& guess) {
   const auto settings = parameter.isPointer ? &KernelChoice::buffers : &KernelChoice::arguments;
-  const KernelChoice::Settings& chosen = ui.work.scene().kernel.*settings;
+  const KernelChoice::Settings& chosen = ui.work.scene().kernel().*settings;
   const auto typed = chosen.find(parameter.name);
   const Phrase help =
       (parameter.isPointer ? "{0} {1}: the size of its buffer."_t : "{0} {1}: its value."_t)(parameter.declaredType,
@@ -40,28 +40,28 @@ ControlRow parameterRow(Ui& ui, const Parameter& parameter, const std::string& g
   return valueRow(ui, "parameter." + parameter.name, parameter.name + (parameter.isPointer ? "[]" : ""), help,
                   typed == chosen.end() ? "" : typed->second, guess,
                   [settings, name = parameter.name](Scene& scene, const std::string& text) {
-                    readSettings(scene.kernel.*settings, name + "=" + text);
+                    readSettings(scene.editKernel().*settings, name + "=" + text);
                   });
 }
 
 ControlRow constantRow(Ui& ui, const std::string& name) {
-  const KernelChoice::Settings& chosen = ui.work.scene().kernel.arguments;
+  const KernelChoice::Settings& chosen = ui.work.scene().kernel().arguments;
   const auto typed = chosen.find(name);
   return valueRow(ui, "constant." + name, name, "The numbers of this __constant__ data, with commas between."_t,
                   typed == chosen.end() ? "" : typed->second, "", [name](Scene& scene, const std::string& text) {
-                    readSettings(scene.kernel.arguments, name + "=" + text);
+                    readSettings(scene.editKernel().arguments, name + "=" + text);
                   });
 }
 
 void setReference(Workspace& work, const Path& file) {
   Scene scene = work.scene();
   chooseReference(scene, file.empty() ? "none" : utf8(file), {});
-  if (file.empty()) scene.kernel.tolerance.reset();
+  if (file.empty()) scene.checks.tolerance.reset();
   work.edit(scene);
 }
 
 void referencePicker(Ui& ui, Rect row) {
-  const Path file = ui.work.scene().kernel.reference;
+  const Path file = ui.work.scene().kernel().reference;
   label(ui, row.cutLeft(ui.em * 4.6, ui.em * 0.1), "reference"_t, ui.aside());
   if (!file.empty()) {
     if (button(ui, "no-reference", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet))
@@ -75,11 +75,12 @@ void referencePicker(Ui& ui, Rect row) {
 
 void addReferenceControls(Ui& ui, ControlRows& rows) {
   if (ui.work.page) return;  // it has no compiler
-  const KernelChoice& kernel = ui.work.scene().kernel;
+  const KernelChoice& kernel = ui.work.scene().kernel();
+  const std::optional<double> tolerance = ui.work.scene().checks.tolerance;
   rows.push_back({[&ui](Rect row) { referencePicker(ui, row); }});
   if (kernel.reference.empty()) return;
   rows.push_back(valueRow(ui, "tolerance", ui.say("tolerance"_t), "The relative error that a value may have."_t,
-                          kernel.tolerance ? fmt::to_string(*kernel.tolerance) : "", "1e-4",
+                          tolerance ? fmt::to_string(*tolerance) : "", "1e-4",
                           [](Scene& scene, const std::string& text) {
                             const Option option{"tolerance", text.empty() ? "auto" : text};
                             scene = applyOptions(scene, {&option, 1});
@@ -107,17 +108,17 @@ void mapPicker(Ui& ui, const Binding& binding, Rect rect) {
       dropdown(ui, "map", rect, choices, binding.shown.buffer * 2 + (binding.shown.reads ? 1 : 0), Font::text);
   if (!chosen) return;
   Scene scene = ui.work.scene();
-  scene.kernel.reads.clear();
-  (*chosen % 2 == 1 ? scene.kernel.reads : scene.kernel.output) = binding.buffers[*chosen / 2].name;
+  scene.checks.reads.clear();
+  (*chosen % 2 == 1 ? scene.checks.reads : scene.checks.output) = binding.buffers[*chosen / 2].name;
   ui.work.edit(scene);
 }
 
 void allowBoxes(Ui& ui, Rect rect) {
   Scene scene = ui.work.scene();
   const auto box = [&](FindingCode code, Rect place, const Phrase& text) {
-    bool allowed = scene.kernel.allowed.contains(code);
+    bool allowed = scene.checks.allowed.contains(code);
     if (!checkbox(ui, "allow." + nameOf(code), place, text, allowed)) return;
-    if (scene.kernel.allowed.erase(code) == 0) scene.kernel.allowed.insert(code);
+    if (scene.checks.allowed.erase(code) == 0) scene.checks.allowed.insert(code);
     ui.work.edit(scene);
   };
   box(FindingCode::missed, rect.cutLeft(rect.w * 0.45), "missed"_t);
@@ -132,7 +133,7 @@ void drawFileHeading(Ui& ui, Rect row) {
     ui.work.edit(scene);
   }
   tooltip(ui, "Back to the lesson kernel"_t);
-  label(ui, row, excerpt(utf8(ui.work.scene().kernel.file.filename())), ui.heading());
+  label(ui, row, excerpt(utf8(ui.work.scene().codeFile().filename())), ui.heading());
 }
 
 ControlRow noteRow(Ui& ui, const std::string& id, const Phrase& text, const Phrase& detail) {
@@ -156,7 +157,7 @@ ControlRow sharedBytesRow(Ui& ui, const std::string& guess) {
 void addMapControls(Ui& ui, const Binding& binding, ControlRows& rows) {
   rows.push_back(namedRow(ui, "map"_t, [&ui, &binding](Rect rect) { mapPicker(ui, binding, rect); }));
   const CoverageCounts& written = ui.work.result()->analysis.output;
-  if (written.covered < written.total || !ui.work.scene().kernel.allowed.empty()) {
+  if (written.covered < written.total || !ui.work.scene().checks.allowed.empty()) {
     rows.push_back(namedRow(ui, "allow"_t, [&ui](Rect rect) { allowBoxes(ui, rect); }));
   }
 }
@@ -164,7 +165,7 @@ void addMapControls(Ui& ui, const Binding& binding, ControlRows& rows) {
 void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   if (ui.work.document.program) return addProgramControls(ui, rows);
   const Scene& scene = ui.work.scene();
-  if (!scene.kernel.chosen()) return;
+  if (scene.isLesson()) return;
   rows.push_back({[&ui](Rect row) { drawFileHeading(ui, row); }, true});
   if (ui.work.document.fileHasMain() && !ui.work.course.lesson) {
     rows.push_back(runButtonRow(ui));
@@ -175,7 +176,7 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   const std::optional<KernelError> error = kernelError(ui.work);
   const std::shared_ptr<const KernelProgram> program = error ? error->program : run ? run->program : nullptr;
   if (!program || program->kernels.empty()) return;
-  const std::vector<const Signature*> matches = program->matching(scene.kernel.entry);
+  const std::vector<const Signature*> matches = program->matching(scene.entry());
   const Signature* kernel = matches.size() == 1 ? matches.front() : nullptr;
   if (program->matching("").size() > 1 || !kernel) {
     rows.push_back({[&ui, program, kernel](Rect rect) { entryPicker(ui, *program, kernel, rect); }});
@@ -194,7 +195,7 @@ void addOwnKernelControls(Ui& ui, ControlRows& rows) {
   if (binding && binding->takesOneBlock)
     rows.push_back(noteRow(ui, "one-block", "No blockIdx, so one block"_t, oneBlockNote()));
   // An example is right, and whoever opens it may have no toolkit at all.
-  for (const Phrase& note : ui.work.scene().kernel.isExample() ? std::vector<Phrase>() : program->notes) {
+  for (const Phrase& note : ui.work.scene().kernel().isExample() ? std::vector<Phrase>() : program->notes) {
     rows.push_back(noteRow(ui, "toolkit-note" + std::to_string(rows.size()), note, note));
   }
   if (binding && binding->shown.buffer >= 0) addMapControls(ui, *binding, rows);

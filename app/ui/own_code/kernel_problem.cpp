@@ -24,13 +24,13 @@ void drawDiagnostics(Ui& ui, Rect body, const KernelError& error) {
     for (const Diagnostic& diagnostic : error.diagnostics) {
       if (diagnostic.place != SourcePlace{file, line}) continue;
       sheet[row].blamed = true;
-      addMessage(ui.say(diagnostic.message));
+      addMessage(diagnostic.message);
       if (firstError == 0) firstError = std::ssize(sheet);
     }
   }
   for (const Diagnostic& diagnostic : error.diagnostics) {
     if (diagnostic.place.file == file && diagnostic.place.line > 0 && diagnostic.place.line <= line) continue;
-    addMessage(error.program->placeText(diagnostic.place) + ": " + ui.say(diagnostic.message));
+    addMessage(error.program->placeText(diagnostic.place) + ": " + diagnostic.message);
   }
   const auto rows = [&](Count first, Count end) { return CodeSheet(sheet.begin() + first, sheet.begin() + end); };
   drawCodeList(
@@ -63,7 +63,7 @@ Phrase kernelProblem(const Workspace& work) {
   if (!error) return {};
   const KernelProgram& program = *error->program;
   if (!error->diagnostics.empty()) return "{0} does not compile"_t(program.sources.front().name());
-  if (program.matching("").empty() || program.matching(work.scene().kernel.entry).size() == 1) return {};
+  if (program.matching("").empty() || program.matching(work.scene().entry()).size() == 1) return {};
   return "Choose a kernel of {0}"_t(program.sources.front().name());
 }
 

@@ -10,8 +10,8 @@ Banner endingBanner(const Ui& ui, const ProgramState& program) {
   const ProgramRun& run = *program.run;
   if (program.wasStopped) return {ui.palette.muted, "The program was stopped"_t, "The rest was not checked."_t};
   if (!run.exitCode) return {ui.palette.bad, "The program crashed"_t, run.notes.empty() ? Phrase() : run.notes.back()};
-  const Phrase found = ui.work.scene().kernel.checksAll ? "No fault was found in its CUDA calls and launches."_t
-                                                        : "Only bounds were checked."_t;
+  const Phrase found = ui.work.scene().checks.all ? "No fault was found in its CUDA calls and launches."_t
+                                                  : "Only bounds were checked."_t;
   if (*run.exitCode != 0) return {ui.palette.bad, "The program returned {0}"_t(*run.exitCode), found};
   return {ui.palette.good, "The program ran to its end"_t, found.then("Values are not checked."_t)};
 }
@@ -32,20 +32,24 @@ Banner programBanner(Ui& ui) {
   if (!program.failure.empty())
     return {ui.palette.bad, "{0} cannot be run"_t(program.name()), "Mend it and save, and it runs again."_t};
   Banner banner = endingBanner(ui, program);
-  if (!run.hints.empty() || !run.notes.empty()) banner.findingsLabel = "details"_t;
+  if (!run.hints.empty() || !run.notes.empty() || !program.compilerWarnings.empty()) banner.findingsLabel = "details"_t;
   if (!run.findings.empty()) {
     const Finding& worst = run.findings.front();
     banner.status = {banner.title};
     banner.tone = worst.isFault() || !(run.passes() || program.wasStopped) ? ui.palette.bad : ui.palette.warning;
     banner.title = worst.what;
-    banner.detail = worst.why.then(worst.where);
+    banner.detail = causeAndFix(worst);
     banner.findingsLabel = run.findings.size() > 1 ? "+{0} more"_t(run.findings.size() - 1) : "details"_t;
   }
   if (!program.launch) return banner;
   banner.detail = banner.detail.then(work.document.launches.failure);
-  if (!work.document.launches.failure.empty() || !findingAbout(run, *program.launch)) return banner;
-  if (canFix(work)) banner.buttons.push_back({"fix", "Fix it"_t});
-  if (firstFault(work)) banner.buttons.push_back({"first-fault", "Show me"_t});
+  if (!work.document.launches.failure.empty() || run.findings.empty()) return banner;
+  const Finding& worst = run.findings.front();
+  if (canFix(work) && worst.launch == program.launch->launch) banner.buttons.push_back({"fix", "Fix it"_t});
+  if (program.canShow(worst) && (worst.launch != program.launch->launch || firstFault(work))) {
+    banner.buttons.push_back(
+        {"first-fault", "Show me"_t, [&work = ui.work, worst] { work.document.program->show(work, worst); }});
+  }
   return banner;
 }
 

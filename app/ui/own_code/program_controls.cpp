@@ -82,7 +82,7 @@ ProgramRequest requestFor(const KernelChoice& kernel) {
 ControlRow runButtonRow(Ui& ui) {
   return {[&ui](Rect row) {
     if (button(ui, "run-program", row, "Run the program"_t, Emphasis::primary))
-      startProgram(ui.work, requestFor(ui.work.scene().kernel));
+      startProgram(ui.work, requestFor(ui.work.scene().kernel()));
     tooltip(ui, "Runs this file's main on your computer, with your rights, now and whenever you save it."_t.then(
                     "Until then, the launch is a guess."_t));
   }};

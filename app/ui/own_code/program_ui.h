@@ -2,7 +2,7 @@
 
 // The window's parts for a whole program.
 
-#include "app/model/kernel/program.h"
+#include "app/model/code/program.h"
 #include "app/ui/shell/banner.h"
 #include "app/ui/state/program_actions.h"
 #include "app/ui/toolkit/control_rows.h"

@@ -3,7 +3,7 @@
 #include "app/ui/panels/panels.h"
 #include "app/ui/toolkit/slider.h"
 #include "app/view/block/block_view.h"
-#include "app/view/block/subject.h"
+#include "app/view/block_subject.h"
 
 namespace gridlens {
 namespace {

@@ -2,8 +2,8 @@
 #include "app/model/kernel/launch.h"
 #include "app/ui/panels/panels.h"
 #include "app/ui/toolkit/code_view.h"
-#include "app/view/block/line_notes.h"
 #include "app/view/focus_text.h"
+#include "app/view/line_notes.h"
 
 namespace gridlens {
 namespace {
@@ -45,7 +45,7 @@ int lineOfInterest(const DrawContext& context) {
   }
   if (!accesses.empty()) return static_cast<int>(accesses.back().line);
   const std::vector<Finding>& findings = context.result.analysis.findings;
-  return findings.empty() || findings.front().lines.empty() ? run.signature->place.line : findings.front().line();
+  return findings.empty() || findings.front().lines().empty() ? run.signature->place.line : findings.front().line();
 }
 
 void drawSourcePanel(const PanelScope& scope, Rect body) {

@@ -94,6 +94,11 @@ void drawButtons(Ui& ui, const Banner& banner, Rect room, double width) {
 
 }  // namespace
 
+Phrase causeAndFix(const Finding& finding) {
+  if (finding.why.empty()) return finding.where;
+  return finding.places.empty() ? finding.why : "{0}: {1}"_t(finding.places.front().text(), finding.why);
+}
+
 void drawTintedBox(Ui& ui, Rect area, Color tone) {
   ui.canvas.fill(area, ui.palette.card.mixed(tone, 0.09), ui.em * 0.6);
   ui.canvas.stroke(area.inset(0.5), ui.palette.card.mixed(tone, 0.4), 1, ui.em * 0.6);

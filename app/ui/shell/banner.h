@@ -21,6 +21,8 @@ struct Banner {
   std::optional<double> progress;
 };
 
+// What a banner says of a finding in the user's code. The rest is for the list of findings.
+Phrase causeAndFix(const Finding& finding);
 // What the last launch came to, or why there is none to show.
 Banner verdictBanner(Ui& ui);
 // Cuts as much off the top of `area` as the words need.

@@ -2,7 +2,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/sources.h"
+#include "app/compile/sources.h"
 #include "app/ui/shell/dialogs.h"
 
 namespace gridlens {

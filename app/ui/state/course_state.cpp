@@ -125,7 +125,7 @@ bool openIfLesson(Workspace& work, const Path& path) {
 std::optional<StoredRun> shownRun(const Workspace& work) {
   const std::optional<LessonState>& run = work.course.lesson;
   if (!run || run->step().program.empty()) return std::nullopt;
-  return storedRun(run->step().program, work.scene().kernel.compile);
+  return storedRun(run->step().program, work.scene().kernel().compile);
 }
 
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed) {

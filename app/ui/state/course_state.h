@@ -29,7 +29,7 @@ struct Attempt {
   bool hasLaterViews = false;
   bool wasDone = false;  // at an earlier visit
   int framesToScroll = 0;
-  std::string chosenFinding;  // the message of one in a stored run
+  std::optional<std::pair<FindingCode, std::vector<int>>> chosenFinding;  // of a stored run, with its lines
 };
 
 struct LessonState {

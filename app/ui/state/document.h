@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/model/kernel/program.h"
+#include "app/model/code/program.h"
 #include "app/ui/state/file_watcher.h"
 #include "app/ui/state/history.h"
 #include "app/ui/state/launch_queue.h"
@@ -8,8 +8,6 @@
 namespace gridlens {
 
 class ProgramState;
-
-bool definesMain(const SourceFile& source);
 
 // The scene, and what its launches have come to. Times are in seconds.
 class Document {

@@ -2,36 +2,43 @@
 
 #include <algorithm>
 
-#include "app/engine/kernel/sources.h"
+#include "app/compile/sources.h"
 
 namespace gridlens {
-namespace {
 
-Task<std::vector<SourceFile>> readOrNothing(KernelChoice kernel) {
-  try {
-    std::vector<SourceFile> sources = readSources(kernel.file, kernel.compile);
-    if (!kernel.reference.empty())
-      std::ranges::move(readSources(kernel.reference, kernel.compile), std::back_inserter(sources));
-    co_return sources;
-  } catch (const std::exception&) {
-    co_return std::vector<SourceFile>();
+Task<FileWatcher::Look> FileWatcher::look(Watched watched) {
+  Look look;
+  for (const Path& file : watched.others) {
+    std::error_code missing;
+    look.savedAt[file] = last_write_time(file, missing);
   }
+  try {
+    for (const Path& file : {watched.kernel.file, watched.kernel.reference}) {
+      if (!file.empty()) std::ranges::move(readSources(file, watched.kernel.compile), std::back_inserter(look.sources));
+    }
+  } catch (const std::exception&) {
+    look.sources.clear();  // the launch says why
+  }
+  look.hasMain = !look.sources.empty() && look.sources.front().definesMain();
+  co_return look;
 }
 
-}  // namespace
-
-bool FileWatcher::changed(const KernelChoice& kernel, double now) {
-  if (std::exchange(file_, kernel.file) != kernel.file) {
-    reading_.reset();
+bool FileWatcher::changed(const Watched& watched, double now) {
+  if (std::exchange(file_, watched.kernel.file) != watched.kernel.file) {
+    looking_.reset();
     seen_.reset();
   }
-  const std::optional<std::vector<SourceFile>> read = reading_.poll();
-  const bool differs = read && seen_ && read != seen_;
-  if (read) seen_ = read;
-  if (!reading_.running() && (!seen_ || now - readAt_ >= kPeriodSeconds)) {
-    readAt_ = now;
+  const std::optional<Look> latest = looking_.poll();
+  const auto wasSaved = [&](const auto& each) {
+    return seen_->savedAt.contains(each.first) && seen_->savedAt.at(each.first) != each.second;
+  };
+  const bool differs =
+      latest && seen_ && (latest->sources != seen_->sources || std::ranges::any_of(latest->savedAt, wasSaved));
+  if (latest) seen_ = latest;
+  if (!looking_.running() && (!seen_ || now - lookedAt_ >= kPeriodSeconds)) {
+    lookedAt_ = now;
     // With a scheduler of its own, since a file that is as it was needs no frame.
-    reading_.start(Scheduler(), [&](const std::stop_token&) { return readOrNothing(kernel); });
+    looking_.start(Scheduler(), [&](const std::stop_token&) { return look(watched); });
   }
   return differs;
 }

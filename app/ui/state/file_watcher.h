@@ -1,25 +1,39 @@
 #pragma once
 
-#include "app/model/kernel/program.h"
+#include "app/model/code/program.h"
 #include "app/ui/toolkit/background_task.h"
 
 namespace gridlens {
 
-// Reads a kernel's files a few times a second, which works alike on every system and with every editor's way of saving.
+// Looks at files a few times a second, which works alike on every system and with every editor's way of saving.
 class FileWatcher {
  public:
   static constexpr double kPeriodSeconds = 0.2;
 
-  // Whether the file, its reference or one of their headers has changed since the last call. `now` is in seconds.
-  bool changed(const KernelChoice& kernel, double now);
-  // The kernel's own file, once it has been read.
-  const SourceFile* source() const { return seen_ && !seen_->empty() ? &seen_->front() : nullptr; }
+  // The kernel's file, its reference and their headers, whichever these are at each look; and some other files.
+  struct Watched {
+    KernelChoice kernel;
+    std::vector<Path> others;
+  };
+
+  // Whether one of them was saved since the last call. `now` is in seconds.
+  bool changed(const Watched& watched, double now);
+  // Whether the kernel's own file has a main, once it has been read.
+  bool seesMain() const { return seen_ && seen_->hasMain; }
 
  private:
+  struct Look {
+    std::vector<SourceFile> sources;
+    bool hasMain = false;
+    std::map<Path, std::filesystem::file_time_type> savedAt;
+  };
+
+  static Task<Look> look(Watched watched);
+
   Path file_;
-  double readAt_ = 0;
-  std::optional<std::vector<SourceFile>> seen_;
-  BackgroundTask<std::vector<SourceFile>> reading_;
+  double lookedAt_ = 0;
+  std::optional<Look> seen_;
+  BackgroundTask<Look> looking_;
 };
 
 }  // namespace gridlens

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "app/io/kernel/options.h"
+#include "app/io/kernel_options.h"
 #include "app/model/kernel/launch.h"
 #include "app/ui/state/program_actions.h"
 
@@ -11,7 +11,8 @@ namespace {
 
 void startAfresh(Scene& scene, KernelChoice kernel) {
   kernel.blockIsOpen = true;
-  scene.kernel = std::move(kernel);
+  scene.source = std::move(kernel);
+  scene.checks = {};
   scene.block = Scene().block;
   scene.coords = Coords::xy;
   scene.sharedBytes.reset();
@@ -23,8 +24,8 @@ void startAfresh(Scene& scene, KernelChoice kernel) {
 void openKernel(Workspace& work, const Path& path) {
   Scene scene = work.scene();
   chooseKernel(scene, utf8(path));
-  if (scene.kernel.file == work.scene().kernel.file) return work.document.relaunch();
-  startAfresh(scene, {scene.kernel.file});
+  if (scene.codeFile() == work.scene().codeFile()) return work.document.relaunch();
+  startAfresh(scene, {scene.codeFile()});
   scene.depth = 1;
   scene.chosenPitch.reset();
   work.edit(scene);
@@ -32,33 +33,33 @@ void openKernel(Workspace& work, const Path& path) {
 
 void chooseEntry(Workspace& work, const std::string& entry) {
   Scene scene = work.scene();
-  if (scene.kernel.entry == entry) return;
+  if (scene.entry() == entry) return;
   // Another instance of a template keeps a launch that was chosen, so that the two can be compared.
   const auto templateOf = [](const std::string& name) { return name.substr(0, name.find('<') + 1); };
-  if (!scene.kernel.blockIsOpen && !templateOf(entry).empty() && templateOf(entry) == templateOf(scene.kernel.entry)) {
-    scene.kernel.entry = entry;
+  if (!scene.kernel().blockIsOpen && !templateOf(entry).empty() && templateOf(entry) == templateOf(scene.entry())) {
+    scene.editKernel().entry = entry;
     return work.edit(scene);
   }
-  startAfresh(scene, {.file = scene.kernel.file,
+  startAfresh(scene, {.file = scene.codeFile(),
                       .entry = entry,
-                      .compile = scene.kernel.compile,
-                      .reference = scene.kernel.reference,
-                      .tolerance = scene.kernel.tolerance});
+                      .compile = scene.kernel().compile,
+                      .reference = scene.kernel().reference});
+  scene.checks.tolerance = work.scene().checks.tolerance;
   work.selection.clear();
   work.edit(scene);
 }
 
 const KernelLaunch* currentRun(const Workspace& work) {
   if (!work.result()) return nullptr;
-  const KernelChoice& launched = work.result()->scene().kernel;
-  const KernelChoice& wanted = work.scene().kernel;
-  return launched.file == wanted.file && launched.entry == wanted.entry ? work.result()->trace.kernel.get() : nullptr;
+  const Scene& launched = work.result()->scene();
+  const bool isSame = launched.codeFile() == work.scene().codeFile() && launched.entry() == work.scene().entry();
+  return isSame ? work.result()->trace.kernel.get() : nullptr;
 }
 
 bool showsResult(const Workspace& work) {
   if (!work.result() || work.document.lacksLaunch()) return false;
   if (showsProgramAsItRan(work) && !work.document.launches.failure.empty()) return false;
-  const bool sameKernel = work.scene().kernel.chosen() ? currentRun(work) != nullptr : !work.result()->trace.kernel;
+  const bool sameKernel = !work.scene().isLesson() ? currentRun(work) != nullptr : !work.result()->trace.kernel;
   return sameKernel || (work.document.launches.failure.empty() && !work.document.launchIsSlow());
 }
 
@@ -67,7 +68,7 @@ std::optional<KernelError> kernelError(const Workspace& work) {
   try {
     std::rethrow_exception(work.document.launches.error);
   } catch (const KernelError& error) {
-    return error.program->sources.front().path == work.scene().kernel.file ? std::optional(error) : std::nullopt;
+    return error.program->sources.front().path == work.scene().codeFile() ? std::optional(error) : std::nullopt;
   } catch (const std::exception&) {
     return std::nullopt;
   }
@@ -75,8 +76,9 @@ std::optional<KernelError> kernelError(const Workspace& work) {
 
 Scene sceneAsLaunched(const Workspace& work) {
   Scene scene = work.scene();
-  if (const KernelLaunch* run = currentRun(work);
-      run && std::exchange(scene.kernel.blockIsOpen, false) && scene.block == Scene().block) {
+  if (const KernelLaunch* run = currentRun(work); run && scene.kernel().blockIsOpen &&
+                                                  std::exchange(scene.editKernel().blockIsOpen, false) &&
+                                                  scene.block == Scene().block) {
     scene.block = run->binding.block;
     if (run->binding.takesOneBlock && scene.gridRule == GridRule::ceil) scene.setGrid(GridRule::byHand, {1, 1, 1});
   }

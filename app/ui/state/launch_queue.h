@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engine/engines.h"
+#include "app/sources/engines.h"
 #include "app/ui/toolkit/background_task.h"
 #include "app/view/launch_result.h"
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "app/view/views.h"
+#include "app/view/table/views.h"
 
 namespace gridlens {
 

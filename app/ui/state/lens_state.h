@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/engine/probe.h"
-#include "app/model/hardware/launch_occupancy.h"
+#include "app/model/kernel/launch_occupancy.h"
 #include "app/ui/toolkit/background_task.h"
 #include "app/view/lenses/lens_plots.h"
 

@@ -19,7 +19,7 @@ bool isOffered(const Workspace& work, const View& view) {
   const LaunchResult* result = work.result();
   if (view.lens) return work.lenses.shown(work) == view.lens;
   if (view.blockView) return result && isWorthATab(*view.blockView, *result);
-  if (view.name == "sizes") return !work.scene().kernel.chosen();
+  if (view.name == "sizes") return work.scene().isLesson();
   if (view.name == "program") return work.document.program != nullptr;
   if (view.name == "host") return !work.document.program;
   if (view.name == "flat-id") return work.layout.showsView("code");

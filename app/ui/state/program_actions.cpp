@@ -22,7 +22,7 @@ void closeProgram(Workspace& work) {
 
 void updateProgram(Workspace& work) {
   if (!work.document.program) return;
-  if (work.scene().kernel.file != work.document.program->sceneFile || work.course.lesson || work.course.puzzle) {
+  if (work.scene().codeFile() != work.document.program->sceneFile || work.course.lesson || work.course.puzzle) {
     const Scene wanted = work.scene();
     closeProgram(work);
     return work.edit(wanted);

@@ -1,54 +1,52 @@
 #include "app/ui/state/program_state.h"
 
+#include "app/base/encoding.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/engine/kernel/sources.h"
+#include "app/compile/sources.h"
+#include "app/ui/state/actions.h"
 
 namespace gridlens {
 namespace {
 
 constexpr std::size_t kLargestInput = std::size_t{256} << 20;
 
-// The least time for a file that is missing.
-std::filesystem::file_time_type timeOfSaving(const Path& file) {
-  std::error_code missing;
-  return last_write_time(file, missing);
-}
-
 // A program that does not compile has no list of inputs, and the mistake may be in a header.
 std::vector<Path> filesNamedBy(const ProgramRequest& request, Scene scene) {
   std::vector<Path> files;
   for (const std::string& word : request.words) {
-    scene.kernel.file = pathFromUtf8(word);
-    if (std::error_code error; is_regular_file(scene.kernel.file, error)) addInputFiles(scene, files);
+    scene.editKernel().file = pathFromUtf8(word);
+    if (std::error_code error; is_regular_file(scene.codeFile(), error)) addInputFiles(scene, files);
   }
   return files;
 }
 
-bool names(const Finding& finding, const Step& step) {
-  const std::string message = finding.message().english();
-  const std::string place = step.place.text().english();
-  for (std::size_t at = message.find(place); at != std::string::npos; at = message.find(place, at + 1)) {
-    if (!parseInteger(message.substr(at + place.size(), 1))) return true;
+// The launch has been made again, and its own findings know their threads and cells.
+void showInLaunch(Workspace& work, FindingCode code) {
+  if (!work.result()) return;
+  const Analysis& analysis = work.result()->analysis;
+  for (const std::vector<Finding>* list : {&analysis.findings, &analysis.hints}) {
+    const auto same = std::ranges::find(*list, code, &Finding::code);
+    if (same != list->end()) return showFinding(work, *same);
   }
-  return false;
+  if (const Finding* first = firstFault(work)) showFinding(work, *first);
 }
 
 }  // namespace
 
 const Finding* findingAbout(const ProgramRun& run, const Step& step) {
-  const auto found = std::ranges::find_if(run.findings, [&](const Finding& finding) { return names(finding, step); });
+  const auto found = std::ranges::find_if(run.findings, [&](const Finding& finding) {
+    return step.launch ? finding.launch == step.launch : std::ranges::count(finding.places, step.place) > 0;
+  });
   return found == run.findings.end() ? nullptr : &*found;
 }
 
 ProgramState::ProgramState(ProgramRequest request, const Scene& scene, History history)
-    : before(std::move(history)), sceneFile(before.current().kernel.file), request_(std::move(request)) {
+    : before(std::move(history)), sceneFile(before.current().codeFile()), request_(std::move(request)) {
   scene_.arch = scene.arch;
-  scene_.kernel = {.timeLimit = scene.kernel.timeLimit,
-                   .allowed = scene.kernel.allowed,
-                   .checksAll = scene.kernel.checksAll,
-                   .compile = scene.kernel.compile};
-  savedAt_[request_.file] = {};
+  scene_.checks = {scene.checks.all, scene.checks.allowed, scene.checks.timeLimit};
+  scene_.source = KernelChoice{.compile = scene.kernel().compile};  // to find the headers
+  watched_.others = {request_.file};
 }
 
 Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
@@ -63,6 +61,10 @@ Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput 
   co_yield compiling;
   const Executable built = buildProgram(request.words, scene.arch, stop);
   watch(built.inputs);
+  if (!trim(built.warnings).empty()) {
+    const std::scoped_lock lock(news->mutex);
+    news->warnings = decodeText(trim(built.warnings));
+  }
   RunOptions options{.arguments = request.arguments, .scene = scene, .capturesOutput = true, .keepsInputs = true};
   options.input = input.file.empty() ? input.text : readFile(input.file, kLargestInput);
   options.onChange = [news](const ProgramRun& soFar) {
@@ -80,7 +82,7 @@ void ProgramState::runAgain() {
 
 void ProgramState::runWith(std::vector<std::string> arguments, ProgramInput input) {
   request_.arguments = std::move(arguments);
-  savedAt_.erase(input_.file);
+  std::erase(watched_.others, input_.file);
   input_ = std::move(input);
   runAgain();
 }
@@ -95,15 +97,14 @@ void ProgramState::start(Workspace& work) {
   if (!news_) work.document.launches.clear();  // of the launch that was guessed
   waiting_ = wasStopped = false;
   failure = {};
-  show(std::make_shared<const ProgramRun>());
-  for (auto& [file, time] : savedAt_) time = timeOfSaving(file);
+  take(std::make_shared<const ProgramRun>());
   news_ = std::make_shared<News>();
   // On a thread even with one core: the compiler cannot be waited for in slices.
   task_.start({work.document.scheduler.wake, false},
               [&](const std::stop_token& stop) { return buildAndRun(request_, input_, scene_, news_, stop); });
 }
 
-void ProgramState::show(std::shared_ptr<const ProgramRun> newer) {
+void ProgramState::take(std::shared_ptr<const ProgramRun> newer) {
   run = std::move(newer);
   outputLines = split(run->output, '\n');
   if (!outputLines.empty() && outputLines.back().empty()) outputLines.pop_back();
@@ -115,9 +116,12 @@ void ProgramState::takeNews() {
     const std::scoped_lock lock(news_->mutex);
     taken.run.swap(news_->run);
     taken.files.swap(news_->files);
+    compilerWarnings = news_->warnings;
   }
-  for (const Path& file : taken.files) savedAt_.try_emplace(file, timeOfSaving(file));
-  if (taken.run) show(taken.run);
+  for (const Path& file : taken.files) {
+    if (std::ranges::count(watched_.others, file) == 0) watched_.others.push_back(file);
+  }
+  if (taken.run) take(taken.run);
 }
 
 void ProgramState::update(Workspace& work) {
@@ -129,26 +133,21 @@ void ProgramState::update(Workspace& work) {
       failure = describe(thrown);
     }
     takeNews();
-    if (whole) show(std::make_shared<const ProgramRun>(std::move(*whole)));
+    if (whole) take(std::make_shared<const ProgramRun>(std::move(*whole)));
     if (!isRunning()) chooseAfterRun(work);
   }
   if (waiting_ && !task_.running()) start(work);
+  if (!toShow_ || !work.document.launches.upToDate()) return;
+  showInLaunch(work, *std::exchange(toShow_, std::nullopt));
 }
 
 void ProgramState::followFiles(const Workspace& work, double now) {
-  if (waiting_ || now - lookedAt_ < FileWatcher::kPeriodSeconds) return;
-  lookedAt_ = now;
-  bool wasSaved = false;
-  for (auto& [file, time] : savedAt_) {
-    const auto latest = timeOfSaving(file);
-    wasSaved |= std::exchange(time, latest) != latest;
-  }
-  if (!wasSaved) return;
+  if (!watcher_.changed(watched_, now)) return;
   runAgain();
   work.wake();
 }
 
-// The launch that was on screen, or else the first with a finding, or else the first.
+// The launch of the worst finding, or else the one that was on screen, or else the first.
 void ProgramState::chooseAfterRun(Workspace& work) {
   std::optional<std::size_t> best;
   int bestRank = -1;
@@ -156,7 +155,8 @@ void ProgramState::chooseAfterRun(Workspace& work) {
     const Step& step = run->timeline[i];
     if (!step.input) continue;
     const bool isSameKernel = launch && launch->name == step.name;
-    const int rank = isSameKernel ? (i == launchPosition ? 3 : 2) : findingAbout(*run, step) ? 1 : 0;
+    const bool isAtFault = !run->findings.empty() && run->findings.front().launch == step.launch;
+    const int rank = isAtFault ? 4 : isSameKernel ? (i == launchPosition ? 3 : 2) : findingAbout(*run, step) ? 1 : 0;
     if (rank <= bestRank) continue;
     bestRank = rank;
     best = i;
@@ -172,17 +172,29 @@ void ProgramState::choose(Workspace& work, std::size_t position) {
   if (!launch) work.layout.lowerTab = "program";
   Scene scene = step.scene;
   if (launch && launch->name == step.name) {
-    scene.kernel.output = work.scene().kernel.output;
-    scene.kernel.reads = work.scene().kernel.reads;
+    scene.checks.output = work.scene().checks.output;
+    scene.checks.reads = work.scene().checks.reads;
   } else {
     rows_.clear();
     work.selection.clear();
   }
   launch = step;
   launchPosition = position;
-  sceneFile = scene.kernel.file;
+  sceneFile = scene.codeFile();
   work.document.history = History(scene);  // undo must not pair this input with another launch's scene
   replayChosen(work);
+}
+
+bool ProgramState::canShow(const Finding& finding) const {
+  return finding.launch && run->launches().at(*finding.launch - 1)->input && !isRunning();
+}
+
+void ProgramState::show(Workspace& work, const Finding& finding) {
+  if (!launch || launch->launch != finding.launch) {
+    choose(work, run->launches().at(*finding.launch - 1) - run->timeline.data());
+  }
+  toShow_ = finding.code;
+  work.wake();
 }
 
 void ProgramState::setRows(Workspace& work, const std::vector<std::string>& buffers, std::optional<Count> length) {

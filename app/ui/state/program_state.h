@@ -28,6 +28,9 @@ class ProgramState {
 
   // Shows that entry of the timeline, a launch, as the program made it.
   void choose(Workspace& work, std::size_t position);
+  // Chooses the launch that the finding is about, and goes to its first thread or cell.
+  bool canShow(const Finding& finding) const;
+  void show(Workspace& work, const Finding& finding);
   // An empty `length` leaves the rows of these buffers to gridlens.
   void setRows(Workspace& work, const std::vector<std::string>& buffers, std::optional<Count> length);
 
@@ -44,6 +47,7 @@ class ProgramState {
   std::shared_ptr<const ProgramRun> run = std::make_shared<const ProgramRun>();  // so far
   std::vector<std::string_view> outputLines;                                     // of `run`
   Phrase failure;                                                                // why it did not run to its end
+  std::string compilerWarnings;
   bool wasStopped = false;
 
   std::optional<Step> launch;  // the chosen one, which stays on screen while the program runs again
@@ -55,12 +59,13 @@ class ProgramState {
     std::mutex mutex;
     std::shared_ptr<const ProgramRun> run;
     std::vector<Path> files;
+    std::string warnings;
   };
 
   static Task<ProgramRun> buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
                                       std::shared_ptr<News> news, std::stop_token stop);
   void start(Workspace& work);
-  void show(std::shared_ptr<const ProgramRun> newer);
+  void take(std::shared_ptr<const ProgramRun> newer);
   void takeNews();
   void chooseAfterRun(Workspace& work);
   void replayChosen(Workspace& work) const;
@@ -70,13 +75,14 @@ class ProgramState {
   Scene scene_;
   RowLengths rows_;
   bool waiting_ = true;
-  std::map<Path, std::filesystem::file_time_type> savedAt_;
-  double lookedAt_ = 0;
+  FileWatcher watcher_;
+  FileWatcher::Watched watched_;
+  std::optional<FindingCode> toShow_;  // once the chosen launch is on screen
   std::shared_ptr<News> news_;
   BackgroundTask<ProgramRun> task_;
 };
 
-// The worst finding that names the line of this step, or null.
+// The worst finding about this launch, or at the line of another step, or null.
 const Finding* findingAbout(const ProgramRun& run, const Step& step);
 
 }  // namespace gridlens

@@ -13,7 +13,7 @@ constexpr double kNoticeSeconds = 4;
 
 // The part of the code that the difference shows in, if there is one.
 std::optional<Part> partChanged(const Scene& before, const Scene& now) {
-  if (before.kernel.file != now.kernel.file) return std::nullopt;
+  if (before.codeFile() != now.codeFile()) return std::nullopt;
   if (before.coords != now.coords) return Part::coords;
   if (before.guard != now.guard) return Part::guard;
   if (before.index != now.index) return Part::index;
@@ -68,7 +68,7 @@ void Workspace::followResult(const Scene& before) {
   selection.playback.threadsRun.reset();
   selection.playing = false;
   // A lesson sets the position before its launch is back.
-  if (shown.kernel.file != before.kernel.file && !course.lesson) selection.inside = {};
+  if (shown.codeFile() != before.codeFile() && !course.lesson) selection.inside = {};
   if (shown.width != before.width || shown.height != before.height) layout.resetCameras();
   if (const std::optional<Part> part = partChanged(before, shown); part && layout.presentsCards())
     layout.putInUse(*part);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the page's C++ asks of its JavaScript (web/library.js). Lengths are in the screen's own pixels.
+// What the page's C++ asks of its JavaScript (app/web/library.js). Lengths are in the screen's own pixels.
 
 #include <cstddef>
 

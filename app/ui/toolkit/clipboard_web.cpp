@@ -1,6 +1,6 @@
 #include "app/ui/toolkit/clipboard.h"
 
-// In web/library.js. Where the browser refuses, the page downloads the picture and says so.
+// In app/web/library.js. Where the browser refuses, the page downloads the picture and says so.
 extern "C" void browserCopyPicture(const char* png, std::size_t size);
 
 namespace gridlens {

@@ -1,7 +1,7 @@
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/view/block/array_grid.h"
-#include "app/view/block/subject.h"
+#include "app/view/block_subject.h"
 #include "app/view/lenses/lens_colors.h"
 #include "app/view/markings.h"
 #include "app/view/text_layout.h"

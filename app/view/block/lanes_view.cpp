@@ -1,7 +1,7 @@
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/view/block/array_grid.h"
-#include "app/view/block/subject.h"
+#include "app/view/block_subject.h"
 #include "app/view/code_sheet.h"
 #include "app/view/lesson_comments.h"
 #include "app/view/markings.h"
@@ -109,7 +109,7 @@ class LanesView final : public BlockView {
       const bool repeats = at > first && visits[at - 1].line == visit.line;
       const std::string_view written = visit.line - 1 < source.size() ? source[visit.line - 1] : "";
       drawSourceLine(stage, text, visit.line,
-                     withTranslatedComment(written, context.scene().kernel.file, context.language), repeats);
+                     withTranslatedComment(written, context.scene().codeFile(), context.language), repeats);
       if (!context.concealed)
         stage.canvas.text({counts.right(), row.centre().y}, std::to_string(std::popcount(visit.lanes)), muted);
       if (at + 1 < std::ssize(visits) && visits[at + 1].phase != visit.phase)

@@ -1,6 +1,6 @@
 #include "app/view/block/shared_pictures.h"
 
-#include "app/model/kernel/checks.h"
+#include "app/checks/wording.h"
 #include "app/ptx/checks/races.h"
 #include "app/view/markings.h"
 #include "app/view/text_layout.h"
@@ -178,8 +178,8 @@ void drawRace(BlockStage& stage, const SharedMoment& moment, Rect area) {
   for (const ptx::Race::Side* side : {&race.earlier, &race.later}) {
     const Rect box = side == &race.earlier ? area.cutLeft(width) : area.cutRight(width);
     const std::string text = context.say("Line {0}: {1} {2} {3}"_t(
-        Count{side->line}, moment.subject.nameOf(side->thread % context.trace().threadsPerBlock()), verbOf(side->kind),
-        element));
+        Count{side->site.line}, moment.subject.nameOf(side->thread % context.trace().threadsPerBlock()),
+        verbOf(side->kind), element));
     canvas.fill(box, context.palette.bad.faded(0.13), em * 0.3);
     canvas.text(box.centre(), text,
                 shrunkToFit(canvas, text, {Font::text, em * 0.88, context.palette.text, Align::centre}, box.w - em));

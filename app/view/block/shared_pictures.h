@@ -3,7 +3,7 @@
 // The parts of the shared view. shared_view.cpp lays them out, and shared_words.cpp says what they show.
 
 #include "app/view/block/array_grid.h"
-#include "app/view/block/subject.h"
+#include "app/view/block_subject.h"
 
 namespace gridlens {
 

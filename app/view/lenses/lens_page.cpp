@@ -1,7 +1,7 @@
 #include "app/view/lenses/lens_page.h"
 
 #include "app/base/text.h"
-#include "app/model/hardware/launch_occupancy.h"
+#include "app/model/kernel/launch_occupancy.h"
 #include "app/model/listing.h"
 #include "app/view/lenses/charts.h"
 #include "app/view/text_layout.h"

@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "app/base/text.h"
-#include "app/model/kernel/checks.h"
+#include "app/checks/wording.h"
 #include "app/model/listing.h"
 #include "app/view/legend.h"
 #include "app/view/lenses/axes.h"

@@ -1,0 +1,172 @@
+#include "app/device/launch_job.h"
+
+#include <algorithm>
+
+#include "app/base/slices.h"
+#include "app/device/launch_verdict.h"
+#include "app/device/perform.h"
+
+namespace gridlens {
+namespace {
+
+// The driver too hands over what was printed when its buffer fills up.
+constexpr std::size_t kMostUnseen = 64;
+
+// Of the regions that a launch has written, the one with the most stores; or else one that it could have written.
+Word outputOf(const LaunchJob& job, const std::vector<LaunchEvent::Used>& used) {
+  const auto weight = [](const LaunchEvent::Used& each) {
+    return each.use->storedBytes + (each.use->isChanged ? 1 : 0);
+  };
+  const auto most = std::ranges::max_element(used, {}, weight);
+  if (most != used.end() && most->use->isChanged) return most->region->address;
+  for (const Parameter& parameter : job.kernel->signature->parameters) {
+    const int number = job.input.regionOf(parameter);
+    if (parameter.use.stored && number >= 0) return job.regions[number]->address;
+  }
+  return 0;
+}
+
+// Of all regions, those that it was given or has touched, and at least one if there are any.
+std::vector<LaunchEvent::Used> usedRegions(const LaunchJob& job, const Footprint& footprint) {
+  std::vector<LaunchEvent::Used> used;
+  for (int i = 0; i < std::ssize(job.regions); ++i) {
+    const bool isGiven = std::ranges::count(job.input.kernel.binding.parameters, i, &BoundParameter::buffer) > 0;
+    const bool isOnlyOne = used.empty() && i + 1 == std::ssize(job.regions);
+    if (isGiven || footprint.useOf(i).isTouched() || isOnlyOne)
+      used.push_back({job.regions[i], i, &footprint.useOf(i)});
+  }
+  return used;
+}
+
+PastLaunch pastOf(const LaunchJob& job, const std::vector<LaunchEvent::Used>& used) {
+  PastLaunch past{{job.input.kernel, job.input.launch, {}, outputOf(job, used)}, job.scene, job.site, job.number};
+  past.input.kernel.binding = {};
+  for (const LaunchEvent::Used& each : used) past.input.regions.push_back(job.input.regions[each.allocation]);
+  return past;
+}
+
+// Launches share the copy of a region that has not changed between them. Null once the copies have grown too large.
+std::shared_ptr<const Region> keptCopy(DeviceState& device, LiveRegion& live, const Region& before) {
+  std::shared_ptr<const Region> copy = live.unchangedCopy.lock();
+  if (copy && !live.hostMayUse() && copy->type == live.type) return copy;
+  device.keptInputBytes += live.size;
+  if (device.keptInputBytes > device.options.memoryBytes / 4) return nullptr;
+  live.unchangedCopy = copy = std::make_shared<const Region>(before.copy());
+  return copy;
+}
+
+bool keepsInput(const DeviceOptions& options, const LaunchJob& job) {
+  return job.number && (options.keepsInputs || options.keepsInputOf == *job.number);
+}
+
+void keepInput(DeviceState& device, PastLaunch before, const std::vector<LaunchEvent::Used>& used) {
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    before.input.regions[i] = keptCopy(device, *used[i].region, *before.input.regions[i]);
+    if (!before.input.regions[i]) return;
+  }
+  device.journal.launch(before.number)->input = std::make_shared<const LaunchInput>(std::move(before.input));
+}
+
+void noteFigures(Step& step, const LaunchEvent& event, const LaunchVerdict& verdict, const std::stop_token& stop) {
+  step.figures = analyseWarps(event.trace, stop);
+  step.figures.kinds = std::vector<WarpKind>();
+  step.costs = verdict.costs;
+  // A launch need not write all of a buffer. Whether that was a mistake shows when the buffer reaches the host.
+  for (const LaunchEvent::Used& each : event.used) {
+    const bool isPart = each.use->storedBytes < each.region->payload();
+    if (each.region->address == event.launch->input.output && isPart)
+      step.scene.checks.allowed.insert(FindingCode::missed);
+  }
+}
+
+// The host keeps the pages of registered memory, so a kernel has worked on a copy.
+void writeBack(Host& host, const LiveRegion& region, const Footprint::Use& use) {
+  const ByteRange range = use.hasAtomics || use.stores.empty() ? ByteRange{0, region.size} : use.stores;
+  host.write({region.address + range.begin, static_cast<Word>(range.size())}, region.data.get() + range.begin);
+}
+
+void leaveForHost(DeviceState& device, const LaunchJob& job, const ptx::Result& result, const LaunchVerdict& verdict) {
+  if (result.printedIsCut) device.journal.note("A launch printed more than its buffer holds, so the rest is lost."_t);
+  if (!result.printed.empty() || verdict.error != runtime::kSuccess) {
+    device.unseen.push_back({job.ticket, job.site.place(), result.printed, verdict.complaint, verdict.error});
+  }
+  if (device.unseen.size() > kMostUnseen && device.unseen.front().error == runtime::kSuccess) {
+    device.host.print(device.unseen.front().printed, {});
+    device.unseen.pop_front();
+  }
+}
+
+void conclude(DeviceState& device, const LaunchJob& job, const Trace& trace, const Footprint& footprint,
+              const LaunchControl& control) {
+  const std::vector<LaunchEvent::Used> used = usedRegions(job, footprint);
+  const LaunchEvent event{std::make_shared<const PastLaunch>(pastOf(job, used)), job.ticket, trace, footprint, used};
+  LaunchVerdict verdict = judgeLaunch(device, job.input, event, control.blockedCall);
+  Step* const step = device.journal.launch(job.number);
+  if (job.isFirst) noteFigures(*step, event, verdict, device.stop);
+  // Of a step's repeats, the window is to show the one that went wrong.
+  const auto isNewFault = [&](const Finding& finding) { return finding.isFault() && device.journal.isNew(finding); };
+  if (keepsInput(device.options, job) && (job.isFirst || std::ranges::any_of(verdict.findings, isNewFault))) {
+    keepInput(device, event.asItStarted(), used);
+  }
+  for (const auto& check : device.checks) check->launched(event, verdict.findings);
+  for (const Finding& finding : verdict.findings) device.journal.report(finding);
+  for (const auto& [region, allocation, use] : used) {
+    if (!use->isChanged) continue;
+    region->unchangedCopy.reset();
+    if (region->kind == MemoryKind::registered) writeBack(device.host, *region, *use);
+  }
+  leaveForHost(device, job, trace.kernel->result, verdict);
+}
+
+}  // namespace
+
+PastLaunch LaunchEvent::asItStarted() const {
+  PastLaunch before = *launch;
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    Region region = *before.input.regions[i];
+    static_cast<ptx::Allocation&>(region) = trace.kernel->result.accesses->input().allocations[used[i].allocation];
+    before.input.regions[i] = std::make_shared<const Region>(std::move(region));
+  }
+  return before;
+}
+
+void skipLaunch(DeviceState& device, const LaunchJob& job) {
+  if (device.options.drawing) device.drawn = {job.input.kernel, job.input.device()};
+  if (!job.isFirst || !keepsInput(device.options, job)) return;
+  const Footprint nothing(job.input.device(), Footprint::Detail::none);
+  const std::vector<LaunchEvent::Used> given = usedRegions(job, nothing);
+  keepInput(device, pastOf(job, given), given);
+}
+
+Task<Done> runLaunch(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchControl> control) {
+  using Detail = Footprint::Detail;
+  ptx::Device memory = job.input.device();
+  ptx::Launch launch = job.input.launch;
+  Watching watching{.checksAll = device.checksAll(), .keepsInput = keepsInput(device.options, job)};
+  if (device.options.drawing) {
+    watching.followed = device.options.drawing->followed;
+    KernelLaunch performed = co_await perform(job.input.kernel, launch, memory, watching, device.stop);
+    device.drawn = {std::move(performed), memory};
+    co_return Done();
+  }
+  launch.goesOn = [control](ptx::Waiting waiting) {
+    control->waiting = waiting;
+    return !control->blockedCall;
+  };
+  Footprint footprint(memory, !device.checksAll()        ? Detail::none
+                              : device.streams.canRace() ? Detail::everyByte
+                                                         : Detail::outline);
+  watching.first = [&] {
+    ptx::Observers observers;
+    observers.push_back(footprint.observer());
+    for (const auto& check : device.checks) {
+      if (auto observer = check->observer(job.regions)) observers.push_back(std::move(observer));
+    }
+    return observers;
+  };
+  const KernelLaunch performed = co_await perform(job.input.kernel, launch, memory, watching, device.stop);
+  conclude(device, job, traceOf(job.scene, performed, memory, programProvenance()), footprint, *control);
+  co_return Done();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,179 @@
+// Takes a launch from the host, and checks that CUDA would.
+
+#include <algorithm>
+
+#include "app/base/text.h"
+#include "app/base/zeroed.h"
+#include "app/device/commands.h"
+#include "app/device/launch_job.h"
+#include "app/device/modules.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Word kWorkspaceAddress = Word{0x2000} << 32;
+constexpr Count kWorkspaceBytes = 16;
+constexpr Word kMostPrintedBytes = Word{1} << 28;
+
+Dim3 dim3Of(runtime::Shape shape) { return {shape.x, shape.y, shape.z}; }
+
+ptx::Bytes argumentsOf(DeviceState& device, const runtime::Launch& command, const ptx::Entry& entry) {
+  if (entry.parameters.empty()) return {};
+  if (command.arguments == 0) throw CallFailed(runtime::kInvalidValue);
+  std::vector<Word> sizes;
+  for (const ptx::Parameter& parameter : entry.parameters) sizes.push_back(parameter.bytes);
+  const ptx::Bytes values = device.host.gather(command.arguments, sizes);
+  ptx::Bytes bytes(entry.parameterBytes);
+  const std::uint8_t* next = values.data();
+  for (const ptx::Parameter& parameter : entry.parameters) {
+    std::copy_n(std::exchange(next, next + parameter.bytes), parameter.bytes, bytes.begin() + parameter.offset);
+  }
+  return bytes;
+}
+
+LaunchInput inputOf(DeviceState& device, const runtime::Launch& command, const LoadedKernel& kernel) {
+  const LoadedModule& module = *kernel.module;
+  LaunchInput input{{module.program, kernel.signature}};
+  input.kernel.sm = device.options.sm;
+  ptx::Launch& launch = input.launch = {module.program->module, module.program->numberOf(*kernel.signature)};
+  launch.grid = {command.grid.x, command.grid.y, command.grid.z};
+  launch.block = {command.block.x, command.block.y, command.block.z};
+  launch.dynamicSharedBytes = static_cast<std::uint32_t>(std::min<Word>(command.sharedBytes, INT32_MAX));
+  launch.parameters = argumentsOf(device, command, input.kernel.entry());
+  launch.limits.steps = device.options.stepLimit;
+  launch.limits.printedBytes = std::clamp(device.limits.printfBytes, launch.limits.printedBytes, kMostPrintedBytes);
+  if (device.options.scene.checks.timeLimit) launch.limits.time = device.deadline - Device::Clock::now();
+  launch.resident = {module.variables, device.textures, command.isCooperative ? kWorkspaceAddress : 0,
+                     device.limits.stackBytes};
+  for (const auto& [symbol, address] : module.symbols) {
+    const LiveRegion& region = *device.heap.find(address);
+    if (region.kind != MemoryKind::constant) continue;
+    launch.constants[symbol].assign(region.bytes().begin(), region.bytes().end());
+    input.kernel.filledConstants[symbol] = region.filled->count(0, region.size);
+  }
+  return input;
+}
+
+// A kernel tells the type of what it is given, and may give it a name.
+void learnFromParameters(Heap& heap, const LaunchInput& input) {
+  const Signature& kernel = *input.kernel.signature;
+  for (const Parameter& parameter : kernel.parameters) {
+    LiveRegion* region = parameter.isPointer ? heap.find(input.pointerOf(parameter)) : nullptr;
+    if (!region) continue;
+    region->isVisible = true;
+    if (!region->isVariable) region->type = parameter.type;
+    if (region->name.empty() && !kernel.fromLibrary && !parseInteger(parameter.name)) region->name = parameter.name;
+  }
+}
+
+// Any of them can be reached through a pointer in memory.
+void addVisibleRegions(DeviceState& device, LaunchJob& job) {
+  for (auto& [address, region] : device.heap.regions()) {
+    if (!region.isVisible) continue;
+    if (region.kind == MemoryKind::registered)
+      device.host.read({address, static_cast<Word>(region.size)}, region.data.get());
+    job.regions.push_back(&region);
+  }
+  // The driver's own memory, in which the blocks of a cooperative launch meet. A stray pointer too needs some
+  // allocation to be outside of.
+  const bool takesPointers = std::ranges::any_of(job.input.kernel.signature->parameters, &Parameter::isPointer);
+  if (job.input.launch.isCooperative() || (job.regions.empty() && takesPointers && !device.options.drawing)) {
+    job.workspace = std::make_unique<LiveRegion>(
+        LiveRegion{{{kWorkspaceAddress, kWorkspaceBytes, zeroedArray<std::uint8_t>(kWorkspaceBytes)},
+                    MemoryKind::variable,
+                    "grid"}});
+    job.regions.insert(std::ranges::upper_bound(job.regions, kWorkspaceAddress, {}, &LiveRegion::address),
+                       job.workspace.get());
+  }
+  for (const LiveRegion* region : job.regions) job.input.regions.push_back(std::make_shared<const Region>(*region));
+}
+
+struct RefusedLaunch {
+  Phrase why;
+  runtime::CudaError error;
+};
+
+std::optional<RefusedLaunch> whyRefused(const DeviceState& device, const LaunchJob& job) {
+  constexpr Word kFirstToBlameTheValue = 13000;
+  const LoadedKernel& kernel = *job.kernel;
+  const Binding& binding = job.input.kernel.binding;
+  Scene shape;
+  shape.block = binding.block;
+  shape.setGrid(GridRule::byHand, binding.grid);
+  const bool hasBadShape = refusalOf(shape).has_value();
+  const Count threads = volume(binding.block);
+  const Count resident = hasBadShape ? 0 : kMultiprocessors * blocksPerSm(device, kernel, threads, binding.sharedBytes);
+  if (job.input.launch.isCooperative() && resident > 0 && volume(binding.grid) > resident) {
+    return {{"All blocks of a cooperative launch must run at once, and only {0} of these fit."_t(resident),
+             runtime::kCooperativeLaunchTooLarge}};
+  }
+  if (const std::optional<Refusal> refusal = refusalOf(job.scene, job.input.kernel)) {
+    if (!hasBadShape && blocksPerSm(device, kernel, threads, 0) == 0)
+      return {{refusal->why, runtime::kLaunchOutOfResources}};
+    const bool isOld = device.connection.toolkitVersion < kFirstToBlameTheValue;
+    return {{refusal->why, hasBadShape && isOld ? runtime::kInvalidConfiguration : runtime::kInvalidValue}};
+  }
+  if (binding.sharedBytes <= kernel.mostDynamicShared) return std::nullopt;
+  return {{"It asks for {0} bytes of dynamic shared memory, and may have {1}. Raise that with cudaFuncSetAttribute."_t(
+               grouped(binding.sharedBytes), grouped(kernel.mostDynamicShared)),
+           runtime::kInvalidValue}};
+}
+
+void requireAccepted(DeviceState& device, const LaunchJob& job) {
+  std::optional<RefusedLaunch> refused;
+  try {
+    refused = whyRefused(device, job);
+  } catch (const BadInput& tooLarge) {
+    if (device.place().line == 0) throw;
+    throw BadInput("{0}: {1}"_t(device.place().text(), tooLarge.message()));
+  }
+  if (!refused) return;
+  skipLaunch(device, job);
+  Finding finding{FindingCode::launchRefused, "CUDA refuses this launch"_t,
+                  "At {0}, no thread of {1} runs, and the error is {2}."_t(
+                      device.place().text(), job.kernel->signature->name, runtime::wordsFor(refused->error).name),
+                  refused->why};
+  finding.launch = job.number;
+  device.journal.report(finding, {device.place()});
+  throw CallFailed(refused->error, true);
+}
+
+}  // namespace
+
+void carryOut(DeviceState& device, const runtime::Launch& command) {
+  LoadedKernel& kernel = kernelAt(device, command.kernel);
+  const KernelProgram& program = *kernel.module->program;
+  const Streams::Ticket ticket = device.enqueue(device.streamOf(command.stream), device.connection.launchesBlock);
+  LaunchJob job{&kernel, device.call.site, ticket, inputOf(device, command, kernel), device.options.scene};
+  const Count sharedBytes = job.input.launch.dynamicSharedBytes;
+  if (!device.options.drawing) {
+    job.scene.source = ProgramLaunch{job.input.kernel.source().path, program.entryOf(*kernel.signature)};
+    job.scene.block = dim3Of(command.block);
+    job.scene.setGrid(GridRule::byHand, dim3Of(command.grid));
+    job.scene.sharedBytes = sharedBytes;
+  }
+  const Journal::Entry entry = device.journal.add({.kind = Step::Kind::launch,
+                                                   .place = device.place(),
+                                                   .name = kernel.signature->name,
+                                                   .bytes = sharedBytes,
+                                                   .scene = job.scene},
+                                                  job.site);
+  job.isFirst = entry.isFirst;
+  if (const Step* step = device.journal.stepAt(entry.position)) job.number = step->launch;
+  if (kernel.launches++ == 0 && kernel.signature->fromLibrary) requireRunnable(program, *kernel.signature);
+
+  learnFromParameters(device.heap, job.input);
+  addVisibleRegions(device, job);
+  job.input.kernel.binding = device.options.drawing
+                                 ? device.options.drawing->binding
+                                 : job.input.bind(dim3Of(command.grid), dim3Of(command.block), sharedBytes);
+  requireAccepted(device, job);
+  // A GPU runs nothing after a fault, though the host does not know of it yet.
+  if (std::ranges::any_of(device.unseen, [](const UnseenLaunch& each) { return each.error != runtime::kSuccess; })) {
+    return skipLaunch(device, job);
+  }
+  const auto control = std::make_shared<LaunchControl>();
+  device.running.add(ticket, control, runLaunch(device, std::move(job), control));
+}
+
+}  // namespace gridlens

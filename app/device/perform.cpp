@@ -1,0 +1,36 @@
+#include "app/device/perform.h"
+
+#include "app/checks/launch_check.h"
+#include "app/ptx/setup.h"
+
+namespace gridlens {
+
+void shapeLike(const Binding& binding, ptx::Launch& launch) {
+  launch.grid = {binding.grid.x, binding.grid.y, binding.grid.z};
+  launch.block = {binding.block.x, binding.block.y, binding.block.z};
+  launch.dynamicSharedBytes = static_cast<std::uint32_t>(binding.sharedBytes);
+}
+
+Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device& device, Watching watching,
+                           std::stop_token stop) {
+  const Binding& binding = kernel.binding;
+  shapeLike(binding, launch);
+  launch.keepsInput = watching.checksAll || watching.keepsInput || !watching.followed.empty();
+  const auto start = std::chrono::steady_clock::now();
+  const auto setup = std::make_shared<const ptx::Setup>(std::move(launch), std::move(device));
+  device = setup->device;
+  const auto observed = std::make_shared<Observations>(*setup, binding.buffers, watching.followed);
+  observed->first = std::move(watching.first);
+  for (const FindingCode code : watching.checksAll ? allOf<FindingCode>() : std::vector<FindingCode>()) {
+    const LaunchCheck& check = launchChecks()[static_cast<std::size_t>(code)];
+    if (std::shared_ptr<Watcher> watcher = check.watch ? check.watch(*setup) : nullptr)
+      observed->watchers[code] = watcher;
+  }
+  kernel.result = co_await observed->runOnCpu(setup, watching.checksAll, stop);
+  observed->first = nullptr;
+  kernel.observed = observed;
+  kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  co_return kernel;
+}
+
+}  // namespace gridlens

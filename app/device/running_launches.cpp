@@ -1,0 +1,70 @@
+#include "app/device/running_launches.h"
+
+#include <algorithm>
+
+#include "app/base/slices.h"
+
+namespace gridlens {
+namespace {
+
+// Another thread of the host may yet change what the kernel waits for.
+constexpr std::chrono::seconds kPatienceWithThreads(20);
+
+}  // namespace
+
+void RunningLaunches::add(Streams::Ticket ticket, std::shared_ptr<LaunchControl> control, Task<Done> task) {
+  launches_.push_back({ticket, std::move(control), std::move(task)});
+}
+
+bool RunningLaunches::has(const Which& which) const { return std::ranges::any_of(launches_, which, &Running::ticket); }
+
+void RunningLaunches::requireEnded(const Which& which, bool hostWaits, const FileLine& place) const {
+  const auto found = std::ranges::find_if(launches_, which, &Running::ticket);
+  if (found != launches_.end()) throw NeedsLaunch(found->ticket.number, hostWaits, place);
+}
+
+bool RunningLaunches::poll() {
+  for (auto launch = launches_.begin(); launch != launches_.end();) {
+    if (launch->task.advance()) {
+      ++launch;
+      continue;
+    }
+    Task<Done> ended = std::move(launch->task);
+    launch = launches_.erase(launch);
+    for (Running& other : launches_) other.control->waiting = ptx::Waiting::no;  // it may have been what they need
+    ended.take();
+  }
+  return !launches_.empty();
+}
+
+Task<Done> RunningLaunches::advance(std::optional<NeedsLaunch> needed) {
+  using Clock = std::chrono::steady_clock;
+  const auto allWait = [&](ptx::Waiting least) {
+    return std::ranges::all_of(launches_, [&](const Running& each) { return each.control->waiting >= least; });
+  };
+  const auto isNeeded = [&](const Running& each) { return needed && each.ticket.number == needed->ticket; };
+  // What was said of a launch before this call may no longer hold.
+  for (Running& launch : launches_) {
+    if (needed) launch.control->waiting = ptx::Waiting::no;
+  }
+  Clock::time_point lastProgress = Clock::now();
+  while (!allWait(ptx::Waiting::perhaps) || std::ranges::any_of(launches_, isNeeded)) {
+    if (!poll()) break;
+    const auto launch = std::ranges::find_if(launches_, isNeeded);
+    if (!allWait(ptx::Waiting::certainly)) {
+      lastProgress = Clock::now();
+    } else if (launch != launches_.end() &&
+               (Clock::now() - lastProgress > kPatienceWithThreads || !host_.hasOtherThreads())) {
+      if (!needed->hostWaits) {
+        throw BadInput(
+            "{0}: gridlens cannot queue work behind a kernel that waits for the host or for a later launch."_t(
+                needed->place.text()));
+      }
+      launch->control->blockedCall = needed->place;
+    }
+    co_yield launches_.back().task.progress();
+  }
+  co_return Done();
+}
+
+}  // namespace gridlens

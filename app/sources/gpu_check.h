@@ -1,0 +1,16 @@
+#pragma once
+
+// What comes before and after the GPU repeats a user's launch that the CPU has checked.
+
+#include "app/model/finding.h"
+
+namespace gridlens {
+
+// Empty if the launch may go on to the GPU.
+Phrase whyKeptFromGpu(const Trace& checked, const std::stop_token& stop = {});
+
+// The trace with the values that the GPU has left in `memory`, and with where they differ from its own.
+Trace withGpuValues(Trace checked, const std::shared_ptr<const ptx::Device>& memory, Provenance gpu,
+                    const std::stop_token& stop = {});
+
+}  // namespace gridlens

@@ -1,0 +1,195 @@
+#include "app/sources/kernel_launcher.h"
+
+#include <algorithm>
+
+#include "app/base/files.h"
+#include "app/base/parallel.h"
+#include "app/compile/loading.h"
+#include "app/device/perform.h"
+#include "app/engine/probe.h"
+#include "app/engine/ptx_gpu.h"
+#include "app/model/code/variants.h"
+#include "app/model/kernel/comparison.h"
+#include "app/ptx/checks/intents.h"
+#include "app/sources/channels.h"
+#include "app/sources/gpu_check.h"
+#include "app/sources/made_up_host.h"
+#include "app/sources/reference.h"
+
+namespace gridlens {
+namespace {
+
+// Throws BadInput that names what gridlens cannot run.
+ptx::Program linked(const KernelLaunch& kernel) {
+  try {
+    return ptx::link(kernel.program->module, kernel.program->numberOf(*kernel.signature), 0);
+  } catch (const BadInput& error) {
+    throw fileError(kernel.source().path, error.message());
+  }
+}
+
+// The default input has no value twice in 256 elements, which would hide the race of a histogram.
+void letBinsCollide(Scene& scene, const ptx::Program& code) {
+  if (scene.input == Input() && ptx::updatesWhereDataSays(code)) scene.input.pattern = Pattern::rings;
+}
+
+std::vector<Projection> projectionsOf(const Binding& binding, Follow follow) {
+  std::vector<Projection> projections{{binding.output}, binding.shown};
+  for (int buffer = 0; follow == Follow::everyBuffer && buffer < std::ssize(binding.buffers); ++buffer) {
+    projections.insert(projections.end(), {{buffer, false}, {buffer, true}});
+  }
+  return projections;
+}
+
+ptx::CheckedLaunch forGpu(const Trace& checked) {
+  const KernelLaunch& kernel = *checked.kernel;
+  ptx::CheckedLaunch launch{kernel.program->ptx.optimised,
+                            {.module = kernel.program->module,
+                             .entry = kernel.program->numberOf(*kernel.signature),
+                             .parameters = kernel.binding.parameterBytes,
+                             .constants = kernel.binding.constants},
+                            {},
+                            kernel.result.accesses->input(),
+                            kernel.result.accesses->output()};
+  shapeLike(kernel.binding, launch.launch);
+  if (checked.scene.checks.timeLimit) launch.launch.limits.time.emplace(*checked.scene.checks.timeLimit);
+  for (std::size_t i = 0; i < kernel.binding.parameters.size(); ++i) {
+    const int buffer = kernel.binding.parameters[i].buffer;
+    if (buffer >= 0) launch.pointers[kernel.offsetOf(kernel.signature->parameters[i])] = buffer;
+  }
+  return launch;
+}
+
+}  // namespace
+
+struct KernelLauncher::Finished {
+  Inputs inputs;  // as first guessed
+  SeenChannels channels;
+  KernelLaunch kernel;
+  ptx::Device device;
+};
+
+struct KernelLauncher::GpuRun {
+  std::shared_ptr<const ptx::AccessSource> repeats;  // tells the CPU's launch from any other
+  ptx::Device device;
+};
+
+std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Inputs& inputs,
+                                                                     const std::vector<Projection>& wanted) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(finished_, [](const auto& each) { return each.expired(); });
+  for (const auto& each : finished_) {
+    std::shared_ptr<const Finished> known = each.lock();
+    const auto isKept = [&](Projection one) {
+      return one.buffer < 0 || known->kernel.observed->coverage.contains(one);
+    };
+    if (known && known->inputs == inputs && std::ranges::all_of(wanted, isKept)) return known;
+  }
+  return nullptr;
+}
+
+Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow,
+                                std::stop_token stop) {
+  const Binding& binding = kernel.binding = bind({});
+  Inputs inputs{kernel.program,         kernel.signature,  binding.buffers,     binding.parameterBytes,
+                binding.grid,           binding.block,     binding.sharedBytes, scene.input,
+                scene.checks.timeLimit, binding.constants, scene.checks.all};
+  std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
+  if (!finished) {
+    DrawnLaunch drawn = co_await launchFromMadeUpHost(scene, kernel, projectionsOf(binding, follow), stop);
+    const SeenChannels channels = channelsSeenIn(traceOf(scene, drawn.kernel, drawn.memory, engine));
+    if (!channels.empty()) {
+      kernel.binding = bind(channels);
+      drawn = co_await launchFromMadeUpHost(scene, kernel, projectionsOf(binding, follow), stop);
+    }
+    if (!drawn.kernel.observed) co_return traceOf(scene, drawn.kernel, drawn.memory, engine);
+    finished = std::make_shared<const Finished>(std::move(inputs), channels, drawn.kernel, drawn.memory);
+    const std::scoped_lock lock(mutex_);
+    finished_.push_front(finished);
+  }
+  kernel = finished->kernel;
+  kernel.binding = bind(finished->channels);
+  // The trace keeps all of it alive.
+  kernel.observed = {finished, finished->kernel.observed.get()};
+  co_return traceOf(scene, kernel, finished->device, engine);
+}
+
+// A short grid or a refused block is the user's mistake, so the reference then gets a launch that fits.
+Task<Trace> KernelLauncher::runReference(Scene scene, Multiprocessor sm, Provenance engine, std::stop_token stop) {
+  Trace trace = co_await check(scene, sm, engine, Follow::shown, stop);
+  const Analysis analysis = analyse(trace, stop);
+  if (analysis.clean() && !trace.refusal && trace.kernel->result.complete) co_return trace;
+  Scene fitted = scene;
+  fitted.setGrid(GridRule::ceil);
+  if (trace.refusal) {
+    fitted.block = Scene().block;
+    fitted.editKernel().blockIsOpen = true;
+    fitted.sharedBytes.reset();
+  }
+  if (fitted != scene) co_return co_await runReference(fitted, sm, engine, stop);
+  throw referenceError(trace, analysis);
+}
+
+Task<Trace> KernelLauncher::check(Scene scene, Multiprocessor sm, Provenance engine, Follow follow,
+                                  std::stop_token stop) {
+  const TaskProgress compiling{"Compiling with nvcc…"_t};
+  co_yield compiling;
+  KernelLaunch kernel{.program = loadProgram(scene.kernel(), sm.number(), stop), .sm = sm};
+  const auto asAsked = [input = scene.input](Trace trace) {
+    trace.scene.input = input;
+    return trace;
+  };
+  try {
+    if (scene.kernel().reference.empty()) {
+      kernel.signature = &findKernel(*kernel.program, scene.entry());
+      letBinsCollide(scene, linked(kernel));
+      const Bind guess = [&](const SeenChannels& seen) {
+        return bindKernel(scene, *kernel.program, *kernel.signature, seen);
+      };
+      co_return asAsked(co_await run(scene, kernel, guess, engine, follow, stop));
+    }
+    Scene unpicked = scene;
+    unpicked.editKernel().compile = withoutPicks(choicesOf(readSource(scene.codeFile())), scene.kernel().compile);
+    KernelChoice choice = unpicked.kernel();
+    choice.file = choice.reference;
+    KernelLaunch right{loadProgram(choice, sm.number(), stop)};
+    kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
+    right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
+    for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, linked(*either));
+    unpicked.input = scene.input;
+    const Trace reference = co_await runReference(referenceScene(unpicked, kernel, right), sm, engine, stop);
+    const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
+    const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);
+    co_return asAsked(compared(trace, reference, stop));
+  } catch (const BadInput& error) {
+    throw KernelError(error.message(), kernel.program);
+  }
+}
+
+std::shared_ptr<const ptx::Device> KernelLauncher::repeatOnGpu(const Trace& checked) {
+  const KernelLaunch& kernel = *checked.kernel;
+  {
+    const std::scoped_lock lock(mutex_);
+    const std::shared_ptr<const GpuRun> last = lastOnGpu_.lock();
+    if (last && last->repeats == kernel.result.accesses) return {last, &last->device};
+  }
+  const auto repeated = std::make_shared<const GpuRun>(GpuRun{kernel.result.accesses, ptx::runOnGpu(forGpu(checked))});
+  const std::scoped_lock lock(mutex_);
+  lastOnGpu_ = repeated;
+  return {repeated, &repeated->device};
+}
+
+Task<Trace> KernelLauncher::start(Scene scene, Provenance cpu, std::optional<Provenance> gpu, Follow follow,
+                                  std::stop_token stop) {
+  const Multiprocessor sm = gpu && scene.arch.empty() ? askGpu({}).sm : realArchitecture(scene.arch);
+  Trace trace = co_await check(scene, sm, cpu, follow, stop);
+  if (!gpu) co_return trace;
+  trace.provenance.whyNotGpu = whyKeptFromGpu(trace, stop);
+  if (!trace.provenance.whyNotGpu.empty()) co_return trace;
+  const TaskProgress repeating{"Running the kernel on the GPU…"_t};
+  co_yield repeating;
+  throwIfStopped(stop);
+  co_return withGpuValues(trace, repeatOnGpu(trace), *gpu, stop);
+}
+
+}  // namespace gridlens

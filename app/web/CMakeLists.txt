@@ -1,0 +1,61 @@
+# The site, and the same code under Node for the tests.
+
+target_link_options(gridlens_embed PRIVATE -sNODERAWFS)  # the build runs it under Node
+
+set(library "${CMAKE_CURRENT_SOURCE_DIR}/library.js")
+function(gridlens_wasm name)
+  add_executable(${name} ${ARGN})
+  target_link_options(${name} PRIVATE "--js-library=${library}")
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS "${library}")
+endfunction()
+
+gridlens_wasm(web_page main_web.cpp)
+target_link_libraries(web_page PRIVATE gridlens_ui)
+target_link_options(web_page PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+                    -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,UTF8ToString,stringToNewUTF8)
+
+set(site "${PROJECT_BINARY_DIR}/site")
+file(MAKE_DIRECTORY "${site}")
+# site_file(NAME FROM) copies a file into the site, and gzips it if the name ends in .bin.
+function(site_file name from)
+  set(command "${CMAKE_COMMAND}" -E copy "${from}" "${site}/${name}")
+  if(name MATCHES "\\.bin$")
+    set(command gzip --no-name --stdout "${from}" > "${site}/${name}")
+  endif()
+  add_custom_command(OUTPUT "${site}/${name}" COMMAND ${command} DEPENDS "${from}" ${ARGN} VERBATIM)
+  set(site_files ${site_files} "${site}/${name}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/site" site/*)
+foreach(page IN LISTS pages)
+  site_file(${page} "${CMAKE_CURRENT_SOURCE_DIR}/site/${page}")
+endforeach()
+set(built "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/web_page")
+add_custom_command(TARGET web_page POST_BUILD BYPRODUCTS "${built}.wasm" COMMAND "${CMAKE_COMMAND}" -E true)
+site_file(gridlens.js "${built}.js" web_page)
+site_file(gridlens.bin "${built}.wasm" web_page)
+site_file(chinese.bin "${PROJECT_BINARY_DIR}/generated/chinese.ttf" gridlens_assets)
+site_file(gridlens.svg "${PROJECT_SOURCE_DIR}/assets/gridlens.svg")
+include(Licences.cmake)
+site_file(licences.txt "${licences}")
+add_custom_target(site DEPENDS ${site_files})
+
+# The stand-in comes first, so that the linker leaves the window out.
+gridlens_wasm(web_command_line ../main.cpp ../ui/no_window.cpp)
+target_link_libraries(web_command_line PRIVATE gridlens_cli)
+target_link_options(web_command_line PRIVATE -sMODULARIZE -sEXPORTED_RUNTIME_METHODS=callMain -sINVOKE_RUN=0)
+
+file(GLOB instruction_tests CONFIGURE_DEPENDS ../../tests/ptx/*.cpp)
+gridlens_wasm(web_tests ${instruction_tests} ../../tests/support/main.cpp)
+target_link_libraries(web_tests PRIVATE gridlens_sources GTest::gtest RapidCheck::RapidCheck)
+target_compile_options(web_tests PRIVATE -O0)
+target_link_options(web_tests PRIVATE "--pre-js=${PROJECT_SOURCE_DIR}/tests/web/seed.js")
+set_target_properties(web_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+enable_testing()
+# wasm has no rounding modes of its own to compare with.
+add_test(NAME instructions COMMAND web_tests --gtest_brief=1 --gtest_filter=-Rounding.AgreesWithTheProcessor)
+foreach(suite launches page)
+  add_test(NAME ${suite} COMMAND node --test-reporter=spec "${PROJECT_SOURCE_DIR}/tests/web/${suite}_test.js")
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "GRIDLENS_WEB_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500)
+endforeach()
