@@ -4,7 +4,6 @@
 #include <set>
 
 #include "app/base/slices.h"
-#include "app/model/kernel/launch.h"
 
 namespace gridlens {
 namespace {
@@ -38,10 +37,6 @@ Triple<Count> Trace::reach() const {
 Record Trace::record(Count number) const {
   std::vector<Record> scratch;
   return recording->records(*this, number, 1, scratch).front();
-}
-
-bool Trace::threadsCooperate() const {
-  return kernel && (kernel->signature->cooperates || kernel->needs().sharedBytes > 0);
 }
 
 std::vector<Count> Trace::elementsOf(Count thread, std::size_t most) const {

@@ -16,7 +16,7 @@ TEST(Process, GivesItsStatusAndBothStreams) {
   EXPECT_FALSE(failed.succeeded);
   EXPECT_EQ(failed.output, "a\n" + utf8(folder.path()) + "\n");
   EXPECT_FALSE(runProcess(programOnPath("sh"), {"-c", "kill $$"}, folder, 60s).succeeded);
-  EXPECT_EQ(runProcess(folder.path() / "none", {}, folder, 60s).output, "no such file or directory");
+  EXPECT_THROW(runProcess(folder.path() / "none", {}, folder, 60s), Error);
 }
 
 TEST(Process, EndsAtItsTimeLimitOrWhenStopped) {

@@ -130,4 +130,8 @@ Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device
   return trace;
 }
 
+bool Trace::threadsCooperate() const {
+  return kernel && (kernel->signature->cooperates || kernel->needs().sharedBytes > 0);
+}
+
 }  // namespace gridlens
