@@ -64,6 +64,8 @@ gridlens_hot(
   ptx/address_pattern.cpp
   ptx/block
   ptx/checks/co*.cpp
+  ptx/checks/follower.cpp
+  ptx/checks/tags.cpp
   ptx/checks/unwritten.cpp
   ptx/checks/races.cpp
   ptx/cpu/interpreter*.cpp

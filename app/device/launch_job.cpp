@@ -5,12 +5,16 @@
 #include "app/base/slices.h"
 #include "app/device/launch_verdict.h"
 #include "app/device/perform.h"
+#include "app/ptx/checks/checks.h"
 
 namespace gridlens {
 namespace {
 
 // The driver too hands over what was printed when its buffer fills up.
 constexpr std::size_t kMostUnseen = 64;
+// Of one kernel, these are searched in full for undefined values: the first few launches, and the first of each step.
+constexpr Count kLaunchesInFull = 2;
+constexpr Count kShapesInFull = 64;
 
 // Of the regions that a launch has written, the one with the most stores; or else one that it could have written.
 Word outputOf(const LaunchJob& job, const std::vector<LaunchEvent::Used>& used) {
@@ -125,6 +129,12 @@ PastLaunch LaunchEvent::asItStarted() const {
   for (std::size_t i = 0; i < used.size(); ++i) {
     Region region = *before.input.regions[i];
     static_cast<ptx::Allocation&>(region) = trace.kernel->result.accesses->input().allocations[used[i].allocation];
+    if (const auto& checks = trace.kernel->observed->checks;
+        checks && checks->unwritten.inGlobal.contains(used[i].allocation)) {
+      region.written = region.copy().written;
+      for (const ByteRange& range : rangesIn(checks->unwritten.inGlobal.at(used[i].allocation), {0, region.size}))
+        region.written->remove(range.begin, range.size());
+    }
     before.input.regions[i] = std::make_shared<const Region>(std::move(region));
   }
   return before;
@@ -143,6 +153,7 @@ Task<Done> runLaunch(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchC
   ptx::Device memory = job.input.device();
   ptx::Launch launch = job.input.launch;
   Watching watching{.checksAll = device.checksAll(), .keepsInput = keepsInput(device.options, job)};
+  watching.isRepeat = job.kernel->launches > (job.isFirst ? kShapesInFull : kLaunchesInFull);
   if (device.options.drawing) {
     watching.followed = device.options.drawing->followed;
     KernelLaunch performed = co_await perform(job.input.kernel, launch, memory, watching, device.stop);

@@ -52,20 +52,6 @@ void explainStray(Finding& finding, const Trace& trace, const LaunchInput& input
   if (finding.code == FindingCode::outOfBounds) finding.addPlaces({region.place});
 }
 
-// A buffer that was filled in part needs a longer copy, and not one more.
-void explainUnfilled(Finding& finding, const Trace& trace, const LaunchInput& input, Heap& heap) {
-  const std::optional<ptx::Sighting>& read = trace.kernel->observed->checks->unwritten.inGlobal;
-  if (!read || finding.line() != static_cast<int>(read->site.line)) return;
-  const LiveRegion* region = heap.find(input.regions[read->allocation]->address);
-  if (!region || !region->partFill) return;
-  const auto& [place, bytes] = *region->partFill;
-  finding.why =
-      "At {0}, only the first {1} of its {2} bytes are filled."_t(place.text(), grouped(bytes), grouped(region->size));
-  finding.addPlaces({place});
-  if (bytes * region->type.bytes == region->size)
-    finding.why = finding.why.then("Multiply by sizeof({0})."_t(region->type.name));
-}
-
 // A cause in the launch's numbers needs the rows of its buffers and their coverage, which only a launch that went wrong
 // is run again for.
 void explainByPattern(Finding& finding, const LaunchInput& input, const LaunchEvent& event,
@@ -150,7 +136,6 @@ LaunchVerdict judgeLaunch(DeviceState& device, const LaunchInput& input, const L
     const bool hasPattern = (isStray || finding.code == FindingCode::race) && device.checksAll() && !kernel.fromLibrary;
     if (hasPattern && device.journal.isNew(finding)) explainByPattern(finding, input, event, device.stop);
     if (isStray) explainStray(finding, trace, input, device.heap, verdict);
-    if (finding.code == FindingCode::uninitialized) explainUnfilled(finding, trace, input, device.heap);
     if (finding.code == FindingCode::deadlock && blockedCall) finding.why = whatItWaitsFor(event, *blockedCall);
     // The run reports its own time limit.
     if (finding.code == FindingCode::timeLimit || (kernel.fromLibrary && !isUsersMistake(finding.code))) continue;

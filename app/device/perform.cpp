@@ -1,9 +1,29 @@
 #include "app/device/perform.h"
 
 #include "app/checks/launch_check.h"
+#include "app/model/code/debug_build.h"
+#include "app/ptx/checks/undefined.h"
 #include "app/ptx/setup.h"
 
 namespace gridlens {
+namespace {
+
+ptx::FollowOptions followOptions(const KernelLaunch& kernel, const std::shared_ptr<const ptx::Setup>& setup,
+                                 const Watching& watching) {
+  // A library's kernels read unused shared memory on purpose.
+  ptx::FollowOptions options{.isWanted = watching.checksAll && !kernel.signature->fromLibrary,
+                             .isRepeat = watching.isRepeat};
+  if (!options.isWanted) return options;
+  for (const Buffer& buffer : kernel.binding.buffers) options.elementBytes.push_back(buffer.type.bytes);
+  options.elementBytes.resize(setup->device.allocations.size(), 1);
+  if (const DebugKernel* debug = debugKernelOf(*kernel.program, *kernel.signature)) {
+    options.debugBuild = [debug, setup] { return debug->standInFor(*setup); };
+    options.looksAtVariables = debug->mayReadUnset && !watching.isRepeat;
+  }
+  return options;
+}
+
+}  // namespace
 
 void shapeLike(const Binding& binding, ptx::Launch& launch) {
   launch.grid = {binding.grid.x, binding.grid.y, binding.grid.z};
@@ -26,7 +46,7 @@ Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device&
     if (std::shared_ptr<Watcher> watcher = check.watch ? check.watch(*setup) : nullptr)
       observed->watchers[code] = watcher;
   }
-  kernel.result = co_await observed->runOnCpu(setup, watching.checksAll, stop);
+  kernel.result = co_await observed->runOnCpu(setup, watching.checksAll, followOptions(kernel, setup, watching), stop);
   observed->first = nullptr;
   kernel.observed = observed;
   kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -11,6 +11,7 @@ struct Watching {
   std::vector<Projection> followed;
   ptx::MakeObservers first;  // the caller's own, which come before the others
   bool keepsInput = false;   // even where no check needs it
+  bool isRepeat = false;     // so a short search for undefined values will do
 };
 
 // Gives the launch its grid, block and dynamic shared memory.

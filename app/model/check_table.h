@@ -12,36 +12,40 @@
 #include "app/base/choices.h"
 
 // clang-format off
-#define GRIDLENS_CHECKS(X)                                                       \
-  X(launchRefused,     "launch_refused",     fault,   none,             none)    \
-  X(stepLimit,         "step_limit",         fault,   engineFaults,     none)    \
-  X(timeLimit,         "time_limit",         fault,   none,             none)    \
-  X(deadlock,          "deadlock",           fault,   none,             none)    \
-  X(misaligned,        "misaligned",         fault,   none,             none)    \
-  X(trap,              "trap",               fault,   none,             none)    \
-  X(invalidPointer,    "invalid_pointer",    fault,   none,             none)    \
-  X(invalidCopy,       "invalid_copy",       fault,   none,             none)    \
-  X(streamRace,        "stream_race",        fault,   none,             order)    \
-  X(missingSync,       "missing_sync",       fault,   none,             none)    \
-  X(outOfBounds,       "out_of_bounds",      fault,   bounds,           none)    \
-  X(barrierDivergence, "barrier_divergence", fault,   barriers,         none)    \
-  X(race,              "race",               fault,   races,            none)    \
-  X(uninitialized,     "uninitialized",      fault,   undefinedValues,  none)    \
-  X(missed,            "missed",             fault,   missed,           missed)    \
-  X(duplicate,         "duplicate",          fault,   duplicate,        none)    \
-  X(wrongValue,        "wrong_value",        fault,   wrongValue,       none)    \
-  X(hostCrash, "host_crash", fault, none, none) \
-  X(stray,             "stray",              warning, none,             none)    \
-  X(misplaced,         "misplaced",          warning, none,             none)    \
-  X(apiError,          "api_error",          warning, none,             none)    \
-  X(shortCopy,         "short_copy",         warning, none,             shortCopy)    \
-  X(memsetValue, "memset_value", warning, none, memsetValue) \
-  X(leak, "leak", warning, none, leak) \
-  X(needsOptIn,        "needs_opt_in",       warning, needsOptIn,       none)    \
-  X(unfilledConstant,  "unfilled_constant",  warning, unfilledConstant, none)    \
-  X(gpuDiffers,        "gpu_differs",        warning, gpuDiffers,       none)    \
-  X(bankConflict,      "bank_conflict",      hint,    bankConflict,     none)    \
-  X(uncoalesced,       "uncoalesced",        hint,    uncoalesced,      none)    \
+#define GRIDLENS_CHECKS(X)                                                                \
+  X(launchRefused,     "launch_refused",     fault,   none,             none)             \
+  X(stepLimit,         "step_limit",         fault,   engineFaults,     none)             \
+  X(timeLimit,         "time_limit",         fault,   none,             none)             \
+  X(deadlock,          "deadlock",           fault,   none,             none)             \
+  X(misaligned,        "misaligned",         fault,   none,             none)             \
+  X(trap,              "trap",               fault,   none,             none)             \
+  X(invalidPointer,    "invalid_pointer",    fault,   none,             none)             \
+  X(invalidCopy,       "invalid_copy",       fault,   none,             none)             \
+  X(streamRace,        "stream_race",        fault,   none,             order)            \
+  X(missingSync,       "missing_sync",       fault,   asyncCopies,      none)             \
+  X(outOfBounds,       "out_of_bounds",      fault,   bounds,           none)             \
+  X(barrierDivergence, "barrier_divergence", fault,   barriers,         none)             \
+  X(race,              "race",               fault,   races,            none)             \
+  X(uninitialized,     "uninitialized",      fault,   undefinedValues,  undefinedMemory)  \
+  X(inactiveLane,      "inactive_lane",      fault,   none,             none)             \
+  X(missed,            "missed",             fault,   missed,           missed)           \
+  X(duplicate,         "duplicate",          fault,   duplicate,        none)             \
+  X(wrongValue,        "wrong_value",        fault,   wrongValue,       none)             \
+  X(hostCrash,         "host_crash",         fault,   none,             none)             \
+  X(stray,             "stray",              warning, none,             none)             \
+  X(misplaced,         "misplaced",          warning, none,             none)             \
+  X(apiError,          "api_error",          warning, none,             none)             \
+  X(shortCopy,         "short_copy",         warning, none,             shortCopy)        \
+  X(memsetValue,       "memset_value",       warning, none,             memsetValue)      \
+  X(sharedAlias,       "shared_alias",       warning, sharedAlias,      none)             \
+  X(divisionByZero,    "division_by_zero",   warning, divisionByZero,   none)             \
+  X(printfFormat,      "printf_format",      warning, printfFormat,     none)             \
+  X(leak,              "leak",               warning, none,             leak)             \
+  X(needsOptIn,        "needs_opt_in",       warning, needsOptIn,       none)             \
+  X(unfilledConstant,  "unfilled_constant",  warning, unfilledConstant, none)             \
+  X(gpuDiffers,        "gpu_differs",        warning, gpuDiffers,       none)             \
+  X(bankConflict,      "bank_conflict",      hint,    bankConflict,     none)             \
+  X(uncoalesced,       "uncoalesced",        hint,    uncoalesced,      none)             \
   X(divergentBranch,   "divergent_branch",   hint,    divergentBranch,  none)
 // clang-format on
 

@@ -20,6 +20,8 @@ struct Allocation {
   std::int64_t size = 0;
   std::shared_ptr<std::uint8_t> data;
   std::shared_ptr<ByteSet> written;  // null if all of it counts as written
+  // Bytes that hold an undefined value count as unwritten. Of those, these were computed from one. May be null.
+  std::shared_ptr<ByteSet> computed;
 
   std::span<std::uint8_t> bytes() const { return {data.get(), static_cast<std::size_t>(size)}; }
 };

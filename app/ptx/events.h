@@ -114,6 +114,7 @@ struct BlockStart {
 struct BranchCounts {
   std::int64_t total = 0;
   std::int64_t divergent = 0;
+  std::int64_t scattered = 0;  // of those, with lanes that are no neighbours on each side
   std::int64_t firstDivergentThread = INT64_MAX;
 };
 
@@ -141,6 +142,8 @@ class Observer {
   virtual void passBarrier(int /*number*/, bool /*wholeBlock*/) {}
   virtual void syncWarp(std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
   virtual void fence(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
+  // For Op::notice, and for a shuffle in which these lanes read one that takes no part.
+  virtual void notice(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
   // Just before finish(). An event for each branch would cost more than the branch.
   virtual void countBranches(const Instruction& /*instruction*/, const BranchCounts& /*counts*/) {}
 

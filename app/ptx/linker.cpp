@@ -87,6 +87,7 @@ void Linker::placeVariables(std::size_t launchBuffers) {
       const Declaration& declared = syntax_.declarations[variable];
       if (declared.space != Space::shared || declared.external != external) continue;
       if (declared.name.starts_with('%')) continue;  // the toolkit's reserved memory, which is not checked
+      if (external) program_.externNames.push_back(declared.name);
       const auto first = static_cast<std::uint32_t>(addresses[variable]);
       const std::uint32_t last = external ? UINT32_MAX : first + static_cast<std::uint32_t>(declared.bytes);
       if (program_.sharedArrayAt(first) < 0)
@@ -169,6 +170,7 @@ void Linker::lowerFunction(std::size_t function) {
   for (const std::uint8_t bits : function_->registerBits) temporary(bits);
   firstTable_ = static_cast<std::uint32_t>(program_.tables.size());
   findLifetimes();
+  findLocalArrays();
   branches_.clear();
 
   const std::vector<std::uint32_t> ranks = ranksOf(*function_);

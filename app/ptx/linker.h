@@ -56,6 +56,7 @@ class Linker {
   // lower_arithmetic.cpp
   Instruction& calculate(std::string_view mnemonic, SlotId into, std::initializer_list<SlotId> sources);
   SlotId calculated(std::string_view mnemonic, int bits, std::initializer_list<SlotId> sources);
+  void noticeZero(SlotId divisor, const Type& type);
   void lowerCalculation(Mnemonic& mnemonic);
   bool lowerIntegerPair(Mnemonic& mnemonic);
   void lowerMove(Mnemonic& mnemonic);
@@ -68,6 +69,10 @@ class Linker {
   void lowerAsyncCopy(Mnemonic& mnemonic);
   Instruction access(Op op, Space space, std::size_t position, const Type& type);
   void moveFrame(Op op, SlotId slot, Word offset);
+
+  // local_arrays.cpp
+  void findLocalArrays();
+  void noteLocalArray(Instruction& sum);
 
   // lower_control.cpp
   void lowerBranch(Mnemonic& mnemonic);
@@ -112,7 +117,8 @@ class Linker {
   std::uint32_t firstTable_ = 0;
   std::vector<Lifetime> lifetimes_;  // of its registers, in statements
   bool loops_ = false;
-  std::vector<std::uint32_t> branches_;  // whose targets are still statements
+  std::map<const Statement*, int> localArrayOf_;  // for those that take the address of one
+  std::vector<std::uint32_t> branches_;           // whose targets are still statements
   const Statement* statement_ = nullptr;
   Instruction blank_;  // with its guard, rank and line
 };

@@ -52,6 +52,15 @@ bool Linker::lowerIntegerPair(Mnemonic& mnemonic) {
   return true;
 }
 
+void Linker::noticeZero(SlotId divisor, const Type& type) {
+  if (program_.slots[divisor].kind != Slot::reg && program_.slots[divisor].value != 0) return;
+  const SlotId isZero = calculated(fmt::format("setp.eq.b{}", type.width()), 1, {divisor, kNoSlot});
+  if (blank_.guard != kNoSlot) calculate("mov.pred", isZero, {kNoSlot}).guardNegated = !blank_.guardNegated;
+  Instruction& notice = emit(Op::notice);
+  notice.guard = isZero;
+  notice.guardNegated = false;
+}
+
 void Linker::lowerCalculation(Mnemonic& mnemonic) {
   if (lowerIntegerPair(mnemonic)) return;
   Instruction instruction = blank_;
@@ -65,6 +74,9 @@ void Linker::lowerCalculation(Mnemonic& mnemonic) {
   for (std::size_t i = 0; i < calculation.sources; ++i) {
     instruction.sources[instruction.sourceCount++] = source(i + 1, typeOfSource(mnemonic, instruction.mode, i));
   }
+  if (mnemonic.is({"div", "rem"}) && !instruction.mode.type.isFloat())
+    noticeZero(instruction.sources[1], instruction.mode.type);
+  if (mnemonic.name() == "add") noteLocalArray(instruction);
   append(std::move(instruction));
 }
 

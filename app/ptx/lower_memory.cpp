@@ -142,10 +142,18 @@ void Linker::lowerAtomic(Mnemonic& mnemonic) {
   if (ordering.fenceAfter) emit(Op::fence);
 }
 
-// The copy is made at once, which leaves nothing to wait for.
+// The copy is made at once. A check sees whether a GPU would have made it in time.
 void Linker::lowerAsyncCopy(Mnemonic& mnemonic) {
   require(mnemonic.take("async"));
-  if (mnemonic.takeOneOf({"commit_group", "wait_group", "wait_all"})) return;
+  if (const auto kind = mnemonic.takeOneOf({"commit_group", "wait_all", "wait_group"})) {
+    if (*kind < 2) emit(Op::notice).mode.notice = Notice::commitsCopies;
+    if (*kind == 0) return;
+    const Word pending = *kind == 2 ? operand(0).terms[0].value : 0;
+    Instruction& wait = emit(Op::notice);
+    wait.mode.notice = Notice::waitsForCopies;
+    wait.offset = pending;
+    return;
+  }
   require(mnemonic.takeOneOf({"shared", "shared::cta"}) && mnemonic.take("global"));
   ignoreCacheHints(mnemonic);
   const Term& size = operand(2).terms[0];
@@ -156,6 +164,7 @@ void Linker::lowerAsyncCopy(Mnemonic& mnemonic) {
   require(copied.kind == Term::integer && copied.value <= size.value && copied.value % 4 == 0);
   Instruction load = access(Op::load, Space::global, 1, {Type::untyped, 32});
   Instruction store = access(Op::store, Space::shared, 0, {Type::untyped, 32});
+  store.mode.isAsync = true;
   store.sourceCount = static_cast<std::uint8_t>(size.value / 4);
   for (Word word = 0; word < copied.value / 4; ++word) {
     store.sources[word] = load.results[load.resultCount++] = temporary(32);

@@ -62,6 +62,9 @@ SlotId Linker::source(const Term& term, const Type& type, Word offset) {
         Slot slot{Slot::constant, 64, start + offset};
         if (declared.space == Space::shared)
           slot.sharedArray = program_.sharedArrayAt(static_cast<std::int64_t>(start));
+        if (const auto name = std::ranges::find(program_.externNames, declared.name);
+            name != program_.externNames.end())
+          slot.externName = static_cast<int>(name - program_.externNames.begin());
         if (declared.space == Space::constant) slot.constantArray = constantArrayAt(program_, start, declared.bytes);
         return addSlot(slot);
       }

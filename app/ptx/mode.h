@@ -41,6 +41,8 @@ enum class ShuffleOp : std::uint8_t { up, down, butterfly, index };
 enum class VoteOp : std::uint8_t { all, any, uniform, ballot };
 enum class MatchOp : std::uint8_t { any, all };
 enum class Scope : std::uint8_t { device, block };  // of a fence
+// A wait leaves as many groups of copies pending as the instruction's offset says.
+enum class Notice : std::uint8_t { divisorIsZero, commitsCopies, waitsForCopies };
 enum class Strength : std::uint8_t { plain, isVolatile, atomic };
 
 // A bit each for less, equal, greater and unordered, from the lowest up.
@@ -99,6 +101,8 @@ struct Mode {
   ShuffleOp shuffle = ShuffleOp::up;
   VoteOp vote = VoteOp::all;
   MatchOp match = MatchOp::any;
+  bool isAsync = false;  // the store of a cp.async
+  Notice notice = Notice::divisorIsZero;
   FaultKind fault = FaultKind::trap;
 };
 

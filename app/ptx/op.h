@@ -23,6 +23,7 @@ enum class Op : std::uint8_t {
   branchByTable,  // an index beyond the table is a trap
   exit,
   fault,
+  notice,  // only tells the observers
   print,
   barrier,
   activeMask,
@@ -64,6 +65,7 @@ constexpr OpTraits traitsOf(Op op) {
     case Op::fence:
     case Op::sleep:
     case Op::fault:
+    case Op::notice:
     case Op::print:
     case Op::barrier:
     case Op::activeMask:

@@ -86,13 +86,18 @@ std::vector<Origins> traceOrigins(const Program& program, const std::function<Or
 }
 
 void boundArrayAccesses(Program& program) {
-  const auto bound = [&](const std::vector<ArrayBounds>& arrays, int Slot::* number, bool isConstant) {
-    if (arrays.empty() || arrays.size() > 64) return;
-    const std::vector<Origins> origins = traceOrigins(
+  const auto originsBy = [&](int Slot::* number, std::size_t arrays) {
+    if (arrays == 0 || arrays > 64) return std::vector<Origins>(program.slots.size());
+    return traceOrigins(
         program, [&](const Slot& slot) { return slot.*number < 0 ? 0 : Origins{1} << slot.*number; },
         [](Word) { return Origins{0}; });
+  };
+  const auto bound = [&](const std::vector<ArrayBounds>& arrays, int Slot::* number, Space space) {
+    const std::vector<Origins> origins = originsBy(number, arrays.size());
     for (Instruction& instruction : program.code) {
-      if (origins[instruction.base] == 0 || (instruction.space == Space::constant) != isConstant) continue;
+      const bool isThere =
+          instruction.space == space || (space == Space::shared && instruction.space == Space::generic);
+      if (origins[instruction.base] == 0 || !isThere) continue;
       ArrayBounds& bounds = instruction.arrayBounds = {UINT32_MAX, 0};
       for (Origins left = origins[instruction.base]; left != 0; left &= left - 1) {
         const ArrayBounds& array = arrays[std::countr_zero(left)];
@@ -102,8 +107,15 @@ void boundArrayAccesses(Program& program) {
   };
   std::vector<ArrayBounds> shared(program.sharedArrays.size());
   std::ranges::transform(program.sharedArrays, shared.begin(), &SharedArray::bounds);
-  bound(shared, &Slot::sharedArray, false);
-  bound(program.constantArrays, &Slot::constantArray, true);
+  bound(shared, &Slot::sharedArray, Space::shared);
+  bound(program.constantArrays, &Slot::constantArray, Space::constant);
+  bound(program.localArrays, &Slot::localArray, Space::local);
+  if (program.externNames.size() < 2) return;
+  const std::vector<Origins> names = originsBy(&Slot::externName, program.externNames.size());
+  for (Instruction& instruction : program.code) {
+    if (std::has_single_bit(names[instruction.base]))
+      instruction.externName = std::countr_zero(names[instruction.base]);
+  }
 }
 
 }  // namespace gridlens::ptx

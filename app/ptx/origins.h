@@ -13,7 +13,8 @@ using Origins = std::uint64_t;
 std::vector<Origins> traceOrigins(const Program& program, const std::function<Origins(const Slot&)>& ofConstant,
                                   const std::function<Origins(Word offset)>& ofParameter);
 
-// Narrows the bounds of each access to those of the __shared__ or __constant__ arrays that its address comes from.
+// Narrows the bounds of each access to those of the __shared__, __constant__ or local arrays that its address comes
+// from.
 void boundArrayAccesses(Program& program);
 
 }  // namespace gridlens::ptx

@@ -47,12 +47,14 @@ struct Slot {
   Word value = 0;          // of a constant, or a position in kSpecialRegisters
   int sharedArray = -1;    // of a constant that is its address
   int constantArray = -1;  // likewise
+  int localArray = -1;     // or its offset among the local variables
+  int externName = -1;     // in Program::externNames
 
   bool isBlockIndex() const { return kind == special && kSpecialRegisters[value].starts_with("%ctaid"); }
   auto operator<=>(const Slot&) const = default;
 };
 
-// Bytes of a block's shared memory, or of constant memory.
+// Bytes of a block's shared memory, of constant memory, or of a frame.
 struct ArrayBounds {
   std::uint32_t first = 0;
   std::uint32_t end = UINT32_MAX;
@@ -92,6 +94,7 @@ struct Instruction {
   Word offset = 0;
   Word addressMask = ~Word{0};
   ArrayBounds arrayBounds;       // of the arrays that the address comes from
+  int externName = -1;           // of the extern __shared__ array that it comes from, if there are several
   std::uint32_t frameBytes = 0;  // local memory ends this far past the start of the frame
   std::uint32_t target = 0;      // an instruction, or a table
   std::uint32_t rank = 0;        // of a split warp, the lanes at the lowest rank run first
@@ -134,6 +137,8 @@ struct Program {
   std::vector<Word> addresses;            // of Syntax::declarations, each in its own space or frame
   std::vector<SharedArray> sharedArrays;  // in order of address; all extern arrays are one
   std::vector<ArrayBounds> constantArrays;
+  std::vector<ArrayBounds> localArrays;  // each in its function's frame
+  std::vector<std::string> externNames;  // of __shared__ arrays
   std::uint32_t constantBytes = 0;
   std::uint32_t texturesStart = 0;  // in constant memory
   std::uint32_t staticSharedBytes = 0;

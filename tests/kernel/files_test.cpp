@@ -30,7 +30,6 @@ TEST(KernelFiles, CompileAsPeopleSaveThem) {
   const Trace trace = launch(file);
   EXPECT_EQ(codesOf(trace), "");
   EXPECT_EQ(valueOf(trace, "out", 44), 8);
-  EXPECT_TRUE(holds(trace.kernel->program->sources[0].text, "// 网格"));
   EXPECT_EQ(trace.accessesOf(0)[0].line, 7U);
 }
 

@@ -35,16 +35,22 @@ TEST_F(Programs, RepeatsShareAnEntry) {
 }
 
 TEST_F(Programs, TheTimeLimitEndsAKernelOrTheHost) {
-  for (const char* endless : {"spin", "loop"}) {
+  for (const char* endless : {"count-for-ever", "loop"}) {
     const Ran ran = run(file("scenarios.cu"), {"--time-limit", "0.5", "--", endless});
     EXPECT_EQ(ran.codes(), "fault time_limit") << ran.err;
     EXPECT_TRUE(ran.json["exit_code"].is_null());
   }
 }
 
+TEST_F(Programs, AKernelThatWaitsForAWaitingHostSaysSo) {
+  const Ran ran = run(file("scenarios.cu"), {"--", "spin"});
+  EXPECT_EQ(ran.codes(), "fault deadlock") << ran.err;
+  EXPECT_HOLDS(ran.err, "Its threads poll managed, which nothing changes.");
+}
+
 TEST_F(Programs, ALaunchCanBeDrawn) {
   const std::string figure = utf8(folder / "figure.svg");
-  EXPECT_EQ(run(file("scenarios.cu"), {"--launch", "1", "-o", figure, "--", "short-grid"}).status, 0);
+  EXPECT_EQ(run(file("scenarios.cu"), {"--launch", "1", "-o", figure, "--", "short-grid"}).status, 1);
   EXPECT_HOLDS(readTextFile(figure), "<svg");
   const Ran beyond = run(file("scenarios.cu"), {"--launch", "2", "-o", figure, "--", "short-grid"});
   EXPECT_EQ(beyond.status, 2);
@@ -71,13 +77,13 @@ TEST_F(Programs, OnlyAChangeCompilesAgainAndNoNameReachesAShell) {
   const std::string name = "a $(touch made) 核.cu";
   folder.write(name, kTwice);
   folder.write("main.cpp", kMain);
-  folder.write("factor.h", "#define FACTOR 2\n#warning compiled\n");
+  folder.write("factor.h", "#define FACTOR 2\n#pragma message \"compiled at \" __TIME__\n");
   const std::string command = "\"$0\" run " + shellQuoted(name) + " main.cpp -D START=21 -std=c++17";
   const Outcome first = script(command);
   EXPECT_EQ(first.out, "42\n");
   EXPECT_HOLDS(first.err, "compiled");
   const Outcome again = script(command + " -- two");
-  EXPECT_EQ(again.err.find("compiled"), std::string::npos);
+  EXPECT_HOLDS(again.err, first.err.substr(first.err.find("compiled at"), 20));
   EXPECT_HOLDS(again.err, "at " + name + ":3 it reads cell[1]");
   folder.write("factor.h", "#define FACTOR 3\n");
   EXPECT_EQ(script(command).out, "63\n");

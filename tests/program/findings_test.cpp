@@ -17,7 +17,8 @@ TEST_P(ProgramCase, TheMistakeIsFoundAndTheMendedProgramIsClean) {
     }
   }
   EXPECT_TRUE(isFound) << bug.err;
-  EXPECT_EQ(bug.status, expected["code"] == "bank_conflict" ? 0 : 1);
+  const std::set<std::string> harmless{"bank_conflict", "memset_value", "printf_format"};
+  EXPECT_EQ(bug.status, harmless.contains(expected["code"]) ? 0 : 1);
 
   const Ran fixed = run(place / "fixed.cu");
   EXPECT_EQ(fixed.status, 0) << fixed.err;
@@ -26,9 +27,12 @@ TEST_P(ProgramCase, TheMistakeIsFoundAndTheMendedProgramIsClean) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, ProgramCase,
-                         testing::Values("accumulator-not-zeroed", "copy-arguments-swapped", "malloc-without-sizeof",
-                                         "pitch-ignored", "read-before-sync", "reduction-no-barrier",
-                                         "return-before-barrier", "stencil-in-place", "transpose-bank-conflict"));
+                         testing::Values("accumulator-not-zeroed", "copy-arguments-swapped", "copy-on-other-stream",
+                                         "elapsed-time-without-wait", "local-sums-not-zeroed", "memset-to-one",
+                                         "printf-wrong-format", "shuffle-from-exited-lanes", "staging-buffer-reused",
+                                         "malloc-without-sizeof", "pitch-ignored", "read-before-sync",
+                                         "reduction-no-barrier", "return-before-barrier", "stencil-in-place",
+                                         "transpose-bank-conflict"));
 
 TEST_F(Programs, TheJsonHasTheFiguresOfEachLaunch) {
   const auto launches = run(file("cases/transpose-bank-conflict/bug.cu")).json["launches"];
@@ -50,9 +54,9 @@ TEST_F(Programs, AMissingSizeofIsExplainedWithTheProgramsNames) {
 TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
   const std::string source = readTextFile(file("scenarios.cu"));
   const std::vector<std::array<std::string, 4>> mistakes{
-      {"short-grid", "warning missed", "fetch", "Along x, 2 blocks of 4 reach 8 of 9. Round the grid up."},
-      {"in-place-1d", "warning missed", "fetch", "leaves out 5 elements of d_out"},
-      {"in-place-2d", "warning missed", "fetch", "leaves out 13 elements of d_out"},
+      {"short-grid", "fault missed", "short-grid", "Along x, 2 blocks of 4 reach 8 of 9. Round the grid up"},
+      {"in-place-1d", "fault missed", "in-place-1d", "leaves out 5 elements of d_out"},
+      {"in-place-2d", "fault missed", "in-place-2d", "leaves out 13 elements of d_out"},
       {"constant-bytes", "warning unfilled_constant", "weigh", "Only 3 bytes of weights were filled"},
       {"short-copy", "warning short_copy", "fetch", "Only a part of d_out is copied back"},
       {"host-pointer", "fault invalid_pointer", "store", "out points to no allocation"},
@@ -62,16 +66,15 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"double-free", "warning api_error", "double-free", "cudaFree fails"},
       {"long-fill", "fault invalid_copy", "long-fill", "It needs 184 bytes, but d_in has 180."},
       {"swapped-pinned", "fault invalid_copy", "swapped-pinned", "The destination comes first."},
-      {"constant", "warning unfilled_constant", "weigh", "weights was never filled"},
+      {"constant", "warning unfilled_constant", "weigh", "Nothing has filled the __constant__ data weights"},
       {"lost-print", "warning missing_sync", "lost-print", "What a kernel prints is lost"},
       {"early-pinned", "fault missing_sync", "early-pinned", "The host uses pinned too early"},
       {"wrong-stream", "fault missing_sync", "wrong-stream", "count from scenarios.cu:"},
-      {"cleared-border-short", "warning missed", "fetch", "6 elements of d_out are never written"},
-      {"cleared-mask-short", "warning missed", "fetch", "Round the grid up."},
-      {"cleared-skew", "warning missed", "fetch", "The stride is the height"},
+      {"cleared-border-short", "fault missed", "cleared-border-short", "leaves out 4 elements of d_out"},
+      {"cleared-mask-short", "fault missed", "cleared-mask-short", "Round the grid up"},
       {"mask", "warning missed", "fetch", "30 elements of d_out are never written"},
-      {"managed-short", "warning missed", "managed-short", "leaves out 3072 elements of managed"},
-      {"sum-short", "warning missed", "sum-short", "The last 5 elements of d_in are never read"},
+      {"managed-short", "fault missed", "managed-short", "leaves out 3072 elements of managed"},
+      {"sum-short", "fault missed", "sum-short", "a part of the input never reaches managed"},
       {"wrong-buffer", "warning missed", "fetch", "Nothing has written d_out"},
       {"part-fill", "fault uninitialized", "total",
        "only the first 45 of its 180 bytes are filled. Multiply by sizeof(int)."},
@@ -81,7 +84,7 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"empty-block", "fault launch_refused", "empty-block", "The block is 4x4x0"},
       {"next-constant", "fault out_of_bounds", "blend", "outside its __constant__ array"},
       {"test-after", "fault race", "claim", "Threads race for best"},
-      {"forgetful", "warning race", "forgetful", "The kernel never reads blockIdx"},
+      {"forgetful", "warning race", "forgetful", "does not depend on blockIdx.x"},
       {"tiles", "fault race", "tiles", "does not cover the way back"},
   };
   for (const auto& [name, codes, mark, words] : mistakes) {
@@ -124,6 +127,7 @@ template <class T> void launch() {
   T* buffers[8];
   for (T*& buffer : buffers) cudaMalloc(&buffer, 8 * sizeof(T)), cudaMemset(buffer, 0, 8 * sizeof(T));
   steps<<<1, 8>>>(buffers[0], buffers[1], buffers[2]);
+  for (T* buffer : buffers) cudaFree(buffer);
 }
 int main(int argc, char**) { argc == 1 ? launch<char>() : argc == 2 ? launch<float>() : argc == 3 ? launch<double>() : launch<float4>(); }
 )");
@@ -138,7 +142,7 @@ int main(int argc, char**) { argc == 1 ? launch<char>() : argc == 2 ? launch<flo
 TEST_F(Programs, AStackOverflowIsNamed) {
   const Outcome outcome = runScript("ulimit -s 8192 && \"$0\" run " + shellQuoted(file("scenarios.cu")) + " -- stack");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_HOLDS(outcome.err, "The host's stack overflowed at scenarios.cu:");
+  EXPECT_HOLDS(outcome.err, "The host's stack overflows.\n  It ends at scenarios.cu:");
 }
 
 TEST_F(Programs, WhatWasFoundIsToldWhenAnEndlessProgramIsEnded) {

@@ -50,7 +50,7 @@ TEST_F(Programs, ExportedProgramsPrintTheirOwnVerdict) {
     const Outcome ran = script("\"$0\" export --engine cpu -o launch.cu " + flags + " && \"$0\" run launch.cu");
     EXPECT_HOLDS(ran.out, verdict);
     EXPECT_EQ(ran.status, verdict.ends_with("PASS") ? 0 : 1) << ran.err;
-    EXPECT_EQ(ran.err.find("never written") == std::string::npos, verdict.ends_with("PASS")) << ran.err;
+    EXPECT_EQ(ran.err.find("leaves out 13 elements") == std::string::npos, verdict.ends_with("PASS")) << ran.err;
   }
 }
 

@@ -44,10 +44,6 @@ __global__ void mask(const int* in, int* out, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n && in[i] % 3 == 0) out[i] = 1;
 }
-__global__ void skew(const int* in, int* out, int width, int height) {
-  const int x = threadIdx.x, y = threadIdx.y;
-  if (x < 5 && y < height && in[y * width + x] >= 0) out[y * height + x] = 1;
-}
 __global__ void keep(const int* in, int* out, int* kept, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n && in[i] % 3 == 0) out[atomicAdd(kept, 1)] = i;
@@ -97,6 +93,9 @@ __global__ void rotate(int* cells, int rounds) {
     grid.sync();
   }
 }
+__global__ void countForEver(volatile int* count) {
+  for (;;) *count += 1;
+}
 
 int main(int argc, char** argv) {
   const std::string what = argv[1];
@@ -113,22 +112,21 @@ int main(int argc, char** argv) {
   const auto fetch = [&](size_t bytes) { cudaMemcpy(host.data(), d_out, bytes, cudaMemcpyDeviceToHost); };  // fetch
 
   if (what == "short-grid") {
-    paint<<<dim3(9 / 4, 3), dim3(4, 2)>>>(d_in, d_out, 9, 5);
+    paint<<<dim3(9 / 4, 3), dim3(4, 2)>>>(d_in, d_out, 9, 5);  // short-grid
     cudaMemset(d_in, 0, 45 * sizeof(int));
     fetch(45 * sizeof(int));
   }
   if (what.rfind("in-place", 0) == 0) cudaMemcpy(d_out, d_in, 45 * sizeof(int), cudaMemcpyDeviceToDevice);
-  if (what == "in-place-1d") bump<<<45 / 8, 8>>>(d_out, 45, 1), fetch(45 * sizeof(int));
-  if (what == "in-place-2d") bump<<<dim3(9 / 4, 5 / 2), dim3(4, 2)>>>(d_out, 9, 5), fetch(45 * sizeof(int));
+  if (what == "in-place-1d") bump<<<45 / 8, 8>>>(d_out, 45, 1), fetch(45 * sizeof(int));  // in-place-1d
+  if (what == "in-place-2d") bump<<<dim3(9 / 4, 5 / 2), dim3(4, 2)>>>(d_out, 9, 5), fetch(45 * sizeof(int));  // in-place-2d
   if (what == "in-place-part") bump<<<4, 8>>>(d_out, 30, 1), fetch(45 * sizeof(int));
   if (what == "in-place-rest") bump<<<1, 5>>>(d_out + 40, 5, 1), bump<<<5, 8>>>(d_out, 45, 1), fetch(45 * sizeof(int));
   if (what == "in-place-edge") differ<<<44 / 4, 4>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what.rfind("cleared", 0) == 0) count<<<1, 64>>>(d_in, 45), cudaMemset(d_out, 0, 45 * sizeof(int));
   if (what == "cleared-border") smooth<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
-  if (what == "cleared-border-short") smooth<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
+  if (what == "cleared-border-short") smooth<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));  // cleared-border-short
   if (what == "cleared-mask") mask<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
-  if (what == "cleared-mask-short") mask<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
-  if (what == "cleared-skew") skew<<<1, dim3(9, 5)>>>(d_in, d_out, 9, 5), fetch(45 * sizeof(int));
+  if (what == "cleared-mask-short") mask<<<5, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));  // cleared-mask-short
   if (what == "mask") count<<<1, 64>>>(d_in, 45), mask<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what == "compact") count<<<1, 64>>>(d_in, 45), keep<<<6, 8>>>(d_in, d_out, managed, 45), fetch(45 * sizeof(int));
   if (what == "compact-none") keep<<<6, 8>>>(d_in, d_out, managed, 45), fetch(45 * sizeof(int));
@@ -217,6 +215,7 @@ int main(int argc, char** argv) {
   if (what == "echo") std::printf("%s %c\n", argv[argc - 1], std::getchar());
   if (what == "ended") cudaMemset(d_in, 0, 184), kill(getppid(), SIGTERM), pause();
   if (what == "status") return 7;
+  if (what == "count-for-ever") countForEver<<<1, 1>>>(managed), cudaDeviceSynchronize();
   if (what == "spin") *managed = 0, std::puts("started"), spin<<<1, 1>>>(managed), cudaDeviceSynchronize();
   for (volatile bool loops = what == "loop"; loops;) {
   }

@@ -69,7 +69,7 @@ TEST_F(WholeProgram, ShowsItsLaunchesAsksWhatIfAndFollowsItsEditor) {
   drop(home.write("twice.cu", programWith("2")));
   ASSERT_TRUE(comes("Run the program"));
   click("run-program");
-  ASSERT_TRUE(comes("5 elements of d_out are never written"));
+  ASSERT_TRUE(comes("leaves out 5 elements of d_out"));
   EXPECT_TRUE(shows("second is 1402"));
   EXPECT_TRUE(shows("180 bytes"));
   EXPECT_TRUE(shows("3 times"));
@@ -86,7 +86,7 @@ TEST_F(WholeProgram, ShowsItsLaunchesAsksWhatIfAndFollowsItsEditor) {
   enter("block.x.box", "2");
   EXPECT_EQ(work().result()->trace.grid, (Dim3{5, 3, 1}));
   click("as-it-ran");
-  EXPECT_TRUE(shows("5 elements of d_out are never written"));
+  EXPECT_TRUE(shows("leaves out 5 elements of d_out"));
 
   click("step.2");
   EXPECT_EQ(work().result()->trace.kernel->signature->name, "count");

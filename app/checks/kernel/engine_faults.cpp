@@ -85,7 +85,9 @@ Finding explainFault(const ptx::Fault& fault, const Trace& trace) {
               ? dynamicSharedNote(trace)
               : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block)));
     case Kind::outsideLocal:
-      return finding(FindingCode::outOfBounds, "An access lies outside a thread's local arrays"_t, {});
+      return finding(
+          FindingCode::outOfBounds, "An access lies outside its local array"_t,
+          "Check the index against the array's length. On a GPU it lands in another variable of the thread."_t);
     case Kind::outsideConstant:
       return finding(FindingCode::outOfBounds, "An access lies outside its __constant__ array"_t, {});
     case Kind::stackOverflow: return finding(FindingCode::trap, "A thread's calls nest too deeply"_t, {});

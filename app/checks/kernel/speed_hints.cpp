@@ -76,8 +76,10 @@ void findUncoalesced(const Trace& trace, const CoverageCounts& /*output*/, Launc
 }
 
 void findDivergence(const Trace& trace, const CoverageCounts& /*output*/, LaunchCheck::Findings& findings) {
-  // A bounds check, or work for one thread, parts the lanes of at most half the warps of a block that has several.
-  const auto oftenParts = [](const Cost& cost) { return 2 * cost.paid > cost.requests && cost.paid > 1; };
+  // Where neighbours mostly stay together, as at a bounds check, the work cannot be given out any better.
+  const auto oftenParts = [](const Cost& cost) {
+    return 2 * cost.paid > cost.requests && cost.paid > 1 && 3 * cost.least <= 2 * cost.paid;
+  };
   if (const auto worst = worstLine(trace.kernel->observed->checks->costs, {Costs::branch}, oftenParts)) {
     findings.push_back(
         hintAt(trace, *worst,

@@ -19,11 +19,20 @@ class BlockProbe {
     }
   }
 
+  // Along the other axes, the middle of the grid may lie past the data, and its start in a border.
+  Outcome at(int axis, std::uint32_t index) {
+    const Dim3 grid = launch_.scene.gridByHand;
+    Dim3 middle{grid.x / 2, grid.y / 2, grid.z / 2};
+    along(middle, axis) = 0;
+    const Outcome outcome = at(axis, index, middle);
+    return outcome == idles && middle != Dim3{0, 0, 0} ? at(axis, index, {0, 0, 0}) : outcome;
+  }
+
+ private:
   // A block that lies past the data may still load a tile's other half, or add its 0 to a sum. One that works does
   // both.
-  Outcome at(int axis, std::uint32_t index) {
+  Outcome at(int axis, std::uint32_t index, Dim3 block) {
     Dim3 grid = launch_.scene.gridByHand;
-    Dim3 block{grid.x / 2, grid.y / 2, grid.z / 2};
     along(grid, axis) = (along(block, axis) = index) + 1;
     std::optional<Trial> trial = tryLaunch(launch_, grid, stop_, block, scratch_ ? &*scratch_ : nullptr);
     if (!trial) return fails;
@@ -39,7 +48,6 @@ class BlockProbe {
     return (loads || !needsLoads_) && (stores || (loads && mayStoreNothing_)) ? works : idles;
   }
 
- private:
   const PastLaunch& launch_;
   const std::stop_token& stop_;
   std::optional<ptx::Device> scratch_;

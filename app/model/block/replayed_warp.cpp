@@ -3,8 +3,8 @@
 #include <cctype>
 
 #include "app/base/text.h"
+#include "app/model/code/debug_build.h"
 #include "app/model/kernel/launch.h"
-#include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
@@ -22,27 +22,11 @@ bool assignsWhatIsBefore(std::string_view rest) {
 }
 
 std::shared_ptr<const ptx::Setup> debugSetup(const KernelLaunch& kernel, const ptx::Setup& launched) {
-  const DebugInfo* debug = kernel.program->debug.get();
-  if (!debug || debug->code.empty()) return nullptr;
-  try {
-    const ptx::Module module = ptx::parse(debug->code);
-    const auto entry = std::ranges::find(module.entries, stablePart(kernel.signature->symbol),
-                                         [](const ptx::Entry& each) { return stablePart(each.name); });
-    return entry == module.entries.end() ? nullptr : withOtherBuild(launched, module, entry - module.entries.begin());
-  } catch (const BadInput&) {
-    return nullptr;
-  }
+  const DebugKernel* debug = debugKernelOf(*kernel.program, *kernel.signature);
+  return debug ? debug->standInFor(launched) : nullptr;
 }
 
 }  // namespace
-
-std::string_view stablePart(std::string_view symbol) {
-  const std::size_t name = symbol.find(ptx::kUnnamedNamespace);
-  if (name == std::string_view::npos) return symbol;
-  const std::size_t digits = symbol.find_last_not_of("0123456789", name - 1) + 1;
-  const Count length = parseInteger(symbol.substr(digits, name - digits)).value_or(0);
-  return symbol.substr(std::min<std::size_t>(symbol.size(), name + length));
-}
 
 std::set<std::string> assignedNames(std::string_view code) {
   code = code.substr(0, code.find("//"));

@@ -22,10 +22,19 @@ struct LocalVariable {
   ptx::VariablePlace place;  // without its lines
 };
 
+struct DebugKernel;
+
 struct DebugInfo {
+  struct Parsed {
+    std::mutex mutex;
+    std::optional<ptx::Module> module;
+    std::map<std::string, std::shared_ptr<const DebugKernel>> kernels;  // by symbol
+  };
+
   std::vector<SharedDeclaration> shared;
   std::vector<LocalVariable> variables;
-  std::string code;  // the -G build's PTX, if it was kept
+  std::string code;                                             // the -G build's PTX, if it was kept
+  std::shared_ptr<Parsed> parsed = std::make_shared<Parsed>();  // as far as debugKernelOf() has needed it
 };
 
 // An unnamed namespace is mangled differently in each compile. This is the rest of the symbol.

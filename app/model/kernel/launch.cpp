@@ -58,11 +58,11 @@ ptx::Observers Observations::observers() {
 }
 
 Task<ptx::Result> Observations::runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll,
-                                         std::stop_token stop) {
+                                         ptx::FollowOptions following, std::stop_token stop) {
   const ptx::MakeObservers make = [this] { return observers(); };
   if (!checksAll) return ptx::runOnCpu(std::move(setup), make, std::move(stop));
   checks = std::make_shared<ptx::Checks>();
-  return ptx::runAndCheck(std::move(setup), make, *checks, std::move(stop));
+  return ptx::runAndCheck(std::move(setup), make, *checks, std::move(following), std::move(stop));
 }
 
 std::vector<FileLine> KernelLaunch::placesOf(ptx::Site site) const {

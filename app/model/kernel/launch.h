@@ -11,7 +11,8 @@ namespace gridlens {
 
 namespace ptx {
 struct Checks;
-}
+struct FollowOptions;
+}  // namespace ptx
 
 // What one check keeps while it watches a launch.
 class Watcher {
@@ -26,7 +27,8 @@ struct Observations {
   Observations(const ptx::Setup& setup, const std::vector<Buffer>& buffers, const std::vector<Projection>& followed);
   ptx::Observers observers();
   // With these observers, and with all the other checks if they are asked for. Throws Cancelled.
-  Task<ptx::Result> runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll, std::stop_token stop);
+  Task<ptx::Result> runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll, ptx::FollowOptions following,
+                             std::stop_token stop);
 
   ptx::MakeObservers first;  // the caller's own, which come before the others
   ptx::Bounds bounds;

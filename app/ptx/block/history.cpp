@@ -97,7 +97,7 @@ class HistoryRecorder final : public Tracer {
 
 BlockHistory recordBlock(const Replay& replay, std::int64_t block) {
   BlockHistory history{replay.setup()};
-  history.isCut = !replay.trace(block, *history.setup, std::make_unique<HistoryRecorder>(history));
+  history.isCut = !replay.trace({&block, 1}, *history.setup, std::make_unique<HistoryRecorder>(history));
   return history;
 }
 

@@ -152,7 +152,7 @@ std::shared_ptr<const Setup> withOtherBuild(const Setup& setup, const Module& ot
 WarpLines recordLines(const Replay& replay, const Setup& code, std::int64_t block, std::uint32_t warp,
                       std::span<const VariablePlace> variables) {
   WarpLines lines;
-  replay.trace(block, code, std::make_unique<LineRecorder>(lines, code, warp, variables));
+  replay.trace({&block, 1}, code, std::make_unique<LineRecorder>(lines, code, warp, variables));
   return lines;
 }
 

@@ -1,12 +1,14 @@
 #include "app/ptx/checks/checks.h"
 
 #include "app/ptx/checks/contests.h"
+#include "app/ptx/cpu/replay.h"
 #include "app/ptx/cpu/run.h"
 
 namespace gridlens::ptx {
+namespace {
 
-Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
-                         std::stop_token stop) {
+Task<Result> runAndFindRaces(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
+                             std::stop_token stop) {
   const auto start = std::chrono::steady_clock::now();
   const MemoryUsage usage(*setup);
   Contests contests(*setup, usage);
@@ -36,6 +38,20 @@ Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeO
   Races races = co_await findRaces(std::move(again), usage, contested, stop);
   checks.races = std::move(races.found);
   if (races.isLate) result.faults.insert(result.faults.begin(), {FaultKind::timeLimit});
+  co_return result;
+}
+
+}  // namespace
+
+Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
+                         FollowOptions following, std::stop_token stop) {
+  Result result = co_await runAndFindRaces(setup, std::move(makeObservers), checks, stop);
+  if (!following.isWanted || (checks.unwritten.blocks.empty() && !following.looksAtVariables)) co_return result;
+  for (const Race& race : checks.races) {
+    if (race.kind == Race::unordered) following.racy.insert(race.allocation);
+  }
+  checks.undefined = co_await followUndefined(static_cast<const Replay&>(*result.accesses), checks.unwritten,
+                                              std::move(following), stop);
   co_return result;
 }
 

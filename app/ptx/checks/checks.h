@@ -3,13 +3,14 @@
 #include "app/ptx/checks/barriers.h"
 #include "app/ptx/checks/costs.h"
 #include "app/ptx/checks/races.h"
-#include "app/ptx/checks/unwritten.h"
+#include "app/ptx/checks/undefined.h"
 
 namespace gridlens::ptx {
 
-// What the checks beyond bounds have found in one launch. A new one is a member here and a line in runAndCheck().
+// What the checks that are a part of the engine have found in one launch. One that needs no second look is a Watcher.
 struct Checks {
   Unwritten unwritten;
+  Undefined undefined;
   BarrierDivergence barriers;
   Costs costs;
   std::vector<Race> races;
@@ -20,6 +21,6 @@ struct Checks {
 
 // Runs the launch on the CPU with these observers and those of the checks. Throws Cancelled.
 Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
-                         std::stop_token stop);
+                         FollowOptions following, std::stop_token stop);
 
 }  // namespace gridlens::ptx

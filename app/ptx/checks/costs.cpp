@@ -32,7 +32,8 @@ class CostCounter final : public Observer {
   void countBranches(const Instruction& instruction, const BranchCounts& counts) override {
     // A loop that all lanes take alike must not thin out the `if` on its line, so it counts for no line.
     all_.byKind[Costs::branch][counts.divergent > 0 ? instruction.line : 0].merge(
-        {counts.total, counts.divergent, 0, counts.firstDivergentThread, instruction.place});
+        {counts.total, counts.divergent, counts.divergent - counts.scattered, counts.firstDivergentThread,
+         instruction.place});
   }
 
   void finish() override {

@@ -11,7 +11,8 @@ struct Costs {
   struct Cost {
     std::int64_t requests = 0;             // or branches
     std::int64_t paid = 0;                 // passes, sectors, or branches at which the lanes parted
-    std::int64_t least = 0;                // the passes or sectors that the same bytes would need at best
+    std::int64_t least = 0;                // the passes or sectors that the same bytes would need at best; or the
+                                           // branches at which neighbours stayed together
     std::int64_t firstThread = INT64_MAX;  // of a warp that paid more than that
     std::uint32_t place = 0;               // of that warp's instruction, as in Site
 

@@ -58,8 +58,9 @@ struct Search {
 
   bool isSettled(int allocation) const {
     const auto [first, end] = std::pair(kept.lower_bound({allocation, -1}), kept.lower_bound({allocation + 1, -1}));
-    return std::any_of(first, end,
-                       [&](const auto& each) { return block > each.second.firstFaultyBlock + kBlocksAfterFault; });
+    const auto hasOldFault = [&](const auto& each) { return block > each.second.firstFaultyBlock + kBlocksAfterFault; };
+    return std::count_if(first, end, hasOldFault) >=
+           (allocation == kSharedMemory ? std::ssize(setup.program.sharedArrays) : 1);
   }
 
   void report(const Race& race) {

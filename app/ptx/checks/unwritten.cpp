@@ -1,5 +1,7 @@
 #include "app/ptx/checks/unwritten.h"
 
+#include <algorithm>
+
 namespace gridlens::ptx {
 namespace {
 
@@ -37,9 +39,11 @@ class WrittenShared {
   std::int64_t missing_ = 0;
 };
 
-class UnwrittenWatcher final : public Observer {
+}  // namespace
+
+class Unwritten::OnCore final : public Observer {
  public:
-  UnwrittenWatcher(Unwritten& all, const Setup& setup)
+  OnCore(Unwritten& all, const Setup& setup)
       : all_(all), device_(setup.device), shared_(setup), hasGaps_(device_.allocations.size()) {}
 
   bool watches(const Instruction& /*instruction*/, int allocation) override {
@@ -55,51 +59,72 @@ class UnwrittenWatcher final : public Observer {
   void startBlock() override { shared_.reset(); }
 
   void access(const AccessEvent& event) override {
-    if (event.allocation != kSharedMemory)
-      return check(event, *device_.allocations[event.allocation].written, own_.inGlobal);
-    if (!shared_.isFull()) check(event, shared_, own_.inShared);
+    if (event.allocation != kSharedMemory) return check(event, *device_.allocations[event.allocation].written);
+    if (!shared_.isFull()) check(event, shared_);
+  }
+
+  void notice(const Instruction& instruction, std::uint32_t /*warp*/, LaneMask /*lanes*/) override {
+    if (instruction.op == Op::shuffle) noteBlock();
   }
 
   void finish() override {
-    keepLowest(all_.inShared, own_.inShared);
-    keepLowest(all_.inGlobal, own_.inGlobal);
+    all_.inShared |= inShared_;
+    const auto added = all_.blocks.insert(all_.blocks.end(), blocks_.begin(), blocks_.end());
+    std::inplace_merge(all_.blocks.begin(), added, all_.blocks.end());
   }
 
  private:
+  void noteBlock() {
+    if (blocks_.empty() || blocks_.back() != running.block) blocks_.push_back(running.block);
+  }
+
+  void noteRead(int allocation, std::int64_t offset, std::int64_t bytes) {
+    noteBlock();
+    inShared_ |= allocation == kSharedMemory;
+    if (allocation == kSharedMemory) return;
+    ByteSet*& read = inGlobal_[allocation];
+    if (!read) {
+      const std::scoped_lock lock(all_.mutex_);
+      read = &all_.inGlobal.try_emplace(allocation, device_.allocations[allocation].size).first->second;
+    }
+    read->add(offset, bytes);
+  }
+
   template <class Written>
-  [[gnu::noinline]] void check(const AccessEvent& event, Written& written, std::optional<Sighting>& first) {
+  void checkRange(const AccessEvent& event, Written& written, std::int64_t offset, std::int64_t size) {
     const Instruction& instruction = event.instruction;
     const bool exchanges =
         instruction.op == Op::atomic && instruction.mode.atomic == AtomicOp::exchange && !instruction.polls;
+    const std::int64_t known = instruction.op == Op::store || exchanges ? size : written.count(offset, size);
+    const std::int64_t bytes = known == 0 ? size : instruction.mode.type.bytes();
+    for (std::int64_t at = offset; known < size && at < offset + size; at += bytes) {
+      if (known == 0 || written.count(at, bytes) == 0) noteRead(event.allocation, at, bytes);
+    }
+    if (instruction.op != Op::load) written.add(offset, size);
+  }
+
+  template <class Written>
+  [[gnu::noinline]] void check(const AccessEvent& event, Written& written) {
     const std::int64_t bytes = event.pattern.bytes();
     for (const AddressPattern::Run& run : event.pattern.runs()) {
       const auto lanes = static_cast<LaneMask>(lowBits(run.count) << run.lane);
-      const bool isWhole = (event.performed & lanes) == lanes;
-      const std::int64_t size = run.sameAddress ? bytes : bytes * run.count;
-      if (instruction.op != Op::store && !exchanges &&
-          !(isWhole && written.count(event.offset(run.lane), size) == size)) {
-        forEachLane(event.performed & lanes, [&](int lane) {
-          if (written.count(event.offset(lane), bytes) == 0)
-            keepLowest(first, std::optional(Sighting(running, event, lane)));
-        });
+      if ((event.performed & lanes) == lanes) {
+        checkRange(event, written, event.offset(run.lane), run.sameAddress ? bytes : bytes * run.count);
+      } else {
+        forEachLane(event.performed & lanes, [&](int lane) { checkRange(event, written, event.offset(lane), bytes); });
       }
-      if (instruction.op == Op::load) continue;
-      if (isWhole) written.add(event.offset(run.lane), size);
-      forEachLane(isWhole ? 0 : event.performed & lanes, [&](int lane) { written.add(event.offset(lane), bytes); });
     }
   }
 
   Unwritten& all_;
   const Device& device_;
-  Unwritten own_;
   WrittenShared shared_;
   std::vector<std::optional<bool>> hasGaps_;
+  std::vector<std::int64_t> blocks_;
+  bool inShared_ = false;
+  std::map<int, ByteSet*> inGlobal_;
 };
 
-}  // namespace
-
-std::unique_ptr<Observer> Unwritten::observer(const Setup& setup) {
-  return std::make_unique<UnwrittenWatcher>(*this, setup);
-}
+std::unique_ptr<Observer> Unwritten::observer(const Setup& setup) { return std::make_unique<OnCore>(*this, setup); }
 
 }  // namespace gridlens::ptx

@@ -76,6 +76,8 @@ Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& dev
 }
 
 void Interpreter::setUp(Warp& warp) {
+  for (int lane = 0; lane < kLanes; ++lane)
+    warp.rowEnds |= LaneMask{(warp.number * kLanes + lane + 1) % setup_.launch.block[0] == 0} << lane;
   for (SlotId id = 0; id < plan_.locations.size(); ++id) {
     const Slot& slot = setup_.program.slots[id];
     if (slot.kind == Slot::reg || plan_.locations[id].at == kZeroRow) continue;
@@ -212,6 +214,14 @@ inline bool Interpreter::mustYield() {
   return last.polls >= kPollsPerTurn || (last.loaded && !last.stored);
 }
 
+// A bounds check, or the test for a border, cuts each row of a block's threads at two places at most.
+inline void Interpreter::countDivergence(BranchCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const {
+  constexpr int kCutsOfNarrowRows = 5;
+  if (counts.divergent++ == 0) counts.firstDivergentThread = block_.threadAt(warp.number, std::countr_zero(lanes));
+  const LaneMask cuts = (taken ^ taken >> 1) & lanes & lanes >> 1 & ~warp.rowEnds;
+  counts.scattered += std::popcount(cuts) > std::max(2 * std::popcount(warp.rowEnds), kCutsOfNarrowRows);
+}
+
 // Runs until the group splits, waits, or may meet other lanes.
 inline void Interpreter::runGroup(Warp& warp, Group group) {
   Cell* const registers = warp.registers;
@@ -238,8 +248,7 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
     if (taken != 0 && segment.control->op == Op::branch) {
       const Wait wait = segment.target <= at && mustYield() ? Wait::yielded : Wait::none;
       if (taken != lanes || wait != Wait::none) {
-        if (taken != lanes && branches_[at].divergent++ == 0)
-          branches_[at].firstDivergentThread = block_.threadAt(warp.number, std::countr_zero(lanes));
+        if (taken != lanes) countDivergence(branches_[at], warp, lanes, taken);
         park(warp, lanes & ~taken, at + 1);
         park(warp, taken, segment.target, wait);
         break;
@@ -290,6 +299,9 @@ bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
     case Op::fence:
       fences.fetch_add(1);
       for (const auto& observer : observers_) observer->fence(instruction, warp.number, lanes);
+      return true;
+    case Op::notice:
+      for (const auto& observer : observers_) observer->notice(instruction, warp.number, lanes);
       return true;
     case Op::sleep: return true;
     case Op::print: print(warp, instruction, lanes); return true;

@@ -56,6 +56,7 @@ class Interpreter {
     Cell* registers = nullptr;
     std::uint32_t number = 0;
     LaneMask live = 0;
+    LaneMask rowEnds = 0;  // the last along x
     std::uint64_t steps = 0;
     std::vector<Group> groups;  // all live lanes but those that run
   };
@@ -79,6 +80,7 @@ class Interpreter {
   void park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait wait = Wait::none) const;
   void runGroup(Warp& warp, Group group);
   void traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes);
+  void countDivergence(BranchCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const;
   bool mustYield();
   bool execute(Warp& warp, std::uint32_t segment, LaneMask lanes);
   void branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes);

@@ -144,6 +144,8 @@ void Interpreter::exchange(Warp& warp, LaneMask members, const std::array<std::u
     forEachLane(members & (members - 1),
                 [&](int lane) { common[0] = combine(first.mode, common[0], values[lane], 0); });
   }
+  Tracer::LaneSources from{};
+  LaneMask readAbsent = 0;
   forEachLane(members, [&](int lane) {
     const Instruction& instruction = instructionOf(lane);
     std::array<Word, 2> answers = common;
@@ -151,10 +153,17 @@ void Interpreter::exchange(Warp& warp, LaneMask members, const std::array<std::u
     if (first.op == Op::shuffle) {
       const auto source = shuffleSource(first.mode.shuffle, lane, read(warp, instruction.sources[1], lane),
                                         read(warp, instruction.sources[2], lane));
-      answers = {values[source.value_or(lane)], source.has_value()};
+      from[lane] = source.value_or(lane);
+      readAbsent |= (~members >> from[lane] & 1) << lane;
+      answers = {values[from[lane]], source.has_value()};
     }
     for (int i = 0; i < instruction.resultCount; ++i) write(warp, instruction.results[i], 1U << lane, answers[i]);
   });
+  if (readAbsent != 0) {
+    for (const auto& observer : observers_) observer->notice(first, warp.number, readAbsent);
+  }
+  if (tracer_ && (first.op == Op::shuffle || first.op == Op::reduce))
+    tracer_->exchanged(first, warp.number, members, from);
 }
 
 }  // namespace gridlens::ptx

@@ -180,10 +180,14 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
     lanes &= ~here;
   }
   if (space == Space::local || space == Space::generic) {
-    claim(Window::local, 0, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
-      const Word end = step.locations[kFrameSlot].read(registers, lane) + instruction.frameBytes;
-      return localOf(lane).first(instruction.op == Op::atomic ? 0 : std::min<Word>(end, setup_.program.localBytes));
-    });
+    // A group of lanes has one frame.
+    const Word frame = lanes == 0 ? 0 : step.locations[kFrameSlot].read(registers, std::countr_zero(lanes));
+    const bool isBounded = space == Space::local && instruction.arrayBounds != ArrayBounds();
+    const Word end = std::min<Word>(frame + (isBounded ? instruction.arrayBounds.end : instruction.frameBytes),
+                                    setup_.program.localBytes);
+    const Word first = isBounded ? std::min(frame + instruction.arrayBounds.first, end) : 0;
+    claim(Window::local, first, space == Space::local, FaultKind::outsideLocal,
+          [&](int lane) { return localOf(lane).subspan(first, instruction.op == Op::atomic ? 0 : end - first); });
   }
   const std::span<std::uint8_t> array = constantsFor(instruction);
   claim(Window::constant, array.data() - constants_.data(), space == Space::constant || device_.allocations.empty(),

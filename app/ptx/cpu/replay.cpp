@@ -198,24 +198,28 @@ BlockAccesses Replay::list(std::int64_t block) const {
   return player_->play(block, kAccessesShown);
 }
 
-bool Replay::trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer> tracer) const {
+bool Replay::trace(std::span<const std::int64_t> blocks, const Setup& code, std::unique_ptr<Tracer> tracer) const {
   constexpr std::uint64_t kStepsBetweenLooks = 1 << 10;
   const std::scoped_lock lock(inputMutex_);
-  const BlockRun run = runs_.get()[block];
-  const bool isStandIn = &code != setup_.get() && run.ranToItsEnd;
-  const std::uint64_t most = std::min(run.stepsAllowed() * (isStandIn ? kDebugSlowdown : 1), kMostStepsTraced);
   const Plan plan(code.program, Plan::Purpose::tracing);
   Tracer& watching = *tracer;
   std::atomic<std::uint32_t> printsMade = kPrintsNothing;
   Interpreter interpreter(code, plan, input_->device, both(std::make_unique<Undo>(*input_, true), std::move(tracer)),
                           printsMade);
   interpreter.traceWith(watching);
-  interpreter.start(block);
-  Interpreter::Status status = Interpreter::Status::running;
-  while (status == Interpreter::Status::running && interpreter.steps() < most && !watching.hasSeenEnough())
-    status = interpreter.run(kStepsBetweenLooks);
-  interpreter.end(FaultKind::stepLimit);
-  return status == Interpreter::Status::ended;
+  bool haveEnded = true;
+  for (const std::int64_t block : blocks) {
+    const BlockRun run = runs_.get()[block];
+    const bool isStandIn = &code != setup_.get() && run.ranToItsEnd;
+    const std::uint64_t most = std::min(run.stepsAllowed() * (isStandIn ? kDebugSlowdown : 1), kMostStepsTraced);
+    interpreter.start(block);
+    Interpreter::Status status = Interpreter::Status::running;
+    while (status == Interpreter::Status::running && interpreter.steps() < most && !watching.hasSeenEnough())
+      status = interpreter.run(kStepsBetweenLooks);
+    interpreter.end(FaultKind::stepLimit);
+    haveEnded &= status == Interpreter::Status::ended;
+  }
+  return haveEnded;
 }
 
 const Device& Replay::input() const { return input_->device; }

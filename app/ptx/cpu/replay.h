@@ -18,8 +18,8 @@ class Replay final : public AccessSource {
   const Plan& plan() const { return plan_; }
   const std::shared_ptr<const Setup>& setup() const { return setup_; }
 
-  // Runs the block with the code of the launch's setup, or of a stand-in. Returns whether it came to its end.
-  bool trace(std::int64_t block, const Setup& code, std::unique_ptr<Tracer> tracer) const;
+  // Runs each block with the code of the launch's setup, or of a stand-in. Returns whether all came to their end.
+  bool trace(std::span<const std::int64_t> blocks, const Setup& code, std::unique_ptr<Tracer> tracer) const;
 
   Device copyOfInput() const override;
   const Device& input() const override;

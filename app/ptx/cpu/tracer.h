@@ -23,6 +23,10 @@ class Tracer : public Observer {
   virtual void before(const WarpAt& at) = 0;
   // Not for an instruction that branches or waits.
   virtual void after(const WarpAt& /*at*/) {}
+  // After a shuffle or a reduction. For a shuffle, each member has read the lane in `from`.
+  using LaneSources = std::array<int, kLanes>;
+  virtual void exchanged(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*members*/,
+                         const LaneSources& /*from*/) {}
   virtual bool hasSeenEnough() const = 0;
 
   std::optional<std::uint32_t> onlyWarp;
