@@ -77,6 +77,7 @@ gridlens_hot(
   model/coverage.cpp
   model/input.cpp
   model/guess/contents.cpp
+  model/guess/made_up_fill.cpp
   model/kernel/idle_places.cpp
   model/kernel/recording.cpp
   model/lesson/recording.cpp

@@ -17,6 +17,7 @@
 #include "app/io/csv.h"
 #include "app/io/kernel_options.h"
 #include "app/io/option_values.h"
+#include "app/model/guess/other_sizes.h"
 #include "app/sources/engines.h"
 #include "app/sources/reference.h"
 
@@ -41,27 +42,52 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, status, codes, message)
 
 std::string oneLine(const std::string& text) { return excerpt(replaceAll(text, "\n", " "), kLongestMessage); }
 
+Mark markAtOneSize(const Scene& scene, const Invocation& invocation) {
+  const Analysis analysis = analyse(Engines().start(scene, invocation.stop).finish(), invocation.stop);
+  std::vector<std::string> codes;
+  for (const Finding& finding : analysis.findings) {
+    if (std::ranges::count(codes, nameOf(finding.code)) == 0) codes.push_back(nameOf(finding.code));
+  }
+  const bool late = std::ranges::count(analysis.findings, FindingCode::timeLimit, &Finding::code) > 0;
+  const bool passes = !late && analysis.clean() && analysis.comparesValues;
+  Phrase message = codes.empty() ? Phrase() : analysis.findings.front().message();
+  if (!passes) message = "It fails with --size {0}."_t(sizeText(scene.shape())).then(message);
+  return {late ? "timeout" : passes ? "pass" : "fail", join(codes, " "), oneLine(invocation.say(message))};
+}
+
 Mark markHere(Invocation& invocation) {
   try {
-    const Analysis analysis = analyse(Engines().start(invocation.scene(), invocation.stop).finish(), invocation.stop);
-    std::vector<std::string> codes;
-    for (const Finding& finding : analysis.findings) {
-      if (std::ranges::count(codes, nameOf(finding.code)) == 0) codes.push_back(nameOf(finding.code));
-    }
-    const bool late = std::ranges::count(analysis.findings, FindingCode::timeLimit, &Finding::code) > 0;
-    return {late                                          ? "timeout"
-            : analysis.clean() && analysis.comparesValues ? "pass"
-                                                          : "fail",
-            join(codes, " "), codes.empty() ? "" : oneLine(invocation.say(analysis.findings.front().message()))};
+    const Scene scene = invocation.scene();
+    const Mark first = markAtOneSize(scene, invocation);
+    if (first.status != "pass" || !invocation.has("second-size")) return first;
+    const std::vector<Option> resized{{"size", invocation.value("second-size")}};
+    const Mark second = markAtOneSize(applyOptions(scene, resized), invocation);
+    return second.status == "pass" ? first : second;
   } catch (const std::exception& failure) {
     throwIfStopped(invocation.stop);
     return {"error", "", oneLine(invocation.say(describe(failure)))};
   }
 }
 
-Mark markInChild(const Scene& scene, Seconds limit, int threads, const Invocation& invocation) {
+// The first of the other sizes at which the reference has no fault.
+std::optional<std::string> secondSizeFor(const Scene& scene, const KernelLaunch& reference,
+                                         const Invocation& invocation) {
+  for (const Scene& other : atOtherSizes(scene, reference.binding.block, rolesOf(*reference.signature))) {
+    try {
+      const Trace trace = Engines().start(other, invocation.stop).finish();
+      if (analyse(trace, invocation.stop).clean()) return sizeText(other.shape());
+    } catch (const BadInput&) {
+      continue;  // the reference is not written for this size
+    }
+  }
+  return std::nullopt;
+}
+
+Mark markInChild(const Scene& scene, const std::optional<std::string>& secondSize, Seconds limit, int threads,
+                 const Invocation& invocation) {
   std::vector<std::string> arguments{
       "mark", "--child", std::to_string(kLeastMemoryCap + kTimesTheReference * peakMemoryBytes().value_or(0))};
+  if (secondSize) arguments.push_back("--second-size=" + *secondSize);
   for (const Option& option : optionsOf(scene)) arguments.push_back("--" + option.key + "=" + option.value);
   const ProcessResult result =
       runProcess(ownProgram(), arguments, WorkFolder(), std::chrono::ceil<std::chrono::milliseconds>(limit),
@@ -154,11 +180,13 @@ ExitStatus runMark(Invocation& invocation) {
 
   // A reference that does not work stops all of it here, and is no student's error.
   const auto start = std::chrono::steady_clock::now();
+  std::optional<std::string> secondSize;
   {
     Engines engines;
     const Trace trace = finish(engines.start(scene, invocation.stop), invocation);
     if (const Analysis analysis = analyse(trace, invocation.stop); !analysis.clean())
       throw referenceError(trace, analysis);
+    secondSize = secondSizeFor(scene, *trace.kernel, invocation);
     scene = byPosition(scene, *trace.kernel, *trace.kernel);
   }
   scene.checks.timeLimit = scene.checks.timeLimit.value_or(kUsualTimeLimit);
@@ -177,7 +205,7 @@ ExitStatus runMark(Invocation& invocation) {
     const auto markOne = [&](Count i, Count /*end*/) {
       Scene own = scene;
       own.editKernel().file = absolute(files[i].empty() ? "." : files[i]);
-      marks[i] = markInChild(own, limit, threads, invocation);
+      marks[i] = markInChild(own, secondSize, limit, threads, invocation);
       const std::scoped_lock lock(mutex);
       showProgress();
     };
@@ -189,6 +217,9 @@ ExitStatus runMark(Invocation& invocation) {
     print(csvOf(files, marks));
   }
   const auto count = [&](const char* status) { return std::ranges::count(marks, status, &Mark::status); };
+  printNote(invocation.say(
+      secondSize ? "The sizes are {0} and {1}."_t(sizeText(scene.shape()), *secondSize)
+                 : "The only size is {0}: no other suits the reference and these options."_t(sizeText(scene.shape()))));
   printNote(invocation.say("Marked {0} {0|file|files}: {1} pass, {2} fail, {3} error, {4} timeout."_t(
       files.size(), count("pass"), count("fail"), count("error"), count("timeout"))));
   return ExitStatus::clean;
@@ -197,9 +228,14 @@ ExitStatus runMark(Invocation& invocation) {
 }  // namespace
 
 Command markCommand() {
-  return {"mark",  "Compare many kernels with --reference, and write their marks as CSV",
-          true,    {{"o,output", "FILE", "The .csv file to write (standard output)"}, {"child", "BYTES", ""}},
-          runMark, "The submissions, or folders of them; a scene file may come first"};
+  return {"mark",
+          "Compare many kernels with --reference, and write their marks as CSV",
+          true,
+          {{"o,output", "FILE", "The .csv file to write (standard output)"},
+           {"child", "BYTES", ""},
+           {"second-size", "WxH", ""}},
+          runMark,
+          "The submissions, or folders of them; a scene file may come first"};
 }
 
 }  // namespace gridlens

@@ -170,6 +170,10 @@ class Scan {
       use.byScalar |= origin.scalars != 0;
       use.indexed |= origin.indexed;
       use.storedIfData |= deed == &PointerUse::stored && runsIfData_;
+      if (!opcode.starts_with("atom") && !opcode.starts_with("red")) return;
+      use.atomic = true;
+      use.atomicMin |= has(opcode, ".min");
+      use.atomicMax |= has(opcode, ".max");
     });
   }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "app/model/data_type.h"
+#include "app/model/made_up_values.h"
 #include "app/ptx/launch.h"
 #include "kernels/expressions.h"
 
@@ -44,6 +45,8 @@ struct Buffer {
   Contents contents = Contents::zeros;
   bool sizeInferred = false;
   std::shared_ptr<const std::uint8_t> values;  // after the launch; null if a refused one is too large to hold
+  // These replace `contents`, which still tells an input from an output.
+  std::optional<MadeUpValues> madeUp;
 
   Count count() const { return shape.elements(); }
   Count bytes() const { return count() * type.bytes; }

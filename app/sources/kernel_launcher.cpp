@@ -15,6 +15,7 @@
 #include "app/sources/gpu_check.h"
 #include "app/sources/made_up_host.h"
 #include "app/sources/reference.h"
+#include "app/sources/reference_runs.h"
 
 namespace gridlens {
 namespace {
@@ -114,20 +115,37 @@ Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Pro
   co_return traceOf(scene, kernel, finished->device, engine);
 }
 
-// A short grid or a refused block is the user's mistake, so the reference then gets a launch that fits.
-Task<Trace> KernelLauncher::runReference(Scene scene, Multiprocessor sm, Provenance engine, std::stop_token stop) {
-  Trace trace = co_await check(scene, sm, engine, Follow::shown, stop);
-  const Analysis analysis = analyse(trace, stop);
-  if (analysis.clean() && !trace.refusal && trace.kernel->result.complete) co_return trace;
-  Scene fitted = scene;
-  fitted.setGrid(GridRule::ceil);
-  if (trace.refusal) {
-    fitted.block = Scene().block;
-    fitted.editKernel().blockIsOpen = true;
-    fitted.sharedBytes.reset();
+// Gives the first launch that goes wrong, or else the one with the usual inputs.
+Task<Trace> KernelLauncher::compare(Scene scene, KernelLaunch kernel, Provenance engine, Follow follow,
+                                    std::stop_token stop) {
+  Scene unpicked = scene;
+  unpicked.editKernel().compile = withoutPicks(choicesOf(readSource(scene.codeFile())), scene.kernel().compile);
+  KernelChoice choice = unpicked.kernel();
+  choice.file = choice.reference;
+  KernelLaunch right{.program = loadProgram(choice, kernel.sm.number(), stop), .sm = kernel.sm};
+  kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
+  right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
+  for (const KernelLaunch* either : {&kernel, &right}) linked(*either);
+
+  const auto launchReference = [&](const Scene& own, const Bind& bind) {
+    return run(own, right, bind, engine, Follow::shown, stop);
+  };
+  ReferenceRuns references(referenceScene(unpicked, kernel, right), right, launchReference, stop);
+  Trace reference = co_await references.withUsualInputs();
+  const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
+  const Trace launched = co_await run(scene, kernel, copy, engine, follow, stop);
+  const Trace usual = compared(launched, reference, stop);
+  const std::vector<Arrangement> arrangements = furtherArrangements(*reference.kernel);
+  if (arrangements.empty() || !analyse(usual, stop).clean()) co_return usual;
+  for (const Arrangement arrangement : arrangements) {
+    const std::optional<Trace> rearranged = co_await references.with(arrangement);
+    if (!rearranged) continue;
+    reference = *rearranged;
+    const Trace again = co_await run(scene, kernel, copy, engine, follow, stop);
+    const Trace further = compared(again, reference, stop);
+    if (!analyse(further, stop).clean()) co_return further;
   }
-  if (fitted != scene) co_return co_await runReference(fitted, sm, engine, stop);
-  throw referenceError(trace, analysis);
+  co_return usual;
 }
 
 Task<Trace> KernelLauncher::check(Scene scene, Multiprocessor sm, Provenance engine, Follow follow,
@@ -135,32 +153,17 @@ Task<Trace> KernelLauncher::check(Scene scene, Multiprocessor sm, Provenance eng
   const TaskProgress compiling{"Compiling with nvcc…"_t};
   co_yield compiling;
   KernelLaunch kernel{.program = loadProgram(scene.kernel(), sm.number(), stop), .sm = sm};
-  const auto asAsked = [input = scene.input](Trace trace) {
-    trace.scene.input = input;
-    return trace;
-  };
   try {
-    if (scene.kernel().reference.empty()) {
-      kernel.signature = &findKernel(*kernel.program, scene.entry());
-      letBinsCollide(scene, linked(kernel));
-      const Bind guess = [&](const SeenChannels& seen) {
-        return bindKernel(scene, *kernel.program, *kernel.signature, seen);
-      };
-      co_return asAsked(co_await run(scene, kernel, guess, engine, follow, stop));
-    }
-    Scene unpicked = scene;
-    unpicked.editKernel().compile = withoutPicks(choicesOf(readSource(scene.codeFile())), scene.kernel().compile);
-    KernelChoice choice = unpicked.kernel();
-    choice.file = choice.reference;
-    KernelLaunch right{loadProgram(choice, sm.number(), stop)};
-    kernel.signature = &findCounterpart(*kernel.program, *right.program, choice.entry);
-    right.signature = &findCounterpart(*right.program, *kernel.program, choice.entry);
-    for (const KernelLaunch* either : {&kernel, &right}) letBinsCollide(scene, linked(*either));
-    unpicked.input = scene.input;
-    const Trace reference = co_await runReference(referenceScene(unpicked, kernel, right), sm, engine, stop);
-    const Bind copy = [&](const SeenChannels& /*seen*/) { return bindLike(scene, kernel, *reference.kernel); };
-    const Trace trace = co_await run(scene, kernel, copy, engine, follow, stop);
-    co_return asAsked(compared(trace, reference, stop));
+    if (!scene.kernel().reference.empty()) co_return co_await compare(scene, kernel, engine, follow, stop);
+    const Input asked = scene.input;
+    kernel.signature = &findKernel(*kernel.program, scene.entry());
+    letBinsCollide(scene, linked(kernel));
+    const Bind guess = [&](const SeenChannels& seen) {
+      return bindKernel(scene, *kernel.program, *kernel.signature, seen);
+    };
+    Trace trace = co_await run(scene, kernel, guess, engine, follow, stop);
+    trace.scene.input = asked;
+    co_return trace;
   } catch (const BadInput& error) {
     throw KernelError(error.message(), kernel.program);
   }

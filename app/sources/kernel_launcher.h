@@ -41,7 +41,7 @@ class KernelLauncher {
 
   Task<Trace> check(Scene scene, Multiprocessor sm, Provenance engine, Follow follow, std::stop_token stop);
   Task<Trace> run(Scene scene, KernelLaunch kernel, Bind bind, Provenance engine, Follow follow, std::stop_token stop);
-  Task<Trace> runReference(Scene scene, Multiprocessor sm, Provenance engine, std::stop_token stop);
+  Task<Trace> compare(Scene scene, KernelLaunch kernel, Provenance engine, Follow follow, std::stop_token stop);
   std::shared_ptr<const Finished> find(const Inputs& inputs, const std::vector<Projection>& wanted);
   // The memory that the same launch leaves on the GPU.
   std::shared_ptr<const ptx::Device> repeatOnGpu(const Trace& checked);

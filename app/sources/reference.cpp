@@ -129,6 +129,7 @@ Binding bindLike(const Scene& scene, const KernelLaunch& kernel, const KernelLau
     Buffer& buffer = binding.buffers[binding.parameters[i].buffer];
     const Buffer& same = given.buffers[given.parameters[i].buffer];
     buffer = {buffer.name, same.type, same.shape, same.contents};
+    buffer.madeUp = same.madeUp;
   }
   if (const Buffer& output = binding.buffers[binding.output];
       output.shape != given.buffers[given.output].shape || output.type != given.buffers[given.output].type) {

@@ -43,6 +43,9 @@ struct PointerUse {
   bool byScalar = false;
   bool indexed = false;
   bool storedIfData = false;  // a value from memory decides whether a store happens
+  bool atomic = false;
+  bool atomicMin = false;
+  bool atomicMax = false;
 };
 
 // Values that a kernel works out from its indices alone.

@@ -37,6 +37,8 @@ Binding bindKernel(const Scene& scene, const KernelProgram& program, const Signa
 
 // Gives the zeros of the buffer with this number what it holds before the launch.
 void fillBuffer(const Scene& scene, const Buffer& buffer, int number, std::uint8_t* bytes);
+// A copy of what that gives.
+std::vector<std::uint8_t> bytesBeforeLaunch(const Trace& trace, int number);
 
 // Why a binding takes one block.
 Phrase oneBlockNote();

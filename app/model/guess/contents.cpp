@@ -3,6 +3,7 @@
 
 #include "app/base/parallel.h"
 #include "app/model/guess/binding.h"
+#include "app/model/guess/made_up_fill.h"
 #include "app/model/input.h"
 
 namespace gridlens {
@@ -78,8 +79,15 @@ void fillSeeded(const Buffer& buffer, int seed, std::uint8_t* bytes) {
 }  // namespace
 
 void fillBuffer(const Scene& scene, const Buffer& buffer, int number, std::uint8_t* bytes) {
+  if (buffer.madeUp) return fillMadeUp(buffer, number, bytes);
   if (buffer.contents == Contents::pixels) fillPixels(scene, buffer, bytes);
   if (buffer.contents == Contents::seeded) fillSeeded(buffer, number, bytes);
+}
+
+std::vector<std::uint8_t> bytesBeforeLaunch(const Trace& trace, int number) {
+  std::vector<std::uint8_t> bytes(trace.buffers[number].bytes());
+  fillBuffer(trace.scene, trace.buffers[number], number, bytes.data());
+  return bytes;
 }
 
 }  // namespace gridlens

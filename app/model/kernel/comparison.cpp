@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cstring>
 
 #include "app/base/parallel.h"
 #include "app/base/text.h"
@@ -10,36 +10,88 @@
 #include "app/model/kernel/value_judge.h"
 
 namespace gridlens {
+namespace {
 
-Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
-  if (!trace.kernel->result.complete) return trace;
-  Comparison comparison{reference.kernel->program->sources.front().name(),
-                        std::make_shared<const Trace>(std::move(reference))};
-  const Buffer& expected = comparison.expected();
-  const BufferShape& shape = expected.shape;
-  const std::vector<ValueJudge> judges = judgesOf(expected, trace.scene.checks.tolerance);
-  for (const ValueJudge& judge : judges) {
-    if (judge.tolerance()) comparison.tolerance = judge.tolerance();
+// Judges the elements of one buffer against those that the reference has left in its own.
+class BufferJudge {
+ public:
+  BufferJudge(const Trace& reference, int number, std::optional<double> tolerance)
+      : reference_(reference), number_(number), judges_(judgesOf(expected(), tolerance)) {}
+
+  const Buffer& expected() const { return reference_.buffers[number_]; }
+
+  // With the first of the element's numbers that differs.
+  std::optional<Mismatch> mismatchAt(Point at, const std::uint8_t* values) {
+    const Count offset = expected().shape.elementAt(at) * expected().type.bytes;
+    const std::uint8_t* right = expected().values.get() + offset;
+    for (std::size_t i = 0; i < judges_.size(); ++i) {
+      if (judges_[i].accepts(right, values + offset)) continue;
+      const Component& part = expected().type.components[i];
+      if (part.read(values + offset) == 0 && isLeftAlone(part, offset)) continue;
+      return Mismatch{at, judges_[i].shown(right), judges_[i].shown(values + offset)};
+    }
+    return std::nullopt;
   }
-  const std::uint8_t* values = trace.buffers[trace.output].values.get();
-  if (!values) return trace;
-  const std::shared_ptr<const std::uint8_t> marks = trace.recording->marks(trace, {trace.output});
-  comparison.isWrong.resize(expected.count());
+
+ private:
+  // A reference that writes only part of an output may count on the host to have cleared the rest.
+  bool isLeftAlone(const Component& part, Count offset) {
+    if (!expected().madeUp || expected().contents != Contents::zeros) return false;
+    if (before_.empty()) before_ = bytesBeforeLaunch(reference_, number_);
+    return part.read(&before_[offset]) == part.read(expected().values.get() + offset);
+  }
+
+  const Trace& reference_;
+  int number_;
+  std::vector<ValueJudge> judges_;
+  std::vector<std::uint8_t> before_;
+};
+
+void compareBuffer(const Trace& trace, int own, int theirs, Comparison& comparison, const std::stop_token& stop) {
+  BufferJudge judge(*comparison.reference, theirs, trace.scene.checks.tolerance);
+  const BufferShape& shape = judge.expected().shape;
+  const auto marks = own == trace.output ? trace.recording->marks(trace, {own}) : nullptr;
   for (Count y = 0; y < shape.rows(); ++y) {
     throwIfStopped(stop);
     for (Count x = 0; x < shape.width; ++x) {
+      const std::optional<Mismatch> mismatch = judge.mismatchAt({x, y}, trace.buffers[own].values.get());
+      if (!mismatch) continue;
+      comparison.buffer = own;
+      if (comparison.differing++ == 0) comparison.first = mismatch;
       const Count element = shape.elementAt({x, y});
-      const std::uint8_t* right = expected.values.get() + element * expected.type.bytes;
-      const std::uint8_t* own = values + element * expected.type.bytes;
-      const auto judge =
-          std::ranges::find_if(judges, [&](const ValueJudge& each) { return !each.accepts(right, own); });
-      if (judge == judges.end()) continue;
-      if (comparison.differing++ == 0) comparison.first = {{x, y}, judge->shown(right), judge->shown(own)};
-      if ((marks.get()[element] & kWritten) == 0) continue;
+      if (!marks || (marks.get()[element] & kWritten) == 0) continue;
       if (comparison.wrong.count++ == 0) comparison.wrong.first = {x, y};
       comparison.isWrong[element] = true;
     }
   }
+}
+
+// The parameters' buffers go by position. The __device__ variables are each kernel's own affair.
+void compareOtherBuffers(const Trace& trace, Comparison& comparison, const std::stop_token& stop) {
+  const Trace& reference = *comparison.reference;
+  for (std::size_t i = 0; i < trace.kernel->binding.parameters.size() && !comparison.first; ++i) {
+    const int own = trace.kernel->binding.parameters[i].buffer;
+    const int theirs = reference.kernel->binding.parameters[i].buffer;
+    if (own < 0 || theirs < 0 || own == trace.output) continue;
+    const Buffer& buffer = trace.buffers[own];
+    const std::uint8_t* expected = reference.buffers[theirs].values.get();
+    if (!buffer.values || !expected || std::memcmp(buffer.values.get(), expected, buffer.bytes()) == 0) continue;
+    compareBuffer(trace, own, theirs, comparison, stop);
+  }
+}
+
+}  // namespace
+
+Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
+  if (!trace.kernel->result.complete || !trace.buffers[trace.output].values) return trace;
+  Comparison comparison{reference.kernel->program->sources.front().name(),
+                        std::make_shared<const Trace>(std::move(reference))};
+  for (const ValueJudge& judge : judgesOf(comparison.expected(), trace.scene.checks.tolerance)) {
+    if (judge.tolerance()) comparison.tolerance = judge.tolerance();
+  }
+  comparison.isWrong.resize(comparison.expected().count());
+  compareBuffer(trace, trace.output, comparison.reference->output, comparison, stop);
+  compareOtherBuffers(trace, comparison, stop);
   KernelLaunch launch = *trace.kernel;
   launch.comparison = std::make_shared<const Comparison>(std::move(comparison));
   trace.kernel = std::make_shared<const KernelLaunch>(std::move(launch));

@@ -4,14 +4,15 @@
 
 namespace gridlens {
 
-// A kernel's output beside that of its reference.
+// A kernel's buffers beside those of its reference.
 struct Comparison {
   std::string referenceName;
   std::shared_ptr<const Trace> reference;
   std::optional<double> tolerance;  // none where the numbers must be equal
+  int buffer = -1;                  // the output, unless it is right and another buffer differs
   Count differing = 0;
   std::optional<Mismatch> first;  // in row order, with the first of its numbers that differs
-  // Those that the kernel did write: the others show as missed.
+  // The elements of the output that the kernel did write: the others show as missed.
   ElementGroup wrong;
   std::vector<bool> isWrong;  // by element
 

@@ -1,0 +1,8 @@
+// Mistake: never looks at the last value.
+__global__ void maximum(const float* in, float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i > 0) return;
+  float best = in[0];
+  for (int j = 1; j < n - 1; j++) best = fmaxf(best, in[j]);
+  *out = best;
+}
