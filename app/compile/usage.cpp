@@ -125,6 +125,9 @@ class Scan {
       noteBuiltIn(words[i]);
       origin.merge(operand);
     }
+    if ((verb == "div" || verb == "rem") && words.size() > 3 && !has(words.front(), ".f")) {
+      signature_.dividesByData |= origins_[words[3]].data;
+    }
     if (verb == "cvta" && origin.parameters != 0) {
       converted_ = true;
       forEachParameter(origin, [&](Parameter& parameter) { parameter.isPointer |= !origin.indexed; });

@@ -9,6 +9,7 @@ struct ValueRange {
   double low = 0;
   double high = 0;
   double step = 1;
+  bool skipsZero = false;
 
   friend bool operator==(const ValueRange&, const ValueRange&) = default;
 };

@@ -87,7 +87,8 @@ struct Signature {
   int axes = 1;             // the last axis of threadIdx or blockIdx that it reads
   bool cooperates = false;  // through a barrier or a shuffle
   bool usesAtomics = false;
-  bool fromLibrary = false;  // such as one that the host code's Thrust calls bring along
+  bool dividesByData = false;  // an integer, by one from memory
+  bool fromLibrary = false;    // such as one that the host code's Thrust calls bring along
   IndexReads reads;
   SourcePlace place;
   std::optional<Count> registers;  // of each thread, if ptxas has said

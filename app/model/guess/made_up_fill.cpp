@@ -15,7 +15,7 @@ ValueRange rangeFor(const Component& part, const MadeUpValues& values) {
   const bool isSigned = part.kind == NumberKind::signedInteger;
   const double end = std::ldexp(1, 8 * part.bytes - (isSigned ? 1 : 0));
   const auto fitted = [&](double value) { return std::clamp(value, isSigned ? -end : 0, end - 1); };
-  return {fitted(values.integers.low), fitted(values.integers.high)};
+  return {fitted(values.integers.low), fitted(values.integers.high), 1, values.integers.skipsZero};
 }
 
 // Steps of this length visit each of `count` places once, in a mixed order.
@@ -35,6 +35,7 @@ class ValueSequence {
         isReal_(part.kind == NumberKind::floating) {
     const ValueRange range = rangeFor(part, *buffer.madeUp);
     step_ = range.step;
+    skipsZero_ = range.skipsZero && arrangement_ != Arrangement::permutation;
     low_ = std::llround(range.low / step_);
     high_ = std::llround(range.high / step_);
     if (arrangement_ == Arrangement::largestFirst && low_ < 0) {
@@ -45,7 +46,10 @@ class ValueSequence {
     stride_ = strideThrough(arrangement_ == Arrangement::permutation ? count_ : levels());
   }
 
-  double at(Count i) const { return static_cast<double>(levelAt(i)) * step_; }
+  double at(Count i) const {
+    const Count level = levelAt(i);
+    return static_cast<double>(level == 0 && skipsZero_ ? 1 : level) * step_;
+  }
 
  private:
   Count levels() const { return high_ - low_ + 1; }
@@ -95,7 +99,7 @@ class ValueSequence {
     return low_ + noise(i, 0, levels());
   }
 
-  // One of the first `choices` of 0, the two limits, and the usual threshold of a byte.
+  // Picks among the first `choices` of these: 0, the two limits, and the usual threshold of a byte.
   Count notableLevel(Count which, Count choices) const {
     const Count notable[] = {0, low_, high_, (high_ + 1) / 2};
     return std::clamp(notable[which % choices], low_, high_);
@@ -105,6 +109,7 @@ class ValueSequence {
   std::uint64_t seed_;
   Arrangement arrangement_;
   bool isReal_;
+  bool skipsZero_ = false;
   double step_ = 1;
   Count low_ = 0;
   Count high_ = 0;

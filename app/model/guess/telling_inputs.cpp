@@ -30,6 +30,7 @@ ValueRange realRange(Reals reals, const Buffer& buffer, Count terms) {
   const double most = isLongSum || isHalf ? 2 : 8;
   switch (reals) {
     case Reals::bothSigns: return {-most, most, step};
+    case Reals::notZero: return {-most, most, step, true};
     case Reals::notNegative: return {0, most, step};
     case Reals::positive: return {step, most, step};
     case Reals::belowOne: return {kEighth, 1 - kEighth, kEighth};
@@ -57,7 +58,8 @@ ValueRange integerRange(Integers integers, const Binding& binding) {
 }
 
 // A range that the type has no use for stays empty, so that recipes which come to the same values are equal.
-MadeUpValues inputValues(const Buffer& buffer, const Binding& binding, const InputRecipe& recipe) {
+MadeUpValues inputValues(const Buffer& buffer, const Binding& binding, const Signature& kernel,
+                         const InputRecipe& recipe) {
   const Count terms = termsPerResult(binding);
   const Arrangement usual = terms < kFewestTermsOfReduction ? Arrangement::withRunsOfOneSign : Arrangement::scattered;
   MadeUpValues values{.arrangement = recipe.arrangement.value_or(usual)};
@@ -65,6 +67,8 @@ MadeUpValues inputValues(const Buffer& buffer, const Binding& binding, const Inp
     if (part.kind == NumberKind::floating) values.reals = realRange(recipe.reals, buffer, terms);
     if (!part.isInteger()) continue;
     values.integers = integerRange(recipe.integers, binding);
+    // A division by 0 gives some integer and no fault, so a launch would not show it.
+    values.integers.skipsZero = kernel.dividesByData;
     if (recipe.integers == Integers::permutation) values.arrangement = Arrangement::permutation;
   }
   return values;
@@ -80,8 +84,8 @@ std::optional<MadeUpValues> neutralValues(const Parameter& pointer) {
 // Atomics, or the plain += of a serial reference into one total or into bins.
 bool gathersResults(const Parameter& pointer, const Buffer& buffer) {
   const PointerUse& use = pointer.use;
-  const bool isOnlyInput = buffer.contents != Contents::zeros;
-  return !isOnlyInput && (use.atomic || (use.loaded && (use.byData || !use.indexed)));
+  if (buffer.contents != Contents::zeros) return false;  // the input of a kernel that works in place
+  return use.atomic || (use.loaded && (use.byData || !use.indexed));
 }
 
 void makeUpBuffer(Buffer& buffer, const Parameter& pointer, const Scene& scene, const MadeUpValues& input) {
@@ -130,7 +134,8 @@ Binding withTellingInputs(Binding binding, const Scene& scene, const KernelLaunc
     const int number = binding.parameters[i].buffer;
     if (number < 0) continue;
     Buffer& buffer = binding.buffers[number];
-    makeUpBuffer(buffer, reference.signature->parameters[i], scene, inputValues(buffer, guessed, recipe));
+    makeUpBuffer(buffer, reference.signature->parameters[i], scene,
+                 inputValues(buffer, guessed, *reference.signature, recipe));
   }
   makeUpScalars(binding, scene, reference, recipe);
   return binding;

@@ -7,7 +7,7 @@
 namespace gridlens {
 
 // Both are in the order in which they are tried.
-enum class Reals : std::uint8_t { bothSigns, notNegative, positive, belowOne, greyLevels };
+enum class Reals : std::uint8_t { bothSigns, notZero, notNegative, positive, belowOne, greyLevels };
 enum class Integers : std::uint8_t { bothSigns, notNegative, indices, digits, permutation, bits };
 
 struct InputRecipe {
