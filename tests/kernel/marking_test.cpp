@@ -2,6 +2,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/model/guess/other_sizes.h"
 #include "app/view/launch_result.h"
 #include "tests/kernel/support.h"
 #include "tests/support/complaint.h"
@@ -51,14 +52,14 @@ TEST_F(Marking, TheProductsOfTheCases) {
   EXPECT_EQ(wrong["result"], "FAIL");
   EXPECT_EQ(wrong["findings"][0]["code"], "wrong_value");
   EXPECT_EQ(wrong["first_mismatch"]["actual"], 0);
-  EXPECT_GT(wrong["first_mismatch"]["expected"], 0);
+  EXPECT_NE(wrong["first_mismatch"]["expected"], 0);
 }
 
 TEST_F(Marking, InputsGoByPositionUnderEitherName) {
   for (const char* flags : {"", "--arg gain=2.5", "--arg in=2.5 --buffer in=200 --output out"}) {
     const Trace trace = launch(sceneFor(withGain("b[i] = a[i] * 0.1f * in;"), flags));
     EXPECT_EQ(codesOf(trace), "") << flags;
-    EXPECT_NEAR(valueOf(trace, "b", 0), *flags == 0 ? 1 : 2.5, 1e-5);
+    EXPECT_NEAR(valueOf(trace, "b", 0), valueOf(trace, "a", 0) / 10 * (*flags == 0 ? 0.75 : 2.5), 1e-5);
   }
   EXPECT_EQ(codesOf(launch(sceneFor(withGain("a[i] = b[i] * 0.1f;")))), "missed wrong_value");
   EXPECT_TRUE(
@@ -66,7 +67,7 @@ TEST_F(Marking, InputsGoByPositionUnderEitherName) {
 }
 
 TEST_F(Marking, TheMapShowsWhatIsBeyondTheTolerance) {
-  const std::string source = withGain("b[i] = a[i] / 10 * (i == 7 ? 1.01f : 1) + (i == 9 ? nanf(\"\") : 0);");
+  const std::string source = withGain("b[i] = a[i] * in / 10 + (i == 7 ? 0.002f : 0) + (i == 9 ? nanf(\"\") : 0);");
   const LaunchResult result(launch(sceneFor(source)));
   EXPECT_TRUE(holds(messagesOf(result.trace), "2 elements of b differ from the reference. The first is b[7]"));
   EXPECT_EQ(result.analysis.findings.at(0).firstPixel, (Point{7, 0}));
@@ -91,10 +92,74 @@ TEST_F(Marking, IntegersMustBeEqualUnlessTold) {
 }
 
 TEST_F(Marking, AShortGridIsNotTheReferencesFault) {
-  EXPECT_EQ(codesOf(launch(sceneFor(withGain("b[i] = a[i] / 10;"), "--grid floor"))), "missed wrong_value");
+  EXPECT_EQ(codesOf(launch(sceneFor(withGain("b[i] = a[i] * in / 10;"), "--grid floor"))), "missed wrong_value");
   folder.write("right.cu", withGain("b[i + 1] = a[i];"));
   EXPECT_TRUE(holds(complaintOf([&] { launch(sceneFor(withGain("b[i] = a[i];"))); }), "right.cu, has a fault itself"));
 }
+
+TEST_F(Marking, GivenPixelsAreUsedAsGiven) {
+  const Trace trace = launch(sceneFor(withGain("b[i] = a[i] * in / 10;"), "--size 3x1 --pixels 200,0,7"));
+  EXPECT_EQ(codesOf(trace), "");
+  EXPECT_EQ(valueOf(trace, "a", 0), 200);
+  EXPECT_EQ(valueOf(trace, "a", 2), 7);
+}
+
+TEST_F(Marking, ADivisorIsNeverZeroButKeepsItsSigns) {
+  for (const char* head : {"k(float* a, float* b, int count)", "k(int* a, int* b, int count)"}) {
+    const std::string source = submission("b[i] = 1000 / a[i];", head);
+    folder.write("right.cu", source);
+    const Trace trace = launch(sceneFor(source));
+    std::set<double> divisors;
+    for (Count i = 0; i < 100; ++i) divisors.insert(valueOf(trace, "a", i));
+    EXPECT_FALSE(divisors.contains(0)) << head;
+    EXPECT_LT(*divisors.begin(), 0) << head;
+  }
+}
+
+TEST_F(Marking, WhatTheReferenceLeavesAloneMayBeCleared) {
+  folder.write("right.cu", submission("if (i > 0) b[i] = a[i];"));
+  EXPECT_EQ(codesOf(launch(sceneFor(submission("b[i] = i > 0 ? a[i] : 0;"), "--allow missed"))), "");
+  EXPECT_EQ(codesOf(launch(sceneFor(submission("b[i] = a[i];"), "--allow missed"))), "wrong_value");
+}
+
+TEST_F(Marking, AFailureAtTheSecondSizeNamesIt) {
+  folder.write("mine.cu", withGain("b[i] = a[i] * in / 10 * (count / 100);"));
+  EXPECT_TRUE(holds(mark("mine.cu").out, "mine.cu,fail,wrong_value,\"It fails with --size 60x1."));
+}
+
+TEST(OtherSizes, KeepWhatDividesTheGivenOne) {
+  const auto secondLength = [](Count length) {
+    Scene scene;
+    scene.width = length;
+    scene.height = 1;
+    return atOtherSizes(scene, {256, 1, 1}, {Role::count}).at(0).width;
+  };
+  EXPECT_EQ(secondLength(1024), 512);
+  EXPECT_EQ(secondLength(256), 512);
+  EXPECT_EQ(secondLength(2560) % 512, 0);
+  EXPECT_EQ(secondLength(900) % 12, 0);
+  EXPECT_NE(secondLength(1000) % 256, 0);
+}
+
+// The kernels of these folders are model-labelled, by the start of their names.
+class Exercise : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(Exercise, RightKernelsPassAndWrongOnesFail) {
+  REQUIRE_NVCC();
+  const Path folder = sourceFolder() / "tests/kernel/marking" / GetParam();
+  const Outcome outcome =
+      runScript("cd " + shellQuoted(folder) + " && \"$0\" mark --reference reference.cu $(cat args) *-*.cu");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::vector<std::string_view> rows = split(trim(outcome.out), '\n');
+  ASSERT_GT(rows.size(), 1U);
+  for (const std::string_view row : std::span(rows).subspan(1)) {
+    EXPECT_EQ(split(row, ',').at(1), row.starts_with("right-") ? "pass" : "fail") << row;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Marking, Exercise,
+                         ::testing::Values("gather", "histogram", "matrix-product", "maximum", "relu", "saxpy", "total",
+                                           "transpose", "vector-add"));
 
 TEST_F(Marking, EachFileGetsItsRow) {
   create_directories(folder / "class");
