@@ -33,3 +33,9 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 file(CONFIGURE OUTPUT "${LIST}" CONTENT "${apart}" @ONLY)
+
+# Unlike DEPENDS, a depfile may name a source that has since been deleted.
+list(TRANSFORM sources REPLACE "[ #]" "\\\\\\0")
+list(JOIN sources " " sources)
+string(REGEX REPLACE "[ #]" "\\\\\\0" target "${LIST}")
+file(WRITE "${LIST}.d" "${target}: ${sources}\n")

@@ -29,7 +29,7 @@ Finding aboutTheRead(const Trace& trace, const ptx::UndefinedValue& value) {
   }
   const NamedElement place = elementAt(trace, value.allocation, value.offset, value.elementBytes);
   return {
-      FindingCode::uninitialized, "{0} is read before anything has written it"_t(place.array),
+      FindingCode::uninitialized, "{0} is read before anything has written it"_t(place.title()),
       "The first is {0}: at {1} it {2} {3}."_t(thread, line, verbOf(value.kind), place.element),
       value.allocation == ptx::kSharedMemory
           ? "Shared memory starts with whatever was there. Give each element a value, also those beyond the data, and then __syncthreads()."_t
@@ -53,6 +53,20 @@ Phrase aboutTheUse(const Trace& trace, const ptx::UndefinedUse& use, int allocat
   }
 }
 
+void noteTheWay(Finding& finding, const ptx::UndefinedUse& use) {
+  const std::array ends{"decides a branch"_t, "decides an address"_t, "is printed"_t, "is stored"_t};
+  const auto note = [&](ptx::Site site, const Phrase& what) {
+    const Count step = std::ssize(finding.lineNotes) + 1;
+    Phrase& shown = finding.lineNotes[static_cast<int>(site.line)];
+    shown = shown.empty() ? "{0}. {1}"_t(step, what) : "{0}, {1}"_t(shown, what);
+  };
+  note(use.value.way.front(), "undefined here"_t);
+  for (const ptx::Site site : std::span(use.value.way).subspan(1)) {
+    if (site.line != use.site.line) note(site, "goes on"_t);
+  }
+  note(use.site, ends.at(static_cast<std::size_t>(use.kind)));
+}
+
 }  // namespace
 
 Finding undefinedFinding(const Trace& trace, const ptx::UndefinedUse& use, int allocation) {
@@ -61,6 +75,7 @@ Finding undefinedFinding(const Trace& trace, const ptx::UndefinedUse& use, int a
   pointAt(finding, trace, use.value.thread, {});
   for (const ptx::Site site : use.value.way) placeAt(finding, trace, {site});
   placeAt(finding, trace, {use.site});
+  noteTheWay(finding, use);
   return finding;
 }
 

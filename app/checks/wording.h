@@ -17,6 +17,9 @@ Phrase firstIs(const Trace& trace, Count thread, ptx::Site site);
 struct NamedElement {
   std::string array;
   std::string element;  // "tile[17]"
+
+  // So that a name such as "a" or "in" is not read as a word.
+  std::string title() const { return array.size() > 2 ? array : array + "[]"; }
 };
 // In an allocation, or in ptx::kSharedMemory.
 NamedElement elementAt(const Trace& trace, int allocation, Count offset, Count accessBytes);

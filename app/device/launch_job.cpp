@@ -150,6 +150,11 @@ void skipLaunch(DeviceState& device, const LaunchJob& job) {
 
 Task<Done> runLaunch(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchControl> control) {
   using Detail = Footprint::Detail;
+  // A GPU runs nothing after a fault, though the host does not know of it yet.
+  if (std::ranges::any_of(device.unseen, [](const UnseenLaunch& each) { return each.error != runtime::kSuccess; })) {
+    skipLaunch(device, job);
+    co_return Done();
+  }
   ptx::Device memory = job.input.device();
   ptx::Launch launch = job.input.launch;
   Watching watching{.checksAll = device.checksAll(), .keepsInput = keepsInput(device.options, job)};

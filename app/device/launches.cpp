@@ -143,7 +143,8 @@ void requireAccepted(DeviceState& device, const LaunchJob& job) {
 void carryOut(DeviceState& device, const runtime::Launch& command) {
   LoadedKernel& kernel = kernelAt(device, command.kernel);
   const KernelProgram& program = *kernel.module->program;
-  const Streams::Ticket ticket = device.enqueue(device.streamOf(command.stream), device.connection.launchesBlock);
+  const Streams::Handle stream = device.streamOf(command.stream);
+  const Streams::Ticket ticket = device.streams.submit(stream);
   LaunchJob job{&kernel, device.call.site, ticket, inputOf(device, command, kernel), device.options.scene};
   const Count sharedBytes = job.input.launch.dynamicSharedBytes;
   if (!device.options.drawing) {
@@ -168,12 +169,9 @@ void carryOut(DeviceState& device, const runtime::Launch& command) {
                                  ? device.options.drawing->binding
                                  : job.input.bind(dim3Of(command.grid), dim3Of(command.block), sharedBytes);
   requireAccepted(device, job);
-  // A GPU runs nothing after a fault, though the host does not know of it yet.
-  if (std::ranges::any_of(device.unseen, [](const UnseenLaunch& each) { return each.error != runtime::kSuccess; })) {
-    return skipLaunch(device, job);
-  }
   const auto control = std::make_shared<LaunchControl>();
-  device.running.add(ticket, control, runLaunch(device, std::move(job), control));
+  const auto follows = [&](Streams::Ticket other) { return device.streams.comesBefore(other, stream); };
+  device.running.add(ticket, follows, control, runLaunch(device, std::move(job), control));
 }
 
 }  // namespace gridlens

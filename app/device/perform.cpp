@@ -8,12 +8,16 @@
 namespace gridlens {
 namespace {
 
+// The second looks are slow, so in a larger launch they end once they have a verdict.
+constexpr Count kMostThreadsMarked = 1 << 18;
+
 ptx::FollowOptions followOptions(const KernelLaunch& kernel, const std::shared_ptr<const ptx::Setup>& setup,
                                  const Watching& watching) {
   // A library's kernels read unused shared memory on purpose.
   ptx::FollowOptions options{.isWanted = watching.checksAll && !kernel.signature->fromLibrary,
                              .isRepeat = watching.isRepeat};
   if (!options.isWanted) return options;
+  options.findsAll = !watching.followed.empty() && setup->threads <= kMostThreadsMarked;
   for (const Buffer& buffer : kernel.binding.buffers) options.elementBytes.push_back(buffer.type.bytes);
   options.elementBytes.resize(setup->device.allocations.size(), 1);
   if (const DebugKernel* debug = debugKernelOf(*kernel.program, *kernel.signature)) {

@@ -12,8 +12,13 @@ constexpr std::chrono::seconds kPatienceWithThreads(20);
 
 }  // namespace
 
-void RunningLaunches::add(Streams::Ticket ticket, std::shared_ptr<LaunchControl> control, Task<Done> task) {
-  launches_.push_back({ticket, std::move(control), std::move(task)});
+void RunningLaunches::add(Streams::Ticket ticket, const Which& follows, std::shared_ptr<LaunchControl> control,
+                          Task<Done> task) {
+  std::set<Count> ahead;
+  for (const Running& other : launches_) {
+    if (follows(other.ticket)) ahead.insert(other.ticket.number);
+  }
+  launches_.push_back({ticket, std::move(control), std::move(task), std::move(ahead)});
 }
 
 bool RunningLaunches::has(const Which& which) const { return std::ranges::any_of(launches_, which, &Running::ticket); }
@@ -25,13 +30,18 @@ void RunningLaunches::requireEnded(const Which& which, bool hostWaits, const Fil
 
 bool RunningLaunches::poll() {
   for (auto launch = launches_.begin(); launch != launches_.end();) {
-    if (launch->task.advance()) {
+    if (!launch->ahead.empty()) launch->control->waiting = ptx::Waiting::certainly;
+    if (!launch->ahead.empty() || launch->task.advance()) {
       ++launch;
       continue;
     }
     Task<Done> ended = std::move(launch->task);
+    const Count ticket = launch->ticket.number;
     launch = launches_.erase(launch);
-    for (Running& other : launches_) other.control->waiting = ptx::Waiting::no;  // it may have been what they need
+    for (Running& other : launches_) {
+      other.ahead.erase(ticket);
+      other.control->waiting = ptx::Waiting::no;  // it may have been what they need
+    }
     ended.take();
   }
   return !launches_.empty();
@@ -57,7 +67,7 @@ Task<Done> RunningLaunches::advance(std::optional<NeedsLaunch> needed) {
                (Clock::now() - lastProgress > kPatienceWithThreads || !host_.hasOtherThreads())) {
       if (!needed->hostWaits) {
         throw BadInput(
-            "{0}: gridlens cannot queue work behind a kernel that waits for the host or for a later launch."_t(
+            "{0}: gridlens cannot queue a copy or a fill behind a kernel that waits for the host or for a later launch."_t(
                 needed->place.text()));
       }
       launch->control->blockedCall = needed->place;

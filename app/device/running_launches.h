@@ -4,6 +4,7 @@
 // Then the call returns, and the launch goes on beside the calls that follow.
 
 #include <list>
+#include <set>
 
 #include "app/base/slices.h"
 #include "app/base/task.h"
@@ -34,7 +35,8 @@ class RunningLaunches {
 
   explicit RunningLaunches(Host& host) : host_(host) {}
 
-  void add(Streams::Ticket ticket, std::shared_ptr<LaunchControl> control, Task<Done> task);
+  // It starts once those that it `follows` have ended.
+  void add(Streams::Ticket ticket, const Which& follows, std::shared_ptr<LaunchControl> control, Task<Done> task);
   bool has(const Which& which) const;
   // Throws NeedsLaunch if it has any of these.
   void requireEnded(const Which& which, bool hostWaits, const FileLine& place) const;
@@ -50,6 +52,7 @@ class RunningLaunches {
     Streams::Ticket ticket;
     std::shared_ptr<LaunchControl> control;
     Task<Done> task;
+    std::set<Count> ahead;  // the tickets of those that it follows
   };
 
   Host& host_;

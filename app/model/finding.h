@@ -28,6 +28,8 @@ struct Finding {
   Path mainFile;                      // the one that lines() counts in: the kernel's, or else that of the first place
   std::optional<std::size_t> launch;  // of a whole program, counted from 1
 
+  std::map<int, Phrase> lineNotes;  // what happens at some of lines(), to be shown beside the code
+
   bool isFault() const { return severity == Severity::fault; }
   // Those that are known and new.
   void addPlaces(const std::vector<FileLine>& more);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/base/task.h"
-#include "app/model/guess/telling_inputs.h"
+#include "app/model/kernel/telling_inputs.h"
 
 namespace gridlens {
 

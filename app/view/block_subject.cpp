@@ -20,8 +20,9 @@ std::vector<const ptx::Race*> racesWithinBlocks(const Trace& trace) {
 }
 
 Count threadWorthALook(const Trace& trace) {
-  if (const auto races = racesWithinBlocks(trace); !races.empty()) return races.front()->later.thread;
   const Observations& observed = *trace.kernel->observed;
+  if (const auto& outside = observed.bounds.firstInShared()) return outside->thread;
+  if (const auto races = racesWithinBlocks(trace); !races.empty()) return races.front()->later.thread;
   if (!observed.checks || !observed.sharedArrays.empty()) return 0;
   const Count divergent = observed.checks->costs.total(ptx::Costs::branch).firstThread;
   return divergent < trace.threads ? divergent : 0;

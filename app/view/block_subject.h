@@ -12,7 +12,8 @@ namespace ptx {
 struct Race;
 }
 
-// The selected thread. Without one, a thread that is worth a look: one that races or diverges, or else the first.
+// The selected thread. Without one, a thread that is worth a look: one that overruns, races or diverges, or else the
+// first.
 struct Subject {
   explicit Subject(const DrawContext& context);
 

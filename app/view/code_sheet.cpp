@@ -69,6 +69,15 @@ void addAccesses(const DrawContext& context, const CodeLine& line, std::span<con
   }
 }
 
+void addFindingNotes(const DrawContext& context, const CodeLine& line, CodeRow& row) {
+  if (context.concealed) return;
+  for (const Finding& finding : context.result.analysis.findings) {
+    const auto note = finding.lineNotes.find(line.number);
+    if (note != finding.lineNotes.end())
+      row.values.push_back({context.say(note->second) + "  ", context.palette.bad, true});
+  }
+}
+
 // The kernel's own lines, and those elsewhere that the thread or a finding names.
 Listing linesOfInterest(const DrawContext& context, const KernelLaunch& launch) {
   std::set<int> named;
@@ -148,6 +157,7 @@ CodeSheet sheetOf(const DrawContext& context, const Listing& listing) {
   for (const CodeLine& line : listing) {
     CodeRow& row = sheet.emplace_back(rowOf(context, line));
     if (line.number > 0) {
+      addFindingNotes(context, line, row);
       addAccesses(context, line, accesses, row);
       std::ranges::move(notes.values[line.number], std::back_inserter(row.values));
       row.spansValues &= row.values.empty();

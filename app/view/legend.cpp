@@ -1,6 +1,7 @@
 #include "app/view/legend.h"
 
 #include "app/base/text.h"
+#include "app/model/kernel/suspects.h"
 #include "app/view/access_text.h"
 #include "app/view/backdrop.h"
 
@@ -129,9 +130,11 @@ Phrase placesText(const Trace& trace, Look look) {
     case Look::missed:
       return name("{0} never read"_t, "{0} missed {0|pixel|pixels}"_t, "{0} missed {0|element|elements}"_t);
     case Look::duplicate:
+      if (Suspects(trace).raced) return "{0} {0|element|elements} that threads race for"_t;
       return name("{0} read by several threads"_t, "{0} {0|pixel|pixels} written more than once"_t,
                   "{0} {0|element|elements} written more than once"_t);
-    case Look::wrong: return "{0} wrong {0|value|values}"_t;
+    case Look::wrong:
+      return Suspects(trace).undefined ? "{0} undefined {0|value|values}"_t : "{0} wrong {0|value|values}"_t;
     case Look::outOfBounds: return "{0} outside the buffer"_t;
     default: return "{0} of padding"_t;
   }

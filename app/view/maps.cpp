@@ -4,6 +4,7 @@
 
 #include "app/base/slices.h"
 #include "app/model/kernel/comparison.h"
+#include "app/model/kernel/suspects.h"
 
 namespace gridlens {
 namespace {
@@ -17,6 +18,13 @@ void lookAtRun(const Trace& trace, const std::uint8_t* marks, Count first, Count
   for (Count i = 0; i < count; ++i) {
     const bool again = (marks[i] & kWrittenAgain) != 0;
     looks[i] = byteOf(again ? Look::duplicate : (marks[i] & kWritten) != 0 ? Look::covered : Look::missed);
+  }
+  const Suspects suspects(trace);
+  for (const auto& [bytes, look] : {std::pair{suspects.undefined, Look::wrong}, {suspects.raced, Look::duplicate}}) {
+    const Count size = bytes ? trace.buffers[trace.shown.buffer].type.bytes : 0;
+    for (Count i = 0; bytes && i < count; ++i) {
+      if (looks[i] == byteOf(Look::covered) && bytes->count((first + i) * size, size) > 0) looks[i] = byteOf(look);
+    }
   }
   const Comparison* comparison = shownComparison(trace);
   for (Count i = 0; comparison && i < count; ++i) {

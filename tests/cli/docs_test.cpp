@@ -7,6 +7,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/nvcc.h"
+#include "app/model/check_table.h"
 #include "tests/support/run_gridlens.h"
 
 namespace gridlens::test {
@@ -63,6 +64,14 @@ TEST(Manual, ItsCommandsRun) {
     if (const std::size_t flag = arguments.find(" -o "); flag != std::string::npos) {
       EXPECT_TRUE(exists(folder / split(std::string_view(arguments).substr(flag + 4), ' ').front())) << arguments;
     }
+  }
+}
+
+TEST(Manual, ItsTableHasEveryCheck) {
+  const std::string page = readTextFile(sourceFolder() / "docs/checks.md");
+  for (const FindingCode code : allOf<FindingCode>()) {
+    const std::string row = "| `" + std::string(nameOf(code)) + "` | " + std::string(nameOf(usualSeverity(code)));
+    EXPECT_NE(page.find(row), std::string::npos) << row;
   }
 }
 

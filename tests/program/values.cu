@@ -73,7 +73,7 @@ __global__ void staged(const float* in, float* out) {
   __shared__ float tile[64];
   __pipeline_memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], sizeof(float));
   __pipeline_commit();
-  if (steps > 0) __pipeline_wait_prior(steps - 1);
+  if constexpr (steps > 0) __pipeline_wait_prior(steps - 1);
   __syncthreads();
   out[threadIdx.x] = tile[63 - threadIdx.x];  // staged
 }

@@ -113,6 +113,10 @@ check_driver() {
   expect 3 "too little pinned memory" report --engine cuda
 }
 
+check_device() {
+  timeout 300 wine "$mocks/device_tests.exe" --gtest_brief=1 </dev/null >said.txt 2>&1 || fail "The device's tests fail: $(<said.txt)"
+}
+
 screen_is_drawn() { (($(tail -c $((1600 * 900 * 4)) "$scratch/Xvfb_screen0" | od -An -tx4 -w4 | sort -u | wc -l) > 200)); }
 
 check_window() {
@@ -126,7 +130,7 @@ cd "$scratch/下载 和 文档"
 cmake -E tar xf "$zip"
 app=$PWD/$(basename "$zip" .zip)
 start_wine
-for check in files launches figures images kernels driver window; do
+for check in files launches figures images kernels device driver window; do
   "check_$check"
   say "Windows check passed after $SECONDS s: $check"
 done

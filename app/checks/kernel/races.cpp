@@ -62,7 +62,7 @@ Finding raceFinding(const ptx::Race& race, const Trace& trace) {
     return "{0} {1} it at {2}"_t(threadName(trace, each.thread), verbOf(each.kind), trace.kernel->lineText(each.site));
   };
   Finding finding{
-      FindingCode::race, "Threads race for {0}"_t(place.array.size() > 2 ? place.array : place.array + "[]"),
+      FindingCode::race, "Threads race for {0}"_t(place.title()),
       "Nothing orders two accesses to {0}: {1}, and {2}."_t(place.element, side(race.earlier), side(race.later)),
       remedyFor(race, trace, place)};
   if (race.kind != ptx::Race::unordered) finding.severity = Severity::warning;

@@ -271,11 +271,15 @@ class MissedCheck final : public RunCheck {
     return "{0} {0|element|elements} of {1} {0|is|are} never written"_t(grouped(elements), region.title());
   }
 
-  void checkCopyBack(const LiveRegion& region, const ByteRanges& copied) {
+  void checkCopyBack(const LiveRegion& region, ByteRanges copied) {
     if (checkWriters(region, copied, device_.place(), Severity::fault) || !region.written) return;
     const History& history = histories_[region.address];
     const auto isWritten = [&](const ByteRange& range) { return region.written->hasAll(range.begin, range.size()); };
-    if (std::ranges::all_of(copied, isWritten) || region.undefined) return;
+    // What a launch has stored counts as unwritten if it was undefined.
+    ByteRange stored;
+    for (const Writer& writer : history.writers) stored.merge(writer.stores);
+    if (region.undefined) copied = stored.empty() ? ByteRanges() : without(copied, {stored});
+    if (std::ranges::all_of(copied, isWritten)) return;
     const auto last = std::ranges::find_if(history.writers.rbegin(), history.writers.rend(),
                                            [](const Writer& each) { return each.launch != nullptr; });
     if (last == history.writers.rend()) return checkUnusedBuffer(region, history, copied);

@@ -25,7 +25,6 @@ struct Access {
   Touch touch;
   ByteRanges bytes;
   bool isExact = true;  // or else they are bytes that it may touch
-  bool changes = true;  // false for a write that left all of them as they were
 };
 
 // Whether the work changed any of these bytes of the region.
@@ -130,7 +129,6 @@ class OrderCheck final : public RunCheck {
       for (Access& earlier : known->second) compare(earlier, access, region, changes);
     }
     if (device_.streams.isFinished(access.work->ticket)) return;
-    if (canRace && access.touch != Footprint::read) access.changes = changes(access.bytes);
     watch(region, access);
     // What races with the first of two alike in a stream races with the second.
     std::vector<Access>& accesses = unfinished_[region.address];
@@ -142,10 +140,7 @@ class OrderCheck final : public RunCheck {
              other.bytes == access.bytes && (isSameLaunch || std::ssize(accesses) > kRecent);
     };
     const auto alike = std::find_if(accesses.end() - std::min(kRecent, std::ssize(accesses)), accesses.end(), isAlike);
-    if (alike != accesses.end()) {
-      access.changes |= alike->changes;
-      accesses.erase(alike);
-    }
+    if (alike != accesses.end()) accesses.erase(alike);
     accesses.push_back(std::move(access));
   }
 
@@ -159,7 +154,7 @@ class OrderCheck final : public RunCheck {
     makeExact(earlier, region);
     const ByteRanges overlap = overlapOf(earlier.bytes, later.bytes);
     if (overlap.empty()) return;
-    const bool isHarmless = later.touch == Footprint::read ? !earlier.changes : !changes(overlap);
+    const bool isHarmless = earlier.touch == later.touch && !changes(overlap);
     reportRace(earlier, later, region, overlap.front().begin, isHarmless);
   }
 
@@ -200,7 +195,7 @@ class OrderCheck final : public RunCheck {
         FindingCode::streamRace, "Two streams race for {0}"_t(region.title()),
         "Nothing orders two uses of element {0}: {1}, and {2}."_t(offset / region.type.bytes, side(earlier),
                                                                   side(later)),
-        (isHarmless ? "The write leaves the values as they were, so nothing is lost this time."_t : Phrase())
+        (isHarmless ? "Both write the same values, so nothing is lost this time."_t : Phrase())
             .then(hasLegacy ? "A non-blocking stream and the default stream do not wait for each other."_t : Phrase())
             .then(
                 "Put both in one stream, or record an event after the first and let the other stream wait for it with cudaStreamWaitEvent."_t)};

@@ -27,7 +27,7 @@ class UndefinedMemoryCheck final : public RunCheck {
   void launched(const LaunchEvent& event, std::vector<Finding>& findings) override {
     const bool hasFinding = std::erase_if(findings, isAboutUndefined) > 0;
     const ptx::Undefined& undefined = event.trace.kernel->observed->checks->undefined;
-    if (undefined.use) findings.push_back(explain(event, *undefined.use));
+    if (undefined.use) return findings.push_back(explain(event, *undefined.use));
     // All are explained before any changes, since one may have been read.
     std::map<int, Finding> explained;
     for (const auto& [allocation, bytes] : undefined.stored)
@@ -38,8 +38,7 @@ class UndefinedMemoryCheck final : public RunCheck {
       const Finding& finding = explained.at(allocation);
       const bool isComputed = bytes.store->value.state == State::computed;
       if (region->written) leave(*region, bytes, finding);
-      if (hasFinding && !undefined.use)
-        findings.push_back(isComputed && region->hostMayUse() ? finding : asWarning(finding));
+      if (hasFinding) findings.push_back(isComputed && region->hostMayUse() ? finding : asWarning(finding));
     }
   }
 
@@ -54,6 +53,7 @@ class UndefinedMemoryCheck final : public RunCheck {
     if (computed.empty()) return;
     if (!to->computed) to->computed = std::make_shared<ptx::ByteSet>(to->size);
     to->undefined = from->undefined;
+    if (to->type.bytes == 1) to->type = from->type;
     const ByteRange target = hullOf(transfer.to.bytes);
     const ByteRange source = hullOf(transfer.from.bytes);
     // Between two pitches the bytes move apart, and all that arrive unwritten count.

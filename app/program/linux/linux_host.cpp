@@ -54,7 +54,7 @@ Multiprocessor LinuxHost::connect(const runtime::Connect& connection, std::strin
   const std::string notes = process_.readBytes(connection.notesStart, connection.notesEnd - connection.notesStart);
   for (const std::string_view note : split(notes, '\0')) {
     if (arch.empty()) arch = note.substr(0, note.find('\n'));
-    if (!note.empty()) buildNotes_.emplace_back(note);
+    if (!note.empty()) buildNotes_.emplace_back(note.substr(note.find('\n') + 1));
   }
   return sm_ = realArchitecture(arch);
 }

@@ -138,7 +138,7 @@ std::string Toolchain::notesOn(const Words& source, std::size_t number) const {
   if (!runNvcc({target(), arguments_.flags, source, {"-G", "-ptx", "-w", "-o", file}}).succeeded) return {};
   std::string ptx = readBuiltFile(file);
   // With a library such as Thrust the code is too large to keep, and only the names and types are.
-  constexpr std::size_t kLargestKeptWhole = std::size_t{2} << 20;
+  constexpr std::size_t kLargestKeptWhole = std::size_t{4} << 20;
   if (ptx.size() <= kLargestKeptWhole) return ptx;
   std::string notes;
   bool isWanted = false;

@@ -47,6 +47,11 @@ class HistoryRecorder final : public Tracer {
                 [&](int lane) { std::fill_n(isWritten_.begin() + event.offset(lane), event.pattern.bytes(), true); });
   }
 
+  void leaveShared(const AccessEvent& event) override {
+    forEachLane(outside_.size() < kMostRequests ? event.outside : 0,
+                [&](int lane) { outside_.emplace(event.instruction.arrayBounds.first, event.offset(lane)); });
+  }
+
   void reachBarrier(const Instruction& instruction, int /*number*/, std::uint32_t /*warp*/,
                     LaneMask /*lanes*/) override {
     barrierLine_ = instruction.line;
@@ -84,12 +89,17 @@ class HistoryRecorder final : public Tracer {
 
   void endPhase(std::uint32_t line) {
     const std::size_t first = history_.phases.empty() ? 0 : history_.phases.back().endRequest;
-    history_.phases.push_back(
-        {first, history_.requests.size(), line, {sharedMemory.begin(), sharedMemory.end()}, isWritten_});
+    history_.phases.push_back({first,
+                               history_.requests.size(),
+                               line,
+                               {sharedMemory.begin(), sharedMemory.end()},
+                               isWritten_,
+                               std::exchange(outside_, {})});
   }
 
   BlockHistory& history_;
   std::vector<bool> isWritten_;
+  decltype(Phase::outside) outside_;
   std::uint32_t barrierLine_ = 0;
 };
 

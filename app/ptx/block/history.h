@@ -37,6 +37,8 @@ struct Phase {
   std::uint32_t barrierLine = 0;  // of the one that ends it; 0 for the last phase
   Bytes shared;                   // at its end
   std::vector<bool> isWritten;    // by byte, so far
+  // The accesses that have left an array: its first byte, and the offset in shared memory.
+  std::set<std::pair<std::int64_t, std::int64_t>> outside;
 };
 
 struct BlockHistory {

@@ -8,7 +8,7 @@ namespace gridlens::ptx {
 namespace {
 
 Task<Result> runAndFindRaces(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
-                             std::stop_token stop) {
+                             bool findsAll, std::stop_token stop) {
   const auto start = std::chrono::steady_clock::now();
   const MemoryUsage usage(*setup);
   Contests contests(*setup, usage);
@@ -35,7 +35,7 @@ Task<Result> runAndFindRaces(std::shared_ptr<const Setup> setup, MakeObservers m
   again.launch.goesOn = [](Waiting waiting) { return waiting != Waiting::certainly; };
   again.device = result.accesses->copyOfInput();
   if (auto& time = again.launch.limits.time) *time -= std::chrono::steady_clock::now() - start;
-  Races races = co_await findRaces(std::move(again), usage, contested, stop);
+  Races races = co_await findRaces(std::move(again), usage, contested, findsAll, stop);
   checks.races = std::move(races.found);
   if (races.isLate) result.faults.insert(result.faults.begin(), {FaultKind::timeLimit});
   co_return result;
@@ -45,7 +45,7 @@ Task<Result> runAndFindRaces(std::shared_ptr<const Setup> setup, MakeObservers m
 
 Task<Result> runAndCheck(std::shared_ptr<const Setup> setup, MakeObservers makeObservers, Checks& checks,
                          FollowOptions following, std::stop_token stop) {
-  Result result = co_await runAndFindRaces(setup, std::move(makeObservers), checks, stop);
+  Result result = co_await runAndFindRaces(setup, std::move(makeObservers), checks, following.findsAll, stop);
   if (!following.isWanted || (checks.unwritten.blocks.empty() && !following.looksAtVariables)) co_return result;
   for (const Race& race : checks.races) {
     if (race.kind == Race::unordered) following.racy.insert(race.allocation);

@@ -53,10 +53,12 @@ class Touches {
 struct Search {
   struct Kept {
     Race race;
+    std::shared_ptr<ByteSet> bytes;
     std::int64_t firstFaultyBlock = INT64_MAX - kBlocksAfterFault;
   };
 
   bool isSettled(int allocation) const {
+    if (findsAll && allocation != kSharedMemory) return false;
     const auto [first, end] = std::pair(kept.lower_bound({allocation, -1}), kept.lower_bound({allocation + 1, -1}));
     const auto hasOldFault = [&](const auto& each) { return block > each.second.firstFaultyBlock + kBlocksAfterFault; };
     return std::count_if(first, end, hasOldFault) >=
@@ -68,12 +70,18 @@ struct Search {
     if (array < 0) return;  // the toolkit's own
     Kept& best = kept.try_emplace({race.allocation, array}, race).first->second;
     const auto rankOf = [](const Race& each) { return std::tuple(each.kind, each.acrossBlocks, !each.bothUpdate); };
+    if (!best.bytes && (findsAll || race.allocation == kSharedMemory)) {
+      best.bytes = std::make_shared<ByteSet>(
+          race.allocation == kSharedMemory ? setup.sharedBytes : setup.device.allocations[race.allocation].size);
+    }
+    if (best.bytes && race.kind != Race::sameValue) best.bytes->add(race.offset, race.elementBytes);
     if (rankOf(race) > rankOf(best.race)) best.race = race;
     if (race.kind == Race::unordered) best.firstFaultyBlock = std::min(best.firstFaultyBlock, block);
   }
 
   const Setup& setup;
   const MemoryUsage& usage;
+  bool findsAll;
   std::vector<Intent> intents = intentsOf(setup.program);
   std::set<int> open;  // the contested allocations that are not settled
   std::map<int, Touches> global;
@@ -221,10 +229,11 @@ class RaceDetector final : public Observer {
 
 }  // namespace
 
-Task<Races> findRaces(Setup input, const MemoryUsage& usage, std::set<int> contested, std::stop_token stop) {
+Task<Races> findRaces(Setup input, const MemoryUsage& usage, std::set<int> contested, bool findsAll,
+                      std::stop_token stop) {
   input.runsOnOneCore = true;
   const auto setup = std::make_shared<const Setup>(std::move(input));
-  Search search{*setup, usage};
+  Search search{*setup, usage, findsAll};
   search.open = std::move(contested);
   for (const int allocation : search.open) {
     if (allocation == kSharedMemory) continue;
@@ -244,7 +253,7 @@ Task<Races> findRaces(Setup input, const MemoryUsage& usage, std::set<int> conte
     const TaskProgress progress{"Looking for races…"_t, run.progress().done};
     co_yield progress;
   }
-  for (const auto& [memory, kept] : search.kept) races.found.push_back(kept.race);
+  for (const auto& [memory, kept] : search.kept) races.found.emplace_back(kept.race).bytes = kept.bytes;
   co_return races;
 }
 

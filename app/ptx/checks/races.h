@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ptx/byte_set.h"
 #include "app/ptx/checks/usage.h"
 
 namespace gridlens::ptx {
@@ -20,6 +21,8 @@ struct Race {
   Side earlier, later;  // as they ran here
   bool acrossBlocks;
   bool bothUpdate;  // each reads the element and writes it back
+  // All that race in this allocation or array; null for a buffer that was not searched to the end.
+  std::shared_ptr<const ByteSet> bytes;
 };
 
 struct Races {
@@ -28,7 +31,9 @@ struct Races {
 };
 
 // The exact check, for the memory that is contested. It runs the launch again, block after block on one core, so a
-// kernel gets the same answer each time. `input` is the memory that the launch started with. Throws Cancelled.
-Task<Races> findRaces(Setup input, const MemoryUsage& usage, std::set<int> contested, std::stop_token stop);
+// kernel gets the same answer each time. `input` is the memory that the launch started with. Unless it `findsAll`,
+// it leaves an allocation soon after its first fault. Throws Cancelled.
+Task<Races> findRaces(Setup input, const MemoryUsage& usage, std::set<int> contested, bool findsAll,
+                      std::stop_token stop);
 
 }  // namespace gridlens::ptx

@@ -9,6 +9,7 @@ namespace {
 
 // Once there is something to tell, further blocks are followed for this many instructions of their warps.
 constexpr std::uint64_t kStepsAfterStore = 1 << 16;
+constexpr std::uint64_t kStepsForPicture = 1 << 20;
 constexpr std::size_t kBlocksAtOnce = 16;
 
 // The first and the last come first, since the edges of the data lie there.
@@ -35,7 +36,7 @@ class Search {
     for (const UndefinedUse& use : std::exchange(following_.uses, {})) {
       if (!found.use) found.use = inSource(use);
     }
-    const bool hasEnough = options_.isRepeat || !found.stored.empty();
+    const bool hasEnough = options_.isRepeat || (!found.stored.empty() && !options_.findsAll);
     return !found.use && !(hasEnough && following_.steps > kStepsAfterStore);
   }
 
@@ -44,19 +45,21 @@ class Search {
     if (!debugBuild()) return;
     Undefined sampled;
     Following following{*debugBuild(), options_, sampled, nullptr};
-    std::vector<std::int64_t> blocks{0, replay_.setup()->blocks - 1};
-    blocks.resize(blocks[1] > 0 ? 2 : 1);
-    replay_.trace(blocks, *debugBuild(), makeFollower(following));
+    const std::int64_t last = replay_.setup()->blocks - 1;
+    const auto sample = [&](std::int64_t block) { replay_.trace({&block, 1}, *debugBuild(), makeFollower(following)); };
+    sample(0);
+    if (last > 0) sample(last);
+    for (std::int64_t block = 1;
+         block < last && options_.findsAll && !sampled.stored.empty() && following.steps < kStepsForPicture; ++block)
+      sample(block);
     if (!following.uses.empty()) dropPlaces(found.use = following.uses.front());
     for (auto& [allocation, bytes] : sampled.stored) {
       dropPlaces(bytes.store);
       const auto known = found.stored.find(allocation);
-      if (known == found.stored.end() || known->second.store->value.state < bytes.store->value.state) {
-        found.stored.erase(allocation);
-        found.stored.insert(sampled.stored.extract(allocation));
-        return;
-      }
+      if (known != found.stored.end() && known->second.store->value.state < bytes.store->value.state)
+        found.stored.erase(known);
     }
+    found.stored.merge(sampled.stored);
   }
 
   Undefined found;

@@ -53,7 +53,8 @@ struct FollowOptions {
   std::function<std::shared_ptr<const Setup>()> debugBuild;
   bool isWanted = true;
   bool looksAtVariables = false;
-  bool isRepeat = false;                   // of a launch that was followed in full
+  bool findsAll = false;  // every element that is undefined or raced for, so that a picture can mark them
+  bool isRepeat = false;  // of a launch that was followed in full
   std::vector<std::int64_t> elementBytes;  // by allocation
   std::set<int> racy;  // allocations, or kSharedMemory, where a read that comes too early is no second mistake
 };

@@ -1,5 +1,6 @@
 #include "app/ui/state/actions.h"
 
+#include "app/model/kernel/launch.h"
 #include "app/ui/state/offered_views.h"
 #include "app/view/block/block_view.h"
 
@@ -15,9 +16,12 @@ PlotState* activePlot(Workspace& work) {
   return nullptr;
 }
 
-// Opens the view that explains a race, a bank conflict or a divergence, at its place.
+// Opens the view that explains a race, a shared overrun, a bank conflict or a divergence, at its place.
 void showInsideBlock(Workspace& work, const Finding& finding) {
-  const bool isInShared = finding.code == FindingCode::race && sharedView().whyEmpty(*work.result()).empty() &&
+  const bool hasSharedView = sharedView().whyEmpty(*work.result()).empty();
+  const bool overrunsShared = hasSharedView && finding.code == FindingCode::outOfBounds &&
+                              !work.result()->trace.kernel->observed->bounds.first();
+  const bool isInShared = (finding.code == FindingCode::race || overrunsShared) && hasSharedView &&
                           sharedView().words({*work.result(), paletteOf(Theme::light), work.language(), 1}).isAlarm;
   const BlockView* view =
       finding.code == FindingCode::bankConflict                                                        ? &banksView()

@@ -31,7 +31,8 @@ BlockLooks::BlockLooks(const Palette& palette)
                                      : palette.accent.mixed(palette.card, 0.55))),
       written(Cell::of(palette.isGrey() ? Color::grey(120) : secondColor(palette))),
       both(Cell::of(palette.isGrey() ? Color::grey(165) : palette.blockIdx.mixed(palette.card, 0.6))),
-      raced(Cell::of(palette.isGrey() ? palette.text : palette.of(Look::missed))) {}
+      raced(Cell::of(palette.isGrey() ? palette.text : palette.of(Look::missed))),
+      outside(Cell::of(palette, Look::outOfBounds)) {}
 
 ArrayGrid ArrayGrid::ofShared(const BlockArray& array, Count longestRow) {
   const Count count = std::max<Count>(array.count, 1);

@@ -12,7 +12,7 @@ struct BlockLooks {
   explicit BlockLooks(const Palette& palette);
   Cell of(const ElementUse& use) const { return !use.writers ? read : use.readers ? both : written; }
 
-  Cell untouched, unwritten, kept, read, written, both, raced;
+  Cell untouched, unwritten, kept, read, written, both, raced, outside;
 };
 
 class ArrayGrid {

@@ -15,7 +15,7 @@ constexpr std::size_t kMostLinesOfThread = 4;
 
 void notePointer(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& grid, int array, Count phase) {
   const std::optional<Count> element = stage.pointer ? grid.elementAt(*stage.pointer) : std::nullopt;
-  if (!element || stage.context.concealed) return;
+  if (!element || stage.context.concealed || *element >= moment.run->arrays[array].count) return;
   BlockHit& hit = stage.hit.emplace(BlockHit{elementStory(moment, array, *element, phase)});
   const ArrayUse& uses = moment.useOf(array, phase);
   if (moment.run->arrays[array].allocation == stage.context.trace().shown.buffer) {
@@ -76,6 +76,38 @@ std::vector<Count> SharedMoment::ownElements(int array, Count inPhase) const {
   return elements;
 }
 
+std::vector<Count> SharedMoment::racedElements() const {
+  const BlockArray& array = run->arrays[race->array];
+  const ptx::ByteSet* bytes = race->race.bytes.get();
+  std::vector<Count> elements{race->element};
+  for (const auto& [element, use] : useOf(race->array, race->phase)) {
+    const bool isContested = use.writers.several || use.writers.differFrom(use.readers);
+    if (isContested && bytes && bytes->count(array.offsetOf(element), array.type.bytes) > 0)
+      elements.push_back(element);
+  }
+  return elements;
+}
+
+std::vector<Count> SharedMoment::outsideOf(int array, Count inPhase) const {
+  const BlockArray& left = run->arrays[array];
+  std::vector<Count> elements;
+  for (const auto& [firstByte, offset] : run->history.phases[inPhase].outside) {
+    const Count element = left.elementAt(offset < firstByte ? offset - left.type.bytes + 1 : offset);
+    if (left.isShared() && firstByte == left.firstByte) elements.push_back(element);
+  }
+  return elements;
+}
+
+BlockArray SharedMoment::withOverrun(int array) const {
+  BlockArray longer = run->arrays[array];
+  const Count most = 2 * std::max<Count>(longer.count, kWarpSize);
+  for (Count each = 0; each < run->phases(); ++each) {
+    if (const std::vector<Count> outside = outsideOf(array, each); !outside.empty())
+      longer.count = std::clamp(outside.back() + 1, longer.count, most);
+  }
+  return longer;
+}
+
 void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& grid, int array, Count phase) {
   const DrawContext& context = stage.context;
   const BlockLooks looks(context.palette);
@@ -103,17 +135,27 @@ void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& g
       marks.emplace_back(element, moment.stacked && use.writers ? looks.written : looks.of(use));
   }
   const bool hasRace = moment.race && moment.race->phase == phase && moment.race->array == array;
-  if (hasRace) marks.emplace_back(moment.race->element, looks.raced);
+  for (const Count element : hasRace ? moment.racedElements() : std::vector<Count>())
+    marks.emplace_back(element, looks.raced);
+  const std::vector<Count> outside = moment.outsideOf(array, phase);
+  for (const Count element : outside) {
+    if (element >= 0 && grid.rectOf(element)) marks.emplace_back(element, looks.outside);
+  }
   const auto lookOf = [&](Count element) {
+    if (shown.isShared() && element >= shown.count) return looks.untouched;
     return !shown.isShared() ? looks.untouched : run.sharedValue(shown, element, phase) ? looks.kept : looks.unwritten;
   };
   const auto textOf = [&](Count element) {
+    if (shown.isShared() && element >= shown.count) return std::string();
     if (shown.isShared()) return shortValue(shown.type, run.sharedValue(shown, element, phase));
     // A buffer's values are those after the launch, which an element that is written has only from then on.
     const bool isKnown = values && (!shown.isWritten || (uses.contains(element) && uses.at(element).writers));
     return shortValue(shown.type, isKnown ? values + shown.offsetOf(element) : nullptr);
   };
   grid.draw(stage, lookOf, marks, textOf);
+  // What lies before the start has no cell, so a bar stands for it.
+  if (const std::optional<Rect> first = !outside.empty() && outside.front() < 0 ? grid.rectOf(0) : std::nullopt)
+    stage.canvas.fill({first->x - context.em * 0.5, first->y, context.em * 0.4, first->h}, looks.outside.fill());
   if (!shown.isShared())
     ringSmallPatch(stage, grid, uses, shown.isWritten ? context.palette.good : context.palette.accent);
   if (phase == moment.phase) grid.outline(stage, moment.ownElements(array, phase));

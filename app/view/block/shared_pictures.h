@@ -15,6 +15,13 @@ struct SharedMoment {
   // What the selected thread touches in a phase.
   std::vector<Count> ownElements(int array, Count inPhase) const;
   bool showsRace() const { return race && race->phase == phase; }
+  // Those that threads race for in the phase of the race.
+  std::vector<Count> racedElements() const;
+  // The indices past either end of a __shared__ array that the block uses in a phase, in order.
+  std::vector<Count> outsideOf(int array, Count inPhase) const;
+  bool showsOverrun() const { return !run->history.phases[phase].outside.empty(); }
+  // With room for what the block uses past its end, up to its own length again.
+  BlockArray withOverrun(int array) const;
 
   Subject subject;
   std::shared_ptr<const ReplayedBlock> run;

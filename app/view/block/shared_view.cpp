@@ -30,7 +30,15 @@ bool looksLikeTree(const ReplayedBlock& run) {
   return updating >= 2;
 }
 
-bool allowsStack(const ReplayedBlock& run) { return run.phases() > 1 && std::ranges::any_of(run.arrays, isList); }
+std::optional<Count> phaseOfOverrun(const ReplayedBlock& run) {
+  const auto found =
+      std::ranges::find_if(run.history.phases, [](const ptx::Phase& phase) { return !phase.outside.empty(); });
+  return found == run.history.phases.end() ? std::nullopt : std::optional<Count>(found - run.history.phases.begin());
+}
+
+bool allowsStack(const ReplayedBlock& run) {
+  return run.phases() > 1 && !phaseOfOverrun(run) && std::ranges::any_of(run.arrays, isList);
+}
 
 bool isStacked(const BlockPosition& position, const ReplayedBlock& run) {
   return allowsStack(run) && position.stacked.value_or(looksLikeTree(run));
@@ -94,10 +102,11 @@ ArrayColumns columnsOf(const DrawContext& context, const SharedMoment& moment) {
     std::vector<ArrayColumn::Item>& items = columns[array.isShared() ? 1 : array.isWritten ? 2 : 0].items;
     if (items.size() == kMostArraysInColumn && !array.isShared()) continue;
     if (array.isShared()) {
-      items.push_back({i, ArrayGrid::ofShared(array, array.count <= 20    ? 20
-                                                     : array.count <= 64  ? 8
-                                                     : array.count <= 512 ? 16
-                                                                          : 32)});
+      items.push_back(
+          {i, ArrayGrid::ofShared(context.concealed ? array : moment.withOverrun(i), array.count <= 20    ? 20
+                                                                                     : array.count <= 64  ? 8
+                                                                                     : array.count <= 512 ? 16
+                                                                                                          : 32)});
     } else {
       items.push_back({i, ArrayGrid::ofBuffer(context.trace().buffers[array.allocation].shape, run.footprint(i))});
     }
@@ -170,6 +179,7 @@ class SharedView final : public BlockView {
     };
     if (!moment.stacked && std::ranges::any_of(moment.run->useIn(moment.phase), hasBoth))
       entries.insert(entries.begin() + 2, {looks.both, "both"_t});
+    if (moment.showsOverrun()) entries.push_back({looks.outside, "outside the array"_t});
     if (moment.showsRace()) entries.push_back({looks.raced, "race"_t});
     if (moment.subject.isSelected)
       entries.push_back({{}, "outlined: {0}"_t(moment.subject.nameOf(moment.subject.inBlock))});
@@ -246,16 +256,16 @@ class SharedView final : public BlockView {
 
 }  // namespace
 
-// Left alone, it shows the race, or the whole tree, or the first phase.
+// Left alone, it shows the overrun or the race, or the whole tree, or the first phase.
 SharedMoment::SharedMoment(const DrawContext& context)
     : subject(context),
       run(subject.blockRun()),
       race(raceIn(subject, *run)),
       stacked(isStacked(context.inside, *run)),
       phase(chosenPhase(context.inside, *run)
-                .value_or(race      ? race->phase
-                          : stacked ? stackRows(*run) - 1
-                                    : 0)) {}
+                .value_or(phaseOfOverrun(*run).value_or(race      ? race->phase
+                                                        : stacked ? stackRows(*run) - 1
+                                                                  : 0))) {}
 
 bool canStack(const DrawContext& context) { return allowsStack(*Subject(context).blockRun()); }
 bool isStacked(const DrawContext& context) { return isStacked(context.inside, *Subject(context).blockRun()); }

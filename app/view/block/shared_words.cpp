@@ -52,12 +52,23 @@ Phrase workOfBarrier(const SharedMoment& moment) {
 
 BlockWords sharedWords(const DrawContext& context, const SharedMoment& moment) {
   if (context.concealed) return {{}, "The answer is hidden."_t};
+  for (int array = 0; array < std::ssize(moment.run->arrays); ++array) {
+    const BlockArray& left = moment.run->arrays[array];
+    const std::vector<Count> outside = moment.outsideOf(array, moment.phase);
+    if (outside.empty()) continue;
+    return {"Threads use {0} {0|element|elements} outside {1} in this phase."_t(grouped(std::ssize(outside)),
+                                                                                left.declaration()),
+            "The first is element {0}, but it has {1}."_t(outside.front(), grouped(left.count)), true};
+  }
   if (moment.showsRace()) {
+    const std::vector<Count> raced = moment.racedElements();
+    const auto others = std::ssize(raced) - std::ranges::count(raced, moment.race->element);
     const std::string element = moment.run->arrays[moment.race->array].elementName(moment.race->element);
     const Phrase why = context.namesCauses
                            ? "No barrier stands between their accesses, so either can come first on a GPU."_t
                            : Phrase();
-    return {"Two threads race for {0} in this phase."_t(element),
+    return {"Two threads race for {0} in this phase."_t(element).then(
+                others > 0 ? "Others race for {0} more {0|element|elements}."_t(grouped(others)) : Phrase()),
             why.then("The values here are those of one possible order."_t), true};
   }
   const bool mayDiffer = context.trace().kernel->result.accesses->ofBlock(moment.subject.block)->mayDiffer;

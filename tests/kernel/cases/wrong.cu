@@ -118,7 +118,7 @@ KERNEL(binsNeverCleared) {
   __shared__ int bins[16];
   atomicAdd(&bins[T % 16], 1);  // binsNeverCleared
   __syncthreads();
-  out[I] = bins[T % 16];
+  out[I] = bins[T % 16];  // binsNeverCleared
 }
 
 KERNEL(intoTheNextArray) {

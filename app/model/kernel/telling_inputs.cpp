@@ -1,4 +1,4 @@
-#include "app/model/guess/telling_inputs.h"
+#include "app/model/kernel/telling_inputs.h"
 
 #include <algorithm>
 

@@ -1,0 +1,1 @@
+gridlens_tests(device gridlens_sources)
