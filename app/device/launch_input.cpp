@@ -136,14 +136,16 @@ Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, R
                                                                          grouped(kMostElements)));
     }
     own.regions[i] = std::make_shared<const Region>(own.regions[i]->copy());
-    followed.insert(followed.end(), {{i, false}, {i, true}});
     if (own.regions[i]->address == own.output) binding.output = i;
+    if (own.followsAll || i == 0 || binding.output == i ||
+        std::ranges::count(binding.parameters, i, &BoundParameter::buffer) > 0)
+      followed.insert(followed.end(), {{i, false}, {i, true}});
     const Count chosen = rows.contains(buffer.name) ? rows.at(buffer.name) : 0;
     if (chosen > 0 && buffer.count() % chosen == 0) {
       buffer.shape = shapeOfRows(buffer.count(), chosen);
     } else if (!own.regions[i]->isPitched()) {
       buffer.shape = shapeByArguments(own, buffer, i);
-      guessed.push_back(i);
+      if (!followed.empty() && followed.back().buffer == i) guessed.push_back(i);
     }
   }
   binding.output = bufferCalled(binding, scene.checks.output, binding.output);
@@ -155,7 +157,6 @@ Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, R
 
   ptx::Device device = own.device();
   if (!refusalOf(scene, kernel)) {
-    own.launch.limits.time.reset();
     own.launch.goesOn = [](ptx::Waiting waiting) { return waiting != ptx::Waiting::certainly; };
     const Watching watching{.checksAll = scene.checks.all, .followed = followed};
     kernel = co_await perform(kernel, own.launch, device, watching, stop);

@@ -12,6 +12,7 @@ struct LaunchInput {
   ptx::Launch launch;
   std::vector<std::shared_ptr<const Region>> regions;  // in order of address
   Word output = 0;                                     // the address of the one whose writes are judged
+  bool followsAll = true;  // or else a picture has the coverage of only the output and the arguments
 
   // Into which the parameter points, if it is a pointer.
   int regionOf(const Parameter& parameter) const;

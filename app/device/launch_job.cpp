@@ -68,6 +68,7 @@ void keepInput(DeviceState& device, PastLaunch before, const std::vector<LaunchE
     before.input.regions[i] = keptCopy(device, *used[i].region, *before.input.regions[i]);
     if (!before.input.regions[i]) return;
   }
+  before.input.launch.limits.time.reset();
   device.journal.launch(before.number)->input = std::make_shared<const LaunchInput>(std::move(before.input));
 }
 

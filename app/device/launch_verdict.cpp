@@ -130,11 +130,13 @@ LaunchVerdict judgeLaunch(DeviceState& device, const LaunchInput& input, const L
   const Signature& kernel = *trace.kernel->signature;
   const auto& stray = trace.kernel->observed->bounds.first();
   LaunchVerdict verdict{.costs = analysis.costs};
+  std::set<std::pair<FindingCode, int>> explained;  // a line may race for a thousand buffers
   for (Finding& finding : analysis.findings) {
     const bool isStray = finding.code == FindingCode::outOfBounds && stray && finding.firstRecord == stray->thread &&
                          finding.line() == static_cast<int>(stray->access.line);
     const bool hasPattern = (isStray || finding.code == FindingCode::race) && device.checksAll() && !kernel.fromLibrary;
-    if (hasPattern && device.journal.isNew(finding)) explainByPattern(finding, input, event, device.stop);
+    if (hasPattern && device.journal.isNew(finding) && explained.emplace(finding.code, finding.line()).second)
+      explainByPattern(finding, input, event, device.stop);
     if (isStray) explainStray(finding, trace, input, device.heap, verdict);
     if (finding.code == FindingCode::deadlock && blockedCall) finding.why = whatItWaitsFor(event, *blockedCall);
     // The run reports its own time limit.

@@ -8,7 +8,7 @@ namespace {
 
 // The input has changed since the launch, which may now never end.
 ptx::Launch withLimits(ptx::Launch launch) {
-  launch.limits = {};
+  launch.limits = {.time = launch.limits.time};
   launch.goesOn = [](ptx::Waiting waiting) { return waiting != ptx::Waiting::certainly; };
   return launch;
 }
@@ -50,6 +50,7 @@ std::optional<Trial> tryLaunch(const PastLaunch& launch, Dim3 grid, const std::s
 std::optional<Trace> drawLaunch(const PastLaunch& launch, Word output, const std::stop_token& stop) {
   const auto input = std::make_shared<LaunchInput>(launch.input);
   input->output = output;
+  input->followsAll = false;
   input->launch = withLimits(input->launch);
   Scene scene = launch.scene;
   scene.checks = {.all = false};

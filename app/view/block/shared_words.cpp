@@ -58,7 +58,7 @@ BlockWords sharedWords(const DrawContext& context, const SharedMoment& moment) {
     if (outside.empty()) continue;
     return {"Threads use {0} {0|element|elements} outside {1} in this phase."_t(grouped(std::ssize(outside)),
                                                                                 left.declaration()),
-            "The first is element {0}, but it has {1}."_t(outside.front(), grouped(left.count)), true};
+            "The first is element {0}, and the array ends with element {1}."_t(outside.front(), left.count - 1), true};
   }
   if (moment.showsRace()) {
     const std::vector<Count> raced = moment.racedElements();
