@@ -229,18 +229,32 @@ Cause guessedSize(const Trace& trace, const Buffer& buffer) {
   return {"The size of {0} is a guess; if it is wrong, set it with --buffer."_t(buffer.name)};
 }
 
-// If the thread's usual global index lies beyond the data.
-Cause missingGuard(const Trace& trace, Count id) {
+// The name of the argument that holds this length, or else the number.
+std::string nameOfLength(const KernelLaunch& kernel, Count length) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < kernel.binding.parameters.size(); ++i) {
+    const Parameter& parameter = kernel.signature->parameters[i];
+    if (!parameter.isPointer && parseInteger(kernel.binding.parameters[i].value) == length)
+      names.push_back(parameter.name);
+  }
+  return names.size() == 1 ? names.front() : std::to_string(length);
+}
+
+// If the thread's usual global index lies beyond the data. `element` is where it has left the buffer.
+Cause missingGuard(const Trace& trace, Count id, const Buffer& buffer, Count element) {
   const Binding& binding = trace.kernel->binding;
   const Axes block = axesOf(unflatten(id / volume(binding.block), binding.grid));
   const Axes thread = axesOf(unflatten(id % volume(binding.block), binding.block));
+  const bool isList = trace.kernel->signature->axes == 1;
   Axes length{binding.work.x, binding.work.y, binding.work.z};
-  if (trace.kernel->signature->axes == 1) length[1] = length[2] = INT64_MAX;
+  if (isList) length[1] = length[2] = INT64_MAX;
   for (int axis = 0; axis < 3; ++axis) {
     const Count index = block[axis] * axesOf(binding.block)[axis] + thread[axis];
-    if (index < length[axis]) continue;
+    if (isList && axis == 0 && index == element) length[0] = buffer.count();
+    // A length of 1 is that of a total, or of an axis that a program's buffer was not seen to have.
+    if (index < length[axis] || (length[axis] == 1 && trace.scene.isProgram())) continue;
     return {"No guard stops a thread that lies beyond the data."_t.then("Its {0} is {1}: check that {0} < {2}."_t(
-                trace.kernel->signature->axes == 1 ? "i" : axisName(axis), index, length[axis])),
+                isList ? "i" : axisName(axis), index, nameOfLength(*trace.kernel, length[axis]))),
             Part::guard};
   }
   return {};
@@ -292,7 +306,7 @@ Cause whyOutside(const Trace& trace, Count thread, const ptx::Access& access) {
     return other.buffer == access.buffer && other.performed &&
            std::abs(buffer.elementsOf(other).first - index) <= 8 * buffer.shape.pitch;
   };
-  if (const Cause unguarded = missingGuard(trace, thread); !unguarded.why.empty()) {
+  if (const Cause unguarded = missingGuard(trace, thread, buffer, index); !unguarded.why.empty()) {
     cause = cause.orElse(unguarded);
   } else if (access.kind == ptx::AccessKind::load && std::ranges::any_of(trace.accessesOf(thread), isNear)) {
     cause = cause.orElse(

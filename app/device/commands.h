@@ -61,6 +61,7 @@ void carryOut(DeviceState& device, const runtime::WaitForDevice& command);
 // What one family of commands needs of another.
 void shareWithHost(DeviceState& device, LiveRegion& region);
 void releaseRegion(DeviceState& device, LiveRegion& region);
-[[noreturn]] void refuseCopy(DeviceState& device, const Phrase& what, const Phrase& why, runtime::CudaError error);
+[[noreturn]] void refuseCopy(DeviceState& device, const Phrase& what, const Phrase& why, runtime::CudaError error,
+                             const FileLine& cause = {});
 
 }  // namespace gridlens

@@ -52,7 +52,7 @@ void checkExtent(DeviceState& device, const CopyEnd& side, const runtime::Box& b
                "It needs {0} bytes, but {1} has {2}."_t(grouped(static_cast<Count>(span) + side.offset()),
                                                         region.title(), grouped(region.size))
                    .then(isElements ? "Is a sizeof missing at {0}?"_t(region.place.text()) : Phrase()),
-               runtime::kInvalidValue);
+               runtime::kInvalidValue, isElements ? region.place : FileLine());
   }
   const Phrase invalid = "A copy or fill is given a pointer to nothing"_t;
   if (side.address == 0) refuseCopy(device, invalid, "The pointer is null."_t, runtime::kInvalidValue);
@@ -95,12 +95,13 @@ Word CopyEnd::spanOf(const runtime::Box& box) const {
   return static_cast<Word>(std::min(span, 0x1p62));
 }
 
-void refuseCopy(DeviceState& device, const Phrase& what, const Phrase& why, runtime::CudaError error) {
+void refuseCopy(DeviceState& device, const Phrase& what, const Phrase& why, runtime::CudaError error,
+                const FileLine& cause) {
   device.journal.report({FindingCode::invalidCopy, what,
                          "At {0}, {1} does nothing and returns {2}."_t(device.place().text(), device.function(),
                                                                        runtime::wordsFor(error).name),
                          why},
-                        {device.place()});
+                        {device.place(), cause});
   throw CallFailed(error, true);
 }
 

@@ -66,17 +66,33 @@ std::string HostSource::nameAllocatedAt(const CallSite& site) {
   return known->second;
 }
 
-FileLine HostSource::placeOfGrid(const FileLine& launch) {
-  static const std::regex variable(R"(^\s*(\w+)\s*,)");
+int HostSource::lineThatSets(const std::string& name, const FileLine& before) {
+  const std::regex sets(R"(\b)" + name + R"((\.[xyz])?\s*(=[^=]|[({]))");
+  const std::vector<std::string>& lines = linesOf(before.file);
+  for (int line = before.line - 1; line > std::max(0, before.line - kLinesSearchedBack); --line) {
+    if (std::regex_search(lines[line - 1], sets)) return line;
+  }
+  return 0;
+}
+
+std::vector<FileLine> HostSource::placesOfGrid(const FileLine& launch) {
+  static const std::regex variable(R"(^\s*([A-Za-z_]\w*)\s*,)");
+  static const std::regex argument(R"([({,=]\s*([A-Za-z_]\w*)\s*(?=[,;)}]))");
   const std::string configuration = configurationAt(launch);
   std::smatch name;
-  if (!std::regex_search(configuration, name, variable) || parseInteger(name.str(1))) return launch;
-  const std::regex sets(R"(\b)" + name.str(1) + R"((\.[xyz])?\s*(=[^=]|[({]))");
+  const FileLine declared{launch.file,
+                          std::regex_search(configuration, name, variable) ? lineThatSets(name.str(1), launch) : 0};
+  if (declared.line == 0) return {launch};
   const std::vector<std::string>& lines = linesOf(launch.file);
-  for (int line = launch.line - 1; line > std::max(0, launch.line - kLinesSearchedBack); --line) {
-    if (std::regex_search(lines[line - 1], sets)) return {launch.file, line};
+  const std::string& text = lines[declared.line - 1];
+  const auto divides = [&](int line) { return line > 0 && lines[line - 1].find('/') != std::string::npos; };
+  std::vector<FileLine> places;
+  for (std::sregex_iterator used(text.begin(), text.end(), argument), end; used != end && !divides(declared.line);
+       ++used) {
+    if (const int line = lineThatSets(used->str(1), declared); divides(line)) places.push_back({launch.file, line});
   }
-  return launch;
+  places.push_back(declared);
+  return places;
 }
 
 std::string HostSource::commaExpressionAt(const FileLine& launch) {

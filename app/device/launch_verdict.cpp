@@ -35,7 +35,9 @@ void explainStray(Finding& finding, const Trace& trace, const LaunchInput& input
     finding.why = "Give it memory from cudaMalloc or cudaMallocManaged. That goes for pointers inside structs too."_t;
     for (const Parameter& parameter : trace.kernel->signature->parameters) {
       if (!parameter.isPointer || input.regionOf(parameter) >= 0) continue;
-      finding.why = "{0} points to no allocation."_t(parameter.name).then(finding.why);
+      finding.why = "{0} points to no allocation on the device. Memory from malloc, new or the stack is the host's."_t(
+                        parameter.name)
+                        .then(finding.why);
     }
     verdict.error = runtime::kIllegalAddress;
   } else if (const Count size = region.type.bytes;
@@ -129,11 +131,13 @@ LaunchVerdict judgeLaunch(DeviceState& device, const LaunchInput& input, const L
   analysis.findings.insert(analysis.findings.end(), analysis.hints.begin(), analysis.hints.end());
   const Signature& kernel = *trace.kernel->signature;
   const auto& stray = trace.kernel->observed->bounds.first();
+  // Those in shared, local and constant memory come before the one in a buffer.
+  const auto lastOverrun =
+      std::ranges::find(analysis.findings.rbegin(), analysis.findings.rend(), FindingCode::outOfBounds, &Finding::code);
   LaunchVerdict verdict{.costs = analysis.costs};
   std::set<std::pair<FindingCode, int>> explained;  // a line may race for a thousand buffers
   for (Finding& finding : analysis.findings) {
-    const bool isStray = finding.code == FindingCode::outOfBounds && stray && finding.firstRecord == stray->thread &&
-                         finding.line() == static_cast<int>(stray->access.line);
+    const bool isStray = stray && lastOverrun != analysis.findings.rend() && &finding == &*lastOverrun;
     const bool hasPattern = (isStray || finding.code == FindingCode::race) && device.checksAll() && !kernel.fromLibrary;
     if (hasPattern && device.journal.isNew(finding) && explained.emplace(finding.code, finding.line()).second)
       explainByPattern(finding, input, event, device.stop);

@@ -127,6 +127,17 @@ TEST(SceneFile, ReadsFilesAsPeopleSaveThem) {
   }
 }
 
+TEST(SceneFile, APathThatAGuessGarblesSaysToSaveAsUtf8) {
+  const Scratch folder;
+  folder.write("网格.cu", "");
+  try {
+    // Either outcome is right: the guess may be.
+    EXPECT_EQ(loadScene(folder.write("a.toml", "kernel = '\xCD\xF8\xB8\xF1.cu'")).kernel().file, folder / "网格.cu");
+  } catch (const BadInput& error) {
+    EXPECT_NE(error.message().english().find("Save it as UTF-8"), std::string::npos) << error.message().english();
+  }
+}
+
 TEST(SceneFile, ErrorsGiveTheLineAndTheCause) {
   const Scratch folder;
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{

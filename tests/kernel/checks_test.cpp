@@ -1,6 +1,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/checks/analysis.h"
+#include "app/model/kernel/suspects.h"
 #include "tests/kernel/support.h"
 
 namespace gridlens::test {
@@ -157,6 +158,27 @@ TEST(Checks, TheCasesThatNeedThemHold) {
   // Its loop and its `if` share a line.
   EXPECT_EQ(hintCodesOf(analysed("reduce-interleaved.cu", "--size 1024x1 --block 256 --buffer out=4")),
             "divergent_branch");
+}
+
+TEST(Checks, TheMapKnowsEveryElementThatIsRacedForOrUndefined) {
+  REQUIRE_NVCC();
+  const Scratch folder;
+  const Path file = folder.write("marks.cu", R"(__global__ void inPlace(int* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = i > 0 ? out[i - 1] + i : 0;
+}
+__global__ void halo(int* out, int n) {
+  __shared__ int tile[9];
+  tile[threadIdx.x + 1] = 1;
+  __syncthreads();
+  out[blockIdx.x * blockDim.x + threadIdx.x] = tile[threadIdx.x] + 1;
+})");
+  const Trace raced = launch(file, "--entry inPlace --size 800x1 --block 8");
+  ASSERT_TRUE(Suspects(raced).raced);
+  EXPECT_EQ(Suspects(raced).raced->count(0, 3200), 799 * 4);
+  const Trace undefined = launch(file, "--entry halo --size 800x1 --block 8");
+  ASSERT_TRUE(Suspects(undefined).undefined);
+  EXPECT_EQ(Suspects(undefined).undefined->count(0, 3200), 100 * 4);
 }
 
 }  // namespace

@@ -44,6 +44,21 @@ TEST_F(Programs, ThrustWorks) {
   EXPECT_EQ(ran.codes(), "") << ran.err;
 }
 
+TEST_F(Programs, TheMistakeOfAnExportedProgramLeadsWithItsCauseAndLine) {
+  const std::vector<std::array<std::string, 3>> mistakes{
+      {"--grid floor", "Round the grid up", "width / block.x"},
+      {"--guard x", "check that y < height", "output[index]"},
+      {"--index block-width", "The stride is blockDim.x; it should be the width.", "output[index]"}};
+  for (const auto& [flags, cause, code] : mistakes) {
+    script("\"$0\" export --engine cpu -o launch.cu " + flags);
+    const auto first = run(folder / "launch.cu").json["findings"].at(0);
+    EXPECT_EQ(first["severity"], "fault");
+    EXPECT_HOLDS(first["message"].get<std::string>(), cause);
+    const std::string source = readTextFile(folder / "launch.cu");
+    EXPECT_HOLDS(split(source, '\n').at(first["lines"].at(0).get<int>() - 1), code);
+  }
+}
+
 TEST_F(Programs, ExportedProgramsPrintTheirOwnVerdict) {
   for (const std::string flags : {"--pitch 12 --index pitched", "--grid floor"}) {
     const std::string verdict(split(script("\"$0\" report --engine cpu " + flags).out, '\n').front());

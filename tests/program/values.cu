@@ -112,6 +112,14 @@ __global__ void border(const float* in, float* out, int width, int height) {
   if (x > 0 && x < width - 1 && y < height) out[y * width + x] = in[y * width + x - 1] + in[y * width + x + 1];
 }
 
+__global__ void inner(const float* in, float* out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i - 1] + in[i + 1];
+}
+__global__ void perBlock(const float* in, float* out) {
+  if (threadIdx.x == 0) out[blockIdx.x] = in[blockIdx.x * 99];
+}
+
 int main(int, char** argv) {
   const std::string what = argv[1];
   static float host[6400];
@@ -157,6 +165,8 @@ int main(int, char** argv) {
     void* arguments[] = {&out, &waits};
     cudaLaunchCooperativeKernel((void*)together, 2, 32, arguments);
   }
+  if (what == "halo") cudaMemset(out, 0, sizeof host), inner<<<2, 457>>>(filled + 1, out + 5485), fetch(out, 6400);
+  if (what == "few-results") perBlock<<<65, 2>>>(filled, out), fetch(out, 6400);
   if (what == "border") border<<<2, dim3(16, 16)>>>(filled, out, 30, 16);
   cudaDeviceSynchronize();
 }

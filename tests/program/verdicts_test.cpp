@@ -85,6 +85,8 @@ TEST_F(Verdicts, UndefinedValuesAreFollowedToWhereTheyMatter) {
                 {"two-races", "fault race, fault race", "", "Threads race for late"},
                 {"together", "fault race", "together"},
                 {"together-waiting"},
+                {"halo"},
+                {"few-results"},
             },
             {"-arch=sm_80"});
   EXPECT_TRUE(run(file("values.cu"), {"-arch=sm_80", "--", "border"}).json["hints"].empty());

@@ -123,11 +123,17 @@ void draw(int width, int height) {
 }
 int main() { draw(5, 2), draw(9, 5); }
 )"));
-  ASSERT_TRUE(comes("The program has not been run"));
+  ASSERT_TRUE(comes("Run the program"));
   click("run-program");
   ASSERT_TRUE(comes("check that y < height"));
   EXPECT_EQ(work().result()->trace.grid, (Dim3{3, 3, 1}));
   EXPECT_EQ(layoutFaults(), "");
+}
+
+TEST_F(WholeProgram, HasNoGreenVerdictBeforeItHasRun) {
+  open();
+  drop(writeMarker(""));
+  EXPECT_TRUE(comes("The program has not been run"));
 }
 
 TEST_F(WholeProgram, OutlivesACrashAndStopsALoop) {

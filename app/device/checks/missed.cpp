@@ -238,7 +238,7 @@ class MissedCheck final : public RunCheck {
                     "The kernel's own guard lets a grid of {0} work, but it has {1}."_t(
                         sizeText(larger.grid), sizeText(launch.scene.gridByHand)),
                     whyShort(launch, region, larger.grid), Part::grid};
-    finding.addPlaces({device_.source.placeOfGrid(launch.place())});
+    finding.addPlaces(device_.source.placesOfGrid(launch.place()));
     return finding;
   }
 
@@ -259,7 +259,9 @@ class MissedCheck final : public RunCheck {
   static std::optional<Finding> unguardedRest(const History& history, const Writer& writer, const Region& region,
                                               const ByteRanges& reaching) {
     const ByteRange rest{writer.stores.end, hullOf(reaching).end};
-    if (rest.size() < region.type.bytes || writer.stores.empty() || isDoneElsewhere(history, writer, rest))
+    const bool isUnderBlock = rest.size() < writer.stores.size() / volume(writer.launch->scene.gridByHand);
+    if (rest.size() < region.type.bytes || !isUnderBlock || writer.stores.begin != 0 ||
+        isDoneElsewhere(history, writer, rest))
       return std::nullopt;
     return asWarning({FindingCode::missed, "The launch does not reach the end of {0}"_t(region.title()),
                       "It stops after element {0} of {1}."_t(grouped(rest.begin / region.type.bytes - 1),
@@ -342,7 +344,7 @@ class MissedCheck final : public RunCheck {
                     {},
                     "Round the grid up: (n + block - 1) / block."_t,
                     Part::grid};
-    finding.addPlaces({device_.source.placeOfGrid(reader.place())});
+    finding.addPlaces(device_.source.placesOfGrid(reader.place()));
     report(asWarning(finding), reader, {});
   }
 
