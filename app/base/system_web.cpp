@@ -7,6 +7,7 @@ namespace gridlens {
 std::string userLocale() { return environmentVariable("LANG"); }  // emscripten takes it from the browser
 Path homeFolder() { return "/files"; }
 Path configFolder() { return "/config"; }
+Path cacheFolder() { return "/tmp/cache"; }
 std::optional<std::int64_t> peakMemoryBytes() { return std::nullopt; }
 std::optional<FontFile> installedChineseFont() { return std::nullopt; }
 

@@ -71,7 +71,13 @@ void carryOut(DeviceState& device, const runtime::Release& command) {
   const bool fits = region && !region->isVariable &&
                     (region->kind == kind || (kind == MemoryKind::device && region->kind == MemoryKind::managed));
   if (!fits || region->address != command.address) {
-    throw CallFailed(kind == MemoryKind::registered ? runtime::kHostMemoryNotRegistered : runtime::kInvalidValue);
+    CallFailed failure(kind == MemoryKind::registered ? runtime::kHostMemoryNotRegistered : runtime::kInvalidValue);
+    if (const Heap::Freed* freed = region ? nullptr : device.heap.findFreed(command.address))
+      failure.why = "{0} was freed at {1}."_t(freed->region.title(), freed->place.text());
+    if (region && !fits && !region->isVariable && region->kind != MemoryKind::registered)
+      failure.why =
+          "{0} is freed with {1}."_t(region->title(), region->kind == MemoryKind::pinned ? "cudaFreeHost" : "cudaFree");
+    throw CallFailed(failure);
   }
   if (command.waits) carryOut(device, runtime::WaitForDevice());
   device.running.requireEnded([](Streams::Ticket) { return true; }, false, device.place());

@@ -33,7 +33,7 @@ Reply replyToFailure(DeviceState& device, const CallFailed& failure) {
   if (failure.isReported) return {failure.error};
   const auto [name, text] = wordsFor(failure.error);
   device.journal.report({FindingCode::apiError, "{0} fails"_t(device.function()),
-                         "At {0} it returns {1} ({2})."_t(device.place().text(), name, text)},
+                         "At {0} it returns {1} ({2})."_t(device.place().text(), name, text), failure.why},
                         {device.place()});
   return {failure.error};
 }

@@ -22,6 +22,7 @@ ptx::FollowOptions followOptions(const KernelLaunch& kernel, const std::shared_p
   options.elementBytes.resize(setup->device.allocations.size(), 1);
   if (const DebugKernel* debug = debugKernelOf(*kernel.program, *kernel.signature)) {
     options.debugBuild = [debug, setup] { return debug->standInFor(*setup); };
+    options.ownFiles = debug->ownFiles;
     options.looksAtVariables = debug->mayReadUnset && !watching.isRepeat;
   }
   return options;

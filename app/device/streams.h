@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "app/base/phrase.h"
 #include "app/model/image.h"
 #include "app/runtime/commands.h"
 
@@ -18,6 +19,7 @@ struct CallFailed : std::exception {
 
   runtime::CudaError error;
   bool isReported;  // by a finding that says more than api_error would, or it is no mistake
+  Phrase why;
 };
 
 // A handle that names nothing throws CallFailed.

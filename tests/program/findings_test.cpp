@@ -63,7 +63,7 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"freed-pointer", "fault invalid_pointer", "store", "d_out was freed at"},
       {"device-pointer", "fault invalid_pointer", "device-pointer", "it uses d_out, which is in device memory"},
       {"big-block", "fault launch_refused", "big-block", "no thread of count runs"},
-      {"double-free", "warning api_error", "double-free", "cudaFree fails"},
+      {"double-free", "warning api_error", "double-free", "was freed at scenarios.cu:"},
       {"long-fill", "fault invalid_copy", "long-fill", "It needs 184 bytes, but d_in has 180."},
       {"swapped-pinned", "fault invalid_copy", "swapped-pinned", "The destination comes first."},
       {"constant", "warning unfilled_constant", "weigh", "Nothing has filled the __constant__ data weights"},

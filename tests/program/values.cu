@@ -16,6 +16,11 @@ __global__ void largest(const float* in, float* out, int n) {
     if (in[i] > best) best = in[i];  // unset-best
   out[threadIdx.x] = best;
 }
+__global__ void largestByCall(const float* in, float* out, int n) {
+  float best;
+  for (int i = 0; i < n; ++i) best = max(best, in[i]);  // unset-argument
+  out[threadIdx.x] = best;
+}
 __global__ void setLater(const float* in, float* out, int n) {
   float first, pair[2];
   for (int i = 0; i < n; ++i) {
@@ -120,6 +125,16 @@ __global__ void perBlock(const float* in, float* out) {
   if (threadIdx.x == 0) out[blockIdx.x] = in[blockIdx.x * 99];
 }
 
+__device__ unsigned rankIn(cooperative_groups::thread_group group) { return group.sync(), group.thread_rank(); }
+struct Flags {
+  unsigned low : 4, middle : 20, high : 8;
+};
+__global__ void bitFields(float* out, int n) {
+  Flags flags;
+  flags.high = n, flags.low = 0;
+  if (flags.high > flags.low) out[rankIn(cooperative_groups::this_thread_block())] = 1;
+}
+
 int main(int, char** argv) {
   const std::string what = argv[1];
   static float host[6400];
@@ -132,6 +147,7 @@ int main(int, char** argv) {
 
   if (what == "unset-sum") sum<<<1, 64>>>(filled, out, 9), fetch(out);
   if (what == "unset-best") largest<<<1, 64>>>(filled, out, 9), fetch(out);
+  if (what == "unset-argument") largestByCall<<<1, 64>>>(filled, out, 9), fetch(out);
   if (what == "set-later") setLater<<<1, 64>>>(filled, out, 9), fetch(out);
   if (what == "stored") twice<<<1, 64>>>(unfilled, out);
   if (what == "fetched") twice<<<1, 64>>>(unfilled, out), fetch(out);
@@ -167,6 +183,7 @@ int main(int, char** argv) {
   }
   if (what == "halo") cudaMemset(out, 0, sizeof host), inner<<<2, 457>>>(filled + 1, out + 5485), fetch(out, 6400);
   if (what == "few-results") perBlock<<<65, 2>>>(filled, out), fetch(out, 6400);
+  if (what == "bit-fields") bitFields<<<1, 64>>>(out, 3), fetch(out);
   if (what == "border") border<<<2, dim3(16, 16)>>>(filled, out, 30, 16);
   cudaDeviceSynchronize();
 }

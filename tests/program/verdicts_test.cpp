@@ -51,6 +51,7 @@ TEST_F(Verdicts, UndefinedValuesAreFollowedToWhereTheyMatter) {
             {
                 {"unset-sum", "fault uninitialized", "unset-sum", "A variable is used before it is set"},
                 {"unset-best", "fault uninitialized", "unset-best", "decides a branch"},
+                {"unset-argument", "fault uninitialized", "unset-argument"},
                 {"set-later"},
                 {"stored", "warning uninitialized", "twice", "goes into out[0]"},
                 {"fetched", "fault uninitialized", "twice", "it reaches the host, in element 0 of out"},
@@ -86,6 +87,7 @@ TEST_F(Verdicts, UndefinedValuesAreFollowedToWhereTheyMatter) {
                 {"together", "fault race", "together"},
                 {"together-waiting"},
                 {"halo"},
+                {"bit-fields"},
                 {"few-results"},
             },
             {"-arch=sm_80"});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/model/code/debug_info.h"
 #include "app/ptx/checks/undefined.h"
@@ -10,7 +11,8 @@
 namespace gridlens {
 namespace {
 
-std::shared_ptr<const DebugKernel> readDebugKernel(const DebugInfo& debug, std::string_view symbol) {
+std::shared_ptr<const DebugKernel> readDebugKernel(const KernelProgram& program, std::string_view symbol) {
+  const DebugInfo& debug = *program.debug;
   try {
     std::optional<ptx::Module>& module = debug.parsed->module;
     if (!module) module.emplace() = ptx::parse(debug.code);
@@ -19,9 +21,15 @@ std::shared_ptr<const DebugKernel> readDebugKernel(const DebugInfo& debug, std::
     if (found == module->entries.end()) return nullptr;
     const auto entry = static_cast<std::size_t>(found - module->entries.begin());
     const ptx::Resident anywhere{.variables = std::vector<ptx::Word>(module->variables.size())};
-    return std::make_shared<const DebugKernel>(
-        DebugKernel{*module, entry, ptx::mayReadUnset(*module, ptx::link(*module, entry, 0, &anywhere)),
-                    ptx::printsOf(*module, entry)});
+    DebugKernel kernel{*module, entry, ptx::mayReadUnset(*module, ptx::link(*module, entry, 0, &anywhere)),
+                       ptx::printsOf(*module, entry)};
+    for (const auto& [number, name] : module->syntax->files) {
+      const auto isIt = [&](const SourceFile& source) {
+        return source.path.filename() == pathFromUtf8(name).filename();
+      };
+      if (name == found->file || std::ranges::any_of(program.sources, isIt)) kernel.ownFiles.insert(number);
+    }
+    return std::make_shared<const DebugKernel>(std::move(kernel));
   } catch (const BadInput&) {
     return nullptr;
   }
@@ -46,7 +54,7 @@ const DebugKernel* debugKernelOf(const KernelProgram& program, const Signature& 
   DebugInfo::Parsed& parsed = *program.debug->parsed;
   const std::scoped_lock lock(parsed.mutex);
   const auto [known, isNew] = parsed.kernels.try_emplace(kernel.symbol);
-  if (isNew) known->second = readDebugKernel(*program.debug, kernel.symbol);
+  if (isNew) known->second = readDebugKernel(program, kernel.symbol);
   return known->second.get();
 }
 

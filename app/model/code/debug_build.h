@@ -16,6 +16,7 @@ struct DebugKernel {
   std::size_t entry = 0;
   bool mayReadUnset = false;
   std::vector<ptx::PrintStatement> prints;
+  std::set<std::uint32_t> ownFiles;  // those of the module's that are among the program's sources
 };
 
 // Null if the build was not kept, or cannot be read. It is made once. Safe to call from several threads.

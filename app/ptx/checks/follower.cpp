@@ -117,12 +117,18 @@ class Follower final : public Tracer {
 
  private:
   bool followsVariables() const { return following_.read == nullptr; }
+  // Their types leave members unset on purpose.
+  bool isInToolkitHeader() const {
+    return now_->place != 0 &&
+           !following_.options.ownFiles.contains(following_.code.launch.module.syntax->places[now_->place].source.file);
+  }
   std::size_t indexOf(SlotId slot) const { return slot * warps_ + warp_; }
   LaneMask undefinedIn(SlotId slot) const { return undefinedLanes_[indexOf(slot)]; }
 
   Tag peek(SlotId slot, int lane) const {
     if ((undefinedIn(slot) >> lane & 1) == 0) return kDefined;
-    return registers_[indexOf(slot)] ? (*registers_[indexOf(slot)])[lane] : kUnsetVariable;
+    const Tag tag = registers_[indexOf(slot)] ? (*registers_[indexOf(slot)])[lane] : kUnsetVariable;
+    return tag == kUnsetVariable && isInToolkitHeader() ? kDefined : tag;
   }
   Tag read(SlotId slot, int lane) {
     const Tag tag = peek(slot, lane);
@@ -180,6 +186,16 @@ class Follower final : public Tracer {
     });
   }
 
+  // A bit field is set by clearing its bits in the word around it, which may be undefined, and adding the new ones.
+  bool setsBitField(const WarpAt& at, int lane) const {
+    const Tag word = peek(now_->sources[0], lane);
+    const Type type = now_->mode.type;
+    if (word == kDefined || peek(now_->sources[1], lane) != kDefined || type.bits == 1) return false;
+    const bool keepsTopBit = (at.read(now_->sources[1], lane) >> (type.bits - 1) & 1) != 0;
+    return tags_[word].source == Source::localMemory ||
+           (flows_[program_.numberOf(*now_)] == Flow::masks && keepsTopBit);
+  }
+
   Tag resultOf(const WarpAt& at, int lane) {
     const auto& sources = now_->sources;
     const Type type = now_->mode.from;
@@ -200,10 +216,10 @@ class Follower final : public Tracer {
         return hasPart ? kDefined : peek(sources[0], lane);
       }
       case Flow::masks:
-        if (operandIs(0, type.mask)) return kDefined;
+        if (operandIs(0, type.mask) || setsBitField(at, lane)) return kDefined;
         break;
       case Flow::saturates:
-        if (operandIs(type.mask, type.mask)) return kDefined;
+        if (operandIs(type.mask, type.mask) || setsBitField(at, lane)) return kDefined;
         break;
       case Flow::multiplies:
         if (!operandIs(0, type.isFloat() && !type.pair ? type.mask >> 1 : type.mask)) break;
@@ -239,7 +255,7 @@ class Follower final : public Tracer {
                          .kind = now_->accessKind()};
     if (memory == kLocalMemory) {
       value.source = Source::localMemory;
-      return followsVariables() && now_->op == Op::load ? startValue(value, lane) : kDefined;
+      return followsVariables() && now_->op == Op::load && !isInToolkitHeader() ? startValue(value, lane) : kDefined;
     }
     if (followsVariables() || following_.options.racy.contains(memory)) return kDefined;
     if (memory == kSharedMemory)
@@ -273,7 +289,7 @@ class Follower final : public Tracer {
     const bool isWhole = memory >= 0 && now_->accessBytes() >= following_.options.elementBytes.at(memory) &&
                          std::ranges::all_of(sources, [&](SlotId slot) { return peek(slot, lane) != kDefined; });
     for (int i = 0; i < now_->sourceCount; ++i) {
-      Tag tag = memory == kLocalMemory ? peek(sources[i], lane) : read(sources[i], lane);
+      Tag tag = read(sources[i], lane);
       // A whole element that comes from a variable or a lane is a result, and no spare bytes.
       if (isWhole && tags_[tag].source != Source::memory) tag = computed(tag);
       store(memory, offset + i * bytes, lane, tag);
@@ -281,7 +297,7 @@ class Follower final : public Tracer {
   }
 
   void store(int memory, std::int64_t offset, int lane, Tag tag) {
-    if (tag > kUnsetVariable && memory != kLocalMemory) tag = tags_.after(tag, *now_, tags_[tag].state);
+    if (tag != kDefined && memory != kLocalMemory) tag = tags_.after(tag, *now_, tags_[tag].state);
     if (tag != kDefined && memory >= 0 && !stores_.contains({memory, tag}))
       stores_.emplace(std::pair(memory, tag),
                       UndefinedUse{Use::store, tags_[tag], running.threadAt(warp_, lane), now_->site(), offset});
@@ -305,8 +321,7 @@ class Follower final : public Tracer {
       for (const PrintArgument& argument : argumentsOf(format)) {
         if (start >= program_.localBytes || start + argument.offset >= program_.localBytes) break;
         const Tag tag = *memory_.at(kLocalMemory, localOffset(start + argument.offset, lane));
-        if (tag > kDefined)
-          use(Use::print, tag == kUnsetVariable ? startValue({.source = Source::variable}, lane) : tag, lane);
+        if (tag != kUntouched) use(Use::print, tag, lane);
       }
     });
   }

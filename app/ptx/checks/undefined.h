@@ -51,6 +51,7 @@ struct Undefined {
 struct FollowOptions {
   // The launch with the code of the -G build, or null. It keeps the variables and branches of the source.
   std::function<std::shared_ptr<const Setup>()> debugBuild;
+  std::set<std::uint32_t> ownFiles;  // of that build, those that are the user's
   bool isWanted = true;
   bool looksAtVariables = false;
   bool findsAll = false;  // every element that is undefined or raced for, so that a picture can mark them
