@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/base/text.h"
 #include "app/device/commands.h"
 #include "app/device/modules.h"
 
@@ -24,6 +25,12 @@ std::optional<Finding> wrongPointer(DeviceState& device, Word address) {
     finding.why = address < region->address && region->address - address <= 16
                       ? "What comes from cudaMalloc is freed with cudaFree."_t  // free() looks just before its block
                       : "Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."_t;
+    finding.addPlaces({place, region->place});
+  } else if (region && !region->holds(address)) {
+    finding.code = FindingCode::hostCrash;
+    finding.what = "The host code crashes"_t;
+    finding.where = "At {0} it reaches outside {1}."_t(place.text(), region->title());
+    finding.why = "{0} got {1} bytes at {2}."_t(region->title(), grouped(region->size), region->place.text());
     finding.addPlaces({place, region->place});
   } else {
     return std::nullopt;

@@ -194,6 +194,9 @@ cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
 }
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* wish) { return give(__func__, wish, cachePreference); }
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache wish) { return give(__func__, &cachePreference, wish); }
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* size) {
+  return give(__func__, size, cudaSharedMemBankSizeFourByte);
+}
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*wish*/) { return accept(__func__); }
 cudaError_t cudaCtxResetPersistingL2Cache() { return accept(__func__); }
 cudaError_t cudaProfilerStart() { return accept(__func__); }

@@ -79,6 +79,7 @@ int main(int, char** argv) {
   if (what == "leak") {
     for (int i = 0; i < 5; ++i) cudaMalloc(&b, bytes);  // leak
   }
+  if (what == "past-managed") managed[(1 << 18) + 5] = 1;  // past-managed
   if (what == "abort") std::abort();  // abort
   if (what == "throw") (void)what.at(99);  // throw
   cudaDeviceSynchronize();

@@ -119,6 +119,7 @@ TEST_F(Verdicts, WorkIsUnfinishedUntilSomethingHasWaitedForIt) {
                             {"deep"},
                             {"reset", "warning api_error", "", "gone\n"},
                             {"leak", "warning leak", "leak", "5 allocations"},
+                            {"past-managed", "fault host_crash", "past-managed", "reaches outside managed"},
                             {"abort", "fault host_crash", "abort"},
                             {"throw", "fault host_crash", "throw"},
                         });

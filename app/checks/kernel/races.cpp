@@ -47,6 +47,9 @@ Phrase remedyFor(const ptx::Race& race, const Trace& trace, const NamedElement& 
   if (barrier != checks.barrierLines.end() && *barrier < last) {
     if (checks.barriers.elsewhere || checks.barriers.gone)
       return "Only some threads come to the barrier in line {0}. Move it out of the branch."_t(Count{*barrier});
+    if (!checks.hasLoop)
+      return "The barrier in line {0} does not stand between these two. Add a __syncthreads() that all threads reach between them."_t(
+          Count{*barrier});
     return "The barrier in line {0} does not cover the way back. Put __syncthreads() after line {1}, before the loop comes to line {2} again."_t(
         Count{*barrier}, Count{last}, Count{first});
   }
