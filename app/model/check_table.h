@@ -26,10 +26,10 @@
   X(outOfBounds,       "out_of_bounds",      fault,   bounds,           none)             \
   X(barrierDivergence, "barrier_divergence", fault,   barriers,         none)             \
   X(race,              "race",               fault,   races,            none)             \
-  X(uninitialized,     "uninitialized",      fault,   undefinedValues,  undefinedMemory)  \
-  X(inactiveLane,      "inactive_lane",      fault,   none,             none)             \
   X(missed,            "missed",             fault,   missed,           missed)           \
   X(duplicate,         "duplicate",          fault,   duplicate,        none)             \
+  X(uninitialized,     "uninitialized",      fault,   undefinedValues,  undefinedMemory)  \
+  X(inactiveLane,      "inactive_lane",      fault,   none,             none)             \
   X(wrongValue,        "wrong_value",        fault,   wrongValue,       none)             \
   X(hostCrash,         "host_crash",         fault,   none,             none)             \
   X(stray,             "stray",              warning, none,             none)             \

@@ -135,6 +135,11 @@ __global__ void bitFields(float* out, int n) {
   if (flags.high > flags.low) out[rankIn(cooperative_groups::this_thread_block())] = 1;
 }
 
+__global__ void upTo(float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = i + 1;
+}
+
 int main(int, char** argv) {
   const std::string what = argv[1];
   static float host[6400];
@@ -184,6 +189,9 @@ int main(int, char** argv) {
   if (what == "halo") cudaMemset(out, 0, sizeof host), inner<<<2, 457>>>(filled + 1, out + 5485), fetch(out, 6400);
   if (what == "few-results") perBlock<<<65, 2>>>(filled, out), fetch(out, 6400);
   if (what == "bit-fields") bitFields<<<1, 64>>>(out, 3), fetch(out);
+  if (what == "short-grid") upTo<<<50 / 16, 16>>>(filled, 50), twice<<<1, 64>>>(filled, out), fetch(out);  // short-grid
+  if (what == "short-grid-unread") upTo<<<50 / 16, 16>>>(filled, 50), twice<<<1, 32>>>(filled, out), fetch(out, 32);
+  if (what == "short-grid-unfilled") upTo<<<50 / 16, 16>>>(unfilled, 50), twice<<<1, 50>>>(unfilled, out), fetch(out, 50);
   if (what == "border") border<<<2, dim3(16, 16)>>>(filled, out, 30, 16);
   cudaDeviceSynchronize();
 }

@@ -27,9 +27,11 @@ struct Writer {
 
 // Since the region was last overwritten as a whole.
 struct History {
-  std::vector<Writer> writers;  // oldest first
-  bool wasOutput = false;       // of a kernel, which may have found nothing to write
-  bool wasRead = false;         // by a launch, since the last writer
+  std::vector<Writer> writers;               // oldest first
+  bool wasOutput = false;                    // of a kernel, which may have found nothing to write
+  bool wasRead = false;                      // by a launch, since the last writer
+  std::shared_ptr<const PastLaunch> reader;  // the last of those
+  std::set<Word> fedBy;                      // the regions that its writers have read, and so on
   Count users = 0;
   std::shared_ptr<const PastLaunch> shortReader;  // its only user, if that has a grid that is rounded down
 };
@@ -82,6 +84,14 @@ class MissedCheck final : public RunCheck {
   void launched(const LaunchEvent& event, std::vector<Finding>& /*findings*/) override {
     const PastLaunch& launch = *event.launch;
     hasLaunched_ = true;
+    std::set<Word> inputs;
+    for (const LaunchEvent::Used& each : event.used) {
+      if (!each.use->touches[Footprint::read] || each.use->isChanged) continue;
+      History& history = histories_[each.region->address];
+      history.reader = event.launch;
+      inputs.insert(each.region->address);
+      if (inputs.size() < kMostInputs) inputs.insert(history.fedBy.begin(), history.fedBy.end());
+    }
     for (const LaunchEvent::Used& each : event.used) {
       History& history = histories_[each.region->address];
       const auto isOutput = [&](const Parameter& parameter) {
@@ -89,6 +99,7 @@ class MissedCheck final : public RunCheck {
                each.region->holds(launch.input.pointerOf(parameter));
       };
       const bool wasOutput = std::ranges::any_of(launch.input.kernel.signature->parameters, isOutput);
+      if (each.use->isChanged) history.fedBy = inputs;
       history.wasOutput |= wasOutput || each.use->isChanged;
       if (each.use->isTouched() && (!history.shortReader || history.shortReader->number != launch.number)) {
         const bool isSuspect = ++history.users == 1 && !each.use->isChanged && isRoundedDownFor(launch, *each.region);
@@ -100,7 +111,10 @@ class MissedCheck final : public RunCheck {
   }
 
   void transferred(const TransferEvent& transfer) override {
-    if (transfer.reachesHost()) checkCopyBack(*transfer.from.region, transfer.from.bytes);
+    if (transfer.reachesHost()) {
+      checkCopyBack(*transfer.from.region, transfer.from.bytes);
+      checkInputsOf(*transfer.from.region);
+    }
     if (!transfer.to.region) return;
     std::vector<Writer>& writers = histories_[transfer.to.region->address].writers;
     const ByteRange bytes = hullOf(transfer.to.bytes);
@@ -125,6 +139,7 @@ class MissedCheck final : public RunCheck {
 
  private:
   static constexpr std::size_t kMostWriters = 64;
+  static constexpr std::size_t kMostInputs = 16;
   // Of one kernel, so that a program with thousands of shapes does not run each again.
   static constexpr int kMostTrials = 16;
 
@@ -186,8 +201,7 @@ class MissedCheck final : public RunCheck {
     const History& history = histories_[region.address];
     for (const Writer& writer : history.writers) {
       if (!mayTry(writer, region)) continue;
-      std::optional<Finding> finding = collision(history, writer, region, reaching);
-      if (!finding) finding = shortGrid(history, writer, region, reaching);
+      std::optional<Finding> finding = proof(history, writer, region, reaching);
       if (!finding) continue;
       finding->severity = std::max(finding->severity, severity);
       if (taken.line > 0)
@@ -196,6 +210,37 @@ class MissedCheck final : public RunCheck {
       return true;
     }
     return false;
+  }
+
+  // What a short grid has left out reaches the host too if a later launch has read it.
+  void checkInputsOf(const LiveRegion& result) {
+    for (const Word address : histories_[result.address].fedBy) {
+      const LiveRegion* region = device_.heap.find(address);
+      if (!region || region == &result || !histories_[address].wasRead) continue;
+      const History& history = histories_[address];
+      for (const Writer& writer : history.writers) {
+        const std::optional<Finding> finding =
+            mayTry(writer, *region) ? proof(history, writer, *region, {{0, region->size}}) : std::nullopt;
+        if (!finding) continue;
+        const std::optional<Finding> ofRead = proof(history, writer, *region, bytesRead(history.reader.get(), *region));
+        report(ofRead.value_or(asWarning(*finding)), *writer.launch, {});
+        break;
+      }
+    }
+  }
+
+  ByteRanges bytesRead(const PastLaunch* reader, const Region& region) const {
+    const std::optional<Trial> trial =
+        reader ? tryLaunch(*reader, reader->scene.gridByHand, device_.stop) : std::nullopt;
+    if (!trial) return {};
+    const auto place = std::ranges::find(reader->input.regions, region.address, &Region::address);
+    return trial->footprint->bytesOf(static_cast<int>(place - reader->input.regions.begin()), Footprint::read);
+  }
+
+  std::optional<Finding> proof(const History& history, const Writer& writer, const Region& region,
+                               const ByteRanges& reaching) const {
+    const std::optional<Finding> finding = collision(history, writer, region, reaching);
+    return finding ? finding : shortGrid(history, writer, region, reaching);
   }
 
   std::optional<Finding> collision(const History& history, const Writer& writer, const Region& region,
@@ -330,6 +375,7 @@ class MissedCheck final : public RunCheck {
     if (region.hostMayUse() || history.wasRead) {
       checkWriters(region, {{0, region.size}}, {}, region.hostMayUse() ? Severity::fault : Severity::warning);
     }
+    if (region.hostMayUse()) checkInputsOf(region);
     if (history.shortReader) checkUnreadEnd(region, *history.shortReader);
   }
 
