@@ -322,6 +322,7 @@ class LessonReader {
     if (given["program"]) step.scene = sceneBehindRuns();
     if (const toml::node* scene = given["scene"]) {
       step.scene = sceneFromToml(tableAt("scene", *scene), step.scene, file_);
+      if (!step.scene.kernel().reference.empty()) step.scene.editKernel().keepsInputsOf = step.scene.kernel().file;
       at(*scene, [&] { validate(step.scene); });
     }
     step.views = {"coverage", "output", "code"};

@@ -42,6 +42,8 @@ struct KernelChoice {
   bool blockIsOpen = false;  // no block was chosen, so the default may be fitted to the kernel
   CompileOptions compile;
   Path reference;  // a kernel that is known to be right
+  // While this is the file, a reference does not change its inputs. A lesson's words may speak of them.
+  Path keepsInputsOf;
 
   bool isExample() const { return utf8(file).starts_with(kExampleFolder); }
 

@@ -90,6 +90,7 @@ Scene referenceScene(Scene scene, const KernelLaunch& kernel, const KernelLaunch
   requireSameParameters(kernel, reference);
   scene = byPosition(scene, kernel, reference);
   KernelChoice& choice = scene.editKernel();
+  choice.keepsInputsOf = choice.keepsInputsOf == choice.file ? choice.reference : Path();
   choice.file = std::exchange(choice.reference, {});
   choice.entry = reference.program->entryOf(*reference.signature);
   choice.arguments = withConstantsOf(choice.arguments, reference, kernel);

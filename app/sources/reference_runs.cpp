@@ -96,6 +96,8 @@ Task<ReferenceRuns::Attempt> ReferenceRuns::attempt(std::optional<InputRecipe> r
 
 // Narrows the values until they are telling, and gives the earliest of the best attempts.
 Task<ReferenceRuns::Attempt> ReferenceRuns::search() {
+  const std::optional<InputRecipe> none;
+  if (scene_.kernel().keepsInputsOf == scene_.kernel().file) co_return co_await attempt(none);
   tried_.clear();
   std::optional<Attempt> best;
   Suitability last = Suitability::faulty;
@@ -110,7 +112,6 @@ Task<ReferenceRuns::Attempt> ReferenceRuns::search() {
     if (!best || last > best->suitability) best = latest;
   }
   if (best->suitability > Suitability::notFinite) co_return *best;
-  const std::optional<InputRecipe> none;
   const Attempt plain = co_await attempt(none);
   co_return plain.suitability > best->suitability || best->suitability == Suitability::faulty ? plain : *best;
 }

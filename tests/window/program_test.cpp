@@ -132,7 +132,9 @@ int main() { draw(5, 2), draw(9, 5); }
 
 TEST_F(WholeProgram, HasNoGreenVerdictBeforeItHasRun) {
   open();
-  drop(writeMarker(""));
+  drop(home.write("right.cu",
+                  "__global__ void one(int* out, int n) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < "
+                  "n) out[i] = 1;\n}\nint main() {}\n"));
   EXPECT_TRUE(comes("The program has not been run"));
 }
 
