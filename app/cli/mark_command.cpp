@@ -58,7 +58,7 @@ Mark markAtOneSize(const Scene& scene, const Invocation& invocation) {
 Mark markHere(Invocation& invocation) {
   try {
     const Scene scene = invocation.scene();
-    const Mark first = markAtOneSize(scene, invocation);
+    Mark first = markAtOneSize(scene, invocation);
     if (first.status != "pass" || !invocation.has("second-size")) return first;
     const std::vector<Option> resized{{"size", invocation.value("second-size")}};
     const Mark second = markAtOneSize(applyOptions(scene, resized), invocation);

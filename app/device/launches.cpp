@@ -20,8 +20,8 @@ Dim3 dim3Of(runtime::Shape shape) { return {shape.x, shape.y, shape.z}; }
 ptx::Bytes argumentsOf(DeviceState& device, const runtime::Launch& command, const ptx::Entry& entry) {
   if (entry.parameters.empty()) return {};
   if (command.arguments == 0) throw CallFailed(runtime::kInvalidValue);
-  std::vector<Word> sizes;
-  for (const ptx::Parameter& parameter : entry.parameters) sizes.push_back(parameter.bytes);
+  std::vector<Word> sizes(entry.parameters.size());
+  std::ranges::transform(entry.parameters, sizes.begin(), &ptx::Parameter::bytes);
   const ptx::Bytes values = device.host.gather(command.arguments, sizes);
   ptx::Bytes bytes(entry.parameterBytes);
   const std::uint8_t* next = values.data();

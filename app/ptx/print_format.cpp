@@ -1,6 +1,7 @@
 #include "app/ptx/print_format.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace gridlens::ptx {
 namespace {
@@ -29,7 +30,8 @@ class CallReader {
     if (declared.recordedAs || declared.space != Space::global) return std::nullopt;
     PrintStatement print{call.place, {declared.initial.begin(), std::ranges::find(declared.initial, 0)}};
     if (buffer->operands[1].terms[0].kind == Term::integer) return print;
-    const bool isInFrame = buffer->mnemonic.starts_with("add") && buffer->operands.size() == 3;
+    const bool isInFrame =
+        buffer->mnemonic.starts_with("add") && buffer->operands.size() == 3 && !buffer->operands[2].terms.empty();
     if (!isInFrame || !readStores(buffer->operands[1].terms[0], buffer->operands[2].terms[0].value, print.passed))
       return std::nullopt;
     return print;
@@ -38,32 +40,32 @@ class CallReader {
  private:
   // The statement that has made the value of a register or a parameter, behind any moves.
   const Statement* originOf(Term term) const {
-    for (auto statement = before_.rbegin(); statement != before_.rend(); ++statement) {
-      const std::vector<Operand>& operands = statement->operands;
-      const bool isStore = statement->mnemonic.starts_with("st.");
+    for (const Statement& statement : std::views::reverse(before_)) {
+      const std::vector<Operand>& operands = statement.operands;
+      const bool isStore = statement.mnemonic.starts_with("st.");
       if (operands.size() < 2 || operands[1].terms.empty() || !names(operands[0], term) ||
           (isStore && term.kind == Term::reg))
         continue;
-      const bool moves = isStore || statement->mnemonic.starts_with("mov") || statement->mnemonic.starts_with("cvta");
-      if (!moves || operands[1].terms[0].kind != Term::reg) return &*statement;
+      const bool moves = isStore || statement.mnemonic.starts_with("mov") || statement.mnemonic.starts_with("cvta");
+      if (!moves || operands[1].terms[0].kind != Term::reg) return &statement;
       term = operands[1].terms[0];
     }
     return nullptr;
   }
 
   bool readStores(const Term& frame, Word start, std::vector<PrintArgument>& passed) const {
-    for (auto store = before_.rbegin(); store != before_.rend(); ++store) {
-      if (!store->mnemonic.starts_with("st.") || store->operands.size() != 2 || !names(store->operands[0], frame))
+    for (const Statement& store : std::views::reverse(before_)) {
+      if (!store.mnemonic.starts_with("st.") || store.operands.size() != 2 || !names(store.operands[0], frame))
         continue;
-      const std::string_view type = std::string_view(store->mnemonic).substr(3);
-      if (store->operands[0].offset < start || type.size() != 3) return false;
-      const Statement* origin = originOf(store->operands[1].terms[0]);
+      const std::string_view type = std::string_view(store.mnemonic).substr(3);
+      if (store.operands[0].offset < start || type.size() != 3 || store.operands[1].terms.empty()) return false;
+      const Statement* origin = originOf(store.operands[1].terms[0]);
       const bool isConstant = !origin || origin->operands[1].terms[0].kind == Term::integer;
       const bool isWide = type.ends_with("64");
       passed.insert(passed.begin(), {type[0] == 'f'                             ? PrintArgument::Kind::floating
                                      : isWide && (isConstant || type[0] == 'b') ? PrintArgument::Kind::either
                                                                                 : PrintArgument::Kind::integer,
-                                     isWide ? 8U : 4U, store->operands[0].offset - start});
+                                     isWide ? 8U : 4U, store.operands[0].offset - start});
       if (passed.front().offset == 0) return true;
     }
     return false;

@@ -32,7 +32,7 @@ inline Side sideIn(cudaArray_const_t array, std::size_t xBytes, std::size_t y, s
 }
 
 // What the host's array or allocation has from there on, if that is known to be less than needed. Otherwise 0.
-std::size_t sizeIfTooShort(Word start, std::size_t needed);
+std::size_t sizeIfTooShort(Word address, std::size_t needed);
 
 inline cudaError_t copy(const char* function, Side to, Side from, Box box, cudaMemcpyKind kind, Stream stream = {}) {
   for (Side* side : {&to, &from}) {

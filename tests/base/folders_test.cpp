@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <map>
+#include <set>
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "tests/support/scratch.h"

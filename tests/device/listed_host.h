@@ -88,6 +88,7 @@ class ListedHost {
   std::string finish() {
     device_.finish(0);
     std::vector<std::string> codes;
+    codes.reserve(journal.run.findings.size());
     for (const Finding& finding : journal.run.findings)
       codes.push_back(std::string(nameOf(finding.severity)) + " " + std::string(nameOf(finding.code)));
     return join(codes, ", ");

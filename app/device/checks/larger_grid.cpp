@@ -87,7 +87,7 @@ LargerGrid findLargerGrid(const PastLaunch& launch, const std::stop_token& stop)
   LargerGrid found{launch.scene.gridByHand};
   BlockProbe probe(launch, stop);
   for (int axis = 0; axis < 3; ++axis) {
-    if ((reads.blockIdx >> axis & 1) == 0 && !(reads.mayBeMore && axis == 0)) continue;
+    if ((reads.blockIdx >> axis & 1) == 0 && (!reads.mayBeMore || axis != 0)) continue;
     const BlockProbe::Outcome next = probe.at(axis, along(found.grid, axis));
     if (next == BlockProbe::idles) continue;
     const auto idle = next == BlockProbe::works ? firstIdleBlock(probe, axis, along(found.grid, axis)) : std::nullopt;

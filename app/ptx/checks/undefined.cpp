@@ -37,7 +37,7 @@ class Search {
       if (!found.use) found.use = inSource(use);
     }
     const bool hasEnough = options_.isRepeat || (!found.stored.empty() && !options_.findsAll);
-    return !found.use && !(hasEnough && following_.steps > kStepsAfterStore);
+    return !found.use && (!hasEnough || following_.steps <= kStepsAfterStore);
   }
 
   // The optimiser may fold an unset variable away. Such a mistake is the same in most blocks, so two are enough.
