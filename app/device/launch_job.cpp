@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/slices.h"
+#include "app/base/text.h"
 #include "app/device/launch_verdict.h"
 #include "app/device/perform.h"
 #include "app/ptx/checks/checks.h"
@@ -124,6 +125,15 @@ void conclude(DeviceState& device, const LaunchJob& job, const Trace& trace, con
 }
 
 }  // namespace
+
+int PastLaunch::numberOf(const Region& region) const {
+  return static_cast<int>(std::ranges::find(input.regions, region.address, &Region::address) - input.regions.begin());
+}
+
+void PastLaunch::sign(Finding& finding) const {
+  finding.where = finding.where.then("{0} is launched at {1}."_t(excerpt(name()), place().text()));
+  finding.launch = number;
+}
 
 PastLaunch LaunchEvent::asItStarted() const {
   PastLaunch before = *launch;

@@ -151,9 +151,8 @@ LaunchVerdict judgeLaunch(DeviceState& device, const LaunchInput& input, const L
     }
     finding.addPlaces({place});
     if (finding.code == FindingCode::deadlock && blockedCall) finding.addPlaces({*blockedCall});
-    finding.where = finding.where.then("{0} is launched at {1}."_t(excerpt(kernel.name), place.text()));
+    event.launch->sign(finding);
     finding.firstRecord.reset();
-    finding.launch = event.launch->number;
     verdict.findings.push_back(finding);
   }
   for (const ptx::Fault& fault : trace.kernel->result.faults) {

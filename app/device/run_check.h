@@ -18,6 +18,10 @@ struct PastLaunch {
 
   FileLine place() const { return site.place(); }
   const std::string& name() const { return input.kernel.signature->name; }
+  // The position in `input.regions` of one that it has.
+  int numberOf(const Region& region) const;
+  // Says in the finding that it belongs to this launch.
+  void sign(Finding& finding) const;
 };
 
 struct LaunchEvent {

@@ -47,6 +47,12 @@ std::optional<Trial> tryLaunch(const PastLaunch& launch, Dim3 grid, const std::s
   }
 }
 
+ByteRanges bytesTouched(const PastLaunch& launch, const Region& region, Footprint::Touch touch,
+                        const std::stop_token& stop) {
+  const std::optional<Trial> trial = tryLaunch(launch, launch.scene.gridByHand, stop);
+  return trial ? trial->footprint->bytesOf(launch.numberOf(region), touch) : ByteRanges();
+}
+
 std::optional<Trace> drawLaunch(const PastLaunch& launch, Word output, const std::stop_token& stop) {
   const auto input = std::make_shared<LaunchInput>(launch.input);
   input->output = output;

@@ -20,4 +20,8 @@ std::optional<Trial> tryLaunch(const PastLaunch& launch, Dim3 grid, const std::s
 // The launch with the coverage of this region, as the window would show it. Nothing if it is too large to draw.
 std::optional<Trace> drawLaunch(const PastLaunch& launch, Word output, const std::stop_token& stop);
 
+// The bytes of a region that the launch touches in this way when it is run again. None if it cannot be.
+ByteRanges bytesTouched(const PastLaunch& launch, const Region& region, Footprint::Touch touch,
+                        const std::stop_token& stop);
+
 }  // namespace gridlens

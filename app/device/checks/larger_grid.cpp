@@ -103,8 +103,7 @@ ByteRanges extraWorkOf(const PastLaunch& launch, Dim3 larger, const Region& regi
   const std::optional<Trial> same =
       more && !more->overruns() ? tryLaunch(launch, launch.scene.gridByHand, stop) : std::nullopt;
   if (!same || !touchesMore(*more, *same)) return {};
-  const auto number = static_cast<int>(std::ranges::find(launch.input.regions, region.address, &Region::address) -
-                                       launch.input.regions.begin());
+  const int number = launch.numberOf(region);
   const auto differs = [&](const ByteRange& range) {
     return (region.written && !region.written->hasAll(range.begin, range.size())) ||
            std::memcmp(more->memory.allocations[number].data.get() + range.begin,

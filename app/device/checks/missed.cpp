@@ -222,19 +222,13 @@ class MissedCheck final : public RunCheck {
         const std::optional<Finding> finding =
             mayTry(writer, *region) ? proof(history, writer, *region, {{0, region->size}}) : std::nullopt;
         if (!finding) continue;
-        const std::optional<Finding> ofRead = proof(history, writer, *region, bytesRead(history.reader.get(), *region));
+        const ByteRanges read =
+            history.reader ? bytesTouched(*history.reader, *region, Footprint::read, device_.stop) : ByteRanges();
+        const std::optional<Finding> ofRead = proof(history, writer, *region, read);
         report(ofRead.value_or(asWarning(*finding)), *writer.launch, {});
         break;
       }
     }
-  }
-
-  ByteRanges bytesRead(const PastLaunch* reader, const Region& region) const {
-    const std::optional<Trial> trial =
-        reader ? tryLaunch(*reader, reader->scene.gridByHand, device_.stop) : std::nullopt;
-    if (!trial) return {};
-    const auto place = std::ranges::find(reader->input.regions, region.address, &Region::address);
-    return trial->footprint->bytesOf(static_cast<int>(place - reader->input.regions.begin()), Footprint::read);
   }
 
   std::optional<Finding> proof(const History& history, const Writer& writer, const Region& region,
@@ -395,8 +389,7 @@ class MissedCheck final : public RunCheck {
   }
 
   void report(Finding finding, const PastLaunch& launch, std::vector<FileLine> places) {
-    finding.where = finding.where.then("{0} is launched at {1}."_t(excerpt(launch.name()), launch.place().text()));
-    finding.launch = launch.number;
+    launch.sign(finding);
     places.insert(places.begin(), launch.place());
     if (Step* step = device_.journal.launch(launch.number)) step->scene.checks.allowed.erase(FindingCode::missed);
     explained_.insert(launch.number);

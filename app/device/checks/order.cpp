@@ -161,12 +161,7 @@ class OrderCheck final : public RunCheck {
   // A launch's loads are followed only once there are streams. Before that, it is run again when they matter.
   void makeExact(Access& access, const Region& region) const {
     if (std::exchange(access.isExact, true)) return;
-    const PastLaunch& launch = *access.work->launch;
-    const std::optional<Trial> trial = tryLaunch(launch, launch.scene.gridByHand, device_.stop);
-    const auto place = std::ranges::find(launch.input.regions, region.address, &Region::address);
-    access.bytes = trial
-                       ? trial->footprint->bytesOf(static_cast<int>(place - launch.input.regions.begin()), access.touch)
-                       : ByteRanges();
+    access.bytes = bytesTouched(*access.work->launch, region, access.touch, device_.stop);
   }
 
   void watch(const Region& region, const Access& access) const {

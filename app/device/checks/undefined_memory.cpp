@@ -67,9 +67,7 @@ class UndefinedMemoryCheck final : public RunCheck {
   Finding explain(const LaunchEvent& event, const ptx::UndefinedUse& use, int allocation = 0) const {
     Finding finding = undefinedFinding(event.trace, use, allocation);
     finding.firstRecord.reset();
-    finding.where =
-        finding.where.then("{0} is launched at {1}."_t(excerpt(event.launch->name()), event.launch->place().text()));
-    finding.launch = event.launch->number;
+    event.launch->sign(finding);
     const auto source = std::ranges::find(event.used, use.value.allocation, &LaunchEvent::Used::allocation);
     const LiveRegion* region = source == event.used.end() ? nullptr : source->region;
     if (region && region->undefined) {
