@@ -9,6 +9,15 @@ function(gridlens_wasm name)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS "${library}")
 endfunction()
 
+# gridlens_bundle(OUTPUT ENTRY ESBUILD_OPTIONS...) makes one script of a TypeScript file and all that it imports.
+set(modules "${CMAKE_CURRENT_SOURCE_DIR}/node_modules")
+file(GLOB typescript CONFIGURE_DEPENDS */*.ts)
+function(gridlens_bundle output entry)
+  add_custom_command(OUTPUT "${output}" DEPENDS ${typescript} package.json VERBATIM
+                     COMMAND "${modules}/.bin/esbuild" "${CMAKE_CURRENT_SOURCE_DIR}/${entry}" "--outfile=${output}" --bundle
+                             --target=es2022 --log-level=warning ${ARGN})
+endfunction()
+
 gridlens_wasm(web_page main_web.cpp)
 target_link_libraries(web_page PRIVATE gridlens_ui)
 target_link_options(web_page PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
