@@ -7,14 +7,29 @@
 
 #include "app/base/error.h"
 #include "app/base/system.h"
+#include "app/model/finding.h"
 
 namespace gridlens {
 
+struct CompilerMessage {
+  FileLine place;
+  std::string text;
+};
+
+// A program that does not compile, from a compiler that tells the places.
+class BuildError : public BadInput {
+ public:
+  BuildError(const Phrase& message, std::vector<CompilerMessage> found) : BadInput(message), errors(std::move(found)) {}
+
+  std::vector<CompilerMessage> errors;
+};
+
 struct Executable {
   Path file;
-  std::string name;          // its argv[0]
-  std::vector<Path> inputs;  // the sources and every header: a change to one calls for another build
-  std::string warnings;      // the compiler's
+  std::string name;                             // its argv[0]
+  std::vector<Path> inputs;                     // the sources and every header: a change to one calls for another build
+  std::string warnings;                         // the compiler's
+  std::vector<CompilerMessage> placedWarnings;  // the same, from a compiler that tells the places
 };
 
 // `words` are files and flags, as nvcc takes them in the current folder; `arch` may be empty. The result is kept on
