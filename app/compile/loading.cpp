@@ -10,6 +10,7 @@
 #include "app/base/text.h"
 #include "app/compile/compiler.h"
 #include "app/compile/declarations.h"
+#include "app/compile/pasted.h"
 #include "app/compile/sources.h"
 #include "app/compile/usage.h"
 #include "app/model/code/variants.h"
@@ -59,6 +60,21 @@ KernelError compileError(const Program& program, std::vector<Diagnostic> diagnos
   return {"{0} does not compile.{1}"_t(program->sources.front().name(), list).then(advice), program, diagnostics};
 }
 
+// A stray character comes first: what a compiler says of one is seldom of use.
+KernelError sourceError(const Program& program, const std::vector<Diagnostic>& errors) {
+  for (int file = 0; file < std::ssize(program->sources); ++file) {
+    const std::optional<StrayCharacter> stray = findStrayCharacter(program->sources[file].text);
+    if (!stray) continue;
+    const SourcePlace place{file, stray->line};
+    KernelError error = compileError(program, errors);
+    std::erase_if(error.diagnostics, [&](const Diagnostic& other) { return other.place == place; });
+    error.diagnostics.insert(error.diagnostics.begin(), {place, stray->message.english()});
+    const Phrase cause = "{0}: {1}"_t(program->placeText(place), stray->message);
+    return {cause.then(error.message()), program, error.diagnostics};
+  }
+  return compileError(program, errors);
+}
+
 CompiledPtx ptxOf(const std::shared_ptr<KernelProgram>& program, const std::string& instance, int target,
                   const std::stop_token& stop) {
   const SourceFile& source = program->sources.front();
@@ -68,7 +84,7 @@ CompiledPtx ptxOf(const std::shared_ptr<KernelProgram>& program, const std::stri
     carried = asset("generated/examples/" + utf8(source.path.stem()) + ".ptx");
   if (!carried.empty()) return {carried, carried};
   Compiled compiled = installedCompiler().compile({program->sources, program->options, target, instance}, stop);
-  if (!compiled.errors.empty()) throw compileError(program, compiled.errors);
+  if (!compiled.errors.empty()) throw sourceError(program, compiled.errors);
   compiled.warnings.resize(std::min(compiled.warnings.size(), kMostDiagnostics));
   for (const Diagnostic& warning : compiled.warnings) program->notes.emplace_back(textOf(*program, warning));
   return compiled.ptx;

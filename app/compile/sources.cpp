@@ -4,6 +4,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/pasted.h"
 #include "app/model/code/package.h"
 #include "app/model/code/variants.h"
 
@@ -63,6 +64,7 @@ std::vector<SourceFile> readSources(const Path& file, const CompileOptions& opti
   if (isPacked(file)) return packedVariant(file, options).sources;
   std::vector<SourceFile> sources{variantOf(readSource(file), options)};
   for (std::size_t i = 0; i < sources.size(); ++i) {
+    sources[i].text = withoutNotebookLine(std::move(sources[i].text));
     const SourceFile source = sources[i];
     for (const std::string_view line : split(source.text, '\n')) {
       const std::optional<Include> include = includeIn(line, source.path, file, options);

@@ -9,6 +9,7 @@
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/compile/cache.h"
+#include "app/compile/pasted.h"
 #include "app/program/linux/toolchain.h"
 #include "app/runtime/wire.h"
 
@@ -29,7 +30,7 @@ void runAtOnce(const std::vector<std::function<void()>>& jobs) {
 // nvcc reads only UTF-8 and hands paths to a shell in double quotes, so some files must be compiled as copies.
 Words wordsFor(const Toolchain& tools, const std::string& source, std::size_t number) {
   const Path file = absolute(pathFromUtf8(source));
-  const std::string text = readTextFile(file);
+  const std::string text = withoutNotebookLine(readTextFile(file));
   if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
   const bool isPlain = utf8(file).find_first_of("\"$`\\,\n") == std::string::npos;
   if (isPlain && replaceAll(readBuiltFile(file), "\r\n", "\n") == text) return {source};

@@ -10,6 +10,8 @@
 #include "app/base/text.h"
 #include "app/compile/cache.h"
 #include "app/compile/compiler.h"
+#include "app/compile/pasted.h"
+#include "app/compile/sources.h"
 
 namespace gridlens {
 namespace {
@@ -50,6 +52,24 @@ Phrase refusalsIn(std::string_view output) {
   return refusals;
 }
 
+// In the first of the files with errors that has one. They read "a.cu(12): error" or "a.cu:12:3: error".
+Phrase strayCharacterIn(std::string_view output) {
+  std::set<std::string_view> read;
+  for (const std::string_view line : split(output, '\n')) {
+    const std::size_t label = line.find(": error");
+    if (label == std::string_view::npos || label == 0) continue;
+    const std::string_view name = line.substr(0, line[label - 1] == ')' ? line.rfind('(', label) : line.find(':'));
+    const Path file = pathFromUtf8(name);
+    std::error_code error;
+    if (!read.insert(name).second || !is_regular_file(file, error) || isLibraryFile(file)) continue;
+    const std::string text = readTextFile(file);
+    const bool isTaken = output.find("%%") == std::string_view::npos;  // nvcc quotes the line if it saw one
+    if (const auto stray = findStrayCharacter(isTaken ? withoutNotebookLine(text) : text))
+      return "{0}: {1}"_t(fmt::format("{}:{}", excerpt(utf8(file.filename())), stray->line), stray->message);
+  }
+  return {};
+}
+
 BadInput compilerFailure(const std::string& output) {
   if (const Phrase refusals = refusalsIn(output); !refusals.empty()) {
     return BadInput(
@@ -63,7 +83,7 @@ BadInput compilerFailure(const std::string& output) {
   for (const std::string_view line : split(trim(text), '\n')) {
     if (lines.size() < kMostErrorLines) lines.push_back(excerpt(replaceAll(line, "\t", " "), 400));
   }
-  return BadInput("The program does not compile.{0}"_t("\n" + join(lines, "\n")));
+  return BadInput(strayCharacterIn(output).then("The program does not compile.{0}"_t("\n" + join(lines, "\n"))));
 }
 
 }  // namespace
