@@ -103,20 +103,6 @@ Link linkToWindow(const Workspace& work) {
   return link;
 }
 
-void askForSite(Workspace& work, const std::function<void(Workspace&)>& then) {
-  const auto keep = [then](Workspace& asking, const std::string& typed) {
-    const std::string address(trim(typed.substr(0, typed.find('#'))));
-    if (!address.starts_with("https://") && !address.starts_with("http://"))
-      throw BadInput("An address starts with https:// or http://."_t);
-    asking.settings.site = address;
-    if (then) then(asking);
-  };
-  work.open(entryDialog(
-      "Site address"_t,
-      "Where your students find gridlens, such as https://example.edu/cuda/gridlens/. Links start with it."_t,
-      work.settings.site, keep));
-}
-
 void copyLink(Workspace& work) {
   work.attempt([&] {
     const Link link = linkToWindow(work);

@@ -22,6 +22,8 @@ std::unique_ptr<Dialog> saveDialog(Workspace& work, Phrase title, const std::str
 // Asks for a line of text. `accept` throws BadInput to keep the dialog open.
 using TextAction = std::function<void(Workspace&, const std::string&)>;
 std::unique_ptr<Dialog> entryDialog(Phrase title, Phrase help, std::string text, TextAction accept);
+// Keeps the address of the page in the settings. `then` may be empty.
+void askForSite(Workspace& work, const std::function<void(Workspace&)>& then);
 std::unique_ptr<Dialog> goToDialog();
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work);
 std::unique_ptr<Dialog> newRowDialog(Workspace& work);

@@ -76,6 +76,20 @@ std::unique_ptr<Dialog> entryDialog(Phrase title, Phrase help, std::string text,
   return std::make_unique<EntryDialog>(std::move(title), std::move(help), std::move(text), std::move(accept));
 }
 
+void askForSite(Workspace& work, const std::function<void(Workspace&)>& then) {
+  const auto keep = [then](Workspace& asking, const std::string& typed) {
+    const std::string address(trim(typed.substr(0, typed.find('#'))));
+    if (!address.starts_with("https://") && !address.starts_with("http://"))
+      throw BadInput("An address starts with https:// or http://."_t);
+    asking.settings.site = address;
+    if (then) then(asking);
+  };
+  work.open(entryDialog(
+      "Site address"_t,
+      "Where your students find gridlens, such as https://example.edu/cuda/gridlens/. Links start with it."_t,
+      work.settings.site, keep));
+}
+
 std::unique_ptr<Dialog> goToDialog() {
   const auto go = [](Workspace& work, const std::string& text) {
     work.select(parseTarget(text, *work.result()), true);

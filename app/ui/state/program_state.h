@@ -38,6 +38,7 @@ class ProgramState {
   TaskProgress progress() const { return task_.progress(); }
   const std::vector<std::string>& arguments() const { return request_.arguments; }
   const ProgramInput& input() const { return input_; }
+  const Path& file() const { return request_.file; }
   std::string name() const { return utf8(request_.file.filename()); }
 
   History before;  // comes back when the program is closed

@@ -1,0 +1,84 @@
+#include "app/ui/own_code/edit_program.h"
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/ui/state/program_state.h"
+#include "tests/window/window_fixture.h"
+
+namespace gridlens::test {
+namespace {
+
+struct NoServices : WindowServices {
+  bool isEnabled(std::string_view /*command*/) const override { return false; }
+  void run(std::string_view /*command*/) override {}
+  Phrase hintOf(std::string_view /*command*/) const override { return {}; }
+  void notify(Phrase /*message*/) override {}
+};
+
+// The system's opener is a script that notes what it was given.
+class EditProgram : public WindowWithNvccTest {
+ protected:
+  void SetUp() override {
+    WindowWithNvccTest::SetUp();
+    const Path opener = home.write("xdg-open", "#!/bin/sh\nprintf %s \"$1\" > " + shellQuoted(utf8(home / "opened")));
+    permissions(opener, std::filesystem::perms::owner_all);
+    setenv("PATH", (utf8(home.path()) + ":" + path_).c_str(), 1);
+  }
+
+  void TearDown() override {
+    WindowWithNvccTest::TearDown();
+    setenv("PATH", path_.c_str(), 1);
+  }
+
+  void edit() {
+    KeyboardState keyboard;
+    NoServices services;
+    Ui ui{{window->canvas, paletteOf(Theme::light), work().language(), 16, window->widgetRects, keyboard, services},
+          work()};
+    editAsProgram(ui);
+    work().wake();
+    settle();
+  }
+
+  bool opens(const Path& file) {
+    return waitUntil([&] { return startOfFile(home / "opened", 1000) == utf8(file); });
+  }
+
+ private:
+  std::string path_ = environmentVariable("PATH");
+};
+
+TEST_F(EditProgram, SavesOpensAndRunsTheLaunchAndAsksBeforeItReplaces) {
+  open("size=9x5 block=4x2 grid=floor");
+  const Path file = home.write("my launch.cu", "mine");
+  edit();
+  enter("file.name", utf8(file));
+  EXPECT_TRUE(shows("already exists"));
+  EXPECT_EQ(readTextFile(file), "mine");
+  EXPECT_FALSE(work().document.program);
+  click("dialog.accept");
+  EXPECT_TRUE(opens(file));
+  ASSERT_TRUE(work().document.program);
+  EXPECT_TRUE(waitUntil([&] { return shows("leaves out 13 elements"); }));
+  writeFile(file, "#include <cstdio>\nint main() { puts(\"saved anew\"); }\n");
+  EXPECT_TRUE(waitUntil([&] { return work().document.program->run->output == "saved anew\n"; }));
+}
+
+TEST_F(EditProgram, AnExampleBecomesTheUsersKernelWithItsLaunch) {
+  open(WindowRequest{.link = "example=blur"});
+  const Scene before = scene();
+  edit();
+  enter("file.name", utf8(home / "blur.cu"));
+  EXPECT_TRUE(opens(home / "blur.cu"));
+  EXPECT_EQ(scene().codeFile(), home / "blur.cu");
+  EXPECT_EQ(scene().width, before.width);
+  EXPECT_FALSE(work().document.program);
+
+  remove(home / "opened");
+  edit();
+  EXPECT_TRUE(opens(home / "blur.cu"));
+  EXPECT_FALSE(has("file.name"));
+}
+
+}  // namespace
+}  // namespace gridlens::test
