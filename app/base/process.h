@@ -32,6 +32,7 @@ int usableCores();
 // The program of this name in `folder`, or in the folders of PATH; empty if there is none.
 Path programIn(const Path& folder, const std::string& name);
 Path programOnPath(const std::string& name);
+std::vector<Path> programsOnPath(const std::string& name);
 
 // The program that is running.
 Path ownProgram();

@@ -187,12 +187,18 @@ Path programIn(const Path& folder, const std::string& name) {
   return folder.is_absolute() && fs::is_regular_file(program, error) ? program : Path();
 }
 
-Path programOnPath(const std::string& name) {
+std::vector<Path> programsOnPath(const std::string& name) {
   const std::string folders = environmentVariable("PATH");
+  std::vector<Path> programs;
   for (const std::string_view folder : split(folders, processHabits().pathSeparator)) {
-    if (Path program = programIn(pathFromUtf8(folder), name); !program.empty()) return program;
+    if (Path program = programIn(pathFromUtf8(folder), name); !program.empty()) programs.push_back(program);
   }
-  return {};
+  return programs;
+}
+
+Path programOnPath(const std::string& name) {
+  const std::vector<Path> programs = programsOnPath(name);
+  return programs.empty() ? Path() : programs.front();
 }
 
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,

@@ -15,6 +15,7 @@ WorkFolder::~WorkFolder() = default;
 
 Path programIn(const Path& /*folder*/, const std::string& /*name*/) { return {}; }
 Path programOnPath(const std::string& /*name*/) { return {}; }
+std::vector<Path> programsOnPath(const std::string& /*name*/) { return {}; }
 Path ownProgram() { return {}; }
 
 ProcessResult runProcess(const Path&, std::vector<std::string>, const WorkFolder&, std::chrono::milliseconds,

@@ -8,6 +8,13 @@ namespace gridlens {
 
 enum class ExitStatus : std::uint8_t { clean, fault, badInput, unavailable };
 
+// Which words go to Invocation::passedOn.
+enum class PassesOn : std::uint8_t {
+  nothing,
+  unknown,  // those that are not its own
+  command,  // all from the first of those
+};
+
 struct Flag {
   std::string name;         // without dashes; "o,output" has a short form too, and is asked for as "output"
   std::string placeholder;  // empty for a switch
@@ -22,12 +29,13 @@ struct Command {
   ExitStatus (*run)(Invocation&);
   std::string files;                           // the help for a list of files, if it takes one
   std::vector<std::string> sceneKeys{"lang"};  // what it takes of a scene's options, if not all
-  bool passesOn = false;                       // words that are not its own go to Invocation::passedOn
+  PassesOn passesOn = PassesOn::nothing;
 };
 
 Command windowCommand();
 Command runCommand();
 Command nvccCommand();
+Command envCommand();
 Command reportCommand();
 Command markCommand();
 Command traceCommand();

@@ -16,6 +16,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   gridlens                                        open the window
   gridlens run main.cu -- ARGUMENTS               run a CUDA program with no GPU, and check it
+  gridlens env make                               build a course's programs so that they do the same
   gridlens photo.jpg --block 16x16                threshold your own picture
   gridlens report --size 9x5 --grid floor         see what a grid rounded down misses
   gridlens report scene.toml --json               a verdict for scripts
@@ -27,7 +28,7 @@ Exit status: 0 clean, 1 report or run found a fault, 2 bad input, 3 no such engi
 
 // The first is the one without a name.
 std::vector<Command> commands() {
-  return {windowCommand(), runCommand(),    nvccCommand(),    reportCommand(),  markCommand(),
+  return {windowCommand(), runCommand(),    envCommand(),     nvccCommand(),    reportCommand(), markCommand(),
           traceCommand(),  exportCommand(), lessonsCommand(), devicesCommand(), benchCommand()};
 }
 
@@ -77,7 +78,8 @@ void declare(CLI::App& app, const Command& command, Invocation& invocation) {
 }
 
 // Takes out the words that the command's parser does not know, and all from "--" on.
-std::vector<char*> ownWords(std::span<char*> arguments, const CLI::App& parser, Invocation& invocation) {
+std::vector<char*> ownWords(std::span<char*> arguments, const CLI::App& parser, PassesOn passesOn,
+                            Invocation& invocation) {
   std::vector<char*> own(arguments.begin(), arguments.begin() + 2);
   bool isPassing = false;
   for (std::size_t i = own.size(); i < arguments.size(); ++i) {
@@ -87,6 +89,7 @@ std::vector<char*> ownWords(std::span<char*> arguments, const CLI::App& parser, 
         word.starts_with('-') ? parser.get_option_no_throw(word.substr(0, word.find('='))) : nullptr;
     if (isPassing || !option) {
       invocation.passedOn.push_back(word);
+      isPassing |= passesOn == PassesOn::command;
       continue;
     }
     own.push_back(arguments[i]);
@@ -154,7 +157,8 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   app.footer(kExamples);
   std::vector<char*> words(argv, argv + argc);
   for (std::size_t i = 0; i < all.size() && argc > 1; ++i) {
-    if (all[i].passesOn && all[i].name == argv[1]) words = ownWords(words, *parsers[i], invocation);
+    if (all[i].passesOn != PassesOn::nothing && all[i].name == argv[1])
+      words = ownWords(words, *parsers[i], all[i].passesOn, invocation);
   }
   try {
     app.parse(respelled(words, all));
@@ -171,7 +175,7 @@ ExitStatus parseAndRun(int argc, char** argv, Invocation& invocation) {
   refuseLeftovers(app, *parsers[chosen], invocation, {argv, argv + argc});
   if (chosen > 0 && invocation.sceneFile && isLink(*invocation.sceneFile) && parseLink(*invocation.sceneFile).puzzle)
     throw BadInput("A puzzle opens only in the window."_t);
-  if (!all[chosen].takesScene && !all[chosen].passesOn) invocation.scene();  // checks --lang
+  if (!all[chosen].takesScene && all[chosen].passesOn == PassesOn::nothing) invocation.scene();  // checks --lang
   return all[chosen].run(invocation);
 }
 

@@ -158,7 +158,11 @@ ExitStatus runWholeProgram(Invocation& invocation) {
   if (extensionOf(json) == ".cu" || extensionOf(json) == ".cpp") {
     throw BadInput("--json takes the name of the file to write, as in --json report.json."_t);
   }
-  Executable executable = buildProgram({words.begin(), dashes}, scene.arch, invocation.stop);
+  // A program that has started us may have its runtime in a shared library, where buildProgram would not see it.
+  const bool hasStartedUs =
+      invocation.has("as") && dashes - words.begin() == 1 && NvccArguments({words[0]}).sources.empty();
+  Executable executable = hasStartedUs ? Executable{pathFromUtf8(words[0]), {}, {pathFromUtf8(words[0])}}
+                                       : buildProgram({words.begin(), dashes}, scene.arch, invocation.stop);
   for (const Path& output : {json, figure.file}) {
     if (!output.empty()) refuseToReplace(output, executable.inputs);
   }
@@ -166,16 +170,12 @@ ExitStatus runWholeProgram(Invocation& invocation) {
   if (invocation.has("as")) executable.name = invocation.value("as");
 
   const ProgramRun run = runOrTellWhatWasFound(executable, {arguments, scene, false, false, figure.launch}, invocation);
-  printErrors(programText(run, invocation));
+  // CMake reads both streams of the program with which it asks for the native GPU.
+  if (!executable.name.ends_with("CMakeDetermineCompilerABI_CUDA.bin")) printErrors(programText(run, invocation));
   if (!json.empty()) writeFile(json, programJson(run, *invocation.language));
   if (figure.launch > 0) figure.draw(run, executable.inputs, invocation);
   if (invocation.has("as") && run.exitCode.value_or(0) != 0) return static_cast<ExitStatus>(*run.exitCode);
   return run.passes() ? ExitStatus::clean : ExitStatus::fault;
-}
-
-ExitStatus runAsNvcc(Invocation& invocation) {
-  printErrors(standInForNvcc(invocation.passedOn, invocation.stop));
-  return ExitStatus::clean;
 }
 
 }  // namespace
@@ -196,12 +196,7 @@ Command runCommand() {
           runWholeProgram,
           {},
           {"lang", "allow", "check", "time-limit", "arch"},
-          true};
-}
-
-Command nvccCommand() {
-  return {"nvcc", "Stand in for nvcc in a Makefile; what it builds runs with no GPU", false, {}, runAsNvcc, {}, {},
-          true};
+          PassesOn::unknown};
 }
 
 }  // namespace gridlens

@@ -62,6 +62,13 @@ void keepInCache(std::string_view madeFrom, std::string bytes) {
   dropOldest(cacheFolder());
 }
 
+void keepFile(const Path& file, std::string_view bytes) {
+  if (startOfFile(file, bytes.size() + 1) == bytes) return;
+  std::error_code error;
+  create_directories(file.parent_path(), error);
+  writeFile(file, bytes);
+}
+
 std::string readBuiltFile(const Path& file) { return readFile(file, std::size_t{1} << 31); }
 
 }  // namespace gridlens

@@ -16,6 +16,8 @@ Path cachedFile(std::string_view madeFrom);
 // Throws Error.
 void keepInCache(std::string_view madeFrom, std::string bytes);
 
+// With its folders. A file that has these bytes is left as it is, since make looks at its time. Throws BadInput.
+void keepFile(const Path& file, std::string_view bytes);
 // Throws BadInput.
 std::string readBuiltFile(const Path& file);
 

@@ -11,17 +11,19 @@ namespace gridlens {
 namespace {
 
 // A conda environment's nvcc works only with the g++ beside it; a system's nvcc finds its own.
-std::vector<std::string> hostCompilerFlags(const Path& nvcc) {
-  std::vector<std::string> flags{"-allow-unsupported-compiler"};
+Nvcc::Words hostCompilerFlags(const Nvcc& nvcc) {
+  Nvcc::Words flags{"-allow-unsupported-compiler"};
   std::error_code error;
-  Path compiler;
-  for (const char* name : {"x86_64-conda-linux-gnu-g++", "aarch64-conda-linux-gnu-g++"}) {
-    if (compiler.empty()) compiler = programIn(nvcc.parent_path(), name);
-  }
+  Path compiler = nvcc.hostTool("g++");
   const Path built = pathFromUtf8(GRIDLENS_BUILD_HOST_COMPILER);
-  if (compiler.empty() && nvcc == pathFromUtf8(GRIDLENS_BUILD_NVCC) && exists(built, error)) compiler = built;
+  if (compiler.empty() && nvcc.path() == pathFromUtf8(GRIDLENS_BUILD_NVCC) && exists(built, error)) compiler = built;
   if (!compiler.empty()) flags.insert(flags.end(), {"-ccbin", utf8(compiler)});
   return flags;
+}
+
+bool callsGridlens(const Path& program) {
+  const std::string start = replaceAll(replaceAll(startOfFile(program, 4096), "\"", ""), "'", "");
+  return start.starts_with("#!") && start.find("gridlens nvcc") != std::string::npos;
 }
 
 bool namesHostCompiler(const Nvcc::Words& arguments) {
@@ -39,20 +41,30 @@ Path findNvcc() {
   if (const Path chosen = pathFromUtf8(environmentVariable("GRIDLENS_NVCC")); !chosen.empty()) {
     return is_regular_file(chosen, error) ? absolute(chosen, error) : Path();
   }
-  for (const Path& nvcc :
-       {programOnPath("nvcc"), programIn(pathFromUtf8(environmentVariable("CUDA_PATH")) / "bin", "nvcc"),
-        programIn(pathFromUtf8(GRIDLENS_BUILD_NVCC).parent_path(), "nvcc"), programIn("/usr/local/cuda/bin", "nvcc")}) {
+  std::vector<Path> all = programsOnPath("nvcc");
+  for (const Path& folder : {pathFromUtf8(environmentVariable("CUDA_PATH")) / "bin",
+                             pathFromUtf8(GRIDLENS_BUILD_NVCC).parent_path(), Path("/usr/local/cuda/bin")})
+    all.push_back(programIn(folder, "nvcc"));
+  for (const Path& nvcc : all) {
+    if (nvcc.empty() || callsGridlens(nvcc)) continue;
     // nvcc looks for its parts beside the path that it was started by, so a link to it does not work.
-    if (!nvcc.empty()) return exists(nvcc.parent_path() / "nvcc.profile", error) ? nvcc : canonical(nvcc, error);
+    return exists(nvcc.parent_path() / "nvcc.profile", error) ? nvcc : canonical(nvcc, error);
   }
   return {};
 }
+
+std::string workingStandard(const std::string& standard) { return standard == "c++11" ? "c++14" : standard; }
 
 Nvcc::Nvcc() : path_(findNvcc()) {
   if (path_.empty()) {
     throw Error(
         "A .cu file needs nvcc, which was not found on PATH or in CUDA_PATH. It needs no GPU: install the CUDA Toolkit, or run \"conda install -c conda-forge cuda-nvcc\". A .ptx file works without it."_t);
   }
+}
+
+Path Nvcc::hostTool(const std::string& name) const {
+  const Path tool = programIn(path_.parent_path(), "x86_64-conda-linux-gnu-" + name);
+  return tool.empty() ? programIn(path_.parent_path(), "aarch64-conda-linux-gnu-" + name) : tool;
 }
 
 std::string Nvcc::identity() const {
@@ -67,7 +79,9 @@ std::string Nvcc::identity() const {
 }
 
 Nvcc::Words Nvcc::commandFor(const Words& arguments) const {
-  Words words = namesHostCompiler(arguments) ? Words() : hostCompilerFlags(path_);
+  Words words = namesHostCompiler(arguments) ? Words() : hostCompilerFlags(*this);
+  if (environmentVariable("NVCC_APPEND_FLAGS").find(kNvccGuard) != std::string::npos)
+    words.push_back(std::string("-D") + kStartedNvcc);
   words.insert(words.begin(), utf8(path_));
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
@@ -76,8 +90,8 @@ Nvcc::Words Nvcc::commandFor(const Words& arguments) const {
 ProcessResult Nvcc::run(const Job& job, const WorkFolder& folder, const std::stop_token& stop) const {
   const Words words = commandFor(job.arguments);
   // cl.exe would read the sources in the system's code page, in which a Chinese comment can swallow the next line.
-  ProcessResult result =
-      runProcess(path_, {words.begin() + 1, words.end()}, folder, job.limit, stop, {"_CL_=/utf-8"}, job.directory);
+  ProcessResult result = runProcess(path_, {words.begin() + 1, words.end()}, folder, job.limit, stop,
+                                    {"_CL_=/utf-8", fmt::format("{}={}", kStartedNvcc, utf8(path_))}, job.directory);
   if (!result.succeeded && result.output.find("Cannot find compiler 'cl.exe'") != std::string::npos) {
     throw Error(
         "nvcc needs Microsoft's compiler, cl.exe, which is not on PATH. Install the Visual Studio Build Tools with \"Desktop development with C++\", and start gridlens from their \"x64 Native Tools Command Prompt\". A .ptx file works without it."_t);

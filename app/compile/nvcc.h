@@ -4,8 +4,17 @@
 
 namespace gridlens {
 
-// The nvcc in GRIDLENS_NVCC, else on PATH, else in CUDA_PATH, else the build's own. Empty if there is none.
+// Set to the path of the nvcc that we have started, for as long as it runs.
+constexpr const char* kStartedNvcc = "GRIDLENS_STARTED_NVCC";
+// The header that stops any other nvcc under gridlens env.
+constexpr const char* kNvccGuard = "gridlens_refuse_nvcc.h";
+
+// The nvcc in GRIDLENS_NVCC, else on PATH, else in CUDA_PATH, else the build's own. A script that calls gridlens does
+// not count. Empty if there is none.
 Path findNvcc();
+
+// C++11 is taken as C++14, since nvcc cannot read a recent libstdc++ in that mode.
+std::string workingStandard(const std::string& standard);
 
 // Every start of nvcc goes through this.
 class Nvcc {
@@ -21,6 +30,8 @@ class Nvcc {
   Nvcc();
 
   const Path& path() const { return path_; }
+  // The program such as g++ or ar that came with it. Empty if it uses the system's.
+  Path hostTool(const std::string& name) const;
   // Changes whenever what it makes of a source may.
   std::string identity() const;
   // With a host compiler that works with it, unless the arguments name one. Throws Error or Cancelled.

@@ -58,7 +58,7 @@ std::string instantiation(const std::string& instance) {
 Nvcc::Words flagsFor(const CompileRequest& request) {
   Nvcc::Words flags{"-ptx", "--extended-lambda", "-Wno-deprecated-gpu-targets",
                     "-arch=compute_" + std::to_string(request.target)};
-  if (!request.options.standard.empty()) flags.push_back("-std=" + request.options.standard);
+  if (!request.options.standard.empty()) flags.push_back("-std=" + workingStandard(request.options.standard));
   if (request.options.relaxedConstexpr) flags.emplace_back("--expt-relaxed-constexpr");
   return flags;
 }
@@ -153,8 +153,9 @@ class NvccCompiler final : public Compiler {
     if (const std::optional<std::string> kept = findInCache(key)) return assembledFrom(*kept);
     const WorkFolder folder;
     writeFile(folder.path() / "kernel.ptx", ptx);
-    const ProcessResult result = runProcess(ptxas, {"-v", "-w", "-arch=" + target, "kernel.ptx", "-o", "kernel.cubin"},
-                                            folder, kLongestAssembly, stop);
+    Nvcc::Words words{"-v", "-w", "-arch=" + target, "kernel.ptx", "-o", "kernel.cubin"};
+    if (const std::optional<Count> most = registerLimitIn(ptx)) words.push_back(fmt::format("-maxrregcount={}", *most));
+    const ProcessResult result = runProcess(ptxas, words, folder, kLongestAssembly, stop);
     if (result.succeeded) tryToKeep(key, result.output);
     Assembled assembled = assembledFrom(result.output);
     if (result.succeeded || !assembled.errors.empty()) return assembled;

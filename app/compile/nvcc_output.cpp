@@ -10,6 +10,8 @@ namespace {
 
 using Sources = std::vector<SourceFile>;
 
+constexpr std::string_view kRegisterLimit = "\n// maxrregcount ";
+
 std::string withUsersNames(const Sources& sources, std::string text) {
   for (std::size_t i = 0; i < sources.size(); ++i) text = replaceAll(text, stagedName(i), sources[i].name());
   return excerpt(text, 400);
@@ -57,6 +59,21 @@ std::vector<Diagnostic> warningsIn(const std::string& output, const Sources& sou
     if (warning && warning->place.line > 0) warnings.push_back(*warning);
   }
   return warnings;
+}
+
+std::string withRegisterLimit(std::string_view ptx, std::string_view ptxasOptions) {
+  constexpr std::string_view kDigits = "0123456789";
+  const std::size_t number = ptxasOptions.find_first_of(kDigits, ptxasOptions.rfind("-maxrregcount"));
+  if (number == std::string_view::npos) return std::string(ptx);
+  ptxasOptions.remove_prefix(number);
+  return std::string(ptx)
+      .append(kRegisterLimit)
+      .append(ptxasOptions.substr(0, ptxasOptions.find_first_not_of(kDigits)));
+}
+
+std::optional<Count> registerLimitIn(std::string_view ptx) {
+  const std::size_t at = ptx.rfind(kRegisterLimit);
+  return at == std::string_view::npos ? std::nullopt : parseInteger(ptx.substr(at + kRegisterLimit.size()));
 }
 
 Assembled assembledFrom(const std::string& output) {

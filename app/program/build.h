@@ -8,6 +8,7 @@
 #include "app/base/error.h"
 #include "app/base/system.h"
 #include "app/model/finding.h"
+#include "app/program/environment.h"
 
 namespace gridlens {
 
@@ -45,7 +46,13 @@ struct UnknownOption {
 // The first option among the words that nvcc says it does not know. Nothing if there is no nvcc to ask.
 std::optional<UnknownOption> findUnknownOption(const std::vector<std::string>& words, const std::stop_token& stop);
 
-// Does what nvcc would do with these words, but for gridlens, and returns its warnings. Throws as buildProgram does.
-std::string standInForNvcc(const std::vector<std::string>& words, const std::stop_token& stop);
+struct NvccOutcome {
+  std::string messages;
+  std::vector<std::string> command;  // what is left to do, with our own streams; empty for nothing
+  Variables variables;               // for that
+};
+
+// Does what nvcc would do with these words, but for gridlens. Throws as buildProgram does.
+NvccOutcome standInForNvcc(const std::vector<std::string>& words, const std::stop_token& stop);
 
 }  // namespace gridlens

@@ -20,7 +20,12 @@ std::optional<UnknownOption> findUnknownOption(const std::vector<std::string>&, 
   return std::nullopt;
 }
 
-std::string standInForNvcc(const std::vector<std::string>&, const std::stop_token&) { throw needsLinux(); }
+NvccOutcome standInForNvcc(const std::vector<std::string>&, const std::stop_token&) { throw needsLinux(); }
+
+Variables standInVariables(const std::stop_token&) { throw needsLinux(); }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one changes them
+void becomeCommand(std::vector<std::string>, const Variables&) { throw needsLinux(); }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real one is a coroutine
 Task<ProgramRun> runProgram(Executable, RunOptions, std::stop_token) { throw needsLinux(); }

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <deque>
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/nvcc.h"
 
 namespace gridlens {
 namespace {
@@ -14,30 +16,48 @@ bool isAmong(std::string_view word, std::string_view list) { return std::ranges:
 // Flags by their names without dashes, short and long.
 constexpr std::string_view kTargetFlags = "arch gpu-architecture code gpu-code gencode generate-code";
 constexpr std::string_view kDroppedWithValue =
-    "cudart cudadevrt rdc relocatable-device-code Xfatbin compress-mode Xnvlink nvlink-options";
+    "cudart cudadevrt rdc relocatable-device-code Xfatbin compress-mode Xnvlink nvlink-options dopt";
 constexpr std::string_view kDroppedSwitches =
-    "G device-debug lineinfo generate-line-info dlto dlink-time-opt no-compress nodlink no-device-link";
+    "G device-debug lineinfo generate-line-info dlto lto dlink-time-opt no-compress nodlink no-device-link";
 constexpr std::string_view kOutputsWithValue =
     "o output-file odir output-directory MF dependency-output MT dependency-target-name";
-constexpr std::string_view kOutputSwitches =
-    "MD MMD MP generate-dependencies-with-compile generate-nonsystem-dependencies-with-compile "
-    "generate-dependency-targets run keep";
+constexpr std::string_view kDependencySwitches =
+    "MD MMD generate-dependencies-with-compile generate-nonsystem-dependencies-with-compile";
+constexpr std::string_view kOutputSwitches = "MP generate-dependency-targets keep";
 constexpr std::string_view kLinkedWithValue = "l library L library-path Xlinker linker-options";
 constexpr std::string_view kOthersWithValue =
     "x I include-path isystem system-include include pre-include D define-macro U undefine-macro Xcompiler "
     "compiler-options Xptxas ptxas-options Xcudafe ccbin compiler-bindir std O optimize maxrregcount t threads m "
-    "machine "
-    "Werror diag-suppress diag-warn diag-error fmad ftz prec-div prec-sqrt optf options-file keep-dir run-args "
-    "default-stream";
+    "machine Werror diag-suppress diag-warn diag-error fmad ftz prec-div prec-sqrt optf options-file keep-dir run-args "
+    "default-stream opt-info optimization-info Ofc Ofast-compile ftemplate-backtrace-limit ftemplate-depth Xarchive "
+    "archive-options arbin archiver-binary ldir libdevice-directory target-dir target-directory Xcicc time e entries "
+    "static-global-template-stub device-entity-has-hidden-visibility split-compile split-compile-extended jtd "
+    "jump-table-density fdevice-time-trace hls host-linker-script device-stack-protector frandom-seed";
 constexpr std::string_view kOtherGoals =
     "V version h help E preprocess M MM generate-dependencies generate-nonsystem-dependencies ptx cubin fatbin cuda "
     "list-gpu-arch list-gpu-code arch-ls code-ls";
 
-// "sm_86" from "arch=compute_86,code=sm_86" or "sm_86a". Empty for "native" and "all".
-std::string archIn(std::string_view value) {
-  const std::size_t start = std::min(value.find_first_of("0123456789"), value.size());
-  const std::string_view digits = value.substr(start, value.find_first_not_of("0123456789", start) - start);
-  return digits.empty() ? "" : "sm_" + std::string(digits);
+// At spaces outside quotes, as nvcc reads an options file.
+std::vector<std::string> wordsOfOptions(std::string_view text) {
+  std::vector<std::string> words(1);
+  bool isQuoted = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') {
+      isQuoted = !isQuoted;
+    } else if (!isQuoted && std::isspace(static_cast<unsigned char>(text[i])) != 0) {
+      words.emplace_back();
+    } else {
+      words.back() += text[text[i] == '\\' && i + 1 < text.size() ? ++i : i];
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+// A build may name it by its path.
+bool isRuntimeLibrary(const std::string& file) {
+  const std::string name = utf8(pathFromUtf8(file).filename());
+  return name.starts_with("libcudart") || name.starts_with("libcudadevrt");
 }
 
 }  // namespace
@@ -51,47 +71,88 @@ bool belongsToNvidia(std::string_view name) {
                              [&](std::string_view start) { return name.starts_with(start); });
 }
 
+struct NvccArguments::Flag {
+  std::string name;
+  std::string value;
+  std::vector<std::string> whole;  // as it was typed
+
+  bool is(std::string_view list) const { return isAmong(name, list); }
+  void addTo(std::vector<std::string>& list) const { list.insert(list.end(), whole.begin(), whole.end()); }
+};
+
 NvccArguments::NvccArguments(const std::vector<std::string>& words) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string& word = words[i];
+  constexpr int kMostOptionFiles = 100;
+  int optionFiles = 0;
+  std::deque<std::string> rest(words.begin(), words.end());
+  const auto next = [&] {
+    std::string word = std::move(rest.front());
+    rest.pop_front();
+    return word;
+  };
+  while (!rest.empty()) {
+    const std::string word = next();
     if (!word.starts_with('-')) {
+      untargeted.push_back(word);
       const bool isSource = isAmong(extensionOf(pathFromUtf8(word)), ".cu .cpp .cc .cxx .c");
-      (isSource ? sources : linked).push_back(word);
+      if (isSource || !isRuntimeLibrary(word)) (isSource ? sources : linked).push_back(word);
       continue;
     }
     const std::size_t start = word.starts_with("--") ? 2 : 1;
     const std::size_t equals = word.find('=');
-    std::string name = word.substr(start, equals - start);
-    std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
-    std::vector<std::string> whole{word};
-    const auto takesValue = [&](std::string_view list) { return isAmong(name, list); };
+    Flag flag{word.substr(start, equals - start), equals == std::string::npos ? "" : word.substr(equals + 1), {word}};
     const std::array lists{kTargetFlags, kDroppedWithValue, kOutputsWithValue, kLinkedWithValue, kOthersWithValue};
-    if (equals == std::string::npos && i + 1 < words.size() && std::ranges::any_of(lists, takesValue)) {
-      value = whole.emplace_back(words[++i]);
-    } else if (start == 1 && (word[1] == 'l' || word[1] == 'L') &&
-               !isAmong(name, "l L lib link lineinfo list-gpu-arch")) {
-      name = word[1];
-      value = word.substr(2);
+    if (std::ranges::any_of(lists, [&](std::string_view list) { return flag.is(list); })) {
+      if (equals == std::string::npos && !rest.empty()) flag.value = flag.whole.emplace_back(next());
+    } else if (start == 1 && (word[1] == 'l' || word[1] == 'L') && !flag.is("lib link lineinfo list-gpu-arch lto")) {
+      flag = {word.substr(1, 1), word.substr(2), {word}};
     }
-    const auto addTo = [&](std::vector<std::string>& list) { list.insert(list.end(), whole.begin(), whole.end()); };
-    allAreCuda |= name == "x" && value == "cu";
-    if (isAmong(name, kTargetFlags)) {
-      if (arch.empty()) arch = archIn(value);
-    } else if (isAmong(name, "c compile dc device-c dw device-w lib")) {
-      goal = Goal::objects;
-      outputs.emplace_back(name == "lib" ? "-lib" : "-c");
-    } else if (isAmong(name, "dlink device-link")) {
-      goal = Goal::deviceLink;
-    } else if (isAmong(name, kOtherGoals)) {
-      goal = Goal::other;
-    } else if (isAmong(name, kOutputsWithValue) || isAmong(name, kOutputSwitches)) {
-      addTo(outputs);
-    } else if (isAmong(name, kLinkedWithValue)) {
-      if (!isAmong(name, "l library") || !belongsToNvidia(value)) addTo(linked);
-    } else if (!isAmong(name, kDroppedWithValue) && !isAmong(name, kDroppedSwitches)) {
-      addTo(flags);
+    if (!flag.is("optf options-file")) {
+      take(std::move(flag));
+      continue;
     }
+    if (++optionFiles > kMostOptionFiles)
+      throw fileError(flag.value, "it includes more than {0} files"_t(kMostOptionFiles));
+    std::string text;
+    for (const std::string_view file : split(flag.value, ',')) text += readTextFile(pathFromUtf8(file)) + "\n";
+    const std::vector<std::string> more = wordsOfOptions(text);
+    rest.insert(rest.begin(), more.begin(), more.end());
   }
+}
+
+void NvccArguments::take(Flag flag) {
+  if (flag.is(kTargetFlags)) flag.addTo(targetFlags);
+  if (flag.is("arch gpu-architecture")) return targets.setArch(flag.value);
+  if (flag.is("code gpu-code")) return targets.addCode(flag.value);
+  if (flag.is(kTargetFlags)) return targets.addGencode(flag.value);
+  if (flag.is("std")) flag.whole = {"-std=" + workingStandard(flag.value)};
+  flag.addTo(untargeted);
+  if (flag.is("o output-file")) outputFile = flag.value;
+  allAreCuda |= flag.is("x") && flag.value == "cu";
+  isVerbose |= flag.is("v verbose dryrun");
+  listsDependencies |= flag.is(kDependencySwitches);
+  needsPtxas |= flag.is("Xptxas ptxas-options res-usage resource-usage");
+  if (flag.is("c compile dc device-c dw device-w lib")) {
+    if (goal == Goal::program) goal = Goal::objects;
+    if (goal == Goal::objects) outputs.emplace_back(flag.is("lib") ? "-lib" : "-c");
+  } else if (flag.is("dlink device-link")) {
+    goal = Goal::deviceLink;
+  } else if (flag.is(kOtherGoals)) {
+    goal = Goal::other;
+  } else if (flag.is("run")) {
+    runs = true;
+  } else if (flag.is("run-args")) {
+    std::ranges::copy(wordsOfOptions(replaceAll(flag.value, ",", " ")), std::back_inserter(runArguments));
+  } else if (flag.is(kOutputsWithValue) || flag.is(kOutputSwitches) || flag.is(kDependencySwitches)) {
+    flag.addTo(outputs);
+  } else if (flag.is(kLinkedWithValue)) {
+    if (!flag.is("l library") || !belongsToNvidia(flag.value)) flag.addTo(linked);
+  } else if (!flag.is(kDroppedWithValue) && !flag.is(kDroppedSwitches)) {
+    flag.addTo(flags);
+  }
+}
+
+bool NvccArguments::hasCuda() const {
+  return std::ranges::any_of(sources, [&](const std::string& source) { return isCuda(source); });
 }
 
 bool NvccArguments::isCuda(const std::string& source) const {

@@ -4,23 +4,39 @@
 #include <string>
 #include <vector>
 
+#include "app/program/nvcc_targets.h"
+
 namespace gridlens {
 
 // nvcc's command line, without what chooses the GPU's code or NVIDIA's libraries.
 struct NvccArguments {
   enum class Goal : std::uint8_t { program, objects, deviceLink, other };
 
+  // Reads the files of --options-file. Throws BadInput.
   explicit NvccArguments(const std::vector<std::string>& words);
 
   bool isCuda(const std::string& source) const;
+  bool hasCuda() const;
 
   Goal goal = Goal::program;
   std::vector<std::string> sources;
-  std::vector<std::string> linked;   // objects, libraries and their folders, in order
-  std::vector<std::string> outputs;  // the flags that say what to make and where
-  std::vector<std::string> flags;    // all others
-  std::string arch;                  // "sm_86", if it names one
+  std::vector<std::string> linked;       // objects, libraries and their folders, in order
+  std::vector<std::string> outputs;      // the flags that say what to make and where
+  std::vector<std::string> flags;        // all others
+  std::vector<std::string> untargeted;   // the whole line, without -arch, -code and -gencode
+  std::vector<std::string> targetFlags;  // those
+  NvccTargets targets;
+  std::string outputFile;
+  std::vector<std::string> runArguments;
+  bool runs = false;
   bool allAreCuda = false;
+  bool isVerbose = false;
+  bool listsDependencies = false;
+  bool needsPtxas = false;  // it asks what only ptxas can tell
+
+ private:
+  struct Flag;
+  void take(Flag flag);
 };
 
 // Whether this is a header, a function or a file of one of NVIDIA's libraries, such as cuBLAS.

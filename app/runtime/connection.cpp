@@ -177,8 +177,7 @@ int noteProgramFile(dl_phdr_info* file, std::size_t /*size*/, void* /*data*/) {
   _exit(kMachineFailed);
 }
 
-// Before the constructors that register the program's kernels.
-__attribute__((constructor(101))) void connect(int argc, char** argv) {
+void connect(int argc, char** argv) {
   const char* const wish = std::getenv(kDeviceVariable);
   if (!wish) startDevice(argc, argv);
   if (std::strcmp(wish, "lines") == 0) std::setvbuf(stdout, nullptr, _IOLBF, 0);
@@ -197,6 +196,14 @@ __attribute__((constructor(101))) void connect(int argc, char** argv) {
 }
 
 }  // namespace
+
+// Each shared library may bring a copy of the runtime. The loader sends all their calls to the first, and this one too.
+void connectOnce(int argc, char** argv) {
+  if (connectedProcess == 0) connect(argc, argv);
+}
+
+// Before the constructors that register the program's kernels.
+__attribute__((constructor(101))) static void beforeKernels(int argc, char** argv) { connectOnce(argc, argv); }
 
 Stack currentStack() {
   void* frames[kMostFrames];

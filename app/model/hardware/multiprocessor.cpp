@@ -71,8 +71,9 @@ const Multiprocessor& defaultArchitecture() {
 }
 
 Multiprocessor parseMultiprocessor(std::string_view text) {
-  const std::string wanted = lowercase(trim(narrowed(text)));
+  std::string wanted = lowercase(trim(narrowed(text)));
   if (wanted.find('=') != std::string::npos) return parseMadeUp(wanted);
+  if (wanted == "10.1" || wanted == "101" || wanted.ends_with("_101")) wanted = "11.0";  // Thor, until CUDA 13
   std::vector<std::string> known;
   for (const Multiprocessor& sm : architectures()) {
     const std::string digits = replaceAll(sm.capability, ".", "");

@@ -6,10 +6,9 @@
 #include <set>
 
 #include "app/base/files.h"
-#include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/compile/cache.h"
-#include "app/compile/pasted.h"
+#include "app/model/hardware/multiprocessor.h"
 #include "app/program/linux/toolchain.h"
 #include "app/runtime/wire.h"
 
@@ -17,31 +16,6 @@ namespace gridlens {
 namespace {
 
 using Words = Toolchain::Words;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-void runAtOnce(const std::vector<std::function<void()>>& jobs) {
-  parallelFor(std::ssize(jobs), 1, [&](std::int64_t job, std::int64_t /*end*/) { jobs[job](); });
-}
-
-// nvcc reads only UTF-8 and hands paths to a shell in double quotes, so some files must be compiled as copies.
-Words wordsFor(const Toolchain& tools, const std::string& source, std::size_t number) {
-  const Path file = absolute(pathFromUtf8(source));
-  const std::string text = withoutNotebookLine(readTextFile(file));
-  if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
-  const bool isPlain = utf8(file).find_first_of("\"$`\\,\n") == std::string::npos;
-  if (isPlain && replaceAll(readBuiltFile(file), "\r\n", "\n") == text) return {source};
-  std::string name;
-  for (const unsigned char byte : utf8(file)) name += fmt::format("\\{:03o}", byte);
-  const std::string beside = tools.temporary(fmt::format("beside-{}", number));
-  const std::string copy = tools.temporary(fmt::format("source-{}{}", number, extensionOf(file)));
-  create_directory_symlink(file.parent_path(), beside);
-  writeFile(copy, fmt::format("#line 1 \"{}\"\n{}", name, text));
-  return {"-Xcompiler=-iquote," + beside, copy};
-}
 
 // Reads a rule for make.
 void addPrerequisites(const std::string& rule, std::set<Path>& files) {
@@ -86,7 +60,7 @@ Executable compileAndLink(const Toolchain& tools) {
   Words notes(count);
   std::vector<std::function<void()>> jobs;
   for (std::size_t i = 0; i < count; ++i) {
-    const Words source = wordsFor(tools, arguments.sources[i], i);
+    const Words source = tools.wordsFor(arguments.sources[i], i);
     objects[i] = tools.temporary(fmt::format("object-{}.o", i));
     jobs.emplace_back([&, source, i] {
       warnings[i] = tools.run(source + Words{"-c", "-o", objects[i], "-MD", "-MF", objects[i] + ".d"});
@@ -101,8 +75,8 @@ Executable compileAndLink(const Toolchain& tools) {
                                Words{"-Xcompiler=" + tools.notesFile(notes), "-o", program}));
   std::set<Path> inputs = namedInputs(arguments);
   for (const std::string& object : objects) addPrerequisites(readBuiltFile(object + ".d"), inputs);
-  std::erase_if(inputs, [&](const Path& input) { return input.parent_path() == tools.folder(); });
-  return {program, {}, {inputs.begin(), inputs.end()}, join(warnings, "")};
+  std::erase_if(inputs, [&](const Path& input) { return utf8(input).starts_with(utf8(tools.folder()) + "/"); });
+  return {program, {}, {inputs.begin(), inputs.end()}, tools.notes() + join(warnings, "")};
 }
 
 Executable builtBefore(const std::string& word) {
@@ -119,10 +93,13 @@ Executable buildProgram(const Words& words, const std::string& arch, const std::
   NvccArguments arguments(words);
   if (arguments.sources.empty() && words.size() == 1 && !words[0].starts_with('-')) return builtBefore(words[0]);
   if (arguments.sources.empty()) throw BadInput("Name the program's files, as in: gridlens run main.cu"_t);
-  if (arguments.goal != NvccArguments::Goal::program || !arguments.outputs.empty()) {
+  if (arguments.goal != NvccArguments::Goal::program || !arguments.outputs.empty() || arguments.runs) {
     throw BadInput("run builds and runs a whole program. For nvcc's other work, use gridlens nvcc."_t);
   }
-  if (!arch.empty()) arguments.arch = arch;
+  if (!arch.empty()) {
+    arguments.targets = {};
+    arguments.targets.setArch(std::to_string(realArchitecture(arch).number()));
+  }
   const Toolchain tools(arguments, "gridlens", stop);
   const std::string request = join(Words{tools.identity(), arch, utf8(std::filesystem::current_path())} + words, "\n");
   Executable built;
@@ -148,33 +125,6 @@ Executable buildProgram(const Words& words, const std::string& arch, const std::
   permissions(built.file, std::filesystem::perms::owner_all);
   built.name = utf8(pathFromUtf8(arguments.sources.front()).replace_extension());
   return built;
-}
-
-std::string standInForNvcc(const Words& words, const std::stop_token& stop) {
-  using Goal = NvccArguments::Goal;
-  const NvccArguments arguments(words);
-  if (arguments.goal == Goal::other) {
-    const Nvcc nvcc;
-    if (ChildProcess(nvcc.path(), nvcc.commandFor(words), {}).wait() != 0) throw BadInput("nvcc failed."_t);
-    return {};
-  }
-  const Toolchain tools(arguments, ownProgram(), stop);
-  if (arguments.goal == Goal::deviceLink) {
-    // Each file's device code stays apart, so there is nothing to link.
-    writeFile(tools.temporary("empty.cpp"), "");
-    return tools.run(Words{"-c", tools.temporary("empty.cpp")} + arguments.outputs);
-  }
-  Words notes(arguments.sources.size());
-  Words more = arguments.outputs + arguments.sources + arguments.linked;
-  std::vector<std::function<void()>> jobs;
-  for (std::size_t i = 0; i < notes.size(); ++i) {
-    if (arguments.isCuda(arguments.sources[i])) {
-      jobs.emplace_back([&, i] { notes[i] = tools.notesOn({arguments.sources[i]}, i); });
-    }
-  }
-  if (arguments.goal == Goal::program) jobs.emplace_back([&] { more = more + tools.runtime(); });
-  runAtOnce(jobs);
-  return tools.run(more + Words{"-Xcompiler=-Xassembler," + tools.notesFile(notes)});
 }
 
 }  // namespace gridlens

@@ -7,6 +7,7 @@
 #include "app/base/text.h"
 #include "app/compile/compiler.h"
 #include "app/compile/loading.h"
+#include "app/compile/nvcc_output.h"
 #include "app/compile/sources.h"
 #include "app/device/modules.h"
 #include "app/program/linux/call_sites.h"
@@ -58,7 +59,7 @@ std::string readPtx(HostProcess& host, Word fatBinary) {
     const std::string_view ptx = text.substr(0, text.find('\0'));
     if (fieldAt<std::uint16_t>(entries, at) == kPtxEntry &&
         ptx.find("\n.address_size 64\n") != std::string_view::npos) {
-      return std::string(ptx);
+      return withRegisterLimit(ptx, std::string_view(entries).substr(at, contents - at));
     }
     at = contents + text.size();
   }

@@ -1,0 +1,104 @@
+#include "app/program/linux/build_errors.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/base/encoding.h"
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/compile/pasted.h"
+#include "app/compile/sources.h"
+#include "app/program/nvcc_arguments.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t kMostErrorLines = 60;
+
+struct PlacedError {
+  Path file;
+  std::size_t line;
+  std::string_view text;
+};
+
+// Reads "a.cu(12): error" and "a.cu:12:3: error", in the user's own files.
+std::vector<PlacedError> placedErrorsIn(std::string_view output) {
+  std::vector<PlacedError> errors;
+  for (const std::string_view line : split(output, '\n')) {
+    const std::size_t label = line.find(": error");
+    if (label == std::string_view::npos || label == 0) continue;
+    const std::size_t nameEnd = line[label - 1] == ')' ? line.rfind('(', label) : line.find(':');
+    const Path file = pathFromUtf8(line.substr(0, nameEnd));
+    const std::string_view rest = line.substr(nameEnd + 1);
+    const auto number = static_cast<std::size_t>(parseInteger(rest.substr(0, rest.find_first_of(":)"))).value_or(0));
+    if (std::error_code error; number > 0 && is_regular_file(file, error) && !isLibraryFile(file))
+      errors.push_back({file, number, line.substr(label)});
+  }
+  return errors;
+}
+
+Phrase strayCharacterIn(std::string_view output) {
+  const bool sawNotebookLine = output.find("%%") != std::string_view::npos;  // nvcc quotes it
+  std::set<Path> read;
+  for (const PlacedError& error : placedErrorsIn(output)) {
+    if (!read.insert(error.file).second) continue;
+    const std::string text = readTextFile(error.file);
+    if (const auto stray = findStrayCharacter(sawNotebookLine ? text : withoutNotebookLine(text)))
+      return "{0}: {1}"_t(fmt::format("{}:{}", excerpt(utf8(error.file.filename())), stray->line), stray->message);
+  }
+  return {};
+}
+
+// Reads the linker's "a.cu:12: undefined reference to `cublasCreate'" and "a.cu:3:10: fatal error: cublas.h: No such".
+Phrase refusalsIn(std::string_view output) {
+  Phrase refusals;
+  std::set<std::string_view> named;
+  for (const std::string_view line : split(output, '\n')) {
+    for (const std::string_view sign : {": undefined reference to `", ": fatal error: "}) {
+      const std::size_t at = line.find(sign);
+      if (at == std::string_view::npos) continue;
+      std::string_view name = line.substr(at + sign.size());
+      name = name.substr(0, name.find_first_of("':"));
+      if (name.ends_with("_v2")) name.remove_suffix(3);
+      const bool isToolkitHeader = name.starts_with("cuda") && name.ends_with(".h");
+      if (!belongsToNvidia(name) || isToolkitHeader || !named.insert(name).second) continue;
+      const std::vector<std::string_view> place = split(line.substr(line.rfind('/', at) + 1), ':');
+      const std::string where = excerpt(place[0]) + (parseInteger(place[1]) ? ":" + std::string(place[1]) : "");
+      refusals = refusals.then("{0}: gridlens cannot run {1}."_t(where, excerpt(name)));
+    }
+  }
+  return refusals;
+}
+
+}  // namespace
+
+BadInput compilerFailure(const std::string& output) {
+  if (const Phrase refusals = refusalsIn(output); !refusals.empty()) {
+    return BadInput(
+        refusals.then("It has the everyday calls of the CUDA runtime, and no other library of NVIDIA's."_t));
+  }
+  if (output.find("requires separate compilation mode") != std::string::npos)
+    return BadInput(
+        "gridlens cannot run a kernel that launches another, or device code that is linked across files."_t);
+  std::vector<std::string> lines;
+  const std::string text = decodeText(output);
+  for (const std::string_view line : split(trim(text), '\n')) {
+    if (lines.size() < kMostErrorLines) lines.push_back(excerpt(replaceAll(line, "\t", " "), 400));
+  }
+  return BadInput(strayCharacterIn(output).then("The program does not compile.{0}"_t("\n" + join(lines, "\n"))));
+}
+
+bool refusesOnlySharedExterns(std::string_view output) {
+  bool refuses = false;
+  for (const PlacedError& error : placedErrorsIn(output)) {
+    if (error.text.find("is treated as a static definition") == std::string_view::npos) continue;
+    const std::string text = readTextFile(error.file);
+    const std::vector<std::string_view> lines = split(text, '\n');
+    if (error.line > lines.size() || lines[error.line - 1].find("__shared__") == std::string_view::npos) return false;
+    refuses = true;
+  }
+  return refuses;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,84 @@
+// gridlens nvcc.
+
+#include <fmt/format.h>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/compile/compiler.h"
+#include "app/program/build.h"
+#include "app/program/linux/stand_in_toolkit.h"
+
+namespace gridlens {
+namespace {
+
+using Words = Toolchain::Words;
+using Goal = NvccArguments::Goal;
+
+// Such as -ptx or -M, which nvcc does as it is asked, unless it lacks that GPU.
+Words commandForOtherWork(const NvccArguments& arguments, const std::stop_token& stop) {
+  const NvccTargets& targets = arguments.targets;
+  const auto nearest = [&](int number) { return installedCompiler().targetFor(number, stop).number; };
+  if (targets.isNative() || (targets.oldest() != 0 && nearest(targets.oldest()) != targets.oldest())) {
+    const int wanted = targets.isNative() ? defaultArchitecture().number() : targets.choose().code;
+    return Nvcc().commandFor(arguments.untargeted + Words{fmt::format("-arch=sm_{}", nearest(wanted))});
+  }
+  return Nvcc().commandFor(arguments.untargeted + arguments.targetFlags);
+}
+
+std::string build(const Toolchain& tools) {
+  const NvccArguments& arguments = tools.arguments();
+  if (arguments.goal == Goal::deviceLink) {
+    // Each file's device code stays apart, so there is nothing to link.
+    writeFile(tools.temporary("empty.cpp"), "");
+    return tools.run(Words{"-c", tools.temporary("empty.cpp")} + arguments.outputs);
+  }
+  Words notes(arguments.sources.size());
+  Words more = arguments.outputs;
+  std::vector<std::function<void()>> jobs;
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    // A copy would stand in the rules that -MD writes, so only a name that nvcc refuses gets one.
+    const std::string& name = arguments.sources[i];
+    const Words source = pathFromUtf8(name).extension() == ".CU" ? tools.wordsFor(name, i) : Words{name};
+    more = more + source;
+    if (arguments.isCuda(name)) jobs.emplace_back([&, source, i] { notes[i] = tools.notesOn(source, i); });
+  }
+  more = more + arguments.linked;
+  if (arguments.goal == Goal::program) jobs.emplace_back([&] { more = more + tools.runtime(); });
+  runAtOnce(jobs);
+  if (arguments.hasCuda()) more.push_back("-Xcompiler=-Xassembler," + tools.notesFile(notes));
+  return tools.notes() + tools.run(more);
+}
+
+}  // namespace
+
+NvccOutcome standInForNvcc(const Words& words, const std::stop_token& stop) {
+  // A script named nvcc has handed our own call back to us.
+  if (const std::string started = environmentVariable(kStartedNvcc); !started.empty()) {
+    throw Error("{0} calls gridlens, which needs the real nvcc. Set GRIDLENS_NVCC to that one's path."_t(
+        excerpt(started, 300)));
+  }
+  const NvccArguments arguments(words);
+  if (arguments.goal == Goal::other) {
+    const Nvcc nvcc;
+    return {{}, commandForOtherWork(arguments, stop), {{kStartedNvcc, utf8(nvcc.path())}}};
+  }
+  const Toolchain tools(arguments, ownProgram(), stop);
+  // A build folder may outlast this version of gridlens.
+  if (std::error_code error; arguments.isVerbose || exists(standInFolder(tools.nvcc()), error))
+    keepStandInToolkit(tools);
+  const auto shown = [&](const std::string& text) {
+    return arguments.isVerbose ? withStandInPaths(text, tools) : text;
+  };
+  try {
+    NvccOutcome outcome{shown(build(tools))};
+    if (arguments.runs && arguments.goal == Goal::program) {
+      const Path program = pathFromUtf8(arguments.outputFile.empty() ? "a.out" : arguments.outputFile);
+      outcome.command = Words{utf8("." / program)} + arguments.runArguments;
+    }
+    return outcome;
+  } catch (const BadInput& failure) {
+    throw BadInput(shown(failure.what()));
+  }
+}
+
+}  // namespace gridlens

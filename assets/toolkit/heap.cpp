@@ -1,0 +1,52 @@
+// The end of the runtime as a library. Another's link line has no --wrap, so these stand in front of the C library's
+// allocator instead. new and delete end up here too.
+
+#include <dlfcn.h>
+
+#include <atomic>
+#include <new>
+
+namespace {
+
+// An old dlsym allocates, and copes if that fails.
+template <auto& ours, class Result, class... Arguments>
+Result callNext(const char* name, Arguments... arguments) {
+  static std::atomic<Result (*)(Arguments...)> next;
+  static thread_local bool isLooking __attribute__((tls_model("initial-exec")));
+  if (!next) {
+    if (isLooking) return Result();
+    isLooking = true;
+    next = reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_NEXT, name));
+    isLooking = false;
+  }
+  return next.load()(arguments...);
+}
+
+}  // namespace
+
+namespace gridlens::runtime {
+extern "C" {
+
+void* __real_malloc(std::size_t bytes) { return callNext<__real_malloc, void*>("malloc", bytes); }
+void* __real_calloc(std::size_t count, std::size_t bytes) {
+  return callNext<__real_calloc, void*>("calloc", count, bytes);
+}
+void* __real_realloc(void* start, std::size_t bytes) {
+  return callNext<__real_realloc, void*>("realloc", start, bytes);
+}
+void __real_free(void* start) { callNext<__real_free, void>("free", start); }
+void* __real__Znwm(std::size_t bytes) { return ::operator new(bytes); }
+void* __real__Znam(std::size_t bytes) { return ::operator new[](bytes); }
+void __real__ZdlPv(void* start) { ::operator delete(start); }
+void __real__ZdaPv(void* start) { ::operator delete[](start); }
+void __real__ZdlPvm(void* start, std::size_t) { ::operator delete(start); }
+void __real__ZdaPvm(void* start, std::size_t) { ::operator delete[](start); }
+
+#define GRIDLENS_WRAP(name) \
+  decltype(__wrap_##name) front_##name __asm__(#name) __attribute__((weak, alias("__wrap_" #name)))
+GRIDLENS_WRAP(malloc);
+GRIDLENS_WRAP(calloc);
+GRIDLENS_WRAP(realloc);
+GRIDLENS_WRAP(free);
+}
+}  // namespace gridlens::runtime
