@@ -2,6 +2,7 @@ gridlens_precompiled_header(gridlens_pch)
 
 # A file whose name ends in a system's, such as files_windows.cpp, is built for that system alone. "desktop" is
 # Linux and Windows, and "posix" is Linux and the web. A folder linux/ is for Linux, and no_linux.cpp stands in for it.
+# A folder web/ is for the page.
 if(EMSCRIPTEN)
   set(other_systems "linux|windows|desktop")
 elseif(WIN32)
@@ -18,6 +19,9 @@ function(gridlens_layer name)
     list(FILTER sources EXCLUDE REGEX "/no_linux.cpp$")
   else()
     list(FILTER sources EXCLUDE REGEX "/app/${name}/linux/")
+  endif()
+  if(NOT EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "/app/${name}/web/")
   endif()
   # The CUDA engine's files and their stand-ins exclude each other, and so do the window's.
   if(GRIDLENS_HAS_CUDA)

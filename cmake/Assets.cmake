@@ -17,6 +17,7 @@ endfunction()
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
 
 file(GLOB_RECURSE text_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" assets/* app/runtime/* shaders/*)
+list(FILTER text_files EXCLUDE REGEX "^app/runtime/wasm/")
 foreach(file IN LISTS text_files)
   string(REGEX REPLACE "^(assets|app)/" "" name "${file}")
   list(APPEND texts "${name}" "${PROJECT_SOURCE_DIR}/${file}")

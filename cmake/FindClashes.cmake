@@ -2,6 +2,8 @@
 # an earlier one of its folder declares too. It relies on clang-format, which starts such a declaration in column 0.
 
 file(GLOB_RECURSE sources "${ROOT}/app/*.cpp" "${ROOT}/tests/*.cpp")
+# The runtime is in no batch. Its files are also assets, and ninja would insist on one that has been renamed.
+list(FILTER sources EXCLUDE REGEX "/app/runtime/")
 set(apart "")
 foreach(source IN LISTS sources)
   file(READ "${source}" code)

@@ -1,5 +1,7 @@
 // A page has no other programs.
 
+#include <cstdlib>
+
 #include "app/base/error.h"
 #include "app/base/process.h"
 
@@ -10,8 +12,16 @@ Error noCompiler() { return Error("Compiling CUDA needs the desktop app."_t); }
 
 }  // namespace
 
-WorkFolder::WorkFolder() { throw noCompiler(); }
-WorkFolder::~WorkFolder() = default;
+WorkFolder::WorkFolder() {
+  std::string name = "/tmp/gridlens-XXXXXX";
+  if (!mkdtemp(name.data())) throw std::system_error(errno, std::generic_category(), name);
+  path_ = name;
+}
+
+WorkFolder::~WorkFolder() {
+  std::error_code error;
+  remove_all(path_, error);
+}
 
 Path programIn(const Path& /*folder*/, const std::string& /*name*/) { return {}; }
 Path programOnPath(const std::string& /*name*/) { return {}; }

@@ -120,7 +120,9 @@ class Types {
 
   Count bytesOf(Count offset) const {
     const Entry& type = bare(offset);
-    return isPointer(type) ? 8 : type.tag == Tag::array ? lengthOf(type) * bytesOf(type.type) : type.bytes;
+    return isPointer(type)          ? (type.bytes > 0 ? type.bytes : 8)
+           : type.tag == Tag::array ? lengthOf(type) * bytesOf(type.type)
+                                    : type.bytes;
   }
 
   std::string nameOf(Count offset) const {
@@ -149,17 +151,16 @@ void addVariables(const Types& types, const Entry& scope, const std::string& fun
     const Entry& entry = types.at(child);
     if (entry.tag != Tag::function && depth < kDeepestScope) addVariables(types, entry, function, info, depth + 1);
     const Entry& declared = entry.origin != 0 ? types.at(entry.origin) : entry;
-    if ((entry.registers.empty() && !entry.offsetInLocals) || !types.shapeOf(declared.type).empty()) continue;
+    const auto inLocals = entry.offsetInLocals < 0 ? std::nullopt : std::optional<ptx::Word>(entry.offsetInLocals);
+    if ((entry.registers.empty() && !inLocals) || !types.shapeOf(declared.type).empty()) continue;
     const DataType type = elementTypeOf(types, declared.type);
     const std::size_t numbers = type.components.size();
-    if (numbers == 0 || numbers > (entry.offsetInLocals ? kMostNumbers : 1) || type.bytes > 8 * Count{kMostNumbers})
-      continue;
+    if (numbers == 0 || numbers > (inLocals ? kMostNumbers : 1) || type.bytes > 8 * Count{kMostNumbers}) continue;
     const int parameterLine = entry.tag == Tag::parameter ? static_cast<int>(declared.line) : 0;
-    info.variables.push_back(
-        {declared.name,
-         type,
-         parameterLine,
-         {function, entry.registers, entry.offsetInLocals, static_cast<std::uint32_t>(type.bytes)}});
+    info.variables.push_back({declared.name,
+                              type,
+                              parameterLine,
+                              {function, entry.registers, inLocals, static_cast<std::uint32_t>(type.bytes)}});
   }
 }
 
@@ -188,7 +189,7 @@ DebugInfo readDebugInfo(const dwarf::Entries& entries) {
   return info;
 }
 
-bool readDeclaration(const dwarf::Entries& entries, Signature& signature) {
+bool readDeclaration(const dwarf::Entries& entries, Count pointerBytes, Signature& signature) {
   const auto found = std::ranges::find_if(entries, [&](const auto& entry) {
     return entry.second.tag == Tag::function && stablePart(entry.second.symbol) == stablePart(signature.symbol);
   });
@@ -207,7 +208,7 @@ bool readDeclaration(const dwarf::Entries& entries, Signature& signature) {
   if (next.slot != std::ssize(signature.slotBytes)) return false;
   for (Member& parameter : parameters) {
     if (parameter.isPointer) types.readTarget(parameter);
-    const Count bytes = parameter.isPointer ? 8 : parameter.type.bytes;
+    const Count bytes = parameter.isPointer ? pointerBytes : parameter.type.bytes;
     if (parameter.offset + bytes > signature.slotBytes[parameter.slot]) return false;
   }
   signature.parameters.assign(parameters.begin(), parameters.end());

@@ -14,6 +14,6 @@ DebugInfo readDebugInfo(const dwarf::Entries& entries);
 
 // Gives a signature, which has its symbol and slots, the name and parameters that its source declares. False, with the
 // signature unchanged, if the debug information does not have them.
-bool readDeclaration(const dwarf::Entries& entries, Signature& signature);
+bool readDeclaration(const dwarf::Entries& entries, Count pointerBytes, Signature& signature);
 
 }  // namespace gridlens

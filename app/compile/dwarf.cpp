@@ -1,12 +1,19 @@
 #include "app/compile/dwarf.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "app/base/text.h"
 
 namespace gridlens::dwarf {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, tag, name, symbol, type, bytes, encoding, count, location, line, isShared,
+                                   registers, offsetInLocals, children)
+
 namespace {
+
+constexpr std::string_view kComment = "\n// declarations: ";
 
 // A label stands for its offset from a section's start. The address of a line of code must only not be 0.
 Count valueOfWord(std::string_view word) {
@@ -160,9 +167,24 @@ void setAttribute(Entry& entry, Count attribute, const Value& value, std::string
   }
 }
 
+Entries entriesInComment(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text.substr(0, text.find('\n')));
+  } catch (const nlohmann::json::exception&) {
+    return {};
+  }
+}
+
 }  // namespace
 
+std::string asComment(const Entries& entries) {
+  return std::string(kComment) +
+         nlohmann::json(entries).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
 Entries readEntries(std::string_view ptx) {
+  if (const std::size_t at = ptx.find(kComment); at != std::string_view::npos)
+    return entriesInComment(ptx.substr(at + kComment.size()));
   constexpr std::size_t kHeaderBytes = 11;
   const std::string abbreviations = sectionOf(ptx, ".debug_abbrev");
   const std::string info = sectionOf(ptx, ".debug_info");

@@ -3,7 +3,6 @@
 // The debug information of nvcc -G. It is DWARF written out as PTX directives, which no DWARF library reads.
 
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -46,12 +45,14 @@ struct Entry {
   Count origin = 0;  // of what was inlined: the entry that has its name and type
   bool isShared = false;
   std::set<std::string> registers;  // that hold a variable, each at some time
-  std::optional<Count> offsetInLocals;
+  Count offsetInLocals = -1;
   std::vector<Count> children;
 };
 
 // By offset. What cannot be read is left out.
 using Entries = std::map<Count, Entry>;
 Entries readEntries(std::string_view ptx);
+// How the page's compiler puts them into its PTX.
+std::string asComment(const Entries& entries);
 
 }  // namespace gridlens::dwarf

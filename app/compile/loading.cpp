@@ -218,7 +218,7 @@ void describeKernels(KernelProgram& program, std::string_view debug) {
     signature.fromLibrary = signature.name.starts_with("cub::") || signature.name.starts_with("thrust::");
     signature.place = {sourceNamed(program.sources, entry.file).value_or(0), static_cast<int>(entry.line)};
     for (const ptx::Parameter& parameter : entry.parameters) signature.slotBytes.push_back(parameter.bytes);
-    const bool declared = readDeclaration(declarations, signature);
+    const bool declared = readDeclaration(declarations, program.module.pointerBytes, signature);
     if (!declared) nameByPosition(entry, signature);
     readUsage(program.module, program.numberOf(signature), declared, signature);
     signature.axes = intendedAxes(signature, program.sources[signature.place.file].text);

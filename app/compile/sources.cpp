@@ -1,6 +1,7 @@
 #include "app/compile/sources.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "app/base/files.h"
 #include "app/base/text.h"
@@ -91,7 +92,7 @@ void addInputFiles(const Scene& scene, std::vector<Path>& files) {
 
 bool isLibraryFile(const Path& file) {
   const std::string name = file.generic_string();
-  for (const char* part : {"/include/c++/", "/lib/gcc/", "/sysdeps/", "tmpxft_"}) {
+  for (const char* part : {"/include/c++/", "/lib/gcc/", "/sysdeps/", "tmpxft_", "/gridlens-toolchain/"}) {
     if (name.find(part) != std::string::npos) return true;
   }
   for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
@@ -100,10 +101,19 @@ bool isLibraryFile(const Path& file) {
   return false;
 }
 
+// Taking a kernel's address instantiates it.
+std::string instantiationOf(const std::string& instance) {
+  const auto allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_<>,:* -").find(letter) != std::string_view::npos;
+  };
+  if (instance.empty() || !std::ranges::all_of(instance, allowed)) return {};
+  return "\nvoid* gridlensInstance() { return (void*)&" + instance + "; }\n";
+}
+
 std::string stagedName(std::size_t source) { return std::string(kStagedPrefix) + std::to_string(source) + ".cu"; }
 
 std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, const CompileOptions& options,
-                                      const Path& folder) {
+                                      const Path& folder, const std::function<std::string(std::size_t)>& nameOf) {
   const Path& kernel = sources.front().path;
   Path home = "in";  // as deep as the kernel's own folder, for names that start with ..
   for (auto depth = std::ranges::distance(kernel); depth > 2; --depth) home /= "in";
@@ -113,7 +123,8 @@ std::vector<std::string> stageSources(const std::vector<SourceFile>& sources, co
     const auto [source, place] = copies[i];
     std::string text;
     for (const std::string& macro : i == 0 ? options.macros : std::vector<std::string>()) text += definition(macro);
-    text += "#line 1 \"" + stagedName(source) + "\"\n";
+    text += "#line 1 \"" + replaceAll(replaceAll(replaceAll(nameOf(source), "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") +
+            "\"\n";
     for (const std::string_view line : split(sources[source].text, '\n')) {
       const std::optional<Include> include = includeIn(line, sources[source].path, kernel, options);
       text.append(include ? replaceAll(line, "\\", "/") : std::string(line)).push_back('\n');

@@ -54,8 +54,8 @@ bool callsOwnFunction(const ptx::Syntax& syntax, const ptx::Function& kernel) {
 
 class Scan {
  public:
-  Scan(const ptx::Entry& entry, bool hasTypes, Signature& signature)
-      : entry_(entry), hasTypes_(hasTypes), signature_(signature) {}
+  Scan(const ptx::Entry& entry, Count pointerBytes, bool hasTypes, Signature& signature)
+      : entry_(entry), pointerBytes_(pointerBytes), hasTypes_(hasTypes), signature_(signature) {}
 
   void read(const ptx::Statement& statement, std::size_t position) {
     const Words words = wordsOf(statement);
@@ -183,13 +183,14 @@ class Scan {
   template <class Visit>
   void forEachParameter(const Origin& origin, Visit visit) {
     for (std::size_t i = 0; i < 64; ++i) {
-      if ((origin.parameters >> i & 1) != 0 && signature_.slotBytes[signature_.parameters[i].slot] >= 8) {
+      if ((origin.parameters >> i & 1) != 0 && signature_.slotBytes[signature_.parameters[i].slot] >= pointerBytes_) {
         visit(signature_.parameters[i]);
       }
     }
   }
 
   const ptx::Entry& entry_;
+  Count pointerBytes_;
   bool hasTypes_;
   bool converted_ = false;  // PTX from nvcc passes every pointer through cvta, which tells it from a 64-bit size
   Signature& signature_;
@@ -215,7 +216,7 @@ DataType ptxType(std::string_view name, int lanes) {
 void readUsage(const ptx::Module& module, std::size_t entry, bool hasTypes, Signature& signature) {
   const ptx::Syntax& syntax = *module.syntax;
   const ptx::Function& kernel = syntax.functions[syntax.entries[entry]];
-  Scan scan(module.entries[entry], hasTypes, signature);
+  Scan scan(module.entries[entry], module.pointerBytes, hasTypes, signature);
   // The second round follows values around loops.
   for (int round = 0; round < 2; ++round) {
     for (std::size_t i = 0; i < kernel.statements.size(); ++i) scan.read(kernel.statements[i], i);

@@ -88,7 +88,8 @@ void carryOut(DeviceState& device, const runtime::Release& command) {
 // The host keeps its pages. A kernel works on a copy, which is fetched before the launch and put back after it.
 void carryOut(DeviceState& device, const runtime::RegisterMemory& command) {
   const auto [address, bytes] = command;
-  if (address == 0 || bytes == 0 || bytes > static_cast<Word>(device.options.memoryBytes) || Heap::isOurs(address)) {
+  if (address == 0 || bytes == 0 || bytes > static_cast<Word>(device.options.memoryBytes) ||
+      device.heap.isOurs(address)) {
     throw CallFailed(runtime::kInvalidValue);
   }
   const auto next = device.heap.regions().lower_bound(address);

@@ -60,7 +60,7 @@ void checkExtent(DeviceState& device, const CopyEnd& side, const runtime::Box& b
     refuseCopy(device, invalid, "{0} was freed at {1}."_t(freed->region.title(), freed->place.text()),
                runtime::kInvalidValue);
   }
-  if (Heap::isOurs(side.address))
+  if (device.heap.isOurs(side.address))
     refuseCopy(device, what, "It starts outside any allocation."_t, runtime::kInvalidValue);
 }
 
@@ -68,7 +68,7 @@ void checkExtent(DeviceState& device, const CopyEnd& side, const runtime::Box& b
 void checkHostExtent(DeviceState& device, const CopyEnd& side, const runtime::Box& box) {
   const Word span = side.spanOf(box);
   if (side.objectBytes == 0 || side.objectBytes >= span || side.region) return;
-  const Phrase why = side.objectBytes == sizeof(Word)
+  const Phrase why = std::cmp_equal(side.objectBytes, device.options.pointerBytes)
                          ? "Is it given the address of a pointer? Pass the pointer itself, without the &."_t
                      : lacksSizeof(side.objectBytes, span) && span / side.objectBytes > 2
                          ? "Is a sizeof missing where it is allocated?"_t

@@ -19,6 +19,7 @@ struct DeviceOptions {
   Scene scene;  // for its checks, and as the start of each launch's scene
   Multiprocessor sm = defaultArchitecture();
   Count memoryBytes = Count{1} << 31;
+  Count pointerBytes = 8;                       // of the host and its kernels
   std::uint64_t stepLimit = ptx::kNoStepLimit;  // of a thread
   bool keepsInputs = false;                     // of every launch
   std::size_t keepsInputOf = 0;                 // or of one, counted from 1

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "app/base/zeroed.h"
+#include "app/runtime/wasm/layout.h"
 
 namespace gridlens {
 namespace {
@@ -40,28 +41,43 @@ Region Region::copy() const {
   return copied;
 }
 
-bool Heap::isOurs(Word address) { return address >= kHeapStart && address < kHeapEnd; }
+Heap::Heap(Count pointerBytes)
+    : isNarrow_(pointerBytes == 4), device_{kHeapStart, kHeapStart, kHeapEnd}, shared_(device_) {
+  using namespace runtime;
+  if (!isNarrow_) return;
+  device_ = {kDeviceStart, kDeviceStart, kDeviceEnd};
+  shared_ = {kSharedStart, kSharedStart + kManagedVariableBytes, kDeviceStart};
+}
+
+// With 4-byte pointers, the gaps between all that are live take a quarter of the room.
+Word Heap::gapFor(const Range& range) {
+  const Word crowd = 8 + regions_.size();
+  if (isNarrow_) return ptx::roundUp(2 * (range.end - range.start) / crowd / crowd + 1, runtime::kPageBytes);
+  return everAdded_++ < kFirstRegions ? kFirstGap : regions_.size() < kFewRegions ? kWideGap : kNarrowGap;
+}
 
 // Addresses go round, so that a freed one stays unused for as long as can be.
-Word Heap::freeAddress(Count bytes) {
-  const Word gap = everAdded_++ < kFirstRegions ? kFirstGap : regions_.size() < kFewRegions ? kWideGap : kNarrowGap;
+Word Heap::freeAddress(Range& range, Count bytes) {
+  const Word gap = gapFor(range);
   for (int rounds = 0; rounds < 3;) {
-    const Word address = ptx::roundUp(next_, kNarrowGap) + gap;
-    if (address < kHeapStart + gap || address + bytes + gap > kHeapEnd) {
-      next_ = kHeapStart;
+    const Word address = ptx::roundUp(range.next, isNarrow_ ? runtime::kPageBytes : kNarrowGap) + gap;
+    if (address < range.start + gap || address + bytes + gap > range.end) {
+      range.next = range.start;
       ++rounds;
       continue;
     }
     const auto after = regions_.lower_bound(address + bytes + gap);
     const Word taken = after == regions_.begin() ? 0 : std::prev(after)->first + std::prev(after)->second.size;
-    next_ = taken + gap <= address ? address + bytes : taken;
+    range.next = taken + gap <= address ? address + bytes : taken;
     if (taken + gap <= address) return address;
   }
   throw std::bad_alloc();
 }
 
 LiveRegion& Heap::add(const Region& region) {
-  const Word address = region.address != 0 ? region.address : freeAddress(region.size);
+  const Word address = region.address != 0
+                           ? region.address
+                           : freeAddress(isNarrow_ && region.isMappedByHost() ? shared_ : device_, region.size);
   LiveRegion& added = regions_[address] = {region};
   added.address = address;
   usedBytes_ += region.size;
@@ -83,7 +99,7 @@ LiveRegion* Heap::find(Word address) {
 }
 
 LiveRegion* Heap::findNear(Word address) {
-  const auto after = regions_.upper_bound(address + kNarrowGap / 2);
+  const auto after = regions_.upper_bound(address + (isNarrow_ ? runtime::kPageBytes : kNarrowGap) / 2);
   if (after == regions_.begin() || !isOurs(address)) return nullptr;
   LiveRegion& region = std::prev(after)->second;
   return address < region.address + region.size + kWideGap / 2 ? &region : nullptr;

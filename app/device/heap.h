@@ -55,6 +55,8 @@ class Heap {
     FileLine place;
   };
 
+  explicit Heap(Count pointerBytes);
+
   // Gives it an address, unless it has one.
   LiveRegion& add(const Region& region);
   void remove(Word address, const FileLine& place);
@@ -65,17 +67,29 @@ class Heap {
   // The one that an address just outside it was most likely meant for.
   LiveRegion* findNear(Word address);
   // Whether only device, managed and pinned memory can be there.
-  static bool isOurs(Word address);
+  bool isOurs(Word address) const { return address >= shared_.lowest && address < device_.end; }
+  // No allocation gets this address.
+  Word workspaceAddress() const { return device_.lowest; }
 
   std::map<Word, LiveRegion>& regions() { return regions_; }
   Count usedBytes() const { return usedBytes_; }
 
  private:
-  Word freeAddress(Count bytes);
+  struct Range {
+    Word lowest;
+    Word start;
+    Word end;
+    Word next = 0;
+  };
 
+  Word gapFor(const Range& range);
+  Word freeAddress(Range& range, Count bytes);
+
+  bool isNarrow_;
+  Range device_;
+  Range shared_;  // with 8-byte pointers, device_ has all kinds of memory
   std::map<Word, LiveRegion> regions_;
   std::deque<Freed> freed_;
-  Word next_ = 0;
   std::size_t everAdded_ = 0;
   Count usedBytes_ = 0;
 };

@@ -64,7 +64,7 @@ const std::uint8_t* LaunchInput::bytesOf(const Parameter& parameter) const {
 
 Word LaunchInput::pointerOf(const Parameter& parameter) const {
   Word address = 0;
-  std::memcpy(&address, bytesOf(parameter), sizeof address);
+  std::memcpy(&address, bytesOf(parameter), launch.module.pointerBytes);
   return address;
 }
 

@@ -27,7 +27,7 @@ void explainStray(Finding& finding, const Trace& trace, const LaunchInput& input
     finding.where = firstIs(trace, thread, site);
     finding.why = "{0} was freed at {1}."_t(freed->region.title(), freed->place.text());
     finding.addPlaces({freed->place});
-  } else if (!Heap::isOurs(address) && !isBeside) {
+  } else if (!heap.isOurs(address) && !isBeside) {
     const bool isNull = address < Word{1} << 20;
     finding.code = FindingCode::invalidPointer;
     finding.what = isNull ? "A kernel uses a null pointer"_t : "A kernel uses a pointer that is not to device memory"_t;

@@ -11,7 +11,6 @@
 namespace gridlens {
 namespace {
 
-constexpr Word kWorkspaceAddress = Word{0x2000} << 32;
 constexpr Count kWorkspaceBytes = 16;
 constexpr Word kMostPrintedBytes = Word{1} << 28;
 
@@ -43,7 +42,7 @@ LaunchInput inputOf(DeviceState& device, const runtime::Launch& command, const L
   launch.limits.steps = device.options.stepLimit;
   launch.limits.printedBytes = std::clamp(device.limits.printfBytes, launch.limits.printedBytes, kMostPrintedBytes);
   if (device.options.scene.checks.timeLimit) launch.limits.time = device.deadline - Device::Clock::now();
-  launch.resident = {module.variables, device.textures, command.isCooperative ? kWorkspaceAddress : 0,
+  launch.resident = {module.variables, device.textures, command.isCooperative ? device.heap.workspaceAddress() : 0,
                      device.limits.stackBytes};
   for (const auto& [symbol, address] : module.symbols) {
     const LiveRegion& region = *device.heap.find(address);
@@ -79,10 +78,10 @@ void addVisibleRegions(DeviceState& device, LaunchJob& job) {
   const bool takesPointers = std::ranges::any_of(job.input.kernel.signature->parameters, &Parameter::isPointer);
   if (job.input.launch.isCooperative() || (job.regions.empty() && takesPointers && !device.options.drawing)) {
     job.workspace = std::make_unique<LiveRegion>(
-        LiveRegion{{{kWorkspaceAddress, kWorkspaceBytes, zeroedArray<std::uint8_t>(kWorkspaceBytes)},
+        LiveRegion{{{device.heap.workspaceAddress(), kWorkspaceBytes, zeroedArray<std::uint8_t>(kWorkspaceBytes)},
                     MemoryKind::variable,
                     "grid"}});
-    job.regions.insert(std::ranges::upper_bound(job.regions, kWorkspaceAddress, {}, &LiveRegion::address),
+    job.regions.insert(std::ranges::upper_bound(job.regions, device.heap.workspaceAddress(), {}, &LiveRegion::address),
                        job.workspace.get());
   }
   for (const LiveRegion* region : job.regions) job.input.regions.push_back(std::make_shared<const Region>(*region));

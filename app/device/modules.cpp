@@ -23,6 +23,14 @@ LiveRegion& addVariableTo(Heap& heap, const KernelProgram& program, const std::s
   return added;
 }
 
+void moveVariable(DeviceState& device, LoadedModule& module, Word& address, Word to) {
+  Region moved = *device.heap.find(address);
+  device.heap.remove(address, {});
+  std::ranges::replace(module.variables, address, to);
+  moved.address = address = to;
+  device.heap.add(moved);
+}
+
 }  // namespace
 
 void requireRunnable(const KernelProgram& program, const Signature& kernel) {
@@ -88,11 +96,14 @@ void carryOut(DeviceState& device, const runtime::AddKernel& command) {
 }
 
 Word carryOut(DeviceState& device, const runtime::AddVariable& command) {
-  const LoadedModule& module = device.modules.at(command.module);
+  LoadedModule& module = device.modules.at(command.module);
   const auto found = module.symbols.find(device.host.readText(command.symbol));
   if (found == module.symbols.end()) return 0;
+  // In the page, the build has chosen where a managed variable lies.
+  const bool isPlaced = device.heap.isOurs(command.variable);
+  if (isPlaced) moveVariable(device, module, found->second, command.variable);
   LiveRegion& region = *device.heap.find(found->second);
-  if (command.isManaged) {
+  if (command.isManaged || isPlaced) {
     region.kind = MemoryKind::managed;
     shareWithHost(device, region);
   }

@@ -56,8 +56,9 @@ Finding crashFinding(const runtime::Crash& crash, const FileLine& place) {
           "An assert failed, an exception was not caught, or the C library found its memory overwritten. The program's own output says which."_t;
       break;
     default:
-      finding.why = crash.address < kNearNull
-                        ? "It uses a null pointer."_t
+      finding.why = crash.address < kNearNull ? "It uses a null pointer."_t
+                    : crash.address == runtime::kUnknownAddress
+                        ? "It uses memory that is not its own."_t
                         : "It uses the address {0}, which is not its own. Check the index and the size of the array."_t(
                               fmt::format("{:#x}", crash.address));
   }

@@ -57,7 +57,7 @@ struct DeviceState {
   Call call;
   HostSource source{host};
 
-  Heap heap;
+  Heap heap{options.pointerBytes};
   Streams streams;
   std::map<Word, LoadedModule> modules;
   std::map<Word, LoadedKernel> kernels;

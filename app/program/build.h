@@ -25,12 +25,15 @@ class BuildError : public BadInput {
   std::vector<CompilerMessage> errors;
 };
 
+struct WasmProgram;
+
 struct Executable {
   Path file;
   std::string name;                             // its argv[0]
   std::vector<Path> inputs;                     // the sources and every header: a change to one calls for another build
   std::string warnings;                         // the compiler's
   std::vector<CompilerMessage> placedWarnings;  // the same, from a compiler that tells the places
+  std::shared_ptr<const WasmProgram> wasm;      // in the page, in place of the file
 };
 
 // `words` are files and flags, as nvcc takes them in the current folder; `arch` may be empty. The result is kept on
@@ -54,5 +57,8 @@ struct NvccOutcome {
 
 // Does what nvcc would do with these words, but for gridlens. Throws as buildProgram does.
 NvccOutcome standInForNvcc(const std::vector<std::string>& words, const std::stop_token& stop);
+
+// What the calls above throw on a system that lacks them.
+Error needsLinux();
 
 }  // namespace gridlens

@@ -1,19 +1,12 @@
 // Stands in for linux/ on the other systems.
 
-#include "app/program/run.h"
+#include "app/program/build.h"
 
 namespace gridlens {
-namespace {
 
 Error needsLinux() {
   return Error(
       "Whole programs run in gridlens for Linux. On Windows that needs WSL 2, and docs/install.md shows how."_t);
-}
-
-}  // namespace
-
-Executable buildProgram(const std::vector<std::string>&, const std::string&, const std::stop_token&) {
-  throw needsLinux();
 }
 
 std::optional<UnknownOption> findUnknownOption(const std::vector<std::string>&, const std::stop_token&) {
@@ -26,8 +19,5 @@ Variables standInVariables(const std::stop_token&) { throw needsLinux(); }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real one changes them
 void becomeCommand(std::vector<std::string>, const Variables&) { throw needsLinux(); }
-
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one is a coroutine
-Task<ProgramRun> runProgram(Executable, RunOptions, std::stop_token) { throw needsLinux(); }
 
 }  // namespace gridlens

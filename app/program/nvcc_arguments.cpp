@@ -7,6 +7,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/nvcc.h"
+#include "app/model/hardware/multiprocessor.h"
 
 namespace gridlens {
 namespace {
@@ -157,6 +158,19 @@ bool NvccArguments::hasCuda() const {
 
 bool NvccArguments::isCuda(const std::string& source) const {
   return allAreCuda || extensionOf(pathFromUtf8(source)) == ".cu";
+}
+
+NvccArguments argumentsOfRun(const std::vector<std::string>& words, const std::string& arch) {
+  NvccArguments arguments(words);
+  if (arguments.sources.empty()) throw BadInput("Name the program's files, as in: gridlens run main.cu"_t);
+  if (arguments.goal != NvccArguments::Goal::program || !arguments.outputs.empty() || arguments.runs) {
+    throw BadInput("run builds and runs a whole program. For nvcc's other work, use gridlens nvcc."_t);
+  }
+  if (!arch.empty()) {
+    arguments.targets = {};
+    arguments.targets.setArch(std::to_string(realArchitecture(arch).number()));
+  }
+  return arguments;
 }
 
 }  // namespace gridlens

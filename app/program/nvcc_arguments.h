@@ -39,6 +39,9 @@ struct NvccArguments {
   void take(Flag flag);
 };
 
+// Those of gridlens run, whose `arch` takes the place of theirs unless it is empty. Throws BadInput.
+NvccArguments argumentsOfRun(const std::vector<std::string>& words, const std::string& arch);
+
 // Whether this is a header, a function or a file of one of NVIDIA's libraries, such as cuBLAS.
 bool belongsToNvidia(std::string_view name);
 

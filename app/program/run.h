@@ -15,6 +15,8 @@
 
 namespace gridlens {
 
+inline constexpr std::size_t kMostCaptured = 1 << 20;
+
 struct RunOptions {
   std::vector<std::string> arguments;
   Scene scene;                   // for its arch and its checks

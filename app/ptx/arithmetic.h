@@ -17,6 +17,7 @@ Calculation decodeInteger(Mnemonic& mnemonic, Mode& mode);
 Calculation decodeBitwise(Mnemonic& mnemonic, Mode& mode);
 Calculation decodeFloat(Mnemonic& mnemonic, Mode& mode);
 Calculation decodeConversion(Mnemonic& mnemonic, Mode& mode);
+Calculation decodeLibrary(Mnemonic& mnemonic, Mode& mode);
 Calculation decodeComparison(Mnemonic& mnemonic, Mode& mode);
 
 // What an atomic leaves in memory, and one step of a redux.

@@ -10,7 +10,8 @@ Calculation decode(Mnemonic& mnemonic, Mode& mode) {
   require(!mnemonic.types().empty());
   mode.type = mnemonic.types().front();
   mode.from = mnemonic.types().back();
-  for (const auto family : {decodeConversion, decodeComparison, decodeBitwise, decodeInteger, decodeFloat}) {
+  for (const auto family :
+       {decodeLibrary, decodeConversion, decodeComparison, decodeBitwise, decodeInteger, decodeFloat}) {
     const Calculation found = family(mnemonic, mode);
     if (found.formula) return found;
   }

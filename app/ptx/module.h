@@ -52,6 +52,7 @@ struct Module {
   std::vector<Variable> variables;
   std::vector<Variable> constants;  // the __constant__ variables that have no initial value, or zeros
   std::string target;               // "sm_90"
+  std::uint32_t pointerBytes = 8;   // in memory and in parameters; see narrow_pointers.h
   std::shared_ptr<const Syntax> syntax;
 };
 

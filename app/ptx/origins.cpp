@@ -57,7 +57,7 @@ class OriginTracer {
 }  // namespace
 
 std::vector<Origins> traceOrigins(const Program& program, const std::function<Origins(const Slot&)>& ofConstant,
-                                  const std::function<Origins(Word offset)>& ofParameter) {
+                                  const std::function<Origins(Word offset, Word bytes)>& ofParameter) {
   OriginTracer tracer(program);
   for (SlotId slot = 0; slot < program.slots.size(); ++slot) {
     if (program.slots[slot].kind == Slot::constant) tracer.origins[slot] = ofConstant(program.slots[slot]);
@@ -69,7 +69,8 @@ std::vector<Origins> traceOrigins(const Program& program, const std::function<Or
       continue;
     }
     for (Word i = 0; i < instruction.resultCount; ++i) {
-      const Origins found = instruction.mode.type.bits == 64 ? ofParameter(instruction.offset + i * sizeof(Word)) : 0;
+      const Word bytes = instruction.mode.type.bytes();
+      const Origins found = ofParameter(instruction.offset + i * bytes, bytes);
       tracer.origins[instruction.results[i]] |= found;
       tracer.lost[instruction.results[i]] |= found == 0;
     }
@@ -90,7 +91,7 @@ void boundArrayAccesses(Program& program) {
     if (arrays == 0 || arrays > 64) return std::vector<Origins>(program.slots.size());
     return traceOrigins(
         program, [&](const Slot& slot) { return slot.*number < 0 ? 0 : Origins{1} << slot.*number; },
-        [](Word) { return Origins{0}; });
+        [](Word, Word) { return Origins{0}; });
   };
   const auto bound = [&](const std::vector<ArrayBounds>& arrays, int Slot::* number, Space space) {
     const std::vector<Origins> origins = originsBy(number, arrays.size());

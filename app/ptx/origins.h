@@ -11,7 +11,7 @@ using Origins = std::uint64_t;
 
 // By SlotId. `ofConstant` and `ofParameter`, which gets an offset, say where the addresses start.
 std::vector<Origins> traceOrigins(const Program& program, const std::function<Origins(const Slot&)>& ofConstant,
-                                  const std::function<Origins(Word offset)>& ofParameter);
+                                  const std::function<Origins(Word offset, Word bytes)>& ofParameter);
 
 // Narrows the bounds of each access to those of the __shared__, __constant__ or local arrays that its address comes
 // from.

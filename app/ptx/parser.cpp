@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include "app/base/text.h"
+#include "app/ptx/narrow_pointers.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -73,6 +74,7 @@ void Parser::topLevel() {
   } else if (tokens_.take(".section")) {
     tokens_.skipPast("}");
   } else if (tokens_.take(".pragma") || tokens_.take(".alias")) {
+    if (tokens_.take(kNarrowPointers)) module_.pointerBytes = 4;
     tokens_.skipPast(";");
   } else if (!tokens_.take(".visible") && !tokens_.take(".weak") && !tokens_.take(".common") && !tokens_.take(";")) {
     const bool external = tokens_.take(".extern");
@@ -241,7 +243,7 @@ void Parser::initialValue(Declaration& declared, const Type& type, const std::ve
 }
 
 void Parser::initialElement(Declaration& declared, const Type& type, Word position) {
-  Relocation address{.offset = position * type.bytes(), .bytes = type.bytes()};
+  Relocation address{.offset = position * type.bytes(), .bytes = type.bytes(), .isNarrow = module_.pointerBytes == 4};
   const Word end = address.offset + address.bytes;
   if (end > (declared.bytes == 0 ? kMostInitialBytes : declared.bytes)) {
     tokens_.fail("\"{0}\" has more initial values than elements."_t(excerpt(declared.name)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include "app/ptx/narrow_pointers.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -32,7 +33,8 @@ void initialise(const Declaration& declared, const std::vector<Word>& addresses,
   for (const Relocation& relocation : declared.relocations) {
     const Term& target = relocation.target;
     const Word address = target.kind == Term::function ? addressOfFunction(target.value) : addresses[target.value];
-    const Word value = (address + relocation.addend) >> relocation.shift;
+    const Word pointer = address + relocation.addend;
+    const Word value = (relocation.isNarrow ? narrowPointer(pointer) : pointer) >> relocation.shift;
     for (std::uint32_t i = 0; i < relocation.bytes; ++i) bytes[relocation.offset + i] = value >> (8 * i) & 0xFF;
   }
 }

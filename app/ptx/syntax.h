@@ -51,6 +51,7 @@ struct Place {
 struct Relocation {
   Word offset = 0;
   std::uint32_t bytes = 0;
+  bool isNarrow = false;
   int shift = 0;
   Term target;
   Word addend = 0;

@@ -10,7 +10,10 @@ namespace gridlens::ptx {
 namespace {
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
-bool startsName(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || c == '%'; }
+// The page's compiler leaves names in UTF-8.
+bool startsName(char c) {
+  return (c & 0x80) != 0 || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || c == '%';
+}
 
 std::size_t tokenLength(std::string_view text) {
   const char first = text[0];

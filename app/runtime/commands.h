@@ -78,6 +78,7 @@ struct HostAccess {
   Word address, bytes;
   bool writes;
 };
+constexpr Word kUnknownAddress = ~Word{0};
 struct Crash {
   enum Cause : std::uint32_t { badAddress, stackOverflow, division, illegalInstruction, abort };
   Cause cause;

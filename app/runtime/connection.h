@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <cstring>
 #include <type_traits>
 
@@ -9,7 +10,13 @@
 
 namespace gridlens::runtime {
 
+// Each system has its own of these three.
 Stack currentStack();
+Reply exchange(const Message& message);
+// Calls the function whenever the program has been still for a while, and `changes` has stayed as it was.
+void callWhenStill(void (*function)(), const std::atomic<Word>& changes);
+
+Message messageOf(const char* function, const Command& command, const Stack& stack);
 // Keeps a failure as the thread's last error.
 Reply send(const char* function, const Command& command, const Stack& stack = currentStack());
 cudaError_t& lastError();

@@ -1,20 +1,19 @@
 // Functions that a stream runs on the host. Each runs as late as it can: before the next call that may depend on it, or
-// on a thread of ours once the program has been still for a while. A program that does not wait for one then shows it.
+// once the program has been still for a while. A program that does not wait for one then shows it.
 
 #include <atomic>
-#include <chrono>
 #include <cstdlib>
 #include <deque>
 #include <functional>
 #include <mutex>
-#include <thread>
 
 #include "connection.h"
 
 namespace gridlens::runtime {
 namespace {
 
-constexpr std::chrono::milliseconds kStillness(100);
+class HostFunctions;
+HostFunctions& hostFunctions();
 
 class HostFunctions {
  public:
@@ -24,13 +23,13 @@ class HostFunctions {
     const std::lock_guard<std::recursive_mutex> lock(mutex_);
     queued_.emplace_back(handle, std::move(function));
     ++added_;
-    if (hasThread_.exchange(true)) return;
-    std::thread([this] { runWhenStill(); }).detach();
+    if (hasAny_.exchange(true)) return;
+    callWhenStill([] { hostFunctions().run(true); }, added_);
     std::atexit(runHostFunctions);
   }
 
   void run(bool hostIsIdle) {
-    if (!hasThread_) return;
+    if (!hasAny_) return;
     const std::lock_guard<std::recursive_mutex> lock(mutex_);
     while (!queued_.empty()) {
       const auto [handle, function] = std::move(queued_.front());
@@ -41,21 +40,13 @@ class HostFunctions {
   }
 
  private:
-  [[noreturn]] void runWhenStill() {
-    while (true) {
-      const Word before = added_;
-      std::this_thread::sleep_for(kStillness);
-      if (added_ == before) run(true);
-    }
-  }
-
   std::recursive_mutex mutex_;
   std::deque<std::pair<Word, Function>> queued_;
   std::atomic<Word> added_ = 0;
-  std::atomic<bool> hasThread_ = false;
+  std::atomic<bool> hasAny_ = false;
 };
 
-// Never destroyed, since its thread outlives main.
+// Never destroyed, since it may be called after main.
 HostFunctions& hostFunctions() {
   static auto* const functions = new HostFunctions;
   return *functions;

@@ -50,9 +50,10 @@ void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
 void __cudaUnregisterFatBinary(void** /*module*/) {}
 char __cudaInitModule(void** /*module*/) { return 1; }
 
-void __cudaRegisterFunction(void** module, const char* function, char*, const char* symbol, int, uint3*, uint3*, dim3*,
-                            dim3*, int*) {
-  ask(__func__, AddKernel{wordOf(module), wordOf(function), wordOf(symbol)});
+// nvcc declares it void and clang int, which must be exact in wasm.
+int __cudaRegisterFunction(void** module, const char* function, char*, const char* symbol, int, uint3*, uint3*, dim3*,
+                           dim3*, int*) {
+  return ask(__func__, AddKernel{wordOf(module), wordOf(function), wordOf(symbol)});
 }
 void __cudaRegisterVar(void** module, char* variable, char*, const char* symbol, int, std::size_t, int, int) {
   ask(__func__, AddVariable{wordOf(module), wordOf(variable), wordOf(symbol), false});

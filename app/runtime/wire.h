@@ -1,7 +1,8 @@
 #pragma once
 
-// How a program on Linux talks to the gridlens process that is its device. The program sends a Message and then carries
-// out Orders, answering each with one byte, until one says that the call is done. Bytes travel in shared memory.
+// How a program talks to its device. It sends a Message. On Linux, where the device is a process of gridlens, it then
+// carries out Orders, answering each with one byte, until one says that the call is done. Bytes travel in shared
+// memory.
 
 #include <cstddef>
 

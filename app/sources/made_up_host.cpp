@@ -31,7 +31,8 @@ class MadeUpHost {
       if (reply.error != runtime::kSuccess) throw std::bad_alloc();
       const Word address = reply.answerTo<runtime::Allocate>().address;
       fillBuffer(scene_, binding.buffers[number], number, memory_.bytesAt(address, bytes));
-      std::memcpy(&parameters[kernel_.offsetOf(kernel_.signature->parameters[i])], &address, sizeof address);
+      std::memcpy(&parameters[kernel_.offsetOf(kernel_.signature->parameters[i])], &address,
+                  kernel_.program->module.pointerBytes);
     }
     return parameters;
   }
@@ -77,7 +78,10 @@ class MadeUpHost {
 Task<DrawnLaunch> launchFromMadeUpHost(Scene scene, KernelLaunch kernel, std::vector<Projection> followed,
                                        std::stop_token stop) {
   // A student waits for the answer, so a thread may not run for ever.
-  DeviceOptions options{.scene = scene, .sm = kernel.sm, .stepLimit = ptx::Limits().steps};
+  DeviceOptions options{.scene = scene,
+                        .sm = kernel.sm,
+                        .pointerBytes = kernel.program->module.pointerBytes,
+                        .stepLimit = ptx::Limits().steps};
   options.drawing = Drawing{kernel.binding, followed};
   MadeUpHost host(kernel, options, stop);
   const ptx::Bytes parameters = host.allocateBuffers();

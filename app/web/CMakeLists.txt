@@ -18,6 +18,11 @@ function(gridlens_bundle output entry)
                              --target=es2022 --log-level=warning ${ARGN})
 endfunction()
 
+# What a program needs if it is given a Toolchain (toolchain/toolchain.ts).
+function(gridlens_takes_toolchain name)
+  target_link_options(${name} PRIVATE -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,ENV,UTF8ToString,stringToNewUTF8,callMain)
+endfunction()
+
 gridlens_wasm(web_page main_web.cpp)
 target_link_libraries(web_page PRIVATE gridlens_ui)
 target_link_options(web_page PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
@@ -45,6 +50,16 @@ site_file(gridlens.js "${built}.js" web_page)
 site_file(gridlens.bin "${built}.wasm" web_page)
 site_file(chinese.bin "${PROJECT_BINARY_DIR}/generated/chinese.ttf" gridlens_assets)
 site_file(gridlens.svg "${PROJECT_SOURCE_DIR}/assets/gridlens.svg")
+
+# Clang, with its headers and libraries and ours.
+set(clang "${modules}/@yowasp/clang/gen/llvm.core.wasm")
+set(sysroot "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/sysroot.tar")
+file(GLOB_RECURSE packed CONFIGURE_DEPENDS toolchain/include/* ../runtime/*)
+add_custom_command(OUTPUT "${sysroot}" DEPENDS toolchain/pack.ts package.json ${packed} VERBATIM
+                   COMMAND node --no-warnings "${CMAKE_CURRENT_SOURCE_DIR}/toolchain/pack.ts" "${PROJECT_SOURCE_DIR}" "${sysroot}")
+site_file(clang.bin "${clang}")
+site_file(sysroot.bin "${sysroot}")
+
 include(Licences.cmake)
 site_file(licences.txt "${licences}")
 add_custom_target(site DEPENDS ${site_files})
@@ -53,6 +68,16 @@ add_custom_target(site DEPENDS ${site_files})
 gridlens_wasm(web_command_line ../main.cpp ../ui/no_window.cpp)
 target_link_libraries(web_command_line PRIVATE gridlens_cli)
 target_link_options(web_command_line PRIVATE -sMODULARIZE -sEXPORTED_RUNTIME_METHODS=callMain -sINVOKE_RUN=0)
+
+# The same with the machine's files and the page's compiler: ./run web run.
+gridlens_wasm(web_files ../main.cpp ../ui/no_window.cpp)
+target_link_libraries(web_files PRIVATE gridlens_cli)
+gridlens_takes_toolchain(web_files)
+target_link_options(web_files PRIVATE -sMODULARIZE -sINVOKE_RUN=0 -sNODERAWFS)
+set(bin "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+gridlens_bundle("${bin}/gridlens.mjs" toolchain/under_node.ts --platform=node --format=esm)
+add_custom_command(OUTPUT "${bin}/clang.wasm" DEPENDS "${clang}" COMMAND "${CMAKE_COMMAND}" -E copy "${clang}" "${bin}/clang.wasm" VERBATIM)
+add_custom_target(web_run DEPENDS web_files "${bin}/gridlens.mjs" "${bin}/clang.wasm" "${sysroot}")
 
 file(GLOB portable_tests CONFIGURE_DEPENDS ../../tests/ptx/*.cpp ../../tests/device/*.cpp)
 gridlens_wasm(web_tests ${portable_tests} ../../tests/support/main.cpp)

@@ -13,6 +13,14 @@ addToLibrary({
     return new TextEncoder().encodeInto(text, HEAPU8.subarray(utf8, utf8 + 3 * size)).written;
   },
 
+  // app/web/toolchain/toolchain.ts has these. Addresses arrive as signed numbers.
+  browserToolchainVersion: () => Module.toolchain.version,
+  browserRunTool: (words, bytes, output) => Module.toolchain.runTool(words, bytes, UTF8ToString(output)),
+  browserRunHost: (wasm, wasmBytes, words, wordBytes, staging, room) => Module.toolchain.runHost(wasm, wasmBytes, words, wordBytes, staging, room),
+  browserReadHost: (ours, address, bytes) => Module.toolchain.host.read(ours, address >>> 0, bytes >>> 0),
+  browserWriteHost: (ours, address, bytes) => Module.toolchain.host.write(ours, address >>> 0, bytes >>> 0),
+  browserGrowHost: (end) => Module.toolchain.host.grow(end >>> 0),
+
   $foundImage: undefined,
   browserFindImage__deps: ["$foundImage"],
   browserFindImage: (start, size, width, height) => {

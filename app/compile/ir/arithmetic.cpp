@@ -39,11 +39,14 @@ std::string floatRelation(std::string_view predicate) {
 bool FunctionWriter::writeArithmetic(const Instruction& now) {
   const std::string_view opcode = now.opcode;
   leavesOf(*now.type);  // refuses what has no registers
-  if (const auto* found = std::ranges::find(kIntegerOperations, opcode, &IntegerOperation::opcode); found != kIntegerOperations.end()) {
+  if (const auto found = std::ranges::find(kIntegerOperations, opcode, &IntegerOperation::opcode);
+      found != kIntegerOperations.end()) {
     if (now.type->bits != 1) return writeInteger(now, found->mnemonic, found->isSigned), true;
     if (found->onPredicates.empty()) return false;
-    emit("{}.pred {}, {}, {};", found->onPredicates, resultOf(now), scalar(now.operands.at(0)), scalar(now.operands.at(1)));
-  } else if (opcode == "fadd" || opcode == "fsub" || opcode == "fmul" || opcode == "fdiv" || opcode == "frem" || opcode == "fneg") {
+    emit("{}.pred {}, {}, {};", found->onPredicates, resultOf(now), scalar(now.operands.at(0)),
+         scalar(now.operands.at(1)));
+  } else if (opcode == "fadd" || opcode == "fsub" || opcode == "fmul" || opcode == "fdiv" || opcode == "frem" ||
+             opcode == "fneg") {
     writeFloat(now);
   } else if (opcode == "icmp" || opcode == "fcmp") {
     writeComparison(now);
@@ -72,9 +75,13 @@ bool FunctionWriter::writeFused(const Instruction& now) {
   const std::string kind = kindOf(*now.type);
   for (const std::size_t side : {0, 1}) {
     const Instruction* product = definitions_.of(now.operands.at(side));
-    if (!product || product->opcode != "fmul" || !product->has("contract") || product < block_->instructions.data() || product > &now) continue;
-    std::array sources{scalar(product->operands.at(0)), scalar(product->operands.at(1)), scalar(now.operands.at(1 - side))};
-    if (std::string& negated = sources[side == 0 ? 2 : 0]; now.opcode == "fsub") negated = computed(now.type->bits, "neg." + kind, {negated});
+    if (!product || product->opcode != "fmul" || !product->has("contract") || product < block_->instructions.data() ||
+        product > &now)
+      continue;
+    std::array sources{scalar(product->operands.at(0)), scalar(product->operands.at(1)),
+                       scalar(now.operands.at(1 - side))};
+    if (std::string& negated = sources[side == 0 ? 2 : 0]; now.opcode == "fsub")
+      negated = computed(now.type->bits, "neg." + kind, {negated});
     emit("fma.rn.{} {}, {};", kind, resultOf(now), fmt::join(sources, ", "));
     return true;
   }
@@ -87,7 +94,11 @@ void FunctionWriter::writeFloat(const Instruction& now) {
   Operands sources;
   for (const Value& each : now.operands) sources.push_back(scalar(each));
   if (verb == "mul") onlyFor_ = now.result;
-  emit("{}.{} {}, {};", verb == "div" ? "div.rn" : verb == "rem" ? "lib.fmod" : verb, kindOf(*now.type), resultOf(now), fmt::join(sources, ", "));
+  emit("{}.{} {}, {};",
+       verb == "div"   ? "div.rn"
+       : verb == "rem" ? "lib.fmod"
+                       : verb,
+       kindOf(*now.type), resultOf(now), fmt::join(sources, ", "));
 }
 
 void FunctionWriter::writeComparison(const Instruction& now) {
@@ -99,20 +110,27 @@ void FunctionWriter::writeComparison(const Instruction& now) {
   if (predicate.size() > 3) return emit("mov.pred {}, {};", resultOf(now), predicate == "true" ? 1 : 0);
   const bool isSigned = now.opcode == "icmp" && predicate.starts_with('s');
   const auto source = [&](const Value& value) {
-    return isSigned ? signExtended(value) : type.bits == 1 ? computed(32, "selp.u32", {"1", "0", scalar(value)}) : scalar(value);
+    return isSigned         ? signExtended(value)
+           : type.bits == 1 ? computed(32, "selp.u32", {"1", "0", scalar(value)})
+                            : scalar(value);
   };
-  const std::string relation = now.opcode == "fcmp" ? floatRelation(predicate) : std::string(predicate.substr(predicate.size() - 2));
+  const std::string relation =
+      now.opcode == "fcmp" ? floatRelation(predicate) : std::string(predicate.substr(predicate.size() - 2));
   const char letter = isSigned ? 's' : 'u';
-  emit("setp.{}.{} {}, {}, {};", relation, type.bits == 1 ? fmt::format("{}32", letter) : kindOf(type, letter), resultOf(now),
-       source(now.operands[0]), source(now.operands.at(1)));
+  emit("setp.{}.{} {}, {}, {};", relation, type.bits == 1 ? fmt::format("{}32", letter) : kindOf(type, letter),
+       resultOf(now), source(now.operands[0]), source(now.operands.at(1)));
 }
 
 // `from` fills a register of that many bits.
 void FunctionWriter::writeResize(const Instruction& now, std::string from, int bits, bool isSigned) {
   const int width = widthOf(*now.type);
-  if (width == 1) return emit("setp.ne.u{} {}, {}, 0;", bits, resultOf(now), computed(bits, fmt::format("and.b{}", bits), {from, "1"}));
+  if (width == 1)
+    return emit("setp.ne.u{} {}, {}, 0;", bits, resultOf(now),
+                computed(bits, fmt::format("and.b{}", bits), {from, "1"}));
   const char letter = isSigned ? 's' : 'u';
-  emit("{} {}, {};", width == bits ? fmt::format("mov.u{}", bits) : fmt::format("cvt.{0}{1}.{0}{2}", letter, width, bits), resultOf(now), from);
+  emit("{} {}, {};",
+       width == bits ? fmt::format("mov.u{}", bits) : fmt::format("cvt.{0}{1}.{0}{2}", letter, width, bits),
+       resultOf(now), from);
   if (now.opcode != "zext") cutToWidth(resultOf(now), *now.type);
 }
 
@@ -121,7 +139,9 @@ bool FunctionWriter::writeCast(const Instruction& now) {
   const Value& from = now.operands[0];
   const int bits = std::max(32, widthOf(*from.type));
   const auto number = [&](bool isSigned) {
-    return isSigned ? signExtended(from) : from.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", scalar(from)}) : scalar(from);
+    return isSigned               ? signExtended(from)
+           : from.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", scalar(from)})
+                                  : scalar(from);
   };
   if (opcode == "zext" || opcode == "sext" || opcode == "trunc") {
     writeResize(now, number(opcode == "sext"), bits, opcode == "sext");
@@ -129,13 +149,18 @@ bool FunctionWriter::writeCast(const Instruction& now) {
     emit("cvt.rn.{}.{}{} {}, {};", kindOf(*now.type), opcode[0], bits, resultOf(now), number(opcode == "sitofp"));
   } else if (opcode == "fptoui" || opcode == "fptosi") {
     const int width = std::max(32, widthOf(*now.type));
-    writeResize(now, computed(width, fmt::format("cvt.rzi.{}{}.{}", opcode[4], width, kindOf(*from.type)), {scalar(from)}), width, false);
+    writeResize(now,
+                computed(width, fmt::format("cvt.rzi.{}{}.{}", opcode[4], width, kindOf(*from.type)), {scalar(from)}),
+                width, false);
   } else if (opcode == "fpext" || opcode == "fptrunc") {
-    emit("cvt{}.{}.{} {}, {};", opcode == "fpext" ? "" : ".rn", kindOf(*now.type), kindOf(*from.type), resultOf(now), scalar(from));
+    emit("cvt{}.{}.{} {}, {};", opcode == "fpext" ? "" : ".rn", kindOf(*now.type), kindOf(*from.type), resultOf(now),
+         scalar(from));
   } else if (opcode == "ptrtoint" || opcode == "ptrtoaddr") {
-    writeResize(now, spaceOf(from) == Space::global ? scalar(from) : computed(64, "lib.narrow.b64", {scalar(from)}), 64, false);
+    writeResize(now, spaceOf(from) == Space::global ? scalar(from) : computed(64, "lib.narrow.b64", {scalar(from)}), 64,
+                false);
   } else if (opcode == "inttoptr") {
-    emit("lib.widen.b64 {}, {};", resultOf(now), bits == 64 ? number(false) : computed(64, "cvt.u64.u32", {number(false)}));
+    emit("lib.widen.b64 {}, {};", resultOf(now),
+         bits == 64 ? number(false) : computed(64, "cvt.u64.u32", {number(false)}));
   } else if (opcode == "bitcast") {
     emit("mov.b{} {}, {};", bits, resultOf(now), scalar(from));
   } else {
@@ -176,7 +201,8 @@ void FunctionWriter::writeMember(const Instruction& now) {
     type = &type->member(now.operands[i].bits);
   }
   Operands values = operandsOf(now.operands[0]);
-  for (std::size_t leaf = first; const std::string& each : inserts ? operandsOf(now.operands.at(1)) : Operands()) values.at(leaf++) = each;
+  for (std::size_t leaf = first; const std::string& each : inserts ? operandsOf(now.operands.at(1)) : Operands())
+    values.at(leaf++) = each;
   for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
     move(*each.type, registersOf(now.result, *now.type)[leaf], values.at(inserts ? leaf : first + leaf));
     ++leaf;

@@ -26,7 +26,8 @@ const std::map<std::string_view, Tag> kTags{{"DW_TAG_array_type", Tag::array},
 constexpr Count kFloat = 4;
 constexpr Count kSigned = 5;
 constexpr Count kUnsigned = 7;
-const std::map<std::string_view, Count> kEncodings{{"DW_ATE_boolean", 2}, {"DW_ATE_float", kFloat}, {"DW_ATE_signed", kSigned}, {"DW_ATE_signed_char", 6}};
+const std::map<std::string_view, Count> kEncodings{
+    {"DW_ATE_boolean", 2}, {"DW_ATE_float", kFloat}, {"DW_ATE_signed", kSigned}, {"DW_ATE_signed_char", 6}};
 
 }  // namespace
 
@@ -38,13 +39,17 @@ Count Descriptions::addType(Node node, int depth) {
   if (entries.contains(node)) return node;
   dwarf::Entry& entry = entries[node];
   const std::string_view tag = module_.field(node, "tag");
-  entry.tag = kind == "DIBasicType" ? Tag::base : !isType ? Tag::subrange : kTags.contains(tag) ? kTags.at(tag) : Tag::typeAlias;
+  entry.tag = kind == "DIBasicType" ? Tag::base
+              : !isType             ? Tag::subrange
+              : kTags.contains(tag) ? kTags.at(tag)
+                                    : Tag::typeAlias;
   entry.name = unquoted(module_.field(node, "name"));
   entry.bytes = static_cast<Count>(module_.numberAt(node, "size") / 8);
   entry.count = static_cast<Count>(module_.numberAt(node, "count"));
   const std::string_view encoding = module_.field(node, "encoding");
   if (entry.tag == Tag::base) entry.encoding = kEncodings.contains(encoding) ? kEncodings.at(encoding) : kUnsigned;
-  if (entry.tag == Tag::member || entry.tag == Tag::inheritance) entry.location = static_cast<Count>(module_.numberAt(node, "offset") / 8);
+  if (entry.tag == Tag::member || entry.tag == Tag::inheritance)
+    entry.location = static_cast<Count>(module_.numberAt(node, "offset") / 8);
   entry.type = addType(module_.nodeAt(node, "baseType"), depth + 1);
   for (const Node element : module_.elementsOf(module_.nodeAt(node, "elements"))) {
     if (const Count child = addType(element, depth + 1)) entry.children.push_back(child);
@@ -63,7 +68,11 @@ Count Descriptions::addType(const Type& type) {
   }
   const bool isReal = type.kind == Type::floating;
   const Word bytes = type.isAggregate() ? std::min<Word>(type.alignment, 4) : type.bytes;
-  const char* name = isReal ? (bytes == 4 ? "float" : "double") : bytes == 1 ? "char" : bytes == 2 ? "short" : bytes == 4 ? "int" : "long long";
+  const char* name = isReal       ? (bytes == 4 ? "float" : "double")
+                     : bytes == 1 ? "char"
+                     : bytes == 2 ? "short"
+                     : bytes == 4 ? "int"
+                                  : "long long";
   entry = {.tag = Tag::base, .name = name, .bytes = static_cast<Count>(bytes), .encoding = isReal ? kFloat : kSigned};
   return offset;
 }
@@ -74,7 +83,8 @@ void Descriptions::add(const Global& variable) {
   const std::string symbol = context_.symbolOf(variable.name);
   if ((described == 0 && !isShared) || symbol.starts_with('$')) return;
   const Count type = described != 0 ? addType(module_.nodeAt(described, "type")) : addType(*variable.type);
-  entries[freeOffset()] = {.tag = Tag::variable, .name = ptx::unqualifiedName(symbol), .symbol = symbol, .type = type, .isShared = isShared};
+  entries[freeOffset()] = {
+      .tag = Tag::variable, .name = ptx::unqualifiedName(symbol), .symbol = symbol, .type = type, .isShared = isShared};
 }
 
 void Descriptions::add(const Function& function, const FunctionWriter& written) {
@@ -92,7 +102,7 @@ void Descriptions::add(const Function& function, const FunctionWriter& written) 
     child.type = addType(module_.nodeAt(variable, "type"));
     child.line = static_cast<Count>(module_.numberAt(variable, "line"));
     if (!home.reg.empty()) child.registers = {home.reg};
-    child.offsetInLocals = home.offsetInLocals;
+    if (home.offsetInLocals) child.offsetInLocals = static_cast<Count>(*home.offsetInLocals);
   }
 }
 

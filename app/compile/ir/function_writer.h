@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/compile/ir/pointers.h"
 
@@ -37,8 +37,8 @@ struct ModuleContext {
 // "%tid" for "@threadIdx", or empty.
 std::string_view specialRegisterOf(std::string_view name);
 
-// Writes one function as PTX. Integers stay zero-extended in registers of 32 or 64 bits, and an aggregate has a register
-// for each scalar in it.
+// Writes one function as PTX. Integers stay zero-extended in registers of 32 or 64 bits, and an aggregate has a
+// register for each scalar in it.
 class FunctionWriter {
  public:
   FunctionWriter(ModuleContext& context, const Function& function);
@@ -124,7 +124,8 @@ class FunctionWriter {
   void load(const std::string& to, const Type& type, const Address& from, Word alignment, std::string_view order = {});
   void store(std::string from, const Type& type, const Address& to, Word alignment, std::string_view order = {});
   // `from` is missing for a fill with `byte`.
-  void copyBytes(const Address& to, const std::optional<Address>& from, const std::string& byte, const Value& count, Word alignment);
+  void copyBytes(const Address& to, const std::optional<Address>& from, const std::string& byte, const Value& count,
+                 Word alignment);
 
   // vector_accesses.cpp
   void findVectors(const Block& block);
@@ -133,7 +134,8 @@ class FunctionWriter {
 
   // calls.cpp
   void writeCall(const Instruction& now);
-  void emitCall(const std::string& callee, const std::vector<std::pair<int, std::string>>& arguments, const Instruction& now);
+  void emitCall(const std::string& callee, const std::vector<std::pair<int, std::string>>& arguments,
+                const Instruction& now);
   void writePrint(const Instruction& now);
   void writeAssembly(const Instruction& now);
 

@@ -1,6 +1,6 @@
 #include "app/compile/ir/host_checks.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -33,17 +33,18 @@ struct BulkUse {
   std::size_t read, written, bytes, times;
 };
 
-constexpr std::array<BulkUse, 11> kBulkUses{{{"llvm.memcpy.p0.p0.i32", 2, 1, 3, 0},
-                                             {"llvm.memmove.p0.p0.i32", 2, 1, 3, 0},
-                                             {"llvm.memset.p0.i32", 0, 1, 3, 0},
-                                             {"memcmp", 1, 0, 3, 0},
-                                             {"memcmp", 2, 0, 3, 0},
-                                             {"fwrite", 1, 0, 2, 3},
-                                             {"fread", 0, 1, 2, 3},
-                                             {"write", 2, 0, 3, 0},
-                                             {"read", 0, 2, 3, 0},
-                                             {"qsort", 0, 1, 2, 3},
-                                             {"_ZNSt3__213basic_ostreamIcNS_11char_traitsIcEEE5writeEPKcl", 2, 0, 3, 0}}};
+constexpr std::array<BulkUse, 11> kBulkUses{
+    {{"llvm.memcpy.p0.p0.i32", 2, 1, 3, 0},
+     {"llvm.memmove.p0.p0.i32", 2, 1, 3, 0},
+     {"llvm.memset.p0.i32", 0, 1, 3, 0},
+     {"memcmp", 1, 0, 3, 0},
+     {"memcmp", 2, 0, 3, 0},
+     {"fwrite", 1, 0, 2, 3},
+     {"fread", 0, 1, 2, 3},
+     {"write", 2, 0, 3, 0},
+     {"read", 0, 2, 3, 0},
+     {"qsort", 0, 1, 2, 3},
+     {"_ZNSt3__213basic_ostreamIcNS_11char_traitsIcEEE5writeEPKcl", 2, 0, 3, 0}}};
 
 // Each __managed__ variable gets a fixed address, in memory that is shared with the device.
 std::string withManagedAddresses(const Module& module, HostFacts& facts) {
@@ -93,7 +94,8 @@ class HostChecker {
   }
 
   std::size_t siteAt(Node place) {
-    facts_.sites.push_back({pathFromUtf8(module_.fileOf(place)).lexically_normal(), static_cast<int>(module_.numberAt(place, "line"))});
+    facts_.sites.push_back(
+        {pathFromUtf8(module_.fileOf(place)).lexically_normal(), static_cast<int>(module_.numberAt(place, "line"))});
     return facts_.sites.size() - 1;
   }
 
@@ -107,16 +109,19 @@ class HostChecker {
     const Definitions definitions(function);
     definitions_ = &definitions;
     // A stub only passes a launch on, and has its kernel's line.
-    hasLines_ = isOwn(function.description) && module_.numberAt(function.description, "line") > 0 && function.name.find("__device_stub__") == std::string_view::npos;
+    hasLines_ = isOwn(function.description) && module_.numberAt(function.description, "line") > 0 &&
+                function.name.find("__device_stub__") == std::string_view::npos;
     std::set<std::string_view> earlier;
     for (const Block& block : function.blocks) {
       earlier.insert(block.label);
       line_ = 0;
       for (const Instruction& now : block.instructions) {
         text_.append(std::exchange(copied_, now.text.data()), now.text.data());
-        if (hasLines_ && &now == function.blocks[0].instructions.data()) emit("  %gridlens.site = call ptr @gridlensEnter(i32 {})", siteAt(function.description));
+        if (hasLines_ && &now == function.blocks[0].instructions.data())
+          emit("  %gridlens.site = call ptr @gridlensEnter(i32 {})", siteAt(function.description));
         const auto goesBack = [&](const Value& label) { return earlier.contains(label.name); };
-        if (hasLines_ && now.opcode == "br" && std::ranges::any_of(now.operands, goesBack)) emit("  call void @gridlensTurn()");
+        if (hasLines_ && now.opcode == "br" && std::ranges::any_of(now.operands, goesBack))
+          emit("  call void @gridlensTurn()");
         if (hasLines_ && now.opcode == "ret") emit("  call void @gridlensLeave()");
         checkInstruction(now);
       }
@@ -136,7 +141,7 @@ class HostChecker {
     const auto [root, offset] = definitions_->rootOf(pointer);
     const Instruction* made = definitions_->of(*root);
     const auto global = root->kind == Value::global ? module_.globals.find(root->name) : module_.globals.end();
-    const Type* type = made && made->opcode == "alloca" && made->operands.empty() ? made->element
+    const Type* type = made && made->opcode == "alloca" && made->operands.empty()      ? made->element
                        : global != module_.globals.end() && !global->second.isExternal ? global->second.type
                                                                                        : nullptr;
     return type ? std::optional(static_cast<std::int64_t>(type->bytes) - offset) : std::nullopt;
@@ -144,8 +149,10 @@ class HostChecker {
 
   static std::string textOf(const Value& value) {
     if (value.kind == Value::local || (value.kind == Value::global && value.bits == 0)) return std::string(value.name);
-    if (value.kind == Value::global) return fmt::format("getelementptr (i8, ptr {}, i32 {})", value.name, static_cast<std::int32_t>(value.bits));
-    const std::string number = std::to_string(value.type->bits > 32 ? static_cast<std::int64_t>(value.bits) : static_cast<std::int32_t>(value.bits));
+    if (value.kind == Value::global)
+      return fmt::format("getelementptr (i8, ptr {}, i32 {})", value.name, static_cast<std::int32_t>(value.bits));
+    const std::string number = std::to_string(value.type->bits > 32 ? static_cast<std::int64_t>(value.bits)
+                                                                    : static_cast<std::int32_t>(value.bits));
     return value.type->kind == Type::pointer ? "inttoptr (i32 " + number + " to ptr)" : number;
   }
 
@@ -154,7 +161,8 @@ class HostChecker {
     if (opcode == "load" || opcode == "store" || opcode == "atomicrmw" || opcode == "cmpxchg") {
       const Value& pointer = now.operands.at(opcode == "store" ? 1 : 0);
       // Variables are left out, but for those that cudaHostRegister may have been given.
-      const bool isSmall = bytesAt(pointer).value_or(runtime::kPageBytes) < static_cast<std::int64_t>(runtime::kPageBytes);
+      const bool isSmall =
+          bytesAt(pointer).value_or(runtime::kPageBytes) < static_cast<std::int64_t>(runtime::kPageBytes);
       if (isSmall || pointer.kind == Value::other) return;
       noteSite(now);
       emit("  call void @gridlens{}(ptr {})", opcode == "load" ? "Reads" : "Writes", textOf(pointer));
@@ -162,7 +170,8 @@ class HostChecker {
       const Value& divisor = now.operands.at(1);
       if (divisor.kind != Value::local || divisor.type->kind != Type::integer) return;
       noteSite(now);
-      emit("  %gridlens.zero{0} = icmp eq i{1} {2}, 0\n  call void @gridlensDivides(i1 %gridlens.zero{0})", added_++, divisor.type->bits, divisor.name);
+      emit("  %gridlens.zero{0} = icmp eq i{1} {2}, 0\n  call void @gridlensDivides(i1 %gridlens.zero{0})", added_++,
+           divisor.type->bits, divisor.name);
     } else if (opcode == "call") {
       noteSite(now);
       checkCall(now);
@@ -171,16 +180,24 @@ class HostChecker {
 
   void checkCall(const Instruction& call) {
     const std::string_view callee = call.callee();
-    const auto argument = [&](std::size_t position) { return position == 0 ? "1" : textOf(call.operands.at(position)); };
+    const auto argument = [&](std::size_t position) {
+      return position == 0 ? "1" : textOf(call.operands.at(position));
+    };
     for (const BulkUse& use : kBulkUses) {
       for (const std::size_t pointer : {use.read, use.written}) {
         if (callee != use.callee || pointer == 0 || call.operands.size() <= std::max(use.bytes, use.times)) continue;
-        emit("  call void @gridlensUses(ptr {}, i32 {}, i32 {}, i1 {})", argument(pointer), argument(use.bytes), argument(use.times), pointer == use.written);
+        emit("  call void @gridlensUses(ptr {}, i32 {}, i32 {}, i1 {})", argument(pointer), argument(use.bytes),
+             argument(use.times), pointer == use.written);
       }
     }
-    if (callee == "free" || callee.starts_with("_ZdlPv") || callee.starts_with("_ZdaPv")) emit("  call void @gridlensFrees(ptr {})", argument(1));
-    for (const Value& each : hasLines_ && callee.find("cudaMemcpy") != std::string_view::npos ? std::span(call.operands).subspan(1) : std::span<const Value>()) {
-      if (each.type->kind == Type::pointer && bytesAt(each) > 0) emit("  %gridlens.noted{} = call ptr @gridlensNoteObject(ptr {}, i32 {})", added_++, textOf(each), *bytesAt(each));
+    if (callee == "free" || callee.starts_with("_ZdlPv") || callee.starts_with("_ZdaPv"))
+      emit("  call void @gridlensFrees(ptr {})", argument(1));
+    for (const Value& each : hasLines_&& callee.find("cudaMemcpy") != std::string_view::npos
+                                 ? std::span(call.operands).subspan(1)
+                                 : std::span<const Value>()) {
+      if (each.type->kind == Type::pointer && bytesAt(each) > 0)
+        emit("  %gridlens.noted{} = call ptr @gridlensNoteObject(ptr {}, i32 {})", added_++, textOf(each),
+             *bytesAt(each));
     }
     if (const std::optional<MendedFormat> mended = formatForItsArguments(module_, call)) {
       const std::string name = fmt::format("@gridlens.format{}", added_++);

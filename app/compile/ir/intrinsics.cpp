@@ -31,16 +31,22 @@ constexpr std::array<Intrinsic, 42> kIntrinsics{{
     {"bitreverse", "brev.b#W $x, $a; sub.u32 $n, #W, #B; shr.u#W $r, $x, $n;"},
     {"bswap.i16", "prmt.b32 $r, $a, 0, 0x4401;"},
     {"bswap.i32", "prmt.b32 $r, $a, 0, 0x0123;"},
-    {"bswap.i64", "mov.b64 {$n, $m}, $a; prmt.b32 $n, $n, 0, 0x0123; prmt.b32 $m, $m, 0, 0x0123; mov.b64 $r, {$m, $n};"},
-    {"fshl", "cvt.u32.u#W $n, $c; rem.u32 $n, $n, #B; sub.u32 $m, #B, $n; shl.b#W $x, $a, $n; shr.u#W $y, $b, $m; or.b#W $r, $x, $y;"},
-    {"fshr", "cvt.u32.u#W $n, $c; rem.u32 $n, $n, #B; sub.u32 $m, #B, $n; shl.b#W $x, $a, $m; shr.u#W $y, $b, $n; or.b#W $r, $x, $y;"},
+    {"bswap.i64",
+     "mov.b64 {$n, $m}, $a; prmt.b32 $n, $n, 0, 0x0123; prmt.b32 $m, $m, 0, 0x0123; mov.b64 $r, {$m, $n};"},
+    {"fshl",
+     "cvt.u32.u#W $n, $c; rem.u32 $n, $n, #B; sub.u32 $m, #B, $n; shl.b#W $x, $a, $n; shr.u#W $y, $b, $m; or.b#W $r, "
+     "$x, $y;"},
+    {"fshr",
+     "cvt.u32.u#W $n, $c; rem.u32 $n, $n, #B; sub.u32 $m, #B, $n; shl.b#W $x, $a, $m; shr.u#W $y, $b, $n; or.b#W $r, "
+     "$x, $y;"},
     {"usub.sat", "max.u#W $x, $a, $b; sub.u#W $r, $x, $b;"},
     {"uadd.sat", "sub.u#W $x, #M, $b; min.u#W $x, $x, $a; add.u#W $r, $x, $b;"},
     {"sadd.sat", "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; add.s64 $v, $v, $w; cvt.sat.s#B.s64 $r, $v;", true},
     {"ssub.sat", "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; sub.s64 $v, $v, $w; cvt.sat.s#B.s64 $r, $v;", true},
     {"uadd.with.overflow", "sub.u#W $x, #M, $b; setp.gt.u#W $s, $a, $x; add.u#W $r, $a, $b;"},
     {"usub.with.overflow", "setp.lt.u#W $s, $a, $b; sub.u#W $r, $a, $b;"},
-    {"umul.with.overflow", "mul.hi.u#W $x, $a, $b; mul.lo.u#W $r, $a, $b; setp.gt.u#W $p, $r, #M; setp.ne.or.u#W $s, $x, 0, $p;"},
+    {"umul.with.overflow",
+     "mul.hi.u#W $x, $a, $b; mul.lo.u#W $r, $a, $b; setp.gt.u#W $p, $r, #M; setp.ne.or.u#W $s, $x, 0, $p;"},
     {"scmp", "setp.gt.s#W $p, $a, $b; selp.u#R $r, 1, 0, $p; setp.lt.s#W $p, $a, $b; selp.s#R $r, -1, $r, $p;", true},
     {"ucmp", "setp.gt.u#W $p, $a, $b; selp.u#R $r, 1, 0, $p; setp.lt.u#W $p, $a, $b; selp.s#R $r, -1, $r, $p;"},
     {"fabs", "abs.f#W $r, $a;"},
@@ -77,13 +83,16 @@ void FunctionWriter::writeClassTest(const Instruction& now) {
   const int fraction = bits == 32 ? 23 : 52;
   const Word infinity = ptx::lowBits(bits - 1) & ~ptx::lowBits(fraction);
   const std::string whole = computed(bits, "mov." + kindOf(*number.type), {scalar(number)});
-  const std::string size = computed(bits, fmt::format("and.b{}", bits), {whole, std::to_string(ptx::lowBits(bits - 1))});
+  const std::string size =
+      computed(bits, fmt::format("and.b{}", bits), {whole, std::to_string(ptx::lowBits(bits - 1))});
   const std::string isNegative = computed(1, fmt::format("setp.lt.s{}", bits), {whole, "0"});
   const auto answer = [&](int bit) { return classes >> bit & 1 ? "1" : "0"; };
   const std::string found = computed(32, "selp.u32", {answer(5), answer(6), isNegative});
   for (int step = 1; const Word least : {Word{1}, Word{1} << fraction, infinity, infinity + 1}) {
-    const std::string here = step == 4 ? answer(1) : computed(32, "selp.u32", {answer(5 - step), answer(6 + step), isNegative});
-    emit("selp.u32 {0}, {1}, {0}, {2};", found, here, computed(1, fmt::format("setp.ge.u{}", bits), {size, std::to_string(least)}));
+    const std::string here =
+        step == 4 ? answer(1) : computed(32, "selp.u32", {answer(5 - step), answer(6 + step), isNegative});
+    emit("selp.u32 {0}, {1}, {0}, {2};", found, here,
+         computed(1, fmt::format("setp.ge.u{}", bits), {size, std::to_string(least)}));
     ++step;
   }
   emit("setp.ne.u32 {}, {}, 0;", resultOf(now), found);
@@ -98,11 +107,13 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
   if (is("memcpy") || is("memset")) {
     const Value& source = now.operands.at(2);
     const Word alignment = std::min(arguments[0].alignment, is("memcpy") ? source.alignment : 16);
-    return copyBytes(addressOf(arguments[0]), is("memcpy") ? std::optional(addressOf(source)) : std::nullopt, is("memcpy") ? "" : scalar(source), now.operands.at(3), alignment);
+    return copyBytes(addressOf(arguments[0]), is("memcpy") ? std::optional(addressOf(source)) : std::nullopt,
+                     is("memcpy") ? "" : scalar(source), now.operands.at(3), alignment);
   }
-  const auto* found = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& each) { return is(each.name); });
+  const auto found = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& each) { return is(each.name); });
   const Type& type = arguments.empty() ? *now.type : *arguments[0].type;
-  if (found == kIntrinsics.end() || (found->pattern.find(".sat") != std::string_view::npos && type.bits == 64)) throw Untranslatable(name.substr(0, name.rfind('.')));
+  if (found == kIntrinsics.end() || (found->pattern.find(".sat") != std::string_view::npos && type.bits == 64))
+    throw Untranslatable(name.substr(0, name.rfind('.')));
   const std::vector<Leaf> leaves = leavesOf(*now.type);
   const Operands results = leaves.empty() ? Operands() : registersOf(now.result, *now.type);
   std::string text(found->pattern);
@@ -110,10 +121,17 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
     if (text.find(blank) != std::string::npos) text = replaceAll(text, blank, make());
   };
   for (std::size_t i = 0; i < 3; ++i) {
-    fill(std::array{"$a", "$b", "$c"}[i], [&] { return found->isSigned ? signExtended(now.operands.at(i + 1)) : scalar(now.operands.at(i + 1)); });
+    fill(std::array{"$a", "$b", "$c"}[i],
+         [&] { return found->isSigned ? signExtended(now.operands.at(i + 1)) : scalar(now.operands.at(i + 1)); });
   }
   for (std::size_t i = 0; i < results.size(); ++i) fill(i == 0 ? "$r" : "$s", [&] { return results[i]; });
-  for (const auto& [blank, bits] : {std::pair{"$x", widthOf(type)}, {"$y", widthOf(type)}, {"$n", 32}, {"$m", 32}, {"$v", 64}, {"$w", 64}, {"$p", 1}}) {
+  for (const auto& [blank, bits] : {std::pair{"$x", widthOf(type)},
+                                    {"$y", widthOf(type)},
+                                    {"$n", 32},
+                                    {"$m", 32},
+                                    {"$v", 64},
+                                    {"$w", 64},
+                                    {"$p", 1}}) {
     const int width = bits;
     fill(blank, [&] { return fresh(width); });
   }

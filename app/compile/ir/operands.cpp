@@ -13,7 +13,8 @@ std::string_view suffixOf(Space space) {
 std::vector<FunctionWriter::Leaf> FunctionWriter::leavesOf(const Type& type) {
   constexpr Word kLargestInRegisters = 1 << 14;
   if (type.kind == Type::nothing) return {};
-  if (type.kind == Type::other) throw Untranslatable(type.bits == 128 ? "__int128" : type.bits == 16 ? "_Float16" : "vector_size");
+  if (type.kind == Type::other)
+    throw Untranslatable(type.bits == 128 ? "__int128" : type.bits == 16 ? "_Float16" : "vector_size");
   if (!type.isAggregate()) return {{&type, 0}};
   if (std::max(type.bytes, type.size()) > kLargestInRegisters) throw Untranslatable("returning_a_large_struct");
   std::vector<Leaf> leaves;
@@ -23,7 +24,9 @@ std::vector<FunctionWriter::Leaf> FunctionWriter::leavesOf(const Type& type) {
   return leaves;
 }
 
-int FunctionWriter::widthOf(const Type& type) { return type.bits == 1 ? 1 : type.kind == Type::pointer || type.bits > 32 ? 64 : 32; }
+int FunctionWriter::widthOf(const Type& type) {
+  return type.bits == 1 ? 1 : type.kind == Type::pointer || type.bits > 32 ? 64 : 32;
+}
 
 std::string FunctionWriter::kindOf(const Type& type, char integer) {
   return type.bits == 1 ? "pred" : fmt::format("{}{}", type.kind == Type::floating ? 'f' : integer, widthOf(type));
@@ -33,9 +36,10 @@ std::string FunctionWriter::fresh(int bits) {
   return fmt::format("%{}{}", bits == 1 ? "p" : bits == 16 ? "rs" : bits == 32 ? "r" : "rd", registerCounts_[bits]++);
 }
 
-std::string FunctionWriter::computed(int bits, std::string_view mnemonic, std::initializer_list<std::string_view> sources) {
+std::string FunctionWriter::computed(int bits, std::string_view mnemonic,
+                                     std::initializer_list<std::string_view> sources) {
   std::string result = fresh(bits);
-  emit("{} {}, {};", mnemonic, result, fmt::join(sources, ", "));
+  emit("{} {}, {};", mnemonic, result, fmt::join(sources.begin(), sources.end(), ", "));
   return result;
 }
 
@@ -72,7 +76,9 @@ FunctionWriter::Operands FunctionWriter::operandsOf(const Value& value) {
   } else {
     for (const Leaf& leaf : leavesOf(type)) {
       const bool isReal = leaf.type->kind == Type::floating;
-      operands.push_back(!isReal ? std::to_string(value.bits) : leaf.type->bits == 32 ? fmt::format("0f{:08X}", value.bits) : fmt::format("0d{:016X}", value.bits));
+      operands.push_back(!isReal                 ? std::to_string(value.bits)
+                         : leaf.type->bits == 32 ? fmt::format("0f{:08X}", value.bits)
+                                                 : fmt::format("0d{:016X}", value.bits));
     }
   }
   return operands;
@@ -91,11 +97,13 @@ std::string FunctionWriter::signExtended(const Value& value) {
   if (bits == width || value.type->kind != Type::integer) return scalar(value);
   if (bits == 8 || bits == 16) return computed(32, fmt::format("cvt.s32.s{}", bits), {scalar(value)});
   const std::string unused = std::to_string(width - bits);
-  return computed(width, fmt::format("shr.s{}", width), {computed(width, fmt::format("shl.b{}", width), {scalar(value), unused}), unused});
+  return computed(width, fmt::format("shr.s{}", width),
+                  {computed(width, fmt::format("shl.b{}", width), {scalar(value), unused}), unused});
 }
 
 void FunctionWriter::cutToWidth(const std::string& reg, const Type& type) {
-  if (type.kind == Type::integer && type.bits != widthOf(type)) emit("and.b{} {}, {}, {};", widthOf(type), reg, reg, ptx::lowBits(type.bits));
+  if (type.kind == Type::integer && type.bits != widthOf(type))
+    emit("and.b{} {}, {}, {};", widthOf(type), reg, reg, ptx::lowBits(type.bits));
 }
 
 // In the space that spaceOf() gives.
@@ -115,14 +123,18 @@ std::string FunctionWriter::pointerIn(Space space, const Value& value) {
   const Space own = spaceOf(value);
   const std::string address = ownAddress(value);
   const bool isGeneric = own == Space::generic || own == Space::global || own == Space::unknown;
-  return space != Space::generic || isGeneric ? address : computed(64, fmt::format("cvta{}.u64", suffixOf(own)), {address});
+  return space != Space::generic || isGeneric ? address
+                                              : computed(64, fmt::format("cvta{}.u64", suffixOf(own)), {address});
 }
 
 FunctionWriter::Address FunctionWriter::addressOf(const Value& pointer) {
   const auto [root, offset] = definitions_.rootOf(pointer);
   const Space space = spaceOf(*root);
-  if (const auto kept = readInPlace_.find(root->name); kept != readInPlace_.end()) return {Space::parameter, kept->second, offset};
-  if (root->kind != Value::global) return {space, root->kind == Value::local ? ownAddress(*root) : computed(64, "mov.u64", {ownAddress(*root)}), offset};
+  if (const auto kept = readInPlace_.find(root->name); kept != readInPlace_.end())
+    return {Space::parameter, kept->second, offset};
+  if (root->kind != Value::global)
+    return {space, root->kind == Value::local ? ownAddress(*root) : computed(64, "mov.u64", {ownAddress(*root)}),
+            offset};
   if (frameOffsets_.contains(root->name)) return {space, registersOf(root->name, *root->type).at(0), offset};
   return {space, context_.symbolOf(root->name), offset};
 }

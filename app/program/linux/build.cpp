@@ -90,16 +90,9 @@ Executable builtBefore(const std::string& word) {
 }  // namespace
 
 Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& stop) {
-  NvccArguments arguments(words);
-  if (arguments.sources.empty() && words.size() == 1 && !words[0].starts_with('-')) return builtBefore(words[0]);
-  if (arguments.sources.empty()) throw BadInput("Name the program's files, as in: gridlens run main.cu"_t);
-  if (arguments.goal != NvccArguments::Goal::program || !arguments.outputs.empty() || arguments.runs) {
-    throw BadInput("run builds and runs a whole program. For nvcc's other work, use gridlens nvcc."_t);
-  }
-  if (!arch.empty()) {
-    arguments.targets = {};
-    arguments.targets.setArch(std::to_string(realArchitecture(arch).number()));
-  }
+  if (NvccArguments(words).sources.empty() && words.size() == 1 && !words[0].starts_with('-'))
+    return builtBefore(words[0]);
+  const NvccArguments arguments = argumentsOfRun(words, arch);
   const Toolchain tools(arguments, "gridlens", stop);
   const std::string request = join(Words{tools.identity(), arch, utf8(std::filesystem::current_path())} + words, "\n");
   Executable built;

@@ -12,14 +12,6 @@
 
 namespace gridlens {
 
-std::string textOfSource(const Path& file) {
-  try {
-    return readTextFile(file);
-  } catch (const BadInput&) {
-    return {};  // the program may have been built elsewhere
-  }
-}
-
 CallSites::CallSites(const Path& executable) {
   Path reader;
   for (const char* name : {"addr2line", "x86_64-conda-linux-gnu-addr2line", "aarch64-conda-linux-gnu-addr2line"}) {

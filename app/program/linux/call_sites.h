@@ -21,7 +21,4 @@ class CallSites {
   std::map<Word, std::vector<FileLine>> lines_;
 };
 
-// Empty if it cannot be read.
-std::string textOfSource(const Path& file);
-
 }  // namespace gridlens

@@ -11,7 +11,6 @@ namespace {
 using runtime::kStagingBytes;
 using runtime::Order;
 
-constexpr std::size_t kMostCaptured = 1 << 20;
 constexpr std::chrono::milliseconds kPatience{20};
 
 // Calls visit(row, column, bytes, rows) for pieces that fit in the staging bytes.

@@ -1,7 +1,5 @@
 #include "app/program/run.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <csignal>
 
@@ -9,6 +7,7 @@
 #include "app/base/parallel.h"
 #include "app/base/slices.h"
 #include "app/device/device.h"
+#include "app/program/endings.h"
 #include "app/program/linux/linux_host.h"
 
 namespace gridlens {
@@ -62,10 +61,7 @@ class ProgramSession {
     const bool wasStopped = !process().hasEnded();
     if (wasStopped) {
       process().kill();
-      journal_.report({FindingCode::timeLimit,
-                       "The program was stopped after {0} s"_t(fmt::format("{}", *options_.scene.checks.timeLimit)),
-                       {},
-                       "The rest was not checked."_t});
+      journal_.report(stoppedByTimeLimit(options_.scene.checks));
     }
     const int status = process().wait();
     process_.collectOutput();
@@ -95,11 +91,7 @@ class ProgramSession {
         signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL || signal == SIGABRT;
     if (journal_.hasFault() && isCrash) return;
     if (!isCrash) return journal_.note("A signal ended the program ({0})."_t(signalName(signal)));
-    journal_.report({FindingCode::hostCrash, "The host code crashes"_t,
-                     "A signal ended the program ({0})."_t(signalName(signal))
-                         .then(lastPlace_.line > 0 ? "Its last CUDA call was at {0}."_t(lastPlace_.text()) : Phrase()),
-                     "Check the indices of arrays on the stack."_t},
-                    {lastPlace_});
+    journal_.report(crashAfter(lastPlace_, "A signal ended the program ({0})."_t(signalName(signal))), {lastPlace_});
   }
 
   const RunOptions& options_;

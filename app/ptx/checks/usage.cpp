@@ -85,10 +85,10 @@ MemoryUsage::MemoryUsage(const Setup& setup)
   };
   const std::vector<Origins> origins = traceOrigins(
       setup.program, [&](const Slot& slot) { return ofAddress(slot.value); },
-      [&](Word offset) {
+      [&](Word offset, Word bytes) {
         Word value = 0;
-        std::memcpy(&value, &setup.constants[offset], sizeof value);
-        return ofAddress(value);
+        std::memcpy(&value, &setup.constants[offset], bytes);
+        return bytes == setup.launch.module.pointerBytes ? ofAddress(value) : 0;
       });
   std::vector<std::vector<const Instruction*>> accesses(allocations.size());
   for (const Instruction& instruction : setup.program.code) {

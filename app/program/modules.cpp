@@ -1,28 +1,18 @@
-#include "app/program/linux/modules.h"
+#include "app/program/modules.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/compiler.h"
 #include "app/compile/loading.h"
-#include "app/compile/nvcc_output.h"
 #include "app/compile/sources.h"
 #include "app/device/modules.h"
-#include "app/program/linux/call_sites.h"
 #include "app/ptx/program.h"
 #include "app/ptx/symbols.h"
 
 namespace gridlens {
 namespace {
-
-template <class Value>
-Value fieldAt(std::string_view bytes, std::size_t offset) {
-  Value value{};
-  if (offset + sizeof value <= bytes.size()) std::memcpy(&value, &bytes[offset], sizeof value);
-  return value;
-}
 
 // The notes of the source file that has most of these kernels.
 std::string_view notesFor(const ptx::Module& module, const std::vector<std::string>& notes) {
@@ -45,25 +35,12 @@ void addSource(KernelProgram& program, const Path& file) {
 
 }  // namespace
 
-// A wrapper points to a header, after which come entries: each a kind, its header's size and its contents' size.
-std::string readPtx(HostProcess& host, Word fatBinary) {
-  constexpr std::uint16_t kPtxEntry = 1;
-  constexpr Word kLargest = Word{1} << 30;
-  const Word start = fieldAt<Word>(host.readBytes(fatBinary, 16), 8);
-  const std::string header = host.readBytes(start, 16);
-  const std::string entries =
-      host.readBytes(start + fieldAt<std::uint16_t>(header, 6), std::min(kLargest, fieldAt<Word>(header, 8)));
-  for (std::size_t at = 0; at < entries.size();) {
-    const std::size_t contents = std::min(entries.size(), at + std::max(16U, fieldAt<std::uint32_t>(entries, at + 4)));
-    const std::string_view text = std::string_view(entries).substr(contents, fieldAt<Word>(entries, at + 8));
-    const std::string_view ptx = text.substr(0, text.find('\0'));
-    if (fieldAt<std::uint16_t>(entries, at) == kPtxEntry &&
-        ptx.find("\n.address_size 64\n") != std::string_view::npos) {
-      return withRegisterLimit(ptx, std::string_view(entries).substr(at, contents - at));
-    }
-    at = contents + text.size();
+std::string textOfSource(const Path& file) {
+  try {
+    return readTextFile(file);
+  } catch (const BadInput&) {
+    return {};  // the program may have been built elsewhere
   }
-  throw BadInput("A part of the program was compiled by nvcc itself. Build all of it again with gridlens nvcc."_t);
 }
 
 std::shared_ptr<const KernelProgram> readModule(const std::string& ptx, const std::vector<std::string>& notes,
@@ -76,7 +53,8 @@ std::shared_ptr<const KernelProgram> readModule(const std::string& ptx, const st
   for (const auto& [number, name] : program->module.syntax->files) {
     if (!isLibraryFile(pathFromUtf8(name))) addSource(*program, pathFromUtf8(name));
   }
-  describeKernels(*program, notesFor(program->module, notes));
+  program->ptx.debug = notesFor(program->module, notes);
+  describeKernels(*program, program->ptx.debug);
   for (Signature& kernel : program->kernels) {
     const Path file = pathFromUtf8(program->module.entries[program->numberOf(kernel)].file);
     if (const std::string name = ptx::plainName(kernel.symbol); kernel.fromLibrary) {

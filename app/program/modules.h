@@ -2,14 +2,15 @@
 
 // The device code that a program registers before its main starts.
 
+#include <stop_token>
+
 #include "app/model/code/program.h"
 #include "app/model/hardware/multiprocessor.h"
-#include "app/program/linux/host_process.h"
 
 namespace gridlens {
 
-// The PTX in the fat binary of one source file. Throws BadInput if it has none that can be read.
-std::string readPtx(HostProcess& host, Word fatBinary);
+// Empty if it cannot be read.
+std::string textOfSource(const Path& file);
 
 // With the names and types from the build's notes, and the registers that ptxas counts for `sm`. Throws BadInput if
 // ptxas refuses it, or if a kernel of the user's own needs what gridlens cannot run.

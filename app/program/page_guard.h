@@ -1,6 +1,9 @@
 #pragma once
 
-#include "app/program/linux/host_process.h"
+#include <functional>
+#include <map>
+
+#include "app/ptx/type.h"
 
 namespace gridlens {
 
@@ -9,7 +12,10 @@ class PageGuard {
  public:
   enum class Level : std::uint8_t { open, noWrites, noAccess };
 
-  explicit PageGuard(HostProcess& host) : host_(host) {}
+  using Word = ptx::Word;
+  using Protect = std::function<void(Word first, Word end, Level level)>;
+
+  PageGuard(Word pageBytes, Protect protect) : pageBytes_(pageBytes), protect_(std::move(protect)) {}
 
   // Of memory that has its pages to itself, all that the bytes lie in; otherwise those that they fill.
   void raise(Word begin, Word end, Level level, bool ownsPages);
@@ -20,9 +26,11 @@ class PageGuard {
 
  private:
   void change(Word first, Word end, const std::function<Level(Level)>& wanted);
-  void protect(Word first, Word end, Level level);
+  Word pageOf(Word address) const { return address / pageBytes_ * pageBytes_; }
+  Word pageAfter(Word address) const { return ptx::roundUp(address, pageBytes_); }
 
-  HostProcess& host_;
+  Word pageBytes_;
+  Protect protect_;
   std::map<Word, Level> levels_{{0, Level::open}};  // each holds up to the next
 };
 

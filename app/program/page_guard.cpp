@@ -1,8 +1,9 @@
-#include "app/program/linux/page_guard.h"
-
-#include <sys/mman.h>
+#include "app/program/page_guard.h"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 namespace gridlens {
 namespace {
@@ -10,15 +11,7 @@ namespace {
 // The system allows a process only so many differently protected pieces.
 constexpr std::size_t kMostRuns = 16384;
 
-Word pageOf(Word address) { return address / pageBytes() * pageBytes(); }
-Word pageAfter(Word address) { return ptx::roundUp(address, pageBytes()); }
-
 }  // namespace
-
-void PageGuard::protect(Word first, Word end, Level level) {
-  constexpr std::array kAllowed{PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE};
-  host_.order(runtime::Order::protect, first, end - first, 0, kAllowed.at(static_cast<std::size_t>(level)));
-}
 
 PageGuard::Level PageGuard::levelAt(Word address) const { return std::prev(levels_.upper_bound(address))->second; }
 
@@ -27,7 +20,7 @@ void PageGuard::change(Word first, Word end, const std::function<Level(Level)>& 
   for (const Word edge : {first, end}) levels_.emplace(edge, levelAt(edge));
   for (auto run = levels_.find(first); run->first < end; ++run) {
     const Level level = wanted(run->second);
-    if (std::exchange(run->second, level) != level) protect(run->first, std::next(run)->first, level);
+    if (std::exchange(run->second, level) != level) protect_(run->first, std::next(run)->first, level);
   }
   for (auto run = levels_.find(first); run != levels_.end() && run->first <= end;) {
     run = run != levels_.begin() && std::prev(run)->second == run->second ? levels_.erase(run) : std::next(run);
@@ -49,9 +42,9 @@ void PageGuard::lifted(Word begin, Word end, const std::function<void()>& use) {
   for (auto run = std::prev(levels_.upper_bound(begin)); run != levels_.end() && run->first < end; ++run) {
     if (run->second != Level::open) guarded.emplace_back(run->first, std::next(run)->first, run->second);
   }
-  for (const auto& [first, last, level] : guarded) protect(first, last, Level::open);
+  for (const auto& [first, last, level] : guarded) protect_(first, last, Level::open);
   use();
-  for (const auto& [first, last, level] : guarded) protect(first, last, level);
+  for (const auto& [first, last, level] : guarded) protect_(first, last, level);
 }
 
 }  // namespace gridlens

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <future>
 #include <set>
 
@@ -46,15 +45,6 @@ std::set<int> targetsOf(const Nvcc& nvcc, const std::stop_token& stop) {
 
 std::string capabilityText(int number) { return fmt::format("{}.{}", number / 10, number % 10); }
 
-// Taking a kernel's address instantiates it.
-std::string instantiation(const std::string& instance) {
-  const auto allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_<>,:* -").find(letter) != std::string_view::npos;
-  };
-  if (instance.empty() || !std::ranges::all_of(instance, allowed)) return {};
-  return "\nvoid* gridlensInstance() { return (void*)&" + instance + "; }\n";
-}
-
 Nvcc::Words flagsFor(const CompileRequest& request) {
   Nvcc::Words flags{"-ptx", "--extended-lambda", "-Wno-deprecated-gpu-targets",
                     "-arch=compute_" + std::to_string(request.target)};
@@ -76,7 +66,7 @@ struct NvccResult {
 };
 
 NvccResult runOnCopies(const Nvcc& nvcc, CompileRequest request, const std::stop_token& stop) {
-  request.sources.front().text += instantiation(request.instance);
+  request.sources.front().text += instantiationOf(request.instance);
   const WorkFolder folder;
   Nvcc::Words flags = flagsFor(request);
   std::ranges::copy(stageSources(request.sources, request.options, folder.path()), std::back_inserter(flags));

@@ -1,0 +1,65 @@
+#include "app/program/guarded_host.h"
+
+#include <cstring>
+
+#include "app/program/modules.h"
+
+namespace gridlens {
+namespace {
+
+template <std::size_t kKind = 0>
+runtime::Command commandIn(const runtime::Message& message) {
+  if constexpr (kKind == std::variant_size_v<runtime::Command>) {
+    throw BadInput("A part of the program was compiled by nvcc itself. Build all of it again with gridlens nvcc."_t);
+  } else {
+    if (message.kind != kKind) return commandIn<kKind + 1>(message);
+    std::variant_alternative_t<kKind, runtime::Command> command{};
+    std::memcpy(&command, message.command, sizeof command);
+    return command;
+  }
+}
+
+}  // namespace
+
+bool GuardedHost::isShared(Word address) const {
+  const auto after = sharedEnds_.upper_bound(address);
+  return after != sharedEnds_.begin() && address < std::prev(after)->second;
+}
+
+Call GuardedHost::callOf(const runtime::Message& message, CallSite site) const {
+  Call call{commandIn(message), std::move(site), message.function, message.thread, message.defaultsToPerThread != 0};
+  const auto* crash = std::get_if<runtime::Crash>(&call.command);
+  if (!crash || (crash->cause != runtime::Crash::badAddress && crash->cause != runtime::Crash::stackOverflow))
+    return call;
+  // A page that allows nothing may have been read. If it was written, it faults again. Another thread may have had the
+  // page opened since this one ran into it.
+  const Word address = crash->address;
+  const PageGuard::Level level = guard_.levelAt(address);
+  if (level != PageGuard::Level::open || isShared(address))
+    call.command = runtime::HostAccess{address, 1, level == PageGuard::Level::noWrites};
+  return call;
+}
+
+void GuardedHost::letPass(const runtime::HostAccess& access) {
+  guard_.lower(access.address, access.address + access.bytes,
+               access.writes ? PageGuard::Level::open : PageGuard::Level::noWrites);
+}
+
+std::shared_ptr<std::uint8_t> GuardedHost::share(Word address, Count bytes) {
+  std::shared_ptr<std::uint8_t> data = map(address, bytes);
+  sharedEnds_[address] = ptx::roundUp(address + bytes, pageBytes_);
+  return data;
+}
+
+void GuardedHost::unshare(Word address, Count bytes) {
+  sharedEnds_.erase(address);
+  unmap(address, bytes);
+}
+
+void GuardedHost::watch(Word begin, Word end, bool readsToo) {
+  guard_.raise(begin, end, readsToo ? PageGuard::Level::noAccess : PageGuard::Level::noWrites, isShared(begin));
+}
+
+std::string GuardedHost::sourceText(const Path& file) { return textOfSource(file); }
+
+}  // namespace gridlens

@@ -1,0 +1,11 @@
+#include "app/program/run.h"
+
+namespace gridlens {
+
+Executable buildProgram(const std::vector<std::string>&, const std::string&, const std::stop_token&) {
+  throw needsLinux();
+}
+
+Task<ProgramRun> runProgram(Executable, RunOptions, std::stop_token) { throw needsLinux(); }
+
+}  // namespace gridlens

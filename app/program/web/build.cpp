@@ -1,0 +1,205 @@
+#include "app/program/build.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "app/base/files.h"
+#include "app/base/text.h"
+#include "app/compile/cache.h"
+#include "app/compile/ir/host_checks.h"
+#include "app/compile/pasted.h"
+#include "app/compile/sources.h"
+#include "app/compile/web/clang.h"
+#include "app/program/nvcc_arguments.h"
+#include "app/program/web/wasm_program.h"
+#include "app/ptx/symbols.h"
+#include "app/runtime/wasm/layout.h"
+
+namespace gridlens {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Of nvcc's flags, those that change what a program does.
+struct Flags {
+  explicit Flags(const Words& words) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      std::string value;
+      const auto takes = [&](std::string_view brief, std::string_view whole) {
+        const std::string_view name = words[i].starts_with(whole) ? whole : brief;
+        if (!words[i].starts_with(name)) return false;
+        value = words[i] == name && i + 1 < words.size()
+                    ? words[++i]
+                    : words[i].substr(name.size() + (words[i][name.size()] == '=' ? 1 : 0));
+        return true;
+      };
+      if (takes("-I", "--include-path") || takes("-isystem", "--system-include")) {
+        for (const std::string_view folder : split(value, ',')) options.includePaths.push_back(pathFromUtf8(folder));
+      } else if (takes("-D", "--define-macro")) {
+        options.macros.push_back(value);
+      } else if (takes("-std", "--std")) {
+        options.standard = value;
+      } else if (takes("-O", "--optimize")) {
+        optimisation = value == "0" ? 0 : 1;
+      } else if (takes("-default-stream", "--default-stream")) {
+        defaultsToPerThread = value == "per-thread";
+      }
+    }
+  }
+
+  CompileOptions options;
+  int optimisation = 0;
+  bool defaultsToPerThread = false;
+};
+
+std::vector<CompilerMessage> messagesOf(const std::vector<Diagnostic>& diagnostics,
+                                        const std::vector<SourceFile>& sources) {
+  std::vector<CompilerMessage> messages;
+  for (const Diagnostic& each : diagnostics)
+    messages.push_back({{sources.at(each.place.file).path, each.place.line}, each.message});
+  return messages;
+}
+
+std::string textOf(const std::vector<CompilerMessage>& messages) {
+  std::string text;
+  for (const auto& [place, words] : messages)
+    text += (place.line > 0 ? place.text().english() + ": " : "") + words + "\n";
+  return text;
+}
+
+// A header or a function of NVIDIA's, or of the system, is no mistake of the program.
+BuildError failureOf(std::vector<CompilerMessage> errors, const std::vector<SourceFile>& sources = {}) {
+  for (const SourceFile& source : sources) {
+    const std::optional<StrayCharacter> stray = findStrayCharacter(source.text);
+    const FileLine place{source.path, stray ? stray->line : 0};
+    if (stray) return {"{0}: {1}"_t(place.text(), stray->message), {{place, stray->message.english()}}};
+  }
+  for (const CompilerMessage& error : errors) {
+    const std::vector<std::string_view> parts = split(error.text, '\'');
+    const std::string_view name = parts.size() > 2 ? parts[1] : "";
+    const auto startsName = [&](std::string_view start) { return name.starts_with(start); };
+    const bool isLibrary =
+        belongsToNvidia(name) ||
+        std::ranges::any_of(split("thrust/ cub/ nvtx nvTools mma.h omp.h mpi.h cooperative_groups/", ' '), startsName);
+    if (!isLibrary || !error.text.ends_with("file not found")) continue;
+    return {"{0}: the page cannot run {1}."_t(error.place.text(), excerpt(name))
+                .then("It has the CUDA runtime and the C++ library, and no other."_t),
+            {error}};
+  }
+  return {"The program does not compile.{0}"_t("\n" + std::string(trim(textOf(errors)))), errors};
+}
+
+class Builder {
+ public:
+  Builder(const NvccArguments& arguments, const BuildTarget& target)
+      : arguments_(arguments), flags_(arguments.flags), code_(target.code) {
+    program_.arch = target.arch;
+    program_.defaultsToPerThread = flags_.defaultsToPerThread;
+  }
+
+  Executable build() {
+    for (const std::string& source : arguments_.sources) compile(source);
+    link();
+    program_.sites = std::move(facts_.sites);
+    built_.name = utf8(pathFromUtf8(arguments_.sources.front()).replace_extension());
+    built_.warnings = textOf(built_.placedWarnings);
+    built_.wasm = std::make_shared<const WasmProgram>(std::move(program_));
+    return built_;
+  }
+
+ private:
+  void compile(const std::string& source) {
+    using Language = ClangUnit::Language;
+    const Path file = absolute(pathFromUtf8(source)).lexically_normal();
+    const Language language = arguments_.isCuda(source)   ? Language::cuda
+                              : extensionOf(file) == ".c" ? Language::c
+                                                          : Language::cxx;
+    // As with nvcc itself, code for no GPU in particular is for an old one.
+    const int target = code_ == 0 ? 75 : clangTargetFor(code_);
+    ClangUnit unit({readSources(file, flags_.options), flags_.options, target}, language);
+    for (const SourceFile& each : unit.sources()) {
+      built_.inputs.push_back(each.path);
+      program_.mayCatch |= each.text.find("catch") != std::string::npos;
+    }
+    program_.modules.push_back(language == Language::cuda ? unit.deviceCode() : CompiledPtx());
+    const std::string host = unit.errors.empty() ? unit.hostIr(program_.modules.size() - 1, flags_.optimisation) : "";
+    if (!unit.errors.empty()) throw failureOf(messagesOf(unit.errors, unit.sources()), unit.sources());
+    std::ranges::move(messagesOf(unit.warnings, unit.sources()), std::back_inserter(built_.placedWarnings));
+
+    const Path checked = folder_.path() / "host.ll";
+    writeFile(checked, ir::withHostChecks(host, [](const Path& each) { return !isLibraryFile(each); }, facts_));
+    objects_.push_back(utf8(folder_.path() / fmt::format("{}.o", objects_.size())));
+    const ToolResult result = runTool({"clang", "-cc1", "-triple", "wasm32-unknown-wasip1", "-emit-obj",
+                                       "-fno-temp-file", "-disable-free", "-disable-llvm-verifier", "-w",
+                                       fmt::format("-O{}", flags_.optimisation), utf8(checked), "-o", objects_.back()},
+                                      folder_);
+    if (!result.succeeded) throw failureOf({{{file}, excerpt(split(result.output, '\n').front(), 400)}});
+  }
+
+  void link() {
+    const Path linked = folder_.path() / "program.wasm";
+    const std::string libraries = std::string(kToolchainFolder) + "/lib/";
+    Words words{"wasm-ld",
+                libraries + "crt1-command.o",
+                libraries + "runtime.o",
+                "-L" + libraries,
+                "-o",
+                utf8(linked),
+                "-z",
+                fmt::format("stack-size={}", runtime::kStackTop)};
+    words.insert(words.end(), objects_.begin(), objects_.end());
+    for (const std::string_view word :
+         split("--stack-first --strip-all --no-demangle --export=__stack_pointer -lc++ -lc++abi "
+               "-lc-printscan-long-double -lc -lclang_rt.builtins -lwasi-emulated-process-clocks "
+               "-lwasi-emulated-signal -lwasi-emulated-mman -lwasi-emulated-getpid",
+               ' '))
+      words.emplace_back(word);
+    // app/runtime has these.
+    for (const std::string_view name : split("malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
+                                             "rand srand random srandom system abort pthread_create nanosleep",
+                                             ' '))
+      words.push_back("--wrap=" + std::string(name));
+    const ToolResult result = runTool(words, folder_);
+    if (!result.succeeded) throw failureOf(linkErrors(result.output));
+    program_.host = readBuiltFile(linked);
+    if (program_.host.find("undefined_weak:main") != std::string::npos) throw BadInput("The program has no main."_t);
+  }
+
+  std::vector<CompilerMessage> linkErrors(std::string_view output) const {
+    constexpr std::string_view kUndefined = "undefined symbol: ";
+    std::vector<CompilerMessage> errors;
+    std::set<std::string_view> named;
+    for (const std::string_view line : split(output, '\n')) {
+      const std::size_t at = line.find(kUndefined);
+      const std::string_view symbol = at == std::string_view::npos ? line : line.substr(at + kUndefined.size());
+      if (!line.starts_with("wasm-ld: error") || !named.insert(symbol).second) continue;
+      const auto call = facts_.firstCalls.find(symbol);
+      errors.push_back({call == facts_.firstCalls.end() ? FileLine() : call->second,
+                        at == std::string_view::npos
+                            ? excerpt(line.substr(line.find("error")), 400)
+                            : fmt::format("error: '{}' is defined neither by the program nor by the page's libraries",
+                                          ptx::plainName(symbol))});
+    }
+    return errors;
+  }
+
+  const NvccArguments& arguments_;
+  const Flags flags_;
+  int code_;
+  const WorkFolder folder_;
+  ir::HostFacts facts_;
+  Words objects_;
+  WasmProgram program_;
+  Executable built_;
+};
+
+}  // namespace
+
+Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/) {
+  const NvccArguments arguments = argumentsOfRun(words, arch);
+  return Builder(arguments, arguments.targets.choose()).build();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+#include "../commands.h"
+#include "layout.h"
+
+namespace gridlens::runtime {
+
+// The device changes those of the memory that it shares or watches.
+extern PageRights pageRights[];
+
+void openOwnPages();
+// Lets kernels that wait for the host go on, and host functions run.
+void letOthersWork();
+[[noreturn]] void crash(Crash::Cause cause, Word address = 0);
+
+}  // namespace gridlens::runtime
