@@ -213,7 +213,9 @@ int main(int argc, char** argv) {
     for (int i = 0; i < std::atoi(argv[2]); ++i) paint<<<1, dim3(9, 5)>>>(d_in, d_in, 9, 5);
   }
   if (what == "echo") std::printf("%s %c\n", argv[argc - 1], std::getchar());
+#ifndef __wasi__
   if (what == "ended") cudaMemset(d_in, 0, 184), kill(getppid(), SIGTERM), pause();
+#endif
   if (what == "status") return 7;
   if (what == "count-for-ever") countForEver<<<1, 1>>>(managed), cudaDeviceSynchronize();
   if (what == "spin") *managed = 0, std::puts("started"), spin<<<1, 1>>>(managed), cudaDeviceSynchronize();

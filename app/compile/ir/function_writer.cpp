@@ -134,6 +134,8 @@ void FunctionWriter::writeBlock(const Block& block, const Block* next) {
       now.opcode == "br" || now.opcode == "switch" ? writeBranch(now, block, next) : writeInstruction(now);
     } catch (const Untranslatable& failure) {
       emit("{};", failure.name);
+    } catch (const std::out_of_range&) {
+      Tokens(now.text).fail();
     }
     onlyFor_ = {};
   }

@@ -158,7 +158,7 @@ class ModuleReader {
         ValueReader::startsValue(tokens) ? found.operands.push_back(values_.value(tokens, type)) : void(found.element = type);
       } else if (!found.operands.empty() && ValueReader::startsValue(tokens)) {
         found.operands.push_back(values_.value(tokens, found.operands.back().type));
-      } else if (const std::string_view word = tokens.take(); word != ",") {
+      } else if (const std::string_view word = tokens.take(); word != "," && !word.starts_with('!')) {
         found.words.push_back(word);
         tokens.skipBrackets();
       }

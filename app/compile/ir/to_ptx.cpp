@@ -50,7 +50,10 @@ class ModuleWriter {
     for (const Function& function : module.functions) {
       if (!function.name.starts_with("@llvm.")) text_ += fmt::format("{} {};\n", function.isKernel ? ".entry" : ".func", context_.symbolOf(function.name));
     }
-    for (const auto& [name, global] : module.globals) writeVariable(name);
+    // In the source's order, which decides where shared arrays lie.
+    std::map<const char*, std::string_view> variables;
+    for (const auto& [name, global] : module.globals) variables[global.text.data()] = name;
+    for (const auto& [position, name] : variables) writeVariable(name);
     for (const Function& function : module.functions) {
       if (function.blocks.empty()) continue;
       FunctionWriter writer(context_, function);

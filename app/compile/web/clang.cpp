@@ -152,7 +152,7 @@ std::string ClangUnit::frontEnd(bool isDevice, const Words& more) {
       "-relaxed-aliasing "
       "-fno-delete-null-pointer-checks -fno-finite-loops -fno-caret-diagnostics -ferror-limit 12 -Wno-c++11-narrowing "
       "-Wno-register "
-      "-Wno-reserved-user-defined-literal -Wno-vla-cxx-extension -Wno-writable-strings -Wno-format "
+      "-Wno-reserved-user-defined-literal -Wno-vla-cxx-extension -Wno-writable-strings -Wno-format-security "
       "-Wno-deprecated-declarations "
       "-Wno-pass-failed -Wno-unknown-pragmas -Wno-invalid-source-encoding -Wno-macro-redefined "
       "-Wno-pragma-once-outside-header");

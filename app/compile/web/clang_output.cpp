@@ -17,6 +17,14 @@ SourcePlace placeIn(std::string_view text, const std::vector<SourceFile>& source
   return source ? SourcePlace{*source, static_cast<int>(line)} : SourcePlace();
 }
 
+// "format specifies type 'unsigned long' but the argument has type 'uint64_t' (aka 'unsigned long long')" is right on Linux,
+// and is made to work here.
+bool onlyMixesLongs(std::string_view warning) {
+  const std::size_t but = warning.find(" but the argument has type ");
+  const auto isLong = [](std::string_view text) { return text.find("long'") != std::string_view::npos; };
+  return but != std::string_view::npos && isLong(warning.substr(0, but)) && isLong(warning.substr(but));
+}
+
 }  // namespace
 
 std::vector<Diagnostic> clangDiagnostics(std::string_view output, const std::vector<SourceFile>& sources, bool errors) {
@@ -33,7 +41,7 @@ std::vector<Diagnostic> clangDiagnostics(std::string_view output, const std::vec
       const std::size_t at = line.find(": " + std::string(kind) + ": ");
       if (at == std::string_view::npos) continue;
       const SourcePlace place = placeIn(line.substr(0, at), sources);
-      if (kind != "note") isWanted = errors == (kind != "warning");
+      if (kind != "note") isWanted = errors == (kind != "warning") && !onlyMixesLongs(line);
       if (kind != "note" && isWanted)
         found.push_back({place, excerpt(replaceAll(line.substr(at + 2), "fatal error", "error"), 400)});
       if (kind == "note" && isWanted && found.back().place.line == 0) found.back().place = place;

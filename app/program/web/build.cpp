@@ -21,6 +21,7 @@ namespace gridlens {
 namespace {
 
 using Words = std::vector<std::string>;
+using Sources = std::vector<SourceFile>;  // a file and its headers
 
 // Of nvcc's flags, those that change what a program does.
 struct Flags {
@@ -99,8 +100,8 @@ class Builder {
     program_.defaultsToPerThread = flags_.defaultsToPerThread;
   }
 
-  Executable build() {
-    for (const std::string& source : arguments_.sources) compile(source);
+  Executable build(const std::vector<Sources>& units) {
+    for (std::size_t i = 0; i < units.size(); ++i) compile(arguments_.sources[i], units[i]);
     link();
     program_.sites = std::move(facts_.sites);
     built_.name = utf8(pathFromUtf8(arguments_.sources.front()).replace_extension());
@@ -110,15 +111,15 @@ class Builder {
   }
 
  private:
-  void compile(const std::string& source) {
+  void compile(const std::string& source, const Sources& sources) {
     using Language = ClangUnit::Language;
-    const Path file = absolute(pathFromUtf8(source)).lexically_normal();
+    const Path& file = sources.front().path;
     const Language language = arguments_.isCuda(source)   ? Language::cuda
                               : extensionOf(file) == ".c" ? Language::c
                                                           : Language::cxx;
     // As with nvcc itself, code for no GPU in particular is for an old one.
     const int target = code_ == 0 ? 75 : clangTargetFor(code_);
-    ClangUnit unit({readSources(file, flags_.options), flags_.options, target}, language);
+    ClangUnit unit({sources, flags_.options, target}, language);
     for (const SourceFile& each : unit.sources()) {
       built_.inputs.push_back(each.path);
       program_.mayCatch |= each.text.find("catch") != std::string::npos;
@@ -158,7 +159,7 @@ class Builder {
       words.emplace_back(word);
     // app/runtime has these.
     for (const std::string_view name : split("malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
-                                             "rand srand random srandom system abort pthread_create nanosleep",
+                                             "rand srand random srandom system abort pthread_create __wasi_poll_oneoff",
                                              ' '))
       words.push_back("--wrap=" + std::string(name));
     const ToolResult result = runTool(words, folder_);
@@ -199,7 +200,14 @@ class Builder {
 
 Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/) {
   const NvccArguments arguments = argumentsOfRun(words, arch);
-  return Builder(arguments, arguments.targets.choose()).build();
+  std::vector<Sources> units;
+  for (const std::string& source : arguments.sources) units.push_back(readSources(absolute(pathFromUtf8(source)).lexically_normal(), Flags(arguments.flags).options));
+  // A program is often run again with other arguments.
+  static std::tuple<Words, std::string, std::vector<Sources>> lastRequest;
+  static Executable last;
+  if (lastRequest != std::tie(words, arch, units)) last = Builder(arguments, arguments.targets.choose()).build(units);
+  lastRequest = {words, arch, units};
+  return last;
 }
 
 }  // namespace gridlens

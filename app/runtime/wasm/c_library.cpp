@@ -1,8 +1,5 @@
 // Where WASI's C library lacks what programs for Linux use, or does it differently.
 
-#include <ctime>
-
-#include <cstdio>
 #include <cstdlib>
 
 #include "../connection.h"
@@ -55,9 +52,10 @@ int __wrap_pthread_create(void*, const void*, void*, void*) {
   return fail("std::thread or pthread_create", cudaErrorNotSupported);
 }
 
-int __real_nanosleep(const timespec* time, timespec* left);
-int __wrap_nanosleep(const timespec* time, timespec* left) {
-  const int result = __real_nanosleep(time, left);
+// Every kind of sleep ends up here.
+int __real___wasi_poll_oneoff(const void* wishes, void* events, std::size_t count, std::size_t* happened);
+int __wrap___wasi_poll_oneoff(const void* wishes, void* events, std::size_t count, std::size_t* happened) {
+  const int result = __real___wasi_poll_oneoff(wishes, events, count, happened);
   letOthersWork();
   return result;
 }

@@ -21,6 +21,7 @@ const kAliases: Record<string, string[]> = {
                      "cuda_texture_types.h", "device_atomic_functions.h", "device_functions.h", "device_launch_parameters.h", "device_types.h",
                      "driver_functions.h", "host_defines.h", "math_functions.h", "sm_20_atomic_functions.h", "sm_60_atomic_functions.h",
                      "texture_fetch_functions.h", "vector_functions.h"],
+  "cuda_pipeline.h": ["cuda_pipeline_primitives.h"],
   "cooperative_groups/reduce.h": ["cooperative_groups/scan.h"],
 };
 

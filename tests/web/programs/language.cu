@@ -1,0 +1,107 @@
+// C++ in kernels and on the host, as course programs use it.
+#include <algorithm>
+#include <cassert>
+#include <chrono>
+#include <cstdint>
+#include <iomanip>
+#include <iostream>
+#include <numeric>
+#include <sstream>
+#include <vector>
+
+struct Matrix {
+  int rows, columns;
+  float* cells;
+  __device__ float& at(int row, int column) const { return cells[row * columns + column]; }
+};
+struct Shape {
+  __device__ virtual int corners() const { return 0; }
+};
+struct Square : Shape {
+  __device__ int corners() const override { return 4; }
+};
+struct __attribute__((packed)) Packed {
+  char tag;
+  double value;
+};
+
+__managed__ int total = 5;
+__device__ const char* kNames[] = {"zero", "one"};
+__device__ int 计数;
+__constant__ float weights[3];
+constexpr int kPrimes[] = {2, 3, 5, 7};
+
+__device__ int twice(int n) { return 2 * n; }
+__device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+__device__ int (*chosen)(int) = twice;
+
+template <class T, int kScale>
+__global__ void __launch_bounds__(64) scale(T* data, size_t count) {
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) data[i] *= kScale;
+}
+
+__global__ void weigh(Matrix matrix, float** rows) {
+  extern __shared__ float row[];
+  const dim3 place = threadIdx;
+  row[place.x] = matrix.at(blockIdx.x, place.x) * weights[place.x % 3];
+  __syncthreads();
+  rows[blockIdx.x][place.x] = row[blockDim.x - 1 - place.x];
+  atomicAdd(&total, 1);
+  atomicMax(&计数, (int)place.x);
+}
+
+__global__ void tell(int n, bool isOn, Packed* packed, uint64_t large) {
+  const Square square;
+  const Shape plain;
+  const Shape* shape = isOn ? &square : &plain;
+  __shared__ int* kept;
+  __shared__ int value;
+  kept = &value;
+  *kept = n;
+  const auto add = [=](int more) { return value + more; };
+  packed->value += 0.5;
+  int many[100] = {};
+  for (int i = 0; i < n; ++i) many[i * 7 % 100] += i;
+  assert(n > 0);
+  printf("%d %d %d %d %s %d %lu %lu %ld %c\n", shape->corners(), fibonacci(n), chosen(n), add(kPrimes[2]), kNames[n % 2],
+         many[n + 5], large, sizeof(float) * n, -1L * n, 'a' + n);
+}
+
+int main() {
+  std::vector<double> values(100);
+  std::iota(values.begin(), values.end(), 1);
+  double* onDevice;
+  cudaMalloc(&onDevice, values.size() * sizeof(double));
+  cudaMemcpy(onDevice, values.data(), values.size() * sizeof(double), cudaMemcpyHostToDevice);
+  const auto start = std::chrono::steady_clock::now();
+  scale<double, 3> << <2, 64 >> > (onDevice, values.size());
+  cudaMemcpy(values.data(), onDevice, values.size() * sizeof(double), cudaMemcpyDeviceToHost);
+  std::cout << std::setw(8) << std::accumulate(values.begin(), values.end(), 0.0) << ' ' << (std::chrono::steady_clock::now() > start) << std::endl;
+
+  const float three[] = {1, 0.5f, -1};
+  cudaMemcpyToSymbol(weights, three, sizeof three);
+  Matrix matrix{2, 5};
+  float** rows;
+  cudaMallocManaged(&matrix.cells, 10 * sizeof(float));
+  cudaMallocHost(&rows, 2 * sizeof(float*));
+  std::generate_n(matrix.cells, 10, [] { return rand() % 100; });
+  for (int i = 0; i < 2; ++i) cudaMallocManaged(&rows[i], 5 * sizeof(float));
+  total += 10;
+  weigh<<<2, 5, 5 * sizeof(float)>>>(matrix, rows);
+  int highest = 0;
+  cudaMemcpyFromSymbol(&highest, 计数, sizeof highest);
+  cudaDeviceSynchronize();
+  std::ostringstream text;
+  for (int i = 0; i < 10; ++i) text << rows[i / 5][i % 5] << ' ';
+  std::cout << text.str() << total << ' ' << highest << '\n';
+  for (int i = 0; i < 2; ++i) cudaFree(rows[i]);
+
+  Packed* packed;
+  cudaMallocManaged(&packed, sizeof *packed);
+  *packed = {'p', 2};
+  tell<<<1, 1>>>(9, true, packed, uint64_t{1} << 40);
+  cudaDeviceSynchronize();
+  srand(7);
+  printf("%.1f %lu %llu %d %d\n", packed->value, uint64_t{1} << 40, (unsigned long long)values.size(), rand(), min(3, 4));
+}
