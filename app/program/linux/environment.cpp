@@ -15,9 +15,10 @@
 namespace gridlens {
 namespace {
 
-// A -L of the build's own may lead to NVIDIA's runtime, and comes before LIBRARY_PATH.
+// A -L of the build's own may lead to NVIDIA's runtime, and comes before LIBRARY_PATH. The headers are
+// not in CPATH, where CMake would count on them in a later build. -g1 gives the lines of host code.
 constexpr const char* kCompilerScript = R"(case " $* " in *" -lcu"* | *" -l cu"*) set -- -L{} "$@" ;; esac
-exec {} "$@")";
+exec {} -g1 -idirafter {} "$@")";
 
 std::string withFirst(const std::string& first, const char* variable) {
   const std::string rest = environmentVariable(variable);
@@ -44,7 +45,8 @@ Path wrapCompilers(const Path& root, const Nvcc& nvcc, Variables& variables) {
   for (const auto& [name, compiler] : compilers) all += utf8(compiler) + "\n";
   Path folder = root / ("compilers-" + digestOf(all).substr(0, 8));
   for (const auto& [name, compiler] : compilers)
-    keepScript(folder / name, fmt::format(kCompilerScript, shellQuoted(root / "lib64"), shellQuoted(compiler)));
+    keepScript(folder / name, fmt::format(kCompilerScript, shellQuoted(root / "lib64"), shellQuoted(compiler),
+                                          shellQuoted(root / "include")));
   return folder;
 }
 
@@ -62,7 +64,7 @@ Variables standInVariables(const std::stop_token& stop) {
   const std::string guard = std::string(" -include ") + kNvccGuard;
   Variables variables{{"GRIDLENS_NVCC", tools.nvcc().path()},
                       {"LIBRARY_PATH", withFirst(root + "/lib64", "LIBRARY_PATH")},
-                      {"CPATH", withFirst(root + "/include:" + root + "/guards", "CPATH")},
+                      {"CPATH", withFirst(root + "/guards", "CPATH")},
                       {"LD_LIBRARY_PATH", withFirst(root + "/guards", "LD_LIBRARY_PATH")},
                       {"NVCC_APPEND_FLAGS", environmentVariable("NVCC_APPEND_FLAGS") + guard}};
   for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_BIN_PATH", "CUDAToolkit_ROOT"})
