@@ -150,7 +150,7 @@ Task<Trace> KernelLauncher::compare(Scene scene, KernelLaunch kernel, Provenance
 
 Task<Trace> KernelLauncher::check(Scene scene, Multiprocessor sm, Provenance engine, Follow follow,
                                   std::stop_token stop) {
-  const TaskProgress compiling{"Compiling with nvcc…"_t};
+  const TaskProgress compiling{"Compiling the kernel…"_t};
   co_yield compiling;
   KernelLaunch kernel{.program = loadProgram(scene.kernel(), sm.number(), stop), .sm = sm};
   try {

@@ -89,7 +89,7 @@ set_target_properties(web_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 enable_testing()
 # wasm has no rounding modes of its own to compare with.
 add_test(NAME instructions COMMAND web_tests --gtest_brief=1 --gtest_filter=-Rounding.AgreesWithTheProcessor)
-foreach(suite launches programs kernels page)
+foreach(suite launches programs kernels host page)
   add_test(NAME ${suite} COMMAND node --test-reporter=spec "${PROJECT_SOURCE_DIR}/tests/web/${suite}_test.js")
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "GRIDLENS_WEB_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500)
 endforeach()

@@ -42,7 +42,7 @@ function inPage(words, input = "") {
 }
 
 function onDesktop(words, input = "") {
-  const env = {...process.env, XDG_CACHE_HOME: path.join(checkout, ".env.test-cache")};
+  const env = {...process.env, PATH: `${checkout}/.env/bin:${process.env.PATH}`, XDG_CACHE_HOME: path.join(checkout, ".env.test-cache")};
   return outcomeOf("desktop", words, input, async (all, stdio) => (await once(spawn(desktop, all, {stdio, env}), "exit"))[0]);
 }
 

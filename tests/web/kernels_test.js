@@ -31,15 +31,17 @@ test("submissions beside their reference", needsDesktop, async (context) => {
   }
 });
 
-const kLeftOut = new Set([]);
+// The page has no cuRAND; and where a limit stops an endless loop depends on the number of its instructions.
+const kLeftOut = new Set(["random.cu k", "inside.cu endless"]);
 
 test("every other kernel, with what is guessed for it", needsDesktop, async (context) => {
   const files = [...filesUnder("tests/kernel/cases", ".cu").filter((name) => path.dirname(name).endsWith("cases")),
                  ...filesUnder("assets/examples", ".cu"), ...filesUnder("assets/lessons/kernels", ".cu")];
-  for (const file of files.filter((name) => !kLeftOut.has(path.basename(name)))) {
+  for (const file of files) {
     const code = fs.readFileSync(file, "utf8");
     for (const [, entry] of code.matchAll(/(?<!template <.*>\s*)__global__ void (?:__launch_bounds__\([^)]*\) )?(\w+)\(/g)) {
-      await context.test(`${path.basename(file)} ${entry}`, () => expectSame(file, ["--entry", entry]));
+      const name = `${path.basename(file)} ${entry}`;
+      if (!kLeftOut.has(name)) await context.test(name, () => expectSame(file, ["--entry", entry]));
     }
   }
 });

@@ -70,8 +70,10 @@ test("the runtime's calls give the same answers", needsDesktop, async (context) 
     // The page has no threads, and no size above 4 GB.
     const text = fs.readFileSync(file, "utf8").replaceAll(/.*(std::thread\(|<< 50).*/g, "");
     await context.test(path.basename(file), async () => {
-      const {nvcc, page} = await expectSame([writeSource(path.basename(file), text)]);
-      assert.equal(page.out, nvcc.out);
+      for (const mistake of file.endsWith("sticky.cu") ? ["null", "host", "misaligned", "assert", "trap"] : [""]) {
+        const {nvcc, page} = await expectSame([writeSource(path.basename(file), text), "--", mistake]);
+        assert.equal(page.out, nvcc.out);
+      }
     });
   }
 });

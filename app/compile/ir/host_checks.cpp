@@ -46,6 +46,15 @@ constexpr std::array<BulkUse, 11> kBulkUses{
      {"qsort", 0, 1, 2, 3},
      {"_ZNSt3__213basic_ostreamIcNS_11char_traitsIcEEE5writeEPKcl", 2, 0, 3, 0}}};
 
+// More of them, with the arguments that are strings or files. Such a one is often null: a missing argv[1], or what
+// fopen gave.
+const std::map<std::string_view, std::vector<std::size_t>> kReadArguments{
+    {"atoi", {1}},      {"atoll", {1}},     {"atof", {1}},   {"strtoll", {1}}, {"strtoull", {1}},  {"strtod", {1}},
+    {"strtof", {1}},    {"strlen", {1}},    {"puts", {1}},   {"sscanf", {1}},  {"strcmp", {1, 2}}, {"strncmp", {1, 2}},
+    {"strcpy", {1, 2}}, {"strcat", {1, 2}}, {"fscanf", {1}}, {"fprintf", {1}}, {"fclose", {1}},    {"fseek", {1}},
+    {"ftell", {1}},     {"feof", {1}},      {"fgetc", {1}},  {"getc", {1}},    {"rewind", {1}},    {"fputs", {1, 2}},
+    {"fputc", {2}},     {"fgets", {1, 3}},  {"fread", {4}},  {"fwrite", {4}}};
+
 // Each __managed__ variable gets a fixed address, in memory that is shared with the device.
 std::string withManagedAddresses(const Module& module, HostFacts& facts) {
   constexpr Word kGap = 1 << 16;
@@ -108,6 +117,7 @@ class HostChecker {
   void check(const Function& function) {
     const Definitions definitions(function);
     definitions_ = &definitions;
+    facts_.hasMain |= function.name == "@main" || function.name == "@__main_argc_argv";
     // A stub only passes a launch on, and has its kernel's line.
     hasLines_ = isOwn(function.description) && module_.numberAt(function.description, "line") > 0 &&
                 function.name.find("__device_stub__") == std::string_view::npos;
@@ -190,6 +200,11 @@ class HostChecker {
              argument(use.times), pointer == use.written);
       }
     }
+    for (const std::size_t position :
+         kReadArguments.contains(callee) ? kReadArguments.at(callee) : std::vector<std::size_t>()) {
+      if (position < call.operands.size() && call.operands[position].type->kind == Type::pointer)
+        emit("  call void @gridlensReads(ptr {})", argument(position));
+    }
     if (callee == "free" || callee.starts_with("_ZdlPv") || callee.starts_with("_ZdaPv"))
       emit("  call void @gridlensFrees(ptr {})", argument(1));
     for (const Value& each : hasLines_&& callee.find("cudaMemcpy") != std::string_view::npos
@@ -199,7 +214,7 @@ class HostChecker {
         emit("  %gridlens.noted{} = call ptr @gridlensNoteObject(ptr {}, i32 {})", added_++, textOf(each),
              *bytesAt(each));
     }
-    if (const std::optional<MendedFormat> mended = formatForItsArguments(module_, call)) {
+    if (const std::optional<MendedFormat> mended = formatForItsArguments(module_, *definitions_, call)) {
       const std::string name = fmt::format("@gridlens.format{}", added_++);
       formats_ += fmt::format("{} = private constant [{} x i8] c\"\\{:02X}\\00\"\n", name, mended->text.size() + 1,
                               fmt::join(std::vector<unsigned char>(mended->text.begin(), mended->text.end()), "\\"));

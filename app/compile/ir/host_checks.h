@@ -1,7 +1,7 @@
 #pragma once
 
-// wasm has no page faults, no signals and no stack that a program can read. This puts calls of app/runtime/wasm into the
-// host's code, which stand in for all three.
+// wasm has no page faults, no signals and no stack that a program can read. This puts calls of app/runtime/wasm into
+// the host's code, which stand in for all three.
 
 #include <functional>
 
@@ -12,9 +12,10 @@ namespace gridlens::ir {
 
 // What the files of one program share.
 struct HostFacts {
-  std::vector<FileLine> sites{1};  // by the numbers that the code tells the runtime; 0 is none
+  std::vector<FileLine> sites{1};                           // by the numbers that the code tells the runtime; 0 is none
   std::map<std::string, FileLine, std::less<>> firstCalls;  // by the callee's symbol
-  Word managedBytes = 0;           // that __managed__ variables have taken
+  bool hasMain = false;
+  Word managedBytes = 0;  // that __managed__ variables have taken
 };
 
 // `isOwn` tells the user's files from libraries. Throws Error, or BadInput if the variables are too large.

@@ -1,30 +1,55 @@
 #include "app/compile/ir/host_formats.h"
 
-#include "app/compile/ir/pointers.h"
+#include "app/compile/ir/value_reader.h"
 #include "app/ptx/print_format.h"
 
 namespace gridlens::ir {
+namespace {
 
-std::optional<MendedFormat> formatForItsArguments(const Module& module, const Instruction& call) {
-  static const std::map<std::string_view, std::size_t> kPositions{{"printf", 1}, {"fprintf", 2}, {"sprintf", 2}, {"snprintf", 3}};
+// Null unless it is a variable, or a part of something with a type.
+const Type* targetOf(const Module& module, const Definitions& definitions, const Value& pointer) {
+  const Instruction* made = definitions.of(pointer);
+  const Type* type = made                                    ? made->element
+                     : module.globals.contains(pointer.name) ? module.globals.at(pointer.name).type
+                                                             : nullptr;
+  if (made && made->opcode == "load") return nullptr;
+  for (std::size_t i = 2; made && made->opcode == "getelementptr" && i < made->operands.size(); ++i)
+    stepInto(type, made->operands[i], false);
+  while (type && type->kind == Type::array) type = &type->member(0);
+  return type && type->kind == Type::integer ? type : nullptr;
+}
+
+}  // namespace
+
+std::optional<MendedFormat> formatForItsArguments(const Module& module, const Definitions& definitions,
+                                                  const Instruction& call) {
+  static const std::map<std::string_view, std::size_t> kPositions{
+      {"printf", 1}, {"fprintf", 2}, {"sprintf", 2}, {"snprintf", 3}, {"scanf", 1}, {"fscanf", 2}, {"sscanf", 2}};
   const auto position = kPositions.find(call.callee());
   if (position == kPositions.end() || position->second >= call.operands.size()) return std::nullopt;
   const Value& pointer = call.operands[position->second];
   const std::optional<std::string> format = textAt(module, pointer);
   if (!format) return std::nullopt;
+  const bool scans = call.callee().ends_with("scanf");
   MendedFormat mended{pointer.name};
-  const char* copied = format->data();
+  const char* copied = format->c_str();
   std::size_t next = position->second + 1;
-  for (const ptx::PrintArgument& wanted : ptx::argumentsOf(*format)) {
-    const ptx::Conversion& conversion = wanted.conversion;
-    if (next == call.operands.size()) break;
-    const Type& passed = *call.operands[next++].type;
-    const bool hasStar = conversion.width == "*" || conversion.precision == "*";
-    if (!conversion.takesInteger() || hasStar || passed.kind == Type::floating || (passed.bits == 64) == (conversion.length == "ll" || conversion.length == "j")) continue;
-    mended.text.append(copied, conversion.length.data()).append(passed.bits == 64 ? "ll" : "");
+  for (std::string_view rest = *format; rest.find('%') != std::string_view::npos;) {
+    rest.remove_prefix(rest.find('%'));
+    const ptx::Conversion conversion = ptx::takeConversion(rest);
+    const std::size_t stars = (conversion.width == "*" ? 1 : 0) + (conversion.precision == "*" ? 1 : 0);
+    if (conversion.letter == '%' || (scans && stars > 0)) continue;
+    if ((next += stars) >= call.operands.size()) break;
+    const Value& argument = call.operands[next++];
+    if (!conversion.takesInteger() || argument.type->kind == Type::floating || (scans && conversion.length.empty()))
+      continue;
+    const Type* passed = scans ? targetOf(module, definitions, argument) : argument.type;
+    const bool isWide = passed ? passed->bits == 64 : conversion.length.starts_with('l');
+    if (isWide == (conversion.length == "ll" || conversion.length == "j")) continue;
+    mended.text.append(copied, conversion.length.data()).append(isWide ? "ll" : "");
     copied = conversion.length.data() + conversion.length.size();
   }
-  if (copied == format->data()) return std::nullopt;
+  if (copied == format->c_str()) return std::nullopt;
   mended.text += copied;
   return mended;
 }

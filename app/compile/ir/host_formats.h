@@ -1,11 +1,11 @@
 #pragma once
 
-// On Linux each argument of printf has 8 bytes of its own, so %lu prints a uint64_t, and %d a size_t. In wasm such a
-// format would shift all that follows.
+// On Linux, long, size_t and uint64_t all have 8 bytes, and each argument of printf has 8 of its own. In wasm a format
+// that mixes them up would shift all that follows.
 
 #include <optional>
 
-#include "app/compile/ir/module.h"
+#include "app/compile/ir/pointers.h"
 
 namespace gridlens::ir {
 
@@ -14,7 +14,9 @@ struct MendedFormat {
   std::string text;
 };
 
-// With the lengths of the integers that the call passes. Nothing if it is no such call, or if they agree.
-std::optional<MendedFormat> formatForItsArguments(const Module& module, const Instruction& call);
+// With the lengths of the integers that a call of printf or scanf passes. Nothing if it is no such call, or if they
+// agree.
+std::optional<MendedFormat> formatForItsArguments(const Module& module, const Definitions& definitions,
+                                                  const Instruction& call);
 
 }  // namespace gridlens::ir

@@ -71,7 +71,7 @@ ToolResult runTool(const Words& words, const WorkFolder& folder) {
 
 ClangUnit::ClangUnit(CompileRequest request, Language language) : request_(std::move(request)), language_(language) {
   std::vector<SourceFile> copies = request_.sources;
-  for (SourceFile& copy : copies) copy.text = forClang(copy.text);
+  for (SourceFile& copy : copies) copy.text = withJoinedChevrons(copy.text);
   copies.front().text += instantiationOf(request_.instance);
   const Path here = std::filesystem::current_path();
   // As a user would have typed it, since __FILE__ gives it.

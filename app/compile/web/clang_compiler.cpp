@@ -7,10 +7,23 @@
 #include "app/base/text.h"
 #include "app/compile/device_code.h"
 #include "app/compile/web/clang.h"
+#include "app/compile/web/dialect.h"
 #include "app/ptx/syntax.h"
 
 namespace gridlens {
 namespace {
+
+Compiled compileAsItIs(const CompileRequest& request) {
+  ClangUnit unit(request, ClangUnit::Language::cuda);
+  return {unit.deviceCode(), unit.errors, unit.warnings};
+}
+
+Compiled compileWithLongs(const CompileRequest& request) {
+  CompileRequest widened = request;
+  widened.sources = withWideLongs(request.sources);
+  Compiled compiled = compileAsItIs(widened);
+  return compiled.errors.empty() || widened.sources == request.sources ? compiled : compileAsItIs(request);
+}
 
 class ClangCompiler final : public Compiler {
   CompilerTarget targetFor(int capability, const std::stop_token& /*stop*/) const override {
@@ -19,16 +32,12 @@ class ClangCompiler final : public Compiler {
 
   // Host code that needs a library which is not here is left out.
   Compiled compile(const CompileRequest& request, const std::stop_token& /*stop*/) const override {
-    const auto compileOnce = [](const CompileRequest& asked) {
-      ClangUnit unit(asked, ClangUnit::Language::cuda);
-      return Compiled{unit.deviceCode(), unit.errors, unit.warnings};
-    };
-    Compiled compiled = compileOnce(request);
+    Compiled compiled = compileWithLongs(request);
     const std::string error = compiled.errors.empty() ? "" : compiled.errors.back().message;
     if (!error.ends_with("file not found") || !namesHostLibrary(error)) return compiled;
     CompileRequest kernels = request;
     for (SourceFile& source : kernels.sources) source.text = withoutHostCode(source.text);
-    return compileOnce(kernels);
+    return compileWithLongs(kernels);
   }
 
   // There is no ptxas, but two of its limits need none.

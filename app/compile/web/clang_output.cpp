@@ -17,11 +17,11 @@ SourcePlace placeIn(std::string_view text, const std::vector<SourceFile>& source
   return source ? SourcePlace{*source, static_cast<int>(line)} : SourcePlace();
 }
 
-// "format specifies type 'unsigned long' but the argument has type 'uint64_t' (aka 'unsigned long long')" is right on Linux,
-// and is made to work here.
+// "format specifies type 'unsigned long' but the argument has type 'uint64_t' (aka 'unsigned long long')" is right on
+// Linux, and is made to work here.
 bool onlyMixesLongs(std::string_view warning) {
   const std::size_t but = warning.find(" but the argument has type ");
-  const auto isLong = [](std::string_view text) { return text.find("long'") != std::string_view::npos; };
+  const auto isLong = [](std::string_view text) { return text.find("long") != std::string_view::npos; };
   return but != std::string_view::npos && isLong(warning.substr(0, but)) && isLong(warning.substr(but));
 }
 

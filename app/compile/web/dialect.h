@@ -1,11 +1,16 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+// Where clang for wasm reads a source differently from nvcc on Linux. Every line keeps its number.
+
+#include "app/model/code/program.h"
 
 namespace gridlens {
 
-// A source as clang must read it to mean what it means to nvcc on Linux. Every line keeps its number.
-std::string forClang(std::string_view source);
+// Visual Studio formats a launch as "<< <grid, block >> >".
+std::string withJoinedChevrons(std::string_view source);
+
+// A long has 8 bytes on Linux and 4 in wasm, so it becomes a long long. That does not compile where a program needs the
+// two to be different types, or a size_t to be an unsigned long.
+std::vector<SourceFile> withWideLongs(std::vector<SourceFile> sources);
 
 }  // namespace gridlens

@@ -12,6 +12,7 @@
 #include "app/compile/pasted.h"
 #include "app/compile/sources.h"
 #include "app/compile/web/clang.h"
+#include "app/compile/web/dialect.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/web/wasm_program.h"
 #include "app/ptx/symbols.h"
@@ -94,14 +95,15 @@ BuildError failureOf(std::vector<CompilerMessage> errors, const std::vector<Sour
 
 class Builder {
  public:
-  Builder(const NvccArguments& arguments, const BuildTarget& target)
-      : arguments_(arguments), flags_(arguments.flags), code_(target.code) {
-    program_.arch = target.arch;
+  explicit Builder(const NvccArguments& arguments)
+      : arguments_(arguments), flags_(arguments.flags), target_(arguments.targets.choose()) {
+    program_.arch = target_.arch;
     program_.defaultsToPerThread = flags_.defaultsToPerThread;
   }
 
   Executable build(const std::vector<Sources>& units) {
     for (std::size_t i = 0; i < units.size(); ++i) compile(arguments_.sources[i], units[i]);
+    if (!facts_.hasMain) throw BadInput("The program has no main."_t);
     link();
     program_.sites = std::move(facts_.sites);
     built_.name = utf8(pathFromUtf8(arguments_.sources.front()).replace_extension());
@@ -118,7 +120,7 @@ class Builder {
                               : extensionOf(file) == ".c" ? Language::c
                                                           : Language::cxx;
     // As with nvcc itself, code for no GPU in particular is for an old one.
-    const int target = code_ == 0 ? 75 : clangTargetFor(code_);
+    const int target = target_.code == 0 ? 75 : clangTargetFor(target_.code);
     ClangUnit unit({sources, flags_.options, target}, language);
     for (const SourceFile& each : unit.sources()) {
       built_.inputs.push_back(each.path);
@@ -165,7 +167,6 @@ class Builder {
     const ToolResult result = runTool(words, folder_);
     if (!result.succeeded) throw failureOf(linkErrors(result.output));
     program_.host = readBuiltFile(linked);
-    if (program_.host.find("undefined_weak:main") != std::string::npos) throw BadInput("The program has no main."_t);
   }
 
   std::vector<CompilerMessage> linkErrors(std::string_view output) const {
@@ -188,7 +189,7 @@ class Builder {
 
   const NvccArguments& arguments_;
   const Flags flags_;
-  int code_;
+  const BuildTarget target_;
   const WorkFolder folder_;
   ir::HostFacts facts_;
   Words objects_;
@@ -196,16 +197,32 @@ class Builder {
   Executable built_;
 };
 
+Executable buildWithLongs(const NvccArguments& arguments, const std::vector<Sources>& units) {
+  std::vector<Sources> widened;
+  std::ranges::transform(units, std::back_inserter(widened), withWideLongs);
+  try {
+    return Builder(arguments).build(widened);
+  } catch (const BuildError&) {
+    if (widened == units) throw;
+  }
+  Executable built = Builder(arguments).build(units);
+  built.placedWarnings.push_back(
+      {{units[0][0].path}, "warning: this program compiles in the page only if a long has 32 bits, as on Windows"});
+  built.warnings = textOf(built.placedWarnings);
+  return built;
+}
+
 }  // namespace
 
 Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/) {
   const NvccArguments arguments = argumentsOfRun(words, arch);
   std::vector<Sources> units;
-  for (const std::string& source : arguments.sources) units.push_back(readSources(absolute(pathFromUtf8(source)).lexically_normal(), Flags(arguments.flags).options));
+  for (const std::string& source : arguments.sources)
+    units.push_back(readSources(absolute(pathFromUtf8(source)).lexically_normal(), Flags(arguments.flags).options));
   // A program is often run again with other arguments.
   static std::tuple<Words, std::string, std::vector<Sources>> lastRequest;
   static Executable last;
-  if (lastRequest != std::tie(words, arch, units)) last = Builder(arguments, arguments.targets.choose()).build(units);
+  if (lastRequest != std::tie(words, arch, units)) last = buildWithLongs(arguments, units);
   lastRequest = {words, arch, units};
   return last;
 }

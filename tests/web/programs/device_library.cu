@@ -22,13 +22,13 @@ __global__ void reals(float a, float b, double d, int n) {
   OF_ONE(asinh) OF_ONE(atanh) OF_ONE(cbrt) OF_ONE(rcbrt) OF_ONE(erf) OF_ONE(erfc) OF_ONE(lgamma) OF_ONE(tgamma) OF_ONE(sqrt)
   OF_ONE(rsqrt) OF_ONE(sinpi) OF_ONE(cospi) OF_ONE(normcdf) OF_ONE(round) OF_ONE(rint) OF_ONE(floor) OF_ONE(ceil)
   OF_TWO(pow) OF_TWO(atan2) OF_TWO(hypot) OF_TWO(fmod) OF_TWO(remainder) OF_TWO(fdim) OF_TWO(fmin) OF_TWO(fmax) OF_TWO(copysign)
-  REAL(acoshf(b)) REAL(std::pow(a, n)) REAL(std::sqrt(n)) REAL(std::abs(-a)) REAL(ldexpf(a, n)) REAL(fmaf(a, b, a)) REAL(CUDART_PI_F)
+  REAL(acoshf(b)) REAL(std::pow(a, n)) REAL(std::abs(-a)) REAL(ldexpf(a, n)) REAL(fmaf(a, b, a)) REAL(CUDART_PI_F)
   REAL(__expf(a)) REAL(__logf(b)) REAL(__sinf(a)) REAL(__cosf(a)) REAL(__powf(b, a)) REAL(__fdividef(a, b)) REAL(__saturatef(b))
   REAL(cuCabsf(cuCdivf(cuCmulf(make_cuComplex(a, b), make_cuComplex(b, 1)), make_cuComplex(2, a))))
   float part;
   int exponent;
   REAL(modff(b, &part)) REAL(part) REAL(frexpf(b, &exponent)) WHOLE(exponent) WHOLE(ilogbf(b)) WHOLE(lroundf(-b)) WHOLE(llrint(d))
-  WHOLE(__float_as_int(nextafterf(a, b))) WHOLE(isnan(a / 0 - b / 0)) WHOLE(isinf(-a / 0)) WHOLE(isfinite(d)) WHOLE(signbit(-a))
+  WHOLE(__float_as_int(nextafterf(a, b))) WHOLE(isnan(log(-a))) WHOLE(isinf(log(a - a))) WHOLE(isfinite(d)) WHOLE(signbit(-a))
   WHOLE(__float2int_rd(-b)) WHOLE(__float2uint_ru(b)) WHOLE(__double2ll_rn(d * 1e12)) WHOLE(__float_as_int(__fdiv_rz(a, b)))
   WHOLE(__mul24(n, -n)) WHOLE(__umulhi(~0U, n)) WHOLE(__byte_perm(0x11223344, n, 0x4012)) WHOLE(__funnelshift_r(n, n, 1)) WHOLE(__sad(n, 9, 1))
   WHOLE(__ffsll(1LL << (n + 40))) WHOLE(__dp4a(0x01020304, n, 1)) WHOLE(__hadd(n, 8)) WHOLE(__double2hiint(d))

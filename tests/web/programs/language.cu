@@ -27,7 +27,7 @@ struct __attribute__((packed)) Packed {
 
 __managed__ int total = 5;
 __device__ const char* kNames[] = {"zero", "one"};
-__device__ int 计数;
+__device__ int largest;
 __constant__ float weights[3];
 constexpr int kPrimes[] = {2, 3, 5, 7};
 
@@ -48,7 +48,7 @@ __global__ void weigh(Matrix matrix, float** rows) {
   __syncthreads();
   rows[blockIdx.x][place.x] = row[blockDim.x - 1 - place.x];
   atomicAdd(&total, 1);
-  atomicMax(&计数, (int)place.x);
+  atomicMax(&largest, (int)place.x);
 }
 
 __global__ void tell(int n, bool isOn, Packed* packed, uint64_t large) {
@@ -89,12 +89,12 @@ int main() {
   for (int i = 0; i < 2; ++i) cudaMallocManaged(&rows[i], 5 * sizeof(float));
   total += 10;
   weigh<<<2, 5, 5 * sizeof(float)>>>(matrix, rows);
-  int highest = 0;
-  cudaMemcpyFromSymbol(&highest, 计数, sizeof highest);
+  int 最大 = 0;
+  cudaMemcpyFromSymbol(&最大, largest, sizeof 最大);
   cudaDeviceSynchronize();
   std::ostringstream text;
   for (int i = 0; i < 10; ++i) text << rows[i / 5][i % 5] << ' ';
-  std::cout << text.str() << total << ' ' << highest << '\n';
+  std::cout << text.str() << total << ' ' << 最大 << '\n';
   for (int i = 0; i < 2; ++i) cudaFree(rows[i]);
 
   Packed* packed;
@@ -102,6 +102,12 @@ int main() {
   *packed = {'p', 2};
   tell<<<1, 1>>>(9, true, packed, uint64_t{1} << 40);
   cudaDeviceSynchronize();
+  long unsigned int product = 1UL << 40;
+  long read = 0;
+  size_t small = 0;
+  sscanf("-12345678901 5 77", "%ld %*d %lu", &read, &small);
+  for (long i = 1; i < 9; ++i) product = product * 3 + i;
+  printf("%lu %*ld %zu %d %ld %.1Lf << <\n", product, 14, read, small, (int)sizeof(long), atol("9876543210"), 1.5L);
   srand(7);
   printf("%.1f %lu %llu %d %d\n", packed->value, uint64_t{1} << 40, (unsigned long long)values.size(), rand(), min(3, 4));
 }

@@ -16,6 +16,7 @@ enum cudaResourceType {
 };
 enum cudaTextureAddressMode { cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder };
 enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
+enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeTrap = 2 };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 
 struct cudaChannelFormatDesc {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace gridlens {
+
+// Of what starts this text and may hold any character: a comment, a literal or a directive in prose. Words and numbers
+// are passed too, since R" and 1'000 change what a quote means. 0 if it starts with none of these.
+std::size_t lengthToPass(std::string_view text);
+
+}  // namespace gridlens
