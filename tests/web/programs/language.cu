@@ -29,7 +29,7 @@ __managed__ int total = 5;
 __device__ const char* kNames[] = {"zero", "one"};
 __device__ int largest;
 __constant__ float weights[3];
-constexpr int kPrimes[] = {2, 3, 5, 7};
+__device__ constexpr int kPrimes[] = {2, 3, 5, 7};
 
 __device__ int twice(int n) { return 2 * n; }
 __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }

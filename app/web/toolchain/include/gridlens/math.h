@@ -107,6 +107,31 @@ GRIDLENS_FUNCTIONS_OF(double, , long long, d)
 static GRIDLENS_DEVICE int __finitef(float a) { return __builtin_isfinite(a); }
 static GRIDLENS_DEVICE int __isfinited(double a) { return __builtin_isfinite(a); }
 
+// The overloads for float that clang's <cmath> leaves to us.
+#define GRIDLENS_OVERLOAD(name, parameters, ...) \
+  static GRIDLENS_DEVICE auto name parameters(float)->decltype(name##f(__VA_ARGS__)) { return name##f(__VA_ARGS__); }
+#define GRIDLENS_OVERLOADS_A(first, second, third) \
+  GRIDLENS_OVERLOAD(first, GRIDLENS_A, a) GRIDLENS_OVERLOAD(second, GRIDLENS_A, a) GRIDLENS_OVERLOAD(third, GRIDLENS_A, a)
+GRIDLENS_OVERLOADS_A(acosh, asinh, atanh)
+GRIDLENS_OVERLOADS_A(cbrt, erf, erfc)
+GRIDLENS_OVERLOADS_A(exp2, expm1, lgamma)
+GRIDLENS_OVERLOADS_A(log1p, log2, logb)
+GRIDLENS_OVERLOADS_A(nearbyint, rint, round)
+GRIDLENS_OVERLOADS_A(tgamma, trunc, ilogb)
+GRIDLENS_OVERLOADS_A(llrint, llround, lrint)
+GRIDLENS_OVERLOADS_A(lround, exp10, rcbrt)
+GRIDLENS_OVERLOADS_A(sinpi, cospi, normcdf)
+GRIDLENS_OVERLOAD(copysign, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(fdim, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(fmax, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(fmin, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(hypot, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(nextafter, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(remainder, GRIDLENS_AB, a, b)
+GRIDLENS_OVERLOAD(fma, GRIDLENS_ABC, a, b, c)
+GRIDLENS_OVERLOAD(scalbn, GRIDLENS_AN, a, n)
+GRIDLENS_OVERLOAD(scalbln, GRIDLENS_AL, a, n)
+
 // nvcc has these on the host too.
 static inline float rsqrtf(float a) { return 1 / __builtin_sqrtf(a); }
 static inline double rsqrt(double a) { return 1 / __builtin_sqrt(a); }
