@@ -8,6 +8,7 @@
 #include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/assembler_places.h"
 #include "app/compile/compiler.h"
 #include "app/compile/declarations.h"
 #include "app/compile/pasted.h"
@@ -114,7 +115,7 @@ std::string ptxasTarget(KernelProgram& program, int target) {
 KernelError assemblyError(const Program& program, const std::vector<AssemblerError>& errors) {
   std::vector<Diagnostic> diagnostics;
   for (const AssemblerError& error : errors) {
-    SourcePlace place{0, program->hasTypes ? 0 : error.line};
+    SourcePlace place = program->hasTypes ? placeOfError(*program, error) : SourcePlace{0, error.line};
     std::string message = error.message;
     for (const Signature& kernel : program->kernels) {
       if (message.find("'" + kernel.symbol + "'") == std::string::npos) continue;

@@ -33,6 +33,19 @@ void addSource(KernelProgram& program, const Path& file) {
     program.sources.push_back({file, textOfSource(file)});
 }
 
+// A program that names no GPU is compiled for an old one, and may still hold a newer one's inline PTX.
+void assembleFor(const std::shared_ptr<KernelProgram>& program, int target, const std::stop_token& stop) {
+  try {
+    countRegisters(program, target, stop);
+  } catch (const KernelError& error) {
+    if (error.diagnostics.front().message.find("requires .target") == std::string::npos) throw;
+    const std::string newer = "sm_" + std::to_string(target);
+    program->ptx.optimised =
+        replaceAll(program->ptx.optimised, ".target " + program->module.target, ".target " + newer);
+    countRegisters(program, target, stop);
+  }
+}
+
 }  // namespace
 
 std::string textOfSource(const Path& file) {
@@ -63,7 +76,7 @@ std::shared_ptr<const KernelProgram> readModule(const std::string& ptx, const st
     kernel.place.file =
         static_cast<int>(std::ranges::find(program->sources, file, &SourceFile::path) - program->sources.begin());
   }
-  countRegisters(program, installedCompiler().targetFor(sm.number(), stop).number, stop);
+  assembleFor(program, installedCompiler().targetFor(sm.number(), stop).number, stop);
   // A library brings kernels that are never launched.
   for (const Signature* kernel : program->matching("")) requireRunnable(*program, *kernel);
   return program;

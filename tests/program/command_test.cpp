@@ -126,9 +126,13 @@ TEST_F(Programs, ItStandsInForNvcc) {
 }
 
 TEST_F(Programs, WhatCannotRunIsRefusedByNameBeforeTheProgramStarts) {
-  const std::array<std::array<std::string, 2>, 4> refusals{{
-      {"cudaGraph_t graph;\nint start() { return cudaGraphCreate(&graph, 0); }",
-       "a.cu:3: gridlens cannot run cudaGraphCreate."},
+  const std::array<std::array<std::string, 2>, 6> refusals{{
+      {"__global__ void k() {}\nint start() { return cudaOccupancyMaxActiveClusters(nullptr, k, nullptr); }",
+       "a.cu:3: gridlens cannot run cudaOccupancyMaxActiveClusters."},
+      {"__global__ void k() {}\n__global__ void parent() { k<<<1, 1>>>(); }\nint start() { return 0; }",
+       "a.cu:3: gridlens cannot run a kernel that launches another"},
+      {"extern __device__ int f(); __global__ void k(int* out) {\n*out = f(); }\nint start() { return 0; }",
+       "a.cu:3: ptxas error: Unresolved extern"},
       {"__global__ void grow(void** out) {\n*out = malloc(4); }\nint start() { return 0; }",
        "Line 3: gridlens does not support allocating"},
       {"int start() { return missing; }", "a.cu(2): error"},

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/cache.h"
 #include "app/model/hardware/multiprocessor.h"
+#include "app/program/linux/build_errors.h"
 #include "app/program/linux/toolchain.h"
 #include "app/runtime/wire.h"
 
@@ -79,6 +81,27 @@ Executable compileAndLink(const Toolchain& tools) {
   return {program, {}, {inputs.begin(), inputs.end()}, tools.notes() + join(warnings, "")};
 }
 
+// A program that names no GPU is compiled for an old one, as by nvcc. If that fails, it may need the default GPU's
+// code.
+Executable compileForAnyGpu(const Toolchain& tools, const std::stop_token& stop) {
+  try {
+    return compileAndLink(tools);
+  } catch (const SourceRefused&) {
+    NvccArguments arguments = tools.arguments();
+    if (arguments.targets.oldest() != 0) throw;
+    arguments.targets.setArch(std::to_string(defaultArchitecture().number()));
+    const Toolchain newer(arguments, "gridlens", stop);
+    for (std::size_t i = 0; i < arguments.sources.size(); ++i) {
+      const std::string& source = arguments.sources[i];
+      if (arguments.isCuda(source) && newer.notesOn(newer.wordsFor(source, i), i).empty()) throw;
+    }
+    Executable built = compileAndLink(newer);
+    const Path kept = tools.temporary("program");
+    std::filesystem::rename(std::exchange(built.file, kept), kept);
+    return built;
+  }
+}
+
 Executable builtBefore(const std::string& word) {
   const Path file = absolute(pathFromUtf8(word));
   if (readBuiltFile(file).find(runtime::kProtocol) == std::string::npos) {
@@ -104,7 +127,7 @@ Executable buildProgram(const Words& words, const std::string& arch, const std::
     built.warnings = *warnings;
   } else {
     const auto started = last_write_time(tools.folder());
-    built = compileAndLink(tools);
+    built = compileForAnyGpu(tools, stop);
     Words names;
     for (const Path& input : built.inputs) names.push_back(utf8(input));
     keepInCache(request, join(names, std::string(1, '\0')));

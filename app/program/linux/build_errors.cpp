@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "app/base/encoding.h"
@@ -38,6 +39,10 @@ std::vector<PlacedError> placedErrorsIn(std::string_view output) {
   return errors;
 }
 
+Phrase atPlace(const Path& file, std::size_t line, const Phrase& what) {
+  return "{0}: {1}"_t(fmt::format("{}:{}", excerpt(utf8(file.filename())), line), what);
+}
+
 Phrase strayCharacterIn(std::string_view output) {
   const bool sawNotebookLine = output.find("%%") != std::string_view::npos;  // nvcc quotes it
   std::set<Path> read;
@@ -45,13 +50,32 @@ Phrase strayCharacterIn(std::string_view output) {
     if (!read.insert(error.file).second) continue;
     const std::string text = readTextFile(error.file);
     if (const auto stray = findStrayCharacter(sawNotebookLine ? text : withoutNotebookLine(text)))
-      return "{0}: {1}"_t(fmt::format("{}:{}", excerpt(utf8(error.file.filename())), stray->line), stray->message);
+      return atPlace(error.file, stray->line, stray->message);
   }
   return {};
 }
 
+// The linker names a header of the toolkit's or a generated file where a call comes through one. The user's own line is
+// then the first that has the name.
+Phrase refusalAt(std::string_view place, std::string_view name, const std::vector<std::string>& sources) {
+  Phrase what = "gridlens cannot run {0}."_t(excerpt(name));
+  const std::vector<std::string_view> parts = split(place, ':');
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    const Path file = pathFromUtf8(trim(parts[i - 1]));
+    const std::optional<Count> line = parseInteger(parts[i]);
+    if (line && !isLibraryFile(file) && utf8(file).find(".cudafe") == std::string::npos)
+      return atPlace(file, *line, what);
+  }
+  for (const std::string& source : sources) {
+    const std::string text = readTextFile(pathFromUtf8(source));
+    if (const std::size_t at = text.find(name); at != std::string::npos)
+      return atPlace(pathFromUtf8(source), split(std::string_view(text).substr(0, at), '\n').size(), what);
+  }
+  return what;
+}
+
 // Reads the linker's "a.cu:12: undefined reference to `cublasCreate'" and "a.cu:3:10: fatal error: cublas.h: No such".
-Phrase refusalsIn(std::string_view output) {
+Phrase refusalsIn(std::string_view output, const std::vector<std::string>& sources) {
   Phrase refusals;
   std::set<std::string_view> named;
   for (const std::string_view line : split(output, '\n')) {
@@ -60,12 +84,12 @@ Phrase refusalsIn(std::string_view output) {
       if (at == std::string_view::npos) continue;
       std::string_view name = line.substr(at + sign.size());
       name = name.substr(0, name.find_first_of("':"));
-      if (name.ends_with("_v2")) name.remove_suffix(3);
+      for (const std::string_view ending : {"_ptsz", "_ptds", "_v2"}) {
+        if (name.ends_with(ending)) name.remove_suffix(ending.size());
+      }
       const bool isToolkitHeader = name.starts_with("cuda") && name.ends_with(".h");
-      if (!belongsToNvidia(name) || isToolkitHeader || !named.insert(name).second) continue;
-      const std::vector<std::string_view> place = split(line.substr(line.rfind('/', at) + 1), ':');
-      const std::string where = excerpt(place[0]) + (parseInteger(place[1]) ? ":" + std::string(place[1]) : "");
-      refusals = refusals.then("{0}: gridlens cannot run {1}."_t(where, excerpt(name)));
+      if (belongsToNvidia(name) && !isToolkitHeader && named.insert(name).second)
+        refusals = refusals.then(refusalAt(line.substr(0, at), name, sources));
     }
   }
   return refusals;
@@ -73,20 +97,27 @@ Phrase refusalsIn(std::string_view output) {
 
 }  // namespace
 
-BadInput compilerFailure(const std::string& output) {
-  if (const Phrase refusals = refusalsIn(output); !refusals.empty()) {
-    return BadInput(
-        refusals.then("It has the everyday calls of the CUDA runtime, and no other library of NVIDIA's."_t));
+void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources) {
+  if (const Phrase refusals = refusalsIn(output, sources); !refusals.empty())
+    throw BadInput(refusals.then("It has the everyday calls of the CUDA runtime, and no other library of NVIDIA's."_t));
+  const std::vector<PlacedError> errors = placedErrorsIn(output);
+  const auto needsLinking = [](std::string_view text) {
+    return text.find("requires separate compilation mode") != std::string_view::npos;
+  };
+  if (needsLinking(output)) {
+    const Phrase what =
+        "gridlens cannot run a kernel that launches another, or device code that is linked across files."_t;
+    const auto placed = std::ranges::find_if(errors, needsLinking, &PlacedError::text);
+    throw BadInput(placed == errors.end() ? what : atPlace(placed->file, placed->line, what));
   }
-  if (output.find("requires separate compilation mode") != std::string::npos)
-    return BadInput(
-        "gridlens cannot run a kernel that launches another, or device code that is linked across files."_t);
   std::vector<std::string> lines;
   const std::string text = decodeText(output);
   for (const std::string_view line : split(trim(text), '\n')) {
     if (lines.size() < kMostErrorLines) lines.push_back(excerpt(replaceAll(line, "\t", " "), 400));
   }
-  return BadInput(strayCharacterIn(output).then("The program does not compile.{0}"_t("\n" + join(lines, "\n"))));
+  const Phrase message = strayCharacterIn(output).then("The program does not compile.{0}"_t("\n" + join(lines, "\n")));
+  if (output.find("undefined reference") == std::string::npos) throw SourceRefused(message);
+  throw BadInput(message);
 }
 
 bool refusesOnlySharedExterns(std::string_view output) {

@@ -6,7 +6,13 @@
 
 namespace gridlens {
 
-BadInput compilerFailure(const std::string& output);
+// The compiler has errors about a source, where the linker or gridlens would only have missed something.
+class SourceRefused : public BadInput {
+  using BadInput::BadInput;
+};
+
+// Throws BadInput.
+[[noreturn]] void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources);
 // Whether it objects to an extern variable that it would define, and each of those is __shared__.
 bool refusesOnlySharedExterns(std::string_view output);
 

@@ -65,7 +65,7 @@ Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t numb
   const std::string beside = temporary(fmt::format("beside-{}", number));
   const std::string copy =
       temporary(fmt::format("source-{}/{}{}", number, isPlain ? utf8(file.stem()) : "source", extensionOf(file)));
-  create_directory_symlink(file.parent_path(), beside);
+  if (!is_symlink(Path(beside))) create_directory_symlink(file.parent_path(), beside);
   keepFile(copy, fmt::format("#line 1 \"{}\"\n{}", name, text));
   return {"-Xcompiler=-iquote," + beside, copy};
 }
@@ -113,7 +113,7 @@ std::string Toolchain::run(const Words& more) const {
   if (!result.succeeded) result = runNvcc({ours, strict, arguments_.flags, more});
   if (result.succeeded) return result.output;
   runtime();  // if that fails too, the user is not to blame
-  throw compilerFailure(result.output);
+  throwCompilerFailure(result.output, arguments_.sources);
 }
 
 std::string Toolchain::runAlone(const Words& words) const {
