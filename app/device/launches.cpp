@@ -12,6 +12,7 @@ namespace gridlens {
 namespace {
 
 constexpr Count kWorkspaceBytes = 16;
+constexpr Word kUsualPrintedBytes = Word{1} << 26;
 constexpr Word kMostPrintedBytes = Word{1} << 28;
 
 Dim3 dim3Of(runtime::Shape shape) { return {shape.x, shape.y, shape.z}; }
@@ -40,7 +41,8 @@ LaunchInput inputOf(DeviceState& device, const runtime::Launch& command, const L
   launch.dynamicSharedBytes = static_cast<std::uint32_t>(std::min<Word>(command.sharedBytes, INT32_MAX));
   launch.parameters = argumentsOf(device, command, input.kernel.entry());
   launch.limits.steps = device.options.stepLimit;
-  launch.limits.printedBytes = std::clamp(device.limits.printfBytes, launch.limits.printedBytes, kMostPrintedBytes);
+  if (!device.options.drawing)
+    launch.limits.printedBytes = std::clamp(device.limits.printfBytes, kUsualPrintedBytes, kMostPrintedBytes);
   if (device.options.scene.checks.timeLimit) launch.limits.time = device.deadline - Device::Clock::now();
   launch.resident = {module.variables, device.textures, command.isCooperative ? device.heap.workspaceAddress() : 0,
                      device.limits.stackBytes};

@@ -9,7 +9,7 @@
 namespace gridlens::ptx {
 namespace {
 
-constexpr std::size_t kLongestString = 4096;
+constexpr std::size_t kLongestString = 1 << 20;
 constexpr int kWidestField = 1024;
 
 // Each argument lies on a boundary of its own size.
@@ -30,6 +30,19 @@ class Arguments {
   std::size_t position_ = 0;
 };
 
+std::optional<std::string> stringIn(std::span<const std::uint8_t> bytes, Word offset) {
+  if (offset >= bytes.size()) return std::nullopt;
+  bytes = bytes.subspan(offset, std::min<Word>(bytes.size() - offset, kLongestString));
+  return std::string(bytes.begin(), std::ranges::find(bytes, 0));
+}
+
+std::string stringOf(const Setup& setup, const PrintCall& call, Word address) {
+  std::optional<std::string> text = stringIn(call.shared, address - startOf(Window::shared));
+  if (!text) text = stringIn(call.local, address - startOf(Window::local));
+  if (!text) text = stringAt(setup, address);
+  return text.value_or(address == 0 ? "(null)" : "(string)");
+}
+
 int numberIn(std::string_view text, Arguments& arguments) {
   if (text.starts_with('*')) return std::clamp(arguments.next<std::int32_t>(), -kWidestField, kWidestField);
   int number = 0;
@@ -38,7 +51,7 @@ int numberIn(std::string_view text, Arguments& arguments) {
 }
 
 // What is no conversion stays as it is.
-std::string convert(const Setup& setup, const Conversion& conversion, Arguments& arguments) {
+std::string convert(const Setup& setup, const PrintCall& call, const Conversion& conversion, Arguments& arguments) {
   std::string form = "%" + std::string(conversion.flags);
   if (const int width = numberIn(conversion.width, arguments); width != 0) form += std::to_string(width);
   if (const int precision = conversion.precision ? numberIn(*conversion.precision, arguments) : -1; precision >= 0)
@@ -47,7 +60,7 @@ std::string convert(const Setup& setup, const Conversion& conversion, Arguments&
   const std::string_view length = conversion.length;
   if (letter == '%') return "%";
   if (letter == 'c') return fmt::sprintf(form + 's', std::string(1, static_cast<char>(arguments.next<std::int32_t>())));
-  if (letter == 's') return fmt::sprintf(form + 's', stringAt(setup, arguments.next<Word>()).value_or("(string)"));
+  if (letter == 's') return fmt::sprintf(form + 's', stringOf(setup, call, arguments.next<Word>()));
   if (letter == 'p') return fmt::sprintf(form + 's', fmt::format("{:#x}", arguments.next<Word>()));
   if (conversion.takesFloat()) return fmt::sprintf(form + letter, arguments.next<double>());
   if (!conversion.takesInteger()) return std::string(conversion.text);
@@ -68,20 +81,18 @@ std::optional<std::string> stringAt(const Setup& setup, Word address) {
     bytes = allocation.bytes();
     offset = address - allocation.address;
   }
-  if (offset >= bytes.size()) return std::nullopt;
-  bytes = bytes.subspan(offset, std::min<Word>(bytes.size() - offset, kLongestString));
-  return std::string(bytes.begin(), std::ranges::find(bytes, 0));
+  return stringIn(bytes, offset);
 }
 
 std::string formatPrint(const Setup& setup, const PrintCall& call) {
-  const std::string format = stringAt(setup, call.format).value_or("(string)");
+  const std::string format = stringOf(setup, call, call.format);
   Arguments arguments(call);
   std::string text;
   for (std::string_view rest = format; !rest.empty();) {
     const std::string_view plain = rest.substr(0, rest.find('%'));
     rest.remove_prefix(plain.size());
     text += plain;
-    if (!rest.empty()) text += convert(setup, takeConversion(rest), arguments);
+    if (!rest.empty()) text += convert(setup, call, takeConversion(rest), arguments);
   }
   return text;
 }

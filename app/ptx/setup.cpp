@@ -92,7 +92,7 @@ std::map<std::string, Bytes> initialValues(const Module& module, const Resident&
   return values;
 }
 
-Result Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) const {
+Result Setup::finish(const FaultSites& faults, std::vector<BlockOutput> prints, bool printsAreCut) const {
   Result result{.printedIsCut = printsAreCut};
   for (std::size_t kind = 0; kind < kFaultKinds; ++kind) {
     const auto [site, message] = faults[kind];
@@ -104,14 +104,8 @@ Result Setup::finish(const FaultSites& faults, std::vector<PrintCall> prints, bo
     }
     result.complete &= !fault.endsLaunch();
   }
-  std::ranges::stable_sort(prints, {}, [&](const PrintCall& call) { return call.thread / threadsPerBlock; });
-  for (const PrintCall& call : prints) {
-    if (result.printed.size() >= launch.limits.printedBytes) {
-      result.printedIsCut = true;
-      break;
-    }
-    result.printed += formatPrint(*this, call);
-  }
+  std::ranges::stable_sort(prints, {}, &BlockOutput::block);
+  for (const BlockOutput& output : prints) result.printed += output.text;
   return result;
 }
 

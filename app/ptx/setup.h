@@ -9,11 +9,17 @@
 
 namespace gridlens::ptx {
 
-// One call of printf.
+// One call of printf, with the memory that only its thread and its block can reach.
 struct PrintCall {
-  Word thread = 0;
   Word format = 0;
   std::array<std::uint8_t, 256> arguments{};
+  std::span<const std::uint8_t> shared, local;
+};
+
+// What a block has printed, or a part of that.
+struct BlockOutput {
+  std::int64_t block = 0;
+  std::string text;
 };
 
 // The first fault of one kind: by thread and then by instruction, which is the same on any number of cores.
@@ -36,9 +42,8 @@ struct Setup {
   Setup(Launch asked, Device memory);
 
   // All of the result but its accesses.
-  Result finish(const FaultSites& faults, std::vector<PrintCall> prints, bool printsAreCut) const;
+  Result finish(const FaultSites& faults, std::vector<BlockOutput> prints, bool printsAreCut) const;
 
-  std::uint32_t mostPrints() const { return static_cast<std::uint32_t>(launch.limits.printedBytes / 64); }
   std::int64_t warps() const { return blocks * ((threadsPerBlock + kLanes - 1) / kLanes); }
 
   Launch launch;

@@ -51,7 +51,7 @@ Word specialRegister(const Launch& launch, Word which, std::uint32_t thread) {
 }  // namespace
 
 Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& device, Observers observers,
-                         std::atomic<std::uint32_t>& printsMade)
+                         std::atomic<std::uint32_t>& bytesPrinted)
     : setup_(setup),
       plan_(plan),
       observers_(std::move(observers)),
@@ -60,7 +60,7 @@ Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& dev
       steps_(plan.steps),
       branches_(plan.segments.size()),
       warps_((setup.threadsPerBlock + kLanes - 1) / kLanes),
-      printsMade_(printsMade) {
+      bytesPrinted_(bytesPrinted) {
   std::vector<Step> prologue = plan.prologue;
   for (std::vector<Step>* list : {&prologue, &steps_}) {
     for (Step& step : *list) {
@@ -332,15 +332,17 @@ void Interpreter::branchByTable(Warp& warp, const Instruction& instruction, Lane
 }
 
 void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (printsMade_.load(std::memory_order_relaxed) > setup_.mostPrints()) return;
+  const Word most = setup_.launch.limits.printedBytes;
   forEachLane(lanes, [&](int lane) {
-    if (printsMade_++ >= setup_.mostPrints()) return;
-    PrintCall& call =
-        prints_.emplace_back(block_.threadAt(warp.number, lane), read(warp, instruction.sources[0], lane));
-    const std::span<const std::uint8_t> local = memory_.localOf(lane);
-    const Word start = read(warp, instruction.sources[1], lane) - startOf(Window::local);
-    if (start >= local.size()) return;
-    std::memcpy(call.arguments.data(), &local[start], std::min<Word>(call.arguments.size(), local.size() - start));
+    if (bytesPrinted_.load(std::memory_order_relaxed) > most) return;
+    PrintCall call{read(warp, instruction.sources[0], lane), {}, memory_.allShared(), memory_.localOf(lane)};
+    if (const Word start = read(warp, instruction.sources[1], lane) - startOf(Window::local); start < call.local.size())
+      std::memcpy(call.arguments.data(), &call.local[start],
+                  std::min<Word>(call.arguments.size(), call.local.size() - start));
+    const std::string text = formatPrint(setup_, call);
+    if ((bytesPrinted_ += text.size()) > most) return;
+    if (prints_.empty() || prints_.back().block != block_.block) prints_.push_back({block_.block});
+    prints_.back().text += text;
   });
 }
 

@@ -16,9 +16,9 @@ class Interpreter {
  public:
   enum class Status : std::uint8_t { running, ended, outOfSteps };
 
-  // `printsMade` counts the calls of printf on all cores.
+  // `bytesPrinted` counts what printf has written on all cores.
   Interpreter(const Setup& setup, const Plan& plan, const Device& device, Observers observers,
-              std::atomic<std::uint32_t>& printsMade);
+              std::atomic<std::uint32_t>& bytesPrinted);
 
   // It must be among the observers.
   void traceWith(Tracer& tracer);
@@ -40,7 +40,7 @@ class Interpreter {
 
   std::uint64_t steps() const { return blockSteps_; }
   const FaultSites& faults() const { return faults_.sites; }
-  std::vector<PrintCall>& prints() { return prints_; }
+  std::vector<BlockOutput>& prints() { return prints_; }
 
  private:
   enum class Wait : std::uint8_t { none, yielded, barrier, collective };
@@ -105,8 +105,8 @@ class Interpreter {
   hwy::AlignedVector<Cell> registers_;
   std::vector<Warp> warps_;
   std::array<SlotId, 3> blockIdxSlots_{};
-  std::atomic<std::uint32_t>& printsMade_;
-  std::vector<PrintCall> prints_;
+  std::atomic<std::uint32_t>& bytesPrinted_;
+  std::vector<BlockOutput> prints_;
 
   BlockStart block_;
   std::array<Barrier, kBarriers> barriers_;

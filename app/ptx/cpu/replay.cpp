@@ -114,7 +114,8 @@ class Replay::Player {
       : replay_(replay),
         lister_(new Lister),
         interpreter_(*replay.setup_, replay.plan_, snapshot.device,
-                     both(std::make_unique<Undo>(snapshot, undoes), std::unique_ptr<Observer>(lister_)), printsMade_) {}
+                     both(std::make_unique<Undo>(snapshot, undoes), std::unique_ptr<Observer>(lister_)),
+                     bytesPrinted_) {}
 
   BlockAccesses play(std::int64_t block, std::size_t mostAccesses) {
     const BlockRun run = replay_.runs_.get()[block];
@@ -156,7 +157,7 @@ class Replay::Player {
 
   const Replay& replay_;
   Lister* lister_;  // the interpreter owns it
-  std::atomic<std::uint32_t> printsMade_ = kPrintsNothing;
+  std::atomic<std::uint32_t> bytesPrinted_ = kPrintsNothing;
   Interpreter interpreter_;
 };
 
@@ -203,9 +204,9 @@ bool Replay::trace(std::span<const std::int64_t> blocks, const Setup& code, std:
   const std::scoped_lock lock(inputMutex_);
   const Plan plan(code.program, Plan::Purpose::tracing);
   Tracer& watching = *tracer;
-  std::atomic<std::uint32_t> printsMade = kPrintsNothing;
+  std::atomic<std::uint32_t> bytesPrinted = kPrintsNothing;
   Interpreter interpreter(code, plan, input_->device, both(std::make_unique<Undo>(*input_, true), std::move(tracer)),
-                          printsMade);
+                          bytesPrinted);
   interpreter.traceWith(watching);
   bool haveEnded = true;
   for (const std::int64_t block : blocks) {

@@ -54,19 +54,19 @@ class Grid {
 
   Result finish(FaultKind ifUnfinished) {
     FaultSites faults;
-    std::vector<PrintCall> prints;
+    std::vector<BlockOutput> prints;
     for (Core& core : cores_) {
       Interpreter& interpreter = *core.interpreter;
       if (core.midBlock) endBlock(core, ifUnfinished);
       interpreter.finishObservers();
       for (std::size_t kind = 0; kind < kFaultKinds; ++kind) faults[kind].merge(interpreter.faults()[kind]);
-      prints.insert(prints.end(), interpreter.prints().begin(), interpreter.prints().end());
+      std::ranges::move(interpreter.prints(), std::back_inserter(prints));
     }
     // The other cores were only stopped along with the one that ran out of steps.
     FaultSite& late = faults[static_cast<std::size_t>(ifUnfinished)];
     if (isOver()) late = {};
     if (!isOver() && late.threadAndInstruction == FaultSite::kNone) late.threadAndInstruction = 0;
-    return setup_.finish(faults, std::move(prints), printsMade_ > setup_.mostPrints());
+    return setup_.finish(faults, std::move(prints), bytesPrinted_ > setup_.launch.limits.printedBytes);
   }
 
  private:
@@ -81,7 +81,7 @@ class Grid {
     Observers observers = makeObservers_();
     observers.push_back(replay_.observer());
     return cores_.emplace_back(
-        std::make_unique<Interpreter>(setup_, replay_.plan(), setup_.device, std::move(observers), printsMade_));
+        std::make_unique<Interpreter>(setup_, replay_.plan(), setup_.device, std::move(observers), bytesPrinted_));
   }
 
   // Threads that only poll, and whose registers come back to what they were, can do nothing else.
@@ -170,7 +170,7 @@ class Grid {
   std::set<std::size_t> pollingStates_;
   int repeats_ = 0;
   std::atomic<std::int64_t> blocksDone_ = 0;
-  std::atomic<std::uint32_t> printsMade_ = 0;
+  std::atomic<std::uint32_t> bytesPrinted_ = 0;
   std::atomic<bool> outOfSteps_ = false;
 };
 
