@@ -23,6 +23,7 @@ void carryOut(DeviceState& device, const runtime::AddKernel& command);
 Word carryOut(DeviceState& device, const runtime::AddVariable& command);
 runtime::PointerFacts carryOut(DeviceState& device, const runtime::FindSymbol& command);
 runtime::KernelFacts carryOut(DeviceState& device, const runtime::DescribeKernel& command);
+Word carryOut(DeviceState& device, const runtime::MeasureParameter& command);
 void carryOut(DeviceState& device, const runtime::AllowShared& command);
 int carryOut(DeviceState& device, const runtime::CountResidentBlocks& command);
 

@@ -135,6 +135,11 @@ runtime::KernelFacts carryOut(DeviceState& device, const runtime::DescribeKernel
           device.options.sm.number()};
 }
 
+Word carryOut(DeviceState& device, const runtime::MeasureParameter& command) {
+  const std::vector<Count>& sizes = kernelAt(device, command.kernel).signature->slotBytes;
+  return command.number < sizes.size() ? sizes[command.number] : 0;
+}
+
 void carryOut(DeviceState& device, const runtime::AllowShared& command) {
   LoadedKernel& kernel = kernelAt(device, command.kernel);
   if (command.bytes < 0 || command.bytes + kernel.signature->sharedBytes > device.options.sm.sharedBytesPerBlock())

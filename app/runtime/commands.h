@@ -114,6 +114,10 @@ struct DescribeKernel {
   using Answer = KernelFacts;
   Word kernel;
 };
+struct MeasureParameter {
+  using Answer = Word;  // its bytes, or 0 past the last
+  Word kernel, number;
+};
 struct AllowShared {
   Word kernel;
   int bytes;
@@ -238,12 +242,13 @@ struct WaitForStream {
 };
 struct WaitForDevice {};
 
-using Command = std::variant<Connect, Fail, DoNothing, HostAccess, Crash, DescribeDevice, SetLimits, Reset, LoadModule,
-                             AddKernel, AddVariable, FindSymbol, DescribeKernel, AllowShared, CountResidentBlocks,
-                             Allocate, Release, RegisterMemory, DescribePointer, MapPointer, CreateTexture,
-                             DestroyTexture, Copy, Fill, Launch, QueueHostFunction, EnterHostFunction,
-                             LeaveHostFunction, CreateStream, DescribeStream, DestroyStream, CreateEvent, DestroyEvent,
-                             RecordEvent, FollowEvent, TimeBetween, WaitForEvent, WaitForStream, WaitForDevice>;
+using Command =
+    std::variant<Connect, Fail, DoNothing, HostAccess, Crash, DescribeDevice, SetLimits, Reset, LoadModule, AddKernel,
+                 AddVariable, FindSymbol, DescribeKernel, AllowShared, CountResidentBlocks, Allocate, Release,
+                 RegisterMemory, DescribePointer, MapPointer, CreateTexture, DestroyTexture, Copy, Fill, Launch,
+                 QueueHostFunction, EnterHostFunction, LeaveHostFunction, CreateStream, DescribeStream, DestroyStream,
+                 CreateEvent, DestroyEvent, RecordEvent, FollowEvent, TimeBetween, WaitForEvent, WaitForStream,
+                 WaitForDevice, MeasureParameter>;
 
 struct Reply {
   CudaError error = kSuccess;

@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "capture.h"
+
 namespace gridlens::runtime {
 
 Message messageOf(const char* function, const Command& command, const Stack& stack) {
@@ -14,6 +16,7 @@ Message messageOf(const char* function, const Command& command, const Stack& sta
 }
 
 Reply send(const char* function, const Command& command, const Stack& stack) {
+  if (const auto error = tryToCapture(function, command, stack)) return {static_cast<CudaError>(*error)};
   const Reply reply = exchange(messageOf(function, command, stack));
   if (reply.error != kSuccess && reply.error != kNotReady) lastError() = errorOf(reply);
   return reply;

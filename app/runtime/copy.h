@@ -31,6 +31,9 @@ inline Side sideIn(cudaArray_const_t array, std::size_t xBytes, std::size_t y, s
   return sideOf(array->data + (layer * array->rows() + y) * pitch + xBytes, pitch, pitch * array->rows());
 }
 
+// Before memory is freed that may have come from a pool.
+void leavePool(const void* pointer);
+
 // What the host's array or allocation has from there on, if that is known to be less than needed. Otherwise 0.
 std::size_t sizeIfTooShort(Word address, std::size_t needed);
 

@@ -7,7 +7,7 @@
 #include <functional>
 #include <mutex>
 
-#include "connection.h"
+#include "capture.h"
 
 namespace gridlens::runtime {
 namespace {
@@ -77,6 +77,11 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   if (!function) return fail(__func__);
+  if (isCapturing(stream)) {
+    NodeWork work{cudaGraphNodeTypeHost};
+    work.host = {function, data};
+    return addToCapture(__func__, stream, work);
+  }
   return queueFunction(__func__, stream, [=](cudaError_t status) {
     if (status == cudaSuccess) function(data);
   });

@@ -64,9 +64,6 @@ cudaError_t advise(const char* function, const void* pointer, size_t bytes) {
 extern "C" {
 
 cudaError_t cudaMalloc(void** out, size_t bytes) { return allocate(__func__, out, MemoryKind::device, {bytes}); }
-cudaError_t cudaMallocAsync(void** out, size_t bytes, cudaStream_t /*stream*/) {
-  return allocate(__func__, out, MemoryKind::device, {bytes});
-}
 cudaError_t cudaMallocManaged(void** out, size_t bytes, unsigned flags) {
   if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) return fail(__func__);
   return allocate(__func__, out, MemoryKind::managed, {bytes});
@@ -86,9 +83,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* out, cudaExtent box) {
   return allocate(__func__, &out->ptr, MemoryKind::device, boxOf(box), &out->pitch);
 }
 
-cudaError_t cudaFree(void* pointer) { return askInOrder(__func__, Release{wordOf(pointer), MemoryKind::device, true}); }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
-  return askInOrder(__func__, Release{wordOf(pointer), MemoryKind::device, false});
+cudaError_t cudaFree(void* pointer) {
+  leavePool(pointer);
+  return askInOrder(__func__, Release{wordOf(pointer), MemoryKind::device, true});
 }
 cudaError_t cudaFreeHost(void* pointer) {
   return askInOrder(__func__, Release{wordOf(pointer), MemoryKind::pinned, true});

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "connection.h"
+#include "capture.h"
 
 using namespace gridlens::runtime;
 
@@ -22,6 +22,10 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) { return ask(__func__, Destro
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return askInOrder(__func__, WaitForStream{wordOf(stream)}); }
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return askInOrder(__func__, WaitForStream{wordOf(stream), true}); }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  if (flags == cudaEventWaitExternal && isCapturing(stream)) {
+    return addToCapture(__func__, stream,
+                        {cudaGraphNodeTypeWaitEvent, __func__, currentStack(), FollowEvent{0, wordOf(event)}});
+  }
   if (flags != cudaEventWaitDefault) return fail(__func__);
   return ask(__func__, FollowEvent{wordOf(stream), wordOf(event)});
 }
@@ -44,9 +48,6 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t /*stream*/, cudaStreamCaptureStatus* status) {
-  return give(__func__, status, cudaStreamCaptureStatusNone);
-}
 cudaError_t cudaStreamSetAttribute(cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue*) {
   return accept(__func__);
 }
@@ -63,7 +64,11 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) { return ask(__func__, DestroyEv
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return ask(__func__, RecordEvent{wordOf(event), wordOf(stream)});
 }
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  if (flags == cudaEventRecordExternal && isCapturing(stream)) {
+    return addToCapture(__func__, stream,
+                        {cudaGraphNodeTypeEventRecord, __func__, currentStack(), RecordEvent{wordOf(event), 0}});
+  }
   return ask(__func__, RecordEvent{wordOf(event), wordOf(stream)});
 }
 cudaError_t cudaEventSynchronize(cudaEvent_t event) { return askInOrder(__func__, WaitForEvent{wordOf(event)}); }

@@ -3,6 +3,7 @@
 // The calls that app/runtime has. Its build checks these declarations against their definitions.
 
 #include "driver_types.h"
+#include "gridlens/graphs.h"
 
 extern "C" {
 

@@ -1,0 +1,64 @@
+#include "tests/program/support.h"
+
+namespace gridlens::test {
+namespace {
+
+class Features : public Programs {
+ protected:
+  Ran scenario(const std::string& name) const { return run(file("features/graphs.cu"), {"--", name}); }
+};
+
+TEST_F(Features, AStreamIsCapturedWithItsBranches) {
+  const Ran simple = run(file("features/graph-from-a-stream.cu"), {"--default-stream", "per-thread"});
+  EXPECT_EQ(simple.out + simple.codes(), "63\n") << simple.err;
+  const Ran forked = scenario("captured");
+  EXPECT_EQ(forked.out + forked.codes(), "5 2: 11 32 162 ") << forked.err;
+}
+
+TEST_F(Features, AGraphIsBuiltByHandAndAMissingEdgeIsARace) {
+  const Ran right = scenario("by-hand");
+  EXPECT_EQ(right.out + right.codes(), "7 35 5 7 ") << right.err;
+  const Ran wrong = scenario("no-edge");
+  EXPECT_HOLDS(wrong.codes(), "fault stream_race");
+  EXPECT_HOLDS(wrong.err, "the copy at graphs.cu:79 reads it");
+}
+
+TEST_F(Features, MistakesInACaptureGetCudasErrors) {
+  const Ran ran = scenario("mistakes");
+  EXPECT_EQ(replaceAll(replaceAll(ran.out, "cudaErrorStreamCapture", ""), "cudaError", ""),
+            "Unsupported Unsupported Invalidated Implicit Unjoined InvalidValue ");
+  EXPECT_HOLDS(ran.err, "capturing stream has unjoined work");
+}
+
+TEST_F(Features, APoolCountsItsMemoryWhichIsCheckedAsAnyOther) {
+  const Ran ran = scenario("pools");
+  EXPECT_EQ(ran.out, "512 1536 ");
+  EXPECT_HOLDS(ran.codes(), "fault invalid_pointer");
+}
+
+TEST_F(Features, AKernelPrintsAllItsLinesAndStringsFromAnyMemory) {
+  const Ran many = scenario("count");
+  EXPECT_EQ(std::ranges::count(many.out, '\n'), 100000);
+  EXPECT_TRUE(many.out.ends_with("line 99999\n"));
+  EXPECT_EQ(scenario("words").out, "l s g\n");
+}
+
+TEST_F(Features, CodeForANewerGpuRunsUnlessAnOlderOneIsNamed) {
+  const auto programWith = [&](const std::string& body) {
+    return folder.write("a.cu", "#include <cstdio>\n__global__ void k(unsigned* out) {\n" + body + R"( }
+int main() {
+  unsigned* out;
+  cudaMallocManaged(&out, 128);
+  k<<<1, 32>>>(out);
+  cudaDeviceSynchronize();
+  printf("%u", *out);
+})");
+  };
+  EXPECT_EQ(run(programWith("out[threadIdx.x] = __reduce_add_sync(~0U, 2U);")).out, "64");
+  const Path inlined = programWith(R"(asm("redux.sync.add.u32 %0, 1, -1;" : "=r"(out[threadIdx.x]));)");
+  EXPECT_EQ(run(inlined).out, "32");
+  EXPECT_HOLDS(run(inlined, {"-arch=sm_75"}).err, "a.cu:3: ptxas error: Feature 'redux' requires");
+}
+
+}  // namespace
+}  // namespace gridlens::test
