@@ -8,7 +8,7 @@
 namespace gridlens::runtime {
 
 // Sees each command first. Gives its result if it has become a node, or is not allowed during a capture.
-std::optional<cudaError_t> tryToCapture(const char* function, const Command& command, const Stack& stack);
+std::optional<cudaError_t> tryToCapture(const char* function, const Command& original, const Stack& stack);
 bool isCapturing(cudaStream_t stream);
 // For work that is no command. The stream is capturing.
 cudaError_t addToCapture(const char* function, cudaStream_t stream, NodeWork work);

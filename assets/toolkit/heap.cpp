@@ -42,11 +42,17 @@ void __real__ZdaPv(void* start) { ::operator delete[](start); }
 void __real__ZdlPvm(void* start, std::size_t) { ::operator delete(start); }
 void __real__ZdaPvm(void* start, std::size_t) { ::operator delete[](start); }
 
-#define GRIDLENS_WRAP(name) \
-  decltype(__wrap_##name) front_##name __asm__(#name) __attribute__((weak, alias("__wrap_" #name)))
-GRIDLENS_WRAP(malloc);
-GRIDLENS_WRAP(calloc);
-GRIDLENS_WRAP(realloc);
-GRIDLENS_WRAP(free);
+void* __wrap_malloc(std::size_t bytes);
+void* __wrap_calloc(std::size_t count, std::size_t bytes);
+void* __wrap_realloc(void* start, std::size_t bytes);
+void __wrap_free(void* start);
+
+// Weak, so that a program's own allocator stands.
+__attribute__((weak)) void* malloc(std::size_t bytes) noexcept { return __wrap_malloc(bytes); }
+__attribute__((weak)) void* calloc(std::size_t count, std::size_t bytes) noexcept {
+  return __wrap_calloc(count, bytes);
+}
+__attribute__((weak)) void* realloc(void* start, std::size_t bytes) noexcept { return __wrap_realloc(start, bytes); }
+__attribute__((weak)) void free(void* start) noexcept { __wrap_free(start); }
 }
 }  // namespace gridlens::runtime

@@ -62,6 +62,7 @@ TEST_F(Builds, AMakefileWorksWhoeverLinks) {
   // Another runtime does not link, but under env ours comes first.
   const std::string other = "mkdir -p other && echo '!<arch>' > other/libcudart.a && \"$0\" env ";
   EXPECT_HOLDS(script(other + "g++ app.o other/libcudart.a").err, "link_it_under_gridlens_env");
+  EXPECT_HOLDS(script(other + "g++ -static app.o -lcudart").err, "Link without -static");
   expectChecked(other + "gcc -Lother -lcudart app.o -lcublas && ./a.out");
 }
 

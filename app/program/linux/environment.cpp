@@ -17,7 +17,10 @@ namespace {
 
 // A -L of the build's own may lead to NVIDIA's runtime, and comes before LIBRARY_PATH. The headers are
 // not in CPATH, where CMake would count on them in a later build. -g1 gives the lines of host code.
-constexpr const char* kCompilerScript = R"(case " $* " in *" -lcu"* | *" -l cu"*) set -- -L{} "$@" ;; esac
+constexpr const char* kCompilerScript = R"(case " $* " in *" -lcu"* | *" -l cu"*)
+  case " $* " in *" -static "*) echo "gridlens: its runtime needs the shared C library. Link without -static." >&2; exit 2 ;; esac
+  set -- -L{} "$@" ;;
+esac
 exec {} -g1 -idirafter {} "$@")";
 
 std::string withFirst(const std::string& first, const char* variable) {

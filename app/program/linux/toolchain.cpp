@@ -128,7 +128,8 @@ std::string Toolchain::compiledRuntime(std::string_view ending, const Words& goa
   if (std::optional<std::string> kept = findInCache(key)) return *kept;
   for (const Asset& file : assetsIn("runtime/")) keepFile(folder() / file.name, file.bytes);
   writeFile(temporary("runtime.cpp"), runtimeSource(starter_).append(ending));
-  runAlone(goal + Words{"-w", "-std=c++17", "-Xcompiler=-fPIC", "runtime.cpp", "-o", "compiled"});
+  // With lines, its calls would pass for the program's. The compilers of gridlens env add them.
+  runAlone(goal + Words{"-w", "-std=c++17", "-Xcompiler=-fPIC,-g0", "runtime.cpp", "-o", "compiled"});
   std::string bytes = readBuiltFile(temporary("compiled"));
   std::filesystem::remove(temporary("compiled"));
   keepInCache(key, bytes);
