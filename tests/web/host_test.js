@@ -22,7 +22,7 @@ test("a crash names its line and its cause", async () => {
   const crashes = [
     ["int* none = nullptr; none[100] = 1;", "host_crash", "null pointer"],
     ["printf(\"%d\", 5 % zero);", "host_crash", "by zero"],
-    ["float large[zero + 4000000]; large[0] = 1;", "host_crash", "stack overflows"],
+    ["float large[zero + 4000000]; fread(large, 1, 1, stdin);", "host_crash", "stack overflows"],
     ["atoi(argv[2]);", "host_crash", "null pointer"],
     ["fscanf(fopen(\"missing\", \"r\"), \"%d\", &zero);", "host_crash", "null pointer"],
     ["assert(zero);", "host_crash", "Assertion failed"],
@@ -43,7 +43,7 @@ test("a crash names its line and its cause", async () => {
 });
 
 test("endless recursion and a large array overflow the stack", async () => {
-  const run = programOf("stack.cu", ["deeper(1);", "large();"], "int deeper(int n) { return deeper(n + 1) + 1; } void large() { double cells[2048][2048]; cells[0][0] = 1; }");
+  const run = programOf("stack.cu", ["deeper(1);", "large();"], "int deeper(int n) { return deeper(n + 1) + 1; } void large() { double cells[2048][2048]; fread(cells, 1, 1, stdin); }");
   for (const i of [0, 1]) {
     const outcome = await run(i);
     assert.deepEqual(verdictOf(outcome).findings, [`fault host_crash at stack.cu:${kFirstLine - 1}`]);
@@ -55,7 +55,7 @@ test("what the page cannot do is no fault of the program", async () => {
   const refusals = [
     ["try { throw std::runtime_error(\"no\"); } catch (...) {}", "the page cannot catch"],
     ["cudaMalloc(&device, 3000U << 20);", "more memory than the page has"],
-    ["for (;;) new char[100 << 20];", "more memory than the page has"],
+    ["for (;;) printf(\"%p\", new char[100 << 20]);", "more memory than the page has"],
   ];
   const run = programOf("refusals.cu", [...refusals.map(([code]) => code), "for (;;) {}"]);
   for (const [i, [, words]] of refusals.entries()) {

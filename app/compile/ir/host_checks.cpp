@@ -15,17 +15,57 @@
 namespace gridlens::ir {
 namespace {
 
+// The checks of single accesses and of loops stand inline, and call the runtime only when there is something to do.
 constexpr std::string_view kDeclarations = R"(
+@gridlensPageRights = external global [0 x i8]
+@gridlensTurns = external global i16
 declare ptr @gridlensEnter(i32)
 declare void @gridlensLeave()
-declare void @gridlensTurn()
-declare void @gridlensDivides(i1 zeroext)
-declare void @gridlensReads(ptr)
-declare void @gridlensWrites(ptr)
+declare void @gridlensPause() cold
+declare void @gridlensFault(ptr, i32, i32) cold
+declare void @gridlensDivides(i32) cold noreturn
 declare void @gridlensUses(ptr, i32, i32, i1 zeroext)
 declare void @gridlensFrees(ptr)
 declare ptr @gridlensNoteObject(ptr, i32)
+
+define internal void @gridlens.access(ptr %pointer, i32 %needed, i32 %site) alwaysinline {
+  %address = ptrtoint ptr %pointer to i32
+  %page = lshr i32 %address, 12
+  %entry = getelementptr inbounds nuw i8, ptr @gridlensPageRights, i32 %page
+  %byte = load i8, ptr %entry
+  %rights = zext i8 %byte to i32
+  %faults = icmp ult i32 %rights, %needed
+  br i1 %faults, label %fault, label %done
+fault:
+  call void @gridlensFault(ptr %pointer, i32 %needed, i32 %site)
+  br label %done
+done:
+  ret void
+}
+
+define internal void @gridlens.divide(i1 %byZero, i32 %site) alwaysinline {
+  br i1 %byZero, label %fault, label %done
+fault:
+  call void @gridlensDivides(i32 %site)
+  unreachable
+done:
+  ret void
+}
+
+define internal void @gridlens.turn() alwaysinline {
+  %before = load i16, ptr @gridlensTurns
+  %now = add i16 %before, 1
+  store i16 %now, ptr @gridlensTurns
+  %wraps = icmp eq i16 %now, 0
+  br i1 %wraps, label %pause, label %done
+pause:
+  call void @gridlensPause()
+  br label %done
+done:
+  ret void
+}
 )";
+static_assert(runtime::kPageBytes == 1 << 12);
 
 // A function of the C library, whose own accesses are not checked. The numbers are positions of arguments, from 1.
 struct BulkUse {
@@ -124,26 +164,26 @@ class HostChecker {
     std::set<std::string_view> earlier;
     for (const Block& block : function.blocks) {
       earlier.insert(block.label);
-      line_ = 0;
       for (const Instruction& now : block.instructions) {
         text_.append(std::exchange(copied_, now.text.data()), now.text.data());
         if (hasLines_ && &now == function.blocks[0].instructions.data())
           emit("  %gridlens.site = call ptr @gridlensEnter(i32 {})", siteAt(function.description));
         const auto goesBack = [&](const Value& label) { return earlier.contains(label.name); };
         if (hasLines_ && now.opcode == "br" && std::ranges::any_of(now.operands, goesBack))
-          emit("  call void @gridlensTurn()");
+          emit("  call void @gridlens.turn()");
         if (hasLines_ && now.opcode == "ret") emit("  call void @gridlensLeave()");
         checkInstruction(now);
       }
     }
   }
 
-  // Each call is a site of its own, since two on one line may allocate different buffers.
-  void noteSite(const Instruction& now) {
-    const Word line = hasLines_ ? module_.numberAt(now.place, "line") : 0;
-    if (line == 0 || (std::exchange(line_, line) == line && now.opcode != "call")) return;
-    emit("  store i32 {}, ptr %gridlens.site", siteAt(now.place));
-    if (!now.callee().empty()) facts_.firstCalls.emplace(unquoted(now.callee()), facts_.sites.back());
+  // 0 outside the user's code. Each call is a site of its own, since two on one line may allocate different buffers.
+  std::size_t siteOf(const Instruction& now) {
+    return hasLines_ && module_.numberAt(now.place, "line") > 0 ? siteAt(now.place) : 0;
+  }
+
+  void checkAccess(const Value& pointer, runtime::PageRights needed, std::size_t site) {
+    emit("  call void @gridlens.access(ptr {}, i32 {}, i32 {})", textOf(pointer), static_cast<int>(needed), site);
   }
 
   // Of the variable that the pointer is known to point into, the bytes from there on.
@@ -174,16 +214,17 @@ class HostChecker {
       const bool isSmall =
           bytesAt(pointer).value_or(runtime::kPageBytes) < static_cast<std::int64_t>(runtime::kPageBytes);
       if (isSmall || pointer.kind == Value::other) return;
-      noteSite(now);
-      emit("  call void @gridlens{}(ptr {})", opcode == "load" ? "Reads" : "Writes", textOf(pointer));
+      checkAccess(pointer, opcode == "load" ? runtime::kMayRead : runtime::kMayWrite, siteOf(now));
     } else if (opcode == "sdiv" || opcode == "udiv" || opcode == "srem" || opcode == "urem") {
       const Value& divisor = now.operands.at(1);
       if (divisor.kind != Value::local || divisor.type->kind != Type::integer) return;
-      noteSite(now);
-      emit("  %gridlens.zero{0} = icmp eq i{1} {2}, 0\n  call void @gridlensDivides(i1 %gridlens.zero{0})", added_++,
-           divisor.type->bits, divisor.name);
+      emit("  %gridlens.zero{0} = icmp eq i{1} {2}, 0\n  call void @gridlens.divide(i1 %gridlens.zero{0}, i32 {3})",
+           added_++, divisor.type->bits, divisor.name, siteOf(now));
     } else if (opcode == "call") {
-      noteSite(now);
+      if (const std::size_t site = siteOf(now)) {
+        emit("  store i32 {}, ptr %gridlens.site", site);
+        facts_.firstCalls.emplace(unquoted(now.callee()), facts_.sites[site]);
+      }
       checkCall(now);
     }
   }
@@ -203,7 +244,7 @@ class HostChecker {
     for (const std::size_t position :
          kReadArguments.contains(callee) ? kReadArguments.at(callee) : std::vector<std::size_t>()) {
       if (position < call.operands.size() && call.operands[position].type->kind == Type::pointer)
-        emit("  call void @gridlensReads(ptr {})", argument(position));
+        checkAccess(call.operands[position], runtime::kMayRead, 0);
     }
     if (callee == "free" || callee.starts_with("_ZdlPv") || callee.starts_with("_ZdaPv"))
       emit("  call void @gridlensFrees(ptr {})", argument(1));
@@ -235,7 +276,6 @@ class HostChecker {
   // Of the function at hand.
   const Definitions* definitions_ = nullptr;
   bool hasLines_ = false;
-  Word line_ = 0;
 };
 
 }  // namespace

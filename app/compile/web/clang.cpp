@@ -100,7 +100,11 @@ Words ClangUnit::flagsFor(bool isDevice) const {
             target +
             " -D__wasi__ -D__wasm__ -D__wasm32__ -O2 -ffp-contract=fast -fno-builtin-printf -fno-threadsafe-statics");
   } else {
-    add(flags, "-triple wasm32-unknown-wasip1");
+    // Host code is optimised, to make up for its checks. A mistake must still do what it does under nvcc, which does
+    // not optimise.
+    add(flags,
+        "-triple wasm32-unknown-wasip1 -O1 -fwrapv -ftrivial-auto-var-init=zero -ftrivial-auto-var-init-max-size=64 "
+        "-fsanitize=return -fsanitize-trap=return");
     if (language_ == Language::cuda) add(flags, "-aux-triple nvptx-nvidia-cuda");
   }
   if (language_ == Language::cuda)
@@ -186,10 +190,10 @@ CompiledPtx ClangUnit::deviceCode() {
   return {ir::toPtx(readBuiltFile(optimised), request_.target, true), ir::toPtx(plain, request_.target, false)};
 }
 
-std::string ClangUnit::hostIr(std::size_t module, int optimisation) {
+std::string ClangUnit::hostIr(std::size_t module) {
   const Path number = folder_.path() / "module";
   writeFile(number, std::to_string(module) + '\0');
-  Words more{"-debug-info-kind=line-tables-only", fmt::format("-O{}", optimisation)};
+  Words more{"-debug-info-kind=line-tables-only"};
   if (language_ == Language::cuda) more.insert(more.end(), {"-fcuda-include-gpubinary", utf8(number)});
   return frontEnd(false, more);
 }

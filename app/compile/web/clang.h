@@ -28,7 +28,7 @@ class ClangUnit {
   // Each gives nothing if there are errors, and may throw Error.
   CompiledPtx deviceCode();
   // Before any optimisation. The program registers its device code under this number.
-  std::string hostIr(std::size_t module, int optimisation);
+  std::string hostIr(std::size_t module);
 
   const std::vector<SourceFile>& sources() const { return request_.sources; }
   std::vector<Diagnostic> errors;

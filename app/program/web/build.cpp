@@ -43,8 +43,6 @@ struct Flags {
         options.macros.push_back(value);
       } else if (takes("-std", "--std")) {
         options.standard = value;
-      } else if (takes("-O", "--optimize")) {
-        optimisation = value == "0" ? 0 : 1;
       } else if (takes("-default-stream", "--default-stream")) {
         defaultsToPerThread = value == "per-thread";
       }
@@ -52,7 +50,6 @@ struct Flags {
   }
 
   CompileOptions options;
-  int optimisation = 0;
   bool defaultsToPerThread = false;
 };
 
@@ -127,17 +124,17 @@ class Builder {
       program_.mayCatch |= each.text.find("catch") != std::string::npos;
     }
     program_.modules.push_back(language == Language::cuda ? unit.deviceCode() : CompiledPtx());
-    const std::string host = unit.errors.empty() ? unit.hostIr(program_.modules.size() - 1, flags_.optimisation) : "";
+    const std::string host = unit.errors.empty() ? unit.hostIr(program_.modules.size() - 1) : "";
     if (!unit.errors.empty()) throw failureOf(messagesOf(unit.errors, unit.sources()), unit.sources());
     std::ranges::move(messagesOf(unit.warnings, unit.sources()), std::back_inserter(built_.placedWarnings));
 
     const Path checked = folder_.path() / "host.ll";
     writeFile(checked, ir::withHostChecks(host, [](const Path& each) { return !isLibraryFile(each); }, facts_));
     objects_.push_back(utf8(folder_.path() / fmt::format("{}.o", objects_.size())));
-    const ToolResult result = runTool({"clang", "-cc1", "-triple", "wasm32-unknown-wasip1", "-emit-obj",
-                                       "-fno-temp-file", "-disable-free", "-disable-llvm-verifier", "-w",
-                                       fmt::format("-O{}", flags_.optimisation), utf8(checked), "-o", objects_.back()},
-                                      folder_);
+    const ToolResult result =
+        runTool({"clang", "-cc1", "-triple", "wasm32-unknown-wasip1", "-emit-obj", "-fno-temp-file", "-disable-free",
+                 "-disable-llvm-verifier", "-w", "-O1", utf8(checked), "-o", objects_.back()},
+                folder_);
     if (!result.succeeded) throw failureOf({{{file}, excerpt(split(result.output, '\n').front(), 400)}});
   }
 

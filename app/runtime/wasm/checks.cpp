@@ -11,32 +11,19 @@ extern "C" char __heap_end;
 
 namespace gridlens::runtime {
 
-PageRights pageRights[(Word{1} << 32) / kPageBytes];
+PageRights gridlensPageRights[(Word{1} << 32) / kPageBytes];
 
 namespace {
 
 constexpr std::uint32_t kFrames = 256;
 std::uint32_t sites[kFrames];  // of the calls under way, as a ring
 std::uint32_t depth = 0;
-std::uint32_t turns = 0;
 std::uintptr_t heapEnd = 0;
 
 bool isOnStack(const void* address) { return wordOf(address) - kStackBottom <= kStackTop - kStackBottom; }
 
 void openPages(std::uintptr_t begin, std::uintptr_t end) {
-  std::fill(pageRights + begin / kPageBytes, pageRights + end / kPageBytes, kMayWrite);
-}
-
-// As on Linux: the device either opens the page, after it has heard of the access, or the program ends.
-__attribute__((noinline)) void fault(std::uintptr_t address, PageRights needed) {
-  if (!isOnStack(__builtin_frame_address(0))) __builtin_trap();
-  while (pageRights[address / kPageBytes] < needed) {
-    if (exchange(messageOf("", Crash{Crash::badAddress, address}, currentStack())).error != kSuccess) _Exit(1);
-  }
-}
-
-void require(std::uintptr_t address, PageRights needed) {
-  if (pageRights[address / kPageBytes] < needed) fault(address, needed);
+  std::fill(gridlensPageRights + begin / kPageBytes, gridlensPageRights + end / kPageBytes, kMayWrite);
 }
 
 }  // namespace
@@ -66,20 +53,29 @@ std::uint32_t* gridlensEnter(std::uint32_t site) {
 
 void gridlensLeave() { --depth; }
 
-void gridlensTurn() {
-  if (++turns % (1U << 16) == 0) letOthersWork();
+std::uint16_t gridlensTurns = 0;
+void gridlensPause() { letOthersWork(); }
+
+void gridlensDivides(std::uint32_t site) {
+  if (site != 0) sites[depth % kFrames] = site;
+  crash(Crash::division);
 }
 
-void gridlensDivides(bool byZero) {
-  if (byZero) crash(Crash::division);
+// As on Linux: the device either opens the page, after it has heard of the access, or the program ends.
+void gridlensFault(std::uintptr_t address, std::uint32_t needed, std::uint32_t site) {
+  if (site != 0) sites[depth % kFrames] = site;
+  if (!isOnStack(__builtin_frame_address(0))) __builtin_trap();
+  while (gridlensPageRights[address / kPageBytes] < needed) {
+    if (exchange(messageOf("", Crash{Crash::badAddress, address}, currentStack())).error != kSuccess) _Exit(1);
+  }
 }
-
-void gridlensReads(std::uintptr_t address) { require(address, kMayRead); }
-void gridlensWrites(std::uintptr_t address) { require(address, kMayWrite); }
 
 void gridlensUses(std::uintptr_t start, std::size_t bytes, std::size_t times, bool writes) {
   const Word end = std::min(start + Word{bytes} * times, Word{1} << 32);
-  for (Word at = start; at < end; at = (at / kPageBytes + 1) * kPageBytes) require(at, writes ? kMayWrite : kMayRead);
+  for (Word at = start; at < end; at = (at / kPageBytes + 1) * kPageBytes) {
+    if (const PageRights needed = writes ? kMayWrite : kMayRead; gridlensPageRights[at / kPageBytes] < needed)
+      gridlensFault(at, needed, 0);
+  }
 }
 
 // free() looks just before its block.

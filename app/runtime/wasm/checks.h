@@ -8,7 +8,7 @@
 namespace gridlens::runtime {
 
 // The device changes those of the memory that it shares or watches.
-extern PageRights pageRights[];
+extern "C" PageRights gridlensPageRights[];
 
 void openOwnPages();
 // Lets kernels that wait for the host go on, and host functions run.

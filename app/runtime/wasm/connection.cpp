@@ -25,7 +25,7 @@ __attribute__((constructor(101))) void connect() {
   // Nothing is lost in a crash, and what kernels print comes in its place.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   if (const char* folder = std::getenv("PWD")) chdir(folder);
-  ask(kProtocol, Connect{CUDART_VERSION, false, wordOf(pageRights), 0});
+  ask(kProtocol, Connect{CUDART_VERSION, false, wordOf(gridlensPageRights), 0});
 }
 
 }  // namespace
