@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "app/ptx/cpu/simd_handlers.cpp"
 #include <hwy/foreach_target.h>
 
-#include "app/ptx/cpu/simd_rows.h"
+#include "app/ptx/cpu/simd_fma.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gridlens::ptx::HWY_NAMESPACE {
@@ -71,7 +71,7 @@ GRIDLENS_OPERATION(Copy, a)
 GRIDLENS_OPERATION(Sum, hn::Add(a, b))
 GRIDLENS_OPERATION(Difference, hn::Sub(a, b))
 GRIDLENS_OPERATION(Product, hn::Mul(a, b))
-GRIDLENS_OPERATION(ProductPlus, hn::MulAdd(a, b, c))
+GRIDLENS_OPERATION(ProductPlus, productPlus(a, b, c))
 GRIDLENS_OPERATION(HighProductPlus, hn::Add(hn::MulHigh(a, b), c))
 GRIDLENS_OPERATION(Ratio, hn::Div(a, b))
 GRIDLENS_OPERATION(Reciprocal, hn::Div(hn::Set(d, 1), a))
@@ -342,7 +342,7 @@ Handler chooseReal(const Mnemonic& name, const Mode& mode) {
   if (name.is({"add"})) return byPrecision<Sum>(type);
   if (name.is({"sub"})) return byPrecision<Difference>(type);
   if (name.is({"mul"})) return byPrecision<Product>(type);
-  if (name.is({"fma", "mad"}) && HWY_NATIVE_FMA) return byPrecision<ProductPlus>(type);
+  if (name.is({"fma", "mad"})) return byPrecision<ProductPlus>(type);
   if (name.is({"div"}) && name.text().find("approx") == std::string_view::npos) return byPrecision<Ratio>(type);
   if (name.is({"rcp"})) return byPrecision<Reciprocal>(type);
   if (name.is({"sqrt"})) return byPrecision<Root>(type);
