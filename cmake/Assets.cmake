@@ -18,6 +18,9 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
 
 file(GLOB_RECURSE text_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" assets/* app/runtime/* shaders/*)
 list(FILTER text_files EXCLUDE REGEX "^app/runtime/wasm/")
+if(EMSCRIPTEN)  # only nvcc has a use for these
+  list(FILTER text_files EXCLUDE REGEX "^app/runtime/")
+endif()
 foreach(file IN LISTS text_files)
   string(REGEX REPLACE "^(assets|app)/" "" name "${file}")
   list(APPEND texts "${name}" "${PROJECT_SOURCE_DIR}/${file}")
@@ -26,9 +29,18 @@ gridlens_embed(embeddedTexts ${texts})
 
 # Each role takes the first of its fonts that is installed. Set GRIDLENS_FONT_<role> to choose another file.
 set(font_folders fonts share/fonts share/fonts/TTF share/fonts/truetype/dejavu share/fonts/opentype/inter)
+find_program(GRIDLENS_HB_SUBSET hb-subset)
 macro(gridlens_font role)
   find_file(GRIDLENS_FONT_${role} NAMES ${ARGN} PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES ${font_folders} REQUIRED)
-  list(APPEND fonts fonts/${role} "${GRIDLENS_FONT_${role}}")
+  set(font "${GRIDLENS_FONT_${role}}")
+  # Nothing here shapes text, so the page does without a third of Inter: its ligatures and alternate glyphs.
+  if(EMSCRIPTEN AND GRIDLENS_HB_SUBSET AND font MATCHES "/Inter-[^/]*$")
+    set(font "${PROJECT_BINARY_DIR}/generated/${role}.ttf")
+    add_custom_command(OUTPUT "${font}" DEPENDS "${GRIDLENS_FONT_${role}}" VERBATIM
+                       COMMAND "${GRIDLENS_HB_SUBSET}" "--font-file=${GRIDLENS_FONT_${role}}" "--output-file=${font}"
+                               --unicodes=* --name-IDs=* --notdef-outline --layout-features=)
+  endif()
+  list(APPEND fonts fonts/${role} "${font}")
 endmacro()
 gridlens_font(text Inter-Regular.ttf Inter-Regular.otf DejaVuSans.ttf)
 gridlens_font(bold Inter-SemiBold.ttf Inter-SemiBold.otf DejaVuSans-Bold.ttf)
@@ -37,7 +49,6 @@ gridlens_font(code-bold SourceCodePro-Bold.ttf DejaVuSansMono-Bold.ttf)
 
 # Noto's variable font is 36 MB and hairline-thin unless told otherwise; one weight of its Chinese characters is 7 MB.
 find_file(GRIDLENS_FONT_chinese NotoSansCJKsc-VF.ttf PATHS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES ${font_folders})
-find_program(GRIDLENS_HB_SUBSET hb-subset)
 if(GRIDLENS_FONT_chinese AND GRIDLENS_HB_SUBSET)
   set(subset "${PROJECT_BINARY_DIR}/generated/chinese.ttf")
   add_custom_command(OUTPUT "${subset}" DEPENDS "${GRIDLENS_FONT_chinese}" VERBATIM

@@ -2,6 +2,7 @@
 
 const js = require("@eslint/js");
 const globals = require("globals");
+const typescript = require("typescript-eslint");
 
 const named = (...names) => Object.fromEntries(names.map((name) => [name, "readonly"]));
 const scope = (files, sourceType, known) => ({files, languageOptions: {sourceType, globals: known}});
@@ -10,6 +11,8 @@ module.exports = [
   js.configs.recommended,
   // What the oldest browsers in docs/browser.md can read.
   {languageOptions: {ecmaVersion: 2022}, rules: {"eqeqeq": "error", "no-shadow": "error", "prefer-const": "error"}},
+  ...typescript.configs.recommended.map((config) => ({...config, files: ["**/*.ts"]})),
+  {files: ["**/*.ts"], rules: {"no-shadow": "off", "@typescript-eslint/no-shadow": "error"}},
   scope(["app/web/site/*.js"], "module", globals.browser),
   scope(["app/web/site/page.js"], "module", named("showProblem")),
   scope(["app/web/site/offline.js"], "script", globals.serviceworker),

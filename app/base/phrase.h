@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace gridlens {
@@ -43,6 +44,12 @@ class Phrase {
   bool empty() const { return text_.empty(); }
   std::string in(const Language& language) const;
   std::string english() const;
+
+  // To take one apart, and put it together again elsewhere.
+  template <class Self>
+  static auto partsOf(Self& phrase) {
+    return std::tie(phrase.text_, phrase.isPattern_, phrase.arguments_);
+  }
 
  private:
   static Phrase decimal(std::int64_t number);

@@ -15,6 +15,7 @@ namespace gridlens {
 struct TaskProgress {
   Phrase what;
   std::optional<double> done;  // from 0 to 1, where that is known
+  bool waits = false;          // for something that wakes the window, so another slice now would do nothing
 
   Phrase text() const { return done ? what.then(std::to_string(static_cast<int>(*done * 100)) + "%") : what; }
 };

@@ -15,9 +15,6 @@
 namespace gridlens {
 namespace {
 
-// Mail and chat programs cut off longer ones, and so does the command line of Windows.
-constexpr std::size_t kLongestLink = 30000;
-
 std::string percentDecoded(std::string_view text) {
   std::string decoded;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -76,6 +73,8 @@ void readPart(Link& link, const std::string& key, const std::string& value) {
     for (const std::string_view view : split(value, ',')) {
       if (!trim(view).empty()) link.views.push_back(lowercase(trim(view)));
     }
+  } else if (key == "code") {
+    link.code = value;
   } else if (key == "embed") {
     link.embed = value.empty() || findChoice(value, {"0", "1"}) == 1;
   } else if (key == "hide") {
@@ -137,7 +136,7 @@ Link parseLink(std::string_view text) {
   } else if (text.find("://") < text.find('=')) {
     return {};
   }
-  std::vector<std::string> keys{"example", "lesson", "puzzle", "file", "step", "view", "hide", "embed"};
+  std::vector<std::string> keys{"example", "lesson", "puzzle", "file", "step", "view", "hide", "embed", "code"};
   std::ranges::copy(optionKeys(), std::back_inserter(keys));
   Link link;
   // A link that is copied out of HTML has &amp; for &.
@@ -150,6 +149,8 @@ Link parseLink(std::string_view text) {
   }
   const std::array starts{!link.example.empty(), !link.lesson.empty(), link.puzzle.has_value(), !link.file.empty()};
   if (std::ranges::count(starts, true) > 1) throw BadInput("Give only one of example, lesson, puzzle and file."_t);
+  if (!link.code.empty() && (!link.lesson.empty() || link.puzzle || !link.file.empty()))
+    throw BadInput("A link with code cannot also name a lesson, a puzzle or a file."_t);
   if (link.step && link.lesson.empty() && link.file.empty())
     throw BadInput("“{0}” goes only with “{1}”."_t("step", "lesson"));
   return link;
@@ -170,6 +171,7 @@ std::string fragmentOf(const Link& link) {
   if (link.hide) add("hide", *link.hide ? "1" : "0");
   add("lang", link.language);
   add("embed", link.embed ? "1" : "");
+  add("code", link.code);
   return join(parts, "&");
 }
 

@@ -6,6 +6,9 @@
 
 namespace gridlens {
 
+// Mail and chat programs cut off longer ones, and so does the command line of Windows.
+constexpr std::size_t kLongestLink = 30000;
+
 // At most one of `example`, `lesson`, `puzzle` and `file` is set. The options go on top of it.
 struct Link {
   std::string example;
@@ -18,6 +21,7 @@ struct Link {
   std::vector<std::string> views;
   bool embed = false;
   std::optional<bool> hide;  // the answer; unless it is set, the lesson or the published file decides
+  std::string code;          // for the page's editor, which packs and unpacks it
 
   friend bool operator==(const Link&, const Link&) = default;
 };

@@ -1,11 +1,14 @@
 #include "app/ui/arrangement.h"
 
 #include <cmath>
+#include <utility>
 
 #include "app/ui/bars.h"
 #include "app/ui/card_arrangements.h"
 #include "app/ui/controls/controls.h"
 #include "app/ui/course/course.h"
+#include "app/ui/own_code/edit_program.h"
+#include "app/ui/own_code/program_ui.h"
 #include "app/ui/shell/dialogs.h"
 #include "app/ui/state/program_actions.h"
 #include "app/view/text_layout.h"
@@ -66,13 +69,14 @@ void drawBarsAndCards(Ui& ui, PanelStates& states, Rect area) {
   const bool hasOffered = presenting || drawTopBar(ui, area.cutTop(topBarHeight));
   if (presenting) drawPresenterBar(ui, area.cutBottom(ui.em * 2.3));
   area = area.inset(gap);
+  if (work.document.awaitsRun() && !work.course.isOpen()) return drawBanner(ui, awaitingRunBanner(ui), area, gap);
   if (work.course.lesson) watchStep(work, *work.course.lesson, !ImGui::IsAnyItemActive());
   if (drawMaximised(ui, states, area)) {
     if (presenting && menuIsOpen(work)) layout.maximised = nullptr;
     return;
   }
   if (layout.shape != WindowShape::narrow) drawSidebar(ui, area, gap);
-  if (work.course.offersCourse && !hasOffered) drawCourseOffer(ui, area, gap);
+  if (work.course.offersCourse && !hasOffered && !layout.hasEditor) drawCourseOffer(ui, area, gap);
   if (presenting && menuIsOpen(work)) {
     // In the banner's place, so that the views stay where they are.
     area.cutTop(layout.bannerHeight * ui.em, gap);
@@ -112,6 +116,7 @@ void drawWindow(Ui& ui, PanelStates& states, Rect area) {
   runShortcuts(ui);
   if (ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0) work.selection.pointerRests = false;
   drawBarsAndCards(ui, states, area);
+  if (std::exchange(work.messages.wantsToEdit, false)) editAsProgram(ui);
   drawTopDialog(ui, area);
   ImGui::End();
   drawNotice(ui, area);

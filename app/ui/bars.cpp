@@ -171,16 +171,20 @@ bool drawTopBar(Ui& ui, Rect area) {
   std::deque<std::function<void()>> buttons;
   const auto onRight = [&](const char* id, const Phrase& text, Emphasis emphasis) {
     const double width = buttonWidth(ui, text) + (shape == WindowShape::roomy ? ui.em * 0.5 : 0);
-    if (width + ui.em * (buttons.empty() ? 0 : 5) > area.w)
-      return;  // the engine comes first, and the menus have the rest
+    // The engine comes first, and the menus have the rest. A page has but one engine.
+    const bool beatsEngine = buttons.empty() || (ui.work.page && std::string_view(id) == "edit-program");
+    if (width + ui.em * (beatsEngine ? 0 : 5) > area.w) return;
     const Rect rect = area.cutRight(width, ui.em * 0.45);
     buttons.emplace_front([=, &ui] { commandButton(ui, id, rect, text, emphasis); });
   };
   const Language& other = nextLanguage(ui.work);
   onRight("language", canDraw(other.name) ? other.name : other.code, Emphasis::normal);
+  const bool offersEditing = command("edit-program").isEnabled(ui.work) && !ui.work.layout.presenting;
+  if (offersEditing) onRight("edit-program", "Edit code"_t, Emphasis::outlined);
   onRight("export", "Export"_t, Emphasis::normal);
   onRight("compare", "Compare"_t, ui.work.document.compared ? Emphasis::primary : Emphasis::normal);
-  const bool wantsToOffer = ui.work.course.offersCourse && shape == WindowShape::low && !ui.work.layout.presenting;
+  const bool wantsToOffer = ui.work.course.offersCourse && !ui.work.layout.hasEditor && shape == WindowShape::low &&
+                            !ui.work.layout.presenting;
   const bool offers = wantsToOffer && area.w > ui.em * 21;
   drawEngine(ui, area, offers);
   if (offers) drawOfferButtons(ui, area);

@@ -42,11 +42,6 @@ void openRequest(Workspace& work, const WindowRequest& request) {
 
 void openPath(Workspace& work, const Path& path) {
   work.attempt([&] {
-    if (work.page && isKernelFile(path) && extensionOf(path) != ".ptx") {
-      throw BadInput(
-          "A browser cannot compile {0}: that needs the desktop app. Open it there and choose File > Publish, and the published file opens here."_t(
-              excerpt(utf8(path.filename()))));
-    }
     if (offerMissingImage(work, path)) return;
     if (extensionOf(path) == ".toml" && askForMissingImage(work, path)) return;
     closeProgram(work);

@@ -2,9 +2,11 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/ui/own_code/editor.h"
 #include "app/ui/sharing.h"
 #include "app/ui/shell/commands.h"
 #include "app/ui/shell/platform.h"
+#include "app/ui/state/worker_job.h"
 #include "app/ui/toolkit/browser.h"
 
 namespace gridlens {
@@ -34,7 +36,31 @@ ImGuiKeyChord avoidingTabKeys(ImGuiKeyChord chord) {
   return key >= ImGuiKey_0 && key <= ImGuiKey_9 ? key | ImGuiMod_Shift : chord;
 }
 
+bool isAboutCode(const Workspace& work) { return showsEditorsCode(work) || work.document.awaitsRun(); }
+
+void addEditorCommands(std::vector<WindowCommand>& commands) {
+  // A kernel's compile outlives its launch, or each move of a slider would start it again.
+  WindowCommand& stop = *std::ranges::find(commands, "cancel", &WindowCommand::id);
+  stop.run = [usual = stop.run](Workspace& work) {
+    usual(work);
+    WorkerJob::cancel();
+  };
+  // Only the editor can make the link to its code.
+  WindowCommand& copy = *std::ranges::find(commands, "copy-link", &WindowCommand::id);
+  copy.run = [usual = copy.run](Workspace& work) { isAboutCode(work) ? browserTellEditor("link", "") : usual(work); };
+  copy.enabled = [usual = copy.enabled](Workspace& work) { return isAboutCode(work) || usual(work); };
+  commands.insert(std::ranges::find(commands, "edit-program", &WindowCommand::id) + 1,
+                  {{"programs", Menu::file, "Your programs"_t, {}, [](Workspace&) { browserTellEditor("show", ""); }},
+                   {"run-code",
+                    Menu::file,
+                    "Run the code"_t,
+                    {ImGuiMod_Ctrl | ImGuiKey_Enter},
+                    [](Workspace&) { browserTellEditor("run", ""); },
+                    [](Workspace& work) { return work.layout.hasEditor; }}});
+}
+
 void openInNewTab(Workspace& work) {
+  if (isAboutCode(work)) return browserTellEditor("tab", "");
   const bool embedded = std::exchange(work.layout.embedded, false);
   browserOpenTab((work.page->address + "#" + currentFragment(work).value_or("")).c_str());
   work.layout.embedded = embedded;
@@ -74,6 +100,7 @@ void fitToPlatform(std::vector<WindowCommand>& commands) {
     std::erase_if(entry.keys, belongsToBrowser);
     std::ranges::transform(entry.keys, entry.keys.begin(), avoidingTabKeys);
   }
+  addEditorCommands(commands);
   commands.push_back({"new-tab", Menu::file, "Open in a new tab"_t, {}, openInNewTab});
 }
 

@@ -55,6 +55,7 @@ bool fileHidesAnswer(const Path& published) {
 
 void showLink(Workspace& work, const Link& link) {
   if (!link.file.empty() && !work.page) throw linkNeedsItsFile(link);
+  if (!link.code.empty() && !work.page) throw BadInput("This link carries code. Open it in a browser."_t);
   const Path file = link.file.empty() ? Path() : work.page->files / pathFromUtf8(link.file);
   if (std::error_code error; !file.empty() && !exists(file, error))
     throw fileError(pathFromUtf8(link.file), "this site has no such file"_t);

@@ -11,7 +11,7 @@ endfunction()
 
 # gridlens_bundle(OUTPUT ENTRY ESBUILD_OPTIONS...) makes one script of a TypeScript file and all that it imports.
 set(modules "${CMAKE_CURRENT_SOURCE_DIR}/node_modules")
-file(GLOB typescript CONFIGURE_DEPENDS */*.ts)
+file(GLOB typescript CONFIGURE_DEPENDS */*.ts editor/*.css)
 function(gridlens_bundle output entry)
   add_custom_command(OUTPUT "${output}" DEPENDS ${typescript} package.json VERBATIM
                      COMMAND "${modules}/.bin/esbuild" "${CMAKE_CURRENT_SOURCE_DIR}/${entry}" "--outfile=${output}" --bundle
@@ -23,10 +23,18 @@ function(gridlens_takes_toolchain name)
   target_link_options(${name} PRIVATE -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,ENV,UTF8ToString,stringToNewUTF8,callMain)
 endfunction()
 
-gridlens_wasm(web_page main_web.cpp)
+# The stand-in comes first, so that the linker leaves the compiler out.
+gridlens_wasm(web_page main_web.cpp worker_compiler_web.cpp)
 target_link_libraries(web_page PRIVATE gridlens_ui)
 target_link_options(web_page PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=web -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
-                    -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,UTF8ToString,stringToNewUTF8)
+                    -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,UTF8ToString,stringToNewUTF8
+                    -Wl,--compress-relocations)
+
+gridlens_wasm(web_runner runner_web.cpp)
+target_link_libraries(web_runner PRIVATE gridlens_program)
+gridlens_takes_toolchain(web_runner)
+target_link_options(web_runner PRIVATE --no-entry -sEXPORT_ES6 -sENVIRONMENT=worker -sEXPORTED_FUNCTIONS=_malloc,_free
+                    -Wl,--compress-relocations)
 
 set(site "${PROJECT_BINARY_DIR}/site")
 file(MAKE_DIRECTORY "${site}")
@@ -34,7 +42,7 @@ file(MAKE_DIRECTORY "${site}")
 function(site_file name from)
   set(command "${CMAKE_COMMAND}" -E copy "${from}" "${site}/${name}")
   if(name MATCHES "\\.bin$")
-    set(command gzip --no-name --stdout "${from}" > "${site}/${name}")
+    set(command gzip --best --no-name --stdout "${from}" > "${site}/${name}")
   endif()
   add_custom_command(OUTPUT "${site}/${name}" COMMAND ${command} DEPENDS "${from}" ${ARGN} VERBATIM)
   set(site_files ${site_files} "${site}/${name}" PARENT_SCOPE)
@@ -44,10 +52,26 @@ file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/site" si
 foreach(page IN LISTS pages)
   site_file(${page} "${CMAKE_CURRENT_SOURCE_DIR}/site/${page}")
 endforeach()
-set(built "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/web_page")
-add_custom_command(TARGET web_page POST_BUILD BYPRODUCTS "${built}.wasm" COMMAND "${CMAKE_COMMAND}" -E true)
-site_file(gridlens.js "${built}.js" web_page)
-site_file(gridlens.bin "${built}.wasm" web_page)
+
+# site_program(NAME TARGET) gives the site NAME.bin and, minified, NAME.js.
+macro(site_program name target)
+  set(built "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${target}")
+  add_custom_command(TARGET ${target} POST_BUILD BYPRODUCTS "${built}.wasm" COMMAND "${CMAKE_COMMAND}" -E true)
+  add_custom_command(OUTPUT "${built}.min.js" DEPENDS ${target} "${built}.wasm" VERBATIM
+                     COMMAND "${modules}/.bin/esbuild" "${built}.js" "--outfile=${built}.min.js" --minify --target=es2022
+                             --log-level=error)
+  site_file(${name}.js "${built}.min.js")
+  site_file(${name}.bin "${built}.wasm" ${target})
+endmacro()
+site_program(gridlens web_page)
+site_program(runner web_runner)
+
+# The first frame needs only the first of these.
+foreach(entry editor/editing editor/editor worker/worker)
+  cmake_path(GET entry FILENAME name)
+  gridlens_bundle("${site}/${name}.js" ${entry}.ts --format=esm --minify --loader:.css=text)
+  list(APPEND site_files "${site}/${name}.js")
+endforeach()
 site_file(chinese.bin "${PROJECT_BINARY_DIR}/generated/chinese.ttf" gridlens_assets)
 site_file(gridlens.svg "${PROJECT_SOURCE_DIR}/assets/gridlens.svg")
 
@@ -89,7 +113,7 @@ set_target_properties(web_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 enable_testing()
 # wasm has no rounding modes of its own to compare with.
 add_test(NAME instructions COMMAND web_tests --gtest_brief=1 --gtest_filter=-Rounding.AgreesWithTheProcessor)
-foreach(suite launches programs kernels host page)
+foreach(suite launches programs kernels host page editor)
   add_test(NAME ${suite} COMMAND node --test-reporter=spec "${PROJECT_SOURCE_DIR}/tests/web/${suite}_test.js")
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "GRIDLENS_WEB_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500)
 endforeach()

@@ -1,4 +1,5 @@
 // The functions that the C++ declares with the prefix "browser". Most pass on to Module.browser (app/web/site/page.js).
+// Those with the prefix "runner" are the worker's (app/web/worker/worker.ts).
 
 addToLibrary({
   browserDecodeText: (start, size, utf8) => {
@@ -49,4 +50,10 @@ addToLibrary({
   browserChooseFile: (extensions) => Module.browser.chooseFile(UTF8ToString(extensions)),
   browserDownload: (name, start, size) => Module.browser.download(UTF8ToString(name), HEAPU8.slice(start, start + size)),
   browserOpenTab: (address) => void window.open(UTF8ToString(address), "_blank", "noopener"),
+  browserTellEditor: (command, argument) => Module.browser.tellEditor(UTF8ToString(command), UTF8ToString(argument)),
+  browserStartJob: (start, size, folder) => Module.browser.startJob(HEAPU8.slice(start, start + size), UTF8ToString(folder)),
+  browserEndJob: () => Module.browser.endJob(),
+
+  runnerAttach: (start, size) => Module.runner.attach(HEAPU8.slice(start, start + size)),
+  runnerReply: (start, size) => Module.runner.reply(HEAPU8.slice(start, start + size)),
 });

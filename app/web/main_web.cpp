@@ -4,9 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/base/files.h"
 #include "app/base/shown_path.h"
+#include "app/ui/own_code/editor.h"
 #include "app/ui/own_work.h"
 #include "app/ui/sharing.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/state/program_actions.h"
 #include "app/ui/toolkit/browser.h"
 #include "app/ui/window.h"
 
@@ -85,6 +89,31 @@ const char* GRIDLENS_EXPORT(pageLink)() {
   return answer(fragment ? "#" + *fragment : "");
 }
 
+// For the editor.
+const char* GRIDLENS_EXPORT(pageEditorLook)() { return answer(editorLook(window->work)); }
+const char* GRIDLENS_EXPORT(pageEditorReport)() { return answer(editorReport(window->work)); }
+bool GRIDLENS_EXPORT(pageShowsCode)() { return showsEditorsCode(window->work); }
+void GRIDLENS_EXPORT(pageRunCode)(const char* request) { runEditorsCode(window->work, request); }
+void GRIDLENS_EXPORT(pageStopCode)() { command("cancel").run(window->work); }
+void GRIDLENS_EXPORT(pageLeaveCode)(bool waits) { leaveEditorsCode(window->work, waits); }
+void GRIDLENS_EXPORT(pageShowFinding)(std::size_t number) { showReportedFinding(window->work, number); }
+void GRIDLENS_EXPORT(pageCopyLinkToCode)(const char* code) { copyLinkToCode(window->work, code); }
+void GRIDLENS_EXPORT(pageEditorNotLoaded)() {
+  tell("The editor could not be loaded. Check the network, then try again."_t);
+}
+
+void GRIDLENS_EXPORT(pageHasEditor)(bool has) {
+  window->work.layout.hasEditor = has;
+  if (!has) window->work.document.sceneBeforeRun.reset();
+}
+
+// In whatever encoding it has. Empty if it is no text.
+const char* GRIDLENS_EXPORT(pageTextOfFile)(const char* path) {
+  std::string text;
+  window->work.attempt([&] { text = readTextFile(path); });
+  return answer(text);
+}
+
 // Chinese may also turn up in a kernel's comments, a file's name or a text box.
 bool GRIDLENS_EXPORT(pageMissesChineseFont)() {
   if (hasChineseFont) return false;
@@ -111,6 +140,7 @@ const char* GRIDLENS_EXPORT(pageContents)() {
   const Workspace& work = window->work;
   nlohmann::json contents{
       {"idle", window->isIdle() && work.document.launches.upToDate() && !work.document.launches.searchingFix()},
+      {"running", programIsRunning(work)},
       {"frames", window->framesDrawn},
       {"texts", nlohmann::json::array()}};
   for (const auto& [id, rect] : window->widgetRects) contents["widgets"][id] = {rect.x, rect.y, rect.w, rect.h};

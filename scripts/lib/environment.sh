@@ -87,3 +87,12 @@ ensure_environment() {
   [[ $prefix == "$folder" ]] || ln -s "$prefix" "$folder"
   echo "$stamp" >"$folder/.complete"
 }
+
+# ensure_node_modules FOLDER installs what its package.json lists, beside the TypeScript that imports it.
+ensure_node_modules() {
+  holds "$1/node_modules/.complete" "$(<"$1/package.json")" && return
+  rm -rf "$1/node_modules"
+  npm install --prefix "$1" --no-package-lock --ignore-scripts --no-audit --no-fund >&2 ||
+    fail "npm could not install the page's libraries. Check the network, then try again."
+  cp "$1/package.json" "$1/node_modules/.complete"
+}

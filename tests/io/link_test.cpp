@@ -24,6 +24,7 @@ TEST(Links, KeepTheirFormat) {
       {"lesson=round-up&step=2&lang=zh", {.lesson = "round-up", .step = 2, .language = "zh"}},
       {"grid=floor&hide=1", {.options = {{"grid", "floor"}}, .hide = true}},
       {"puzzle=41&embed=1", {.puzzle = 41, .embed = true}},
+      {"embed=1&code=eJyr-_A", {.embed = true, .code = "eJyr-_A"}},
       {"example=blur&arg=width=n%2B1&view=warps,memory",
        {.example = "blur", .options = {{"arg", "width=n+1"}}, .views = {"warps", "memory"}}},
       {"file=week%203/%E6%A8%A1%E7%B3%8A.gridlens&block=8x4",

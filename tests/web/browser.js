@@ -5,6 +5,7 @@ const {execFileSync} = require("node:child_process");
 const fs = require("node:fs");
 const http = require("node:http");
 const path = require("node:path");
+const {after, test} = require("node:test");
 const {setTimeout: sleep} = require("node:timers/promises");
 const {chromium} = require("playwright");
 
@@ -40,6 +41,10 @@ class Host {
     await new Promise((listening) => this.server.listen(0, "127.0.0.1", listening));
     this.address = `http://127.0.0.1:${this.server.address().port}${encodeURI(kFolder)}`;
     return this;
+  }
+
+  bytesServed() {
+    return [...this.served.values()].reduce((sum, bytes) => sum + bytes.length, 0);
   }
 
   stop() {
@@ -162,4 +167,18 @@ class Visit {
   }
 }
 
-module.exports = {Visit, kSite, startChromium, until};
+let sharedBrowser;
+after(async () => (await sharedBrowser)?.close());
+
+function visitTest(name, run, options) {
+  test(name, async () => {
+    const visit = await new Visit().start(await (sharedBrowser ??= startChromium()), options);
+    try {
+      await run(visit);
+    } finally {
+      await visit.end();
+    }
+  });
+}
+
+module.exports = {Visit, kSite, startChromium, until, visitTest};

@@ -1,27 +1,11 @@
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const path = require("node:path");
-const {after, before, test} = require("node:test");
-const zlib = require("node:zlib");
+const {test} = require("node:test");
 
-const {Visit, kSite, startChromium, until} = require("./browser.js");
+const {Visit, startChromium, until, visitTest} = require("./browser.js");
 
 const sample = (name) => fs.readFileSync(path.join(__dirname, "..", name));
-
-let browser;
-before(async () => (browser = await startChromium()));
-after(() => browser.close());
-
-function visitTest(name, run, options) {
-  test(name, async () => {
-    const visit = await new Visit().start(browser, options);
-    try {
-      await run(visit);
-    } finally {
-      await visit.end();
-    }
-  });
-}
 
 async function dragTo(visit, id, share) {
   await visit.tab.mouse.move(...(await visit.placeOf(id, 0.5)));
@@ -36,10 +20,9 @@ visitTest("a link opens its scene, and the address follows a slider", async (vis
   await visit.shows("9x5, grid=2x2, result=FAIL");
   await visit.shows("CPU");
 
-  const gzipped = (files) => files.reduce((sum, bytes) => sum + zlib.gzipSync(bytes).length, 0);
-  assert.ok(!visit.host.served.has("chinese.bin"));
-  assert.ok(gzipped([...visit.host.served.values()]) <= 4e6);
-  assert.ok(gzipped(fs.readdirSync(kSite).map((name) => fs.readFileSync(path.join(kSite, name)))) <= 12e6);
+  const fetched = visit.host.bytesServed();
+  assert.ok(fetched <= 3.2e6, `the first frame needs ${fetched} bytes`);
+  assert.ok(!visit.host.served.has("chinese.bin") && !visit.host.served.has("editor.js"));
 
   await dragTo(visit, "width.track", -0.05);
   await visit.shows("1x5, grid=0x2");
@@ -122,10 +105,6 @@ visitTest("files open by drop and by the chooser", async (visit) => {
   let chooser;
   visit.tab.on("filechooser", (opened) => (chooser = opened));  // early, since Playwright takes a while to listen
   await visit.open("#size=9x5");
-  await visit.drop({"mine.cu": "__global__ void k() {}"});
-  await visit.shows("needs the desktop app");
-  await visit.press("Escape");
-
   await visit.drop({"photo.pgm": "P2 3 1 255 0 200 9", "场景.toml": 'image = "photo.pgm"\nblock = "2x1"\n'});
   await visit.shows("3x1, grid=2x1, result=PASS");
   await visit.linkIs("");

@@ -37,9 +37,7 @@ class ArgumentsDialog final : public Dialog {
     label(ui, fields.cutTop(ui.em * 1.6, ui.em * 0.25),
           "Standard input: a file, or text in which \\n starts a new line."_t, ui.aside());
     drawInput(ui, fields.cutTop(ui.em * 2, ui.em * 0.8));
-    drawParagraph(ui.canvas, fields,
-                  ui.say("Runs this file's main on your computer, with your rights, now and whenever you save it."_t),
-                  ui.aside());
+    drawParagraph(ui.canvas, fields, ui.say(whatRunningMeans(ui.work)), ui.aside());
     if (dialogButtons(ui, *this, body, "Run the program"_t)) finished = ui.work.attempt([&] { run(ui.work); });
   }
 

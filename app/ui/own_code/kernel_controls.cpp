@@ -74,7 +74,6 @@ void referencePicker(Ui& ui, Rect row) {
 }
 
 void addReferenceControls(Ui& ui, ControlRows& rows) {
-  if (ui.work.page) return;  // it has no compiler
   const KernelChoice& kernel = ui.work.scene().kernel();
   const std::optional<double> tolerance = ui.work.scene().checks.tolerance;
   rows.push_back({[&ui](Rect row) { referencePicker(ui, row); }});

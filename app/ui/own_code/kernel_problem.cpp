@@ -8,8 +8,8 @@ namespace {
 void drawDiagnostics(Ui& ui, Rect body, const KernelError& error) {
   const int file = error.diagnostics.front().place.file;
   const SourceFile& source = error.program->sources[file];
-  label(ui, body.cutTop(ui.em * 1.85, ui.em * 0.2), "{0}: mend it and save, and it runs again"_t(source.name()),
-        ui.heading());
+  const Phrase heading = ui.work.page ? "{0}: mend it and press Run"_t : "{0}: mend it and save, and it runs again"_t;
+  label(ui, body.cutTop(ui.em * 1.85, ui.em * 0.2), heading(source.name()), ui.heading());
   CodeSheet sheet;
   Count firstError = 0;
   const auto addMessage = [&](const std::string& text) {

@@ -18,6 +18,13 @@ Banner endingBanner(const Ui& ui, const ProgramState& program) {
 
 }  // namespace
 
+Banner awaitingRunBanner(const Ui& ui) {
+  return {ui.palette.accent,
+          "The code has not been run"_t,
+          "Run shows its output, its findings and its launches here. All of it happens in your browser."_t,
+          {{"run-code", "Run"_t}}};
+}
+
 Banner programBanner(Ui& ui) {
   const Workspace& work = ui.work;
   const ProgramState& program = *work.document.program;
@@ -27,10 +34,17 @@ Banner programBanner(Ui& ui) {
     return {ui.palette.muted,
             progress.what.empty() ? "Compiling the program…"_t : progress.text(),
             program.launch ? "The views still show the launch before."_t : Phrase(),
-            {{"cancel", "Stop"_t}}};
+            {{"cancel", "Stop"_t}},
+            {},
+            {},
+            work.page ? progress.done : std::nullopt};
   }
-  if (!program.failure.empty())
-    return {ui.palette.bad, "{0} cannot be run"_t(program.name()), "Mend it and save, and it runs again."_t};
+  if (!program.failure.empty()) {
+    return {ui.palette.bad, "{0} cannot be run"_t(program.name()),
+            !work.page                       ? "Mend it and save, and it runs again."_t
+            : program.compilerErrors.empty() ? Phrase()
+                                             : "Mend it and press Run."_t};
+  }
   Banner banner = endingBanner(ui, program);
   if (!run.hints.empty() || !run.notes.empty() || !program.compilerWarnings.empty()) banner.findingsLabel = "details"_t;
   if (!run.findings.empty()) {

@@ -12,7 +12,7 @@ void drawProgramHeading(Ui& ui, Rect row) {
   ProgramState& program = *ui.work.document.program;
   if (button(ui, "close-program", row.cutRight(ui.em * 1.5, ui.em * 0.3), "×", Emphasis::quiet))
     program.wantsToClose = true;
-  tooltip(ui, "Close the program. Saving it then runs it no more."_t);
+  tooltip(ui, ui.work.page ? "Close the program"_t : "Close the program. Saving it then runs it no more."_t);
   label(ui, row, excerpt(program.name()), ui.heading());
 }
 
@@ -79,12 +79,16 @@ ProgramRequest requestFor(const KernelChoice& kernel) {
   return request;
 }
 
+Phrase whatRunningMeans(const Workspace& work) {
+  return work.page ? "Runs this file's main in your browser."_t
+                   : "Runs this file's main on your computer, with your rights, now and whenever you save it."_t;
+}
+
 ControlRow runButtonRow(Ui& ui) {
   return {[&ui](Rect row) {
     if (button(ui, "run-program", row, "Run the program"_t, Emphasis::primary))
       startProgram(ui.work, requestFor(ui.work.scene().kernel()));
-    tooltip(ui, "Runs this file's main on your computer, with your rights, now and whenever you save it."_t.then(
-                    "Until then, the launch is a guess."_t));
+    tooltip(ui, whatRunningMeans(ui.work).then("Until then, the launch is a guess."_t));
   }};
 }
 

@@ -15,6 +15,9 @@ ControlRow runButtonRow(Ui& ui);
 ControlRow argumentsButtonRow(Ui& ui);
 // At spaces outside quotes. Nothing is expanded. Throws BadInput.
 std::vector<std::string> splitArguments(std::string_view line);
+Banner awaitingRunBanner(const Ui& ui);
+// What Run does, for someone who has not pressed it yet.
+Phrase whatRunningMeans(const Workspace& work);
 // The rest need an open program.
 void addProgramControls(Ui& ui, ControlRows& rows);
 Banner programBanner(Ui& ui);

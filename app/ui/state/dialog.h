@@ -35,6 +35,7 @@ struct Messages {
   Phrase notice;
   double noticeEnds = 0;
   std::optional<std::string> forClipboard;
+  bool wantsToEdit = false;
   bool wantsMenu = false;
   bool wantsScreenshot = false;
   bool wantsToQuit = false;

@@ -12,6 +12,7 @@ constexpr double kQuickLaunchSeconds = 0.4;
 
 void Document::update(double now) {
   now_ = now;
+  if (!awaitsRun()) sceneBeforeRun.reset();
   if (submitted_ != scene()) relaunch();
   launches.poll(now);
 }

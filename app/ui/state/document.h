@@ -31,6 +31,8 @@ class Document {
   bool fileHasMain() const { return fileHasMain_; }
   // Whether a program is open, and none of its launches is chosen.
   bool lacksLaunch() const;
+  // Whether the page's editor has code that has not been run, and the scene is still that of other code.
+  bool awaitsRun() const { return !program && sceneBeforeRun == scene(); }
 
   // First, since the tasks of the members below use them.
   Scheduler scheduler;
@@ -40,6 +42,7 @@ class Document {
   History history;
   std::shared_ptr<const LaunchResult> compared;
   std::shared_ptr<ProgramState> program;  // null until the user asks for one to run
+  std::optional<Scene> sceneBeforeRun;
 
  private:
   std::optional<Scene> submitted_;

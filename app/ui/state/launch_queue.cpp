@@ -1,5 +1,7 @@
 #include "app/ui/state/launch_queue.h"
 
+#include "app/ui/state/not_yet.h"
+
 namespace gridlens {
 namespace {
 
@@ -9,6 +11,18 @@ constexpr double kGraceSeconds = 0.3;
 Task<std::shared_ptr<const LaunchResult>> launchAndAnalyse(Task<Trace> launching, std::stop_token stop) {
   Trace trace = co_await launching;
   co_return co_await LaunchResult::make(std::move(trace), std::move(stop));
+}
+
+Task<Trace> launchOnceCompiled(Engines* engines, Scene scene, std::stop_token stop) {
+  while (true) {
+    TaskProgress compiling;
+    try {
+      co_return co_await engines->start(scene, stop, Follow::everyBuffer);
+    } catch (const NotYet& busy) {
+      compiling = busy.progress;
+    }
+    co_yield compiling;
+  }
 }
 
 }  // namespace
@@ -82,8 +96,7 @@ void LaunchQueue::poll(double now) {
   waiting_.reset();
   launchedAt_ = now;
   launch_.start(scheduler_, [&](const std::stop_token& stop) {
-    return launchAndAnalyse(replay ? replay(launched_, stop) : engines_.start(launched_, stop, Follow::everyBuffer),
-                            stop);
+    return launchAndAnalyse(replay ? replay(launched_, stop) : launchOnceCompiled(&engines_, launched_, stop), stop);
   });
 }
 

@@ -65,7 +65,8 @@ struct Layout {
   Restriction restriction;
   bool concealed = false;
   Backdrop backdrop = Backdrop::automatic;
-  bool embedded = false;  // the link says that the page is a frame in someone's notes
+  bool embedded = false;   // the link says that the page is a frame in someone's notes
+  bool hasEditor = false;  // it is open beside the page's canvas
   bool presenting = false;
   PresenterCards presenterCards;
   ChosenDimensions blockDimensions;

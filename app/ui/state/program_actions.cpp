@@ -35,6 +35,7 @@ void stopProgram(Workspace& work) { work.document.program->stop(); }
 
 bool followFiles(Workspace& work, double now) {
   if (!work.document.program) return work.document.followKernelFile(now);
+  if (work.page) return false;  // there only Run runs it
   work.document.program->followFiles(work, now);
   return true;
 }

@@ -5,6 +5,7 @@
 #include "app/base/text.h"
 #include "app/compile/sources.h"
 #include "app/ui/state/actions.h"
+#include "app/ui/state/program_runner.h"
 
 namespace gridlens {
 namespace {
@@ -57,13 +58,12 @@ Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput 
   };
   watch(filesNamedBy(request, scene));
   if (!input.file.empty()) watch({input.file});
-  const TaskProgress compiling{"Compiling the program…"_t};
-  co_yield compiling;
-  const Executable built = buildProgram(request.words, scene.arch, stop);
+  const Executable built = co_await startBuilding(request, scene.arch, stop);
   watch(built.inputs);
   if (!trim(built.warnings).empty()) {
     const std::scoped_lock lock(news->mutex);
     news->warnings = decodeText(trim(built.warnings));
+    news->placedWarnings = built.placedWarnings;
   }
   RunOptions options{.arguments = request.arguments, .scene = scene, .capturesOutput = true, .keepsInputs = true};
   options.input = input.file.empty() ? input.text : readFile(input.file, kLargestInput);
@@ -72,7 +72,7 @@ Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput 
     const std::scoped_lock lock(news->mutex);
     news->run = std::move(copy);
   };
-  co_return co_await runProgram(built, options, stop);
+  co_return co_await startRunning(built, options, stop);
 }
 
 void ProgramState::runAgain() {
@@ -97,10 +97,10 @@ void ProgramState::start(Workspace& work) {
   if (!news_) work.document.launches.clear();  // of the launch that was guessed
   waiting_ = wasStopped = false;
   failure = {};
+  compilerErrors.clear();
   take(std::make_shared<const ProgramRun>());
   news_ = std::make_shared<News>();
-  // On a thread even with one core: the compiler cannot be waited for in slices.
-  task_.start({work.document.scheduler.wake, false},
+  task_.start(programScheduler(work.document.scheduler),
               [&](const std::stop_token& stop) { return buildAndRun(request_, input_, scene_, news_, stop); });
 }
 
@@ -117,6 +117,7 @@ void ProgramState::takeNews() {
     taken.run.swap(news_->run);
     taken.files.swap(news_->files);
     compilerWarnings = news_->warnings;
+    placedWarnings = news_->placedWarnings;
   }
   for (const Path& file : taken.files) {
     if (std::ranges::count(watched_.others, file) == 0) watched_.others.push_back(file);
@@ -131,6 +132,7 @@ void ProgramState::update(Workspace& work) {
       whole = task_.poll();
     } catch (const std::exception& thrown) {
       failure = describe(thrown);
+      if (const auto* error = dynamic_cast<const BuildError*>(&thrown)) compilerErrors = error->errors;
     }
     takeNews();
     if (whole) take(std::make_shared<const ProgramRun>(std::move(*whole)));

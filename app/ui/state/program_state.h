@@ -37,6 +37,7 @@ class ProgramState {
   bool isRunning() const { return waiting_ || task_.running(); }
   TaskProgress progress() const { return task_.progress(); }
   const std::vector<std::string>& arguments() const { return request_.arguments; }
+  const ProgramRequest& request() const { return request_; }
   const ProgramInput& input() const { return input_; }
   const Path& file() const { return request_.file; }
   std::string name() const { return utf8(request_.file.filename()); }
@@ -49,6 +50,9 @@ class ProgramState {
   std::vector<std::string_view> outputLines;                                     // of `run`
   Phrase failure;                                                                // why it did not run to its end
   std::string compilerWarnings;
+  // From a compiler that tells the places.
+  std::vector<CompilerMessage> compilerErrors;
+  std::vector<CompilerMessage> placedWarnings;
   bool wasStopped = false;
 
   std::optional<Step> launch;  // the chosen one, which stays on screen while the program runs again
@@ -61,6 +65,7 @@ class ProgramState {
     std::shared_ptr<const ProgramRun> run;
     std::vector<Path> files;
     std::string warnings;
+    std::vector<CompilerMessage> placedWarnings;
   };
 
   static Task<ProgramRun> buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,

@@ -64,6 +64,7 @@ class BackgroundTask {
         const std::scoped_lock lock(mutex);
         progress = task.progress();
         ended = !more;
+        if (more && progress.waits && until != Clock::time_point::max()) return;
       }
       wake();
     }

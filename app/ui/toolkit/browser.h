@@ -22,6 +22,11 @@ void browserSetFullScreen(bool wanted);
 void browserChooseFile(const char* extensions);
 void browserDownload(const char* name, const char* bytes, std::size_t size);
 void browserOpenTab(const char* address);
+// The commands are those of app/web/editor/editing.ts.
+void browserTellEditor(const char* command, const char* argument);
+// For WorkerJob. What follows comes to the functions named pageWorker.
+void browserStartJob(const void* job, std::size_t size, const char* folder);
+void browserEndJob();
 }
 
 namespace gridlens {

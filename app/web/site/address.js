@@ -34,9 +34,10 @@ export class Address {
     addEventListener("popstate", () => location.href === this.#seen && this.#open());
   }
 
-  // Gives the scene's link, or else its `ownWork`. Nothing while another scene is being opened.
+  // Gives the scene's link, or else its `ownWork`. Nothing while another scene is being opened, or while it is made
+  // of the editor's code, which is kept on its own.
   update() {
-    if (location.href !== this.#seen) return undefined;
+    if (location.href !== this.#seen || this.#page.call("pageShowsCode")) return undefined;
     const scene = this.#scene();
     const {link, ownWork} = scene;
     if (ownWork) this.#page.files.keep(ownWork);
@@ -60,6 +61,7 @@ export class Address {
     this.#page.send("pageOpenLink", target.link);
     this.#finishOpening(target);
     this.#note(this.#scene());
+    this.#page.editing.followLink(target.link, false);
   }
 
   #finishOpening({ownWork, failure}) {

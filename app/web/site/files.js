@@ -90,6 +90,8 @@ export class Files {
 
   // A scene or a lesson may come together with the images that it names.
   async open(files, call = "pageFileDropped") {
+    const opensAnything = call === "pageFileDropped" || this.#chooser.accept.includes(".toml");
+    if (opensAnything && this.#page.editing.takes(files)) return;
     for (const file of files) {
       try {
         if (file.size > kLargestFile) throw new RangeError();

@@ -1,7 +1,7 @@
 // Fetches the site's files, and keeps a copy of each for offline.js to serve.
 
 const kShell = ["./", "index.html", "page.css", "gridlens.svg", "start.js", "page.js", "address.js", "files.js",
-                "input.js", "kept_files.js", "network.js", "gridlens.js"];
+                "input.js", "kept_files.js", "network.js", "editing.js", "gridlens.js"];
 
 async function withCache(use) {
   try {

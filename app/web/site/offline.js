@@ -13,4 +13,5 @@ async function serve(request) {
 }
 
 addEventListener("install", () => skipWaiting());
+addEventListener("activate", (event) => event.waitUntil(clients.claim()));  // a first visit may start a worker later
 addEventListener("fetch", (event) => event.request.method === "GET" && event.respondWith(serve(event.request)));

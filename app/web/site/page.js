@@ -1,10 +1,12 @@
-// Loads the program and runs its loop. app/main_web.cpp is the other side.
+// Loads the program and runs its loop. app/web/main_web.cpp is the other side.
 
 import {Address} from "./address.js";
+import {Editing} from "./editing.js";
 import {Files} from "./files.js";
 import createModule from "./gridlens.js";
 import {Input} from "./input.js";
-import {fetchPacked, keepForOffline} from "./network.js";
+import {keepFiles, keptFile, kMostMegabytes, newKey} from "./kept_files.js";
+import {fetchKept, fetchPacked, keepForOffline} from "./network.js";
 
 // Safari allows 100 changes of the address in 30 seconds.
 const kSettleMs = 350;
@@ -23,6 +25,7 @@ class Page {
     this.#module = await loadProgram(browser);
     this.files = new Files(this, this.#module.FS);
     this.address = new Address(this);
+    this.editing = new Editing(this, {fs: this.#module.FS, fetchKept, keepFiles, keptFile, kMostMegabytes, newKey});
     const input = new Input(this, canvas);
     Object.assign(browser, {
       fitCanvas,
@@ -34,6 +37,9 @@ class Page {
       chooseFile: (extensions) => this.files.choose(extensions),
       download: (name, bytes) => this.files.download(name, bytes),
       imageOf: (bytes) => this.files.imageOf(bytes),
+      tellEditor: (command, argument) => this.editing.tell(command, argument),
+      startJob: (job, folder) => this.editing.runner.start(job, folder),
+      endJob: () => this.editing.runner.end(),
     });
 
     const target = await this.address.fetchTarget(this.files.lastOwnWork());
@@ -42,6 +48,7 @@ class Page {
     this.address.follow(target);
     if (this.call("pageMissesChineseFont")) await this.#loadChineseFont();
     this.#stopped = false;
+    await this.editing.followLink(target.link, true);
     input.listen();
     this.files.listen();
     this.#listen();
@@ -52,7 +59,7 @@ class Page {
 
   #listen() {
     const redraw = () => this.send("pageWake");
-    addEventListener("resize", redraw);
+    new ResizeObserver(redraw).observe(canvas);
     const watchPixelRatio = () => {
       matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, {once: true});
       redraw();
@@ -88,6 +95,13 @@ class Page {
     return this.#module.UTF8ToString(this.call(name, ...values));
   }
 
+  // Gives the place of a copy in the program's memory, or 0 if there is no room. The C++ takes it over.
+  copyIn(bytes) {
+    const place = this.#module._malloc(bytes.length || 1);
+    if (place) this.#module.HEAPU8.set(bytes, place);
+    return place;
+  }
+
   // A call that calls for a frame.
   send(name, ...values) {
     if (this.#stopped) return false;
@@ -105,6 +119,7 @@ class Page {
     if (this.#stopped) return;
     try {
       const rest = this.call("pageTurn");
+      this.editing.update();
       clearTimeout(this.#timer);
       if (rest > 0) this.#timer = setTimeout(() => this.#turnSoon(), rest * 1000);
       else this.#turnSoon();
@@ -143,8 +158,7 @@ class Page {
     this.#fontState = "loading";
     this.send("pageChineseFontAsked");
     const bytes = new Uint8Array(await fetchPacked("chinese.bin").catch(() => []));
-    const place = this.#module._malloc(bytes.length);
-    if (place) this.#module.HEAPU8.set(bytes, place);
+    const place = this.copyIn(bytes);
     this.call("pageChineseFontCame", place, place ? bytes.length : 0);
     this.#fontState = "failed";  // unless the font has come, and then it is never missed again
     this.send("pageWake");

@@ -1,0 +1,205 @@
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const zlib = require("node:zlib");
+
+const {kSite, until, visitTest} = require("./browser.js");
+
+const kLaptop = {viewport: {width: 1366, height: 640}};
+
+const inEditor = (visit, selector) => visit.frame.locator(`#editor ${selector}`);
+const lineWith = (visit, text) => inEditor(visit, ".cm-line").filter({hasText: text});
+const linkTo = (files) => "#code=" + zlib.deflateSync(JSON.stringify({files})).toString("base64url");
+const hasText = (locator, text) => until(async () => `${text} in ${await locator.allTextContents()}`,
+                                         async () => (await locator.allTextContents()).join("\n").includes(text));
+
+// Finds it as a user would, since the editor draws only the lines in view.
+async function typeOver(visit, old, typed) {
+  await inEditor(visit, ".cm-content").focus();
+  await visit.tab.keyboard.press("Control+f");
+  await visit.tab.keyboard.press("Control+a");
+  await visit.tab.keyboard.type(old);
+  await visit.tab.keyboard.press("Enter");
+  await visit.tab.keyboard.press("Escape");
+  await visit.tab.keyboard.type(typed);
+}
+
+async function writeAll(visit, text) {
+  await inEditor(visit, ".cm-content").focus();
+  await visit.tab.keyboard.press("Control+a");
+  await visit.tab.keyboard.insertText(text);
+}
+
+async function run(visit, words) {
+  await visit.tab.keyboard.press("Control+Enter");
+  return visit.shows(words);
+}
+
+async function choose(visit, item) {
+  await inEditor(visit, "summary").click();
+  await inEditor(visit, `.${item}`).click();
+}
+
+const kEndless = `#include <cstdio>
+__global__ void fill(int* out) { out[threadIdx.x] = 7; }
+int main() {
+  int* out;
+  cudaMalloc(&out, 6 * sizeof(int));
+  fill<<<1, 8>>>(out);
+  cudaDeviceSynchronize();
+  printf("so far %d\\n", 6 * 7);
+  fflush(stdout);
+  for (volatile bool more = true; more;) {}
+}`;
+
+const kDoubler = `#include <cstdio>
+#include "twice.h"
+int main(int argc, char** argv) {
+  int typed = 0, stored = 0;
+  if (argc < 2 || scanf("%d", &typed) != 1) return 3;
+  fscanf(fopen(argv[1], "r"), "%d", &stored);
+  FILE* out = fopen("sum.txt", "w");
+  fprintf(out, "%d", twice(typed) + stored);
+  fclose(out);
+}`;
+
+// One visit, since each must load the compiler anew.
+visitTest("a mistake is typed, run, followed and mended, and all of it goes on offline", async (visit) => {
+  await visit.open("#size=9x5");
+  await visit.click("edit-program");
+  await hasText(inEditor(visit, ".cm-content"), "Thresholds an image");
+  assert.ok(!visit.host.served.has("clang.bin"));
+  const before = visit.host.bytesServed();
+
+  await typeOver(visit, "y >= height", "y >= heigth");
+  await run(visit, "threshold.cu cannot be run");
+  await hasText(inEditor(visit, ".problems"), "heigth");
+  await hasText(inEditor(visit, ".cm-lintRange-error"), "y >= heigth");
+  assert.ok(visit.host.bytesServed() - before <= 30e6);
+  for (const name of fs.readdirSync(kSite)) assert.ok(fs.statSync(path.join(kSite, name)).size <= 25e6, name);
+
+  await typeOver(visit, "y >= heigth", "y > height");
+  await run(visit, "out of bounds");
+  await inEditor(visit, ".problems .fault").first().click();
+  await until("the thread's line", () => inEditor(visit, ".thread").filter({hasText: "output["}).count());
+  assert.match(await inEditor(visit, ".thread").last().getAttribute("data-values"), /output\[45\]/);
+  const number = await inEditor(visit, ".cm-lineNumbers .cm-activeLineGutter").textContent();
+  await hasText(inEditor(visit, ".problems .fault b").first(), `threshold.cu:${number}`);
+  await hasText(inEditor(visit, ".cm-lintRange-error"), "output[");
+  const {texts} = await visit.settled();
+  assert.ok(texts.includes("44"), "the map shows its numbers");
+
+  await typeOver(visit, "y > height", "y >= height /* mended */");
+  await run(visit, "result=PASS");
+  await visit.shows("The program ran to its end");
+  assert.equal(await inEditor(visit, ".problems .fault").count(), 0);
+
+  await visit.tab.evaluate(() => navigator.serviceWorker.ready);
+  visit.host.down = true;
+  await visit.reload();
+  await visit.shows("The code has not been run");
+  await typeOver(visit, "mended", "kept");
+  await hasText(lineWith(visit, "kept"), "y >= height /* kept */");
+  await run(visit, "result=PASS");
+
+  // Stop
+  await writeAll(visit, kEndless);
+  await visit.tab.keyboard.press("Control+Enter");
+  await hasText(inEditor(visit, ".problems"), "threshold.cu:2");
+  await until("its output", async () => (await visit.contents()).texts.join("").includes("so far 42"));
+  const pressed = Date.now();
+  await inEditor(visit, "header .stop").click();
+  await until("the end", async () => !(await visit.contents()).running);
+  assert.ok(Date.now() - pressed < 1000, `Stop took ${Date.now() - pressed} ms`);
+  await until("the worker's end", () => visit.tab.workers().length === 0);
+  await visit.shows("so far 42");
+  await visit.shows("out of bounds");
+  await visit.placeOf("title.coverage");
+
+  // Several files, data, arguments and input
+  await visit.drop({"main.cu": kDoubler, "twice.h": "inline int twice(int x) { return 2 * x; }", "in.txt": "100"});
+  await hasText(inEditor(visit, "nav"), "twice.h");
+  await hasText(inEditor(visit, ".files"), "in.txt");
+  await inEditor(visit, "header .run").click();
+  await visit.shows("The program returned 3");
+  await visit.click("program-arguments");
+  await visit.type("in.txt");
+  await visit.click("program.input");
+  await visit.type("21");
+  await visit.click("dialog.accept");
+  await visit.shows("The program ran to its end");
+  const written = await visit.downloadOf(() => inEditor(visit, ".written").click());
+  assert.deepEqual([written.name, String(written.bytes)], ["sum.txt", "142"]);
+
+  // No main
+  await visit.tab.evaluate(() => (location.hash = "example=blur"));
+  await visit.shows("blur.cu");
+  await visit.click("edit-program");
+  await hasText(inEditor(visit, ".cm-content"), "void blur");
+  await typeOver(visit, "x >= width ||", "x >= width - 1 ||");
+  const {widgets} = await run(visit, "20 of 600");
+  assert.ok("width.track" in widgets);
+  assert.equal(await inEditor(visit, "option").count(), 3);
+}, kLaptop);
+
+visitTest("a link shows its code, waits for Run and replaces nothing", async (visit) => {
+  await visit.context.grantPermissions(["clipboard-read"]);
+  await visit.open();
+  await visit.click("edit-program");
+  await writeAll(visit, "// 我的 <b>own</b>");
+  await choose(visit, "copyLink");
+  await visit.shows("The link is on the clipboard");
+  const copied = new URL(await visit.tab.evaluate(() => navigator.clipboard.readText())).hash;
+  const packed = Buffer.from(copied.replace("#code=", ""), "base64url");
+  assert.deepEqual(JSON.parse(zlib.inflateSync(packed)).files, [{name: "threshold.cu", text: "// 我的 <b>own</b>"}]);
+
+  const link = linkTo([{name: "theirs.cu", text: "int main() {}"}]);
+  await visit.open(link);
+  await hasText(inEditor(visit, ".cm-content"), "int main() {}");
+  await visit.shows("The code has not been run");
+  await writeAll(visit, "int main() { return 1; }");
+  await visit.reload();
+  await hasText(inEditor(visit, ".cm-content"), "return 1");
+  await inEditor(visit, "select").selectOption({index: 1});
+  await hasText(inEditor(visit, ".cm-content"), "// 我的 <b>own</b>");
+  assert.equal(String((await visit.downloadOf(() => choose(visit, "download"))).bytes), "// 我的 <b>own</b>");
+
+  await writeAll(visit, "x".repeat(500_001));
+  await hasText(inEditor(visit, ".note"), "500,000 characters");
+  await hasText(inEditor(visit, ".cm-content"), "own");
+  await visit.open(link.slice(0, -9));
+  await hasText(inEditor(visit, ".note"), "damaged or cut short");
+
+  visit.host.files.set("notes.html", `<iframe src="index.html${link}&embed=1" width="960" height="560"></iframe>`);
+  visit.tab = await visit.context.newPage();
+  await visit.tab.goto(visit.host.address + "notes.html");
+  visit.frame = visit.tab.frames()[1];
+  await visit.started();
+  await hasText(inEditor(visit, ".cm-content"), "int main() {}");
+  assert.ok(!visit.host.served.has("clang.bin"));
+
+  visit.host.files.set("clang.bin", 503);
+  await visit.click("run-code");
+  await visit.shows("The compiler could not be loaded");
+});
+
+visitTest("a second tab shows the same text, which outlives a crash", async (visit) => {
+  await visit.open();
+  await visit.click("edit-program");
+  await writeAll(visit, "// first");
+  const second = await visit.context.newPage();
+  await second.goto(visit.host.address);
+  await hasText(second.locator(".cm-content"), "// first");
+  await second.locator(".cm-content").click();
+  await second.keyboard.type(" second");
+  await hasText(inEditor(visit, ".cm-content"), "// first second");
+  await second.close();
+
+  await inEditor(visit, ".cm-content").click();
+  await visit.tab.keyboard.type(" third");
+  const devtools = await visit.context.newCDPSession(visit.tab);
+  await Promise.all([visit.tab.waitForEvent("crash"), void devtools.send("Page.crash").catch(() => {})]);
+  visit.tab = visit.frame = await visit.context.newPage();
+  await visit.open();
+  await hasText(inEditor(visit, ".cm-content"), "// first second third");
+});
