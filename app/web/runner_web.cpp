@@ -1,7 +1,5 @@
 // The worker's program: it compiles, builds and runs what the page asks for. app/web/worker/worker.ts calls it.
 
-#include <chrono>
-
 #include "app/program/parcel/jobs.h"
 #include "app/program/parcel/run_packer.h"
 
@@ -14,7 +12,7 @@ void runnerReply(const std::uint8_t* bytes, std::size_t size);
 namespace gridlens::parcel {
 namespace {
 
-constexpr std::chrono::milliseconds kBetweenReports{150};
+std::optional<Executable> lastBuilt;
 
 void reply(Reply kind, Parcel parcel) {
   for (const Attachment& attached : parcel.attachments) runnerAttach(attached.data.get(), attached.size);
@@ -31,24 +29,17 @@ Parcel compileKernel(CompileRequest request) {
   return {encode(kernel)};
 }
 
-Parcel runToEnd(RunJob job) {
+Parcel runToEnd(RunOptions options) {
   RunPacker packer;
-  job.options.onChange = [&](const ProgramRun& soFar) { reply(Reply::soFar, packer.pack(soFar)); };
-  auto reportedAt = std::chrono::steady_clock::now();
-  const auto report = [&](const TaskProgress& progress) {
-    const auto now = std::chrono::steady_clock::now();
-    if (now - reportedAt < kBetweenReports) return;
-    reportedAt = now;
-    reply(Reply::progress, {encode(progress)});
-  };
-  return packer.pack(runProgram(job.executable, job.options, {}).finish(report));
+  options.onChange = [&](const ProgramRun& soFar) { reply(Reply::soFar, packer.pack(soFar)); };
+  return packer.pack(runProgram(lastBuilt.value(), options, {}).finish());
 }
 
 Parcel carryOut(Job kind, const Encoded& body) {
   if (kind == Job::compile) return compileKernel(decode<CompileRequest>(body));
-  if (kind == Job::run) return runToEnd(decode<RunJob>(body));
+  if (kind == Job::run) return runToEnd(decode<RunOptions>(body));
   const auto job = decode<BuildJob>(body);
-  return {encode(buildProgram(job.words, job.arch, {}))};
+  return {encode(lastBuilt.emplace(buildProgram(job.words, job.arch, {})))};
 }
 
 }  // namespace

@@ -13,7 +13,6 @@ struct Fields<Phrase> {
   static auto of(auto& phrase) { return Phrase::partsOf(phrase); }
 };
 
-GRIDLENS_FIELDS(TaskProgress, what, done, waits);
 GRIDLENS_FIELDS(Point, x, y);
 GRIDLENS_FIELDS(Dim3, x, y, z);
 GRIDLENS_FIELDS(FileLine, file, line);
@@ -30,7 +29,12 @@ GRIDLENS_FIELDS(KernelNeeds, registers, sharedBytes);
 GRIDLENS_FIELDS(AssemblerError, line, message);
 GRIDLENS_FIELDS(Assembled, kernels, errors, note);
 GRIDLENS_FIELDS(CompilerMessage, place, text);
-GRIDLENS_FIELDS(Executable, file, name, inputs, warnings, placedWarnings);
+
+// Its code stays in the worker.
+template <>
+struct Fields<Executable> {
+  static auto of(auto& built) { return std::tie(built.name, built.inputs, built.warnings, built.placedWarnings); }
+};
 
 // What a program's scene can hold, beside its source.
 template <>

@@ -6,29 +6,24 @@
 
 namespace gridlens::parcel {
 
-enum class Job : std::uint8_t { compile, build, run };
-enum class Reply : std::uint8_t { progress, soFar, done, failed };
+enum class Job : std::uint8_t {
+  compile,  // takes a CompileRequest, and gives a CompiledKernel
+  build,    // takes a BuildJob, and gives an Executable
+  run,      // what was built last: takes RunOptions, and gives a RunPacker's parcels
+};
+enum class Reply : std::uint8_t { soFar, done, failed };
 
-// Job::compile takes a CompileRequest and gives this.
 struct CompiledKernel {
   Compiled compiled;
   Assembled assembled;
 };
 GRIDLENS_FIELDS(CompiledKernel, compiled, assembled);
 
-// It gives an Executable.
 struct BuildJob {
   std::vector<std::string> words;
   std::string arch;
 };
 GRIDLENS_FIELDS(BuildJob, words, arch);
-
-// It gives what a RunPacker makes, now and then and at its end.
-struct RunJob {
-  Executable executable;
-  RunOptions options;
-};
-GRIDLENS_FIELDS(RunJob, executable, options);
 
 struct Failure {
   Phrase message;

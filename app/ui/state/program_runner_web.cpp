@@ -19,8 +19,8 @@ Task<Executable> startBuilding(ProgramRequest request, std::string arch, std::st
   }
 }
 
-Task<ProgramRun> startRunning(Executable executable, RunOptions options, std::stop_token /*stop*/) {
-  WorkerJob job(parcel::Job::run, parcel::encode(parcel::RunJob{executable, options}), {}, "Running the program…"_t);
+Task<ProgramRun> startRunning(Executable /*executable*/, RunOptions options, std::stop_token /*stop*/) {
+  WorkerJob job(parcel::Job::run, parcel::encode(options), {}, "Running the program…"_t);
   parcel::RunUnpacker unpacker;
   while (true) {
     bool hasGrown = false;

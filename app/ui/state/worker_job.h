@@ -35,7 +35,7 @@ class WorkerJob {
  private:
   std::deque<parcel::Parcel> replies_;
   std::optional<parcel::Failure> failure_;
-  TaskProgress progress_;
+  Phrase doing_;
   double loaded_ = 1;
   bool hasEnded_ = false;
   bool wasCancelled_ = false;

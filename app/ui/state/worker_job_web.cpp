@@ -14,7 +14,7 @@ std::vector<parcel::Attachment> attachmentsSoFar;
 }  // namespace
 
 WorkerJob::WorkerJob(parcel::Job kind, const parcel::Encoded& body, const Path& folder, Phrase doing)
-    : progress_{std::move(doing)} {
+    : doing_(std::move(doing)) {
   cancel();
   const std::vector<std::uint8_t> bytes = parcel::Encoded::to_cbor(parcel::Encoded::array({kind, body}));
   attachmentsSoFar.clear();
@@ -46,12 +46,11 @@ std::optional<parcel::Parcel> WorkerJob::take() {
 
 TaskProgress WorkerJob::progress() const {
   if (loaded_ < 1) return {"Loading the compiler…"_t, loaded_, true};
-  return {progress_.what, progress_.done, true};
+  return {doing_, std::nullopt, true};
 }
 
 void WorkerJob::receive(parcel::Reply kind, parcel::Parcel parcel) {
   using parcel::Reply;
-  if (kind == Reply::progress) return parcel::decodeInto(parcel.contents, progress_);
   if (kind == Reply::failed) {
     failure_ = parcel::decode<parcel::Failure>(parcel.contents);
   } else {
