@@ -18,9 +18,10 @@ function(gridlens_bundle output entry)
                              --target=es2022 --log-level=warning ${ARGN})
 endfunction()
 
-# What a program needs if it is given a Toolchain (toolchain/toolchain.ts).
+# What a program needs if it is given a Toolchain (toolchain/toolchain.ts), and further methods to export.
 function(gridlens_takes_toolchain name)
-  target_link_options(${name} PRIVATE -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,ENV,UTF8ToString,stringToNewUTF8,callMain)
+  string(JOIN , methods FS HEAPU8 ENV UTF8ToString stringToNewUTF8 ${ARGN})
+  target_link_options(${name} PRIVATE -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=${methods})
 endfunction()
 
 # The stand-in comes first, so that the linker leaves the compiler out.
@@ -96,7 +97,7 @@ target_link_options(web_command_line PRIVATE -sMODULARIZE -sEXPORTED_RUNTIME_MET
 # The same with the machine's files and the page's compiler: ./run web run.
 gridlens_wasm(web_files ../main.cpp ../ui/no_window.cpp)
 target_link_libraries(web_files PRIVATE gridlens_cli)
-gridlens_takes_toolchain(web_files)
+gridlens_takes_toolchain(web_files callMain)
 target_link_options(web_files PRIVATE -sMODULARIZE -sINVOKE_RUN=0 -sNODERAWFS)
 set(bin "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 gridlens_bundle("${bin}/gridlens.mjs" toolchain/under_node.ts --platform=node --format=esm)

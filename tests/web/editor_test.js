@@ -137,7 +137,7 @@ visitTest("a mistake is typed, run, followed and mended, and all of it goes on o
   await visit.click("edit-program");
   await hasText(inEditor(visit, ".cm-content"), "void blur");
   await typeOver(visit, "x >= width ||", "x >= width - 1 ||");
-  const {widgets} = await run(visit, "20 of 600");
+  const {widgets} = await run(visit, "20 elements of out are never written");
   assert.ok("width.track" in widgets);
   assert.equal(await inEditor(visit, "option").count(), 3);
 }, kLaptop);
