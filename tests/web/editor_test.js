@@ -8,7 +8,6 @@ const {kSite, until, visitTest} = require("./browser.js");
 const kLaptop = {viewport: {width: 1366, height: 640}};
 
 const inEditor = (visit, selector) => visit.frame.locator(`#editor ${selector}`);
-const lineWith = (visit, text) => inEditor(visit, ".cm-line").filter({hasText: text});
 const linkTo = (files) => "#code=" + zlib.deflateSync(JSON.stringify({files})).toString("base64url");
 const hasText = (locator, text) => until(async () => `${text} in ${await locator.allTextContents()}`,
                                          async () => (await locator.allTextContents()).join("\n").includes(text));
@@ -95,11 +94,12 @@ visitTest("a mistake is typed, run, followed and mended, and all of it goes on o
   assert.equal(await inEditor(visit, ".problems .fault").count(), 0);
 
   await visit.tab.evaluate(() => navigator.serviceWorker.ready);
+  assert.ok(await visit.tab.evaluate(async () => (await (await caches.open("gridlens-headers")).keys()).length > 0));
   visit.host.down = true;
   await visit.reload();
   await visit.shows("The code has not been run");
   await typeOver(visit, "mended", "kept");
-  await hasText(lineWith(visit, "kept"), "y >= height /* kept */");
+  await hasText(inEditor(visit, ".cm-content"), "y >= height /* kept */");
   await run(visit, "result=PASS");
 
   // Stop
@@ -107,10 +107,13 @@ visitTest("a mistake is typed, run, followed and mended, and all of it goes on o
   await visit.tab.keyboard.press("Control+Enter");
   await hasText(inEditor(visit, ".problems"), "threshold.cu:2");
   await until("its output", async () => (await visit.contents()).texts.join("").includes("so far 42"));
-  const pressed = Date.now();
-  await inEditor(visit, "header .stop").click();
-  await until("the end", async () => !(await visit.contents()).running);
-  assert.ok(Date.now() - pressed < 1000, `Stop took ${Date.now() - pressed} ms`);
+  // Timed in the page, from the click until the window has reported the end.
+  const took = await inEditor(visit, "header .stop").evaluate((button) => new Promise((resolve) => {
+    const pressed = performance.now();
+    new MutationObserver(() => button.matches(".stop") || resolve(performance.now() - pressed)).observe(button, {attributes: true});
+    button.click();
+  }));
+  assert.ok(took < 1000, `Stop took ${took} ms`);
   await until("the worker's end", () => visit.tab.workers().length === 0);
   await visit.shows("so far 42");
   await visit.shows("out of bounds");
@@ -163,6 +166,22 @@ visitTest("a link shows its code, waits for Run and replaces nothing", async (vi
   await inEditor(visit, "select").selectOption({index: 1});
   await hasText(inEditor(visit, ".cm-content"), "// 我的 <b>own</b>");
   assert.equal(String((await visit.downloadOf(() => choose(visit, "download"))).bytes), "// 我的 <b>own</b>");
+
+  const answer = async (item, name) => {
+    await choose(visit, item);
+    if (name) await visit.tab.keyboard.type(name);
+    await visit.tab.keyboard.press("Enter");
+  };
+  await answer("newFile", "../up.h");
+  await hasText(inEditor(visit, ".note"), "without a folder");
+  await answer("newFile", "a.h");
+  await hasText(inEditor(visit, "nav .open"), "a.h");
+  await visit.tab.keyboard.type("// header");
+  await answer("renameFile", "b.h");
+  await hasText(inEditor(visit, "nav .open"), "b.h");
+  await hasText(inEditor(visit, ".cm-content"), "// header");
+  await answer("removeFile");
+  await hasText(inEditor(visit, ".cm-content"), "own");
 
   await writeAll(visit, "x".repeat(500_001));
   await hasText(inEditor(visit, ".note"), "500,000 characters");

@@ -6,7 +6,8 @@ ControlRow headingRow(UiKit& ui, const Phrase& title, Color color, const Phrase&
   const auto draw = [&ui, title, color, note](Rect row) {
     TextStyle style = ui.heading();
     style.color = color;
-    label(ui, row.cutLeft(ui.canvas.widthOf(ui.say(title), style) + 1, ui.em * 0.5), title, style);
+    const double width = std::max(ui.canvas.widthOf(ui.say(title), style), style.size) + 1;  // a kernel may be called k
+    label(ui, row.cutLeft(width, ui.em * 0.5), title, style);
     label(ui, row, note, ui.aside().aligned(Align::right));
   };
   return {draw, true, title, changes};
