@@ -6,11 +6,6 @@
 #include "app/base/process.h"
 
 namespace gridlens {
-namespace {
-
-Error noCompiler() { return Error("Compiling CUDA needs the desktop app."_t); }
-
-}  // namespace
 
 WorkFolder::WorkFolder() {
   std::string name = "/tmp/gridlens-XXXXXX";
@@ -30,7 +25,7 @@ Path ownProgram() { return {}; }
 
 ProcessResult runProcess(const Path&, std::vector<std::string>, const WorkFolder&, std::chrono::milliseconds,
                          const std::stop_token&, const std::vector<std::string>&, const Path&) {
-  throw noCompiler();
+  throw Error("A page cannot start another program."_t);
 }
 
 }  // namespace gridlens
