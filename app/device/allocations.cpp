@@ -22,6 +22,7 @@ void shareWithHost(DeviceState& device, LiveRegion& region) {
 }
 
 void releaseRegion(DeviceState& device, LiveRegion& region) {
+  device.repeats.forget();
   for (const auto& check : device.checks) check->released(region);
   if (region.isMappedByHost()) device.host.unshare(region.address, region.size);
   device.heap.remove(region.address, device.place());

@@ -22,6 +22,13 @@ constexpr std::size_t kFreedRemembered = 1024;
 
 }  // namespace
 
+std::shared_ptr<ptx::ByteSet> copyOfSet(const std::shared_ptr<ptx::ByteSet>& set, Count size) {
+  if (!set) return nullptr;
+  auto copy = std::make_shared<ptx::ByteSet>(size);
+  copy->copy(0, *set, 0, size);
+  return copy;
+}
+
 Phrase Region::title() const { return name.empty() ? "the buffer from {0}"_t(place.text()) : Phrase(name); }
 
 Region Region::copy() const {
@@ -34,10 +41,8 @@ Region Region::copy() const {
     if (std::memcmp(data.get() + at, kZeros.data(), piece) != 0)
       std::memcpy(copied.data.get() + at, data.get() + at, piece);
   }
-  if (written) {
-    copied.written = std::make_shared<ptx::ByteSet>(size);
-    copied.written->copy(0, *written, 0, size);
-  }
+  copied.written = copyOfSet(written, size);
+  copied.computed = copyOfSet(computed, size);
   return copied;
 }
 

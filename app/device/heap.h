@@ -13,6 +13,9 @@ namespace gridlens {
 using ptx::Word;
 using runtime::MemoryKind;
 
+// Null for null.
+std::shared_ptr<ptx::ByteSet> copyOfSet(const std::shared_ptr<ptx::ByteSet>& set, Count size);
+
 // An allocation as the program knows it.
 struct Region : ptx::Allocation {
   MemoryKind kind = MemoryKind::device;

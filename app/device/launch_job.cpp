@@ -46,7 +46,7 @@ std::vector<LaunchEvent::Used> usedRegions(const LaunchJob& job, const Footprint
 PastLaunch pastOf(const LaunchJob& job, const std::vector<LaunchEvent::Used>& used) {
   PastLaunch past{{job.input.kernel, job.input.launch, {}, outputOf(job, used)}, job.scene, job.site, job.number};
   past.input.kernel.binding = {};
-  for (const LaunchEvent::Used& each : used) past.input.regions.push_back(job.input.regions[each.allocation]);
+  for (const LaunchEvent::Used& each : used) past.input.regions.push_back(std::make_shared<const Region>(*each.region));
   return past;
 }
 
@@ -102,11 +102,19 @@ void leaveForHost(DeviceState& device, const LaunchJob& job, const ptx::Result& 
   }
 }
 
-void conclude(DeviceState& device, const LaunchJob& job, const Trace& trace, const Footprint& footprint,
+void tellChecks(DeviceState& device, const LaunchEvent& event, std::vector<Finding> findings) {
+  for (const auto& check : device.checks) check->launched(event, findings);
+  for (const Finding& finding : findings) device.journal.report(finding);
+}
+
+// `rerun` has the launch, its trace and its footprint. `before` is empty unless it may be remembered.
+void conclude(DeviceState& device, const LaunchJob& job, Rerun rerun, const Repeats::Copies& before,
               const LaunchControl& control) {
-  const std::vector<LaunchEvent::Used> used = usedRegions(job, footprint);
-  const LaunchEvent event{std::make_shared<const PastLaunch>(pastOf(job, used)), job.ticket, trace, footprint, used};
-  LaunchVerdict verdict = judgeLaunch(device, job.input, event, control.blockedCall);
+  const std::shared_ptr<const Trace> trace = rerun.trace;
+  const std::shared_ptr<const Footprint> footprint = rerun.footprint;
+  const std::vector<LaunchEvent::Used> used = usedRegions(job, *footprint);
+  const LaunchEvent event{std::make_shared<const PastLaunch>(pastOf(job, used)), job.ticket, *trace, *footprint, used};
+  const LaunchVerdict verdict = judgeLaunch(device, job.input, event, control.blockedCall);
   Step* const step = device.journal.launch(job.number);
   if (job.isFirst) noteFigures(*step, event, verdict, device.stop);
   // Of a step's repeats, the window is to show the one that went wrong.
@@ -114,14 +122,31 @@ void conclude(DeviceState& device, const LaunchJob& job, const Trace& trace, con
   if (keepsInput(device.options, job) && (job.isFirst || std::ranges::any_of(verdict.findings, isNewFault))) {
     keepInput(device, event.asItStarted(), used);
   }
-  for (const auto& check : device.checks) check->launched(event, verdict.findings);
-  for (const Finding& finding : verdict.findings) device.journal.report(finding);
+  tellChecks(device, event, verdict.findings);
   for (const auto& [region, allocation, use] : used) {
     if (!use->isChanged) continue;
     region->unchangedCopy.reset();
     if (region->kind == MemoryKind::registered) writeBack(device.host, *region, *use);
   }
-  leaveForHost(device, job, trace.kernel->result, verdict);
+  const ptx::Result& result = trace->kernel->result;
+  leaveForHost(device, job, result, verdict);
+  const bool isRepeatable = !control.hasWaited && device.running.isAlone() && !job.workspace && result.complete &&
+                            result.faults.empty() && std::ranges::none_of(verdict.findings, &Finding::isFault);
+  rerun.findings = verdict.findings;
+  device.repeats.remember(event, before, isRepeatable ? std::optional(std::move(rerun)) : std::nullopt);
+}
+
+// The memory already is as the launch would leave it.
+void concludeAgain(DeviceState& device, const LaunchJob& job, const Rerun& rerun) {
+  std::vector<LaunchEvent::Used> used;
+  used.reserve(rerun.memory.size());
+  for (const Rerun::Memory& each : rerun.memory)
+    used.push_back({device.heap.find(each.before->address), each.allocation, &rerun.footprint->useOf(each.allocation)});
+  tellChecks(device,
+             {std::make_shared<const PastLaunch>(pastOf(job, used)), job.ticket, *rerun.trace, *rerun.footprint, used},
+             rerun.findings);
+  leaveForHost(device, job, rerun.trace->kernel->result, {});
+  device.streams.skip(std::chrono::duration<double>(rerun.trace->kernel->seconds));
 }
 
 }  // namespace
@@ -176,23 +201,32 @@ Task<Done> runLaunch(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchC
     device.drawn = {std::move(performed), memory};
     co_return Done();
   }
+  const Detail detail = !device.checksAll()        ? Detail::none
+                        : device.streams.canRace() ? Detail::everyByte
+                                                   : Detail::outline;
+  const bool mayReplay = !job.isFirst && device.running.isAlone();
+  if (const Rerun* known = mayReplay ? device.repeats.replay(launch, detail == Detail::everyByte) : nullptr) {
+    concludeAgain(device, job, *known);
+    co_return Done();
+  }
+  const Repeats::Copies before = device.repeats.prepare(*job.kernel->signature);
   launch.goesOn = [control](ptx::Waiting waiting) {
     control->waiting = waiting;
+    control->hasWaited |= waiting != ptx::Waiting::no;
     return !control->blockedCall;
   };
-  Footprint footprint(memory, !device.checksAll()        ? Detail::none
-                              : device.streams.canRace() ? Detail::everyByte
-                                                         : Detail::outline);
+  const auto footprint = std::make_shared<Footprint>(memory, detail);
   watching.first = [&] {
     ptx::Observers observers;
-    observers.push_back(footprint.observer());
+    observers.push_back(footprint->observer());
     for (const auto& check : device.checks) {
       if (auto observer = check->observer(job.regions)) observers.push_back(std::move(observer));
     }
     return observers;
   };
   const KernelLaunch performed = co_await perform(job.input.kernel, launch, memory, watching, device.stop);
-  conclude(device, job, traceOf(job.scene, performed, memory, programProvenance()), footprint, *control);
+  const auto trace = std::make_shared<const Trace>(traceOf(job.scene, performed, memory, programProvenance()));
+  conclude(device, job, {job.input.launch, trace, footprint}, before, *control);
   co_return Done();
 }
 

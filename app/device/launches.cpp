@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include <ranges>
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
 #include "app/device/commands.h"
 #include "app/device/launch_job.h"
 #include "app/device/modules.h"
+#include "app/ptx/origins.h"
 
 namespace gridlens {
 namespace {
@@ -67,14 +69,43 @@ void learnFromParameters(Heap& heap, const LaunchInput& input) {
   }
 }
 
-// Any of them can be reached through a pointer in memory.
-void addVisibleRegions(DeviceState& device, LaunchJob& job) {
-  for (auto& [address, region] : device.heap.regions()) {
-    if (!region.isVisible) continue;
-    if (region.kind == MemoryKind::registered)
-      device.host.read({address, static_cast<Word>(region.size)}, region.data.get());
-    job.regions.push_back(&region);
+bool followsPointers(LoadedKernel& kernel, const LaunchInput& input) {
+  if (kernel.followsPointers) return *kernel.followsPointers;
+  std::set<Word> parameters;
+  for (const Parameter& parameter : kernel.signature->parameters) {
+    if (parameter.isPointer) parameters.insert(input.kernel.offsetOf(parameter));
   }
+  const ptx::Launch& launch = input.launch;
+  const std::vector<Word>& variables = kernel.module->variables;
+  return kernel.followsPointers.emplace(ptx::followsOtherPointers(
+      ptx::link(launch.module, launch.entry, 0, &*launch.resident), parameters, {variables.begin(), variables.end()}));
+}
+
+// So that a launch costs no more beside thousands of other buffers. Empty if any may be reached through a pointer in
+// memory.
+std::set<Word> reachableRegions(DeviceState& device, const LaunchJob& job) {
+  if (device.options.drawing || followsPointers(*job.kernel, job.input)) return {};
+  const std::vector<Word>& variables = job.kernel->module->variables;
+  std::set<Word> addresses(variables.begin(), variables.end());
+  for (const Parameter& parameter : job.kernel->signature->parameters) {
+    if (!parameter.isPointer || job.input.pointerOf(parameter) == 0) continue;
+    const LiveRegion* region = device.heap.find(job.input.pointerOf(parameter));
+    if (!region) return {};
+    addresses.insert(region->address);
+  }
+  return addresses;
+}
+
+void addVisibleRegions(DeviceState& device, LaunchJob& job) {
+  const auto add = [&](LiveRegion& region) {
+    if (!region.isVisible) return;
+    if (region.kind == MemoryKind::registered)
+      device.host.read({region.address, static_cast<Word>(region.size)}, region.data.get());
+    job.regions.push_back(&region);
+  };
+  const std::set<Word> reachable = reachableRegions(device, job);
+  for (const Word address : reachable) add(*device.heap.find(address));
+  if (reachable.empty()) std::ranges::for_each(std::views::values(device.heap.regions()), add);
   // The driver's own memory, in which the blocks of a cooperative launch meet. A stray pointer too needs some
   // allocation to be outside of.
   const bool takesPointers = std::ranges::any_of(job.input.kernel.signature->parameters, &Parameter::isPointer);

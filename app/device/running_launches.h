@@ -26,6 +26,7 @@ struct NeedsLaunch : std::exception {
 // How a launch and its list tell each other.
 struct LaunchControl {
   ptx::Waiting waiting = ptx::Waiting::no;
+  bool hasWaited = false;
   std::optional<FileLine> blockedCall;  // once set, the launch is to give up
 };
 
@@ -37,6 +38,7 @@ class RunningLaunches {
 
   // It starts once those that it `follows` have ended.
   void add(Streams::Ticket ticket, const Which& follows, std::shared_ptr<LaunchControl> control, Task<Done> task);
+  bool isAlone() const { return launches_.size() == 1; }
   bool has(const Which& which) const;
   // Throws NeedsLaunch if it has any of these.
   void requireEnded(const Which& which, bool hostWaits, const FileLine& place) const;

@@ -4,6 +4,7 @@
 
 #include "app/device/device.h"
 #include "app/device/host_source.h"
+#include "app/device/repeats.h"
 #include "app/device/run_check.h"
 #include "app/device/running_launches.h"
 
@@ -20,6 +21,7 @@ struct LoadedKernel {
   const Signature* signature;
   Count mostDynamicShared;
   Count launches = 0;
+  std::optional<bool> followsPointers;  // from memory, once that is known
 };
 
 // What the host learns of a launch only by waiting for it.
@@ -58,6 +60,7 @@ struct DeviceState {
   HostSource source{host};
 
   Heap heap{options.pointerBytes};
+  Repeats repeats{heap, options.memoryBytes / 4};
   Streams streams;
   std::map<Word, LoadedModule> modules;
   std::map<Word, LoadedKernel> kernels;

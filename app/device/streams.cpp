@@ -108,7 +108,7 @@ void Streams::record(Handle event, Handle stream) {
   Event& recorded = eventAt(event);
   submit(stream);
   recorded.after = streamAt(stream).past;
-  recorded.time = std::chrono::steady_clock::now();
+  recorded.time = std::chrono::steady_clock::now() + skipped_;
 }
 
 void Streams::follow(Handle stream, Handle event) {

@@ -60,6 +60,8 @@ class Streams {
   void follow(Handle stream, Handle event);
   const Past& pastOfEvent(Handle event) { return eventAt(event).after; }
   float millisecondsBetween(Handle start, Handle end);
+  // Events also count the time of a launch that did not have to run.
+  void skip(std::chrono::duration<double> time) { skipped_ += std::chrono::duration_cast<decltype(skipped_)>(time); }
 
   void waitFor(const Past& past) { merge(finished_, past); }
   void waitForDevice() { allFinishedUpTo_ = submitted_; }
@@ -98,6 +100,7 @@ class Streams {
   Past ofBlockingStreams_;
   Past finished_;
   Past beforeFunctions_;
+  std::chrono::steady_clock::duration skipped_{};
   Count submitted_ = 0;
   Count allFinishedUpTo_ = 0;
   Handle lastHandle_ = kFirstHandle;

@@ -40,6 +40,8 @@ struct Resident {
   std::vector<Texture> textures;
   Word gridWorkspace = 0;  // only a cooperative launch has one: 16 zeros, in which its blocks meet
   Word stackBytes = 0;     // for recursion, if the program has asked for more than we allow anyway
+
+  bool operator==(const Resident&) const = default;
 };
 
 struct Launch {

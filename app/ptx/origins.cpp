@@ -86,6 +86,19 @@ std::vector<Origins> traceOrigins(const Program& program, const std::function<Or
   return std::move(tracer.origins);
 }
 
+bool followsOtherPointers(const Program& program, const std::set<Word>& parameters, const std::set<Word>& variables) {
+  const auto isKnown = [&](const Slot& slot) {
+    return variables.contains(slot.value) || slot.sharedArray >= 0 || slot.localArray >= 0 || slot.constantArray >= 0;
+  };
+  const std::vector<Origins> origins =
+      traceOrigins(program, isKnown, [&](Word offset, Word /*bytes*/) { return parameters.count(offset); });
+  return std::ranges::any_of(program.code, [&](const Instruction& each) {
+    const bool mayBeGlobal =
+        traitsOf(each.op).isAccess && (each.space == Space::global || each.space == Space::generic);
+    return each.op == Op::print || (mayBeGlobal && origins[each.base] == 0);
+  });
+}
+
 void boundArrayAccesses(Program& program) {
   const auto originsBy = [&](int Slot::* number, std::size_t arrays) {
     if (arrays == 0 || arrays > 64) return std::vector<Origins>(program.slots.size());

@@ -21,6 +21,7 @@ struct TexelFormat {
   bool spare : 1;
 
   std::uint32_t bytes() const { return channels * channelBytes; }
+  bool operator==(const TexelFormat&) const = default;
 };
 
 // A texture object is its position in a list of these, plus 1. Kernels read it from constant memory, as three words.
@@ -29,6 +30,8 @@ struct Texture {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   TexelFormat format{};
+
+  bool operator==(const Texture&) const = default;
 };
 static_assert(sizeof(Texture) == 3 * sizeof(Word));
 

@@ -126,6 +126,28 @@ TEST(Simd, GivesWhatTheScalarFormGives) {
 }
 
 // Thread t copies in[from[t]] to out[to[t]], in elements of any size; the engine must do what a plain loop does.
+// Random numbers seldom cancel, and seldom come near a tie.
+TEST(Simd, RoundsAProductAndASumOnce) {
+  hwy::SetSupportedTargetsForTest(HWY_STATIC_TARGET);
+  const auto inFormat = []<class Real, class Bits>(const char* code, Real /*one*/, Bits /*bits*/) {
+    EXPECT_TRUE(rc::check(code, [&] {
+      constexpr int kDigits = std::numeric_limits<Real>::digits;
+      const auto sparse = [&](int exponent) {
+        const auto bit = [&] {
+          return std::ldexp(*rc::gen::element<Real>(1, -1, 0), -*rc::gen::resize(100, rc::gen::inRange(1, kDigits)));
+        };
+        return Word{std::bit_cast<Bits>(std::ldexp(*rc::gen::element<Real>(1, -1) + bit() + bit(), exponent))};
+      };
+      std::vector<Word> bits(4 * kLanes + 3);
+      std::ranges::generate(bits, [&] { return sparse(*rc::gen::element(0, 0, 0, kDigits, -kDigits)); });
+      RC_ASSERT(compareForms(code, bits, kAllLanes));
+    }));
+  };
+  inFormat("fma.rn.f32 %r, %a, %b, %c", 1.0F, std::uint32_t{});
+  inFormat("fma.rn.f64 %R, %A, %B, %C", 1.0, Word{});
+  hwy::SetSupportedTargetsForTest(0);
+}
+
 TEST(Simd, MovesAnyPatternOfAddressesAsALoopDoes) {
   constexpr int kThreads = 64;
   constexpr int kElements = 96;

@@ -70,6 +70,7 @@ test("what the page lacks is named at its line", async () => {
   const lacks = [
     ["\n#include <thrust/device_vector.h>\nint main() {}", /lacks.cu:2: the page cannot run thrust\/device_vector.h/],
     ["\n\n#include <cublas_v2.h>\nint main() {}", /lacks.cu:3: the page cannot run cublas_v2.h/],
+    ["#include <mma.h>\n__global__ void k() {\n  nvcuda::wmma::fragment<int> a;\n}\nint main() {}", /lacks.cu:3: the page cannot run wmma/],
     ["int missing(int);\nint main() {\n  return missing(1);\n}", /lacks.cu:3: error: 'missing' is defined neither/],
     ["__global__ void k(__int128* a) {\n  *a *= *a;\n}\nint main() {}", /lacks.cu.*2.*__int128/],
     ["__global__ void k() {\n  int a = b;\n}\nint main() {}", /lacks.cu:2: error: use of undeclared identifier 'b'/],

@@ -96,6 +96,18 @@ test("the lessons' programs, and pasted code", needsDesktop, async (context) => 
   }
 });
 
+test("a finding names the store that ran", needsDesktop, async () => {
+  const {page} = await expectSame([writeSource("arms.cu", `__global__ void k(int* out, int n) {
+  const int i = threadIdx.x;
+  if (i < n / 2)
+    out[i] = i * n;
+  else
+    out[i] = i / n;
+}
+int main() { int* out; cudaMalloc(&out, 40); k<<<1, 12>>>(out, 10); }`)]);
+  assert.deepEqual(verdictOf(page).findings, ["fault out_of_bounds at arms.cu:6"]);
+});
+
 test("random kernels compute the same", needsDesktop, async (context) => {
   const [first, last] = (process.env.GRIDLENS_SEEDS ?? "1-3").split("-").map(Number);
   for (let seed = first; seed <= last; ++seed) {

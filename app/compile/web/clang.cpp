@@ -8,6 +8,7 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/cache.h"
+#include "app/compile/ir/kept_stores.h"
 #include "app/compile/ir/to_ptx.h"
 #include "app/compile/sources.h"
 #include "app/compile/web/clang_output.h"
@@ -155,7 +156,7 @@ std::string ClangUnit::frontEnd(bool isDevice, const Words& more) {
       "-emit-llvm -disable-llvm-passes -disable-lifetime-markers -disable-O0-optnone -no-enable-noundef-analysis "
       "-relaxed-aliasing "
       "-fno-delete-null-pointer-checks -fno-finite-loops -fno-caret-diagnostics -ferror-limit 12 -Wno-c++11-narrowing "
-      "-Wno-register "
+      "-Wno-register -Wno-implicit-const-int-float-conversion "
       "-Wno-reserved-user-defined-literal -Wno-vla-cxx-extension -Wno-writable-strings -Wno-format-security "
       "-Wno-deprecated-declarations "
       "-Wno-pass-failed -Wno-unknown-pragmas -Wno-invalid-source-encoding -Wno-macro-redefined "
@@ -180,8 +181,10 @@ CompiledPtx ClangUnit::deviceCode() {
   add(words,
       "clang -cc1 -triple nvptx-nvidia-cuda -O2 -funroll-loops -emit-llvm -fno-temp-file -discard-value-names "
       "-disable-free -w -mllvm -inline-threshold=5000 "
-      "-mllvm -pick-merged-source-locations -mllvm -simplifycfg-sink-common=false -mllvm -replexitval=never");
+      "-mllvm -pick-merged-source-locations -mllvm -simplifycfg-sink-common=false -mllvm -replexitval=never -mllvm "
+      "-disable-licm-promotion -mllvm -jump-threading-threshold=0");
   const Path optimised = folder_.path() / "optimised.ll";
+  writeFile(folder_.path() / "unit.ll", ir::withStoresKept(plain));
   words.insert(words.end(), {utf8(folder_.path() / "unit.ll"), "-o", utf8(optimised)});
   if (const ToolResult result = runTool(words, folder_); !result.succeeded) {
     errors = clangDiagnostics(result.output, request_.sources, true);

@@ -81,9 +81,10 @@ BuildError failureOf(std::vector<CompilerMessage> errors, const std::vector<Sour
     const auto startsName = [&](std::string_view start) { return name.starts_with(start); };
     const bool isLibrary =
         belongsToNvidia(name) ||
-        std::ranges::any_of(split("thrust/ cub/ nvtx nvTools mma.h omp.h mpi.h cooperative_groups/", ' '), startsName);
-    if (!isLibrary || !error.text.ends_with("file not found")) continue;
-    return {"{0}: the page cannot run {1}."_t(error.place.text(), excerpt(name))
+        std::ranges::any_of(split("thrust/ cub/ nvtx nvTools omp.h mpi.h cooperative_groups/", ' '), startsName);
+    const bool usesTensorCores = error.text.find("'nvcuda::wmma'") != std::string::npos;
+    if (!usesTensorCores && (!isLibrary || !error.text.ends_with("file not found"))) continue;
+    return {"{0}: the page cannot run {1}."_t(error.place.text(), usesTensorCores ? "wmma" : excerpt(name))
                 .then("It has the CUDA runtime and the C++ library, and no other."_t),
             {error}};
   }

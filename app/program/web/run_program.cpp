@@ -85,7 +85,10 @@ class WasmSession {
     hasWaitingKernels_ = device_.pollWaitingKernels();
     host_.returnShared();
     // A GPU would have had room.
-    if (reply.error == runtime::kMemoryAllocation) throw lacksMemory();
+    if (reply.error == runtime::kMemoryAllocation) {
+      std::erase_if(journal_.run.findings, [&](const Finding& each) { return each.places == std::vector{lastPlace_}; });
+      throw lacksMemory();
+    }
     if (const auto* access = std::get_if<runtime::HostAccess>(&call.command)) host_.letPass(*access);
     hasCrashed_ = std::holds_alternative<runtime::Crash>(call.command);
     host_.answer(answer, reply);

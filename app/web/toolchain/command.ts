@@ -5,6 +5,8 @@ import type {Fd} from "@bjorn3/browser_wasi_shim";
 
 export type Exports = {memory: WebAssembly.Memory; _start: () => unknown};
 
+const kTimeOfDay = 0;
+
 export class Command<Own extends Exports = Exports> {
   readonly exports: Own;
   #wasi: WASI;
@@ -14,6 +16,12 @@ export class Command<Own extends Exports = Exports> {
     const view = () => new DataView(this.exports.memory.buffer);
     const calls = {
       ...wasi.wasiImport,
+      // The shim's time of day goes in milliseconds, which is too coarse for a program that times itself.
+      clock_time_get: (clock: number, precision: bigint, time: number) => {
+        if (clock !== kTimeOfDay) return wasi.wasiImport.clock_time_get(clock, precision, time);
+        view().setBigUint64(time, BigInt(Math.round(performance.timeOrigin)) * 1000000n + BigInt(Math.round(performance.now() * 1e6)), true);
+        return 0;
+      },
       // The shim counts letters, where it must count bytes.
       args_sizes_get: (count: number, bytes: number) => {
         view().setUint32(count, words.length, true);

@@ -120,7 +120,7 @@ export class Folder extends Opened {
     return attempt<{filestat: wasi.Filestat | null}>(() => ({filestat: statusOf(this.fs, this.path + name)}), {filestat: null});
   }
 
-  path_open(flags: number, name: string, how: number, rights: bigint, _inherited: bigint, fdFlags: number) {
+  path_open(flags: number, name: string, how: number, rights: bigint, _inherited: bigint, fdFlags: number): {ret: number; fd_obj: Fd | null} {
     const path = this.path + name;
     const {ret, filestat} = this.path_filestat_get(flags, name);
     const writes = (rights & BigInt(wasi.RIGHTS_FD_WRITE)) !== 0n;

@@ -1,4 +1,7 @@
 // C++ in kernels and on the host, as course programs use it.
+#include <mma.h>
+#include <pthread.h>
+
 #include <algorithm>
 #include <cassert>
 #include <chrono>
@@ -68,7 +71,16 @@ __global__ void tell(int n, bool isOn, Packed* packed, uint64_t large) {
          many[n + 5], large, sizeof(float) * n, -1L * n, 'a' + n);
 }
 
+void endThread(pthread_t thread) { pthread_cancel(thread); }
+
+__global__ void inOrder() {
+  if (threadIdx.x == 0) printf("first\n");
+  if (threadIdx.x == 1) printf("second\n");
+  if (threadIdx.x == 0) printf("third\n");
+}
+
 int main() {
+  inOrder<<<1, 2>>>();
   std::vector<double> values(100);
   std::iota(values.begin(), values.end(), 1);
   double* onDevice;
