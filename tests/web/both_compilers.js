@@ -68,4 +68,4 @@ const filesUnder = (folder, ending) =>
   fs.readdirSync(path.join(checkout, folder), {recursive: true}).filter((name) => name.endsWith(ending)).sort().map((name) => path.join(checkout, folder, name));
 const jsonLinesOf = (file) => fs.readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
 
-module.exports = {checkout, filesUnder, inPage, jsonLinesOf, needsDesktop, runBoth, scratch, verdictOf, writeSource};
+module.exports = {checkout, filesUnder, inPage, jsonLinesOf, needsDesktop, onDesktop, runBoth, scratch, verdictOf, writeSource};

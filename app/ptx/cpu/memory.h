@@ -3,6 +3,7 @@
 // The loads, stores and atomics of the block that one core runs. simd_memory.cpp takes a warp whose lanes all lie in
 // one piece of memory; memory.cpp takes the rest, a lane at a time.
 
+#include <hwy/aligned_allocator.h>
 #include "app/ptx/cpu/registers.h"
 #include "app/ptx/events.h"
 #include "app/ptx/setup.h"
@@ -112,7 +113,8 @@ class Memory {
   Bytes constants_;
   std::vector<Word> shared_;
   std::vector<Word> local_;
-  std::vector<KnownPattern> patterns_;
+  // With aligned new, glibc cannot give one launch's block to the next, and a long run takes gigabytes.
+  hwy::AlignedVector<KnownPattern> patterns_;
   std::vector<std::unique_ptr<AccessSite>> sites_;
   std::vector<std::pair<const Step*, std::uint32_t>> repeating_;  // each with its warp
 };
