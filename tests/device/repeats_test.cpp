@@ -74,7 +74,7 @@ TEST_F(RepeatedLaunches, OneInAnotherStreamStillRaces) {
   send(runtime::WaitForDevice());
   launch(from, to, 1, first);
   send(runtime::Fill{{from}, {256}, 0, second, true});
-  EXPECT_EQ(finish(), "warning stream_race");
+  EXPECT_EQ(finish(), "fault stream_race");
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ std::string ClangUnit::frontEnd(bool isDevice, const Words& more) {
       "-emit-llvm -disable-llvm-passes -disable-lifetime-markers -disable-O0-optnone -no-enable-noundef-analysis "
       "-relaxed-aliasing "
       "-fno-delete-null-pointer-checks -fno-finite-loops -fno-caret-diagnostics -ferror-limit 12 -Wno-c++11-narrowing "
-      "-Wno-register -Wno-implicit-const-int-float-conversion "
+      "-Werror=unicode-whitespace -Wno-register -Wno-implicit-const-int-float-conversion "
       "-Wno-reserved-user-defined-literal -Wno-vla-cxx-extension -Wno-writable-strings -Wno-format-security "
       "-Wno-deprecated-declarations "
       "-Wno-pass-failed -Wno-unknown-pragmas -Wno-invalid-source-encoding -Wno-macro-redefined "
@@ -182,7 +182,7 @@ CompiledPtx ClangUnit::deviceCode() {
       "clang -cc1 -triple nvptx-nvidia-cuda -O2 -funroll-loops -emit-llvm -fno-temp-file -discard-value-names "
       "-disable-free -w -mllvm -inline-threshold=5000 "
       "-mllvm -pick-merged-source-locations -mllvm -simplifycfg-sink-common=false -mllvm -replexitval=never -mllvm "
-      "-disable-licm-promotion -mllvm -jump-threading-threshold=0");
+      "-disable-licm-promotion -mllvm -opt-disable=jump-threading,mldst-motion");
   const Path optimised = folder_.path() / "optimised.ll";
   writeFile(folder_.path() / "unit.ll", ir::withStoresKept(plain));
   words.insert(words.end(), {utf8(folder_.path() / "unit.ll"), "-o", utf8(optimised)});
