@@ -14,7 +14,8 @@ void ProgressLine::show(const TaskProgress& progress) {
 void ProgressLine::write(const std::string& text) {
   if (text == shown_ || isatty(STDERR_FILENO) == 0) return;
   shown_ = text;
-  std::fputs(("\r\x1B[K" + text).c_str(), stderr);
+  // The cursor goes back to where it was, which may be after something that the user's program has printed.
+  std::fputs(("\x1B[K\0337" + text + "\0338").c_str(), stderr);
 }
 
 }  // namespace gridlens

@@ -118,7 +118,9 @@ ExitStatus runInWindow(const Invocation& invocation, Scene scene, ProgramRequest
 ProgramRun runOrTellWhatWasFound(const Executable& executable, RunOptions options, const Invocation& invocation) {
   const ExitDelay untilTold;
   std::vector<Finding> found;
+  ProgressLine line(*invocation.language);
   options.onChange = [&](const ProgramRun& run) {
+    line.show({run.progress});
     if (run.findings.size() != found.size()) found = run.findings;
   };
   try {
@@ -126,6 +128,7 @@ ProgramRun runOrTellWhatWasFound(const Executable& executable, RunOptions option
     throwIfStopped(invocation.stop);
     return run;
   } catch (const Cancelled&) {
+    line.show({});
     if (!found.empty()) printErrors("\n" + findingsText(found, *invocation.language));
     throw;
   }

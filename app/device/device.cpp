@@ -58,7 +58,13 @@ Task<Reply> Device::submit(Call call) {
     } catch (const NeedsLaunch& launch) {
       needed = launch;
     }
-    co_await device.running.advance(needed);
+    Task<Done> running = device.running.advance(needed);
+    while (running.advance()) {
+      device.journal.showProgress(running.progress());
+      co_yield running.progress();
+    }
+    device.journal.endProgress();
+    running.take();
     if (reply && reply->error == kSuccess && device.connection.launchesBlock &&
         std::holds_alternative<Launch>(device.call.command)) {
       device.call.command = WaitForStream{std::get<Launch>(device.call.command).stream};

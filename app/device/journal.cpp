@@ -24,6 +24,7 @@ Journal::Entry Journal::add(const Step& step, const CallSite& site) {
   changed_ = true;
   if (const auto known = positions_.find(key); known != positions_.end()) {
     ++run.timeline[known->second].times;
+    if (isLaunch) lastLaunch_ = known->second;
     return {known->second, false};
   }
   if (run.timeline.size() == kMostSteps) {
@@ -32,7 +33,7 @@ Journal::Entry Journal::add(const Step& step, const CallSite& site) {
   }
   run.timeline.push_back(step);
   if (isLaunch) {
-    launches_.push_back(run.timeline.size() - 1);
+    launches_.push_back(lastLaunch_ = run.timeline.size() - 1);
     run.timeline.back().launch = launches_.size();
   }
   return {positions_[key] = run.timeline.size() - 1, true};
@@ -57,6 +58,19 @@ void Journal::report(Finding finding, const std::vector<FileLine>& places) {
 void Journal::note(const Phrase& note) {
   if (noted_.insert(note.english()).second) run.notes.push_back(note);
 }
+
+void Journal::showProgress(const TaskProgress& progress) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < nextProgress || launches_.empty()) return;
+  nextProgress = now + std::chrono::milliseconds(200);
+  const Step& step = run.timeline[lastLaunch_];
+  const Phrase name =
+      step.times > 1 ? "{0}, repeat {1}"_t(excerpt(step.name), grouped(step.times - 1)) : Phrase(excerpt(step.name));
+  run.progress = "Launch {0} ({1}): {2}"_t(*step.launch, name, progress.text());
+  changed_ = true;
+}
+
+void Journal::endProgress() { changed_ |= !std::exchange(run.progress, {}).empty(); }
 
 bool Journal::hasChanged() {
   changed_ |= std::exchange(outputSeen_, run.output.size()) != run.output.size();

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <chrono>
 #include "app/device/host.h"
 #include "app/device/program_run.h"
 
@@ -27,10 +28,14 @@ class Journal {
   bool allows(FindingCode code) const { return checks_.allowed.contains(code); }
   bool hasFault() const { return !run.findings.empty() && run.findings.front().isFault(); }
   void note(const Phrase& note);
+  // Of the last launch, for as long as the host waits for it. A short run tells nothing.
+  void showProgress(const TaskProgress& progress);
+  void endProgress();
   // Since the last call.
   bool hasChanged();
 
   ProgramRun run;
+  std::chrono::steady_clock::time_point nextProgress = std::chrono::steady_clock::now() + std::chrono::seconds(2);
 
  private:
   CheckOptions checks_;
@@ -38,6 +43,7 @@ class Journal {
   std::map<std::pair<FindingCode, FileLine>, Severity> reported_;
   std::set<std::string> noted_;
   std::vector<std::size_t> launches_;  // their positions
+  std::size_t lastLaunch_ = 0;         // its position
   std::size_t outputSeen_ = 0;
   bool changed_ = false;
 };

@@ -36,6 +36,7 @@ struct ProgramRun {
   std::vector<Finding> hints;
   std::vector<Phrase> notes;
   std::string output;           // the first megabyte of both streams, if they are captured
+  Phrase progress;              // of the launch that a long run is waiting for; otherwise empty
   std::optional<int> exitCode;  // none while it runs, or if a signal ended it
 
   // `--launch N` is the Nth of these.

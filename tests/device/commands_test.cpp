@@ -1,3 +1,4 @@
+#include "app/ptx/setup.h"
 #include "tests/device/listed_host.h"
 
 namespace gridlens::test {
@@ -77,6 +78,19 @@ TEST(DeviceCommands, ALaunchQueuesBehindAKernelThatWaitsForTheHost) {
     EXPECT_EQ(host.fetch(data, 32), std::vector(32, raises ? 32 : 0));
     EXPECT_EQ(host.finish(), raises ? "" : "fault deadlock");
   }
+}
+
+TEST(Progress, NamesTheLaunchOnceTheRunIsLong) {
+  Journal journal({});
+  for (const char* kernel : {"first", "second", "first"}) journal.add({.kind = Step::Kind::launch, .name = kernel}, {});
+  journal.nextProgress += std::chrono::hours(1);
+  journal.showProgress(ptx::launchProgress(0.25));
+  EXPECT_TRUE(journal.run.progress.empty());
+  journal.nextProgress = {};
+  journal.showProgress(ptx::launchProgress(0.25));
+  EXPECT_EQ(journal.run.progress.english(), "Launch 1 (first, repeat 1): Running the kernel… 25%");
+  journal.endProgress();
+  EXPECT_TRUE(journal.run.progress.empty());
 }
 
 }  // namespace

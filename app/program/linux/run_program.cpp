@@ -31,6 +31,7 @@ class ProgramSession {
   bool isLate() const { return device_ && Clock::now() >= device_->deadline(); }
 
   void tell() {
+    hasToldProgress_ = !journal_.run.progress.empty();
     if (options_.onChange && journal_.hasChanged()) options_.onChange(journal_.run);
   }
 
@@ -51,6 +52,7 @@ class ProgramSession {
         co_yield serving.progress();
       }
       const runtime::Reply reply = serving.take();
+      if (std::exchange(hasToldProgress_, false)) tell();  // before the program prints over it
       if (const auto* access = std::get_if<runtime::HostAccess>(&call.command)) host_.letPass(*access);
       if (!isLate()) process_.answer(reply);
     }
@@ -101,6 +103,7 @@ class ProgramSession {
   LinuxHost host_;
   std::optional<Device> device_;
   FileLine lastPlace_;
+  bool hasToldProgress_ = false;
 };
 
 }  // namespace

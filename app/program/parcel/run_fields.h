@@ -72,8 +72,8 @@ struct Fields<Signature> {
 template <>
 struct Fields<ProgramRun> {
   static auto of(auto& run) {
-    auto& [timeline, findings, hints, notes, output, exitCode] = run;
-    return std::tie(findings, hints, notes, exitCode);
+    auto& [timeline, findings, hints, notes, output, progress, exitCode] = run;
+    return std::tie(findings, hints, notes, progress, exitCode);
   }
 };
 

@@ -122,9 +122,11 @@ class WasmSession {
   bool isLate() const { return Clock::now() >= device_.deadline(); }
 
   void tell() {
-    if (!options_.onChange || Clock::now() - lastTold_ < 100ms || !journal_.hasChanged()) return;
+    const bool endsProgress = hasToldProgress_ && journal_.run.progress.empty();
+    if (!options_.onChange || (Clock::now() - lastTold_ < 100ms && !endsProgress) || !journal_.hasChanged()) return;
     options_.onChange(journal_.run);
     lastTold_ = Clock::now();
+    hasToldProgress_ = !journal_.run.progress.empty();
   }
 
   void print(bool isError, std::string_view text) {
@@ -168,6 +170,7 @@ class WasmSession {
   Count written_ = 0;
   bool hasWaitingKernels_ = false;
   bool hasCrashed_ = false;
+  bool hasToldProgress_ = false;
 };
 
 WasmSession* session = nullptr;

@@ -35,7 +35,7 @@ class ProgramState {
   void setRows(Workspace& work, const std::vector<std::string>& buffers, std::optional<Count> length);
 
   bool isRunning() const { return waiting_ || task_.running(); }
-  TaskProgress progress() const { return task_.progress(); }
+  TaskProgress progress() const { return run->progress.empty() ? task_.progress() : TaskProgress{run->progress}; }
   const std::vector<std::string>& arguments() const { return request_.arguments; }
   const ProgramRequest& request() const { return request_; }
   const ProgramInput& input() const { return input_; }

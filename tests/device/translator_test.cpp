@@ -1,0 +1,77 @@
+// The page's tests give the translator what clang really writes. These run it under the sanitizers too.
+
+#include <gtest/gtest.h>
+
+#include "app/compile/ir/kept_stores.h"
+#include "app/compile/ir/to_ptx.h"
+#include "app/ptx/cpu/run.h"
+#include "app/ptx/narrow_pointers.h"
+
+namespace gridlens::test {
+namespace {
+
+// Thread i stores the sum of table[0] to table[i], through a pointer that it has kept in shared memory.
+constexpr std::string_view kSums = R"(%struct.uint3 = type { i32, i32, i32 }
+@threadIdx = external addrspace(1) constant %struct.uint3, align 4
+@table = private unnamed_addr constant [4 x i8] c"\01\FE\03\04", align 1
+@kept = internal addrspace(3) global [4 x ptr] undef, align 4
+@sums = addrspace(1) externally_initialized global [4 x i32] zeroinitializer, align 4
+
+define ptx_kernel void @k() #0 {
+  %1 = load i32, ptr addrspacecast (ptr addrspace(1) @threadIdx to ptr), align 4
+  %2 = getelementptr inbounds [4 x ptr], ptr addrspacecast (ptr addrspace(3) @kept to ptr), i32 0, i32 %1
+  store ptr @table, ptr %2, align 4
+  br label %3
+
+3:
+  %4 = phi i32 [ 0, %0 ], [ %11, %3 ]
+  %5 = phi i32 [ 0, %0 ], [ %10, %3 ]
+  %6 = load ptr, ptr %2, align 4
+  %7 = getelementptr i8, ptr %6, i32 %4
+  %8 = load i8, ptr %7, align 1
+  %9 = sext i8 %8 to i32
+  %10 = add nsw i32 %5, %9
+  %11 = add nuw i32 %4, 1
+  %12 = icmp ugt i32 %11, %1
+  br i1 %12, label %13, label %3
+
+13:
+  %14 = tail call i32 @llvm.smax.i32(i32 %10, i32 0)
+  %15 = getelementptr i32, ptr addrspacecast (ptr addrspace(1) @sums to ptr), i32 %1
+  store i32 %14, ptr %15, align 4
+  ret void
+}
+)";
+
+TEST(Translator, GivesPtxThatRuns) {
+  const ptx::Launch launch{.module = ptx::parse(ir::toPtx(ir::withStoresKept(kSums), 75, true)), .block = {4, 1, 1}};
+  const auto setup = std::make_shared<const ptx::Setup>(launch, ptx::Device());
+  EXPECT_TRUE(ptx::runOnCpu(setup, [] { return ptx::Observers(); }, {}).finish().faults.empty());
+  const auto* sums = reinterpret_cast<const int*>(setup->device.allocations.at(0).data.get());
+  EXPECT_EQ(std::vector(sums, sums + 4), (std::vector{1, 0, 2, 6}));
+}
+
+TEST(Translator, RefusesIrThatIsCutShort) {
+  int refused = 0;
+  for (std::size_t length = 0; length < kSums.size(); ++length) {
+    try {
+      ir::toPtx(kSums.substr(0, length), 75, false);
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 100);
+}
+
+TEST(NarrowPointers, KeepTheirWindowAndOffset) {
+  for (const ptx::Window window : {ptx::Window::constant, ptx::Window::shared, ptx::Window::local}) {
+    for (const int offset : {-4, 0, 1 << 20}) {
+      const ptx::Word address = ptx::startOf(window) + offset;
+      EXPECT_EQ(ptx::widenPointer(ptx::narrowPointer(address)), address);
+    }
+  }
+  EXPECT_EQ(ptx::widenPointer(0xEFFFFFFF), 0xEFFFFFFF);
+}
+
+}  // namespace
+}  // namespace gridlens::test
