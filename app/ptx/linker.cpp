@@ -18,7 +18,7 @@ Phrase featureOf(std::string_view name) {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
   };
   if (among({"tex.", "tld4", "txq", "suld", "sust", "sured", "suq"})) return "textures and surfaces"_t;
-  if (among({"wmma", "mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) return "tensor cores"_t;
+  if (among({"mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) return "tensor cores"_t;
   if (among({"cudaLaunch", "cudaGetParameterBuffer", "__cudaCDP"})) return "dynamic parallelism"_t;
   if (among({"malloc", "free", "alloca"})) return "allocating memory in a kernel"_t;
   if (among({"%envreg", "cudaCG"})) return "cooperative launches"_t;
@@ -243,6 +243,8 @@ void Linker::lowerStatement() {
     lowerTexture(mnemonic);
   } else if (mnemonic.is({"suld", "sust"})) {
     lowerSurface(mnemonic);
+  } else if (mnemonic.is({"wmma"})) {
+    lowerTensor(mnemonic);
   } else if (mnemonic.is({"mov"})) {
     lowerMove(mnemonic);
   } else if (mnemonic.is({"set", "setp"})) {

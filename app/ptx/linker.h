@@ -93,6 +93,10 @@ class Linker {
   SlotId packed(SlotId low, SlotId high);
   Instruction& emitAccess(Op op, Space space, SlotId address, int bits);
 
+  // lower_tensor_desktop.cpp
+  class Tensor;
+  void lowerTensor(Mnemonic& mnemonic);
+
   // lower_sync.cpp
   void lowerBarrier(Mnemonic& mnemonic);
   void lowerCollective(Mnemonic& mnemonic);

@@ -43,6 +43,19 @@ TEST_F(Features, AKernelPrintsAllItsLinesAndStringsFromAnyMemory) {
   EXPECT_EQ(scenario("words").out, "l s g\n");
 }
 
+TEST_F(Features, TensorCoresMultiplyInEachShapeAndLayoutAndAreChecked) {
+  const Ran simple = run(file("features/tensor-cores.cu"));
+  EXPECT_EQ(simple.out + simple.codes(), "74 100 102 102\n") << simple.err;
+  EXPECT_TRUE(simple.json["hints"].empty()) << simple.err;
+  const auto fragments = [&](const char* name) {
+    return run(file("features/fragments.cu"), {"-arch=sm_80", "--", name});
+  };
+  const Ran all = fragments("values");
+  EXPECT_EQ(all.out + all.codes(), "0 0 0 0 0 0 0 ") << all.err;
+  EXPECT_HOLDS(fragments("short").err, "it reads a[600…601], but a has 600 elements");
+  EXPECT_EQ(fragments("half-a-warp").codes(), "fault inactive_lane");
+}
+
 TEST_F(Features, CodeForANewerGpuRunsUnlessAnOlderOneIsNamed) {
   const auto programWith = [&](const std::string& body) {
     return folder.write("a.cu", "#include <cstdio>\n__global__ void k(unsigned* out) {\n" + body + R"( }

@@ -116,8 +116,8 @@ TEST(PtxParser, RefusesByNameAndLine) {
       {kernelWith("bra nowhere;"), "PTX line 3: gridlens cannot run \"bra nowhere\"."},
       {kernelWith("call malloc;", ".extern .func malloc();"),
        "PTX line 3: gridlens does not support allocating memory in a kernel (\"malloc\")."},
-      {kernelWith(".loc 1 8 1 wmma.mma.sync %r;") + ".file 1 \"a.cu\"",
-       "Line 8: gridlens does not support tensor cores (\"wmma.mma.sync\")."},
+      {kernelWith(".loc 1 8 1 mma.sync %r;") + ".file 1 \"a.cu\"",
+       "Line 8: gridlens does not support tensor cores (\"mma.sync\")."},
       {std::string(kSample), "PTX line 40: gridlens does not support textures and surfaces (\"tex.2d.v4.f32.f32\")."},
       {kernelWith("", ".func unused() { wmma.mma.sync; }"), "accepted"},
   };

@@ -7,8 +7,11 @@ class CostCounter final : public Observer {
  public:
   CostCounter(Costs& all, const Program& program) : all_(all), program_(program), costs_(program.code.size()) {}
 
-  bool watches(const Instruction& instruction, int /*allocation*/) override { return instruction.op != Op::atomic; }
-  bool watchesShared(const Instruction& instruction) override { return instruction.op != Op::atomic; }
+  bool watches(const Instruction& instruction, int /*allocation*/) override { return watchesShared(instruction); }
+  // Which lane holds what of a fragment is not the user's choice.
+  bool watchesShared(const Instruction& instruction) override {
+    return instruction.op != Op::atomic && instruction.mnemonic != "wmma";
+  }
 
   bool takesRepeatsAtOnce() const override { return true; }
   void access(const AccessEvent& event) override { CostCounter::repeat(event, 1); }
