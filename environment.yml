@@ -36,6 +36,7 @@ dependencies:
   - uchardet
   - asio
   - libuv
+  - eigen
   - libhwy >=1.3
   - libpng
   - libjpeg-turbo

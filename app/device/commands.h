@@ -43,6 +43,9 @@ void carryOut(DeviceState& device, const runtime::Fill& command);
 // launches.cpp
 void carryOut(DeviceState& device, const runtime::Launch& command);
 
+// linux/blas.cpp
+runtime::Blas::Answer carryOut(DeviceState& device, const runtime::Blas& command);
+
 // stream_commands.cpp
 Word carryOut(DeviceState& device, const runtime::QueueHostFunction& command);
 void carryOut(DeviceState& device, const runtime::EnterHostFunction& command);

@@ -17,6 +17,11 @@ bool lacksSizeof(Word size, Word needed) {
   return needed % size == 0 && std::has_single_bit(needed / size) && needed / size <= 16;
 }
 
+// These have statuses of their own, and their caller names no direction.
+bool isLibraryCall(const DeviceState& device) {
+  return device.call.function.starts_with("cublas") || device.call.function.starts_with("curand");
+}
+
 // A GPU refuses only to take pageable memory for its own. Otherwise it goes by the pointers, whatever the kind says.
 void checkDirection(DeviceState& device, const CopyEnd& to, const CopyEnd& from, Direction direction) {
   const Phrase what = "A copy has the wrong direction"_t;
@@ -26,6 +31,12 @@ void checkDirection(DeviceState& device, const CopyEnd& to, const CopyEnd& from,
   const bool fromDevice = direction == Direction::deviceToHost || direction == Direction::deviceToDevice;
   const bool isRefused = (toDevice && !to.region) || (fromDevice && !from.region);
   if (!isRefused && (toDevice || !to.isDeviceOnly()) && (fromDevice || !from.isDeviceOnly())) return;
+  if (isRefused && isLibraryCall(device)) {
+    refuseCopy(
+        device,
+        "{0} is given no device memory for {1}"_t(device.function(), toDevice ? "its destination"_t : "its source"_t),
+        "Allocate it with cudaMalloc."_t, runtime::kInvalidValue);
+  }
   const auto describe = [](const CopyEnd& side) {
     return side.isDeviceOnly() ? "{0} on the device"_t(side.region->title()) : "host memory"_t;
   };
@@ -98,8 +109,9 @@ Word CopyEnd::spanOf(const runtime::Box& box) const {
 void refuseCopy(DeviceState& device, const Phrase& what, const Phrase& why, runtime::CudaError error,
                 const FileLine& cause) {
   device.journal.report({FindingCode::invalidCopy, what,
-                         "At {0}, {1} does nothing and returns {2}."_t(device.place().text(), device.function(),
-                                                                       runtime::wordsFor(error).name),
+                         "At {0}, {1} does nothing and returns {2}."_t(
+                             device.place().text(), device.function(),
+                             isLibraryCall(device) ? "an error"_t : Phrase(runtime::wordsFor(error).name)),
                          why},
                         {device.place(), cause});
   throw CallFailed(error, true);

@@ -54,9 +54,10 @@ struct TransferEvent {
   bool hostWaits = false;
   // The destination's bytes from the first to the last, as they were. Only where streams can race.
   ptx::Bytes overwritten;
+  bool isLibraryCall = false;  // what one reads of a region, or what it writes: the other end is empty
 
   bool reachesHost() const {
-    return from.region && !from.region->hostMayUse() && (!to.region || to.region->hostMayUse());
+    return !isLibraryCall && from.region && !from.region->hostMayUse() && (!to.region || to.region->hostMayUse());
   }
 };
 

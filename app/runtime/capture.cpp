@@ -61,9 +61,9 @@ cudaError_t invalidate(const char* function, Capture& capture, cudaError_t error
 // A launch's arguments are copied now, as CUDA does.
 cudaError_t keepCommand(const char* function, const Command& command, const Stack& stack, NodeWork& work) {
   const auto* launch = std::get_if<Launch>(&command);
-  work.type = launch                                  ? cudaGraphNodeTypeKernel
-              : std::holds_alternative<Copy>(command) ? cudaGraphNodeTypeMemcpy
-                                                      : cudaGraphNodeTypeMemset;
+  work.type = std::holds_alternative<Copy>(command)   ? cudaGraphNodeTypeMemcpy
+              : std::holds_alternative<Fill>(command) ? cudaGraphNodeTypeMemset
+                                                      : cudaGraphNodeTypeKernel;
   work.function = function;
   work.stack = stack;
   work.command = command;
@@ -101,6 +101,7 @@ cudaError_t followInCapture(const char* function, Word stream, const CapturePoin
 }
 
 bool isWork(const Command& command) {
+  if (const auto* blas = std::get_if<Blas>(&command)) return !blas->answersHost;
   return std::holds_alternative<Launch>(command) || std::holds_alternative<Copy>(command) ||
          std::holds_alternative<Fill>(command);
 }

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <variant>
 
+#include "blas.h"
 #include "errors.h"
 
 namespace gridlens::runtime {
@@ -248,7 +249,7 @@ using Command =
                  RegisterMemory, DescribePointer, MapPointer, CreateTexture, DestroyTexture, Copy, Fill, Launch,
                  QueueHostFunction, EnterHostFunction, LeaveHostFunction, CreateStream, DescribeStream, DestroyStream,
                  CreateEvent, DestroyEvent, RecordEvent, FollowEvent, TimeBetween, WaitForEvent, WaitForStream,
-                 WaitForDevice, MeasureParameter>;
+                 WaitForDevice, MeasureParameter, Blas>;
 
 struct Reply {
   CudaError error = kSuccess;

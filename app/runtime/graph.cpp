@@ -29,7 +29,7 @@ Word* streamOfAny(Command& command) {
 }  // namespace
 
 Word* streamIn(Command& command) {
-  return streamOfAny<Copy, Fill, Launch, QueueHostFunction, RecordEvent, FollowEvent, WaitForStream>(command);
+  return streamOfAny<Copy, Fill, Launch, Blas, QueueHostFunction, RecordEvent, FollowEvent, WaitForStream>(command);
 }
 
 std::vector<void*> NodeWork::argumentPointers() {

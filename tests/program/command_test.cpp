@@ -136,8 +136,8 @@ TEST_F(Programs, WhatCannotRunIsRefusedByNameBeforeTheProgramStarts) {
       {"__global__ void grow(void** out) {\n*out = malloc(4); }\nint start() { return 0; }",
        "Line 3: gridlens does not support allocating"},
       {"int start() { return missing; }", "a.cu(2): error"},
-      {"extern \"C\" int cublasCreate_v2(void*);\nint start() { return cublasCreate_v2(0); }",
-       "a.cu:3: gridlens cannot run cublasCreate."},
+      {"extern \"C\" int cublasCgemm_v2(void*);\nint start() { return cublasCgemm_v2(0); }",
+       "a.cu:3: gridlens cannot run cublasCgemm."},
   }};
   for (const auto& [code, words] : refusals) {
     const Ran ran =

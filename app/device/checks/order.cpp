@@ -48,7 +48,9 @@ class OrderCheck final : public RunCheck {
 
   void transferred(const TransferEvent& transfer) override {
     const auto work = std::make_shared<const Work>(transfer.ticket, device_.place(),
-                                                   transfer.fillValue ? "the fill"_t : "the copy"_t);
+                                                   transfer.isLibraryCall ? device_.function()
+                                                   : transfer.fillValue   ? "the fill"_t
+                                                                          : "the copy"_t);
     if (transfer.from.region) add(*transfer.from.region, {work, Footprint::read, transfer.from.bytes}, {});
     if (!transfer.to.region) return;
     add(*transfer.to.region, {work, Footprint::write, transfer.to.bytes}, [&](const ByteRanges& bytes) {

@@ -19,7 +19,8 @@ class ShortCopyCheck final : public RunCheck {
   }
 
   void transferred(const TransferEvent& transfer) override {
-    if (transfer.fillValue) written_.erase(transfer.to.region->address);
+    if (transfer.fillValue || (transfer.isLibraryCall && transfer.to.region))
+      written_.erase(transfer.to.region->address);
     if (!transfer.reachesHost() || !written_.contains(transfer.from.region->address)) return;
     const Region& region = *transfer.from.region;
     const Written& written = written_[region.address];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/base/assets.h"
 #include "app/base/encoding.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
@@ -92,6 +93,21 @@ Phrase refusalsIn(std::string_view output, const std::vector<std::string>& sourc
         refusals = refusals.then(refusalAt(line.substr(0, at), name, sources));
     }
   }
+  // Our header of cuBLAS declares only what runs. nvcc and g++ each have their own words for the rest.
+  for (const PlacedError& error : placedErrorsIn(output)) {
+    const std::size_t at = error.text.find("cublas");
+    const auto says = [&](std::string_view words) { return error.text.find(words) != std::string_view::npos; };
+    if (at == std::string_view::npos || !(says("\" is undefined") || says("was not declared"))) continue;
+    const std::string_view rest = error.text.substr(at);
+    const std::string_view name(
+        rest.begin(), std::ranges::find_if(rest, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }));
+    const bool isOurs = asset("runtime/include/cublas_v2.h").find(name) != std::string_view::npos;
+    const bool isQuoted =
+        std::isalnum(static_cast<unsigned char>(error.text[at - 1])) == 0 && at < error.text.find(" was not");
+    const bool looksLikeCall = name.size() > 6 && std::isupper(static_cast<unsigned char>(name[6])) != 0;
+    if (!isOurs && isQuoted && looksLikeCall && named.insert(name).second)
+      refusals = refusals.then(atPlace(error.file, error.line, "gridlens cannot run {0}."_t(excerpt(name))));
+  }
   return refusals;
 }
 
@@ -99,7 +115,8 @@ Phrase refusalsIn(std::string_view output, const std::vector<std::string>& sourc
 
 void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources) {
   if (const Phrase refusals = refusalsIn(output, sources); !refusals.empty())
-    throw BadInput(refusals.then("It has the everyday calls of the CUDA runtime, and no other library of NVIDIA's."_t));
+    throw BadInput(refusals.then(
+        "It has the everyday calls of the CUDA runtime, cuBLAS and cuRAND, and no other library of NVIDIA's."_t));
   const std::vector<PlacedError> errors = placedErrorsIn(output);
   const auto needsLinking = [](std::string_view text) {
     return text.find("requires separate compilation mode") != std::string_view::npos;

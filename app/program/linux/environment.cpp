@@ -21,7 +21,7 @@ constexpr const char* kCompilerScript = R"(case " $* " in *" -lcu"* | *" -l cu"*
   case " $* " in *" -static "*) echo "gridlens: its runtime needs the shared C library. Link without -static." >&2; exit 2 ;; esac
   set -- -L{} "$@" ;;
 esac
-exec {} -g1 -idirafter {} "$@")";
+exec {} -g1 -idirafter {} -idirafter {} "$@")";
 
 std::string withFirst(const std::string& first, const char* variable) {
   const std::string rest = environmentVariable(variable);
@@ -47,9 +47,10 @@ Path wrapCompilers(const Path& root, const Nvcc& nvcc, Variables& variables) {
   std::string all;
   for (const auto& [name, compiler] : compilers) all += utf8(compiler) + "\n";
   Path folder = root / ("compilers-" + digestOf(all).substr(0, 8));
+  const Path ourHeaders = keepLibraryHeaders(root);
   for (const auto& [name, compiler] : compilers)
     keepScript(folder / name, fmt::format(kCompilerScript, shellQuoted(root / "lib64"), shellQuoted(compiler),
-                                          shellQuoted(root / "include")));
+                                          shellQuoted(root / "include"), shellQuoted(ourHeaders)));
   return folder;
 }
 

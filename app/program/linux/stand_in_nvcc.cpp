@@ -4,6 +4,7 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/cache.h"
 #include "app/compile/compiler.h"
 #include "app/program/build.h"
 #include "app/program/linux/stand_in_toolkit.h"
@@ -17,12 +18,13 @@ using Goal = NvccArguments::Goal;
 // Such as -ptx or -M, which nvcc does as it is asked, unless it lacks that GPU.
 Words commandForOtherWork(const NvccArguments& arguments, const std::stop_token& stop) {
   const NvccTargets& targets = arguments.targets;
+  const Words words = arguments.untargeted + Words{flagForHeaders(keepLibraryHeaders(cacheFolder() / "include"))};
   const auto nearest = [&](int number) { return installedCompiler().targetFor(number, stop).number; };
   if (targets.isNative() || (targets.oldest() != 0 && nearest(targets.oldest()) != targets.oldest())) {
     const int wanted = targets.isNative() ? defaultArchitecture().number() : targets.choose().code;
-    return Nvcc().commandFor(arguments.untargeted + Words{fmt::format("-arch=sm_{}", nearest(wanted))});
+    return Nvcc().commandFor(words + Words{fmt::format("-arch=sm_{}", nearest(wanted))});
   }
-  return Nvcc().commandFor(arguments.untargeted + arguments.targetFlags);
+  return Nvcc().commandFor(words + arguments.targetFlags);
 }
 
 std::string build(const Toolchain& tools) {

@@ -14,13 +14,20 @@ namespace gridlens {
 namespace {
 
 constexpr std::chrono::minutes kLongestCompile{20};
+constexpr const char* kLibraryHeaders = "libraries";
 constexpr const char* kObjectSizes = "object_sizes.cuh";
 
-// One file that includes all of the runtime, and knows where gridlens is.
-std::string runtimeSource(const Path& starter) {
-  std::string text = "#define GRIDLENS_PROGRAM \"";
-  for (const unsigned char byte : utf8(starter)) text += fmt::format("\\{:03o}", byte);
-  text += fmt::format("\"\nextern \"C\" void {}() {{}}\n", Toolchain::kRuntimeSymbol);
+// One file that includes all of the runtime, and knows where gridlens and the toolkit are.
+std::string runtimeSource(const Path& starter, const Nvcc& nvcc) {
+  std::error_code error;
+  const Path toolkit = weakly_canonical(nvcc.path(), error).parent_path().parent_path();
+  std::string text;
+  for (const auto& [name, path] : {std::pair("PROGRAM", starter), {"TOOLKIT", toolkit}}) {
+    text += fmt::format("#define GRIDLENS_{} \"", name);
+    for (const unsigned char byte : utf8(path)) text += fmt::format("\\{:03o}", byte);
+    text += "\"\n";
+  }
+  text += fmt::format("extern \"C\" void {}() {{}}\n", Toolchain::kRuntimeSymbol);
   for (const Asset& file : assetsIn("runtime/")) {
     if (file.name.ends_with(".cpp")) text += fmt::format("#include \"{}\"\n", file.name);
   }
@@ -28,6 +35,14 @@ std::string runtimeSource(const Path& starter) {
 }
 
 }  // namespace
+
+Path keepLibraryHeaders(const Path& folder) {
+  for (const Asset& file : assetsIn("runtime/include/"))
+    keepFile(folder / kLibraryHeaders / Path(file.name).filename(), file.bytes);
+  return folder / kLibraryHeaders;
+}
+
+std::string flagForHeaders(const Path& headers) { return "-Xcompiler=-idirafter," + shellQuoted(headers); }
 
 Toolchain::Words operator+(Toolchain::Words first, const Toolchain::Words& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -43,9 +58,10 @@ Toolchain::Toolchain(NvccArguments arguments, Path starter, std::stop_token stop
       target_(arguments_.targets.choose()),
       stop_(std::move(stop)),
       starter_(std::move(starter)),
-      identity_(nvcc_.identity() + runtimeSource(starter_)) {
+      identity_(nvcc_.identity() + runtimeSource(starter_, nvcc_)) {
   for (const Asset& file : assetsIn("runtime/")) identity_ += file.bytes;
   keepFile(objectSizes(), asset(std::string("runtime/") + kObjectSizes));
+  keepLibraryHeaders(objectSizes().parent_path());
 }
 
 // The rules that -MD writes name it, so it must then last.
@@ -72,6 +88,7 @@ Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t numb
 
 ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts) const {
   Nvcc::Job job{{}, kLongestCompile, std::filesystem::current_path()};
+  job.arguments.push_back(flagForHeaders(objectSizes().parent_path() / kLibraryHeaders));
   for (const Words& part : parts) job.arguments.insert(job.arguments.end(), part.begin(), part.end());
   ProcessResult result = nvcc_.run(job, work_, stop_);
   if (result.timedOut) throw Error("nvcc did not finish in {0} minutes."_t(kLongestCompile.count()));
@@ -127,7 +144,7 @@ std::string Toolchain::compiledRuntime(std::string_view ending, const Words& goa
   const std::string key = identity_ + std::string(ending);
   if (std::optional<std::string> kept = findInCache(key)) return *kept;
   for (const Asset& file : assetsIn("runtime/")) keepFile(folder() / file.name, file.bytes);
-  writeFile(temporary("runtime.cpp"), runtimeSource(starter_).append(ending));
+  writeFile(temporary("runtime.cpp"), runtimeSource(starter_, nvcc_).append(ending));
   // With lines, its calls would pass for the program's. The compilers of gridlens env add them.
   runAlone(goal + Words{"-w", "-std=c++17", "-Xcompiler=-fPIC,-g0", "runtime.cpp", "-o", "compiled"});
   std::string bytes = readBuiltFile(temporary("compiled"));

@@ -58,6 +58,11 @@ class Toolchain {
   WorkFolder work_;
 };
 
+// Puts our headers of NVIDIA's libraries into a folder inside this one, and returns it.
+Path keepLibraryHeaders(const Path& folder);
+// Makes nvcc look there last, so a toolkit's own headers come first.
+std::string flagForHeaders(const Path& headers);
+
 Toolchain::Words operator+(Toolchain::Words first, const Toolchain::Words& second);
 void runAtOnce(const std::vector<std::function<void()>>& jobs);
 

@@ -1,0 +1,54 @@
+#include "tests/program/support.h"
+
+namespace gridlens::test {
+namespace {
+
+class Cublas : public Programs {
+ protected:
+  Ran scenario(const std::string& name) const { return run(file("features/blas.cu"), {"-lcublas", "--", name}); }
+};
+
+TEST_F(Cublas, GivesWhatPlainLoopsGive) {
+  const Ran ran = scenario("values");
+  EXPECT_EQ(ran.out, "83");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+TEST_F(Cublas, AMistakeIsAFindingAtTheCall) {
+  const std::vector<std::array<std::string, 4>> cases{
+      {"leading", "7 0", "fault invalid_copy", "That of A is 3, but a column has 4 elements"},
+      {"host", "13 0", "fault invalid_pointer", "cublasSgemm is given no device memory for A"},
+      {"long", "13 0", "fault invalid_copy", "It needs 72 bytes, but a has 64"},
+      {"alpha", "", "fault invalid_pointer", "blas.cu:"},
+      {"handle", "1 0", "warning api_error", "CUBLAS_STATUS_NOT_INITIALIZED"},
+      {"unwritten", "0 0", "fault uninitialized", "reaches the host, in element 12 of c"},
+      {"spare", "0 0", "warning uninitialized", "B has element 12 of a"},
+      {"early", "0 1 0", "fault missing_sync", "cublasSgemm from blas.cu:"},
+      {"race", "6 0", "fault stream_race", "cublasSaxpy at blas.cu:"},
+      {"graph", "12 0", "", ""},
+  };
+  for (const auto& [name, out, codes, words] : cases) {
+    const Ran ran = scenario(name);
+    EXPECT_EQ(ran.out, out) << name;
+    EXPECT_EQ(ran.codes(), codes) << ran.err;
+    EXPECT_HOLDS(ran.err, words);
+  }
+}
+
+TEST_F(Cublas, BuildsWithTheHostsCompilerUnderEnv) {
+  folder.write("a.cpp", readTextFile(file("features/cublas-gemm.cu")));
+  const Outcome ran = script("\"$0\" env g++ -include cuda_runtime.h a.cpp -lcublas && ./a.out");
+  EXPECT_EQ(ran.out, "0: 9 27 45 63 81 -21 -9 3 15 27 -51 -45 -39 -33 -27 -81 -81 -81 -81 -81\n") << ran.err;
+}
+
+TEST_F(Cublas, AnyOtherFunctionIsRefusedAtItsLine) {
+  for (const char* name : {"a.cu", "a.cpp"}) {
+    const Ran ran = run(
+        folder.write(name, "#include <cublas_v2.h>\nint main() {\nreturn cublasSgetrfBatched(0, 0, 0, 0, 0, 0, 0); }"));
+    EXPECT_EQ(ran.status, 2);
+    EXPECT_HOLDS(ran.err, std::string(name) + ":3: gridlens cannot run cublasSgetrfBatched.");
+  }
+}
+
+}  // namespace
+}  // namespace gridlens::test
