@@ -57,6 +57,10 @@ void checkExtent(DeviceState& device, const CopyEnd& side, const runtime::Box& b
   const Word span = side.spanOf(box);
   if (side.region) {
     const Region& region = *side.region;
+    if (ptx::kHasKernelHeap && region.address == device.kernelHeap.address) {
+      refuseCopy(device, "A copy or fill is given memory from a kernel's malloc or new"_t,
+                 "Only kernels can use that."_t, runtime::kInvalidValue);
+    }
     if (span <= static_cast<Word>(region.size - side.offset())) return;
     const bool isElements = side.offset() == 0 && !region.isVariable && lacksSizeof(region.size, span);
     refuseCopy(device, what,

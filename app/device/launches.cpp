@@ -6,6 +6,7 @@
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
 #include "app/device/commands.h"
+#include "app/device/kernel_heap.h"
 #include "app/device/launch_job.h"
 #include "app/device/modules.h"
 #include "app/ptx/origins.h"
@@ -47,7 +48,7 @@ LaunchInput inputOf(DeviceState& device, const runtime::Launch& command, const L
     launch.limits.printedBytes = std::clamp(device.limits.printfBytes, kUsualPrintedBytes, kMostPrintedBytes);
   if (device.options.scene.checks.timeLimit) launch.limits.time = device.deadline - Device::Clock::now();
   launch.resident = {module.variables, device.textures, command.isCooperative ? device.heap.workspaceAddress() : 0,
-                     device.limits.stackBytes};
+                     device.limits.stackBytes, kernelHeapFor(device, launch.module)};
   for (const auto& [symbol, address] : module.symbols) {
     const LiveRegion& region = *device.heap.find(address);
     if (region.kind != MemoryKind::constant) continue;

@@ -117,6 +117,9 @@ runtime::DeviceFacts carryOut(DeviceState& device, const runtime::DescribeDevice
 
 void carryOut(DeviceState& device, const runtime::SetLimits& command) {
   carryOut(device, runtime::WaitForDevice());
+  // Once a kernel has had the heap, its size is fixed.
+  const ptx::KernelHeap& heap = device.kernelHeap;
+  if (heap.address != 0 && command.heapBytes > heap.bytes) throw CallFailed(runtime::kInvalidValue);
   device.limits = command;
 }
 
@@ -134,6 +137,7 @@ void carryOut(DeviceState& device, const runtime::Reset& /*command*/) {
   device.streams.reset();
   device.textures.clear();
   device.limits = {};
+  device.kernelHeap = {};
 }
 
 }  // namespace gridlens

@@ -66,6 +66,7 @@ struct DeviceState {
   std::map<Word, LoadedKernel> kernels;
   std::map<Word, Word> symbols;  // from the host's variable to the device's
   std::vector<ptx::Texture> textures;
+  ptx::KernelHeap kernelHeap;
   std::deque<UnseenLaunch> unseen;
   runtime::CudaError sticky = runtime::kSuccess;
   Count keptInputBytes = 0;

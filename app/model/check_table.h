@@ -19,7 +19,7 @@
   X(deadlock,          "deadlock",           fault,   none,             none)             \
   X(misaligned,        "misaligned",         fault,   none,             none)             \
   X(trap,              "trap",               fault,   none,             none)             \
-  X(invalidPointer,    "invalid_pointer",    fault,   none,             none)             \
+  X(invalidPointer,    "invalid_pointer",    fault,   heapPointers,     none)             \
   X(invalidCopy,       "invalid_copy",       fault,   none,             none)             \
   X(streamRace,        "stream_race",        fault,   none,             order)            \
   X(missingSync,       "missing_sync",       fault,   asyncCopies,      none)             \

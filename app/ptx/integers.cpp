@@ -183,6 +183,8 @@ Word combine(const Mode& mode, Word old, Word operand, Word replacement) {
     case AtomicOp::decrement: return old == 0 || isLess(type, operand, old) ? operand : old - 1;
     case AtomicOp::exchange: return operand;
     case AtomicOp::compareAndSwap: return ((old ^ operand) & type.mask) == 0 ? replacement : old;
+    case AtomicOp::allocate:
+    case AtomicOp::release: break;
   }
   return old;
 }

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "app/ptx/device.h"
+#include "app/ptx/kernel_heap.h"
 #include "app/ptx/module.h"
 #include "app/ptx/texture.h"
 
@@ -40,6 +41,7 @@ struct Resident {
   std::vector<Texture> textures;
   Word gridWorkspace = 0;  // only a cooperative launch has one: 16 zeros, in which its blocks meet
   Word stackBytes = 0;     // for recursion, if the program has asked for more than we allow anyway
+  KernelHeap heap{};
 
   bool operator==(const Resident&) const = default;
 };

@@ -78,6 +78,7 @@ class Linker {
   void lowerBranch(Mnemonic& mnemonic);
   void lowerCall();
   void lowerBuiltInCall(const Function& callee, const std::vector<Term>& results, const std::vector<Term>& arguments);
+  SlotId callHeap(AtomicOp op, SlotId argument);
   bool usesResultOfCall() const;
   SlotId countConversions(SlotId format);
   void lowerReturn();

@@ -101,6 +101,21 @@ SlotId Linker::countConversions(SlotId format) {
   return count;
 }
 
+// The fences order a block's last user before its next one.
+SlotId Linker::callHeap(AtomicOp op, SlotId argument) {
+  const KernelHeap& heap = resident_->heap;
+  const SlotId ledger = calculated("mov.u64", 64, {constant(heap.address + heap.ledgerOffset())});
+  const SlotId answer = temporary(64);
+  if (op == AtomicOp::release) emit(Op::fence);
+  Instruction& call = emit(Op::atomic, {}, {answer}, {argument, constant(heap.address), constant(heap.bytes)});
+  call.space = Space::global;
+  call.base = ledger;
+  call.mode.atomic = op;
+  call.polls = true;
+  if (op == AtomicOp::allocate) emit(Op::fence);
+  return answer;
+}
+
 void Linker::lowerBuiltInCall(const Function& callee, const std::vector<Term>& results,
                               const std::vector<Term>& arguments) {
   const auto pointer = [&](std::size_t position) {
@@ -108,7 +123,17 @@ void Linker::lowerBuiltInCall(const Function& callee, const std::vector<Term>& r
     moveFrame(Op::loadFrame, slot, program_.addresses[arguments[position].value]);
     return slot;
   };
-  if (callee.name == "vprintf" && arguments.size() == 2) {
+  const bool mayUseHeap =
+      kHasKernelHeap && resident_ && module_.pointerBytes == 8 && arguments.size() == 1 && blank_.guard == kNoSlot;
+  if (mayUseHeap && callee.name == "malloc") {
+    const SlotId block = callHeap(AtomicOp::allocate, pointer(0));
+    for (const Term& returned : results) moveFrame(Op::storeFrame, block, program_.addresses[returned.value]);
+  } else if (mayUseHeap && callee.name == "free") {
+    const SlotId isWrong = calculated("setp.ne.u64", 1, {callHeap(AtomicOp::release, pointer(0)), kNoSlot});
+    Instruction& notice = emit(Op::notice);
+    notice.guard = isWrong;
+    notice.mode.notice = Notice::freesNoBlock;
+  } else if (callee.name == "vprintf" && arguments.size() == 2) {
     emit(Op::print, {}, {}, {pointer(0), pointer(1)});
     const SlotId count = !results.empty() && usesResultOfCall() ? countConversions(pointer(0)) : kNoSlot;
     for (const Term& returned : results) moveFrame(Op::storeFrame, count, program_.addresses[returned.value]);

@@ -34,7 +34,10 @@ enum class AtomicOp : std::uint8_t {
   increment,
   decrement,
   exchange,
-  compareAndSwap
+  compareAndSwap,
+  // On the ledger of the KernelHeap. The sources are the argument, and the heap's address and bytes.
+  allocate,
+  release
 };
 enum class BarrierOp : std::uint8_t { sync, arrive, count, all, any };
 enum class ShuffleOp : std::uint8_t { up, down, butterfly, index };
@@ -42,7 +45,7 @@ enum class VoteOp : std::uint8_t { all, any, uniform, ballot };
 enum class MatchOp : std::uint8_t { any, all };
 enum class Scope : std::uint8_t { device, block };  // of a fence
 // A wait leaves as many groups of copies pending as the instruction's offset says.
-enum class Notice : std::uint8_t { divisorIsZero, commitsCopies, waitsForCopies };
+enum class Notice : std::uint8_t { divisorIsZero, commitsCopies, waitsForCopies, freesNoBlock };
 enum class Strength : std::uint8_t { plain, isVolatile, atomic };
 
 // A bit each for less, equal, greater and unordered, from the lowest up.

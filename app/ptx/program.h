@@ -109,6 +109,7 @@ struct Instruction {
     return op == Op::load ? AccessKind::load : op == Op::store ? AccessKind::store : AccessKind::atomic;
   }
   Strength strength() const { return op == Op::atomic ? Strength::atomic : mode.strength; }
+  bool callsHeap() const { return op == Op::atomic && mode.atomic >= AtomicOp::allocate; }
   // A barrier for the whole block, which all threads must reach at this very place.
   bool isSyncThreads() const { return op == Op::barrier && mode.isAligned && sources[1] == kNoSlot; }
 };

@@ -92,7 +92,7 @@ struct DescribeDevice {
   using Answer = DeviceFacts;
 };
 struct SetLimits {
-  Word stackBytes, printfBytes;
+  Word stackBytes, printfBytes, heapBytes;
 };
 struct Reset {};
 struct LoadModule {

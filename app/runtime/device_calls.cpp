@@ -186,8 +186,12 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
   constexpr std::size_t kLargestStack = std::size_t{512} << 10;
   if (!limitOf(limit) || (limit == cudaLimitStackSize && value > kLargestStack)) return fail(__func__);
-  *limitOf(limit) = value;
-  return askInOrder(__func__, SetLimits{limits[cudaLimitStackSize], limits[cudaLimitPrintfFifoSize]});
+  std::array asked = limits;
+  asked[limit] = value;
+  const cudaError_t error = askInOrder(
+      __func__, SetLimits{asked[cudaLimitStackSize], asked[cudaLimitPrintfFifoSize], asked[cudaLimitMallocHeapSize]});
+  if (error == cudaSuccess) limits = asked;
+  return error;
 }
 cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
   return limitOf(limit) ? give(__func__, value, *limitOf(limit)) : fail(__func__);

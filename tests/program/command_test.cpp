@@ -133,8 +133,9 @@ TEST_F(Programs, WhatCannotRunIsRefusedByNameBeforeTheProgramStarts) {
        "a.cu:3: gridlens cannot run a kernel that launches another"},
       {"extern __device__ int f(); __global__ void k(int* out) {\n*out = f(); }\nint start() { return 0; }",
        "a.cu:3: ptxas error: Unresolved extern"},
-      {"__global__ void grow(void** out) {\n*out = malloc(4); }\nint start() { return 0; }",
-       "Line 3: gridlens does not support allocating"},
+      {"__global__ void grow(char* out, int n) {\nchar* a = (char*)alloca(n); a[*out] = 1; *out = a[1]; }\nint start() "
+       "{ return 0; }",
+       "gridlens does not support allocating"},
       {"int start() { return missing; }", "a.cu(2): error"},
       {"extern \"C\" int cublasCgemm_v2(void*);\nint start() { return cublasCgemm_v2(0); }",
        "a.cu:3: gridlens cannot run cublasCgemm."},

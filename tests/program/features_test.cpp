@@ -56,6 +56,28 @@ TEST_F(Features, TensorCoresMultiplyInEachShapeAndLayoutAndAreChecked) {
   EXPECT_EQ(fragments("half-a-warp").codes(), "fault inactive_lane");
 }
 
+TEST_F(Features, AKernelAllocatesFromAHeapThatIsChecked) {
+  const std::vector<std::array<std::string, 4>> cases{
+      {"lists", "320", "", ""},
+      {"scratch", "8192", "", ""},
+      {"full", "7", "", ""},
+      {"larger", "15", "", ""},
+      {"overrun", "0", "fault invalid_pointer", "reaches outside what malloc or new gave it"},
+      {"freed", "7", "fault invalid_pointer", "uses memory that it has freed"},
+      {"twice", "0", "fault invalid_pointer", "frees memory twice"},
+      {"unwritten", "0", "fault uninitialized", "heap.cu:42"},
+      {"copy", "7", "fault invalid_copy", "Only kernels can use that"},
+  };
+  const auto heap = [&](const std::string& name) { return run(file("features/heap.cu"), {"--", name}); };
+  for (const auto& [name, out, codes, words] : cases) {
+    const Ran ran = heap(name);
+    EXPECT_EQ(ran.out, out) << name;
+    EXPECT_EQ(ran.codes(), codes) << ran.err;
+    EXPECT_HOLDS(ran.err, words);
+  }
+  EXPECT_HOLDS(heap("race").codes(), "fault race");
+}
+
 TEST_F(Features, CodeForANewerGpuRunsUnlessAnOlderOneIsNamed) {
   const auto programWith = [&](const std::string& body) {
     return folder.write("a.cu", "#include <cstdio>\n__global__ void k(unsigned* out) {\n" + body + R"( }

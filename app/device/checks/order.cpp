@@ -125,7 +125,8 @@ class OrderCheck final : public RunCheck {
 
   void add(const LiveRegion& region, Access access, const Changes& changes) {
     const bool canRace = device_.streams.canRace();
-    if (access.bytes.empty()) return;
+    // Kernels in two streams may get the same bytes from malloc, one after the other.
+    if (access.bytes.empty() || region.address == device_.kernelHeap.address) return;
     const auto known = unfinished_.find(region.address);
     if (canRace && known != unfinished_.end()) {
       for (Access& earlier : known->second) compare(earlier, access, region, changes);

@@ -51,6 +51,21 @@ void transferAs(const Step& step, Cell* registers, LaneMask lanes, const Memory:
   }
 }
 
+// A free gives 1 if it is wrong.
+void callHeap(const Step& step, Cell* registers, LaneMask lanes, const Memory::Pointers& ledgers) {
+  forEachLane(lanes, [&](int lane) {
+    const Word argument = step.source(0).read(registers, lane);
+    const KernelHeap heap{step.source(1).read(registers, lane), step.source(2).read(registers, lane)};
+    Word answer = 0;
+    if (ledgers[lane]) {
+      std::uint8_t* const memory = ledgers[lane] - heap.ledgerOffset();
+      const bool allocates = step.instruction->mode.atomic == AtomicOp::allocate;
+      answer = allocates ? heap.allocate(memory, argument) : Word{!heap.release(memory, argument)};
+    }
+    step.result().write(registers, lane, answer);
+  });
+}
+
 }  // namespace
 
 std::uint8_t AccessValues::stored(int lane, std::int64_t position) const {
@@ -291,6 +306,7 @@ void Memory::accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
 }
 
 void Memory::transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers) {
+  if (kHasKernelHeap && step.instruction->callsHeap()) return callHeap(step, registers, lanes, pointers);
   switch (step.instruction->mode.type.bytes()) {
     case 1: return transferAs<std::uint8_t>(step, registers, lanes, pointers);
     case 2: return transferAs<std::uint16_t>(step, registers, lanes, pointers);
