@@ -73,13 +73,13 @@ class Linker::Tensor {
     for (const Type& type : {to, from}) require(type.kind == Type::ieee && type.bits <= 32 && !type.pair);
     const std::string widen = types == 4 ? "cvt.f32.bf16" : "cvt.f32.f16";
 
-    std::vector<Line> rows;
-    std::vector<Line> columns;
+    std::vector<Line> rows(tilesOfM_);
+    std::vector<Line> columns(2 * tilesOfN_);
     for (Word tile = 0; tile < tilesOfM_; ++tile)
-      rows.push_back(fetchLine(fragment(1, 2 * tilesOfM_), tile, tilesOfM_, row_, widen));
+      rows[tile] = fetchLine(fragment(1, 2 * tilesOfM_), tile, tilesOfM_, row_, widen);
     for (Word i = 0; i < 2 * tilesOfN_; ++i) {
       const SlotId column = word("mad.lo.u32", {pair_, number(2), number(i % 2)});
-      columns.push_back(fetchLine(fragment(2, 2 * tilesOfN_), i / 2, tilesOfN_, column, widen));
+      columns[i] = fetchLine(fragment(2, 2 * tilesOfN_), i / 2, tilesOfN_, column, widen);
     }
     std::vector<SlotId> results;
     for (Word tile = 0; tile < 4; ++tile) {

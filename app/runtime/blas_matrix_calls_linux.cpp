@@ -13,10 +13,15 @@ struct ProductShape {
 };
 
 struct GivenMatrix {
+  // Of the elements, or of a list of pointers to them.
+  template <class Pointee>
+  GivenMatrix(Pointee* itsStart, int itsLeading, long long itsStride = 0, std::optional<cudaDataType> itsType = {})
+      : start(static_cast<const void*>(itsStart)), leading(itsLeading), stride(itsStride), type(itsType) {}
+
   const void* start;
   int leading;
-  long long stride = 0;
-  std::optional<cudaDataType> type{};
+  long long stride;
+  std::optional<cudaDataType> type;
 };
 
 std::optional<BlasOperand::Type> blasTypeOf(cudaDataType type) {

@@ -63,7 +63,7 @@ TEST_F(Features, AKernelAllocatesFromAHeapThatIsChecked) {
       {"full", "7", "", ""},
       {"larger", "15", "", ""},
       {"overrun", "0", "fault invalid_pointer", "reaches outside what malloc or new gave it"},
-      {"freed", "7", "fault invalid_pointer", "uses memory that it has freed"},
+      {"freed", "14", "fault invalid_pointer", "uses memory that it has freed"},
       {"twice", "0", "fault invalid_pointer", "frees memory twice"},
       {"unwritten", "0", "fault uninitialized", "heap.cu:42"},
       {"copy", "7", "fault invalid_copy", "Only kernels can use that"},
