@@ -1,7 +1,7 @@
 #pragma once
 
-// The page's host code has 4-byte pointers, so its kernels have them too, in memory and in parameters. In registers they
-// are as wide as ever. Global addresses stay as they are, and each window gets 64 MiB at the top.
+// The page's host code has 4-byte pointers, so its kernels have them too, in memory and in parameters. In registers
+// they are as wide as ever. Global addresses stay as they are, and each window gets 64 MiB at the top.
 
 #include "app/ptx/program.h"
 

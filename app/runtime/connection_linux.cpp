@@ -177,8 +177,12 @@ void connectOnce(int argc, char** argv) {
   if (connectedProcess == 0) connect(argc, argv);
 }
 
+namespace {
+
 // Before the constructors that register the program's kernels.
-__attribute__((constructor(101))) static void beforeKernels(int argc, char** argv) { connectOnce(argc, argv); }
+__attribute__((constructor(101))) void beforeKernels(int argc, char** argv) { connectOnce(argc, argv); }
+
+}  // namespace
 
 Stack currentStack() {
   void* frames[kMostFrames];

@@ -67,12 +67,5 @@ TEST_F(WindowSharing, PublishesTheSceneAndOpensIt) {
   EXPECT_EQ(currentFragment(work()), std::nullopt);
 }
 
-TEST_F(WindowSharing, ThePageSaysThatCompilingNeedsTheDesktop) {
-  openPage("#size=5x2");
-  drop(home.write("a.cu", "__global__ void a() {}"));
-  EXPECT_TRUE(shows("desktop"));
-  EXPECT_FALSE(!scene().isLesson());
-}
-
 }  // namespace
 }  // namespace gridlens::test

@@ -17,7 +17,9 @@ std::string withOperands(std::string_view text, const std::vector<std::string>& 
     result += text.substr(0, at);
     text.remove_prefix(at + 1);
     const bool hasBraces = text.starts_with('{');
-    const std::size_t length = hasBraces ? text.find('}') + 1 : text.starts_with('$') ? 1 : std::min(text.find_first_not_of("0123456789"), text.size());
+    const std::size_t length = hasBraces               ? text.find('}') + 1
+                               : text.starts_with('$') ? 1
+                                                       : std::min(text.find_first_not_of("0123456789"), text.size());
     const std::string_view name = hasBraces ? text.substr(1, text.find_first_of(":}") - 1) : text.substr(0, length);
     const auto number = static_cast<std::size_t>(parseInteger(name).value_or(-1));
     result += name == "$" ? "$" : number < operands.size() ? operands[number] : std::to_string(unique);
@@ -28,7 +30,8 @@ std::string withOperands(std::string_view text, const std::vector<std::string>& 
 
 }  // namespace
 
-void FunctionWriter::emitCall(const std::string& callee, const std::vector<std::pair<int, std::string>>& arguments, const Instruction& now) {
+void FunctionWriter::emitCall(const std::string& callee, const std::vector<std::pair<int, std::string>>& arguments,
+                              const Instruction& now) {
   const std::vector<Leaf> leaves = leavesOf(*now.type);
   Operands passed;
   Operands returned;
@@ -60,10 +63,12 @@ void FunctionWriter::writeCall(const Instruction& now) {
     const Operands values = operandsOf(argument);
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*argument.type)) {
       const std::string& value = values.at(leaf++);
-      arguments.emplace_back(std::max(32, widthOf(*each.type)), each.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", value}) : value);
+      arguments.emplace_back(std::max(32, widthOf(*each.type)),
+                             each.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", value}) : value);
     }
   }
-  emitCall(now.callee().empty() ? inRegister(now.operands[0]) : context_.symbolOf(now.operands[0].name), arguments, now);
+  emitCall(now.callee().empty() ? inRegister(now.operands[0]) : context_.symbolOf(now.operands[0].name), arguments,
+           now);
 }
 
 // long and size_t have 8 bytes on a GPU, and 4 here. What a format takes for one of them is widened.
@@ -73,8 +78,10 @@ void FunctionWriter::writePrint(const Instruction& now) {
   for (const Value& argument : std::span(now.operands).subspan(2)) {
     const Type& type = *argument.type;
     const std::size_t number = values.size();
-    if (type.kind == Type::integer && type.bits == 32 && number < wanted.size() && wanted[number].bytes == 8 && wanted[number].conversion.takesInteger()) {
-      values.emplace_back("u64", computed(64, wanted[number].conversion.isAmong("di") ? "cvt.s64.s32" : "cvt.u64.u32", {scalar(argument)}));
+    if (type.kind == Type::integer && type.bits == 32 && number < wanted.size() && wanted[number].bytes == 8 &&
+        wanted[number].conversion.takesInteger()) {
+      values.emplace_back("u64", computed(64, wanted[number].conversion.isAmong("di") ? "cvt.s64.s32" : "cvt.u64.u32",
+                                          {scalar(argument)}));
     } else if (type.isAggregate()) {
       throw Untranslatable("printf_of_a_struct");
     } else {
@@ -101,7 +108,9 @@ void FunctionWriter::writeAssembly(const Instruction& now) {
     if (constraint.empty() || constraint.starts_with('~')) continue;
     if (constraint.find('*') != std::string_view::npos) throw Untranslatable("asm_with_a_memory_operand");
     if (constraint.starts_with('=')) {
-      const int width = constraint.ends_with('h') ? 16 : constraint.ends_with('l') ? 64 : widthOf(*leaves.at(operands.size()).type);
+      const int width = constraint.ends_with('h')   ? 16
+                        : constraint.ends_with('l') ? 64
+                                                    : widthOf(*leaves.at(operands.size()).type);
       operands.push_back(width == widthOf(*leaves.at(operands.size()).type) ? results[operands.size()] : fresh(width));
       continue;
     }
@@ -118,7 +127,8 @@ void FunctionWriter::writeAssembly(const Instruction& now) {
   }
   emit("{{\n{}\n}}", withOperands(unquoted(now.words.at(now.words.size() - 2)), operands, loops_++));
   for (std::size_t i = 0; i < results.size(); ++i) {
-    if (operands.at(i) != results[i]) emit("cvt.u32.u{} {}, {};", operands[i].starts_with("%rs") ? 16 : 64, results[i], operands[i]);
+    if (operands.at(i) != results[i])
+      emit("cvt.u32.u{} {}, {};", operands[i].starts_with("%rs") ? 16 : 64, results[i], operands[i]);
   }
 }
 

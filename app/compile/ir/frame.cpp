@@ -26,9 +26,11 @@ std::map<std::string_view, Uses> usesIn(const Function& function, const Definiti
     const bool loads = user.opcode == "load";
     const Type* moved = loads ? user.type : user.opcode == "store" && position == 1 ? user.operands[0].type : nullptr;
     const Instruction* made = definitions.of(root);
-    uses.onlyAsAWhole &= moved && &root == &operand && made && made->element && isSame(*moved, *made->element) && !user.has("volatile");
+    uses.onlyAsAWhole &=
+        moved && &root == &operand && made && made->element && isSame(*moved, *made->element) && !user.has("volatile");
     if (constantStep(user)) return;
-    const bool isCopied = user.callee().starts_with("llvm.memcpy") && position == 2 && user.operands.at(3).kind == Value::number;
+    const bool isCopied =
+        user.callee().starts_with("llvm.memcpy") && position == 2 && user.operands.at(3).kind == Value::number;
     uses.onlyRead &= loads || isCopied;
     uses.onlyWordsRead &= loads && user.type->kind == Type::integer && user.type->bits == 32;
   };
@@ -47,7 +49,11 @@ Space either(Space a, Space b) { return a == Space::unknown || a == b ? b : b ==
 }  // namespace
 
 std::string_view specialRegisterOf(std::string_view name) {
-  return name == "@threadIdx" ? "%tid" : name == "@blockIdx" ? "%ctaid" : name == "@blockDim" ? "%ntid" : name == "@gridDim" ? "%nctaid" : "";
+  return name == "@threadIdx"  ? "%tid"
+         : name == "@blockIdx" ? "%ctaid"
+         : name == "@blockDim" ? "%ntid"
+         : name == "@gridDim"  ? "%nctaid"
+                               : "";
 }
 
 // As nvcc does it, since the linker finds the bounds of local arrays by these sums.
@@ -104,21 +110,28 @@ Home FunctionWriter::homeOf(std::string_view address) const {
 Space FunctionWriter::spaceOf(const Value& pointer) const {
   if (pointer.kind == Value::undefined) return Space::unknown;
   if (const auto known = spaces_.find(pointer.name); known != spaces_.end()) return known->second;
-  return pointer.kind == Value::global ? context_.spaceOf(pointer.name) : pointer.kind == Value::local ? Space::unknown : Space::generic;
+  return pointer.kind == Value::global  ? context_.spaceOf(pointer.name)
+         : pointer.kind == Value::local ? Space::unknown
+                                        : Space::generic;
 }
 
 // What the host hands to a kernel is in global memory.
 void FunctionWriter::inferSpaces() {
-  for (const Value& parameter : function_.parameters) spaces_.emplace(parameter.name, function_.isKernel ? Space::global : Space::generic);
+  for (const Value& parameter : function_.parameters)
+    spaces_.emplace(parameter.name, function_.isKernel ? Space::global : Space::generic);
   const auto spaceFrom = [&](const Instruction& now) {
-    if (now.opcode == "getelementptr" || now.opcode == "addrspacecast" || now.opcode == "freeze") return spaceOf(now.operands.at(0));
-    if (now.opcode == "load" && readInPlace_.contains(definitions_.rootOf(now.operands.at(0)).root->name)) return Space::global;
+    if (now.opcode == "getelementptr" || now.opcode == "addrspacecast" || now.opcode == "freeze")
+      return spaceOf(now.operands.at(0));
+    if (now.opcode == "load" && readInPlace_.contains(definitions_.rootOf(now.operands.at(0)).root->name))
+      return Space::global;
     if (now.opcode != "phi" && now.opcode != "select") return Space::generic;
     Space space = Space::unknown;
-    for (const Value& each : now.operands) space = each.type->kind == Type::pointer ? either(space, spaceOf(each)) : space;
+    for (const Value& each : now.operands)
+      space = each.type->kind == Type::pointer ? either(space, spaceOf(each)) : space;
     return space;
   };
-  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
+  for (bool hasChanged = true; hasChanged;) {
+    hasChanged = false;
     for (const Block& block : function_.blocks) {
       for (const Instruction& now : block.instructions) {
         if (now.type->kind != Type::pointer || now.opcode == "alloca") continue;

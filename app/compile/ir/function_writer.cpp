@@ -10,7 +10,9 @@
 namespace gridlens::ir {
 namespace {
 
-std::string parameterName(std::size_t number, std::size_t leaf = 0) { return fmt::format("$parameter{}_{}", number, leaf); }
+std::string parameterName(std::size_t number, std::size_t leaf = 0) {
+  return fmt::format("$parameter{}_{}", number, leaf);
+}
 
 // The 256 of __launch_bounds__(256).
 std::string mostThreadsOf(const Function& kernel) {
@@ -35,12 +37,15 @@ std::string FunctionWriter::heading() const {
     const Type& type = parameter.byValue ? *parameter.byValue : *parameter.type;
     if (!function_.isKernel) {
       for (std::size_t leaf = 0; const Leaf& each : leavesOf(*parameter.type))
-        parameters.push_back(fmt::format(".param .b{} {}", std::max(32, widthOf(*each.type)), parameterName(i, leaf++)));
+        parameters.push_back(
+            fmt::format(".param .b{} {}", std::max(32, widthOf(*each.type)), parameterName(i, leaf++)));
     } else if (type.isAggregate() || type.kind == Type::other) {
-      parameters.push_back(fmt::format(".param .align {} .b8 {}[{}]", std::max(parameter.byValue ? parameter.alignment : 1, type.alignment),
+      parameters.push_back(fmt::format(".param .align {} .b8 {}[{}]",
+                                       std::max(parameter.byValue ? parameter.alignment : 1, type.alignment),
                                        parameterName(i), type.bytes));
     } else {
-      parameters.push_back(fmt::format(".param .{}{} {}", type.kind == Type::floating ? 'f' : 'u', 8 * type.bytes, parameterName(i)));
+      parameters.push_back(
+          fmt::format(".param .{}{} {}", type.kind == Type::floating ? 'f' : 'u', 8 * type.bytes, parameterName(i)));
     }
   }
   const std::string rest = fmt::format("{}({})\n", context_.symbolOf(function_.name), join(parameters, ", "));
@@ -62,8 +67,9 @@ void FunctionWriter::writeParameters() {
       continue;
     }
     if (parameter.byValue) {
-      const Address from = function_.isKernel ? Address{Space::parameter, parameterName(i)}
-                                              : Address{Space::generic, computed(64, "ld.param.b64", {"[" + parameterName(i) + "]"})};
+      const Address from = function_.isKernel
+                               ? Address{Space::parameter, parameterName(i)}
+                               : Address{Space::generic, computed(64, "ld.param.b64", {"[" + parameterName(i) + "]"})};
       const Value bytes{Value::number, parameter.type, {}, parameter.byValue->bytes};
       copyBytes(addressOf(parameter), from, {}, bytes, std::min<Word>(parameter.alignment, kPointerBytes));
       continue;
@@ -93,15 +99,17 @@ std::string FunctionWriter::write() {
     planFrame();
     inferSpaces();
     writeParameters();
-    for (const Block& block : function_.blocks) writeBlock(block, &block == &function_.blocks.back() ? nullptr : &block + 1);
+    for (const Block& block : function_.blocks)
+      writeBlock(block, &block == &function_.blocks.back() ? nullptr : &block + 1);
   } catch (const Untranslatable& failure) {
     if (head.empty()) head = (function_.isKernel ? ".entry " : ".func ") + context_.symbolOf(function_.name) + "()\n";
     lines_ = {{failure.name + ";"}};
   }
   std::string text = head + "{\n";
-  if (frameBytes_ > 0) text += fmt::format(".local .align 16 .b8 __local_depot[{}];\n.reg .b64 %SP, %SPL;\n", frameBytes_);
-  text += fmt::format(".reg .pred %p<{}>;\n.reg .b16 %rs<{}>;\n.reg .b32 %r<{}>;\n.reg .b64 %rd<{}>;\n{}", registerCounts_[1],
-                      registerCounts_[16], registerCounts_[32], registerCounts_[64], start);
+  if (frameBytes_ > 0)
+    text += fmt::format(".local .align 16 .b8 __local_depot[{}];\n.reg .b64 %SP, %SPL;\n", frameBytes_);
+  text += fmt::format(".reg .pred %p<{}>;\n.reg .b16 %rs<{}>;\n.reg .b32 %r<{}>;\n.reg .b64 %rd<{}>;\n{}",
+                      registerCounts_[1], registerCounts_[16], registerCounts_[32], registerCounts_[64], start);
   for (const Line& line : lines_) {
     if (line.onlyFor.empty() || used_.contains(line.onlyFor)) text.append(line.text).push_back('\n');
   }
@@ -118,7 +126,8 @@ void FunctionWriter::writePlace(Node place) {
   if (std::exchange(place_, place) == place || module_.numberAt(place, "line") == 0) return;
   std::vector<std::string> chain;
   for (Node node = place; node != 0 && chain.size() < kDeepestInlining; node = module_.nodeAt(node, "inlinedAt")) {
-    if (const Word line = module_.numberAt(node, "line")) chain.push_back(fmt::format("{} {} {}", context_.fileNumber(node), line, node));
+    if (const Word line = module_.numberAt(node, "line"))
+      chain.push_back(fmt::format("{} {} {}", context_.fileNumber(node), line, node));
   }
   emit(".loc {}", chain.back());
   for (std::size_t i = chain.size() - 1; i > 0; --i) emit(".loc {}, inlined_at {}", chain[i - 1], chain[i]);
@@ -165,7 +174,8 @@ void FunctionWriter::writeInstruction(const Instruction& now) {
   } else if (opcode == "ret") {
     const Operands values = now.operands.empty() ? Operands() : operandsOf(now.operands[0]);
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*function_.result)) {
-      const std::string value = each.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", values.at(leaf)}) : values.at(leaf);
+      const std::string value =
+          each.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", values.at(leaf)}) : values.at(leaf);
       emit("st.param.b{} [$result{}], {};", std::max(32, widthOf(*each.type)), leaf++, value);
     }
     emit("ret;");
@@ -183,7 +193,8 @@ void FunctionWriter::writeEdge(const Block& from, std::string_view to) {
     std::size_t position = 0;
     while (phi.operands.at(position + 1).name != from.label) position += 2;
     const Value& value = phi.operands[position];
-    const Operands values = phi.type->kind == Type::pointer ? Operands{pointerIn(spaces_.at(phi.result), value)} : operandsOf(value);
+    const Operands values =
+        phi.type->kind == Type::pointer ? Operands{pointerIn(spaces_.at(phi.result), value)} : operandsOf(value);
     Operands& incoming = incoming_[phi.result];
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*phi.type)) {
       if (incoming.size() == leaf) incoming.push_back(fresh(widthOf(*each.type)));
@@ -197,7 +208,8 @@ void FunctionWriter::writeBranch(const Instruction& now, const Block& block, con
   const std::vector<Value>& operands = now.operands;
   std::set<std::string_view> successors;
   for (const Value& each : operands) {
-    if (each.type->kind == Type::other && blocks_.contains(each.name) && successors.insert(each.name).second) writeEdge(block, each.name);
+    if (each.type->kind == Type::other && blocks_.contains(each.name) && successors.insert(each.name).second)
+      writeEdge(block, each.name);
   }
   const auto isNext = [&](const Value& label) { return blocks_.at(label.name) == next; };
   const Value* otherwise = &operands.at(0);

@@ -2,6 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
+#include <span>
+#include <utility>
 #include "app/compile/ir/pointers.h"
 
 namespace gridlens::ir {

@@ -4,68 +4,18 @@
 
 #include <algorithm>
 
-#include "app/base/error.h"
+#include <span>
+#include <utility>
 #include "app/base/text.h"
 #include "app/compile/ir/host_formats.h"
+#include "app/compile/ir/host_prelude.h"
+#include "app/compile/ir/managed_variables.h"
 #include "app/compile/ir/pointers.h"
 #include "app/compile/ir/tokens.h"
-#include "app/ptx/type.h"
 #include "app/runtime/wasm/layout.h"
 
 namespace gridlens::ir {
 namespace {
-
-// The checks of single accesses and of loops stand inline, and call the runtime only when there is something to do.
-constexpr std::string_view kDeclarations = R"(
-@gridlensPageRights = external global [0 x i8]
-@gridlensTurns = external global i16
-declare ptr @gridlensEnter(i32)
-declare void @gridlensLeave()
-declare void @gridlensPause() cold
-declare void @gridlensFault(ptr, i32, i32) cold
-declare void @gridlensDivides(i32) cold noreturn
-declare void @gridlensUses(ptr, i32, i32, i1 zeroext)
-declare void @gridlensFrees(ptr)
-declare ptr @gridlensNoteObject(ptr, i32)
-
-define internal void @gridlens.access(ptr %pointer, i32 %needed, i32 %site) alwaysinline {
-  %address = ptrtoint ptr %pointer to i32
-  %page = lshr i32 %address, 12
-  %entry = getelementptr inbounds nuw i8, ptr @gridlensPageRights, i32 %page
-  %byte = load i8, ptr %entry
-  %rights = zext i8 %byte to i32
-  %faults = icmp ult i32 %rights, %needed
-  br i1 %faults, label %fault, label %done
-fault:
-  call void @gridlensFault(ptr %pointer, i32 %needed, i32 %site)
-  br label %done
-done:
-  ret void
-}
-
-define internal void @gridlens.divide(i1 %byZero, i32 %site) alwaysinline {
-  br i1 %byZero, label %fault, label %done
-fault:
-  call void @gridlensDivides(i32 %site)
-  unreachable
-done:
-  ret void
-}
-
-define internal void @gridlens.turn() alwaysinline {
-  %before = load i16, ptr @gridlensTurns
-  %now = add i16 %before, 1
-  store i16 %now, ptr @gridlensTurns
-  %wraps = icmp eq i16 %now, 0
-  br i1 %wraps, label %pause, label %done
-pause:
-  call void @gridlensPause()
-  br label %done
-done:
-  ret void
-}
-)";
-static_assert(runtime::kPageBytes == 1 << 12);
 
 // A function of the C library, whose own accesses are not checked. The numbers are positions of arguments, from 1.
 struct BulkUse {
@@ -95,33 +45,6 @@ const std::map<std::string_view, std::vector<std::size_t>> kReadArguments{
     {"ftell", {1}},     {"feof", {1}},      {"fgetc", {1}},  {"getc", {1}},    {"rewind", {1}},    {"fputs", {1, 2}},
     {"fputc", {2}},     {"fgets", {1, 3}},  {"fread", {4}},  {"fwrite", {4}}};
 
-// Each __managed__ variable gets a fixed address, in memory that is shared with the device.
-std::string withManagedAddresses(const Module& module, HostFacts& facts) {
-  constexpr Word kGap = 1 << 16;
-  std::map<std::string_view, std::string> addresses;
-  for (const auto& [name, global] : module.globals) {
-    if (global.section != "gridlens_managed" || global.isExternal) continue;
-    const Word start = ptx::roundUp(facts.managedBytes, kGap) + kGap;
-    facts.managedBytes = start + global.type->bytes;
-    if (facts.managedBytes > runtime::kManagedVariableBytes)
-      throw BadInput("In the page, __managed__ variables may have {0} MB."_t(runtime::kManagedVariableBytes >> 20));
-    addresses[name] = fmt::format("inttoptr (i32 {} to ptr)", runtime::kSharedStart + start);
-  }
-  if (addresses.empty()) return {};
-  std::string text;
-  for (const std::string_view line : split(module.text, '\n')) {
-    const char* copied = line.data();
-    for (Tokens tokens(line); !tokens.peek().empty() && !line.starts_with("@llvm.");) {
-      const std::string_view token = tokens.take();
-      if (token.data() == line.data() || !addresses.contains(token)) continue;
-      text.append(copied, token.data()).append(addresses[token]);
-      copied = token.data() + token.size();
-    }
-    text.append(copied, line.data() + line.size()).push_back('\n');
-  }
-  return text;
-}
-
 class HostChecker {
  public:
   HostChecker(const Module& module, const std::function<bool(const Path&)>& isOwn, HostFacts& facts)
@@ -132,7 +55,7 @@ class HostChecker {
       if (!function.blocks.empty()) check(function);
     }
     text_.append(copied_, module_.text.data() + module_.text.size());
-    return text_ + formats_ + std::string(kDeclarations);
+    return text_ + formats_ + std::string(kHostPrelude);
   }
 
  private:
@@ -282,7 +205,7 @@ class HostChecker {
 
 std::string withHostChecks(std::string_view ir, const std::function<bool(const Path&)>& isOwn, HostFacts& facts) {
   const Module module(ir);
-  const std::string moved = withManagedAddresses(module, facts);
+  const std::string moved = withManagedAddresses(module, facts.managedBytes);
   return moved.empty() ? HostChecker(module, isOwn, facts).write() : HostChecker(Module(moved), isOwn, facts).write();
 }
 

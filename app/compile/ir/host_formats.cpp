@@ -39,7 +39,8 @@ std::optional<MendedFormat> formatForItsArguments(const Module& module, const De
     const ptx::Conversion conversion = ptx::takeConversion(rest);
     const std::size_t stars = (conversion.width == "*" ? 1 : 0) + (conversion.precision == "*" ? 1 : 0);
     if (conversion.letter == '%' || (scans && stars > 0)) continue;
-    if ((next += stars) >= call.operands.size()) break;
+    next += stars;
+    if (next >= call.operands.size()) break;
     const Value& argument = call.operands[next++];
     if (!conversion.takesInteger() || argument.type->kind == Type::floating || (scans && conversion.length.empty()))
       continue;

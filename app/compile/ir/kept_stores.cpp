@@ -1,5 +1,6 @@
 #include "app/compile/ir/kept_stores.h"
 
+#include <utility>
 #include "app/compile/ir/pointers.h"
 
 namespace gridlens::ir {

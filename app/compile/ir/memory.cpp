@@ -12,7 +12,9 @@ namespace {
 constexpr Word kWidestAccess = 16;
 constexpr Word kLongestUnrolledCopy = 256;
 
-Word alignmentAt(Word alignment, Word offset) { return offset == 0 ? alignment : std::min(alignment, Word{1} << std::countr_zero(offset)); }
+Word alignmentAt(Word alignment, Word offset) {
+  return offset == 0 ? alignment : std::min(alignment, Word{1} << std::countr_zero(offset));
+}
 
 std::string_view orderOf(const Instruction& access) {
   if (!access.has("atomic")) return access.has("volatile") ? ".volatile" : "";
@@ -28,8 +30,9 @@ std::string_view atomicOrderOf(const Instruction& atomic) {
 // With the letter of its type.
 std::string_view atomicNamed(std::string_view operation) {
   static const std::map<std::string_view, std::string_view> kNames{
-      {"xchg", "exch.b"}, {"add", "add.u"},  {"sub", "add.u"},  {"and", "and.b"},  {"or", "or.b"},         {"xor", "xor.b"},       {"max", "max.s"},
-      {"min", "min.s"},   {"umax", "max.u"}, {"umin", "min.u"}, {"fadd", "add.f"}, {"uinc_wrap", "inc.u"}, {"udec_wrap", "dec.u"}};
+      {"xchg", "exch.b"}, {"add", "add.u"},       {"sub", "add.u"},      {"and", "and.b"},  {"or", "or.b"},
+      {"xor", "xor.b"},   {"max", "max.s"},       {"min", "min.s"},      {"umax", "max.u"}, {"umin", "min.u"},
+      {"fadd", "add.f"},  {"uinc_wrap", "inc.u"}, {"udec_wrap", "dec.u"}};
   if (!kNames.contains(operation)) throw Untranslatable("atomic_" + std::string(operation));
   return kNames.at(operation);
 }
@@ -52,15 +55,18 @@ void FunctionWriter::writeAddress(const Instruction& now) {
       continue;
     }
     const std::string stride = std::to_string(stepInto(type, {Value::number, index.type, {}, 1}, i == 1));
-    const std::string distance = computed(64, widthOf(*index.type) == 64 ? "mul.lo.s64" : "mul.wide.s32", {signExtended(index), stride});
-    if (i + 1 == now.operands.size() && address.offset == 0) return emit("add.s64 {}, {}, {};", resultOf(now), address.base, distance);
+    const std::string distance =
+        computed(64, widthOf(*index.type) == 64 ? "mul.lo.s64" : "mul.wide.s32", {signExtended(index), stride});
+    if (i + 1 == now.operands.size() && address.offset == 0)
+      return emit("add.s64 {}, {}, {};", resultOf(now), address.base, distance);
     address.base = computed(64, "add.s64", {address.base, distance});
   }
   emit("add.s64 {}, {}, {};", resultOf(now), address.base, address.offset);
 }
 
 // What is not aligned, or has an odd size, goes in pieces.
-void FunctionWriter::load(const std::string& to, const Type& type, const Address& from, Word alignment, std::string_view order) {
+void FunctionWriter::load(const std::string& to, const Type& type, const Address& from, Word alignment,
+                          std::string_view order) {
   const std::string opcode = fmt::format("ld{}{}", order, suffixOf(from.space));
   const Word bytes = (type.bits + 7) / 8;
   const int width = std::max(32, widthOf(type));
@@ -69,14 +75,16 @@ void FunctionWriter::load(const std::string& to, const Type& type, const Address
   for (Word done = 0, piece = 0; done < bytes; done += piece) {
     piece = std::min(alignmentAt(alignment, done), std::bit_floor(bytes - done));
     const std::string part = done == 0 ? value : fresh(width);
-    emit("{}.{}{} {}, {};", opcode, type.kind == Type::floating && piece == bytes ? 'f' : 'u', 8 * piece, part, (from + done).text());
+    emit("{}.{}{} {}, {};", opcode, type.kind == Type::floating && piece == bytes ? 'f' : 'u', 8 * piece, part,
+         (from + done).text());
     if (done > 0) emit("shl.b{0} {1}, {1}, {2};\nor.b{0} {3}, {3}, {1};", width, part, 8 * done, value);
   }
   if (isWidened) emit("lib.widen.b64 {}, {};", to, value);
   if (type.bits == 1) emit("setp.ne.u32 {}, {}, 0;", to, value);
 }
 
-void FunctionWriter::store(std::string from, const Type& type, const Address& to, Word alignment, std::string_view order) {
+void FunctionWriter::store(std::string from, const Type& type, const Address& to, Word alignment,
+                           std::string_view order) {
   const Word bytes = (type.bits + 7) / 8;
   const int width = std::max(32, widthOf(type));
   if (type.kind == Type::pointer) from = computed(64, "lib.narrow.b64", {from});
@@ -84,22 +92,27 @@ void FunctionWriter::store(std::string from, const Type& type, const Address& to
   if (type.kind == Type::floating && alignment < bytes) from = computed(width, "mov." + kindOf(type), {from});
   for (Word done = 0, piece = 0; done < bytes; done += piece) {
     piece = std::min(alignmentAt(alignment, done), std::bit_floor(bytes - done));
-    const std::string part = done == 0 ? from : computed(width, fmt::format("shr.u{}", width), {from, std::to_string(8 * done)});
-    emit("st{}{}.{}{} {}, {};", order, suffixOf(to.space), type.kind == Type::floating && piece == bytes ? 'f' : 'u', 8 * piece, (to + done).text(), part);
+    const std::string part =
+        done == 0 ? from : computed(width, fmt::format("shr.u{}", width), {from, std::to_string(8 * done)});
+    emit("st{}{}.{}{} {}, {};", order, suffixOf(to.space), type.kind == Type::floating && piece == bytes ? 'f' : 'u',
+         8 * piece, (to + done).text(), part);
   }
 }
 
 void FunctionWriter::writeLoad(const Instruction& now) {
   const Value& pointer = now.operands.at(0);
-  if (variableRegisters_.contains(pointer.name)) return move(*now.type, resultOf(now), variableRegisters_[pointer.name]);
+  if (variableRegisters_.contains(pointer.name))
+    return move(*now.type, resultOf(now), variableRegisters_[pointer.name]);
   const auto [root, offset] = definitions_.rootOf(pointer);
-  if (const std::string_view special = specialRegisterOf(root->name); !special.empty() && !frameOffsets_.contains(root->name)) {
+  if (const std::string_view special = specialRegisterOf(root->name);
+      !special.empty() && !frameOffsets_.contains(root->name)) {
     onlyFor_ = now.result;
     return emit("mov.u32 {}, {}.{};", resultOf(now), special, "xyz"[std::clamp<std::int64_t>(offset / 4, 0, 2)]);
   }
   const Address address = addressOf(pointer);
   for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
-    load(registersOf(now.result, *now.type)[leaf++], *each.type, address + each.offset, alignmentAt(now.alignment, each.offset), orderOf(now));
+    load(registersOf(now.result, *now.type)[leaf++], *each.type, address + each.offset,
+         alignmentAt(now.alignment, each.offset), orderOf(now));
   }
 }
 
@@ -118,12 +131,14 @@ void FunctionWriter::writeAtomic(const Instruction& now) {
   const Type& type = *now.operands.at(1).type;
   if (type.kind == Type::pointer || type.bits < 16) throw Untranslatable("atomic_on_a_byte_or_pointer");
   Address address = addressOf(now.operands[0]);
-  if (address.space == Space::local || address.space == Space::constant) address = {Space::generic, scalar(now.operands[0])};
+  if (address.space == Space::local || address.space == Space::constant)
+    address = {Space::generic, scalar(now.operands[0])};
   const std::string opcode = fmt::format("atom{}{}", atomicOrderOf(now), suffixOf(address.space));
   const Operands& results = registersOf(now.result, *now.type);
   std::string value = scalar(now.operands[1]);
   if (now.opcode == "cmpxchg") {
-    emit("{}.cas.b{} {}, {}, {}, {};", opcode, type.bits, results.at(0), address.text(), value, scalar(now.operands.at(2)));
+    emit("{}.cas.b{} {}, {}, {}, {};", opcode, type.bits, results.at(0), address.text(), value,
+         scalar(now.operands.at(2)));
     onlyFor_ = now.result;
     return emit("setp.eq.{} {}, {}, {};", kindOf(type), results.at(1), results[0], value);
   }
@@ -132,7 +147,8 @@ void FunctionWriter::writeAtomic(const Instruction& now) {
   emit("{}.{}{} {}, {}, {};", opcode, atomicNamed(operation), type.bits, results.at(0), address.text(), value);
 }
 
-void FunctionWriter::copyBytes(const Address& to, const std::optional<Address>& from, const std::string& byte, const Value& count, Word alignment) {
+void FunctionWriter::copyBytes(const Address& to, const std::optional<Address>& from, const std::string& byte,
+                               const Value& count, Word alignment) {
   const std::string filling = from ? "" : computed(32, "mul.lo.u32", {byte, "0x01010101"});
   const auto movePiece = [&](Word bytes, const Address& target, const std::optional<Address>& source) {
     Operands words((bytes + 3) / 4, filling);
@@ -152,9 +168,13 @@ void FunctionWriter::copyBytes(const Address& to, const std::optional<Address>& 
     return;
   }
   const Word piece = isKnown ? alignmentAt(alignment, count.bits) : 1;
-  const std::string end = isKnown ? std::to_string(count.bits) : widthOf(*count.type) == 64 ? scalar(count) : computed(64, "cvt.u64.u32", {scalar(count)});
+  const std::string end = isKnown                      ? std::to_string(count.bits)
+                          : widthOf(*count.type) == 64 ? scalar(count)
+                                                       : computed(64, "cvt.u64.u32", {scalar(count)});
   const std::string done = computed(64, "mov.u64", {"0"});
-  const auto moved = [&](const Address& start) { return Address{start.space, computed(64, "add.s64", {start.base, done}), start.offset}; };
+  const auto moved = [&](const Address& start) {
+    return Address{start.space, computed(64, "add.s64", {start.base, done}), start.offset};
+  };
   const int loop = loops_++;
   emit("$copy{}:", loop);
   emit("@{} bra $copied{};", computed(1, "setp.ge.u64", {done, end}), loop);

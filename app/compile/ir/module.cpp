@@ -98,7 +98,8 @@ class ModuleReader {
     } else if (!trim(text).starts_with('#')) {
       // The first block has the number that follows those of the parameters.
       const auto isNumbered = [](const Value& each) { return each.name.size() > 1 && isNumber(each.name.substr(1)); };
-      if (blocks.empty()) blocks.push_back({"%" + std::to_string(std::ranges::count_if(body_->parameters, isNumbered))});
+      if (blocks.empty())
+        blocks.push_back({"%" + std::to_string(std::ranges::count_if(body_->parameters, isNumbered))});
       blocks.back().instructions.push_back(instruction(tokens, text));
     }
   }
@@ -151,11 +152,12 @@ class ModuleReader {
         found.alignment = std::max<Word>(tokens.number(), 1);
       } else if (tokens.take("to")) {
         found.type = values_.type(tokens);
-      } else if (found.opcode == "switch" && (tokens.take("[") || tokens.take("]"))) {
-        continue;
+      } else if (found.opcode == "switch" && (tokens.peek() == "[" || tokens.peek() == "]")) {
+        tokens.take();
       } else if (values_.startsType(tokens)) {
         const Type* type = values_.type(tokens);
-        ValueReader::startsValue(tokens) ? found.operands.push_back(values_.value(tokens, type)) : void(found.element = type);
+        ValueReader::startsValue(tokens) ? found.operands.push_back(values_.value(tokens, type))
+                                         : void(found.element = type);
       } else if (!found.operands.empty() && ValueReader::startsValue(tokens)) {
         found.operands.push_back(values_.value(tokens, found.operands.back().type));
       } else if (const std::string_view word = tokens.take(); word != "," && !word.starts_with('!')) {

@@ -2,6 +2,7 @@
 
 // LLVM IR as clang writes it for a machine with 4-byte pointers. Names and texts point into the text that was read.
 
+#include <cstdint>
 #include <deque>
 #include <map>
 #include <string>

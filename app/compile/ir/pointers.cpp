@@ -42,7 +42,8 @@ std::optional<std::int64_t> constantStep(const Instruction& instruction) {
 
 std::optional<std::string> textAt(const Module& module, const Value& pointer) {
   const auto found = pointer.kind == Value::global ? module.globals.find(pointer.name) : module.globals.end();
-  if (found == module.globals.end() || !found->second.isConstant || found->second.initial.kind != Value::text || pointer.bits != 0)
+  if (found == module.globals.end() || !found->second.isConstant || found->second.initial.kind != Value::text ||
+      pointer.bits != 0)
     return std::nullopt;
   const std::string bytes = unquoted(found->second.initial.name);
   return bytes.substr(0, bytes.find('\0'));

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <optional>
 #include "app/compile/ir/module.h"
 
 namespace gridlens::ir {

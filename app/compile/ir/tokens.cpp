@@ -12,7 +12,8 @@ namespace gridlens::ir {
 namespace {
 
 bool continuesWord(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || std::string_view("_.$-+").find(letter) != std::string_view::npos;
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+         std::string_view("_.$-+").find(letter) != std::string_view::npos;
 }
 
 std::size_t lengthOfToken(std::string_view text) {
@@ -68,7 +69,9 @@ void Tokens::skipBrackets() {
   }
 }
 
-void Tokens::fail() const { throw Error("gridlens cannot read what clang has made: {0}"_t(excerpt(trim(whole_), 200))); }
+void Tokens::fail() const {
+  throw Error("gridlens cannot read what clang has made: {0}"_t(excerpt(trim(whole_), 200)));
+}
 
 bool isNumber(std::string_view token) {
   if (token.starts_with('-')) token.remove_prefix(1);

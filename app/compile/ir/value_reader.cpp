@@ -17,8 +17,8 @@ bool isOneOf(std::string_view word, std::initializer_list<std::string_view> word
 }
 
 bool startsExpression(std::string_view word) {
-  return isOneOf(word, {"getelementptr", "addrspacecast", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "trunc", "add",
-                        "sub", "xor", "splat", "blockaddress"});
+  return isOneOf(word, {"getelementptr", "addrspacecast", "bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "trunc",
+                        "add", "sub", "xor", "splat", "blockaddress"});
 }
 
 std::optional<Type> scalarNamed(std::string_view name) {
@@ -173,8 +173,10 @@ Value ValueReader::value(Tokens& tokens, const Type* type) {
   const Nesting nesting(depth_, tokens);
   const std::string_view token = tokens.peek();
   if (startsExpression(token)) return expression(tokens, type);
-  if (isNumber(token) && type->kind == Type::floating) return {Value::number, type, {}, bitsOfReal(tokens.take(), type->bits)};
-  if (isNumber(token)) return {Value::number, type, {}, tokens.number() & ptx::lowBits(type->bits > 0 ? std::min(type->bits, 64) : 64)};
+  if (isNumber(token) && type->kind == Type::floating)
+    return {Value::number, type, {}, bitsOfReal(tokens.take(), type->bits)};
+  if (isNumber(token))
+    return {Value::number, type, {}, tokens.number() & ptx::lowBits(type->bits > 0 ? std::min(type->bits, 64) : 64)};
   if (!startsValue(tokens)) tokens.fail();
   tokens.take();
   if (token.starts_with('%')) return {Value::local, type, token};

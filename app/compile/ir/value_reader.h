@@ -33,7 +33,8 @@ class ValueReader {
   int depth_ = 0;
 };
 
-// Moves `type` to what the index picks in it, and gives its distance. The first index of a getelementptr keeps the type.
+// Moves `type` to what the index picks in it, and gives its distance. The first index of a getelementptr keeps the
+// type.
 Word stepInto(const Type*& type, const Value& index, bool isFirst);
 std::int64_t signedValue(const Value& number);
 

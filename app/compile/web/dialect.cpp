@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <span>
 #include "app/base/text.h"
 #include "app/compile/lexing.h"
 

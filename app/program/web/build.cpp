@@ -56,6 +56,7 @@ struct Flags {
 std::vector<CompilerMessage> messagesOf(const std::vector<Diagnostic>& diagnostics,
                                         const std::vector<SourceFile>& sources) {
   std::vector<CompilerMessage> messages;
+  messages.reserve(diagnostics.size());
   for (const Diagnostic& each : diagnostics)
     messages.push_back({{sources.at(each.place.file).path, each.place.line}, each.message});
   return messages;
@@ -215,6 +216,7 @@ Executable buildWithLongs(const NvccArguments& arguments, const std::vector<Sour
 Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/) {
   const NvccArguments arguments = argumentsOfRun(words, arch);
   std::vector<Sources> units;
+  units.reserve(arguments.sources.size());
   for (const std::string& source : arguments.sources)
     units.push_back(readSources(absolute(pathFromUtf8(source)).lexically_normal(), Flags(arguments.flags).options));
   // A program is often run again with other arguments.

@@ -114,7 +114,8 @@ class WasmSession {
 
   // The page's files are in memory.
   void countWritten(std::size_t bytes) {
-    if (options_.capturesOutput && (written_ += bytes) > kMostWritten)
+    written_ += bytes;
+    if (options_.capturesOutput && written_ > kMostWritten)
       throw BadInput("The program was stopped, since it had written more than {0} MB of files."_t(kMostWritten >> 20));
   }
 
@@ -137,7 +138,8 @@ class WasmSession {
     }
     std::string& output = journal_.run.output;
     output += text.substr(0, kMostCaptured - output.size());
-    if ((printed_ += std::ssize(text)) > kMostPrinted)
+    printed_ += std::ssize(text);
+    if (printed_ > kMostPrinted)
       throw BadInput("The program was stopped, since it had printed more than {0} MB. Does a loop never end?"_t(
           kMostPrinted >> 20));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+#include "app/model/hardware/multiprocessor.h"
 #include "app/program/guarded_host.h"
 #include "app/program/web/wasm_program.h"
 
@@ -13,8 +15,8 @@ class WasmHost final : public GuardedHost {
 
   WasmHost(const WasmProgram& program, Multiprocessor sm, Print print);
 
-  // At this address of the program's memory.
-  Call callAt(Word message);
+  // The message, and the room for its reply, are in the program's memory.
+  Call callAt(Word address);
   void answer(Word address, const runtime::Reply& reply);
 
   // Around the device's work, for what it may read or write of the shared memory: all of it, without a command.

@@ -340,7 +340,8 @@ void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMa
       std::memcpy(call.arguments.data(), &call.local[start],
                   std::min<Word>(call.arguments.size(), call.local.size() - start));
     const std::string text = formatPrint(setup_, call);
-    if ((bytesPrinted_ += text.size()) > most) return;
+    const std::uint64_t printed = bytesPrinted_ += text.size();
+    if (printed > most) return;
     if (prints_.empty() || prints_.back().block != block_.block) prints_.push_back({block_.block});
     prints_.back().text += text;
   });

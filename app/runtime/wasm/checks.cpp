@@ -87,6 +87,7 @@ void gridlensFrees(std::uintptr_t start) {
 __attribute__((export_name("trapped"))) void trapped(Crash::Cause cause) { crash(cause, kUnknownAddress); }
 
 // The heap must not grow into the memory that is shared with the device.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void* sbrk(std::intptr_t more) {
   constexpr std::uintptr_t kWasmPage = 1 << 16;
   if (heapEnd == 0) heapEnd = reinterpret_cast<std::uintptr_t>(&__heap_end);
@@ -97,7 +98,7 @@ void* sbrk(std::intptr_t more) {
       (end > Word{pages} * kWasmPage && __builtin_wasm_memory_grow(0, (end - 1) / kWasmPage + 1 - pages) == SIZE_MAX))
     fail(kLacksMemory, cudaErrorNotSupported);
   openPages(start, heapEnd = end);
-  return reinterpret_cast<void*>(start);
+  return reinterpret_cast<void*>(start);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // extern "C"

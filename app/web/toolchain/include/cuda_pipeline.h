@@ -5,8 +5,12 @@
 #include "cuda_runtime.h"
 
 #if __CUDA_ARCH__ >= 800
-#define GRIDLENS_COPY(bytes) \
-  if (size == bytes) asm volatile("cp.async.ca.shared.global [%0], [%1], " #bytes ";" : : "r"(__cvta_generic_to_shared(to)), "l"(from) : "memory")
+#define GRIDLENS_COPY(bytes)                                       \
+  if (size == bytes)                                               \
+  asm volatile("cp.async.ca.shared.global [%0], [%1], " #bytes ";" \
+               :                                                   \
+               : "r"(__cvta_generic_to_shared(to)), "l"(from)      \
+               : "memory")
 #define GRIDLENS_WAIT(groups) \
   if (pending == groups) asm volatile("cp.async.wait_group " #groups ";" : : : "memory")
 #define GRIDLENS_COMMIT() asm volatile("cp.async.commit_group;" : : : "memory")

@@ -109,9 +109,10 @@ static GRIDLENS_DEVICE int __isfinited(double a) { return __builtin_isfinite(a);
 
 // The overloads for float that clang's <cmath> leaves to us.
 #define GRIDLENS_OVERLOAD(name, parameters, ...) \
-  static GRIDLENS_DEVICE auto name parameters(float)->decltype(name##f(__VA_ARGS__)) { return name##f(__VA_ARGS__); }
+  static GRIDLENS_DEVICE auto name parameters(float) -> decltype(name##f(__VA_ARGS__)) { return name##f(__VA_ARGS__); }
 #define GRIDLENS_OVERLOADS_A(first, second, third) \
-  GRIDLENS_OVERLOAD(first, GRIDLENS_A, a) GRIDLENS_OVERLOAD(second, GRIDLENS_A, a) GRIDLENS_OVERLOAD(third, GRIDLENS_A, a)
+  GRIDLENS_OVERLOAD(first, GRIDLENS_A, a)          \
+  GRIDLENS_OVERLOAD(second, GRIDLENS_A, a) GRIDLENS_OVERLOAD(third, GRIDLENS_A, a)
 GRIDLENS_OVERLOADS_A(acosh, asinh, atanh)
 GRIDLENS_OVERLOADS_A(cbrt, erf, erfc)
 GRIDLENS_OVERLOADS_A(exp2, expm1, lgamma)

@@ -66,8 +66,9 @@ GRIDLENS_DEVICE T moveTexel(T texel, cudaSurfaceObject_t surface, int x, int y, 
     __builtin_memcpy(&part, (char*)&texel + at, step);
     GRIDLENS_SURFACE(8, trap)
     GRIDLENS_SURFACE(16, trap)
-    GRIDLENS_SURFACE(32, trap) GRIDLENS_SURFACE(8, zero) GRIDLENS_SURFACE(16, zero) GRIDLENS_SURFACE(32, zero)
-        __builtin_memcpy((char*)&texel + at, &part, step);
+    GRIDLENS_SURFACE(32, trap)
+    GRIDLENS_SURFACE(8, zero)
+    GRIDLENS_SURFACE(16, zero) GRIDLENS_SURFACE(32, zero) __builtin_memcpy((char*)&texel + at, &part, step);
   }
   return texel;
 }
