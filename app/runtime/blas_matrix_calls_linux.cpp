@@ -75,6 +75,14 @@ cublasStatus_t multiplyMatrices(BlasRequest call, ProductShape shape, const void
                     call.scalar(alpha), call.scalar(beta), shape.batch});
 }
 
+// cuBLAS reads int8 four at a time.
+bool fitsIntegerProduct(const ProductShape& shape, const GivenMatrix& a, const GivenMatrix& b) {
+  const auto isAligned = [&](const GivenMatrix& matrix) {
+    return matrix.leading % 4 == 0 && (shape.hasLists || reinterpret_cast<std::uintptr_t>(matrix.start) % 4 == 0);
+  };
+  return isAligned(a) && isAligned(b);
+}
+
 template <class Compute>
 cublasStatus_t multiplyMixed(const char* function, cublasHandle_t handle, Compute compute, ProductShape shape,
                              const void* alpha, GivenMatrix a, GivenMatrix b, const void* beta, GivenMatrix c) {
@@ -82,7 +90,8 @@ cublasStatus_t multiplyMixed(const char* function, cublasHandle_t handle, Comput
   const auto in = a.type ? blasTypeOf(*a.type) : std::nullopt;
   const auto out = c.type ? blasTypeOf(*c.type) : std::nullopt;
   if (!scalars || !in || !out || a.type != b.type || !typesGoTogether(*scalars, *in, *out))
-    return refuseBlas(function, Blas::unsupported);
+    return refuseBlas(function, Blas::unknownTypes);
+  if (scalars == BlasOperand::i32 && !fitsIntegerProduct(shape, a, b)) return refuseBlas(function, Blas::unsupported);
   return multiplyMatrices({function, handle, *scalars}, shape, alpha, a, b, beta, c);
 }
 

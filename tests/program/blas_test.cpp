@@ -12,6 +12,7 @@ TEST_F(Cublas, GivesWhatPlainLoopsGive) {
   const Ran ran = scenario("values");
   EXPECT_EQ(ran.out, "83");
   EXPECT_EQ(ran.status, 0) << ran.err;
+  EXPECT_HOLDS(ran.err, "CUBLAS_STATUS_NOT_SUPPORTED");
 }
 
 TEST_F(Cublas, AMistakeIsAFindingAtTheCall) {

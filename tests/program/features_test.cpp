@@ -59,7 +59,8 @@ TEST_F(Features, TensorCoresMultiplyInEachShapeAndLayoutAndAreChecked) {
 TEST_F(Features, AKernelAllocatesFromAHeapThatIsChecked) {
   const std::vector<std::array<std::string, 4>> cases{
       {"lists", "320", "", ""},
-      {"scratch", "8192", "", ""},
+      {"scratch", "8192", "warning invalid_pointer", "ask for 33,554,432 bytes, and the heap has 8,388,608"},
+      {"turns", "2048", "", ""},
       {"full", "7", "", ""},
       {"larger", "15", "", ""},
       {"overrun", "0", "fault invalid_pointer", "reaches outside what malloc or new gave it"},

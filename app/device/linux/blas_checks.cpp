@@ -33,7 +33,7 @@ void checkLeadingDimension(DeviceState& device, const BlasOperand& operand) {
 }  // namespace
 
 void checkBlasArguments(DeviceState& device, const Blas& command) {
-  if (command.refusal == Blas::unsupported) {
+  if (command.refusal == Blas::unknownTypes) {
     throw BadInput(
         "{0}: {1}"_t(device.place().text(), "gridlens cannot run {0} with these types."_t(device.function())));
   }

@@ -66,7 +66,14 @@ void products() {
   expect("Hgemm", cublasHgemm(h, N, N, m, n, k, halves, ha, ld, hb, ld, halves + 1, hc, ld), hc, m, n, ld, product(0, 0));
   const int wholes[] = {2, 0};
   int* ic = managed<int>(step, some);
-  expect("integers", cublasGemmEx(h, N, N, m, n, k, wholes, managed<signed char>(step, some), CUDA_R_8I, ld, managed<signed char>(step, other), CUDA_R_8I, ld, wholes + 1, ic, CUDA_R_32I, ld, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT), ic, m, n, ld, product(0, 0));
+  signed char *ia = managed<signed char>(2 * step, some), *ib = managed<signed char>(2 * step, other);
+  const auto integers = [&](int leading) {
+    return cublasGemmEx(h, N, N, m, n, k, wholes, ia, CUDA_R_8I, leading, ib, CUDA_R_8I, leading, wholes + 1, ic, CUDA_R_32I, ld, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT);
+  };
+  expect("integers", integers(8), ic, m, n, ld, [&](int i, int j) {
+    return 2 * sum(k, [&](int l) { return some(i + l * 8) * other(l + j * 8); });
+  });
+  if (integers(ld) != CUBLAS_STATUS_NOT_SUPPORTED) printf("unaligned integers are taken\n");
 }
 
 void vectors() {

@@ -21,7 +21,7 @@ __global__ void consume(int* total) {
   }
 }
 
-// Together the threads take several times what the heap has.
+// Fails on a GPU if the threads together take more than the heap has.
 __global__ void scratch(int* total, int count) {
   int* const own = new int[count];
   for (int i = 0; i < count; i += 64) own[i] = i;
@@ -57,6 +57,7 @@ int main(int, char** words) {
   *total = 0;
   if (scenario == "lists") build<<<1, 64>>>(), consume<<<1, 64>>>(total);
   if (scenario == "scratch") scratch<<<128, 64>>>(total, 1024);
+  for (int i = 0; i < 4 && scenario == "turns"; ++i) scratch<<<8, 64>>>(total, 2048);
   if (scenario == "larger") cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);
   if (scenario == "full" || scenario == "larger" || scenario == "copy") hoard<<<1, 32>>>(total, 1 << 20);
   if (scenario == "overrun") mistake<<<1, 1>>>(total, 5, -1, 1);
