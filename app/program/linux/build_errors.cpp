@@ -17,6 +17,7 @@ namespace gridlens {
 namespace {
 
 constexpr std::size_t kMostErrorLines = 60;
+constexpr std::string_view kExternIsStatic = "is treated as a static definition";
 
 struct PlacedError {
   Path file;
@@ -119,7 +120,8 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
         "It has the everyday calls of the CUDA runtime, cuBLAS and cuRAND, and no other library of NVIDIA's."_t));
   const std::vector<PlacedError> errors = placedErrorsIn(output);
   const auto needsLinking = [](std::string_view text) {
-    return text.find("requires separate compilation mode") != std::string_view::npos;
+    return text.find("requires separate compilation mode") != std::string_view::npos ||
+           text.find(kExternIsStatic) != std::string_view::npos;
   };
   if (needsLinking(output)) {
     const Phrase what =
@@ -140,7 +142,7 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
 bool refusesOnlySharedExterns(std::string_view output) {
   bool refuses = false;
   for (const PlacedError& error : placedErrorsIn(output)) {
-    if (error.text.find("is treated as a static definition") == std::string_view::npos) continue;
+    if (error.text.find(kExternIsStatic) == std::string_view::npos) continue;
     const std::string text = readTextFile(error.file);
     const std::vector<std::string_view> lines = split(text, '\n');
     if (error.line > lines.size() || lines[error.line - 1].find("__shared__") == std::string_view::npos) return false;
