@@ -19,7 +19,8 @@ GRIDLENS_FIELDS(Component, kind, bytes, offset);
 GRIDLENS_FIELDS(DataType, name, bytes, components);
 GRIDLENS_FIELDS(Multiprocessor, capability, name, threads, blocks, registers, sharedBytes, reservedSharedBytes,
                 sharedUnit);
-GRIDLENS_FIELDS(ptx::Resident, variables, textures, gridWorkspace, stackBytes);
+GRIDLENS_FIELDS(ptx::KernelHeap, address, bytes);
+GRIDLENS_FIELDS(ptx::Resident, variables, textures, gridWorkspace, stackBytes, heap);
 
 // Its format has bit fields, to which nothing can refer.
 template <>
