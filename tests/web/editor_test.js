@@ -222,3 +222,14 @@ visitTest("a second tab shows the same text, which outlives a crash", async (vis
   await visit.open();
   await hasText(inEditor(visit, ".cm-content"), "// first second third");
 });
+
+visitTest("lines typed at once, as by dictation, join no lines above the screen", async (visit) => {
+  const text = Array.from({length: 200}, (_, line) => `// ${line}`).join("\n");
+  await visit.open(linkTo([{name: "a.cu", text}]));
+  await inEditor(visit, ".cm-content").focus();
+  await visit.tab.keyboard.press("Control+End");
+  await hasText(inEditor(visit, ".cm-content"), "// 199");
+  await visit.tab.keyboard.insertText("\n// one\n// two");
+  await hasText(inEditor(visit, ".cm-content"), "// two");
+  assert.equal(await inEditor(visit, ".cm-lineNumbers .cm-activeLineGutter").textContent(), "202");
+}, kLaptop);

@@ -30,6 +30,16 @@ function changeBetween(before: string, after: string) {
   return {from, to: before.length - kept, insert: after.slice(from, after.length - kept)};
 }
 
+// Dictation and a phone's keyboard can type several lines at once. If the browser puts them in, CodeMirror reads them
+// back from the page and, in a file that is scrolled, loses a line break above the screen.
+const typingOfLines = EditorView.domEventHandlers({
+  beforeinput({inputType, data, cancelable}, view) {
+    if (inputType !== "insertText" || !cancelable || !data?.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), {scrollIntoView: true, userEvent: "input.type"});
+    return true;
+  },
+});
+
 export class CodeView {
   name = "";
   #view: EditorView;
@@ -123,7 +133,7 @@ export class CodeView {
     const keys = keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]);
     return EditorState.create({doc, extensions: [
       lintGutter(), lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), history(), indentOnInput(),
-      bracketMatching(), highlighting, marks, keys, refuseTooMuch, follow, this.#look.of(this.#lookNow),
+      bracketMatching(), highlighting, marks, keys, typingOfLines, refuseTooMuch, follow, this.#look.of(this.#lookNow),
     ]});
   }
 }
