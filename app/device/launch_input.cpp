@@ -157,6 +157,7 @@ Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, R
 
   ptx::Device device = own.device();
   if (!refusalOf(scene, kernel)) {
+    requireDrawableGrid(binding.grid, binding.block);
     own.launch.goesOn = [](ptx::Waiting waiting) { return waiting != ptx::Waiting::certainly; };
     const Watching watching{.checksAll = scene.checks.all, .followed = followed};
     kernel = co_await perform(kernel, own.launch, device, watching, stop);

@@ -156,6 +156,10 @@ void requireAccepted(DeviceState& device, const LaunchJob& job) {
   std::optional<RefusedLaunch> refused;
   try {
     refused = whyRefused(device, job);
+    const Binding& binding = job.input.kernel.binding;
+    if (!refused && device.options.drawing) requireDrawableGrid(binding.grid, binding.block);
+    if (!refused)
+      ptx::requireRunnableGrid(static_cast<double>(volume(binding.grid)), static_cast<double>(volume(binding.block)));
   } catch (const BadInput& tooLarge) {
     if (device.place().line == 0) throw;
     throw BadInput("{0}: {1}"_t(device.place().text(), tooLarge.message()));

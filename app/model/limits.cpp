@@ -85,6 +85,12 @@ void requireBuffersFit(const Scene& scene) {
       scene.pitch(), scene.height * scene.depth, grouped(kMostElements)));
 }
 
+void requireDrawableGrid(Dim3 grid, Dim3 block) {
+  if (volume(grid) <= kMostThreads / volume(block)) return;
+  throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
+      sizeText(grid), volume(block), grouped(kMostThreads)));
+}
+
 void validate(const Scene& scene) {
   if (scene.width < 1 || scene.height < 1 || scene.depth < 1) throw BadInput("The size must be at least 1x1."_t);
   if (volume(scene.block) == 0) throw BadInput("Every block dimension must be at least 1."_t);
@@ -102,10 +108,7 @@ void validate(const Scene& scene) {
   if (refusalOf(scene)) return;
   requireBuffersFit(scene);
   const Dim3 grid = scene.grid();
-  if (volume(grid) > kMostThreads / volume(scene.block)) {
-    throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
-        sizeText(grid), volume(scene.block), grouped(kMostThreads)));
-  }
+  requireDrawableGrid(grid, scene.block);
   const Count strideWrites = scene.pixels() * (scene.depth > 1 ? 1 : Count{grid.z} * scene.block.z);
   if (scene.coords == Coords::stride && strideWrites > kMostThreads) {
     throw BadInput(

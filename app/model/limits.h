@@ -26,6 +26,8 @@ std::optional<Refusal> refusalOf(const Scene& scene);
 
 // Throws BadInput unless the scene can be run. A launch that CUDA refuses can: that is its result.
 void validate(const Scene& scene);
+// Throws BadInput if there are too many threads for a map. A whole program may launch more.
+void requireDrawableGrid(Dim3 grid, Dim3 block);
 // Throws BadInput if the buffers are too large to hold, as those of a refused launch may be.
 void requireBuffersFit(const Scene& scene);
 

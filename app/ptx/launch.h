@@ -19,7 +19,9 @@ namespace gridlens::ptx {
 
 inline constexpr std::size_t kMostBuffers = 1024;                // with the module's variables
 inline constexpr std::size_t kMostResidentBuffers = UINT16_MAX;  // for a whole program
-inline constexpr std::int64_t kMostThreads = std::int64_t{1} << 27;
+// Checks keep a thread's number in 32 bits, and a few bytes for each warp.
+inline constexpr std::int64_t kMostThreads = std::int64_t{1} << 31;
+inline constexpr std::int64_t kMostWarps = std::int64_t{1} << 27;
 inline constexpr std::uint32_t kMostSharedBytes = 228 * 1024;  // static and dynamic together
 
 using Bytes = std::vector<std::uint8_t>;
@@ -158,5 +160,8 @@ struct Result {
   bool complete = true;       // false after a limit: threads were stopped or never started
   std::shared_ptr<const AccessSource> accesses;
 };
+
+// Throws BadInput if the launch is beyond kMostThreads or kMostWarps.
+void requireRunnableGrid(double blocks, double threadsPerBlock);
 
 }  // namespace gridlens::ptx

@@ -1,7 +1,10 @@
 #include "app/ptx/setup.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+
+#include "app/base/text.h"
 #include "app/ptx/narrow_pointers.h"
 
 namespace gridlens::ptx {
@@ -19,9 +22,7 @@ void checkShape(const Entry& entry, const Launch& launch) {
       (entry.largestBlock && threadsPerBlock > volumeOf(*entry.largestBlock))) {
     throw BadInput("The kernel's launch bounds do not allow this block."_t);
   }
-  if (threadsPerBlock * volumeOf(launch.grid) > kMostThreads) {
-    throw BadInput("A kernel may be launched with at most {0} threads."_t(kMostThreads));
-  }
+  requireRunnableGrid(volumeOf(launch.grid), threadsPerBlock);
   if (launch.parameters.size() != entry.parameterBytes) {
     throw BadInput(
         "The kernel takes {0} bytes of parameters, not {1}."_t(entry.parameterBytes, launch.parameters.size()));
@@ -40,6 +41,12 @@ void initialise(const Declaration& declared, const std::vector<Word>& addresses,
 }
 
 }  // namespace
+
+void requireRunnableGrid(double blocks, double threadsPerBlock) {
+  if (blocks * threadsPerBlock <= kMostThreads && blocks * std::ceil(threadsPerBlock / kLanes) <= kMostWarps) return;
+  throw BadInput("This grid is too large: gridlens runs up to {0} threads, in up to {1} warps."_t(grouped(kMostThreads),
+                                                                                                  grouped(kMostWarps)));
+}
 
 Setup::Setup(Launch asked, Device memory)
     : launch(std::move(asked)),

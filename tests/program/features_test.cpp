@@ -79,6 +79,17 @@ TEST_F(Features, AKernelAllocatesFromAHeapThatIsChecked) {
   EXPECT_HOLDS(heap("race").codes(), "fault race");
 }
 
+TEST_F(Features, AGridTooLargeToDrawRunsWithItsChecks) {
+  const auto grid = [&](const char* name) { return run(file("features/large-grid.cu"), {"--", name}); };
+  const Ran right = grid("right");
+  EXPECT_EQ(right.out + right.codes(), "16") << right.err;
+  const Ran wrong = grid("wrong");
+  EXPECT_HOLDS(wrong.codes(), "fault race");
+  EXPECT_HOLDS(wrong.codes(), "fault out_of_bounds");
+  EXPECT_HOLDS(wrong.err, "262144");
+  EXPECT_HOLDS(grid("beyond").err, "large-grid.cu:19: This grid is too large");
+}
+
 TEST_F(Features, CodeForANewerGpuRunsUnlessAnOlderOneIsNamed) {
   const auto programWith = [&](const std::string& body) {
     return folder.write("a.cu", "#include <cstdio>\n__global__ void k(unsigned* out) {\n" + body + R"( }

@@ -103,12 +103,7 @@ std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch)
   if (entry.largestBlock && volume(sizeOf(*entry.largestBlock)) < volume(binding.block)) {
     return Refusal{"Its __launch_bounds__ allow {0} threads a block."_t(volume(sizeOf(*entry.largestBlock))), true};
   }
-  if (std::optional<Refusal> refusal = refusalOf(launch.sm, volume(binding.block), launch.needs())) return refusal;
-  if (volume(binding.grid) > kMostThreads / volume(binding.block)) {
-    throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
-        sizeText(binding.grid), volume(binding.block), grouped(kMostThreads)));
-  }
-  return std::nullopt;
+  return refusalOf(launch.sm, volume(binding.block), launch.needs());
 }
 
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance) {

@@ -83,7 +83,7 @@ struct KernelLaunch {
   Phrase lineText(ptx::Site site) const;
 };
 
-// Why CUDA would refuse the launch, if it would. Throws BadInput if it is too large for gridlens.
+// Why CUDA would refuse the launch, if it would.
 std::optional<Refusal> refusalOf(const Scene& scene, const KernelLaunch& launch);
 // `device` holds the buffers as the launch has left them.
 Trace traceOf(const Scene& scene, KernelLaunch launch, const ptx::Device& device, Provenance provenance);

@@ -77,6 +77,12 @@ class Contests::OnCore final : public Observer {
     if (contested) shadow.contested = true;
   }
 
+  // In the largest grids the ids come round again. The period is odd, so that no wrapped index falls in with it.
+  void startBlock() override {
+    const std::int64_t period = (kFirstThread / running.threads - 1) | 1;
+    firstId_ = static_cast<std::uint32_t>(running.block % period) * running.threads;
+  }
+
   void passBarrier(int /*number*/, bool wholeBlock) override {
     if (wholeBlock) endBlock();
   }
@@ -102,7 +108,7 @@ class Contests::OnCore final : public Observer {
   bool touch(const AccessEvent& event, std::uint32_t* grains, Approach approach) {
     const int shift = all_.usage_.of(event.allocation).writeShift;
     const std::int64_t bytes = event.pattern.bytes();
-    const auto self = static_cast<std::uint32_t>(running.threadAt(event.warp) + 1);
+    const auto self = firstId_ + event.warp * kLanes + 1;
     const std::uint32_t how = kLoaded << static_cast<int>(event.instruction.accessKind());
     const int grainsOfLane = std::max(static_cast<int>(bytes >> shift), 1);
     bool contested = false;
@@ -126,6 +132,7 @@ class Contests::OnCore final : public Observer {
 
   Contests& all_;
   std::vector<std::uint32_t> shared_;
+  std::uint32_t firstId_ = 0;
   std::int64_t firstDirty_ = INT64_MAX;
   std::int64_t lastDirty_ = 0;
 };
