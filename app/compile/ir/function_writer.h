@@ -132,7 +132,7 @@ class FunctionWriter {
 
   // vector_accesses.cpp
   void findVectors(const Block& block);
-  void groupAccesses(std::vector<const Instruction*> run);
+  void groupAccesses(const std::vector<const Instruction*>& run);
   bool writeVector(const Instruction& now);
 
   // calls.cpp

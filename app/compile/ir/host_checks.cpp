@@ -88,6 +88,7 @@ class HostChecker {
     for (const Block& block : function.blocks) {
       earlier.insert(block.label);
       for (const Instruction& now : block.instructions) {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is the end of a range
         text_.append(std::exchange(copied_, now.text.data()), now.text.data());
         if (hasLines_ && &now == function.blocks[0].instructions.data())
           emit("  %gridlens.site = call ptr @gridlensEnter(i32 {})", siteAt(function.description));
@@ -182,6 +183,7 @@ class HostChecker {
       const std::string name = fmt::format("@gridlens.format{}", added_++);
       formats_ += fmt::format("{} = private constant [{} x i8] c\"\\{:02X}\\00\"\n", name, mended->text.size() + 1,
                               fmt::join(std::vector<unsigned char>(mended->text.begin(), mended->text.end()), "\\"));
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is the end of a range
       text_.append(copied_, mended->global.data()).append(name);
       copied_ = mended->global.data() + mended->global.size();
     }

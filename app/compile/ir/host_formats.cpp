@@ -47,6 +47,7 @@ std::optional<MendedFormat> formatForItsArguments(const Module& module, const De
     const Type* passed = scans ? targetOf(module, definitions, argument) : argument.type;
     const bool isWide = passed ? passed->bits == 64 : conversion.length.starts_with('l');
     if (isWide == (conversion.length == "ll" || conversion.length == "j")) continue;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is the end of a range
     mended.text.append(copied, conversion.length.data()).append(isWide ? "ll" : "");
     copied = conversion.length.data() + conversion.length.size();
   }

@@ -28,6 +28,7 @@ std::string withManagedAddresses(const Module& module, Word& takenBytes) {
     for (Tokens tokens(line); !tokens.peek().empty() && !line.starts_with("@llvm.");) {
       const std::string_view token = tokens.take();
       if (token.data() == line.data() || !addresses.contains(token)) continue;
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is the end of a range
       text.append(copied, token.data()).append(addresses[token]);
       copied = token.data() + token.size();
     }

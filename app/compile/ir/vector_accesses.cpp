@@ -22,7 +22,7 @@ bool isPlain(const Instruction& access) {
 }  // namespace
 
 // All are loads, or all are stores.
-void FunctionWriter::groupAccesses(std::vector<const Instruction*> run) {
+void FunctionWriter::groupAccesses(const std::vector<const Instruction*>& run) {
   std::map<std::tuple<std::string_view, int, std::int64_t>, const Instruction*> at;
   for (const Instruction* access : run) {
     const auto [root, offset] = definitions_.rootOf(access->operands.back());
