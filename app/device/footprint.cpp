@@ -30,23 +30,16 @@ class Footprint::OnCore final : public ptx::Observer {
   }
 
   void access(const ptx::AccessEvent& event) override {
-    const Count bytes = event.pattern.bytes();
     const Touch touch = touchOf(event.instruction);
     ptx::ByteSet* const set =
         all_.isExact() && touch != flag ? &*all_.touched_[event.allocation][touch].bytes : nullptr;
     ByteRange range;
     Count total = 0;
-    const auto add = [&](Count offset, Count length) {
-      range.merge({offset, offset + length});
-      total += length;
-      if (set) set->add(offset, length);
-    };
-    if (event.performed == event.pattern.lanes()) {
-      for (const auto& run : event.pattern.runs())
-        add(event.offset(run.lane), run.sameAddress ? bytes : run.count * bytes);
-    } else {
-      ptx::forEachLane(event.performed, [&](int lane) { add(event.offset(lane), bytes); });
-    }
+    event.forEachRun([&](const ptx::AccessEvent::Run& run) {
+      range.merge({run.offset, run.offset + run.bytes});
+      total += run.bytes;
+      if (set) set->add(run.offset, run.bytes);
+    });
     Use& use = uses_[event.allocation];
     use.isOverrun |= event.outside != 0;
     if (set) hulls_[event.allocation][touch].merge(range);
@@ -54,6 +47,8 @@ class Footprint::OnCore final : public ptx::Observer {
     use.stores.merge(range);
     use.storedBytes += total;
   }
+
+  void accessTogether(const ptx::AccessEvent& event) override { access(event); }
 
   void finish() override {
     for (std::size_t i = 0; i < uses_.size(); ++i) {

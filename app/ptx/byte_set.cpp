@@ -4,7 +4,6 @@
 #include <bit>
 #include <vector>
 
-#include "app/base/zeroed.h"
 #include "app/ptx/type.h"
 
 namespace gridlens::ptx {
@@ -20,7 +19,7 @@ void forEachWordOf(std::int64_t offset, std::int64_t bytes, Visit visit) {
 
 }  // namespace
 
-ByteSet::ByteSet(std::int64_t size) : words_(zeroedArray<Bits>(size / 64 + 1)), size_(size) {}
+ByteSet::ByteSet(std::int64_t size, Filling filling) : words_(zeroedArray<Bits>(size / 64 + 1, filling)), size_(size) {}
 
 void ByteSet::add(std::int64_t offset, std::int64_t bytes) {
   forEachWordOf(offset, bytes, [&](std::int64_t at, Bits mask) {
@@ -70,7 +69,8 @@ void ByteSet::copy(std::int64_t offset, const ByteSet& from, std::int64_t fromOf
 std::int64_t ByteSet::count(std::int64_t offset, std::int64_t bytes) const {
   std::int64_t present = 0;
   forEachWordOf(offset, bytes, [&](std::int64_t at, Bits mask) {
-    present += std::popcount(wordAt(at).load(std::memory_order_relaxed) & mask);
+    const Bits found = wordAt(at).load(std::memory_order_relaxed) & mask;
+    present += found == ~Bits{0} ? 64 : std::popcount(found);
     return true;
   });
   return present;

@@ -4,13 +4,15 @@
 #include <cstdint>
 #include <memory>
 
+#include "app/base/zeroed.h"
+
 namespace gridlens::ptx {
 
 // Some of the bytes of an allocation, such as those that were written. It starts empty. Ranges must lie inside it.
 // Safe to call from several threads.
 class ByteSet {
  public:
-  explicit ByteSet(std::int64_t size);
+  explicit ByteSet(std::int64_t size, Filling filling = Filling::dense);
 
   void add(std::int64_t offset, std::int64_t bytes);
   // Returns whether none of them was in the set.

@@ -1,9 +1,10 @@
 #pragma once
 
-// What the interpreter tells its observers: one event for each warp instruction.
+// What the interpreter tells its observers: one event for each instruction of a warp, or of warps that run together.
 
 #include <bit>
 
+#include <utility>
 #include "app/ptx/program.h"
 
 namespace gridlens::ptx {
@@ -90,6 +91,49 @@ struct AccessEvent {
   LaneMask performed;
   LaneMask outside;
   AccessValues values{};
+  // Only for accessTogether(): the warps from `warp` on, which perform all lanes, each `stride` bytes after the last.
+  int warps = 1;
+  std::int64_t stride = 0;
+
+  // Threads that are neighbours, with consecutive addresses or with one.
+  struct Run {
+    std::int64_t offset;
+    std::int64_t bytes;
+    std::uint32_t thread;  // the first, in its block
+    std::uint32_t threads;
+    bool sameAddress;
+  };
+  // All accesses that are performed.
+  template <class Visit>
+  void forEachRun(Visit visit) const {
+    const std::int64_t bytes = pattern.bytes();
+    if (performed != pattern.lanes())
+      return forEachLane(performed, [&](int lane) { visit(Run{offset(lane), bytes, warp * kLanes + lane, 1, false}); });
+    const std::span<const AddressPattern::Run> runs = pattern.runs();
+    const bool join = runs.size() == 1 && stride == (runs[0].sameAddress ? 0 : bytes * kLanes);
+    for (int each = 0; each < (join ? 1 : warps); ++each) {
+      for (const auto& [lane, count, sameAddress] : runs) {
+        const std::uint32_t threads = join ? count * warps : count;
+        visit(Run{offset(lane) + each * stride, sameAddress ? bytes : bytes * threads, (warp + each) * kLanes + lane,
+                  threads, sameAddress});
+      }
+    }
+  }
+  template <class Visit>
+  void forEachWarp(Visit visit) const {
+    AccessEvent one{instruction, pattern, base, allocation, warp, performed, outside, values};
+    for (; one.warp < warp + warps; ++one.warp, one.base += stride) {
+      visit(std::as_const(one));
+      if (one.values.registers) one.values.registers += kLanes;
+    }
+  }
+  // Of all its warps.
+  std::int64_t sectors() const {
+    if (stride % kSectorBytes == 0) return std::int64_t{warps} * pattern.sectors(base);
+    std::int64_t sum = 0;
+    for (int each = 0; each < warps; ++each) sum += pattern.sectors(base + each * stride);
+    return sum;
+  }
 
   std::int64_t offset(int lane) const { return static_cast<std::int64_t>(Word(base) + Word(pattern.offset(lane))); }
   Access of(int lane) const {
@@ -126,6 +170,12 @@ class Observer {
   // Asked before an instruction's first access to an allocation, and perhaps again.
   virtual bool watches(const Instruction& /*instruction*/, int /*allocation*/) { return true; }
   virtual void access(const AccessEvent& event) = 0;
+  // For several warps at once. Most of a launch's accesses come here.
+  virtual void accessTogether(const AccessEvent& event) {
+    event.forEachWarp([this](const AccessEvent& one) { access(one); });
+  }
+  // Whether each warp must run as far as it can before the next one starts. That lets a race do its harm.
+  virtual bool needsWarpsInTurn() const { return false; }
   virtual void endBlock() {}
 
   virtual void startBlock() {}

@@ -100,7 +100,7 @@ class AccessSource {
   virtual void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const = 0;
   // The memory as the launch found it. What the launch has written is a copy, for another to write.
   virtual Device copyOfInput() const = 0;
-  // The same, to be read only.
+  // The same, to be read only. Ask for either before anything else changes what the launch has left.
   virtual const Device& input() const = 0;
   // And as the launch has left it.
   virtual const Device& output() const = 0;

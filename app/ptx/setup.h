@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/base/task.h"
+#include "app/base/zeroed.h"
 #include "app/ptx/program.h"
 
 namespace gridlens::ptx {
@@ -45,6 +46,11 @@ struct Setup {
   Result finish(const FaultSites& faults, std::vector<BlockOutput> prints, bool printsAreCut) const;
 
   std::int64_t warps() const { return blocks * ((threadsPerBlock + kLanes - 1) / kLanes); }
+  // For what the launch keeps beside an allocation, such as a shadow.
+  Filling fillingOf(int allocation) const {
+    constexpr std::int64_t kMostBytesOfThread = 1024;
+    return threads * kMostBytesOfThread < device.allocations[allocation].size ? Filling::sparse : Filling::dense;
+  }
 
   Launch launch;
   Device device;

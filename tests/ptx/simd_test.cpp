@@ -89,8 +89,8 @@ bool compareForms(const std::string& code, const std::vector<Word>& bits, LaneMa
     }
   }
   hwy::AlignedVector<Cell> actual = expected;
-  scalarHandler(simd)(simd, expected.data(), lanes);
-  simd.handler(simd, actual.data(), lanes);
+  scalarHandler(simd)(simd, expected.data(), lanes, 1);
+  simd.handler(simd, actual.data(), lanes, 1);
   const Location result = simd.result();
   const Word counted = lowBits(program.slots[simd.instruction->results[0]].bits);
   for (int lane = 0; lane < kLanes; ++lane) {

@@ -63,9 +63,10 @@ class OrderCheck final : public RunCheck {
     const auto work = std::make_shared<const Work>(launch.ticket, launch.launch->place(),
                                                    excerpt(launch.launch->name()), launch.launch);
     for (const LaunchEvent::Used& each : launch.used) {
-      const std::uint8_t* before =
-          launch.trace.kernel->result.accesses->input().allocations[each.allocation].data.get();
-      const Changes changes = [&](const ByteRanges& bytes) { return differ(before, 0, *each.region, bytes); };
+      const Changes changes = [&](const ByteRanges& bytes) {
+        const ptx::Device& before = launch.trace.kernel->result.accesses->input();
+        return differ(before.allocations[each.allocation].data.get(), 0, *each.region, bytes);
+      };
       for (const Touch touch : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
         add(*each.region, {work, touch, launch.footprint.bytesOf(each.allocation, touch), launch.footprint.isExact()},
             changes);

@@ -1,5 +1,7 @@
 #include "app/ptx/checks/contests.h"
 
+#include <numeric>
+
 #include "app/base/zeroed.h"
 
 namespace gridlens::ptx {
@@ -29,12 +31,9 @@ bool touchGrains(std::uint32_t* grains, int count, std::uint32_t self, std::uint
 bool takeElements(ByteSet& taken, const AccessEvent& event) {
   const int shift = std::countr_zero(event.pattern.bytes());
   bool areFirst = true;
-  if (event.performed != event.pattern.lanes()) {
-    forEachLane(event.performed, [&](int lane) { areFirst &= taken.addNew(event.offset(lane) >> shift, 1); });
-    return areFirst;
-  }
-  for (const AddressPattern::Run& run : event.pattern.runs())
-    areFirst &= !run.sameAddress && taken.addNew(event.offset(run.lane) >> shift, run.count);
+  event.forEachRun([&](const AccessEvent::Run& run) {
+    areFirst &= !run.sameAddress && taken.addNew(run.offset >> shift, run.threads);
+  });
   return areFirst;
 }
 
@@ -51,9 +50,9 @@ class Contests::OnCore final : public Observer {
     std::call_once(shadow.made, [&] {
       const std::int64_t grains = (all_.setup_.device.allocations[allocation].size >> usage.writeShift) + 1;
       if (usage.onlyFirstAccess) {
-        shadow.taken.emplace(grains);
+        shadow.taken.emplace(grains, all_.setup_.fillingOf(allocation));
       } else {
-        shadow.grains = zeroedArray<std::uint32_t>(grains);
+        shadow.grains = zeroedArray<std::uint32_t>(grains, all_.setup_.fillingOf(allocation));
       }
     });
     return !usage.onlyFirstAccess || usage.onlyFirstAccess == &instruction;
@@ -66,16 +65,12 @@ class Contests::OnCore final : public Observer {
   void access(const AccessEvent& event) override {
     Shadow& shadow = all_.shadowOf(event.allocation);
     if (shadow.contested.load(std::memory_order_relaxed)) return;
-    if (shadow.taken) {
-      if (!takeElements(*shadow.taken, event)) shadow.contested = true;
-      return;
-    }
-    StripedLock::Holder holder(all_.lock_);
-    const bool contested = event.allocation == kSharedMemory
-                               ? touch(event, shared_.data(), [&](std::int64_t offset) { noteDirty(offset); })
-                               : touch(event, shadow.grains.get(), [&](std::int64_t offset) { holder.moveTo(offset); });
-    if (contested) shadow.contested = true;
+    const bool contested = shadow.taken ? !takeElements(*shadow.taken, event) : touch(event, shadow);
+    if (contested) all_.isAnyContested_ = shadow.contested = true;
   }
+
+  void accessTogether(const AccessEvent& event) override { access(event); }
+  bool needsWarpsInTurn() const override { return all_.isAnyContested_.load(std::memory_order_relaxed); }
 
   // In the largest grids the ids come round again. The period is odd, so that no wrapped index falls in with it.
   void startBlock() override {
@@ -88,44 +83,42 @@ class Contests::OnCore final : public Observer {
   }
 
   void endBlock() override {
-    constexpr std::int64_t kLongestRun = 16 * kLanes;
-    const int shift = all_.usage_.shared.writeShift;
-    if (firstDirty_ > lastDirty_) return;
-    std::fill(shared_.begin() + (firstDirty_ >> shift),
-              shared_.begin() + std::min<std::int64_t>((lastDirty_ + kLongestRun) >> shift, std::ssize(shared_)), 0);
+    if (firstDirty_ < endDirty_) std::fill(shared_.begin() + firstDirty_, shared_.begin() + endDirty_, 0);
     firstDirty_ = INT64_MAX;
-    lastDirty_ = 0;
+    endDirty_ = 0;
   }
 
  private:
-  void noteDirty(std::int64_t offset) {
-    firstDirty_ = std::min(firstDirty_, offset);
-    lastDirty_ = std::max(lastDirty_, offset);
-  }
-
-  // `approach` comes before each piece, which lies in one stripe.
-  template <class Approach>
-  bool touch(const AccessEvent& event, std::uint32_t* grains, Approach approach) {
+  bool touch(const AccessEvent& event, const Shadow& shadow) {
+    const bool isShared = event.allocation == kSharedMemory;
+    std::uint32_t* const grains = isShared ? shared_.data() : shadow.grains.get();
     const int shift = all_.usage_.of(event.allocation).writeShift;
-    const std::int64_t bytes = event.pattern.bytes();
-    const auto self = firstId_ + event.warp * kLanes + 1;
+    const int accessShift = std::countr_zero(event.pattern.bytes());
     const std::uint32_t how = kLoaded << static_cast<int>(event.instruction.accessKind());
-    const int grainsOfLane = std::max(static_cast<int>(bytes >> shift), 1);
+    const int grainsOfThread = 1 << std::max(accessShift - shift, 0);
+    StripedLock::Holder holder(all_.lock_);
     bool contested = false;
-    LaneMask left = event.performed;
-    for (const AddressPattern::Run& run :
-         left == event.pattern.lanes() ? event.pattern.runs() : event.pattern.runs().first(0)) {
-      const std::int64_t offset = event.offset(run.lane);
-      if (!run.sameAddress && (bytes != 1 << shift || StripedLock::spansStripes(offset, bytes * run.count))) continue;
-      approach(offset);
-      contested |= run.sameAddress
-                       ? touchGrains(grains + (offset >> shift), grainsOfLane, self + run.lane, 0, how | kByMany)
-                       : touchGrains(grains + (offset >> shift), run.count, self + run.lane, 1, how);
-      left &= ~(lowBits(run.count) << run.lane);
-    }
-    forEachLane(left, [&](int lane) {
-      approach(event.offset(lane));
-      contested |= touchGrains(grains + (event.offset(lane) >> shift), grainsOfLane, self + lane, 0, how);
+    event.forEachRun([&](const AccessEvent::Run& run) {
+      StripedLock::forEachShare(run.offset, run.bytes, [&](std::int64_t offset, std::int64_t bytes) {
+        const bool isFresh = isShared && (offset >> shift >= endDirty_ || (offset + bytes - 1) >> shift < firstDirty_);
+        if (isShared) {
+          firstDirty_ = std::min(firstDirty_, offset >> shift);
+          endDirty_ = std::max(endDirty_, ((offset + bytes - 1) >> shift) + 1);
+        } else {
+          holder.moveTo(offset);
+        }
+        auto self = static_cast<std::uint32_t>(firstId_ + run.thread + 1 + ((offset - run.offset) >> accessShift));
+        if (run.sameAddress) {
+          contested |= touchGrains(grains + (offset >> shift), grainsOfThread, self, 0, how | kByMany);
+        } else if (accessShift == shift && isFresh) {
+          std::iota(grains + (offset >> shift), grains + ((offset + bytes) >> shift), self | how);
+        } else if (accessShift == shift) {
+          contested |= touchGrains(grains + (offset >> shift), static_cast<int>(bytes >> shift), self, 1, how);
+        } else {
+          for (std::int64_t at = offset; at < offset + bytes; at += 1 << accessShift)
+            contested |= touchGrains(grains + (at >> shift), grainsOfThread, self++, 0, how);
+        }
+      });
     });
     return contested;
   }
@@ -133,8 +126,8 @@ class Contests::OnCore final : public Observer {
   Contests& all_;
   std::vector<std::uint32_t> shared_;
   std::uint32_t firstId_ = 0;
-  std::int64_t firstDirty_ = INT64_MAX;
-  std::int64_t lastDirty_ = 0;
+  std::int64_t firstDirty_ = INT64_MAX;  // in shared_
+  std::int64_t endDirty_ = 0;
 };
 
 Contests::Contests(const Setup& setup, const MemoryUsage& usage)

@@ -34,6 +34,7 @@ class Contests {
   const Setup& setup_;
   const MemoryUsage& usage_;
   std::vector<Shadow> shadows_;
+  std::atomic<bool> isAnyContested_ = false;
   StripedLock lock_;
 };
 

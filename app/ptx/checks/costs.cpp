@@ -15,9 +15,13 @@ class CostCounter final : public Observer {
 
   bool takesRepeatsAtOnce() const override { return true; }
   void access(const AccessEvent& event) override { CostCounter::repeat(event, 1); }
+  void accessTogether(const AccessEvent& event) override { CostCounter::repeat(event, 1); }
 
   void repeat(const AccessEvent& event, std::int64_t times) override {
     const bool isShared = event.allocation == kSharedMemory;
+    if (event.stride % (isShared ? kBankBytes : kSectorBytes) != 0)
+      return event.forEachWarp([&](const AccessEvent& one) { CostCounter::repeat(one, times); });
+    times *= event.warps;
     const AddressPattern& pattern = event.pattern;
     const int paid = isShared ? pattern.bankPasses(event.base) : pattern.sectors(event.base);
     const int least = isShared ? (pattern.bytesUsed() - 1) / (kBanks * kBankBytes) + 1

@@ -137,6 +137,7 @@ class RaceDetector final : public Observer {
   void reachBarrier(const Instruction& instruction, int number, std::uint32_t warp, LaneMask lanes) override {
     ordering_.arrive(number, warp, lanes, instruction.mode.barrier != BarrierOp::arrive);
   }
+  bool needsWarpsInTurn() const override { return true; }
   void passBarrier(int number, bool wholeBlock) override { ordering_.pass(number, wholeBlock); }
   void syncWarp(std::uint32_t warp, LaneMask lanes) override { ordering_.syncWarp(warp, lanes); }
   void fence(const Instruction& instruction, std::uint32_t warp, LaneMask lanes) override {

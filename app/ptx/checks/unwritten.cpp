@@ -63,6 +63,8 @@ class Unwritten::OnCore final : public Observer {
     if (!shared_.isFull()) check(event, shared_);
   }
 
+  void accessTogether(const AccessEvent& event) override { access(event); }
+
   void notice(const Instruction& instruction, std::uint32_t /*warp*/, LaneMask /*lanes*/) override {
     if (instruction.op == Op::shuffle) noteBlock();
   }
@@ -105,15 +107,7 @@ class Unwritten::OnCore final : public Observer {
 
   template <class Written>
   [[gnu::noinline]] void check(const AccessEvent& event, Written& written) {
-    const std::int64_t bytes = event.pattern.bytes();
-    for (const AddressPattern::Run& run : event.pattern.runs()) {
-      const auto lanes = static_cast<LaneMask>(lowBits(run.count) << run.lane);
-      if ((event.performed & lanes) == lanes) {
-        checkRange(event, written, event.offset(run.lane), run.sameAddress ? bytes : bytes * run.count);
-      } else {
-        forEachLane(event.performed & lanes, [&](int lane) { checkRange(event, written, event.offset(lane), bytes); });
-      }
-    }
+    event.forEachRun([&](const AccessEvent::Run& run) { checkRange(event, written, run.offset, run.bytes); });
   }
 
   Unwritten& all_;

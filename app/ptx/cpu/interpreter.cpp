@@ -14,6 +14,8 @@ constexpr std::uint64_t kStepsPerTurn = 1 << 22;
 constexpr std::uint32_t kStepsBetweenChecks = 4096;
 // Without a limit for the block, an endless loop around a barrier would take 32 times as long to end.
 constexpr std::uint64_t kBlockStepsPerThreadStep = 4;
+// Time enough for most races to show, and for all of a launch that is small enough to be studied.
+constexpr std::uint64_t kStepsInTurn = 1 << 16;
 
 std::atomic<std::uint32_t> fences;
 
@@ -67,15 +69,17 @@ Interpreter::Interpreter(const Setup& setup, const Plan& plan, const Device& dev
       if (traitsOf(step.instruction->op).hasAddress) step.site = memory_.addSite(step);
     }
   }
-  registers_.resize(std::size_t{plan.cells} * warps_.size());
-  for (std::uint32_t number = 0; number < warps_.size(); ++number) {
-    Warp& warp = warps_[number] = {&registers_[std::size_t{number} * plan.cells], number};
+  registers_.resize((warps_.size() + kWarpsInRow - 1) / kWarpsInRow * plan.cells);
+  for (std::size_t number = 0; number < warps_.size(); ++number) {
+    Warp& warp = warps_[number] = {&registers_[number / kWarpsInRow * plan.cells + number % kWarpsInRow * kLanes],
+                                   static_cast<std::uint32_t>(number)};
     setUp(warp);
-    for (const Step& step : prologue) step.handler(step, warp.registers, kAllLanes);
+    for (const Step& step : prologue) step.handler(step, warp.registers, kAllLanes, 1);
   }
 }
 
 void Interpreter::setUp(Warp& warp) {
+  warp.registers[kWarpNumberRow] = warp.number;
   for (int lane = 0; lane < kLanes; ++lane)
     warp.rowEnds |= LaneMask{(warp.number * kLanes + lane + 1) % setup_.launch.block[0] == 0} << lane;
   for (SlotId id = 0; id < plan_.locations.size(); ++id) {
@@ -94,7 +98,8 @@ void Interpreter::setUp(Warp& warp) {
 void Interpreter::start(std::int64_t block) {
   block_ = {block, setup_.threadsPerBlock};
   liveThreads_ = block_.threads;
-  stuckWarps_ = memory_.warp = 0;
+  stuckWarps_ = runningWarp_ = 0;
+  earlierSteps_ += blockSteps_;
   blockSteps_ = clock_ = 0;
   if (waitingThreads_ > 0) barriers_ = {};
   waitingThreads_ = 0;
@@ -110,7 +115,8 @@ void Interpreter::start(std::int64_t block) {
     warp.live = block_.lanesOf(warp.number);
     warp.steps = 0;
     warp.groups.assign(1, {warp.live});
-    std::fill(warp.registers + plan_.firstCleared, warp.registers + plan_.endCleared, 0);
+    for (std::uint32_t row = plan_.firstCleared; row < plan_.endCleared; row += kRowCells)
+      std::fill_n(warp.registers + row, kLanes, 0);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (blockIdxSlots_[axis] == kNoSlot) continue;
       std::fill_n(warp.registers + plan_.locations[blockIdxSlots_[axis]].at, kLanes, static_cast<Cell>(index[axis]));
@@ -120,12 +126,14 @@ void Interpreter::start(std::int64_t block) {
 
 Interpreter::Status Interpreter::run(std::uint64_t steps) {
   const std::uint64_t limit = setup_.launch.limits.steps;
+  runsWarpsTogether_ = earlierSteps_ + blockSteps_ >= kStepsInTurn && !tracer_ &&
+                       std::ranges::none_of(observers_, &Observer::needsWarpsInTurn);
   for (const std::uint64_t pauseAt = blockSteps_ + steps; liveThreads_ > 0;) {
     if (blockSteps_ >= pauseAt) return Status::running;
-    Warp& warp = warps_[memory_.warp];
+    Warp& warp = warps_[runningWarp_];
     if (const std::optional<Group> group = pick(warp)) {
       stuckWarps_ = 0;
-      runGroup(warp, *group);
+      runGroup(joinNeighbours(warp, *group), *group);
       if (warp.live != 0 && (warp.steps > limit || blockSteps_ > kBlockStepsPerThreadStep * limit)) {
         return Status::outOfSteps;
       }
@@ -140,8 +148,8 @@ Interpreter::Status Interpreter::run(std::uint64_t steps) {
     stuckWarps_ = yielded ? 0 : stuckWarps_ + 1;
     if (stuckWarps_ > warps_.size()) break;
     turn_ = {};
-    if (++memory_.warp < warps_.size()) continue;
-    memory_.warp = 0;
+    if (++runningWarp_ < warps_.size()) continue;
+    runningWarp_ = 0;
     // Another block may hold what they wait for. Those of a cooperative launch take turns anyway.
     if (yielded && !setup_.launch.isCooperative()) std::this_thread::yield();
   }
@@ -153,7 +161,7 @@ void Interpreter::end(FaultKind kind) {
   for (const auto& observer : observers_) observer->endBlock();
   if (liveThreads_ == 0) return;
   const auto waits = [](const Group& group) { return group.wait >= Wait::barrier; };
-  const Warp* warp = &warps_[memory_.warp];
+  const Warp* warp = &warps_[runningWarp_];
   if (kind == FaultKind::deadlock || warp->live == 0) {
     warp = &*std::ranges::find_if(warps_, [](const Warp& each) { return each.live != 0; });
   }
@@ -222,51 +230,93 @@ inline void Interpreter::countDivergence(BranchCounts& counts, const Warp& warp,
   counts.scattered += std::popcount(cuts) > std::max(2 * std::popcount(warp.rowEnds), kCutsOfNarrowRows);
 }
 
-// Runs until the group splits, waits, or may meet other lanes.
-inline void Interpreter::runGroup(Warp& warp, Group group) {
-  Cell* const registers = warp.registers;
+// The warp whose group has been picked, and those after it that can run the same, whose groups are taken too.
+inline std::span<Interpreter::Warp> Interpreter::joinNeighbours(Warp& first, const Group& group) {
+  Warp* next = &first + 1;
+  if (!runsWarpsTogether_ || group.lanes != kAllLanes || !plan_.segments[group.segment].takesWarpsTogether)
+    return {&first, next};
+  for (; next != warps_.data() + warps_.size() && next->number % kWarpsInRow != 0; ++next) {
+    if (next->groups.size() != 1) break;
+    const Group& other = next->groups.front();
+    if (other.lanes != kAllLanes || other.segment != group.segment || other.frame != group.frame ||
+        other.wait != Wait::none)
+      break;
+    next->groups.clear();
+  }
+  return {&first, next};
+}
+
+// Whether the end of a segment does nothing to these warps but send them all to one place.
+inline bool Interpreter::stayTogether(std::span<const Warp> warps, const Segment& segment) const {
+  if (!segment.control) return true;
+  return segment.control->op == Op::branch && turn_.steps < kStepsPerTurn && turn_.polls < kPollsPerTurn &&
+         agreeOnGuard(*segment.control, plan_.locations.data(), warps[0].registers, static_cast<int>(warps.size()));
+}
+
+// The end of a segment. Returns the one at which all these lanes go on, or kNowhere if they have been parked.
+inline std::uint32_t Interpreter::leave(Warp& warp, std::uint32_t at, LaneMask lanes) {
+  const Segment& segment = plan_.segments[at];
+  const LaneMask taken =
+      segment.control ? lanes & guardOf(*segment.control, plan_.locations.data(), warp.registers) : 0;
+  if (taken == 0) return at + 1;
+  if (segment.control->op != Op::branch) {
+    if (execute(warp, at, taken)) return at + 1;
+    park(warp, lanes & ~taken, at + 1);
+    return kNowhere;
+  }
+  const Wait wait = segment.target <= at && mustYield() ? Wait::yielded : Wait::none;
+  if (taken == lanes && wait == Wait::none) return segment.target;
+  if (taken != lanes) countDivergence(branches_[at], warp, lanes, taken);
+  park(warp, lanes & ~taken, at + 1);
+  park(warp, taken, segment.target, wait);
+  return kNowhere;
+}
+
+// Runs until the lanes or the warps part, wait, or may meet other lanes.
+inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
+  Warp& first = warps.front();
+  Cell* const registers = first.registers;
+  const auto count = static_cast<int>(warps.size());
   const LaneMask lanes = group.lanes;
-  const bool alone = std::ranges::all_of(warp.groups, [](const Group& other) { return other.wait >= Wait::barrier; });
-  const bool isTraced = tracer_ && tracer_->onlyWarp.value_or(warp.number) == warp.number;
+  const bool alone = std::ranges::all_of(first.groups, [](const Group& other) { return other.wait >= Wait::barrier; });
+  const bool isTraced = tracer_ && tracer_->onlyWarp.value_or(first.number) == first.number;
+  const bool isWholeBlock = warps.size() == warps_.size() && waitingThreads_ == 0;
   std::uint32_t cost = 0;
   for (std::uint32_t at = group.segment;;) {
     const Segment& segment = plan_.segments[at];
     if (isTraced) [[unlikely]] {
-      traceSegment(warp, segment, lanes);
+      traceSegment(first, segment, lanes);
     } else {
       for (const Step *step = steps_.data() + segment.firstStep, *end = steps_.data() + segment.endStep; step != end;
            ++step) {
-        step->handler(*step, registers, lanes);
+        step->handler(*step, registers, lanes, count);
       }
     }
     cost += segment.cost;
     activity_.stored |= segment.stores;
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
              turn_.stored || segment.stores};
-    const LaneMask taken = segment.control ? lanes & guardOf(*segment.control, plan_.locations.data(), registers) : 0;
-    ++branches_[at].total;
-    if (taken != 0 && segment.control->op == Op::branch) {
-      const Wait wait = segment.target <= at && mustYield() ? Wait::yielded : Wait::none;
-      if (taken != lanes || wait != Wait::none) {
-        if (taken != lanes) countDivergence(branches_[at], warp, lanes, taken);
-        park(warp, lanes & ~taken, at + 1);
-        park(warp, taken, segment.target, wait);
-        break;
-      }
-      at = segment.target;
-    } else if (taken != 0 && !execute(warp, at, taken)) {
-      park(warp, lanes & ~taken, at + 1);
-      break;
-    } else {
+    branches_[at].total += count;
+    if (count > 1 && isWholeBlock && segment.endsInPlainBarrier) {
+      for (const auto& observer : observers_) observer->passBarrier(0, true);
+      turn_ = {};
       ++at;
+    } else if (count > 1 && !stayTogether(warps, segment)) {
+      for (Warp& warp : warps) {
+        if (const std::uint32_t next = leave(warp, at, lanes); next != kNowhere) park(warp, lanes, next);
+      }
+      break;
+    } else if (at = leave(first, at, lanes); at == kNowhere) {
+      break;
     }
-    if (cost >= kStepsBetweenChecks || (!alone && plan_.segments[at].first->isTarget)) {
-      park(warp, lanes, at);
+    const Segment& next = plan_.segments[at];
+    if (cost >= kStepsBetweenChecks || (!alone && next.first->isTarget) || (count > 1 && !next.takesWarpsTogether)) {
+      for (Warp& warp : warps) park(warp, lanes, at);
       break;
     }
   }
-  warp.steps += cost;
-  blockSteps_ += cost;
+  for (Warp& warp : warps) warp.steps += cost;
+  blockSteps_ += std::uint64_t{cost} * count;
 }
 
 void Interpreter::traceWith(Tracer& tracer) {
@@ -279,7 +329,7 @@ void Interpreter::traceSegment(const Warp& warp, const Segment& segment, LaneMas
   for (const Step& step : std::span(steps_).first(segment.endStep).subspan(segment.firstStep)) {
     const WarpAt at{*step.instruction, warp.number, lanes, warp.registers, step.locations};
     tracer_->before(at);
-    step.handler(step, warp.registers, lanes);
+    step.handler(step, warp.registers, lanes, 1);
     tracer_->after(at);
   }
   if (segment.control) tracer_->before({*segment.control, warp.number, lanes, warp.registers, plan_.locations.data()});
@@ -335,7 +385,8 @@ void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMa
   const Word most = setup_.launch.limits.printedBytes;
   forEachLane(lanes, [&](int lane) {
     if (bytesPrinted_.load(std::memory_order_relaxed) > most) return;
-    PrintCall call{read(warp, instruction.sources[0], lane), {}, memory_.allShared(), memory_.localOf(lane)};
+    PrintCall call{
+        read(warp, instruction.sources[0], lane), {}, memory_.allShared(), memory_.localOf(warp.registers, lane)};
     if (const Word start = read(warp, instruction.sources[1], lane) - startOf(Window::local); start < call.local.size())
       std::memcpy(call.arguments.data(), &call.local[start],
                   std::min<Word>(call.arguments.size(), call.local.size() - start));

@@ -12,6 +12,9 @@ namespace gridlens::ptx {
 
 // Runs one block after another on the calling thread. interpreter.cpp schedules lanes and warps, and
 // interpreter_sync.cpp has the instructions that wait for other threads.
+//
+// Each warp runs as far as it can before the next one starts. Once a launch has shown no sign of a race, neighbouring
+// warps that are whole and at one place run together, which is several times faster and gives the same result.
 class Interpreter {
  public:
   enum class Status : std::uint8_t { running, ended, outOfSteps };
@@ -78,7 +81,10 @@ class Interpreter {
   void setUp(Warp& warp);
   std::optional<Group> pick(Warp& warp) const;
   void park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait wait = Wait::none) const;
-  void runGroup(Warp& warp, Group group);
+  std::span<Warp> joinNeighbours(Warp& first, const Group& group);
+  void runGroup(std::span<Warp> warps, Group group);
+  bool stayTogether(std::span<const Warp> warps, const Segment& segment) const;
+  std::uint32_t leave(Warp& warp, std::uint32_t segment, LaneMask lanes);
   void traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes);
   void countDivergence(BranchCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const;
   bool mustYield();
@@ -108,7 +114,11 @@ class Interpreter {
   std::atomic<std::uint32_t>& bytesPrinted_;
   std::vector<BlockOutput> prints_;
 
+  std::uint64_t earlierSteps_ = 0;  // of the blocks before this one
+  bool runsWarpsTogether_ = false;
+
   BlockStart block_;
+  std::uint32_t runningWarp_ = 0;
   std::array<Barrier, kBarriers> barriers_;
   std::uint32_t waitingThreads_ = 0;  // that have arrived at any barrier
   std::uint32_t liveThreads_ = 0;

@@ -93,7 +93,7 @@ AccessSite* Memory::addSite(const Step& step) {
   return &site;
 }
 
-void Memory::allowRepeats(const Step& step, const RepeatedLoad& load) {
+void Memory::allowRepeats(const Step& step, std::uint32_t warp, const RepeatedLoad& load) {
   AccessSite& site = *step.site;
   if (site.repeats[warp].lanes != 0 || !std::ranges::all_of(site.observers, &Observer::takesRepeatsAtOnce)) return;
   site.repeats[warp] = load;
@@ -104,8 +104,16 @@ void Memory::settleRepeats() {
   for (const auto& [step, itsWarp] : repeating_) {
     const RepeatedLoad load = std::exchange(step->site->repeats[itsWarp], {});
     if (load.times == 0) continue;
-    const AccessEvent event{
-        *step->instruction, load.known->pattern, load.from - sharedData(), kSharedMemory, itsWarp, load.lanes, 0};
+    const AccessEvent event{*step->instruction,
+                            load.at.known->pattern,
+                            load.at.base + step->site->firstOffset,
+                            kSharedMemory,
+                            itsWarp,
+                            load.lanes,
+                            0,
+                            {},
+                            load.warps,
+                            load.at.stride};
     for (Observer* observer : step->site->observers) observer->repeat(event, load.times);
   }
   repeating_.clear();
@@ -117,9 +125,9 @@ void Memory::startBlock(const BlockStart& block) {
   std::ranges::fill(local_, 0);
 }
 
-std::span<std::uint8_t> Memory::localOf(int lane) {
+std::span<std::uint8_t> Memory::localOf(const Cell* registers, int lane) {
   const std::size_t bytes = setup_.program.localBytes;
-  return allLocal().subspan((warp * kLanes + lane) * bytes, bytes);
+  return allLocal().subspan((registers[kWarpNumberRow] * kLanes + lane) * bytes, bytes);
 }
 
 std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {
@@ -174,6 +182,7 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
                                  Pointers& pointers) {
   const Instruction& instruction = *step.instruction;
   const Space space = instruction.space;
+  const std::uint32_t warp = registers[kWarpNumberRow];
   const Word bytes = step.site->bytes;
   const auto claim = [&](Window window, Word first, bool all, FaultKind outside, auto memoryOf) {
     forEachLane(lanes, [&](int lane) {
@@ -201,8 +210,9 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
     const Word end = std::min<Word>(frame + (isBounded ? instruction.arrayBounds.end : instruction.frameBytes),
                                     setup_.program.localBytes);
     const Word first = isBounded ? std::min(frame + instruction.arrayBounds.first, end) : 0;
-    claim(Window::local, first, space == Space::local, FaultKind::outsideLocal,
-          [&](int lane) { return localOf(lane).subspan(first, instruction.op == Op::atomic ? 0 : end - first); });
+    claim(Window::local, first, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
+      return localOf(registers, lane).subspan(first, instruction.op == Op::atomic ? 0 : end - first);
+    });
   }
   const std::span<std::uint8_t> array = constantsFor(instruction);
   claim(Window::constant, array.data() - constants_.data(), space == Space::constant || device_.allocations.empty(),
@@ -214,6 +224,7 @@ void Memory::locateInShared(const Step& step, const Cell* registers, LaneMask la
                             Pointers& pointers) {
   const Instruction& instruction = *step.instruction;
   const std::uint32_t bytes = instruction.accessBytes();
+  const std::uint32_t warp = registers[kWarpNumberRow];
   const std::span<std::uint8_t> array = sharedFor(instruction);
   AddressPattern::Offsets offsets{};
   LaneMask performed = 0;
@@ -264,7 +275,7 @@ void Memory::locateInAllocations(const Step& step, const Cell* registers, LaneMa
                             pattern,
                             asSigned(first - allocation.address),
                             number,
-                            warp,
+                            registers[kWarpNumberRow],
                             here & ~outside & ~misaligned,
                             outside,
                             {allocation.data.get(), &step, registers}};
@@ -286,7 +297,7 @@ void Memory::accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
     // A group of lanes has one frame. Only a return site that the kernel has overwritten can move it out of bounds.
     const Word offset = base.read(registers, std::countr_zero(lanes)) + instruction.offset;
     if (fits(offset, bytes, setup_.program.localBytes)) {
-      forEachLane(lanes, [&](int lane) { pointers[lane] = localOf(lane).data() + offset; });
+      forEachLane(lanes, [&](int lane) { pointers[lane] = localOf(registers, lane).data() + offset; });
     }
   } else {
     Addresses addresses;
@@ -297,7 +308,8 @@ void Memory::accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
       misaligned |= LaneMask{(addresses[lane] & (bytes - 1)) != 0} << lane;
     }
     if (const LaneMask wrong = lanes & misaligned; wrong != 0) {
-      faults_.report(FaultKind::misaligned, block_.threadAt(warp, std::countr_zero(wrong)), instruction);
+      faults_.report(FaultKind::misaligned, block_.threadAt(registers[kWarpNumberRow], std::countr_zero(wrong)),
+                     instruction);
     }
     locateInAllocations(step, registers, locateInWindows(step, registers, lanes, addresses, pointers), misaligned,
                         addresses, pointers);

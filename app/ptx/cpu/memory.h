@@ -1,6 +1,6 @@
 #pragma once
 
-// The loads, stores and atomics of the block that one core runs. simd_memory.cpp takes a warp whose lanes all lie in
+// The loads, stores and atomics of the block that one core runs. simd_memory.cpp takes warps whose lanes all lie in
 // one piece of memory; memory.cpp takes the rest, a lane at a time.
 
 #include <hwy/aligned_allocator.h>
@@ -16,6 +16,7 @@ struct KnownPattern {
   alignas(64) std::array<Cell, kLanes> picks{};     // from the vector that is loaded at the lane's `start`
   LaneMask lanes = 0;
   LaneMask consecutive = 0;  // vectors that one store can write
+  LaneMask broadcast = 0;    // vectors whose lanes have one address
   std::uint32_t bytes = 0;
   Cell lowBits = 0;  // all offsets or-ed, to check their alignment
   std::int64_t lowest = 0;
@@ -27,11 +28,18 @@ struct KnownPattern {
 
 class Memory;
 
-// A warp's load of shared memory that has been checked and announced in this block, and needs neither again.
+// An access whose lanes all lie in its site's piece of memory. Its warps have one pattern, and are evenly spaced.
+struct Located {
+  const KnownPattern* known = nullptr;
+  std::int64_t base = 0;  // in the piece
+  std::int64_t stride = 0;
+};
+
+// A load of shared memory that has been checked and announced in this block, and needs neither again.
 struct RepeatedLoad {
   LaneMask lanes = 0;
-  const KnownPattern* known = nullptr;
-  const std::uint8_t* from = nullptr;
+  int warps = 0;
+  Located at;
   std::int64_t times = 0;  // since then
 };
 
@@ -50,7 +58,7 @@ struct AccessSite {
   std::vector<Observer*> observers;
   std::array<KnownPattern*, kLanes> lastOfWarp{};
   std::array<std::int64_t, kLanes> lastBaseOfWarp{};
-  std::vector<RepeatedLoad> repeats;  // by warp; empty unless the address is fixed
+  std::vector<RepeatedLoad> repeats;  // by first warp; empty unless the address is fixed
 };
 
 // The first fault of each kind that one core has seen.
@@ -73,7 +81,7 @@ class Memory {
   AccessSite* addSite(const Step& step);
   // Memory that was never written reads as 0, whichever block ran here before.
   void startBlock(const BlockStart& block);
-  std::span<std::uint8_t> localOf(int lane);
+  std::span<std::uint8_t> localOf(const Cell* registers, int lane);
   std::span<std::uint8_t> allShared() { return {sharedData(), setup_.sharedBytes}; }
   std::span<std::uint8_t> allLocal() {
     return {reinterpret_cast<std::uint8_t*>(local_.data()), local_.size() * sizeof(Word)};
@@ -82,15 +90,13 @@ class Memory {
   // Points the site at the memory that an address is nearest to. False for local memory.
   bool bind(AccessSite& site, const Instruction& instruction, Word address);
   KnownPattern& patternAt(Cell hash) { return patterns_[hash % patterns_.size()]; }
-  // Lets the running warp repeat the load that it has just made, if the observers agree.
-  void allowRepeats(const Step& step, const RepeatedLoad& load);
+  // Lets warps repeat the load that they have just made, if the observers agree.
+  void allowRepeats(const Step& step, std::uint32_t warp, const RepeatedLoad& load);
   // Tells the observers of the repeats, and forgets them: at a block's end, and before a pattern is replaced.
   void settleRepeats();
   void accessByLane(const Step& step, Cell* registers, LaneMask lanes);
   // A lane without a pointer loads 0 and stores nothing.
   static void transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers);
-
-  std::uint32_t warp = 0;  // the one that runs
 
  private:
   using Addresses = std::array<Word, kLanes>;
@@ -111,7 +117,7 @@ class Memory {
   FaultLog& faults_;
   BlockStart block_;
   Bytes constants_;
-  std::vector<Word> shared_;
+  hwy::AlignedVector<Word> shared_;
   std::vector<Word> local_;
   // With aligned new, glibc cannot give one launch's block to the next, and a long run takes gigabytes.
   hwy::AlignedVector<KnownPattern> patterns_;

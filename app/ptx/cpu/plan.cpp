@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <map>
 #include "app/ptx/cpu/memory.h"
 
 namespace gridlens::ptx {
@@ -10,9 +11,22 @@ namespace {
 bool isPure(Op op) { return traitsOf(op).calculates || op == Op::loadParameter; }
 bool isStep(Op op) { return traitsOf(op).calculates || traitsOf(op).hasAddress; }
 
-void runIfGuardHolds(const Step& step, Cell* registers, LaneMask lanes) {
+void runIfGuardHolds(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  if (warps > 1 && !agreeOnGuard(*step.instruction, step.locations, registers, warps))
+    return runInHalves(runIfGuardHolds, step, registers, warps);
   lanes &= guardOf(*step.instruction, step.locations, registers);
-  if (lanes != 0) step.whenGuardHolds(step, registers, lanes);
+  if (lanes != 0) step.whenGuardHolds(step, registers, lanes, warps);
+}
+
+bool showsOrderOfWarps(const Instruction& instruction) {
+  return instruction.polls || instruction.op == Op::atomic || instruction.op == Op::print ||
+         instruction.op == Op::clock;
+}
+
+bool isPlainBarrier(const Program& program, const Instruction& instruction) {
+  const Slot& number = program.slots[instruction.sources[0]];
+  return instruction.isSyncThreads() && instruction.mode.barrier == BarrierOp::sync && instruction.guard == kNoSlot &&
+         number.kind == Slot::constant && number.value == 0;
 }
 
 // How the program uses a register.
@@ -69,35 +83,81 @@ bool takeIfInvariant(const Instruction& instruction, std::vector<Use>& uses) {
   return invariant;
 }
 
-// PTX has a register for each value. Those that live within one segment share a few rows, which then stay in the cache.
+// The first and the last instruction that may jump to a target.
+struct Entries {
+  std::int64_t earliest = INT64_MAX;
+  std::uint32_t latest = 0;
+};
+
+std::map<std::uint32_t, Entries> entriesOf(const Program& program) {
+  std::map<std::uint32_t, Entries> entries;
+  for (std::uint32_t at = 0; at < program.code.size(); ++at) {
+    if (program.code[at].op != Op::branch) continue;
+    Entries& target = entries[program.code[at].target];
+    target = {std::min<std::int64_t>(target.earliest, at), at};
+  }
+  for (const std::vector<std::uint32_t>& table : program.tables) {
+    for (const std::uint32_t target : table) entries[target].earliest = -1;
+  }
+  return entries;
+}
+
+// Where a register's value is needed for the last time, if no thread can come to read it without writing it first.
+std::optional<std::uint32_t> endOfLife(const Use& use, const std::map<std::uint32_t, Entries>& entries) {
+  if (!use.startsWritten || use.invariant) return std::nullopt;
+  std::uint32_t end = use.last;
+  for (auto next = entries.upper_bound(use.first); next != entries.end() && next->first <= end; ++next) {
+    if (next->second.earliest < use.first) return std::nullopt;
+    end = std::max(end, next->second.latest);
+  }
+  return end;
+}
+
+// PTX has a register for each value. Those that live at different times share rows, which then stay in the cache.
 class RegisterAllocator {
  public:
-  RegisterAllocator(const Program& program, const std::vector<Use>& uses, Plan& plan)
-      : program_(program), uses_(uses), plan_(plan) {}
+  RegisterAllocator(const Program& program, const std::vector<Use>& uses, Plan::Purpose purpose, Plan& plan)
+      : program_(program), uses_(uses), plan_(plan), isTemporary_(uses.size()) {
+    const std::map<std::uint32_t, Entries> entries = entriesOf(program);
+    for (SlotId slot = kNoSlot + 1; slot < uses.size(); ++slot) {
+      const std::optional<std::uint32_t> end = endOfLife(uses[slot], entries);
+      // A tracer shows variables after their last use.
+      if (!end || (purpose == Plan::Purpose::tracing && plan.segmentAt[uses[slot].first] != plan.segmentAt[*end]))
+        continue;
+      isTemporary_[slot] = true;
+      changes_.push_back({uses[slot].first, false, slot});
+      changes_.push_back({*end, true, slot});
+    }
+    std::ranges::sort(changes_);
+  }
 
   void allocate() {
     plan_.locations.resize(uses_.size());
-    plan_.cells = kLanes;
+    plan_.cells = kWarpNumberRow + kRowCells;
     placeAll([&](SlotId slot) { return program_.slots[slot].kind != Slot::reg || uses_[slot].invariant; });
     plan_.firstCleared = plan_.cells;
     placeAll([&](SlotId slot) {
-      return program_.slots[slot].kind == Slot::reg && !uses_[slot].invariant && !isTemporary(slot);
+      return program_.slots[slot].kind == Slot::reg && !uses_[slot].invariant && !isTemporary_[slot];
     });
     plan_.endCleared = plan_.cells;
-    for (std::uint32_t at = 0; at < program_.code.size(); ++at) placeTemporaries(at);
+    placeTemporaries();
   }
 
  private:
-  bool isTemporary(SlotId slot) const {
-    const Use& use = uses_[slot];
-    return use.startsWritten && !use.invariant && plan_.segmentAt[use.first] == plan_.segmentAt[use.last];
-  }
+  // In this order, a result never gets the rows of its own sources.
+  struct Change {
+    std::uint32_t at;
+    bool ends;
+    SlotId slot;
 
-  std::uint32_t takeRow() { return std::exchange(plan_.cells, plan_.cells + kLanes); }
+    auto operator<=>(const Change&) const = default;
+  };
+
+  std::uint32_t takeRow() { return std::exchange(plan_.cells, plan_.cells + kRowCells); }
 
   Location fresh(int bits) {
     if (bits > 1) return {takeRow(), bits == 64 ? takeRow() : kZeroRow};
-    if (nextPredicate_ % kLanes == 0) nextPredicate_ = takeRow();
+    if (nextPredicate_ % kRowCells % kLanes == 0) nextPredicate_ = takeRow();
     return {.at = nextPredicate_++, .isPredicate = true};
   }
 
@@ -110,33 +170,27 @@ class RegisterAllocator {
     nextPredicate_ = 0;
   }
 
-  // A result never gets the rows of its own sources.
-  void placeTemporaries(std::uint32_t at) {
-    const Instruction& instruction = program_.code[at];
-    const auto spareFor = [&](SlotId slot) -> std::vector<Location>& {
-      const int bits = program_.slots[slot].bits;
-      return spare_[bits == 1 ? 0 : bits < 64 ? 1 : 2];
-    };
-    for (const SlotId slot : resultsOf(instruction)) {
-      if (!isTemporary(slot) || !live_.insert(slot).second) continue;
-      std::vector<Location>& spare = spareFor(slot);
-      if (spare.empty()) spare.push_back(fresh(program_.slots[slot].bits));
-      plan_.locations[slot] = spare.back();
+  void placeTemporaries() {
+    std::array<std::vector<Location>, 3> spareByWidth;
+    for (const Change& change : changes_) {
+      const int bits = program_.slots[change.slot].bits;
+      std::vector<Location>& spare = spareByWidth[bits == 1 ? 0 : bits < 64 ? 1 : 2];
+      if (change.ends) {
+        spare.push_back(plan_.locations[change.slot]);
+        continue;
+      }
+      if (spare.empty()) spare.push_back(fresh(bits));
+      plan_.locations[change.slot] = spare.back();
       spare.pop_back();
     }
-    const auto release = [&](SlotId slot) {
-      if (uses_[slot].last == at && live_.erase(slot) > 0) spareFor(slot).push_back(plan_.locations[slot]);
-    };
-    forEachRead(instruction, release);
-    std::ranges::for_each(resultsOf(instruction), release);
   }
 
   const Program& program_;
   const std::vector<Use>& uses_;
   Plan& plan_;
+  std::vector<bool> isTemporary_;
+  std::vector<Change> changes_;
   std::uint32_t nextPredicate_ = 0;
-  std::set<SlotId> live_;
-  std::array<std::vector<Location>, 3> spare_;
 };
 
 Step stepOf(const Instruction& instruction, const Location* locations, const std::vector<Use>& uses) {
@@ -173,7 +227,7 @@ Plan::Plan(const Program& program, Purpose purpose) {
   invariant.reserve(program.code.size());
   for (const Instruction& instruction : program.code)
     invariant.push_back(purpose == Purpose::launch && takeIfInvariant(instruction, uses));
-  RegisterAllocator(program, uses, *this).allocate();
+  RegisterAllocator(program, uses, purpose, *this).allocate();
 
   for (std::size_t at = 0; at < program.code.size(); ++at) {
     const Instruction& instruction = program.code[at];
@@ -184,6 +238,8 @@ Plan::Plan(const Program& program, Purpose purpose) {
     segment.endStep = static_cast<std::uint32_t>(steps.size());
     segment.cost += instruction.op == Op::barrier ? kStepsOfBarrier : 1;
     segment.polls += instruction.polls;
+    segment.takesWarpsTogether &= !showsOrderOfWarps(instruction);
+    segment.endsInPlainBarrier = isPlainBarrier(program, instruction);
     segment.loads |= instruction.op == Op::load && instruction.space != Space::local;
     segment.stores |= instruction.op == Op::store && instruction.space != Space::local;
     if (instruction.op == Op::branch) segment.target = segmentAt[instruction.target];

@@ -15,6 +15,8 @@ struct Segment {
   std::uint32_t target = 0;  // the segment that a plain branch goes to
   bool loads = false;
   bool stores = false;
+  bool endsInPlainBarrier = false;  // __syncthreads()
+  bool takesWarpsTogether = true;   // the order of warps shows in nothing here, unless they race
   const Instruction* first = nullptr;
   const Instruction* control = nullptr;  // the last, if it is no Step
 };
@@ -27,7 +29,7 @@ struct Plan {
   Plan(const Plan&) = delete;  // its steps point into it
 
   std::vector<Location> locations;  // by SlotId
-  std::uint32_t cells = 0;          // of one warp
+  std::uint32_t cells = 0;          // of the warps that share a row
   // What follows from constants, parameters and threadIdx alone. It runs once, not once for each block.
   std::vector<Step> prologue;
   std::vector<Step> steps;

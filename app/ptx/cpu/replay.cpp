@@ -26,65 +26,35 @@ Observers both(std::unique_ptr<Observer> first, std::unique_ptr<Observer> second
   return observers;
 }
 
-// The same in whatever order the warps ran.
+// The same in whatever order the warps ran, alone or together.
 std::uint32_t digestOf(const AccessEvent& event) {
-  const Word mixed =
-      (event.pattern.hash() + (Word{event.warp} << 48) + (Word(event.allocation) << 36) + Word(event.base)) *
-      0x9E3779B97F4A7C15U;
-  return static_cast<std::uint32_t>(((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U) >> 32);
+  constexpr Word kFactor = 0x9E3779B97F4A7C15U;
+  Word mixed =
+      (event.pattern.hash() + (Word{event.warp} << 48) + (Word(event.allocation) << 36) + Word(event.base)) * kFactor;
+  const Word toNextWarp = ((Word{1} << 48) + Word(event.stride)) * kFactor;
+  std::uint32_t digest = 0;
+  for (int warp = 0; warp < event.warps; ++warp, mixed += toNextWarp)
+    digest += static_cast<std::uint32_t>(((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9U) >> 32);
+  return digest;
 }
 
 }  // namespace
 
-// A device's memory as it is now. An allocation is copied only when someone is about to write it.
-class Replay::Snapshot {
- public:
-  explicit Snapshot(const Device& of) : device(of), copied_(of.allocations.size()) {}
-
-  void beforeAccess(const Instruction& instruction, int number) {
-    if (instruction.op == Op::load) return;
-    std::call_once(copied_[number], [&] {
-      Allocation& allocation = device.allocations[number];
-      const auto copy = zeroedArray<std::uint8_t>(allocation.size);
-      // An output that starts as zeros then costs no memory.
-      static constexpr std::array<std::uint8_t, kPageBytes> kZeros{};
-      for (std::int64_t at = 0; at < allocation.size; at += kPageBytes) {
-        const std::size_t bytes = std::min(kPageBytes, allocation.size - at);
-        const std::uint8_t* page = allocation.data.get() + at;
-        if (std::memcmp(page, kZeros.data(), bytes) != 0) std::memcpy(copy.get() + at, page, bytes);
-      }
-      allocation.data = copy;
-    });
-  }
-
-  // Copies at once what the launch that left `after` wrote, so that a load sees the stores before it.
-  void copyAllWritten(const Device& after) {
-    for (std::size_t i = 0; i < device.allocations.size(); ++i) {
-      if (device.allocations[i].data != after.allocations[i].data) beforeAccess({.op = Op::store}, static_cast<int>(i));
-    }
-  }
-
-  Device device;
-
- private:
-  std::vector<std::once_flag> copied_;
-};
-
 // Lets a block write to a snapshot. If it undoes, the next block finds the snapshot as it was.
 class Replay::Undo final : public Observer {
  public:
-  Undo(Snapshot& snapshot, bool undoes) : snapshot_(snapshot), undoes_(undoes) {}
+  Undo(Snapshot& snapshot, bool undoes) : snapshot_(snapshot), device_(snapshot.device()), undoes_(undoes) {}
   Undo(const Undo&) = delete;
   Undo& operator=(const Undo&) = delete;
   ~Undo() override { restore(); }
 
   bool watches(const Instruction& instruction, int allocation) override {
-    snapshot_.beforeAccess(instruction, allocation);
+    if (instruction.op != Op::load) snapshot_.detach(allocation);
     return undoes_ && instruction.op != Op::load;
   }
 
   void access(const AccessEvent& event) override {
-    const std::span<std::uint8_t> bytes = snapshot_.device.allocations[event.allocation].bytes();
+    const std::span<std::uint8_t> bytes = device_.allocations[event.allocation].bytes();
     forEachLane(event.performed, [&](int lane) {
       const std::span<std::uint8_t> rest = bytes.subspan(event.offset(lane) / kPageBytes * kPageBytes);
       if (rest.data() == std::exchange(lastPage_, rest.data())) return;
@@ -102,6 +72,7 @@ class Replay::Undo final : public Observer {
   }
 
   Snapshot& snapshot_;
+  const Device& device_;
   bool undoes_;
   std::map<std::uint8_t*, Bytes> pages_;  // as they were
   std::uint8_t* lastPage_ = nullptr;
@@ -113,7 +84,7 @@ class Replay::Player {
   Player(const Replay& replay, Snapshot& snapshot, bool undoes)
       : replay_(replay),
         lister_(new Lister),
-        interpreter_(*replay.setup_, replay.plan_, snapshot.device,
+        interpreter_(*replay.setup_, replay.plan_, snapshot.device(),
                      both(std::make_unique<Undo>(snapshot, undoes), std::unique_ptr<Observer>(lister_)),
                      bytesPrinted_) {}
 
@@ -148,6 +119,8 @@ class Replay::Player {
       });
     }
 
+    bool needsWarpsInTurn() const override { return true; }
+
     BlockAccesses accesses;
     std::uint32_t digest = 0;
 
@@ -176,10 +149,17 @@ std::unique_ptr<Observer> Replay::observer() {
   struct Keeper final : Observer {
     explicit Keeper(Replay& itsReplay) : replay(itsReplay) {}
     bool watches(const Instruction& instruction, int allocation) override {
-      if (replay.setup_->launch.keepsInput) replay.input_->beforeAccess(instruction, allocation);
+      if (keeps(instruction)) replay.input_->expectWrites(allocation, replay.setup_->fillingOf(allocation));
       return true;
     }
-    void access(const AccessEvent& event) override { digest += digestOf(event); }
+    void access(const AccessEvent& event) override {
+      digest += digestOf(event);
+      if (keeps(event.instruction)) replay.input_->beforeWrite(event);
+    }
+    void accessTogether(const AccessEvent& event) override { access(event); }
+    bool keeps(const Instruction& instruction) const {
+      return instruction.op != Op::load && replay.setup_->launch.keepsInput;
+    }
     void endBlock() override { replay.runs_.get()[running.block].digest = std::exchange(digest, 0); }
 
     Replay& replay;
@@ -205,7 +185,7 @@ bool Replay::trace(std::span<const std::int64_t> blocks, const Setup& code, std:
   const Plan plan(code.program, Plan::Purpose::tracing);
   Tracer& watching = *tracer;
   std::atomic<std::uint32_t> bytesPrinted = kPrintsNothing;
-  Interpreter interpreter(code, plan, input_->device, both(std::make_unique<Undo>(*input_, true), std::move(tracer)),
+  Interpreter interpreter(code, plan, input_->device(), both(std::make_unique<Undo>(*input_, true), std::move(tracer)),
                           bytesPrinted);
   interpreter.traceWith(watching);
   bool haveEnded = true;
@@ -223,19 +203,19 @@ bool Replay::trace(std::span<const std::int64_t> blocks, const Setup& code, std:
   return haveEnded;
 }
 
-const Device& Replay::input() const { return input_->device; }
+const Device& Replay::input() const { return input_->device(); }
 
 Device Replay::copyOfInput() const {
   const std::scoped_lock lock(inputMutex_);
-  Snapshot memory(input_->device);
-  memory.copyAllWritten(setup_->device);
-  return memory.device;
+  Snapshot memory(input_->device());
+  memory.detachAllWritten(setup_->device);
+  return memory.device();
 }
 
 void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const {
   const std::scoped_lock lock(inputMutex_);
-  Snapshot memory(input_->device);
-  memory.copyAllWritten(setup_->device);
+  Snapshot memory(input_->device());
+  memory.detachAllWritten(setup_->device);
   Player player(*this, memory, false);
   for (std::int64_t block = 0; block < setup_->blocks && visit(block, player.play(block, kAccessesListed));) ++block;
 }

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "app/ptx/cpu/interpreter.h"
+#include "app/ptx/cpu/snapshot.h"
 
 namespace gridlens::ptx {
 
@@ -27,7 +28,6 @@ class Replay final : public AccessSource {
   void forEachBlock(const std::function<bool(std::int64_t, const BlockAccesses&)>& visit) const override;
 
  private:
-  class Snapshot;
   class Undo;
   class Player;
   struct BlockRun {

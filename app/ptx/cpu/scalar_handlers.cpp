@@ -46,7 +46,7 @@ void unpack(const Step& step, Cell* registers, LaneMask lanes) {
 
 Handler scalarHandler(const Step& step) {
   const Op op = step.instruction->op;
-  return op == Op::pack ? pack : op == Op::unpack ? unpack : computeByLane;
+  return op == Op::pack ? forEachWarp<pack> : op == Op::unpack ? forEachWarp<unpack> : forEachWarp<computeByLane>;
 }
 
 }  // namespace gridlens::ptx

@@ -1,4 +1,4 @@
-// The common instructions for all 32 lanes at once. Each gives the same bits as its scalar formula.
+// The common instructions for all lanes at once. Each gives the same bits as its scalar formula.
 
 #include <functional>
 
@@ -133,30 +133,30 @@ struct Operands {
   HWY_INLINE Operands(const Step& step, Cell* cells) : registers(cells), to(step.to), a(step.a), b(step.b), c(step.c) {}
 
   template <class T = Cell>
-  HWY_INLINE hn::Vec<Tag<T>> low(Step::Rows rows, int lane) const {
+  HWY_INLINE hn::Vec<Tag<T>> low(Step::Rows rows, std::ptrdiff_t lane) const {
     return loadCells<T>(registers + rows.at, lane);
   }
-  HWY_INLINE Cells high(Step::Rows rows, int lane) const { return loadCells(registers + rows.high, lane); }
+  HWY_INLINE Cells high(Step::Rows rows, std::ptrdiff_t lane) const { return loadCells(registers + rows.high, lane); }
 
   // The first `narrow` sources are of a narrow type.
   template <class T, class Operation, int narrow>
-  HWY_INLINE auto apply(int lane, int spare) const {
+  HWY_INLINE auto apply(std::ptrdiff_t lane, int spare) const {
     return Operation::of(extended<T, (narrow > 0)>(low(a, lane), spare), extended<T, (narrow > 1)>(low(b, lane), spare),
                          low<T>(c, lane));
   }
   template <class T, class Operation, bool odd>
-  HWY_INLINE auto applyWide(int lane) const {
+  HWY_INLINE auto applyWide(std::ptrdiff_t lane) const {
     return Operation::of(paired<T, odd>(low(a, lane), high(a, lane)), paired<T, odd>(low(b, lane), high(b, lane)),
                          paired<T, odd>(low(c, lane), high(c, lane)));
   }
 
   template <bool masked, class Low, class High>
-  HWY_INLINE void store(Low lows, High highs, int lane, LaneMask lanes) const {
+  HWY_INLINE void store(Low lows, High highs, std::ptrdiff_t lane, LaneMask lanes) const {
     storeCells<masked>(lows, registers + to.at, lane, lanes);
     storeCells<masked>(highs, registers + to.high, lane, lanes);
   }
   template <bool masked, class V>
-  HWY_INLINE void storePairs(V even, V odd, int lane, LaneMask lanes) const {
+  HWY_INLINE void storePairs(V even, V odd, std::ptrdiff_t lane, LaneMask lanes) const {
     store<masked>(paired<Cell, false>(even, odd), paired<Cell, true>(even, odd), lane, lanes);
   }
 
@@ -164,51 +164,57 @@ struct Operands {
   Step::Rows to, a, b, c;
 };
 
-HWY_INLINE void setPredicate(const Step& step, Cell* registers, LaneMask lanes, LaneMask value) {
-  registers[step.to.at] ^= (registers[step.to.at] ^ value) & lanes;
+HWY_INLINE void setPredicate(Cell& predicate, LaneMask lanes, LaneMask value) {
+  predicate = lanes == kAllLanes ? value : predicate ^ ((predicate ^ value) & lanes);
 }
 
 template <class T, class Operation, int narrow = 0>
-void calculate(const Step& step, Cell* registers, LaneMask lanes) {
+void calculate(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
   const int spare = step.sourceSpare;
   if constexpr (sizeof(T) == 8) {
-    GRIDLENS_FOR_VECTORS(lanes, rows.storePairs<masked>(rows.applyWide<T, Operation, false>(lane),
-                                                        rows.applyWide<T, Operation, true>(lane), lane, lanes))
+    GRIDLENS_FOR_VECTORS(lanes, warps,
+                         rows.storePairs<masked>(rows.applyWide<T, Operation, false>(lane),
+                                                 rows.applyWide<T, Operation, true>(lane), lane, lanes))
   } else {
-    GRIDLENS_FOR_VECTORS(lanes, storeCells<masked>(canonical(rows.apply<T, Operation, narrow>(lane, spare)),
-                                                   registers + rows.to.at, lane, lanes))
+    GRIDLENS_FOR_VECTORS(lanes, warps,
+                         storeCells<masked>(canonical(rows.apply<T, Operation, narrow>(lane, spare)),
+                                            registers + rows.to.at, lane, lanes))
   }
 }
 
 template <class T, class Relation, int narrow = 0>
-void compareLanes(const Step& step, Cell* registers, LaneMask lanes) {
-  const Operands rows(step, registers);
-  LaneMask holds = 0;
-  HWY_UNROLL(8)
-  for (int lane = 0; lane < kLanes; lane += kWidth) {
-    if constexpr (sizeof(T) == 8) {
-      const Cells both = paired<Cell, false>(hn::VecFromMask(Tag<T>(), rows.applyWide<T, Relation, false>(lane)),
-                                             hn::VecFromMask(Tag<T>(), rows.applyWide<T, Relation, true>(lane)));
-      holds |= hn::BitsFromMask(kCells, hn::MaskFromVec(both)) << lane;
-    } else {
-      holds |= hn::BitsFromMask(Tag<T>(), rows.apply<T, Relation, narrow>(lane, step.sourceSpare)) << lane;
+void compareLanes(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const LaneMask inverted = step.inverted;
+  const int spare = step.sourceSpare;
+  for (Operands rows(step, registers); warps > 0; --warps, rows.registers += kLanes) {
+    LaneMask holds = 0;
+    HWY_UNROLL(8)
+    for (int lane = 0; lane < kLanes; lane += kWidth) {
+      if constexpr (sizeof(T) == 8) {
+        const Cells both = paired<Cell, false>(hn::VecFromMask(Tag<T>(), rows.applyWide<T, Relation, false>(lane)),
+                                               hn::VecFromMask(Tag<T>(), rows.applyWide<T, Relation, true>(lane)));
+        holds |= hn::BitsFromMask(kCells, hn::MaskFromVec(both)) << lane;
+      } else {
+        holds |= hn::BitsFromMask(Tag<T>(), rows.apply<T, Relation, narrow>(lane, spare)) << lane;
+      }
     }
+    setPredicate(rows.registers[rows.to.at], lanes, holds ^ inverted);
   }
-  setPredicate(step, registers, lanes, holds ^ step.inverted);
 }
 
 template <class Logic>
-void combinePredicates(const Step& step, Cell* registers, LaneMask lanes) {
-  setPredicate(step, registers, lanes, Logic()(registers[step.a.at], registers[step.b.at]) ^ step.inverted);
+void combinePredicates(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const LaneMask inverted = step.inverted;
+  for (const Operands rows(step, registers); warps > 0; --warps, registers += kLanes)
+    setPredicate(registers[rows.to.at], lanes, Logic()(registers[rows.a.at], registers[rows.b.at]) ^ inverted);
 }
 
 template <bool wide>
-void select(const Step& step, Cell* registers, LaneMask lanes) {
+void select(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
-  const LaneMask holds = registers[step.c.at];
-  GRIDLENS_FOR_VECTORS(lanes, {
-    const auto first = maskAt(holds, lane);
+  GRIDLENS_FOR_VECTORS(lanes, warps, {
+    const auto first = maskAt(registers[rows.c.at + lane - inWarp], inWarp);
     const Cells low = hn::IfThenElse(first, rows.low(rows.a, lane), rows.low(rows.b, lane));
     if (wide) {
       rows.store<masked>(low, hn::IfThenElse(first, rows.high(rows.a, lane), rows.high(rows.b, lane)), lane, lanes);
@@ -219,9 +225,9 @@ void select(const Step& step, Cell* registers, LaneMask lanes) {
 }
 
 // Addresses are made of these three, so they do without shuffles.
-void addWide(const Step& step, Cell* registers, LaneMask lanes) {
+void addWide(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
-  GRIDLENS_FOR_VECTORS(lanes, {
+  GRIDLENS_FOR_VECTORS(lanes, warps, {
     const Cells low = hn::Add(rows.low(rows.a, lane), rows.low(rows.b, lane));
     const Cells carries = hn::VecFromMask(kCells, hn::Lt(low, rows.low(rows.a, lane)));
     rows.store<masked>(low, hn::Sub(hn::Add(rows.high(rows.a, lane), rows.high(rows.b, lane)), carries), lane, lanes);
@@ -229,45 +235,48 @@ void addWide(const Step& step, Cell* registers, LaneMask lanes) {
 }
 
 template <class T>
-void multiplyWide(const Step& step, Cell* registers, LaneMask lanes) {
+void multiplyWide(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
   GRIDLENS_FOR_VECTORS(
-      lanes, rows.store<masked>(rows.apply<T, Product, 0>(lane, 0),
-                                hn::MulHigh(rows.low<T>(rows.a, lane), rows.low<T>(rows.b, lane)), lane, lanes))
+      lanes, warps,
+      rows.store<masked>(rows.apply<T, Product, 0>(lane, 0),
+                         hn::MulHigh(rows.low<T>(rows.a, lane), rows.low<T>(rows.b, lane)), lane, lanes))
 }
 
 template <class T>
-void widen(const Step& step, Cell* registers, LaneMask lanes) {
+void widen(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
   const int spare = step.sourceSpare;
-  GRIDLENS_FOR_VECTORS(lanes, {
+  GRIDLENS_FOR_VECTORS(lanes, warps, {
     const auto low = extended<T>(rows.low(rows.a, lane), spare);
     rows.store<masked>(low, hwy::IsSigned<T>() ? hn::ShiftRight<31>(low) : hn::Zero(Tag<T>()), lane, lanes);
   })
 }
 
 template <class From, class To>
-void convertInteger(const Step& step, Cell* registers, LaneMask lanes) {
+void convertInteger(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
   const int before = step.sourceSpare;
   const int after = step.resultSpare;
-  GRIDLENS_FOR_VECTORS(lanes, storeCells<masked>(extended<To>(extended<From>(rows.low(rows.a, lane), before), after),
-                                                 registers + rows.to.at, lane, lanes))
+  GRIDLENS_FOR_VECTORS(lanes, warps,
+                       storeCells<masked>(extended<To>(extended<From>(rows.low(rows.a, lane), before), after),
+                                          registers + rows.to.at, lane, lanes))
 }
 
 template <class From>
-void toDouble(const Step& step, Cell* registers, LaneMask lanes) {
+void toDouble(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
   GRIDLENS_FOR_VECTORS(
-      lanes, rows.storePairs<masked>(hn::PromoteEvenTo(Tag<double>(), rows.low<From>(rows.a, lane)),
-                                     hn::PromoteOddTo(Tag<double>(), rows.low<From>(rows.a, lane)), lane, lanes))
+      lanes, warps,
+      rows.storePairs<masked>(hn::PromoteEvenTo(Tag<double>(), rows.low<From>(rows.a, lane)),
+                              hn::PromoteOddTo(Tag<double>(), rows.low<From>(rows.a, lane)), lane, lanes))
 }
 
-void toSingle(const Step& step, Cell* registers, LaneMask lanes) {
+void toSingle(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
   const Tag<float> whole;
   const hn::Rebind<float, Tag<double>> half;
-  GRIDLENS_FOR_VECTORS(lanes, {
+  GRIDLENS_FOR_VECTORS(lanes, warps, {
     const auto even = hn::ResizeBitCast(whole, hn::DemoteTo(half, rows.applyWide<double, Copy, false>(lane)));
     const auto odd = hn::ResizeBitCast(whole, hn::DemoteTo(half, rows.applyWide<double, Copy, true>(lane)));
     storeCells<masked>(canonical(hn::InterleaveWholeLower(whole, even, odd)), registers + rows.to.at, lane, lanes);

@@ -1,4 +1,5 @@
-// A warp's access as a base and a known pattern: two comparisons check all of its lanes, and vectors move them.
+// An access as a base, a known pattern and a stride between warps: two comparisons check all lanes, and vectors move
+// them.
 // Blocks that race on two cores race here too, as on a GPU, so this file is built without ThreadSanitizer.
 
 #include <hwy/cache_control.h>
@@ -22,7 +23,7 @@ namespace {
 void planVectors(KnownPattern& known) {
   const auto bytes = static_cast<std::int64_t>(known.bytes);
   known.loadedEnd = 0;
-  known.consecutive = 0;
+  known.consecutive = known.broadcast = 0;
   known.picks = {};
   for (int first = 0; first < kLanes; first += kWidth) {
     const auto all = static_cast<LaneMask>(lowBits(kWidth) << first);
@@ -31,24 +32,31 @@ void planVectors(KnownPattern& known) {
     known.starts[first] = static_cast<std::int32_t>(start);
     known.loadedEnd = std::max(known.loadedEnd, start + kWidth * bytes);
     LaneMask inOrder = 0;
+    LaneMask atStart = 0;
     forEachLane(known.lanes & all, [&](int lane) {
       const std::int64_t pick = (known.pattern.offset(lane) - start) >> std::countr_zero(known.bytes);
       known.picks[lane] = pick & (kWidth - 1);
       if (pick >= kWidth) known.loadedEnd = INT64_MAX / 2;
       inOrder |= LaneMask{pick == lane - first} << lane;
+      atStart |= LaneMask{pick == 0} << lane;
     });
     if (inOrder == all) known.consecutive |= all;
+    if (atStart == all) known.broadcast |= all;
   }
 }
 
-// Whether the lanes' addresses are the first one's plus `relative`, in both halves.
+// Whether the lanes' addresses are the first one's plus `relative` and a `stride` for each warp, in both halves.
 template <bool wide>
-HWY_INLINE bool matches(const Cell* relative, const Cell* low, const Cell* high, LaneMask lanes) {
+HWY_INLINE bool matches(const Cell* relative, const Cell* low, const Cell* high, LaneMask lanes, int warps = 1,
+                        Cell stride = 0) {
   const int leader = std::countr_zero(lanes);
+  const Cells leadersHigh = hn::Set(kCells, high[leader]);
+  Cells first = hn::Set(kCells, low[leader] - stride);
   Cells differences = hn::Zero(kCells);
-  GRIDLENS_FOR_VECTORS(lanes, {
-    Cells difference = hn::Xor(hn::Sub(loadCells(low, lane), hn::Set(kCells, low[leader])), loadCells(relative, lane));
-    if (wide) difference = hn::Or(difference, hn::Xor(loadCells(high, lane), hn::Set(kCells, high[leader])));
+  GRIDLENS_FOR_VECTORS(lanes, warps, {
+    if (inWarp == 0) first = hn::Add(first, hn::Set(kCells, stride));
+    Cells difference = hn::Xor(hn::Sub(loadCells(low, lane), first), loadCells(relative, inWarp));
+    if (wide) difference = hn::Or(difference, hn::Xor(loadCells(high, lane), leadersHigh));
     differences = hn::Or(differences, masked ? hn::IfThenElseZero(maskAt(lanes, lane), difference) : difference);
   })
   return hn::AllBits0(kCells, differences);
@@ -85,66 +93,117 @@ HWY_NOINLINE KnownPattern* lookUpPattern(AccessSite& site, const Cell* low, cons
   return &known;
 }
 
-// Checks and announces the access, and sets `base`. Null unless all lanes are aligned and inside one piece of memory.
+// Checks and announces the access. It has no pattern unless all lanes are aligned and inside one piece of memory.
 template <bool wide>
-HWY_INLINE const KnownPattern* locate(const Step& step, const Cell* registers, LaneMask lanes, std::int64_t& base) {
+HWY_INLINE Located locate(const Step& step, const Cell* registers, LaneMask lanes, int warps) {
   AccessSite& site = *step.site;
   const Cell* low = registers + step.b.at;
   const Cell* high = registers + step.b.high;
-  const std::uint32_t warp = site.memory->warp;
+  const std::uint32_t warp = registers[kWarpNumberRow];
+  const Cell gap = warps > 1 ? low[kLanes] - low[0] : 0;
   KnownPattern* known = site.lastOfWarp[warp];
   if (HWY_UNLIKELY(known->lanes != lanes || known->bytes != site.bytes ||
-                   !matches<wide>(known->relative.data(), low, high, lanes))) {
+                   !matches<wide>(known->relative.data(), low, high, lanes, warps, gap))) {
     known = lookUpPattern(site, low, high, lanes);
-    if (!known) return nullptr;
+    if (!known) return {};
     site.lastOfWarp[warp] = known;
+    if (warps > 1 && !matches<wide>(known->relative.data(), low, high, lanes, warps, gap)) return {};
   }
+  const std::int64_t stride = static_cast<std::int32_t>(gap);
+  const std::int64_t lowest = known->lowest + std::min<std::int64_t>(stride * (warps - 1), 0);
+  const std::int64_t highest = known->highest + std::max<std::int64_t>(stride * (warps - 1), 0);
   const int leader = std::countr_zero(lanes);
   const Word address = ((low[leader] | (wide ? Word{high[leader]} << 32 : 0)) + site.offset) & site.addressMask;
   // The pattern knows offsets only modulo 2^32.
-  if (wide && (low[leader] + known->lowest < 0 || low[leader] + known->highest > UINT32_MAX)) return nullptr;
+  if (wide && (low[leader] + lowest < 0 || low[leader] + highest > UINT32_MAX)) return {};
   if (HWY_UNLIKELY(address - site.start >= static_cast<Word>(site.size))) {
-    if (!site.memory->bind(site, *step.instruction, address) || address - site.start >= static_cast<Word>(site.size)) {
-      return nullptr;
-    }
+    if (!site.memory->bind(site, *step.instruction, address) || address - site.start >= static_cast<Word>(site.size))
+      return {};
   }
-  base = static_cast<std::int64_t>(address - site.start);
-  if (base + known->lowest < 0 || base + known->highest + site.bytes > site.size ||
-      ((address | known->lowBits) & (site.bytes - 1)) != 0) {
-    return nullptr;
+  const auto base = static_cast<std::int64_t>(address - site.start);
+  if (base + lowest < 0 || base + highest + site.bytes > site.size ||
+      ((address | known->lowBits | gap) & (site.bytes - 1)) != 0) {
+    return {};
   }
-  if (!site.observers.empty()) {
-    const AccessEvent event{*step.instruction,
-                            known->pattern,
-                            base + site.firstOffset,
-                            site.allocation,
-                            warp,
-                            lanes,
-                            0,
-                            {site.data - site.firstOffset, &step, registers}};
-    for (Observer* observer : site.observers) observer->access(event);
-  }
-  return known;
+  const AccessEvent event{*step.instruction,
+                          known->pattern,
+                          base + site.firstOffset,
+                          site.allocation,
+                          warp,
+                          lanes,
+                          0,
+                          {site.data - site.firstOffset, &step, registers},
+                          warps,
+                          stride};
+  for (Observer* observer : site.observers) warps > 1 ? observer->accessTogether(event) : observer->access(event);
+  return {known, base, stride};
 }
 
 void accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
   step.site->memory->accessByLane(step, registers, lanes);
 }
 
+// For an access that could not be located. The step's guard holds already.
+HWY_NOINLINE void accessInParts(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  if (warps == 1) return accessByLane(step, registers, lanes);
+  runInHalves(step.whenGuardHolds ? step.whenGuardHolds : step.handler, step, registers, warps);
+}
+
 template <bool wide>
-void accessAnyType(const Step& step, Cell* registers, LaneMask lanes) {
-  std::int64_t base = 0;
-  const KnownPattern* known = locate<wide>(step, registers, lanes, base);
-  if (!known) return accessByLane(step, registers, lanes);
-  Memory::Pointers pointers;
-  for (int lane = 0; lane < kLanes; ++lane) pointers[lane] = step.site->data + base + known->pattern.offset(lane);
-  Memory::transfer(step, registers, lanes, pointers);
+void accessAnyType(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const auto [known, base, stride] = locate<wide>(step, registers, lanes, warps);
+  if (!known) return accessInParts(step, registers, lanes, warps);
+  for (std::uint8_t* first = step.site->data + base; warps > 0; --warps, registers += kLanes, first += stride) {
+    Memory::Pointers pointers;
+    for (int lane = 0; lane < kLanes; ++lane) pointers[lane] = first + known->pattern.offset(lane);
+    Memory::transfer(step, registers, lanes, pointers);
+  }
+}
+
+// Calls move(address, cell) for each lane's element.
+template <class Move>
+HWY_INLINE void moveByLane(const Located& at, std::uint8_t* memory, Cell* row, LaneMask lanes, int warps, Move move) {
+  const Cell* relative = at.known->relative.data();
+  for (memory += at.base; warps > 0; --warps, row += kLanes, memory += at.stride) {
+    const auto moveLane = [&](int lane) { move(memory + static_cast<std::int32_t>(relative[lane]), row[lane]); };
+    if (lanes != kAllLanes) return forEachLane(lanes, moveLane);
+    HWY_UNROLL(4)
+    for (int lane = 0; lane < kLanes; ++lane) moveLane(lane);
+  }
 }
 
 template <class Element>
-HWY_INLINE Cells loadPicked(const std::uint8_t* from, const Cell* picks) {
+void loadElement(const std::uint8_t* from, Cell& to) {
+  Element element;
+  std::memcpy(&element, from, sizeof element);
+  to = static_cast<Cell>(element);  // NOLINT(bugprone-signed-char-misuse): ld.s8 extends the sign
+}
+
+// For a double, a pointer or a vector such as float4: each of its cells goes to a row of its own.
+template <bool wide>
+void accessCells(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const Located at = locate<wide>(step, registers, lanes, warps);
+  if (!at.known) return accessInParts(step, registers, lanes, warps);
+  const bool loads = step.instruction->op == Op::load;
+  const int cellsOfElement = step.instruction->mode.type.bits / 32;
+  for (int cell = 0; cell * sizeof(Cell) < step.site->bytes; ++cell) {
+    const Location& element = loads ? step.result(cell / cellsOfElement) : step.source(cell / cellsOfElement);
+    Cell* const row = registers + (cell % cellsOfElement == 0 ? element.at : element.high);
+    std::uint8_t* const memory = step.site->data + cell * sizeof(Cell);
+    if (loads) {
+      moveByLane(at, memory, row, lanes, warps,
+                 [](const std::uint8_t* from, Cell& to) { loadElement<Cell>(from, to); });
+    } else {
+      moveByLane(at, memory, row, lanes, warps,
+                 [](std::uint8_t* to, Cell from) { std::memcpy(to, &from, sizeof from); });
+    }
+  }
+}
+
+template <class Element>
+HWY_INLINE Cells loadPicked(const std::uint8_t* from, Cells picks) {
   const auto elements = hn::LoadU(hn::Rebind<Element, CellTag>(), reinterpret_cast<const Element*>(from));
-  const auto indices = hn::IndicesFromVec(kCells, loadCells(picks, 0));
+  const auto indices = hn::IndicesFromVec(kCells, picks);
   if constexpr (sizeof(Element) == sizeof(Cell)) {
     return hn::TableLookupLanes(elements, indices);
   } else {
@@ -153,76 +212,113 @@ HWY_INLINE Cells loadPicked(const std::uint8_t* from, const Cell* picks) {
 }
 
 template <class Element>
-HWY_INLINE void loadVectors(const KnownPattern& known, const std::uint8_t* from, Cell* to, LaneMask lanes){
-    GRIDLENS_FOR_VECTORS(lanes, storeCells<masked>(loadPicked<Element>(from + known.starts[lane], &known.picks[lane]),
-                                                   to, lane, lanes))}
+HWY_INLINE void loadVectors(const Located& at, const std::uint8_t* memory, Cell* to, LaneMask lanes, int warps) {
+  const std::int64_t stride = at.stride;
+  for (int lane = 0; lane < kLanes; lane += kWidth) {
+    const Cells picks = loadCells(at.known->picks.data(), lane);
+    const std::uint8_t* from = memory + at.base + at.known->starts[lane];
+    if (lanes != kAllLanes) {
+      storeCells<true>(loadPicked<Element>(from, picks), to, lane, lanes);
+      continue;
+    }
+    const auto fill = [&](auto vectorAt) HWY_ATTR {
+      for (std::ptrdiff_t cell = lane; cell < std::ptrdiff_t{warps} * kLanes; cell += kLanes, from += stride)
+        storeCells<false>(vectorAt(from), to, cell, lanes);
+    };
+    // A product reads a row that all warps share, and one element for many lanes.
+    if (sizeof(Element) == sizeof(Cell) && stride == 0) {
+      fill([same = loadPicked<Element>(from, picks)](const std::uint8_t*) HWY_ATTR { return same; });
+    } else if (sizeof(Element) == sizeof(Cell) && (at.known->broadcast >> lane & 1) != 0) {
+      fill([](const std::uint8_t* one) HWY_ATTR { return hn::Set(kCells, *reinterpret_cast<const Cell*>(one)); });
+    } else {
+      fill([picks](const std::uint8_t* first) HWY_ATTR { return loadPicked<Element>(first, picks); });
+    }
+  }
+}
 
-// A warp's next load at this place, in the next turn of a loop or in the next block, is likely as far on as this one
-// was. The processor cannot see that, since the loads of other warps come between.
-HWY_INLINE void prefetchNext(AccessSite& site, const KnownPattern& known, std::int64_t base) {
-  const std::int64_t next = 2 * base - std::exchange(site.lastBaseOfWarp[site.memory->warp], base);
-  if (next + known.lowest < 0 || next + known.loadedEnd > site.size) return;
-  for (int lane = 0; lane < kLanes; lane += 16) hwy::Prefetch(site.data + next + known.starts[lane]);
+bool vectorsReach(const AccessSite& site, const Located& at, int warps) {
+  return at.base + std::max<std::int64_t>(at.stride * (warps - 1), 0) + at.known->loadedEnd <= site.size + site.slack;
+}
+
+// The next load at this place, in the next turn of a loop or in the next block, is likely as far on as this one was.
+// The processor cannot see that, since other loads come between.
+HWY_INLINE void prefetchNext(AccessSite& site, std::uint32_t warp, Located at, int warps) {
+  at.base = 2 * at.base - std::exchange(site.lastBaseOfWarp[warp], at.base);
+  if (at.stride < 0 || at.base + at.known->lowest < 0 || !vectorsReach(site, at, warps)) return;
+  for (const std::uint8_t* next = site.data + at.base; warps > 0; --warps, next += at.stride) {
+    for (int lane = 0; lane < kLanes; lane += 16) hwy::Prefetch(next + at.known->starts[lane]);
+  }
 }
 
 template <class Element, bool wide, bool mayRepeat = false>
-HWY_NOINLINE void load(const Step& step, Cell* registers, LaneMask lanes) {
-  std::int64_t base = 0;
-  const KnownPattern* known = locate<wide>(step, registers, lanes, base);
-  if (HWY_UNLIKELY(!known)) return accessByLane(step, registers, lanes);
-  const std::uint8_t* from = step.site->data + base;
+HWY_NOINLINE void load(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const Located at = locate<wide>(step, registers, lanes, warps);
+  if (HWY_UNLIKELY(!at.known)) return accessInParts(step, registers, lanes, warps);
+  AccessSite& site = *step.site;
   Cell* to = registers + step.to.at;
-  if (base + known->loadedEnd <= step.site->size + step.site->slack) {
-    loadVectors<Element>(*known, from, to, lanes);
-    if (wide) prefetchNext(*step.site, *known, base);
-    if (mayRepeat) step.site->memory->allowRepeats(step, {lanes, known, from});
-    return;
+  if (!vectorsReach(site, at, warps)) {
+    return moveByLane(at, site.data, to, lanes, warps,
+                      [](const std::uint8_t* from, Cell& cell) { loadElement<Element>(from, cell); });
   }
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const int lane = std::countr_zero(lanes);
-    Element element;
-    std::memcpy(&element, from + static_cast<std::int32_t>(known->relative[lane]), sizeof element);
-    to[lane] = static_cast<Cell>(element);  // NOLINT(bugprone-signed-char-misuse): ld.s8 extends the sign
-  }
+  loadVectors<Element>(at, site.data, to, lanes, warps);
+  if (wide && sizeof(Element) == sizeof(Cell)) prefetchNext(site, registers[kWarpNumberRow], at, warps);
+  if (mayRepeat) site.memory->allowRepeats(step, registers[kWarpNumberRow], {lanes, warps, at});
 }
 
-void loadFromFixedAddress(const Step& step, Cell* registers, LaneMask lanes) {
-  RepeatedLoad& repeat = step.site->repeats[step.site->memory->warp];
-  if (HWY_UNLIKELY(repeat.lanes != lanes)) return load<Cell, false, true>(step, registers, lanes);
-  ++repeat.times;
-  loadVectors<Cell>(*repeat.known, repeat.from, registers + step.to.at, lanes);
+void loadFromFixedAddress(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  while (warps > 0) {
+    RepeatedLoad& repeat = step.site->repeats[registers[kWarpNumberRow]];
+    if (HWY_UNLIKELY(repeat.lanes != lanes || repeat.warps > warps))
+      return load<Cell, false, true>(step, registers, lanes, warps);
+    ++repeat.times;
+    const int served = repeat.warps;
+    loadVectors<Cell>(repeat.at, step.site->data, registers + step.to.at, lanes, served);
+    registers += std::ptrdiff_t{served} * kLanes;
+    warps -= served;
+  }
 }
 
 template <class Element, bool wide>
-void store(const Step& step, Cell* registers, LaneMask lanes) {
-  std::int64_t base = 0;
-  const KnownPattern* known = locate<wide>(step, registers, lanes, base);
-  if (HWY_UNLIKELY(!known)) return accessByLane(step, registers, lanes);
-  std::uint8_t* to = step.site->data + base;
-  const Cell* from = registers + step.a.at;
+void store(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const Located at = locate<wide>(step, registers, lanes, warps);
+  if (HWY_UNLIKELY(!at.known)) return accessInParts(step, registers, lanes, warps);
+  Cell* from = registers + step.a.at;
+  if (at.known->consecutive != lanes) {
+    return moveByLane(at, step.site->data, from, lanes, warps,
+                      [](std::uint8_t* to, Cell cell) { std::memcpy(to, &cell, sizeof(Element)); });
+  }
   const hn::Rebind<Element, CellTag> elements;
-  for (int first = 0; first < kLanes; first += kWidth) {
-    if (known->consecutive >> first & 1) {
-      auto* start = reinterpret_cast<Element*>(to + known->starts[first]);
+  for (std::uint8_t* to = step.site->data + at.base; warps > 0; --warps, from += kLanes, to += at.stride) {
+    for (int lane = 0; lane < kLanes; lane += kWidth) {
+      if ((lanes >> lane & 1) == 0) continue;
+      auto* start = reinterpret_cast<Element*>(to + at.known->starts[lane]);
       if constexpr (sizeof(Element) == sizeof(Cell)) {
-        hn::StoreU(loadCells(from, first), elements, start);
+        hn::StoreU(loadCells(from, lane), elements, start);
       } else {
-        hn::StoreU(hn::TruncateTo(elements, loadCells(from, first)), elements, start);
+        hn::StoreU(hn::TruncateTo(elements, loadCells(from, lane)), elements, start);
       }
-      continue;
-    }
-    for (LaneMask left = lanes & lowBits(kWidth) << first; left != 0; left &= left - 1) {
-      const int lane = std::countr_zero(left);
-      std::memcpy(to + static_cast<std::int32_t>(known->relative[lane]), from + lane, sizeof(Element));
     }
   }
+}
+
+// Whether each element fills the rows of its register exactly. What other threads poll must not come in halves.
+bool movesWholeCells(const Step& step) {
+  const Instruction& instruction = *step.instruction;
+  const int bits = instruction.mode.type.bits;
+  if (instruction.strength() != Strength::plain || (bits != 32 && bits != 64)) return false;
+  for (int i = 0; i < static_cast<int>(instruction.elements()); ++i) {
+    const Location& element = instruction.op == Op::load ? step.result(i) : step.source(i);
+    if (element.isPredicate || element.at == kZeroRow || element.isWide() != (bits == 64)) return false;
+  }
+  return true;
 }
 
 template <bool wide>
 Handler chooseByType(const Step& step) {
   const Instruction& instruction = *step.instruction;
   const Type& type = instruction.mode.type;
-  if (instruction.op == Op::atomic || instruction.elements() > 1 || type.bytes() > 4) return accessAnyType<wide>;
+  if (instruction.op == Op::atomic || instruction.elements() > 1 || type.bytes() > 4)
+    return movesWholeCells(step) ? accessCells<wide> : accessAnyType<wide>;
   if (instruction.op == Op::store) {
     if (step.source(0).isPredicate) return accessAnyType<wide>;
     return type.bytes() == 4   ? store<Cell, wide>
@@ -239,7 +335,8 @@ Handler chooseByType(const Step& step) {
 }  // namespace
 
 Handler chooseAccess(const Step& step) {
-  if (!traitsOf(step.instruction->op).isAccess || step.instruction->space == Space::local) return accessByLane;
+  if (!traitsOf(step.instruction->op).isAccess || step.instruction->space == Space::local)
+    return forEachWarp<accessByLane>;
   return step.instruction->addressMask == ~Word{0} ? chooseByType<true>(step) : chooseByType<false>(step);
 }
 

@@ -19,6 +19,10 @@ class Bounds::OnCore final : public Observer {
     forEachLane(event.outside, [&](int lane) { furthest = std::max(furthest, event.offset(lane)); });
   }
 
+  void accessTogether(const AccessEvent& event) override {
+    for (Lanes& lanes : std::span(warps_).subspan(event.warp, event.warps)) lanes.active = kAllLanes;
+  }
+
   void leaveShared(const AccessEvent& event) override {
     keepLowest(firstInShared_, std::optional(Sighting(running, event, std::countr_zero(event.outside))));
   }

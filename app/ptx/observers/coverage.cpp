@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <numeric>
 #include "app/base/zeroed.h"
 #include "app/ptx/observers/sighting.h"
 
@@ -14,6 +15,10 @@ constexpr std::uint32_t kOwner = (1U << 28) - 1;
 constexpr std::uint32_t kPlain = 1U << 28;
 constexpr std::uint32_t kAgain = 1U << 29;
 
+// A group's word is 0, or that of its first grain, or this if each grain has its own.
+constexpr std::uint32_t kSpread = UINT32_MAX;
+constexpr int kGroupGrains = 16;
+
 constexpr std::int64_t kFurthestShown = std::int64_t{1} << 34;
 
 // Whether lower threads have had each grain more than once. That stays true, so it needs no lock.
@@ -24,6 +29,33 @@ constexpr std::int64_t kFurthestShown = std::int64_t{1} << 34;
 }
 
 }  // namespace
+
+Coverage::Shadow::Shadow(int shift, std::int64_t bytes)
+    : grainShift(shift),
+      groups(zeroedArray<std::uint32_t>((bytes >> shift) / kGroupGrains + 1)),
+      owners(zeroedArray<std::uint32_t>((bytes >> shift) + kGroupGrains)) {}
+
+bool Coverage::Shadow::claim(std::int64_t group, std::uint32_t firstWord) const {
+  const std::atomic_ref word(groups.get()[group]);
+  std::uint32_t found = word.load(std::memory_order_relaxed);
+  return (found == 0 && word.compare_exchange_strong(found, firstWord, std::memory_order_relaxed)) ||
+         found == firstWord;
+}
+
+std::uint32_t* Coverage::Shadow::spread(std::int64_t grain, std::int64_t count) const {
+  for (std::int64_t group = grain / kGroupGrains; group * kGroupGrains < grain + count; ++group) {
+    const std::atomic_ref word(groups.get()[group]);
+    if (word.load(std::memory_order_relaxed) == kSpread) continue;
+    if (const std::uint32_t first = word.exchange(kSpread, std::memory_order_relaxed); first != 0)
+      std::iota(owners.get() + group * kGroupGrains, owners.get() + (group + 1) * kGroupGrains, first);
+  }
+  return owners.get() + grain;
+}
+
+std::uint32_t Coverage::Shadow::wordOf(std::int64_t grain) const {
+  const std::uint32_t first = groups.get()[grain / kGroupGrains];
+  return first == kSpread ? owners.get()[grain] : first == 0 ? 0 : first + grain % kGroupGrains;
+}
 
 class Coverage::OnCore final : public Observer {
  public:
@@ -38,7 +70,7 @@ class Coverage::OnCore final : public Observer {
     const std::int64_t thread = running.threadAt(event.warp);
     const bool plain = event.instruction.op != Op::atomic;
     // A loop that stays at its elements tells nothing new.
-    const Seen seen{&event.instruction, thread, event.base, pattern.hash()};
+    const Seen seen{&event.instruction, thread, event.base, pattern.hash(), event.warps, event.stride};
     if (std::exchange(seen_[reinterpret_cast<std::uintptr_t>(&event.instruction) / sizeof(Instruction) % seen_.size()],
                       seen) == seen)
       return;
@@ -50,21 +82,17 @@ class Coverage::OnCore final : public Observer {
     const int shift = std::countr_zero(pattern.bytes());
     if (shift < all_.shadow_.load(std::memory_order_acquire)->grainShift) all_.splitGrains(shift);
     StripedLock::Holder holder(all_.lock_);
-    LaneMask left = event.performed;
-    if (plain && left == pattern.lanes()) {
-      for (const AddressPattern::Run& run : pattern.runs()) {
-        const auto self = static_cast<std::uint32_t>(thread + run.lane + 1);
-        if (takeRun(holder, event.offset(run.lane), run, shift, self)) left &= ~(lowBits(run.count) << run.lane);
-      }
-    }
-    forEachLane(left, [&](int lane) {
-      const std::int64_t offset = event.offset(lane);
-      const Shadow& shadow = lock(holder, offset);
-      for (std::int64_t at = offset; at < offset + pattern.bytes(); at += 1 << shadow.grainShift) {
-        take(shadow.owners.get()[at >> shadow.grainShift], at, thread + lane, plain);
-      }
+    event.forEachRun([&](const AccessEvent::Run& run) {
+      if (plain && claimGroups(run, shift)) return;
+      StripedLock::forEachShare(run.offset, run.bytes, [&](std::int64_t offset, std::int64_t bytes) {
+        const Share share{offset, running.threadAt(0) + run.thread + ((offset - run.offset) >> shift),
+                          static_cast<int>(run.sameAddress ? run.threads : bytes >> shift), run.sameAddress};
+        if (!plain || !takeAtOnce(holder, share, shift)) takeOneByOne(holder, share, shift, plain);
+      });
     });
   }
+
+  void accessTogether(const AccessEvent& event) override { access(event); }
 
   void finish() override {
     all_.others_.merge(others_);
@@ -74,31 +102,60 @@ class Coverage::OnCore final : public Observer {
   }
 
  private:
-  using Seen = std::tuple<const Instruction*, std::int64_t, std::int64_t, Word>;
+  using Seen = std::tuple<const Instruction*, std::int64_t, std::int64_t, Word, int, std::int64_t>;
+
+  // The part of a run that lies in one stripe.
+  struct Share {
+    std::int64_t offset;
+    std::int64_t thread;
+    int threads;
+    bool sameAddress;
+  };
 
   const Shadow& lock(StripedLock::Holder& holder, std::int64_t offset) const {
     holder.moveTo(offset);
     return *all_.shadow_.load(std::memory_order_relaxed);
   }
 
-  // The usual cases for a whole run of lanes. False if it has to go lane by lane.
-  bool takeRun(StripedLock::Holder& holder, std::int64_t offset, AddressPattern::Run run, int shift,
-               std::uint32_t self) {
-    const int grains = run.sameAddress ? 1 : run.count;
-    if (offset > others_.cutoff()) {
-      const Shadow& shadow = *all_.shadow_.load(std::memory_order_acquire);
-      if (shadow.grainShift == shift && allTaken(shadow.owners.get() + (offset >> shift), grains, self)) return true;
+  bool claimGroups(const AccessEvent::Run& run, int shift) const {
+    const Shadow& shadow = *all_.shadow_.load(std::memory_order_acquire);
+    const std::int64_t grain = run.offset >> shift;
+    if (shadow.grainShift != shift || run.sameAddress || (grain | run.threads) % kGroupGrains != 0) return false;
+    const auto first = static_cast<std::uint32_t>(running.threadAt(0) + run.thread + 1) | kPlain;
+    for (std::uint32_t i = 0; i < run.threads; i += kGroupGrains) {
+      if (!shadow.claim((grain + i) / kGroupGrains, first + i)) return false;
     }
-    if (run.sameAddress || StripedLock::spansStripes(offset, grains << shift)) return false;
-    const Shadow& shadow = lock(holder, offset);
+    return true;
+  }
+
+  // The other usual cases. False if it has to go thread by thread.
+  bool takeAtOnce(StripedLock::Holder& holder, const Share& share, int shift) {
+    const int grains = share.sameAddress ? 1 : share.threads;
+    auto self = static_cast<std::uint32_t>(share.thread + 1);
+    if (share.offset > others_.cutoff()) {
+      const Shadow& shadow = *all_.shadow_.load(std::memory_order_acquire);
+      if (shadow.grainShift == shift && allTaken(shadow.owners.get() + (share.offset >> shift), grains, self))
+        return true;
+    }
+    if (share.sameAddress) return false;
+    const Shadow& shadow = lock(holder, share.offset);
     if (shadow.grainShift != shift) return false;
-    std::uint32_t* owners = shadow.owners.get() + (offset >> shift);
+    std::uint32_t* owners = shadow.spread(share.offset >> shift, grains);
     self |= kPlain;
     std::uint32_t foreign = 0;
     for (int i = 0; i < grains; ++i) foreign |= (owners[i] != 0) & (owners[i] != self + i);
     if (foreign != 0) return false;
     for (int i = 0; i < grains; ++i) owners[i] = self + i;
     return true;
+  }
+
+  void takeOneByOne(StripedLock::Holder& holder, const Share& share, int shift, bool plain) {
+    const Shadow& shadow = lock(holder, share.offset);
+    for (int i = 0; i < share.threads; ++i) {
+      const std::int64_t offset = share.offset + (share.sameAddress ? 0 : i << shift);
+      for (std::int64_t at = offset; at < offset + (1 << shift); at += 1 << shadow.grainShift)
+        take(*shadow.spread(at >> shadow.grainShift, 1), at, share.thread + i, plain);
+    }
   }
 
   void take(std::uint32_t& word, std::int64_t offset, std::int64_t thread, bool plain) {
@@ -137,7 +194,7 @@ class Coverage::OnCore final : public Observer {
 Coverage::Coverage(int allocation, bool reads, std::int64_t bytes, std::int64_t elementBytes)
     : allocation_(allocation), reads_(reads), bytes_(bytes), elementBytes_(elementBytes) {
   const int shift = std::countr_zero(static_cast<Word>(elementBytes) | 16);
-  shadow_ = &shadows_.emplace_front(shift, zeroedArray<std::uint32_t>((bytes >> shift) + 1));
+  shadow_ = &shadows_.emplace_front(shift, bytes);
 }
 
 std::unique_ptr<Observer> Coverage::observer() { return std::make_unique<OnCore>(*this); }
@@ -148,27 +205,39 @@ void Coverage::splitGrains(int grainShift) {
   for (StripedLock::Stripe& stripe : lock_.stripes) locks.emplace_back(stripe);
   const Shadow& coarse = shadows_.front();
   if (coarse.grainShift <= grainShift) return;
-  const Shadow& fine = shadows_.emplace_front(grainShift, zeroedArray<std::uint32_t>((bytes_ >> grainShift) + 16));
+  const Shadow& fine = shadows_.emplace_front(grainShift, bytes_);
   const int parts = 1 << (coarse.grainShift - grainShift);
   for (std::int64_t grain = 0; grain < bytes_ >> coarse.grainShift; ++grain) {
-    if (const std::uint32_t word = coarse.owners.get()[grain])
-      std::fill_n(fine.owners.get() + grain * parts, parts, word);
+    if (const std::uint32_t word = *coarse.spread(grain, 1))
+      std::fill_n(fine.spread(grain * parts, parts), parts, word);
   }
   shadow_.store(&fine, std::memory_order_release);
 }
 
 void Coverage::mark(std::int64_t first, std::span<std::uint8_t> marks, Marks codes) const {
-  const std::int64_t grains = elementBytes_ >> shadows_.front().grainShift;
-  const std::uint32_t* words = shadows_.front().owners.get() + first * grains;
-  if (grains == 1) {
-    std::transform(words, words + marks.size(), marks.begin(), [codes](std::uint32_t word) -> std::uint8_t {
-      return word == 0 ? 0 : word >= kAgain ? codes.again : codes.once;
-    });
-    return;
-  }
-  for (std::uint8_t& mark : marks) {
-    const auto [least, most] = std::ranges::minmax(std::span(std::exchange(words, words + grains), grains));
-    mark = most == 0 ? 0 : least == 0 ? codes.partly : most >= kAgain ? codes.again : codes.once;
+  const Shadow& shadow = shadows_.front();
+  const std::int64_t grains = elementBytes_ >> shadow.grainShift;
+  for (std::int64_t at = 0; at < std::ssize(marks);) {
+    const std::int64_t grain = (first + at) * grains;
+    if (grains == 1 && grain % kGroupGrains == 0 && at + kGroupGrains <= std::ssize(marks)) {
+      if (const std::uint32_t word = shadow.groups.get()[grain / kGroupGrains]; word != kSpread) {
+        std::fill_n(&marks[at], kGroupGrains, word == 0 ? 0 : codes.once);
+      } else {
+        std::transform(shadow.owners.get() + grain, shadow.owners.get() + grain + kGroupGrains, &marks[at],
+                       [codes](std::uint32_t each) -> std::uint8_t {
+                         return each == 0 ? 0 : each >= kAgain ? codes.again : codes.once;
+                       });
+      }
+      at += kGroupGrains;
+      continue;
+    }
+    std::uint32_t least = UINT32_MAX;
+    std::uint32_t most = 0;
+    for (std::int64_t each = grain; each < grain + grains; ++each) {
+      least = std::min(least, shadow.wordOf(each));
+      most = std::max(most, shadow.wordOf(each));
+    }
+    marks[at++] = most == 0 ? 0 : least == 0 ? codes.partly : most >= kAgain ? codes.again : codes.once;
   }
 }
 
@@ -185,7 +254,8 @@ void Coverage::forEachThread(std::int64_t first, std::int64_t end, const Visit& 
   const std::int64_t grains = elementBytes_ >> shadow.grainShift;
   for (std::int64_t element = first; element < std::min(end, bytes_ / elementBytes_); ++element) {
     std::uint32_t last = 0;
-    for (const std::uint32_t word : std::span(shadow.owners.get() + element * grains, grains)) {
+    for (std::int64_t grain = element * grains; grain < (element + 1) * grains; ++grain) {
+      const std::uint32_t word = shadow.wordOf(grain);
       if (word != 0 && std::exchange(last, word) != word) visit(element, (word & kOwner) - 1);
     }
   }

@@ -38,9 +38,18 @@ class Coverage {
 
  private:
   class OnCore;
-  // A word for each grain, the largest piece of an element that no access has split.
+  // A word for each grain, the largest piece of an element that no access has split. Most groups of grains go to
+  // neighbouring threads, one each, and then one word tells of the whole group.
   struct Shadow {
+    Shadow(int shift, std::int64_t bytes);
+    // For a whole group, without a lock. False if another thread has been there.
+    bool claim(std::int64_t group, std::uint32_t firstWord) const;
+    // The words of these grains, to be changed under their stripe's lock.
+    std::uint32_t* spread(std::int64_t grain, std::int64_t count) const;
+    std::uint32_t wordOf(std::int64_t grain) const;
+
     int grainShift;
+    std::shared_ptr<std::uint32_t> groups;
     std::shared_ptr<std::uint32_t> owners;
   };
 

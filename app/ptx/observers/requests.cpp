@@ -10,16 +10,18 @@ class RequestCounter final : public Observer {
   explicit RequestCounter(Requests& all) : all_(all) {}
 
   void access(const AccessEvent& event) override {
-    if (event.instruction.op == Op::load) return loads_.add(event.pattern, event.base);
-    stores_.add(event.pattern, event.base);
-    Writes& writes = warps_[event.warp];
+    if (event.instruction.op == Op::load) return loads_.add(event);
+    stores_.add(event);
     if (event.pattern.lanes() == running.lanesOf(event.warp)) {
-      writes.byAll = true;
+      for (Writes& writes : std::span(warps_).subspan(event.warp, event.warps)) writes.byAll = true;
       return;
     }
+    Writes& writes = warps_[event.warp];
     if (!std::exchange(writes.bySome, true)) writes.ofLane = {};
     forEachLane(event.pattern.lanes(), [&](int lane) { ++writes.ofLane[lane]; });
   }
+
+  void accessTogether(const AccessEvent& event) override { access(event); }
 
   void endBlock() override {
     for (std::uint32_t warp = 0; warp < running.warps(); ++warp) {

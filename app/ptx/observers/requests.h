@@ -18,6 +18,9 @@ struct RequestCounts {
   std::int64_t bytesUsed = 0;
 
   void add(const AddressPattern& pattern, std::int64_t base) { merge({1, pattern.sectors(base), pattern.bytesUsed()}); }
+  void add(const AccessEvent& event) {
+    merge({event.warps, event.sectors(), std::int64_t{event.warps} * event.pattern.bytesUsed()});
+  }
   void merge(const RequestCounts& other) {
     requests += other.requests;
     sectors += other.sectors;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -46,8 +47,14 @@ class StripedLock {
     Stripe* held_ = nullptr;
   };
 
-  static bool spansStripes(std::int64_t offset, std::int64_t bytes) {
-    return (offset ^ (offset + bytes - 1)) >> kShift != 0;
+  // Calls visit(offset, bytes) for each stripe's share of a range.
+  template <class Visit>
+  static void forEachShare(std::int64_t offset, std::int64_t bytes, Visit visit) {
+    for (const std::int64_t end = offset + bytes; offset < end;) {
+      const std::int64_t next = std::min(end, ((offset >> kShift) + 1) << kShift);
+      visit(offset, next - offset);
+      offset = next;
+    }
   }
 
   std::array<Stripe, 64> stripes;
