@@ -17,12 +17,19 @@ struct CompileRequest {
   CompileOptions options;
   int target = 0;
   std::string instance;  // a template to instantiate, such as "scale<float>"
+  bool isRelocatable = false;
 };
 
 struct Compiled {
   CompiledPtx ptx;  // empty if there are errors
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;
+};
+
+struct AssembleRequest {
+  std::string ptx;
+  std::string target;  // such as "sm_90"
+  bool isRelocatable = false;
 };
 
 struct AssemblerError {
@@ -45,8 +52,8 @@ class Compiler {
   virtual CompilerTarget targetFor(int capability, const std::stop_token& stop) const = 0;
   // No host code is built or run.
   virtual Compiled compile(const CompileRequest& request, const std::stop_token& stop) const = 0;
-  // What the PTX would need on a GPU such as "sm_90", and whether it would be refused.
-  virtual Assembled assemble(const std::string& ptx, const std::string& target, const std::stop_token& stop) const = 0;
+  // What the PTX would need on that GPU, and whether it would be refused.
+  virtual Assembled assemble(const AssembleRequest& request, const std::stop_token& stop) const = 0;
 };
 
 // The CUDA toolkit on this machine. Its results are cached.

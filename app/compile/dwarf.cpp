@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "app/base/text.h"
+#include "app/ptx/module.h"
 
 namespace gridlens::dwarf {
 
@@ -175,14 +176,7 @@ Entries entriesInComment(std::string_view text) {
   }
 }
 
-}  // namespace
-
-std::string asComment(const Entries& entries) {
-  return std::string(kComment) +
-         nlohmann::json(entries).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
-}
-
-Entries readEntries(std::string_view ptx) {
+Entries entriesOfFile(std::string_view ptx) {
   if (const std::size_t at = ptx.find(kComment); at != std::string_view::npos)
     return entriesInComment(ptx.substr(at + kComment.size()));
   constexpr std::size_t kHeaderBytes = 11;
@@ -212,6 +206,27 @@ Entries readEntries(std::string_view ptx) {
     return entries;
   }
   return entries;
+}
+
+}  // namespace
+
+std::string asComment(const Entries& entries) {
+  return std::string(kComment) +
+         nlohmann::json(entries).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+// The offsets of each linked file start again, so they are moved past those of the one before.
+Entries readEntries(std::string_view ptx) {
+  Entries all;
+  for (const std::string_view file : ptx::linkedFilesOf(ptx)) {
+    const Count start = all.empty() ? 0 : all.rbegin()->first + 1;
+    for (auto& [offset, entry] : entriesOfFile(file)) {
+      for (Count* other : {&entry.type, &entry.origin}) *other += *other == 0 ? 0 : start;
+      for (Count& child : entry.children) child += start;
+      all.emplace_hint(all.end(), start + offset, std::move(entry));
+    }
+  }
+  return all;
 }
 
 }  // namespace gridlens::dwarf

@@ -126,7 +126,7 @@ KernelError assemblyError(const Program& program, const std::vector<AssemblerErr
   }
   const KernelError error = compileError(program, diagnostics);
   const bool isUnlinked = errors.front().message.starts_with("Unresolved extern");
-  const Phrase why = isUnlinked ? "gridlens cannot link device code across files or launch from a kernel."_t : Phrase();
+  const Phrase why = isUnlinked ? needsLinkedCode() : Phrase();
   return {error.message().then(why), program, error.diagnostics};
 }
 
@@ -190,15 +190,25 @@ Program kept(const KernelProgram& request, const std::string& instance, const st
 }  // namespace
 
 void countRegisters(const std::shared_ptr<KernelProgram>& program, int target, const std::stop_token& stop) {
-  const Assembled assembled = installedCompiler().assemble(program->ptx.optimised, ptxasTarget(*program, target), stop);
-  if (!assembled.errors.empty()) throw assemblyError(program, assembled.errors);
-  if (!assembled.note.empty()) program->notes.push_back(assembled.note);
-  for (Signature& kernel : program->kernels) {
-    const auto found = assembled.kernels.find(kernel.symbol);
-    if (found == assembled.kernels.end()) continue;
-    kernel.registers = found->second.registers;
-    kernel.sharedBytes = found->second.sharedBytes;
+  const std::vector<std::string_view> files = ptx::linkedFilesOf(program->ptx.optimised);
+  const bool isLinked = files.size() > 1;
+  for (const std::string_view file : files) {
+    if (isLinked && file.find(".entry") == std::string_view::npos) continue;
+    const Assembled assembled =
+        installedCompiler().assemble({std::string(file), ptxasTarget(*program, target), isLinked}, stop);
+    if (!assembled.errors.empty()) throw assemblyError(program, assembled.errors);
+    if (!assembled.note.empty()) program->notes.push_back(assembled.note);
+    for (Signature& kernel : program->kernels) {
+      const auto found = assembled.kernels.find(kernel.symbol);
+      if (found == assembled.kernels.end()) continue;
+      kernel.registers = found->second.registers;
+      if (!isLinked) kernel.sharedBytes = found->second.sharedBytes;  // or else only the device link lays it out
+    }
   }
+}
+
+Phrase needsLinkedCode() {
+  return "Launches in a kernel, and device code from another file, need a whole program and -rdc=true."_t;
 }
 
 void describeKernels(KernelProgram& program, std::string_view debug) {

@@ -23,4 +23,7 @@ void describeKernels(KernelProgram& program, std::string_view debug);
 // Gives its kernels what they need on that GPU. Throws KernelError if the assembler refuses the PTX.
 void countRegisters(const std::shared_ptr<KernelProgram>& program, int target, const std::stop_token& stop);
 
+// What to do about code that nvcc compiles only as relocatable.
+Phrase needsLinkedCode();
+
 }  // namespace gridlens

@@ -135,15 +135,18 @@ class NvccCompiler final : public Compiler {
   }
 
   // With the ptxas beside nvcc, or else the one on PATH.
-  Assembled assemble(const std::string& ptx, const std::string& target, const std::stop_token& stop) const override {
+  Assembled assemble(const AssembleRequest& request, const std::stop_token& stop) const override {
+    const auto& [ptx, target, isRelocatable] = request;
     const Path nvcc = findNvcc();
     const Path ptxas = nvcc.empty() ? programOnPath("ptxas") : programIn(nvcc.parent_path(), "ptxas");
     if (ptxas.empty()) return leftOut("There is no ptxas."_t);
-    const std::string key = (nvcc.empty() ? utf8(ptxas) : Nvcc().identity()) + target + ptx;
+    const std::string key =
+        (nvcc.empty() ? utf8(ptxas) : Nvcc().identity()) + target + (isRelocatable ? "-c" : "") + ptx;
     if (const std::optional<std::string> kept = findInCache(key)) return assembledFrom(*kept);
     const WorkFolder folder;
     writeFile(folder.path() / "kernel.ptx", ptx);
     Nvcc::Words words{"-v", "-w", "-arch=" + target, "kernel.ptx", "-o", "kernel.cubin"};
+    if (isRelocatable) words.emplace_back("-c");
     if (const std::optional<Count> most = registerLimitIn(ptx)) words.push_back(fmt::format("-maxrregcount={}", *most));
     const ProcessResult result = runProcess(ptxas, words, folder, kLongestAssembly, stop);
     if (result.succeeded) tryToKeep(key, result.output);

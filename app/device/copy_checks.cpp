@@ -57,7 +57,7 @@ void checkExtent(DeviceState& device, const CopyEnd& side, const runtime::Box& b
   const Word span = side.spanOf(box);
   if (side.region) {
     const Region& region = *side.region;
-    if (ptx::kHasKernelHeap && region.address == device.kernelHeap.address) {
+    if (region.address == device.kernelHeap.address) {
       refuseCopy(device, "A copy or fill is given memory from a kernel's malloc or new"_t,
                  "Only kernels can use that."_t, runtime::kInvalidValue);
     }

@@ -1,15 +1,12 @@
 #include "app/device/footprint.h"
 
 namespace gridlens {
-namespace {
 
-Footprint::Touch touchOf(const ptx::Instruction& instruction) {
+Footprint::Touch Footprint::touchOf(const ptx::Instruction& instruction) {
   if (instruction.op == ptx::Op::atomic) return instruction.polls ? Footprint::flag : Footprint::atomicUpdate;
   if (instruction.mode.strength != ptx::Strength::plain) return Footprint::flag;
   return instruction.op == ptx::Op::load ? Footprint::read : Footprint::write;
 }
-
-}  // namespace
 
 class Footprint::OnCore final : public ptx::Observer {
  public:
@@ -24,7 +21,7 @@ class Footprint::OnCore final : public ptx::Observer {
     if (!all_.isExact()) return all_.detail_ == Detail::outline && instruction.op == ptx::Op::store;
     if (touch != flag) {
       Touched& touched = all_.touched_[allocation][touch];
-      std::call_once(touched.made, [&] { touched.bytes.emplace(all_.sizes_[allocation]); });
+      std::call_once(touched.made, [&] { touched.bytes.emplace(all_.sizes_[allocation], Filling::sparse); });
     }
     return true;
   }

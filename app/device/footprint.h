@@ -27,6 +27,10 @@ class Footprint {
     bool isTouched() const { return std::ranges::count(touches, true) > 0; }
   };
 
+  static Touch touchOf(const ptx::Instruction& instruction);
+  // Whether two uses of one byte need an order.
+  static bool conflict(Touch first, Touch second) { return first != second || first == write; }
+
   Footprint(const ptx::Device& memory, Detail detail);
   std::unique_ptr<ptx::Observer> observer();
 

@@ -48,7 +48,7 @@ class Host {
   virtual ptx::Bytes gather(Word list, const std::vector<Word>& sizes) = 0;
   virtual void print(std::string_view output, std::string_view errors) = 0;
   // Throws BadInput if it cannot be run.
-  virtual std::shared_ptr<const KernelProgram> moduleAt(Word binary) = 0;
+  virtual std::shared_ptr<const KernelProgram> moduleAt(const runtime::LoadModule& where) = 0;
 
   // Zeros that the host can use at this address too. Throws std::bad_alloc.
   virtual std::shared_ptr<std::uint8_t> share(Word address, Count bytes) = 0;

@@ -1,21 +1,15 @@
 #include "app/device/kernel_heap.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "app/base/zeroed.h"
-#include "app/ptx/syntax.h"
 
 namespace gridlens {
 
-ptx::KernelHeap kernelHeapFor(DeviceState& device, const ptx::Module& module) {
+ptx::KernelHeap kernelHeapFor(DeviceState& device, const LoadedKernel& kernel) {
   constexpr Word kUsualBytes = Word{8} << 20;
-  const auto isOfHeap = [](const ptx::Function& each) {
-    return !each.defined && (each.name == "malloc" || each.name == "free");
-  };
   ptx::KernelHeap& heap = device.kernelHeap;
-  if (!ptx::kHasKernelHeap || heap.address != 0 || device.options.drawing ||
-      std::ranges::none_of(module.syntax->functions, isOfHeap))
-    return heap;
+  if (heap.address != 0 || device.options.drawing || !kernel.usesHeap) return heap;
   const Word wanted = device.limits.heapBytes == 0 ? kUsualBytes : device.limits.heapBytes;
   if (std::cmp_greater(wanted, device.options.memoryBytes - device.heap.usedBytes()))
     throw CallFailed(runtime::kMemoryAllocation);

@@ -6,7 +6,6 @@
 #include "app/base/text.h"
 #include "app/device/launch_verdict.h"
 #include "app/device/perform.h"
-#include "app/ptx/checks/checks.h"
 
 namespace gridlens {
 namespace {
@@ -123,6 +122,7 @@ void conclude(DeviceState& device, const LaunchJob& job, Rerun rerun, const Repe
     keepInput(device, event.asItStarted(), used);
   }
   tellChecks(device, event, verdict.findings);
+  if (std::vector<Finding> none; job.family) job.family->launched(event, none);
   for (const auto& [region, allocation, use] : used) {
     if (!use->isChanged) continue;
     region->unchangedCopy.reset();
@@ -130,8 +130,9 @@ void conclude(DeviceState& device, const LaunchJob& job, Rerun rerun, const Repe
   }
   const ptx::Result& result = trace->kernel->result;
   leaveForHost(device, job, result, verdict);
-  const bool isRepeatable = !control.hasWaited && device.running.isAlone() && !job.workspace && result.complete &&
-                            result.faults.empty() && std::ranges::none_of(verdict.findings, &Finding::isFault);
+  const bool isRepeatable = !control.hasWaited && device.running.isAlone() && !job.workspace && !job.family &&
+                            result.complete && result.faults.empty() &&
+                            std::ranges::none_of(verdict.findings, &Finding::isFault);
   rerun.findings = verdict.findings;
   device.repeats.remember(event, before, isRepeatable ? std::optional(std::move(rerun)) : std::nullopt);
 }
@@ -150,31 +151,6 @@ void concludeAgain(DeviceState& device, const LaunchJob& job, const Rerun& rerun
 }
 
 }  // namespace
-
-int PastLaunch::numberOf(const Region& region) const {
-  return static_cast<int>(std::ranges::find(input.regions, region.address, &Region::address) - input.regions.begin());
-}
-
-void PastLaunch::sign(Finding& finding) const {
-  finding.where = finding.where.then("{0} is launched at {1}."_t(excerpt(name()), place().text()));
-  finding.launch = number;
-}
-
-PastLaunch LaunchEvent::asItStarted() const {
-  PastLaunch before = *launch;
-  for (std::size_t i = 0; i < used.size(); ++i) {
-    Region region = *before.input.regions[i];
-    static_cast<ptx::Allocation&>(region) = trace.kernel->result.accesses->input().allocations[used[i].allocation];
-    if (const auto& checks = trace.kernel->observed->checks;
-        checks && checks->unwritten.inGlobal.contains(used[i].allocation)) {
-      region.written = region.copy().written;
-      for (const ByteRange& range : rangesIn(checks->unwritten.inGlobal.at(used[i].allocation), {0, region.size}))
-        region.written->remove(range.begin, range.size());
-    }
-    before.input.regions[i] = std::make_shared<const Region>(std::move(region));
-  }
-  return before;
-}
 
 void skipLaunch(DeviceState& device, const LaunchJob& job) {
   if (device.options.drawing) device.drawn = {job.input.kernel, job.input.device()};
@@ -201,15 +177,15 @@ Task<Done> runLaunch(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchC
     device.drawn = {std::move(performed), memory};
     co_return Done();
   }
-  const Detail detail = !device.checksAll()        ? Detail::none
-                        : device.streams.canRace() ? Detail::everyByte
-                                                   : Detail::outline;
-  const bool mayReplay = !job.isFirst && device.running.isAlone();
+  const Detail detail = !device.checksAll()                      ? Detail::none
+                        : device.streams.canRace() || job.family ? Detail::everyByte
+                                                                 : Detail::outline;
+  const bool mayReplay = !job.isFirst && !job.family && device.running.isAlone();
   if (const Rerun* known = mayReplay ? device.repeats.replay(launch, detail == Detail::everyByte) : nullptr) {
     concludeAgain(device, job, *known);
     co_return Done();
   }
-  const Repeats::Copies before = device.repeats.prepare(*job.kernel->signature);
+  const Repeats::Copies before = job.family ? Repeats::Copies() : device.repeats.prepare(*job.kernel->signature);
   launch.goesOn = [control](ptx::Waiting waiting) {
     control->waiting = waiting;
     control->hasWaited |= waiting != ptx::Waiting::no;
@@ -222,6 +198,8 @@ Task<Done> runLaunch(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchC
     for (const auto& check : device.checks) {
       if (auto observer = check->observer(job.regions)) observers.push_back(std::move(observer));
     }
+    if (auto observer = job.family ? job.family->observer(job.regions) : nullptr)
+      observers.push_back(std::move(observer));
     return observers;
   };
   const KernelLaunch performed = co_await perform(job.input.kernel, launch, memory, watching, device.stop);

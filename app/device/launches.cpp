@@ -1,13 +1,15 @@
 // Takes a launch from the host, and checks that CUDA would.
 
-#include <algorithm>
+#include "app/device/launches.h"
 
+#include <algorithm>
 #include <ranges>
+
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
 #include "app/device/commands.h"
+#include "app/device/family.h"
 #include "app/device/kernel_heap.h"
-#include "app/device/launch_job.h"
 #include "app/device/modules.h"
 #include "app/ptx/origins.h"
 
@@ -18,7 +20,8 @@ constexpr Count kWorkspaceBytes = 16;
 constexpr Word kUsualPrintedBytes = Word{1} << 26;
 constexpr Word kMostPrintedBytes = Word{1} << 28;
 
-Dim3 dim3Of(runtime::Shape shape) { return {shape.x, shape.y, shape.z}; }
+Dim3 dim3Of(const ptx::Extent& extent) { return {extent[0], extent[1], extent[2]}; }
+ptx::Extent extentOf(runtime::Shape shape) { return {shape.x, shape.y, shape.z}; }
 
 ptx::Bytes argumentsOf(DeviceState& device, const runtime::Launch& command, const ptx::Entry& entry) {
   if (entry.parameters.empty()) return {};
@@ -34,21 +37,21 @@ ptx::Bytes argumentsOf(DeviceState& device, const runtime::Launch& command, cons
   return bytes;
 }
 
-LaunchInput inputOf(DeviceState& device, const runtime::Launch& command, const LoadedKernel& kernel) {
+LaunchInput inputOf(DeviceState& device, const LaunchRequest& request, const LoadedKernel& kernel) {
   const LoadedModule& module = *kernel.module;
   LaunchInput input{{module.program, kernel.signature}};
   input.kernel.sm = device.options.sm;
   ptx::Launch& launch = input.launch = {module.program->module, module.program->numberOf(*kernel.signature)};
-  launch.grid = {command.grid.x, command.grid.y, command.grid.z};
-  launch.block = {command.block.x, command.block.y, command.block.z};
-  launch.dynamicSharedBytes = static_cast<std::uint32_t>(std::min<Word>(command.sharedBytes, INT32_MAX));
-  launch.parameters = argumentsOf(device, command, input.kernel.entry());
+  launch.grid = request.grid;
+  launch.block = request.block;
+  launch.dynamicSharedBytes = static_cast<std::uint32_t>(std::min<Word>(request.sharedBytes, INT32_MAX));
+  launch.parameters = request.parameters;
   launch.limits.steps = device.options.stepLimit;
   if (!device.options.drawing)
     launch.limits.printedBytes = std::clamp(device.limits.printfBytes, kUsualPrintedBytes, kMostPrintedBytes);
   if (device.options.scene.checks.timeLimit) launch.limits.time = device.deadline - Device::Clock::now();
-  launch.resident = {module.variables, device.textures, command.isCooperative ? device.heap.workspaceAddress() : 0,
-                     device.limits.stackBytes, kernelHeapFor(device, launch.module)};
+  launch.resident = {module.variables, device.textures, request.isCooperative ? device.heap.workspaceAddress() : 0,
+                     device.limits.stackBytes, kernelHeapFor(device, kernel)};
   for (const auto& [symbol, address] : module.symbols) {
     const LiveRegion& region = *device.heap.find(address);
     if (region.kind != MemoryKind::constant) continue;
@@ -126,7 +129,7 @@ struct RefusedLaunch {
   runtime::CudaError error;
 };
 
-std::optional<RefusedLaunch> whyRefused(const DeviceState& device, const LaunchJob& job) {
+std::optional<RefusedLaunch> whyRefused(const DeviceState& device, const LaunchJob& job, bool isFromKernel) {
   constexpr Word kFirstToBlameTheValue = 13000;
   const LoadedKernel& kernel = *job.kernel;
   const Binding& binding = job.input.kernel.binding;
@@ -143,7 +146,7 @@ std::optional<RefusedLaunch> whyRefused(const DeviceState& device, const LaunchJ
   if (const std::optional<Refusal> refusal = refusalOf(job.scene, job.input.kernel)) {
     if (!hasBadShape && blocksPerSm(device, kernel, threads, 0) == 0)
       return {{refusal->why, runtime::kLaunchOutOfResources}};
-    const bool isOld = device.connection.toolkitVersion < kFirstToBlameTheValue;
+    const bool isOld = isFromKernel || device.connection.toolkitVersion < kFirstToBlameTheValue;
     return {{refusal->why, hasBadShape && isOld ? runtime::kInvalidConfiguration : runtime::kInvalidValue}};
   }
   if (binding.sharedBytes <= kernel.mostDynamicShared) return std::nullopt;
@@ -152,46 +155,45 @@ std::optional<RefusedLaunch> whyRefused(const DeviceState& device, const LaunchJ
            runtime::kInvalidValue}};
 }
 
-void requireAccepted(DeviceState& device, const LaunchJob& job) {
+void requireAccepted(DeviceState& device, const LaunchJob& job, bool isFromKernel) {
+  const FileLine place = job.site.place();
   std::optional<RefusedLaunch> refused;
   try {
-    refused = whyRefused(device, job);
+    refused = whyRefused(device, job, isFromKernel);
     const Binding& binding = job.input.kernel.binding;
     if (!refused && device.options.drawing) requireDrawableGrid(binding.grid, binding.block);
     if (!refused)
       ptx::requireRunnableGrid(static_cast<double>(volume(binding.grid)), static_cast<double>(volume(binding.block)));
   } catch (const BadInput& tooLarge) {
-    if (device.place().line == 0) throw;
-    throw BadInput("{0}: {1}"_t(device.place().text(), tooLarge.message()));
+    if (place.line == 0) throw;
+    throw BadInput("{0}: {1}"_t(place.text(), tooLarge.message()));
   }
   if (!refused) return;
   skipLaunch(device, job);
   Finding finding{FindingCode::launchRefused, "CUDA refuses this launch"_t,
-                  "At {0}, no thread of {1} runs, and the error is {2}."_t(
-                      device.place().text(), job.kernel->signature->name, runtime::wordsFor(refused->error).name),
+                  "At {0}, no thread of {1} runs, and the error is {2}."_t(place.text(), job.kernel->signature->name,
+                                                                           runtime::wordsFor(refused->error).name),
                   refused->why};
   finding.launch = job.number;
-  device.journal.report(finding, {device.place()});
+  device.journal.report(finding, {place});
   throw CallFailed(refused->error, true);
 }
 
 }  // namespace
 
-void carryOut(DeviceState& device, const runtime::Launch& command) {
-  LoadedKernel& kernel = kernelAt(device, command.kernel);
+LaunchJob takeLaunch(DeviceState& device, LoadedKernel& kernel, const CallSite& site, Streams::Ticket ticket,
+                     const LaunchRequest& request) {
   const KernelProgram& program = *kernel.module->program;
-  const Streams::Handle stream = device.streamOf(command.stream);
-  const Streams::Ticket ticket = device.streams.submit(stream);
-  LaunchJob job{&kernel, device.call.site, ticket, inputOf(device, command, kernel), device.options.scene};
+  LaunchJob job{&kernel, site, ticket, inputOf(device, request, kernel), device.options.scene};
   const Count sharedBytes = job.input.launch.dynamicSharedBytes;
   if (!device.options.drawing) {
     job.scene.source = ProgramLaunch{job.input.kernel.source().path, program.entryOf(*kernel.signature)};
-    job.scene.block = dim3Of(command.block);
-    job.scene.setGrid(GridRule::byHand, dim3Of(command.grid));
+    job.scene.block = dim3Of(request.block);
+    job.scene.setGrid(GridRule::byHand, dim3Of(request.grid));
     job.scene.sharedBytes = sharedBytes;
   }
   const Journal::Entry entry = device.journal.add({.kind = Step::Kind::launch,
-                                                   .place = device.place(),
+                                                   .place = site.place(),
                                                    .name = kernel.signature->name,
                                                    .bytes = sharedBytes,
                                                    .scene = job.scene},
@@ -204,11 +206,25 @@ void carryOut(DeviceState& device, const runtime::Launch& command) {
   addVisibleRegions(device, job);
   job.input.kernel.binding = device.options.drawing
                                  ? device.options.drawing->binding
-                                 : job.input.bind(dim3Of(command.grid), dim3Of(command.block), sharedBytes);
-  requireAccepted(device, job);
+                                 : job.input.bind(dim3Of(request.grid), dim3Of(request.block), sharedBytes);
+  requireAccepted(device, job, request.isFromKernel);
+  return job;
+}
+
+void carryOut(DeviceState& device, const runtime::Launch& command) {
+  LoadedKernel& kernel = kernelAt(device, command.kernel);
+  const KernelProgram& program = *kernel.module->program;
+  const Streams::Handle stream = device.streamOf(command.stream);
+  const Streams::Ticket ticket = device.streams.submit(stream);
+  const ptx::Entry& entry = program.module.entries[program.numberOf(*kernel.signature)];
+  LaunchJob job = takeLaunch(device, kernel, device.call.site, ticket,
+                             {extentOf(command.grid), extentOf(command.block), command.sharedBytes,
+                              argumentsOf(device, command, entry), command.isCooperative});
   const auto control = std::make_shared<LaunchControl>();
   const auto follows = [&](Streams::Ticket other) { return device.streams.comesBefore(other, stream); };
-  device.running.add(ticket, follows, control, runLaunch(device, std::move(job), control));
+  device.running.add(
+      ticket, follows, control,
+      (kernel.launchesKernels && !device.options.drawing ? runFamily : runLaunch)(device, std::move(job), control));
 }
 
 }  // namespace gridlens

@@ -21,7 +21,9 @@ class MemoryHost : public Host {
   std::string readText(Word address) override;
   ptx::Bytes gather(Word list, const std::vector<Word>& sizes) override;
   void print(std::string_view output, std::string_view errors) override { printed.append(output).append(errors); }
-  std::shared_ptr<const KernelProgram> moduleAt(Word binary) override { return modules_.at(binary); }
+  std::shared_ptr<const KernelProgram> moduleAt(const runtime::LoadModule& where) override {
+    return modules_.at(where.module);
+  }
   std::shared_ptr<std::uint8_t> share(Word address, Count bytes) override;
   void unshare(Word address, Count /*bytes*/) override { pieces_.erase(address); }
 

@@ -6,6 +6,7 @@
 #include "app/base/text.h"
 #include "app/base/zeroed.h"
 #include "app/device/commands.h"
+#include "app/ptx/child_launch.h"
 #include "app/ptx/setup.h"
 #include "app/ptx/symbols.h"
 
@@ -56,7 +57,7 @@ void initialiseVariables(DeviceState& device, const LoadedModule& module) {
 LoadedKernel& kernelAt(DeviceState& device, Word handle) {
   const auto found = device.kernels.find(handle);
   if (found == device.kernels.end()) throw CallFailed(runtime::kInvalidResourceHandle);
-  return found->second;
+  return *found->second;
 }
 
 Count blocksPerSm(const DeviceState& device, const LoadedKernel& kernel, Count threads, Count sharedBytes) {
@@ -67,7 +68,7 @@ Count blocksPerSm(const DeviceState& device, const LoadedKernel& kernel, Count t
 
 void carryOut(DeviceState& device, const runtime::LoadModule& command) {
   const Device::Clock::time_point start = Device::Clock::now();
-  LoadedModule& module = device.modules[command.module] = {device.host.moduleAt(command.module)};
+  LoadedModule& module = device.modules[command.module] = {device.host.moduleAt(command)};
   const KernelProgram& program = *module.program;
   for (const Phrase& note : program.notes) device.journal.note(note);
   for (const ptx::Variable& variable : program.module.variables) {
@@ -82,17 +83,24 @@ void carryOut(DeviceState& device, const runtime::LoadModule& command) {
     region.isVisible = false;
     module.symbols[declared.name] = region.address;
   }
+  for (const Signature& kernel : program.kernels) {
+    const auto calls = [&](std::string_view name) {
+      return ptx::callsRuntime(program.module, program.numberOf(kernel), name);
+    };
+    module.kernels.push_back({&module, &kernel, kSharedBytesWithoutOptIn - kernel.sharedBytes,
+                              calls("malloc") || calls("free"), calls(ptx::kLaunchFunction)});
+  }
   initialiseVariables(device, module);
   if (device.options.scene.checks.timeLimit)
     device.deadline += Device::Clock::now() - start;  // ptxas is not the program's work
 }
 
 void carryOut(DeviceState& device, const runtime::AddKernel& command) {
-  const LoadedModule& module = device.modules.at(command.module);
-  const std::vector<Signature>& kernels = module.program->kernels;
-  const auto found = std::ranges::find(kernels, device.host.readText(command.symbol), &Signature::symbol);
-  if (found == kernels.end()) return;
-  device.kernels[command.kernel] = {&module, &*found, kSharedBytesWithoutOptIn - found->sharedBytes};
+  std::vector<LoadedKernel>& kernels = device.modules.at(command.module).kernels;
+  const auto found = std::ranges::find(kernels, device.host.readText(command.symbol), [](const LoadedKernel& each) {
+    return std::string_view(each.signature->symbol);
+  });
+  if (found != kernels.end()) device.kernels[command.kernel] = &*found;
 }
 
 Word carryOut(DeviceState& device, const runtime::AddVariable& command) {

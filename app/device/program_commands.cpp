@@ -133,7 +133,7 @@ void carryOut(DeviceState& device, const runtime::Reset& /*command*/) {
   }
   for (const auto& [handle, module] : device.modules) initialiseVariables(device, module);
   for (auto& [handle, kernel] : device.kernels)
-    kernel.mostDynamicShared = kSharedBytesWithoutOptIn - kernel.signature->sharedBytes;
+    kernel->mostDynamicShared = kSharedBytesWithoutOptIn - kernel->signature->sharedBytes;
   device.streams.reset();
   device.textures.clear();
   device.limits = {};

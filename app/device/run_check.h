@@ -39,7 +39,19 @@ struct LaunchEvent {
 
   // The launch with the memory that it found.
   PastLaunch asItStarted() const;
+  bool changed(const Used& memory, const ByteRanges& bytes) const;
 };
+
+// Whether any of these bytes of the region are not as in `before`, which holds those from `start` on.
+bool differ(const std::uint8_t* before, Count start, const Region& region, const ByteRanges& bytes);
+
+// One side of a race between two pieces of work.
+struct OneUse {
+  Phrase work;
+  FileLine place;
+  Footprint::Touch touch;
+};
+Phrase unorderedUses(Count element, const OneUse& earlier, const OneUse& later);
 
 // A copy or a fill.
 struct TransferEvent {

@@ -10,18 +10,23 @@
 
 namespace gridlens {
 
+struct LoadedModule;
+
+struct LoadedKernel {
+  LoadedModule* module;
+  const Signature* signature;
+  Count mostDynamicShared;
+  bool usesHeap;
+  bool launchesKernels;
+  Count launches = 0;
+  std::optional<bool> followsPointers;  // from memory, once that is known
+};
+
 struct LoadedModule {
   std::shared_ptr<const KernelProgram> program;
   std::vector<Word> variables;
   std::map<std::string, Word> symbols;  // the addresses of those and of the constants
-};
-
-struct LoadedKernel {
-  const LoadedModule* module;
-  const Signature* signature;
-  Count mostDynamicShared;
-  Count launches = 0;
-  std::optional<bool> followsPointers;  // from memory, once that is known
+  std::vector<LoadedKernel> kernels;    // by entry
 };
 
 // What the host learns of a launch only by waiting for it.
@@ -63,8 +68,8 @@ struct DeviceState {
   Repeats repeats{heap, options.memoryBytes / 4};
   Streams streams;
   std::map<Word, LoadedModule> modules;
-  std::map<Word, LoadedKernel> kernels;
-  std::map<Word, Word> symbols;  // from the host's variable to the device's
+  std::map<Word, LoadedKernel*> kernels;  // by the host's function
+  std::map<Word, Word> symbols;           // from the host's variable to the device's
   std::vector<ptx::Texture> textures;
   ptx::KernelHeap kernelHeap;
   std::deque<UnseenLaunch> unseen;

@@ -129,6 +129,8 @@ void NvccArguments::take(Flag flag) {
   flag.addTo(untargeted);
   if (flag.is("o output-file")) outputFile = flag.value;
   allAreCuda |= flag.is("x") && flag.value == "cu";
+  if (flag.is("rdc relocatable-device-code")) isRelocatable = flag.value == "true";
+  isRelocatable |= flag.is("dc device-c");
   isVerbose |= flag.is("v verbose dryrun");
   listsDependencies |= flag.is(kDependencySwitches);
   needsPtxas |= flag.is("Xptxas ptxas-options res-usage resource-usage");
@@ -158,6 +160,22 @@ bool NvccArguments::hasCuda() const {
 
 bool NvccArguments::isCuda(const std::string& source) const {
   return allAreCuda || extensionOf(pathFromUtf8(source)) == ".cu";
+}
+
+std::set<Path> NvccArguments::namedFiles() const {
+  std::set<Path> files;
+  const auto add = [&](const Path& file) {
+    if (std::error_code error; is_regular_file(file, error)) files.insert(canonical(file));
+  };
+  for (const std::string& word : sources) add(pathFromUtf8(word));
+  for (const std::string& word : linked) {
+    add(pathFromUtf8(word));
+    const Path folder = pathFromUtf8(word.starts_with("-L") ? word.substr(2) : word);
+    for (const std::string& library : linked) {
+      add(folder / pathFromUtf8("lib" + (library.starts_with("-l") ? library.substr(2) : library) + ".a"));
+    }
+  }
+  return files;
 }
 
 NvccArguments argumentsOfRun(const std::vector<std::string>& words, const std::string& arch) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <set>
+#include "app/base/system.h"
 #include "app/program/nvcc_targets.h"
 
 namespace gridlens {
@@ -17,6 +19,8 @@ struct NvccArguments {
 
   bool isCuda(const std::string& source) const;
   bool hasCuda() const;
+  // Its sources, objects and archives, as far as they exist.
+  std::set<Path> namedFiles() const;
 
   Goal goal = Goal::program;
   std::vector<std::string> sources;
@@ -30,6 +34,7 @@ struct NvccArguments {
   std::vector<std::string> runArguments;
   bool runs = false;
   bool allAreCuda = false;
+  bool isRelocatable = false;  // -rdc
   bool isVerbose = false;
   bool listsDependencies = false;
   bool needsPtxas = false;  // it asks what only ptxas can tell

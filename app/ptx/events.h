@@ -69,6 +69,7 @@ class AddressPattern {
   mutable Offsets distinct_{};
 };
 
+struct ChildLaunch;
 struct Step;
 
 // The bytes behind an access.
@@ -194,6 +195,7 @@ class Observer {
   virtual void fence(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
   // For Op::notice, and for a shuffle in which these lanes read one that takes no part.
   virtual void notice(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
+  virtual void launch(const Instruction& /*instruction*/, std::uint32_t /*thread*/, const ChildLaunch& /*child*/) {}
   // Just before finish(). An event for each branch would cost more than the branch.
   virtual void countBranches(const Instruction& /*instruction*/, const BranchCounts& /*counts*/) {}
 

@@ -8,9 +8,6 @@
 
 namespace gridlens::ptx {
 
-// The page has none, and carries none of its code.
-inline constexpr bool kHasKernelHeap = sizeof(void*) == 8;
-
 struct KernelHeap {
   static constexpr Word kUnit = 16;
   static constexpr Word kLedgerBytes = 16;

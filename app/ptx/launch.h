@@ -161,6 +161,8 @@ struct Result {
   std::shared_ptr<const AccessSource> accesses;
 };
 
+// Whether CUDA takes it.
+bool isValidShape(const Extent& grid, const Extent& block);
 // Throws BadInput if the launch is beyond kMostThreads or kMostWarps.
 void requireRunnableGrid(double blocks, double threadsPerBlock);
 

@@ -19,7 +19,7 @@ Phrase featureOf(std::string_view name) {
   };
   if (among({"tex.", "tld4", "txq", "suld", "sust", "sured", "suq"})) return "textures and surfaces"_t;
   if (among({"mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) return "tensor cores"_t;
-  if (among({"cudaLaunch", "cudaGetParameterBuffer", "__cudaCDP"})) return "dynamic parallelism"_t;
+  if (among({"cudaLaunch", "cudaGetParameterBuffer", "__cudaCDP"})) return "this call in a kernel"_t;
   if (among({"malloc", "free", "alloca"})) return "allocating memory in a kernel"_t;
   if (among({"%envreg", "cudaCG"})) return "cooperative launches"_t;
   return {};
@@ -36,7 +36,7 @@ Linker::Linker(const Module& module, std::size_t entry, const Resident* resident
       reach_(reachOf(syntax_, entryFunction_)) {}
 
 Program Linker::link(std::size_t launchBuffers) {
-  program_.slots = {{.kind = Slot::constant}, {}, {}};
+  program_.slots = {{.kind = Slot::constant}, {}, {}, {.bits = 32}};
   program_.tables.resize(2);
   placeVariables(launchBuffers);
   placeFrames();
@@ -139,6 +139,8 @@ void Linker::placeFrames() {
       frame.saveArea = static_cast<std::uint32_t>(roundUp(end, kFrameUnit));
       end = frame.saveArea + sizeof(Word) * function.registerBits.size();
     }
+    frame.launchArea = static_cast<std::uint32_t>(roundUp(end, kFrameUnit));
+    if (const Word bytes = launchAreaBytes(function); bytes > 0) end = frame.launchArea + bytes;
     // The user's arrays come last, so that running off their end leaves local memory.
     for (const Space space : {Space::parameter, Space::local}) {
       for (const std::size_t local : function.locals) {
@@ -172,6 +174,7 @@ void Linker::lowerFunction(std::size_t function) {
   findLifetimes();
   findLocalArrays();
   branches_.clear();
+  nextLaunchBuffer_ = frame.launchArea;
 
   const std::vector<std::uint32_t> ranks = ranksOf(*function_);
   const std::uint32_t file = syntax_.places[syntax_.functions[entryFunction_].place].source.file;
@@ -295,8 +298,13 @@ void Linker::connectCalls() {
 BadInput Linker::refusal(const std::string& name) const {
   // A whole program has the everyday kinds of textures and surfaces, so only the instruction can be named.
   const Phrase feature = resident_ && (name.starts_with("tex") || name.starts_with("su")) ? Phrase() : featureOf(name);
-  const Phrase what = feature.empty() ? "gridlens cannot run \"{0}\"."_t(excerpt(name))
-                                      : "gridlens does not support {0} (\"{1}\")."_t(feature, excerpt(name));
+  const bool isUnlinked =
+      name.starts_with("_Z") || std::ranges::any_of(syntax_.declarations, [&](const Declaration& each) {
+        return each.external && each.name == name;
+      });
+  const Phrase what = isUnlinked        ? "{0} is declared, but no linked file defines it."_t(excerpt(plainName(name)))
+                      : feature.empty() ? "gridlens cannot run \"{0}\"."_t(excerpt(name))
+                                        : "gridlens does not support {0} (\"{1}\")."_t(feature, excerpt(name));
   if (entry_.file.empty()) return errorAt(statement_->ptxLine, what);
   return BadInput("Line {0}: {1}"_t(blank_.line, what));
 }

@@ -13,10 +13,12 @@ class Linker {
   Program link(std::size_t launchBuffers);
 
  private:
-  // A frame holds the return site, the results and parameters, room to save registers, and the local variables.
+  // A frame holds the return site, the results and parameters, room to save registers, a buffer for each launch, and
+  // the local variables.
   struct Placed {
     bool recursive = false;
     std::uint32_t saveArea = 0;
+    std::uint32_t launchArea = 0;
     std::uint32_t frameBytes = 0;
     std::uint32_t start = 0;
     std::uint32_t returnTable = 0;
@@ -78,6 +80,7 @@ class Linker {
   void lowerBranch(Mnemonic& mnemonic);
   void lowerCall();
   void lowerBuiltInCall(const Function& callee, const std::vector<Term>& results, const std::vector<Term>& arguments);
+  SlotId argumentOf(const Term& argument, int bits, Word offset = 0);
   SlotId callHeap(AtomicOp op, SlotId argument);
   bool usesResultOfCall() const;
   SlotId countConversions(SlotId format);
@@ -85,6 +88,12 @@ class Linker {
   void saveOrRestore(Op op);
   void copyFrame(Word to, Word from, const Declaration& declared);
   Instruction& emitFault(FaultKind kind, SlotId message = kNoSlot);
+
+  // lower_launch.cpp
+  Word launchBufferBytes() const;
+  Word launchAreaBytes(const Function& function) const;
+  // Its result, or nothing if the function is none of the device runtime's.
+  std::optional<SlotId> lowerRuntimeCall(std::string_view name, const std::vector<Term>& arguments);
 
   // lower_texture.cpp
   void lowerTexture(Mnemonic& mnemonic);
@@ -122,6 +131,7 @@ class Linker {
   std::uint32_t firstTable_ = 0;
   std::vector<Lifetime> lifetimes_;  // of its registers, in statements
   bool loops_ = false;
+  Word nextLaunchBuffer_ = 0;                     // in its frame
   std::map<const Statement*, int> localArrayOf_;  // for those that take the address of one
   std::vector<std::uint32_t> branches_;           // whose targets are still statements
   const Statement* statement_ = nullptr;

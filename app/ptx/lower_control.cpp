@@ -116,18 +116,23 @@ SlotId Linker::callHeap(AtomicOp op, SlotId argument) {
   return answer;
 }
 
+SlotId Linker::argumentOf(const Term& argument, int bits, Word offset) {
+  const SlotId slot = temporary(bits);
+  moveFrame(Op::loadFrame, slot, program_.addresses[argument.value] + offset);
+  return slot;
+}
+
 void Linker::lowerBuiltInCall(const Function& callee, const std::vector<Term>& results,
                               const std::vector<Term>& arguments) {
-  const auto pointer = [&](std::size_t position) {
-    const SlotId slot = temporary(64);
-    moveFrame(Op::loadFrame, slot, program_.addresses[arguments[position].value]);
-    return slot;
+  const auto pointer = [&](std::size_t position) { return argumentOf(arguments[position], 64); };
+  const auto give = [&](SlotId value) {
+    for (const Term& returned : results) moveFrame(Op::storeFrame, value, program_.addresses[returned.value]);
   };
-  const bool mayUseHeap =
-      kHasKernelHeap && resident_ && module_.pointerBytes == 8 && arguments.size() == 1 && blank_.guard == kNoSlot;
+  const bool mayUseHeap = resident_ && arguments.size() == 1 && blank_.guard == kNoSlot;
   if (mayUseHeap && callee.name == "malloc") {
-    const SlotId block = callHeap(AtomicOp::allocate, pointer(0));
-    for (const Term& returned : results) moveFrame(Op::storeFrame, block, program_.addresses[returned.value]);
+    const SlotId size =
+        module_.pointerBytes == 8 ? pointer(0) : calculated("cvt.u64.u32", 64, {argumentOf(arguments[0], 32)});
+    give(callHeap(AtomicOp::allocate, size));
   } else if (mayUseHeap && callee.name == "free") {
     const SlotId isWrong = calculated("setp.ne.u64", 1, {callHeap(AtomicOp::release, pointer(0)), kNoSlot});
     Instruction& notice = emit(Op::notice);
@@ -135,10 +140,11 @@ void Linker::lowerBuiltInCall(const Function& callee, const std::vector<Term>& r
     notice.mode.notice = Notice::freesNoBlock;
   } else if (callee.name == "vprintf" && arguments.size() == 2) {
     emit(Op::print, {}, {}, {pointer(0), pointer(1)});
-    const SlotId count = !results.empty() && usesResultOfCall() ? countConversions(pointer(0)) : kNoSlot;
-    for (const Term& returned : results) moveFrame(Op::storeFrame, count, program_.addresses[returned.value]);
+    give(!results.empty() && usesResultOfCall() ? countConversions(pointer(0)) : kNoSlot);
   } else if (callee.name == "__assertfail" && !arguments.empty()) {
     emitFault(FaultKind::failedAssert, pointer(0));
+  } else if (const std::optional<SlotId> answer = lowerRuntimeCall(callee.name, arguments)) {
+    give(*answer);
   } else {
     throw Unsupported(callee.name);
   }

@@ -59,6 +59,10 @@ struct Module {
 // Whether lines come from .loc directives, where there are any, or are always those of the PTX text.
 enum class Lines { source, ptx };
 
+// Relocatable device code is linked by joining the PTX of its files with this between them.
+inline constexpr std::string_view kNextFile = "\n// The next file of linked code.\n";
+std::vector<std::string_view> linkedFilesOf(std::string_view text);
+
 // Throws BadInput that names the line. Instructions are not judged here: what a kernel cannot reach does no harm.
 Module parse(std::string_view text, Lines lines = Lines::source);
 

@@ -25,6 +25,7 @@ enum class Op : std::uint8_t {
   fault,
   notice,  // only tells the observers
   print,
+  launch,  // of a child, which the observers are told of
   barrier,
   activeMask,
   // These wait for the lanes in sources[3].
@@ -67,6 +68,7 @@ constexpr OpTraits traitsOf(Op op) {
     case Op::fault:
     case Op::notice:
     case Op::print:
+    case Op::launch:
     case Op::barrier:
     case Op::activeMask:
     case Op::warpBarrier:

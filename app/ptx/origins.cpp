@@ -95,7 +95,7 @@ bool followsOtherPointers(const Program& program, const std::set<Word>& paramete
   return std::ranges::any_of(program.code, [&](const Instruction& each) {
     const bool mayBeGlobal =
         traitsOf(each.op).isAccess && (each.space == Space::global || each.space == Space::generic);
-    return each.op == Op::print || (mayBeGlobal && origins[each.base] == 0);
+    return each.op == Op::print || each.op == Op::launch || (mayBeGlobal && origins[each.base] == 0);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <charconv>
 #include "app/base/text.h"
 #include "app/ptx/narrow_pointers.h"
+#include "app/ptx/symbols.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::size_t kMostDimensions = 8;
 
 // Strings, virtual tables, the tables of the math library and the empty objects of libcu++.
 bool belongsToCompiler(std::string_view name) {
+  name = withoutFilePrefix(name);
   return name.starts_with('$') || name.starts_with("__") || name.starts_with("_ZTV") ||
          name.find("4cuda3std") != std::string_view::npos;
 }
@@ -54,7 +56,7 @@ Parser::Parser(std::string_view text, Lines lines) : tokens_(text) { syntax_.lin
 
 Module Parser::module() {
   if (!tokens_.take(".version")) tokens_.fail("This is not PTX: it does not start with .version."_t);
-  tokens_.number();
+  startFile();
   while (!tokens_.peek().empty()) topLevel();
   for (std::size_t i = 0; i < module_.entries.size(); ++i) {
     describe(module_.entries[i], syntax_.functions[syntax_.entries[i]]);
@@ -63,9 +65,19 @@ Module Parser::module() {
   return std::move(module_);
 }
 
+void Parser::startFile() {
+  tokens_.number();
+  std::erase_if(scopes_[0].names, [&](const auto& each) { return !linkedNames_.contains(each.first); });
+  filesBefore_ = syntax_.files.empty() ? 0 : std::min<std::uint32_t>(syntax_.files.rbegin()->first, INT32_MAX);
+  placeAt_.clear();
+}
+
 void Parser::topLevel() {
-  if (tokens_.take(".target")) {
-    module_.target = tokens_.name();
+  if (tokens_.take(".version")) {
+    startFile();
+  } else if (tokens_.take(".target")) {
+    const std::string_view target = tokens_.name();
+    if (module_.target.empty()) module_.target = target;
     while (tokens_.take(",")) tokens_.name();
   } else if (tokens_.take(".address_size")) {
     if (!tokens_.take("64")) tokens_.fail("Only 64-bit addresses are supported."_t);
@@ -76,10 +88,13 @@ void Parser::topLevel() {
   } else if (tokens_.take(".pragma") || tokens_.take(".alias")) {
     if (tokens_.take(kNarrowPointers)) module_.pointerBytes = 4;
     tokens_.skipPast(";");
-  } else if (!tokens_.take(".visible") && !tokens_.take(".weak") && !tokens_.take(".common") && !tokens_.take(";")) {
-    const bool external = tokens_.take(".extern");
-    if (tokens_.take(".entry")) return function(true);
-    if (tokens_.take(".func")) return function(false);
+  } else if (!tokens_.take(";")) {
+    const Linkage linkage = tokens_.take(".visible")                           ? Linkage::visible
+                            : tokens_.take(".weak") || tokens_.take(".common") ? Linkage::weak
+                            : tokens_.take(".extern")                          ? Linkage::external
+                                                                               : Linkage::own;
+    if (tokens_.take(".entry")) return function(true, linkage);
+    if (tokens_.take(".func")) return function(false, linkage);
     Space space = Space::global;
     if (tokens_.take(".const")) {
       space = Space::constant;
@@ -88,12 +103,12 @@ void Parser::topLevel() {
     } else if (!tokens_.take(".global")) {
       tokens_.unexpected();
     }
-    declarations(space, external, true);
+    declarations(space, linkage, true);
   }
 }
 
 void Parser::fileName() {
-  const auto number = static_cast<std::uint32_t>(tokens_.integer(UINT32_MAX));
+  const auto number = filesBefore_ + static_cast<std::uint32_t>(tokens_.integer(INT32_MAX));
   const std::string_view quoted = tokens_.peek();
   if (quoted.size() < 2 || !quoted.starts_with('"')) tokens_.unexpected();
   syntax_.files[number] = unescaped(quoted.substr(1, quoted.size() - 2));
@@ -101,7 +116,7 @@ void Parser::fileName() {
   while (tokens_.take(",")) tokens_.number();
 }
 
-void Parser::function(bool isEntry) {
+void Parser::function(bool isEntry, Linkage linkage) {
   Function parsed{.isEntry = isEntry, .ptxLine = tokens_.line()};
   if (tokens_.take(".attribute")) tokens_.skipPast(")");
   openScope();
@@ -116,15 +131,16 @@ void Parser::function(bool isEntry) {
   const std::size_t index = known->second.value;
   if (added) syntax_.functions.push_back(parsed);
   const bool hasBody = !tokens_.take(";");
-  if (known->second.kind != Term::function || (hasBody && syntax_.functions[index].defined) ||
-      syntax_.functions[index].isEntry != isEntry) {
+  if (linkage != Linkage::own) linkedNames_.insert(parsed.name);
+  if (known->second.kind != Term::function || syntax_.functions[index].isEntry != isEntry ||
+      (hasBody && syntax_.functions[index].defined && linkage != Linkage::weak)) {
     throw errorAt(parsed.ptxLine, "\"{0}\" is defined twice."_t(excerpt(parsed.name)));
   }
   if (syntax_.functions.size() > kMostFunctions || module_.entries.size() >= kMostEntries) {
     tokens_.fail("The file has too many functions."_t);
   }
-  if (hasBody) {
-    body(parsed);
+  if (hasBody) body(parsed);
+  if (hasBody && !syntax_.functions[index].defined) {
     syntax_.functions[index] = std::move(parsed);
     if (isEntry) syntax_.entries.push_back(index);
     if (isEntry) module_.entries.push_back(std::move(entry));
@@ -138,7 +154,7 @@ std::vector<std::size_t> Parser::parameterList() {
   if (!tokens_.take("(") || tokens_.take(")")) return list;
   do {
     tokens_.expect(".param");
-    list.push_back(declarations(Space::parameter, false, false).front());
+    list.push_back(declarations(Space::parameter, Linkage::own, false).front());
   } while (tokens_.take(","));
   tokens_.expect(")");
   return list;
@@ -158,7 +174,17 @@ void Parser::tuning(Entry& entry) {
   }
 }
 
-std::vector<std::size_t> Parser::declarations(Space space, bool external, bool several) {
+// The declaration that an earlier one has made of the same variable.
+std::optional<std::size_t> Parser::linkedVariable(const std::string& name, Linkage linkage) {
+  if (linkage == Linkage::own || scope_ != 0 || linkedNames_.insert(name).second) return std::nullopt;
+  const Term& known = scopes_[0].names.at(name);
+  if (known.kind != Term::variable || (linkage == Linkage::visible && !syntax_.declarations[known.value].external))
+    tokens_.fail("\"{0}\" is defined twice."_t(excerpt(name)));
+  return known.value;
+}
+
+std::vector<std::size_t> Parser::declarations(Space space, Linkage linkage, bool several) {
+  const bool external = linkage == Linkage::external;
   Declaration common{.space = space, .external = external};
   std::optional<Type> type;
   Word elements = 1;
@@ -203,11 +229,13 @@ std::vector<std::size_t> Parser::declarations(Space space, bool external, bool s
       tokens_.expect("]");
     }
     if (elements > 1) extents.push_back(elements);
-    list.push_back(syntax_.declarations.size());
+    const std::optional<std::size_t> known = linkedVariable(declared.name, linkage);
+    list.push_back(known.value_or(syntax_.declarations.size()));
     scopes_[scope_].names[declared.name] = {.kind = Term::variable, .value = list.back(), .name = declared.name};
     if ((space == Space::global || space == Space::constant) && tokens_.take("=")) {
       initialValue(declared, *type, extents);
     }
+    if (known && (external || !syntax_.declarations[*known].external)) continue;
     variableBytes_ += declared.bytes;
     if (variableBytes_ > kMostVariableBytes) tokens_.fail("The variables take more than 1 GiB."_t);
     if (space == Space::global && !external && !belongsToCompiler(declared.name)) {
@@ -217,7 +245,7 @@ std::vector<std::size_t> Parser::declarations(Space space, bool external, bool s
     if (space == Space::constant && !external && !belongsToCompiler(declared.name) && declared.initial.empty()) {
       module_.constants.push_back({declared.name, declared.bytes});
     }
-    syntax_.declarations.push_back(std::move(declared));
+    (known ? syntax_.declarations[*known] : syntax_.declarations.emplace_back()) = std::move(declared);
   } while (several && tokens_.take(","));
   if (several) tokens_.expect(";");
   return list;
@@ -300,6 +328,15 @@ void Parser::describe(Entry& entry, const Function& function) const {
     const std::uint32_t line = entry.file.empty() ? 0 : firstLineWith(syntax_, reach, variable, source.file);
     entry.constantsUsed[name] = line != 0 ? line : entry.line;
   }
+}
+
+std::vector<std::string_view> linkedFilesOf(std::string_view text) {
+  std::vector<std::string_view> files;
+  for (std::size_t end; (end = text.find(kNextFile)) != std::string_view::npos;
+       text.remove_prefix(end + kNextFile.size()))
+    files.push_back(text.substr(0, end));
+  files.push_back(text);
+  return files;
 }
 
 Module parse(std::string_view text, Lines lines) { return Parser(text, lines).module(); }

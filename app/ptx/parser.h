@@ -23,12 +23,16 @@ class Parser {
     std::map<std::string_view, std::pair<Word, std::uint8_t>> registerRanges;
   };
 
+  enum class Linkage : std::uint8_t { own, visible, weak, external };
+
+  void startFile();
   void topLevel();
   void fileName();
-  void function(bool isEntry);
+  void function(bool isEntry, Linkage linkage);
   std::vector<std::size_t> parameterList();
   void tuning(Entry& entry);
-  std::vector<std::size_t> declarations(Space space, bool external, bool several);
+  std::vector<std::size_t> declarations(Space space, Linkage linkage, bool several);
+  std::optional<std::size_t> linkedVariable(const std::string& name, Linkage linkage);
   void initialValue(Declaration& declared, const Type& type, const std::vector<Word>& extents);
   void initialElement(Declaration& declared, const Type& type, Word position);
   void describe(Entry& entry, const Function& function) const;
@@ -54,6 +58,8 @@ class Parser {
   std::map<std::array<Word, 3>, std::uint32_t> placeAt_;  // by file, line and column
   std::uint32_t place_ = 0;
   Word variableBytes_ = 0;
+  std::set<std::string, std::less<>> linkedNames_;  // those that the next file sees too
+  std::uint32_t filesBefore_ = 0;                   // each file of linked code numbers its sources from 1
 };
 
 }  // namespace gridlens::ptx

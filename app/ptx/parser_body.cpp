@@ -75,12 +75,12 @@ void Parser::bodyDirective(Function& function) {
   if (tokens_.take(".pragma")) return tokens_.skipPast(";");
   const bool external = tokens_.take(".extern");
   if (tokens_.take(".shared")) {
-    declarations(Space::shared, external, true);
+    declarations(Space::shared, external ? Linkage::external : Linkage::own, true);
     return;
   }
   const Space space = tokens_.peek() == ".param" ? Space::parameter : Space::local;
   if (external || (!tokens_.take(".param") && !tokens_.take(".local"))) tokens_.unexpected();
-  for (const std::size_t local : declarations(space, false, true)) function.locals.push_back(local);
+  for (const std::size_t local : declarations(space, Linkage::own, true)) function.locals.push_back(local);
 }
 
 void Parser::registers() {
@@ -106,7 +106,8 @@ void Parser::location(Function& function) {
     return std::array{tokens_.integer(kLargestLine), tokens_.integer(kLargestLine), tokens_.integer()};
   };
   const auto addPlace = [&](const std::array<Word, 3>& at, std::uint32_t caller) {
-    syntax_.places.push_back({{static_cast<std::uint32_t>(at[0]), static_cast<std::uint32_t>(at[1])}, caller});
+    syntax_.places.push_back(
+        {{filesBefore_ + static_cast<std::uint32_t>(at[0]), static_cast<std::uint32_t>(at[1])}, caller});
     return placeAt_[at] = static_cast<std::uint32_t>(syntax_.places.size() - 1);
   };
   tokens_.take();

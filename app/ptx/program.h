@@ -38,6 +38,7 @@ using SlotId = std::uint32_t;
 inline constexpr SlotId kNoSlot = 0;     // reads as 0
 inline constexpr SlotId kFrameSlot = 1;  // where the function's frame starts in local memory
 inline constexpr SlotId kCarrySlot = 2;
+inline constexpr SlotId kLastErrorSlot = 3;  // for cudaGetLastError in a kernel
 
 struct Slot {
   enum Kind : std::uint8_t { reg, constant, special };

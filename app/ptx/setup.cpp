@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "app/base/recent.h"
 #include "app/base/text.h"
 #include "app/ptx/narrow_pointers.h"
 
@@ -14,10 +15,7 @@ double volumeOf(const Extent& extent) { return 1.0 * extent[0] * extent[1] * ext
 
 void checkShape(const Entry& entry, const Launch& launch) {
   const double threadsPerBlock = volumeOf(launch.block);
-  if (threadsPerBlock == 0 || threadsPerBlock > 1024 || launch.block[2] > 64 || volumeOf(launch.grid) == 0 ||
-      launch.grid[1] > 65535 || launch.grid[2] > 65535) {
-    throw BadInput("CUDA would refuse this grid or block."_t);
-  }
+  if (!isValidShape(launch.grid, launch.block)) throw BadInput("CUDA would refuse this grid or block."_t);
   if ((entry.requiredBlock && *entry.requiredBlock != launch.block) ||
       (entry.largestBlock && threadsPerBlock > volumeOf(*entry.largestBlock))) {
     throw BadInput("The kernel's launch bounds do not allow this block."_t);
@@ -27,6 +25,17 @@ void checkShape(const Entry& entry, const Launch& launch) {
     throw BadInput(
         "The kernel takes {0} bytes of parameters, not {1}."_t(entry.parameterBytes, launch.parameters.size()));
   }
+}
+
+// Linking takes longer than a small launch.
+std::shared_ptr<const Program> linkedFor(const Launch& launch, const Device& device) {
+  using Key = std::tuple<std::shared_ptr<const Syntax>, std::size_t, std::size_t, std::optional<Resident>>;
+  static Recent<Key, std::shared_ptr<const Program>> recent(kKernelsKept);
+  const std::size_t buffers = launch.resident ? 0 : device.allocations.size();
+  return recent.get(std::tie(launch.module.syntax, launch.entry, buffers, launch.resident), [&] {
+    return std::make_shared<const Program>(
+        link(launch.module, launch.entry, buffers, launch.resident ? &*launch.resident : nullptr));
+  });
 }
 
 void initialise(const Declaration& declared, const std::vector<Word>& addresses, std::uint8_t* bytes) {
@@ -42,6 +51,11 @@ void initialise(const Declaration& declared, const std::vector<Word>& addresses,
 
 }  // namespace
 
+bool isValidShape(const Extent& grid, const Extent& block) {
+  return volumeOf(block) > 0 && volumeOf(block) <= 1024 && block[2] <= 64 && volumeOf(grid) > 0 &&
+         grid[0] <= INT32_MAX && grid[1] <= 65535 && grid[2] <= 65535;
+}
+
 void requireRunnableGrid(double blocks, double threadsPerBlock) {
   if (blocks * threadsPerBlock <= kMostThreads && blocks * std::ceil(threadsPerBlock / kLanes) <= kMostWarps) return;
   throw BadInput("This grid is too large: gridlens runs up to {0} threads, in up to {1} warps."_t(grouped(kMostThreads),
@@ -51,8 +65,7 @@ void requireRunnableGrid(double blocks, double threadsPerBlock) {
 Setup::Setup(Launch asked, Device memory)
     : launch(std::move(asked)),
       device(std::move(memory)),
-      program(
-          link(launch.module, launch.entry, device.allocations.size(), launch.resident ? &*launch.resident : nullptr)),
+      linked(linkedFor(launch, device)),
       constants(launch.parameters) {
   const Module& module = launch.module;
   checkShape(module.entries[launch.entry], launch);

@@ -37,6 +37,9 @@ struct FaultSite {
 };
 using FaultSites = std::array<FaultSite, kFaultKinds>;
 
+// What follows from a kernel's code alone is kept for this many.
+inline constexpr std::size_t kKernelsKept = 16;
+
 // A launch that is ready to run.
 struct Setup {
   // Checks the launch, and adds the module's variables to the device. Throws BadInput.
@@ -54,7 +57,8 @@ struct Setup {
 
   Launch launch;
   Device device;
-  Program program;
+  std::shared_ptr<const Program> linked;  // one for all launches of a kernel
+  const Program& program = *linked;
   Bytes constants;  // the parameters first
   std::uint32_t sharedBytes = 0;
   std::uint32_t threadsPerBlock = 0;

@@ -29,7 +29,19 @@ std::string_view localNameIn(std::string_view symbol) {
 
 }  // namespace
 
+// "__nv_static_", a number, "_", that many letters of the file's id, and "_".
+std::string_view withoutFilePrefix(std::string_view symbol) {
+  constexpr std::string_view kPrefix = "__nv_static_";
+  if (!symbol.starts_with(kPrefix)) return symbol;
+  const std::size_t id = symbol.find('_', kPrefix.size());
+  const auto length =
+      static_cast<std::size_t>(parseInteger(symbol.substr(kPrefix.size(), id - kPrefix.size())).value_or(0));
+  return length == 0 || length >= symbol.size() || id >= symbol.size() - length - 2 ? symbol
+                                                                                    : symbol.substr(id + length + 2);
+}
+
 std::string plainName(std::string_view symbol) {
+  symbol = withoutFilePrefix(symbol);
   if (!symbol.starts_with("_Z")) return std::string(symbol);
   if (symbol.starts_with("_ZZ")) return std::string(localNameIn(symbol));
   const bool nested = symbol.starts_with("_ZN");
@@ -38,7 +50,7 @@ std::string plainName(std::string_view symbol) {
     if (rest.starts_with('L')) rest.remove_prefix(1);
     const std::string_view name = takeCountedName(rest);
     if (name.empty()) break;
-    if (!name.starts_with(kUnnamedNamespace)) names.emplace_back(name);
+    if (!name.starts_with(kUnnamedNamespace) && !name.starts_with("_INTERNAL_")) names.emplace_back(name);
   }
   return names.empty() ? std::string(symbol) : join(names, "::");
 }

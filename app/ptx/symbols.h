@@ -14,4 +14,7 @@ std::string plainName(std::string_view symbol);
 // Without its namespaces.
 std::string unqualifiedName(std::string_view symbol);
 
+// With -rdc, nvcc puts its file's id before a name that is static.
+std::string_view withoutFilePrefix(std::string_view symbol);
+
 }  // namespace gridlens::ptx

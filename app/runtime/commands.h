@@ -92,11 +92,12 @@ struct DescribeDevice {
   using Answer = DeviceFacts;
 };
 struct SetLimits {
-  Word stackBytes, printfBytes, heapBytes;
+  Word stackBytes, printfBytes, heapBytes, pendingLaunches;
 };
 struct Reset {};
 struct LoadModule {
-  Word module;  // the address of its binary
+  Word module;  // the address of its binary, or of a list of the addresses of several that are to be linked
+  Word linkedBinaries = 0;
 };
 struct AddKernel {
   Word module, kernel, symbol;  // the last is the address of a C string

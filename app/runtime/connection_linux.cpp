@@ -5,6 +5,7 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -85,6 +86,15 @@ void insist(Transfer transfer) {
     if (transfer() > 0) return;
     if (errno != EINTR) _exit(kMachineFailed);
   }
+}
+
+// Most answers come sooner than the system could put this thread to sleep and wake it again.
+ssize_t receive(Order& order) {
+  for (const auto until = std::chrono::steady_clock::now() + kEagerWait; std::chrono::steady_clock::now() < until;
+       sched_yield()) {
+    if (const ssize_t bytes = recv(kSocketDescriptor, &order, sizeof order, MSG_DONTWAIT); bytes >= 0) return bytes;
+  }
+  return recv(kSocketDescriptor, &order, sizeof order, 0);
 }
 
 Stack stackOf(void* const* frames, int count) {
@@ -196,7 +206,7 @@ Reply exchange(const Message& message) {
   isCalling = true;
   insist([&] { return ::send(kSocketDescriptor, &message, sizeof message, MSG_NOSIGNAL); });
   Order order{};
-  while (insist([&] { return recv(kSocketDescriptor, &order, sizeof order, 0); }), order.kind != Order::done) {
+  while (insist([&] { return receive(order); }), order.kind != Order::done) {
     const bool succeeded = carryOut(order);
     insist([&] { return ::send(kSocketDescriptor, &succeeded, 1, MSG_NOSIGNAL); });
   }

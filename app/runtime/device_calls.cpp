@@ -188,8 +188,9 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
   if (!limitOf(limit) || (limit == cudaLimitStackSize && value > kLargestStack)) return fail(__func__);
   std::array asked = limits;
   asked[limit] = value;
-  const cudaError_t error = askInOrder(
-      __func__, SetLimits{asked[cudaLimitStackSize], asked[cudaLimitPrintfFifoSize], asked[cudaLimitMallocHeapSize]});
+  const cudaError_t error =
+      askInOrder(__func__, SetLimits{asked[cudaLimitStackSize], asked[cudaLimitPrintfFifoSize],
+                                     asked[cudaLimitMallocHeapSize], asked[cudaLimitDevRuntimePendingLaunchCount]});
   if (error == cudaSuccess) limits = asked;
   return error;
 }

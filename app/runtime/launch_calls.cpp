@@ -46,6 +46,13 @@ void** __cudaRegisterFatBinary(void* binary) {
   ask(__func__, LoadModule{wordOf(binary)});
   return static_cast<void**>(binary);
 }
+// For each file of relocatable code, from linked_code.cuh. A shared library has a list of its own.
+void gridlensRegisterLinked(void (*registerParts)(void**), const void* const* binaries, const void* const* end) {
+  static const void* const* loaded = nullptr;
+  if (std::exchange(loaded, binaries) != binaries)
+    ask(__func__, LoadModule{wordOf(binaries), static_cast<Word>(end - binaries)});
+  registerParts(const_cast<void**>(binaries));
+}
 void __cudaRegisterFatBinaryEnd(void** /*module*/) {}
 void __cudaUnregisterFatBinary(void** /*module*/) {}
 char __cudaInitModule(void** /*module*/) { return 1; }

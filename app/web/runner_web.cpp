@@ -25,7 +25,7 @@ Parcel compileKernel(CompileRequest request) {
   request.target = compiler.targetFor(request.target, {}).number;
   CompiledKernel kernel{compiler.compile(request, {})};
   if (kernel.compiled.errors.empty())
-    kernel.assembled = compiler.assemble(kernel.compiled.ptx.optimised, "sm_" + std::to_string(request.target), {});
+    kernel.assembled = compiler.assemble({kernel.compiled.ptx.optimised, "sm_" + std::to_string(request.target)}, {});
   return {encode(kernel)};
 }
 

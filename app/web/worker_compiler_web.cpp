@@ -28,9 +28,8 @@ class WorkerCompiler final : public Compiler {
   }
 
   // The PTX of an example or a .ptx file is no reason to fetch the compiler.
-  Assembled assemble(const std::string& ptx, const std::string& /*target*/,
-                     const std::stop_token& /*stop*/) const override {
-    if (ptx == last_.compiled.ptx.optimised) return last_.assembled;
+  Assembled assemble(const AssembleRequest& request, const std::stop_token& /*stop*/) const override {
+    if (request.ptx == last_.compiled.ptx.optimised) return last_.assembled;
     return {
         .note = "There is no ptxas."_t.then(
             "Registers were not counted, and nvcc's limits on static shared and constant memory were not checked."_t)};

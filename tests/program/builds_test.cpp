@@ -86,6 +86,20 @@ target_link_libraries(host CUDA::cudart))");
   EXPECT_EQ(script("cmake --build out").out.find("Building"), std::string::npos);
 }
 
+// Nothing in the host code of main.cu needs scaled.cu.
+TEST_F(Builds, RelocatableCodeComesOutOfAnArchive) {
+  folder.write("scaled.cu", "__device__ int scaled(int x) { return 7 * x; }");
+  folder.write("main.cu", R"(#include <cstdio>
+__device__ int scaled(int);
+__global__ void k() { printf("%d", scaled(1)); }
+int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
+  const Outcome ran = script(
+      "\"$0\" env sh -c 'nvcc -dc main.cu scaled.cu && nvcc -lib scaled.o -o libscaled.a && "
+      "nvcc main.o -L. -lscaled -o one && nvcc -dlink main.o libscaled.a -o link.o && "
+      "g++ main.o link.o libscaled.a -lcudadevrt -lcudart -o other' && ./one && ./other");
+  EXPECT_EQ(ran.out, "77") << ran.err;
+}
+
 TEST_F(Builds, TheRealNvccDoesNotGoUnnoticed) {
   const Outcome refused = script("\"$0\" env " + shellQuoted(findNvcc()) + " -c app.cu");
   EXPECT_NE(refused.status, 0);

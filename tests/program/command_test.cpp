@@ -130,9 +130,9 @@ TEST_F(Programs, WhatCannotRunIsRefusedByNameBeforeTheProgramStarts) {
       {"__global__ void k() {}\nint start() { return cudaOccupancyMaxActiveClusters(nullptr, k, nullptr); }",
        "a.cu:3: gridlens cannot run cudaOccupancyMaxActiveClusters."},
       {"__global__ void k() {}\n__global__ void parent() { k<<<1, 1>>>(); }\nint start() { return 0; }",
-       "a.cu:3: gridlens cannot run a kernel that launches another"},
+       "a.cu:3: Launches in a kernel, and device code from another file, need a whole program and -rdc=true."},
       {"extern __device__ int far;\n__global__ void k(int* out) { *out = far; }\nint start() { return 0; }",
-       "a.cu:2: gridlens cannot run a kernel that launches another, or device code that is linked across files."},
+       "a.cu:2: Launches in a kernel, and device code from another file, need"},
       {"extern __device__ int f(); __global__ void k(int* out) {\n*out = f(); }\nint start() { return 0; }",
        "a.cu:3: ptxas error: Unresolved extern"},
       {"__global__ void grow(char* out, int n) {\nchar* a = (char*)alloca(n); a[*out] = 1; *out = a[1]; }\nint start() "

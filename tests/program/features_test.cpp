@@ -79,6 +79,50 @@ TEST_F(Features, AKernelAllocatesFromAHeapThatIsChecked) {
   EXPECT_HOLDS(heap("race").codes(), "fault race");
 }
 
+TEST_F(Features, AKernelLaunchesOthersInTheOrderThatCudaPromises) {
+  const Ran simple = run(file("features/child-launch.cu"), {"-rdc=true"});
+  EXPECT_EQ(simple.out + simple.codes(), "252\n") << simple.err;
+  const std::vector<std::array<std::string, 4>> cases{
+      {"in-order", "2208 4 66", "", ""},
+      {"sort", "0 1 63", "", ""},
+      {"apart", "0 38 28", "", ""},
+      {"chain", "3000 37 27", "", ""},
+      {"heap", "9 37 27", "", ""},
+      {"raised", "4096 37 27", "", ""},
+      {"many", "4096 37 27", "warning launch_refused", "one grid makes 4096 launches, and 2048 may be pending"},
+      {"no-barrier", "2208 4 66", "fault stream_race, fault stream_race",
+       "element 1: fillThenAdd at children.cu:12 writes it"},
+      {"reads-early", "47 42 32", "fault stream_race", "element 3: readsEarly at children.cu:38 reads it"},
+      {"overlap", "0 38 27", "fault stream_race", "element 31: add at children.cu:41 writes it"},
+      {"too-large", "invalid configuration argument 0 0 37 27", "fault launch_refused", "At children.cu:51"},
+      {"overrun", "0 38 28", "fault out_of_bounds", "add is launched at children.cu:56"},
+      {"shared", "0 37 27", "fault invalid_pointer", "points to a local or __shared__ variable"},
+      {"endless", "0 37 27", "fault trap", "nested 1024 deep"},
+      {"no-wait", "0 38 28", "fault missing_sync", "add from children.cu:41 may still be writing it"},
+  };
+  for (const auto& [name, out, codes, words] : cases) {
+    const Ran ran = run(file("features/children.cu"), {"-rdc=true", "--", name});
+    EXPECT_EQ(ran.out, out) << name;
+    EXPECT_EQ(ran.codes(), codes) << name << ran.err;
+    EXPECT_HOLDS(ran.err, words);
+  }
+}
+
+TEST_F(Features, DeviceCodeIsLinkedAcrossFiles) {
+  const Path main = file("features/linked/main.cu");
+  const std::string shapes = utf8(file("features/linked/shapes.cu"));
+  const Ran right = run(main, {shapes, "-rdc=true"});
+  EXPECT_EQ(right.out + right.codes(), "there here 1204 1110 4") << right.err;
+  const Ran wrong = run(main, {shapes, "-rdc=true", "--", "too-far"});
+  EXPECT_EQ(wrong.codes(), "fault out_of_bounds");
+  EXPECT_HOLDS(wrong.err, "at shapes.cu:11 it reads in[4]");
+  const Ran alone =
+      run(folder.write("a.cu", "__device__ int far(int);\n__global__ void k(int* a) {\n*a = far(1); }\nint main() {}"),
+          {"-rdc=true"});
+  EXPECT_EQ(alone.status, 2);
+  EXPECT_HOLDS(alone.err, "Line 3: far is declared, but no linked file defines it.");
+}
+
 TEST_F(Features, AGridTooLargeToDrawRunsWithItsChecks) {
   const auto grid = [&](const char* name) { return run(file("features/large-grid.cu"), {"--", name}); };
   const Ran right = grid("right");

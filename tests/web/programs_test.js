@@ -65,6 +65,21 @@ for (const [name, ...flags] of [["values.cu", "-arch=sm_80"], ["order.cu"], ["sc
   });
 }
 
+test("launches and the heap in kernels, and linked device code", needsDesktop, async (context) => {
+  const features = path.join(programs, "features");
+  for (const [name, ...flags] of [["children.cu", "-rdc=true"], ["heap.cu"]]) {
+    const file = path.join(features, name);
+    for (const scenario of new Set([...fs.readFileSync(file, "utf8").matchAll(/name == "([^"]*)"/g)].map((match) => match[1]))) {
+      await context.test(`${name} ${scenario}`, () => expectSame([file, ...flags, "--", scenario]));
+    }
+  }
+  const linked = [...filesUnder("tests/program/features/linked", ".cu"), "-rdc=true"];
+  assert.equal((await expectSame(linked)).page.out, "there here 1204 1110 4");
+  assert.equal((await expectSame([...linked, "--", "too-far"])).page.status, 1);
+  // The editor has no flags.
+  assert.equal((await runBoth(["run", path.join(features, "child-launch.cu")])).page.out, "252\n");
+});
+
 test("the runtime's calls give the same answers", needsDesktop, async (context) => {
   for (const file of filesUnder("tests/program/recorded", ".cu")) {
     // The page has no threads, and no size above 4 GB.

@@ -113,7 +113,6 @@ void findHeapMisuse(const Trace& trace, const CoverageCounts& /*output*/, Launch
 }  // namespace
 
 LaunchCheck launch_checks::heapPointers() {
-  if constexpr (!ptx::kHasKernelHeap) return none();
   return {findHeapMisuse, [](const ptx::Setup& setup) -> std::shared_ptr<Watcher> {
             if (!setup.launch.resident || setup.launch.resident->heap.address == 0) return nullptr;
             return std::make_shared<HeapWatcher>(setup);

@@ -51,12 +51,12 @@ std::string FunctionWriter::heading() const {
   const std::string rest = fmt::format("{}({})\n", context_.symbolOf(function_.name), join(parameters, ", "));
   if (function_.isKernel) {
     const std::string bound = mostThreadsOf(function_);
-    return ".visible .entry " + rest + (bound.empty() ? "" : ".maxntid " + bound + "\n");
+    return fmt::format("{}.entry {}{}", function_.linkage, rest, bound.empty() ? "" : ".maxntid " + bound + "\n");
   }
   std::vector<std::string> results;
   for (const Leaf& each : leavesOf(*function_.result))
     results.push_back(fmt::format(".param .b{} $result{}", std::max(32, widthOf(*each.type)), results.size()));
-  return fmt::format(".func ({}) {}", join(results, ", "), rest);
+  return fmt::format("{}.func ({}) {}", function_.linkage, join(results, ", "), rest);
 }
 
 void FunctionWriter::writeParameters() {
@@ -102,7 +102,9 @@ std::string FunctionWriter::write() {
     for (const Block& block : function_.blocks)
       writeBlock(block, &block == &function_.blocks.back() ? nullptr : &block + 1);
   } catch (const Untranslatable& failure) {
-    if (head.empty()) head = (function_.isKernel ? ".entry " : ".func ") + context_.symbolOf(function_.name) + "()\n";
+    if (head.empty())
+      head = fmt::format("{}{} {}()\n", function_.linkage, function_.isKernel ? ".entry" : ".func",
+                         context_.symbolOf(function_.name));
     lines_ = {{failure.name + ";"}};
   }
   std::string text = head + "{\n";

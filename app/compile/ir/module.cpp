@@ -40,12 +40,15 @@ class ModuleReader {
   }
 
   void global(Tokens& tokens, Global found) {
+    std::vector<std::string_view> words;
     for (std::string_view word; (word = tokens.take()) != "global" && !(found.isConstant = word == "constant");) {
       if (word.empty()) return;  // an alias
+      words.push_back(word);
       found.isExternal |= word == "external" || word == "extern_weak";
       found.isSetByHost |= word == "externally_initialized";
       if (word == "addrspace" && tokens.take("(")) found.space = static_cast<int>(tokens.number());
     }
+    found.linkage = linkageOf(words);
     found.type = values_.type(tokens);
     found.alignment = found.type->alignment;
     found.initial = found.isExternal ? Value{.type = found.type} : values_.value(tokens, found.type);
@@ -76,6 +79,7 @@ class ModuleReader {
     std::vector<std::string_view> words;
     readFlags(tokens, words);
     found.isKernel = std::ranges::count(words, "ptx_kernel") > 0;
+    found.linkage = linkageOf(words);
     found.result = values_.type(tokens);
     found.name = tokens.take();
     readArguments(tokens, found.parameters);
@@ -199,5 +203,13 @@ std::string_view Instruction::callee() const {
 }
 
 Module::Module(std::string_view ir) : text(ir) { ModuleReader(*this).read(); }
+
+std::string_view linkageOf(std::span<const std::string_view> words) {
+  for (const std::string_view word : words) {
+    if (word == "internal" || word == "private") return "";
+    if (word.starts_with("weak") || word.starts_with("linkonce")) return ".weak ";
+  }
+  return ".visible ";
+}
 
 }  // namespace gridlens::ir

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -70,8 +71,12 @@ struct Block {
   std::vector<Instruction> instructions;
 };
 
+// As PTX writes it before a definition with these words of LLVM's: ".visible ", ".weak " or nothing.
+std::string_view linkageOf(std::span<const std::string_view> words);
+
 struct Function {
   std::string_view name;
+  std::string_view linkage;
   bool isKernel = false;
   const Type* result = nullptr;
   std::vector<Value> parameters;
@@ -84,6 +89,7 @@ struct Function {
 struct Global {
   std::string_view text;
   std::string_view name;
+  std::string_view linkage;
   const Type* type = nullptr;
   int space = 0;
   bool isExternal = false;

@@ -52,7 +52,8 @@ class ModuleWriter {
                         target, context_.isOptimised ? "" : ", debug", ptx::kNarrowPointers);
     for (const Function& function : module.functions) {
       if (!function.name.starts_with("@llvm."))
-        text_ += fmt::format("{} {};\n", function.isKernel ? ".entry" : ".func", context_.symbolOf(function.name));
+        text_ += fmt::format("{}{} {};\n", function.linkage, function.isKernel ? ".entry" : ".func",
+                             context_.symbolOf(function.name));
     }
     // In the source's order, which decides where shared arrays lie.
     std::map<const char*, std::string_view> variables;
@@ -87,7 +88,7 @@ class ModuleWriter {
     for (const std::string_view other : references) writeVariable(other);
     std::vector<std::string> bytes;
     addBytes(context_, global.initial, 0, bytes);
-    text_ += fmt::format("{}{} .align {} .b8 {}[{}]{};\n", global.isExternal ? ".extern " : "",
+    text_ += fmt::format("{}{} .align {} .b8 {}[{}]{};\n", global.isExternal ? ".extern " : global.linkage,
                          suffixOf(context_.spaceOf(name)), global.alignment, context_.symbolOf(name),
                          global.isExternal ? "" : std::to_string(std::max<Word>(global.type->bytes, 1)),
                          bytes.empty() ? "" : " = {" + join(bytes, ", ") + "}");

@@ -112,6 +112,7 @@ Words ClangUnit::flagsFor(bool isDevice) const {
     add(flags,
         "-target-sdk-version=12.0 -fcuda-allow-variadic-functions -D__CUDACC__ -D__CUDACC_VER_MAJOR__=12 "
         "-D__CUDACC_VER_MINOR__=9");
+  if (language_ == Language::cuda && request_.isRelocatable) add(flags, "-fgpu-rdc -D__CUDACC_RDC__");
   if (language_ != Language::c)
     add(flags, standardFor(request_.options.standard) + " -fcxx-exceptions -fexceptions -fignore-exceptions");
   const auto addFolder = [&](std::string_view name) {
@@ -161,6 +162,8 @@ std::string ClangUnit::frontEnd(bool isDevice, const Words& more) {
       "-Wno-deprecated-declarations "
       "-Wno-pass-failed -Wno-unknown-pragmas -Wno-invalid-source-encoding -Wno-macro-redefined "
       "-Wno-pragma-once-outside-header");
+  // What is static keeps a name of its own among the linked files.
+  if (request_.isRelocatable) words.push_back("-cuid=" + digestOf(utf8(request_.sources.front().path)));
   words.insert(words.end(), {"-fdebug-compilation-dir=" + utf8(std::filesystem::current_path()), "-o", utf8(result)});
   const ToolResult compiled = runTool(words, folder_);
   for (const Diagnostic& found : clangDiagnostics(compiled.output, request_.sources, !compiled.succeeded)) {
@@ -198,7 +201,11 @@ std::string ClangUnit::hostIr(std::size_t module) {
   writeFile(number, std::to_string(module) + '\0');
   Words more{"-debug-info-kind=line-tables-only"};
   if (language_ == Language::cuda) more.insert(more.end(), {"-fcuda-include-gpubinary", utf8(number)});
-  return frontEnd(false, more);
+  std::string ir = frontEnd(false, more);
+  // The name ends in the file's id, for a function that a device link would write.
+  constexpr std::string_view kRegister = "@__cudaRegisterLinkedBinary";
+  const std::size_t at = ir.find(kRegister);
+  return at == std::string::npos ? ir : replaceAll(ir, ir.substr(at, ir.find('(', at) - at), kRegister);
 }
 
 }  // namespace gridlens

@@ -41,11 +41,10 @@ class ClangCompiler final : public Compiler {
   }
 
   // There is no ptxas, but two of its limits need none.
-  Assembled assemble(const std::string& text, const std::string& /*target*/,
-                     const std::stop_token& /*stop*/) const override {
+  Assembled assemble(const AssembleRequest& request, const std::stop_token& /*stop*/) const override {
     constexpr ptx::Word kMostConstantBytes = 64 << 10;
     Assembled assembled;
-    const ptx::Module module = ptx::parse(text);
+    const ptx::Module module = ptx::parse(request.ptx);
     for (const ptx::Entry& entry : module.entries) {
       if (entry.sharedBytes <= kSharedBytesWithoutOptIn) continue;
       assembled.errors.push_back({0, fmt::format("'{}' has {} bytes of static shared memory, and may have {}",

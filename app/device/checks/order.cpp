@@ -1,7 +1,6 @@
 // stream_race and missing_sync: work that nothing orders after earlier work, on the device or on the host.
 
 #include <algorithm>
-#include <cstring>
 
 #include "app/base/text.h"
 #include "app/device/state.h"
@@ -30,18 +29,6 @@ struct Access {
 // Whether the work changed any of these bytes of the region.
 using Changes = std::function<bool(const ByteRanges&)>;
 
-bool conflict(Touch first, Touch second) { return first != second || first == Footprint::write; }
-
-bool differ(const std::uint8_t* before, Count start, const Region& region, const ByteRanges& bytes) {
-  return std::ranges::any_of(bytes, [&](const ByteRange& range) {
-    return std::memcmp(before + (range.begin - start), region.data.get() + range.begin, range.size()) != 0;
-  });
-}
-
-Phrase verbOf(Touch touch) {
-  return touch == Footprint::read ? "reads"_t : touch == Footprint::write ? "writes"_t : "updates"_t;
-}
-
 class OrderCheck final : public RunCheck {
  public:
   explicit OrderCheck(DeviceState& device) : device_(device) {}
@@ -63,10 +50,7 @@ class OrderCheck final : public RunCheck {
     const auto work = std::make_shared<const Work>(launch.ticket, launch.launch->place(),
                                                    excerpt(launch.launch->name()), launch.launch);
     for (const LaunchEvent::Used& each : launch.used) {
-      const Changes changes = [&](const ByteRanges& bytes) {
-        const ptx::Device& before = launch.trace.kernel->result.accesses->input();
-        return differ(before.allocations[each.allocation].data.get(), 0, *each.region, bytes);
-      };
+      const Changes changes = [&](const ByteRanges& bytes) { return launch.changed(each, bytes); };
       for (const Touch touch : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
         add(*each.region, {work, touch, launch.footprint.bytesOf(each.allocation, touch), launch.footprint.isExact()},
             changes);
@@ -149,7 +133,7 @@ class OrderCheck final : public RunCheck {
   }
 
   void compare(Access& earlier, Access& later, const LiveRegion& region, const Changes& changes) {
-    if (earlier.work == later.work || !conflict(earlier.touch, later.touch)) return;
+    if (earlier.work == later.work || !Footprint::conflict(earlier.touch, later.touch)) return;
     const ByteRange hull = hullOf(earlier.bytes);
     if (hull.end <= later.bytes.front().begin || hull.begin >= later.bytes.back().end) return;
     // A launch that waited has ended after work that came later.
@@ -185,15 +169,12 @@ class OrderCheck final : public RunCheck {
 
   void reportRace(const Access& earlier, const Access& later, const Region& region, Count offset,
                   bool isHarmless) const {
-    const auto side = [](const Access& each) {
-      return "{0} at {1} {2} it"_t(each.work->name, each.work->place.text(), verbOf(each.touch));
-    };
+    const auto side = [](const Access& each) { return OneUse{each.work->name, each.work->place, each.touch}; };
     const bool hasLegacy =
         earlier.work->ticket.stream == runtime::kLegacyStream || later.work->ticket.stream == runtime::kLegacyStream;
     Finding finding{
         FindingCode::streamRace, "Two streams race for {0}"_t(region.title()),
-        "Nothing orders two uses of element {0}: {1}, and {2}."_t(offset / region.type.bytes, side(earlier),
-                                                                  side(later)),
+        unorderedUses(offset / region.type.bytes, side(earlier), side(later)),
         (isHarmless ? "Both write the same values, so nothing is lost this time."_t : Phrase())
             .then(hasLegacy ? "A non-blocking stream and the default stream do not wait for each other."_t : Phrase())
             .then(

@@ -38,6 +38,7 @@ std::shared_ptr<const DebugKernel> readDebugKernel(const KernelProgram& program,
 }  // namespace
 
 std::string_view stablePart(std::string_view symbol) {
+  symbol = ptx::withoutFilePrefix(symbol);
   const std::size_t name = symbol.find(ptx::kUnnamedNamespace);
   if (name == std::string_view::npos) return symbol;
   const std::size_t digits = symbol.find_last_not_of("0123456789", name - 1) + 1;

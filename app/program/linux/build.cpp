@@ -29,21 +29,6 @@ void addPrerequisites(const std::string& rule, std::set<Path>& files) {
   }
 }
 
-std::set<Path> namedInputs(const NvccArguments& arguments) {
-  std::set<Path> files;
-  const auto add = [&](const Path& file) {
-    if (std::error_code error; is_regular_file(file, error)) files.insert(canonical(file));
-  };
-  for (const std::string& word : arguments.sources + arguments.linked) {
-    add(pathFromUtf8(word));
-    const Path folder = pathFromUtf8(word.starts_with("-L") ? word.substr(2) : word);
-    for (const std::string& library : arguments.linked) {
-      add(folder / pathFromUtf8("lib" + (library.starts_with("-l") ? library.substr(2) : library) + ".a"));
-    }
-  }
-  return files;
-}
-
 // The cache has the list of a request's inputs, and a program for each state in which they have been.
 std::string stateOfInputs(std::string request, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
@@ -73,9 +58,9 @@ Executable compileAndLink(const Toolchain& tools) {
   jobs.emplace_back([&] { tools.runtime(); });
   runAtOnce(jobs);
   const std::string program = tools.temporary("program");
-  warnings.push_back(tools.run(objects + arguments.linked + tools.runtime() +
+  warnings.push_back(tools.run(objects + tools.linkedFiles() + tools.runtime() +
                                Words{"-Xcompiler=" + tools.notesFile(notes), "-o", program}));
-  std::set<Path> inputs = namedInputs(arguments);
+  std::set<Path> inputs = arguments.namedFiles();
   for (const std::string& object : objects) addPrerequisites(readBuiltFile(object + ".d"), inputs);
   std::erase_if(inputs, [&](const Path& input) { return utf8(input).starts_with(utf8(tools.folder()) + "/"); });
   return {program, {}, {inputs.begin(), inputs.end()}, tools.notes() + join(warnings, "")};

@@ -9,6 +9,7 @@
 #include "app/base/encoding.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/compile/loading.h"
 #include "app/compile/pasted.h"
 #include "app/compile/sources.h"
 #include "app/program/nvcc_arguments.h"
@@ -124,8 +125,7 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
            text.find(kExternIsStatic) != std::string_view::npos;
   };
   if (needsLinking(output)) {
-    const Phrase what =
-        "gridlens cannot run a kernel that launches another, or device code that is linked across files."_t;
+    const Phrase what = needsLinkedCode();
     const auto placed = std::ranges::find_if(errors, needsLinking, &PlacedError::text);
     throw BadInput(placed == errors.end() ? what : atPlace(placed->file, placed->line, what));
   }

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <numeric>
+#include <thread>
 
 namespace gridlens {
 namespace {
@@ -48,7 +49,14 @@ HostProcess::HostProcess(const Executable& executable, const RunOptions& options
 }
 
 bool HostProcess::waitForSocket(std::chrono::milliseconds limit) {
-  const auto [called, printed] = waitForEither(socket_, outputPipe_, limit);
+  std::pair<bool, bool> ready = waitForEither(socket_, outputPipe_, {});
+  for (const Clock::time_point until = Clock::now() + runtime::kEagerWait;
+       limit.count() > 0 && !ready.first && !ready.second;) {
+    std::this_thread::yield();
+    const bool sleeps = Clock::now() >= until;
+    ready = waitForEither(socket_, outputPipe_, sleeps ? std::exchange(limit, {}) : std::chrono::milliseconds());
+  }
+  const auto [called, printed] = ready;
   if (printed) {
     std::array<char, 1 << 16> text;
     const std::size_t bytes = outputPipe_.receive(std::as_writable_bytes(std::span(text)));

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "app/base/text.h"
+#include "app/program/device_runtime.h"
 #include "app/program/linux/fat_binary.h"
 #include "app/program/modules.h"
 
@@ -37,8 +38,15 @@ void LinuxHost::print(std::string_view output, std::string_view errors) {
   process_.print(runtime::Order::printError, errors);
 }
 
-std::shared_ptr<const KernelProgram> LinuxHost::moduleAt(Word binary) {
-  return readModule(readPtx(process_, binary), buildNotes_, sm_, stop_);
+std::shared_ptr<const KernelProgram> LinuxHost::moduleAt(const runtime::LoadModule& where) {
+  if (where.linkedBinaries == 0) return readModule(readPtx(process_, where.module), buildNotes_, sm_, stop_);
+  std::vector<std::string> files;
+  for (Word i = 0; i < where.linkedBinaries; ++i) {
+    Word binary = 0;
+    process_.read({where.module + i * sizeof binary, sizeof binary}, reinterpret_cast<std::uint8_t*>(&binary));
+    files.push_back(readPtx(process_, binary));
+  }
+  return readModule(linkDeviceCode(files, sizeof(Word)), {linkDeviceCode(buildNotes_, sizeof(Word))}, sm_, stop_);
 }
 
 std::shared_ptr<std::uint8_t> LinuxHost::map(Word address, Count bytes) {

@@ -22,7 +22,7 @@ class LinuxHost final : public GuardedHost {
   std::string readText(Word address) override { return process_.readText(address); }
   ptx::Bytes gather(Word list, const std::vector<Word>& sizes) override;
   void print(std::string_view output, std::string_view errors) override;
-  std::shared_ptr<const KernelProgram> moduleAt(Word binary) override;
+  std::shared_ptr<const KernelProgram> moduleAt(const runtime::LoadModule& where) override;
   bool hasOtherThreads() override { return threadsOfProcess(process_.process().id()) > 1; }
 
  private:

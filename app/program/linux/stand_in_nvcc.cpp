@@ -30,9 +30,12 @@ Words commandForOtherWork(const NvccArguments& arguments, const std::stop_token&
 std::string build(const Toolchain& tools) {
   const NvccArguments& arguments = tools.arguments();
   if (arguments.goal == Goal::deviceLink) {
-    // Each file's device code stays apart, so there is nothing to link.
-    writeFile(tools.temporary("empty.cpp"), "");
-    return tools.run(Words{"-c", tools.temporary("empty.cpp")} + arguments.outputs);
+    // The device links the code when the program starts. It must only be in the program.
+    std::string uses;
+    for (const std::string& symbol : tools.deviceCodeInArchives())
+      uses += fmt::format("extern \"C\" char {0};\n__attribute__((used)) static char* use{0} = &{0};\n", symbol);
+    writeFile(tools.temporary("uses.cpp"), uses);
+    return tools.run(Words{"-c", tools.temporary("uses.cpp")} + arguments.outputs);
   }
   Words notes(arguments.sources.size());
   Words more = arguments.outputs;
@@ -44,7 +47,7 @@ std::string build(const Toolchain& tools) {
     more = more + source;
     if (arguments.isCuda(name)) jobs.emplace_back([&, source, i] { notes[i] = tools.notesOn(source, i); });
   }
-  more = more + arguments.linked;
+  more = more + (arguments.goal == Goal::program ? tools.linkedFiles() : arguments.linked);
   if (arguments.goal == Goal::program) jobs.emplace_back([&] { more = more + tools.runtime(); });
   runAtOnce(jobs);
   if (arguments.hasCuda()) more.push_back("-Xcompiler=-Xassembler," + tools.notesFile(notes));

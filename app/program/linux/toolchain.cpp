@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::chrono::minutes kLongestCompile{20};
 constexpr const char* kLibraryHeaders = "libraries";
+constexpr const char* kLinkedHeaders = "linked";
 constexpr const char* kObjectSizes = "object_sizes.cuh";
 
 // One file that includes all of the runtime, and knows where gridlens and the toolkit are.
@@ -62,6 +63,8 @@ Toolchain::Toolchain(NvccArguments arguments, Path starter, std::stop_token stop
   for (const Asset& file : assetsIn("runtime/")) identity_ += file.bytes;
   keepFile(objectSizes(), asset(std::string("runtime/") + kObjectSizes));
   keepLibraryHeaders(objectSizes().parent_path());
+  if (arguments_.isRelocatable)
+    keepFile(folder() / kLinkedHeaders / "crt" / "host_runtime.h", asset("runtime/linked_code.cuh"));
 }
 
 // The rules that -MD writes name it, so it must then last.
@@ -89,6 +92,9 @@ Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t numb
 ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts) const {
   Nvcc::Job job{{}, kLongestCompile, std::filesystem::current_path()};
   job.arguments.push_back(flagForHeaders(objectSizes().parent_path() / kLibraryHeaders));
+  if (arguments_.isRelocatable)
+    job.arguments.insert(job.arguments.end(),
+                         {"-rdc=true", "-Xcompiler=-iquote," + shellQuoted(folder() / kLinkedHeaders)});
   for (const Words& part : parts) job.arguments.insert(job.arguments.end(), part.begin(), part.end());
   ProcessResult result = nvcc_.run(job, work_, stop_);
   if (result.timedOut) throw Error("nvcc did not finish in {0} minutes."_t(kLongestCompile.count()));
@@ -157,6 +163,26 @@ std::string Toolchain::runtimeLibrary() const {
   const Path archiver = nvcc_.hostTool("ar");
   return compiledRuntime(asset("toolkit/heap.cpp"),
                          archiver.empty() ? Words{"-lib"} : Words{"-lib", "-arbin", archiver});
+}
+
+Toolchain::Words Toolchain::deviceCodeInArchives() const {
+  std::set<std::string> symbols;
+  for (const Path& file : arguments_.namedFiles()) {
+    if (file.extension() != ".a") continue;
+    // The index of symbols comes before the first member that is an object.
+    const std::string bytes = readBuiltFile(file);
+    for (const std::string_view name : split(std::string_view(bytes).substr(0, bytes.find("\177ELF")), '\0')) {
+      if (const std::size_t at = name.find("__fatbinwrap_"); at != std::string_view::npos)
+        symbols.emplace(name.substr(at));
+    }
+  }
+  return {symbols.begin(), symbols.end()};
+}
+
+Toolchain::Words Toolchain::linkedFiles() const {
+  Words words;
+  for (const std::string& symbol : deviceCodeInArchives()) words.push_back("-Xlinker=--undefined=" + symbol);
+  return words + arguments_.linked;
 }
 
 Toolchain::Words Toolchain::runtime() const {

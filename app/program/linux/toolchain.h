@@ -33,6 +33,10 @@ class Toolchain {
   std::string run(const Words& more) const;
   // Runs it in our folder, with none of those flags. Throws Error.
   std::string runAlone(const Words& words) const;
+  // Symbols that make a linker take the relocatable device code in the named archives. Host code may need none of it.
+  Words deviceCodeInArchives() const;
+  // The user's objects and libraries, with those symbols.
+  Words linkedFiles() const;
   // What a program must be linked with. Throws Error.
   Words runtime() const;
   // The same as an archive, for another's link line.

@@ -13,6 +13,7 @@
 #include "app/compile/sources.h"
 #include "app/compile/web/clang.h"
 #include "app/compile/web/dialect.h"
+#include "app/program/device_runtime.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/web/wasm_program.h"
 #include "app/ptx/symbols.h"
@@ -104,6 +105,7 @@ class Builder {
     for (std::size_t i = 0; i < units.size(); ++i) compile(arguments_.sources[i], units[i]);
     if (!facts_.hasMain) throw BadInput("The program has no main."_t);
     link();
+    if (arguments_.isRelocatable) linkModules();
     program_.sites = std::move(facts_.sites);
     built_.name = utf8(pathFromUtf8(arguments_.sources.front()).replace_extension());
     built_.warnings = textOf(built_.placedWarnings);
@@ -120,13 +122,14 @@ class Builder {
                                                           : Language::cxx;
     // As with nvcc itself, code for no GPU in particular is for an old one.
     const int target = target_.code == 0 ? 75 : clangTargetFor(target_.code);
-    ClangUnit unit({sources, flags_.options, target}, language);
+    ClangUnit unit({sources, flags_.options, target, {}, arguments_.isRelocatable}, language);
     for (const SourceFile& each : unit.sources()) {
       built_.inputs.push_back(each.path);
       program_.mayCatch |= each.text.find("catch") != std::string::npos;
     }
     program_.modules.push_back(language == Language::cuda ? unit.deviceCode() : CompiledPtx());
-    const std::string host = unit.errors.empty() ? unit.hostIr(program_.modules.size() - 1) : "";
+    const std::string host =
+        unit.errors.empty() ? unit.hostIr(arguments_.isRelocatable ? 0 : program_.modules.size() - 1) : "";
     if (!unit.errors.empty()) throw failureOf(messagesOf(unit.errors, unit.sources()), unit.sources());
     std::ranges::move(messagesOf(unit.warnings, unit.sources()), std::back_inserter(built_.placedWarnings));
 
@@ -166,6 +169,16 @@ class Builder {
     const ToolResult result = runTool(words, folder_);
     if (!result.succeeded) throw failureOf(linkErrors(result.output));
     program_.host = readBuiltFile(linked);
+  }
+
+  void linkModules() {
+    const auto linked = [&](std::string CompiledPtx::* build) {
+      Words files;
+      for (const CompiledPtx& module : program_.modules) files.push_back(module.*build);
+      std::erase(files, "");
+      return linkDeviceCode(files, sizeof(void*));
+    };
+    program_.modules = {{linked(&CompiledPtx::optimised), linked(&CompiledPtx::debug)}};
   }
 
   std::vector<CompilerMessage> linkErrors(std::string_view output) const {
@@ -211,6 +224,21 @@ Executable buildWithLongs(const NvccArguments& arguments, const std::vector<Sour
   return built;
 }
 
+// The editor has no place for -rdc, so a program that may need it gets it.
+Executable buildLinked(NvccArguments arguments, const std::vector<Sources>& units) {
+  arguments.isRelocatable |=
+      std::ranges::count_if(arguments.sources, [&](const std::string& each) { return arguments.isCuda(each); }) > 1;
+  try {
+    return buildWithLongs(arguments, units);
+  } catch (const BuildError& failure) {
+    const auto asksForIt = [](const CompilerMessage& error) {
+      return error.text.find("relocatable") != std::string::npos;
+    };
+    if (std::exchange(arguments.isRelocatable, true) || std::ranges::none_of(failure.errors, asksForIt)) throw;
+  }
+  return buildWithLongs(arguments, units);
+}
+
 }  // namespace
 
 Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/) {
@@ -222,7 +250,7 @@ Executable buildProgram(const Words& words, const std::string& arch, const std::
   // A program is often run again with other arguments.
   static std::tuple<Words, std::string, std::vector<Sources>> lastRequest;
   static Executable last;
-  if (lastRequest != std::tie(words, arch, units)) last = buildWithLongs(arguments, units);
+  if (lastRequest != std::tie(words, arch, units)) last = buildLinked(arguments, units);
   lastRequest = {words, arch, units};
   return last;
 }

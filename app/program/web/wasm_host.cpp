@@ -107,8 +107,9 @@ void WasmHost::print(std::string_view output, std::string_view errors) {
 }
 
 // Clang's wrapper has two words, and then the address of what the build has put in place of a binary.
-std::shared_ptr<const KernelProgram> WasmHost::moduleAt(Word binary) {
-  const auto number = static_cast<std::size_t>(parseInteger(readText(valueAt<std::uint32_t>(binary + 8))).value_or(-1));
+std::shared_ptr<const KernelProgram> WasmHost::moduleAt(const runtime::LoadModule& where) {
+  const auto number =
+      static_cast<std::size_t>(parseInteger(readText(valueAt<std::uint32_t>(where.module + 8))).value_or(-1));
   if (number >= program_.modules.size()) throw HostGone();
   return readModule(program_.modules[number].optimised, {program_.modules[number].debug}, sm_, {});
 }

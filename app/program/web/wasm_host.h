@@ -28,7 +28,7 @@ class WasmHost final : public GuardedHost {
   std::string readText(Word address) override;
   ptx::Bytes gather(Word list, const std::vector<Word>& sizes) override;
   void print(std::string_view output, std::string_view errors) override;
-  std::shared_ptr<const KernelProgram> moduleAt(Word binary) override;
+  std::shared_ptr<const KernelProgram> moduleAt(const runtime::LoadModule& where) override;
 
  private:
   struct Shared {

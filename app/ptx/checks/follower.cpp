@@ -57,7 +57,7 @@ class Follower final : public Tracer {
     for (std::size_t at = 0; at < undefinedLanes_.size(); ++at) {
       const std::size_t slot = at / warps_;
       undefinedLanes_[at] =
-          followsVariables() && slot > kCarrySlot && program_.slots[slot].kind == Slot::reg ? kAllLanes : 0;
+          followsVariables() && slot > kLastErrorSlot && program_.slots[slot].kind == Slot::reg ? kAllLanes : 0;
       registers_[at].reset();
     }
   }

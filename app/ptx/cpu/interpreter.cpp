@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <thread>
+#include "app/ptx/child_launch.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -355,6 +356,7 @@ bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
       return true;
     case Op::sleep: return true;
     case Op::print: print(warp, instruction, lanes); return true;
+    case Op::launch: launchChildren(warp, instruction, lanes); return true;
     case Op::branchByTable: branchByTable(warp, instruction, lanes); return false;
     case Op::fault:
       faults_.report(instruction.mode.fault, block_.threadAt(warp.number, std::countr_zero(lanes)), instruction,
@@ -395,6 +397,16 @@ void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMa
     if (printed > most) return;
     if (prints_.empty() || prints_.back().block != block_.block) prints_.push_back({block_.block});
     prints_.back().text += text;
+  });
+}
+
+void Interpreter::launchChildren(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  forEachLane(lanes, [&](int lane) {
+    const ChildLaunch child =
+        readChildLaunch(setup_.launch.module, memory_.localOf(warp.registers, lane),
+                        read(warp, instruction.sources[0], lane), read(warp, instruction.sources[1], lane));
+    for (const auto& observer : observers_) observer->launch(instruction, warp.number * kLanes + lane, child);
+    write(warp, instruction.results[0], 1U << lane, child.error);
   });
 }
 

@@ -91,6 +91,7 @@ class Interpreter {
   bool execute(Warp& warp, std::uint32_t segment, LaneMask lanes);
   void branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes);
   void print(const Warp& warp, const Instruction& instruction, LaneMask lanes);
+  void launchChildren(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   void retire(Warp& warp, LaneMask lanes);
   Word read(const Warp& warp, SlotId slot, int lane) const { return plan_.locations[slot].read(warp.registers, lane); }
   void write(const Warp& warp, SlotId slot, LaneMask lanes, Word value) const;

@@ -10,7 +10,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "memory is laid out as on the GPU");
 
-constexpr std::size_t kPatternsKept = 127;
 constexpr std::uint32_t kWidestVector = 64;
 
 bool fits(Word offset, Word bytes, Word size) { return offset < size && bytes <= size - offset; }
@@ -81,14 +80,19 @@ Memory::Memory(const Setup& setup, const Device& device, const Observers& observ
       faults_(faults),
       constants_(setup.constants),
       shared_((setup.sharedBytes + kWidestVector) / sizeof(Word) + 1),
-      local_(setup.program.localBytes / sizeof(Word) * setup.threadsPerBlock + 1),
-      patterns_(kPatternsKept) {}
+      local_(setup.program.localBytes / sizeof(Word) * setup.threadsPerBlock + 1) {}
+
+KnownPattern& Memory::patternAt(Cell hash) {
+  hwy::AlignedUniquePtr<KnownPattern>& pattern = patterns_[hash % kPatternsKept];
+  if (!pattern) pattern = hwy::MakeUniqueAligned<KnownPattern>();
+  return *pattern;
+}
 
 AccessSite* Memory::addSite(const Step& step) {
   const Instruction& instruction = *step.instruction;
   AccessSite& site = *sites_.emplace_back(std::make_unique<AccessSite>(
       AccessSite{this, instruction.offset, instruction.addressMask, instruction.accessBytes()}));
-  site.lastOfWarp.fill(patterns_.data());
+  site.lastOfWarp.fill(&patternAt(0));
   if (step.hasFixedAddress) site.repeats.resize(BlockStart{0, setup_.threadsPerBlock}.warps());
   return &site;
 }
@@ -318,7 +322,7 @@ void Memory::accessByLane(const Step& step, Cell* registers, LaneMask lanes) {
 }
 
 void Memory::transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers) {
-  if (kHasKernelHeap && step.instruction->callsHeap()) return callHeap(step, registers, lanes, pointers);
+  if (step.instruction->callsHeap()) return callHeap(step, registers, lanes, pointers);
   switch (step.instruction->mode.type.bytes()) {
     case 1: return transferAs<std::uint8_t>(step, registers, lanes, pointers);
     case 2: return transferAs<std::uint16_t>(step, registers, lanes, pointers);

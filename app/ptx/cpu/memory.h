@@ -89,7 +89,7 @@ class Memory {
 
   // Points the site at the memory that an address is nearest to. False for local memory.
   bool bind(AccessSite& site, const Instruction& instruction, Word address);
-  KnownPattern& patternAt(Cell hash) { return patterns_[hash % patterns_.size()]; }
+  KnownPattern& patternAt(Cell hash);
   // Lets warps repeat the load that they have just made, if the observers agree.
   void allowRepeats(const Step& step, std::uint32_t warp, const RepeatedLoad& load);
   // Tells the observers of the repeats, and forgets them: at a block's end, and before a pattern is replaced.
@@ -99,6 +99,7 @@ class Memory {
   static void transfer(const Step& step, Cell* registers, LaneMask lanes, const Pointers& pointers);
 
  private:
+  static constexpr std::size_t kPatternsKept = 127;
   using Addresses = std::array<Word, kLanes>;
 
   LaneMask locateInWindows(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
@@ -120,7 +121,7 @@ class Memory {
   hwy::AlignedVector<Word> shared_;
   std::vector<Word> local_;
   // With aligned new, glibc cannot give one launch's block to the next, and a long run takes gigabytes.
-  hwy::AlignedVector<KnownPattern> patterns_;
+  std::array<hwy::AlignedUniquePtr<KnownPattern>, kPatternsKept> patterns_;
   std::vector<std::unique_ptr<AccessSite>> sites_;
   std::vector<std::pair<const Step*, std::uint32_t>> repeating_;  // each with its warp
 };

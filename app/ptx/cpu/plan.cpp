@@ -20,7 +20,7 @@ void runIfGuardHolds(const Step& step, Cell* registers, LaneMask lanes, int warp
 
 bool showsOrderOfWarps(const Instruction& instruction) {
   return instruction.polls || instruction.op == Op::atomic || instruction.op == Op::print ||
-         instruction.op == Op::clock;
+         instruction.op == Op::launch || instruction.op == Op::clock;
 }
 
 bool isPlainBarrier(const Program& program, const Instruction& instruction) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "app/base/recent.h"
 #include "app/base/zeroed.h"
 
 namespace gridlens::ptx {
@@ -18,6 +19,11 @@ constexpr std::uint32_t kPrintsNothing = 1U << 30;
 // A -G build may take this many times the steps of the optimised one.
 constexpr std::uint64_t kDebugSlowdown = 256;
 constexpr std::uint64_t kMostStepsTraced = 1 << 23;
+
+std::shared_ptr<const Plan> planFor(const std::shared_ptr<const Program>& program) {
+  static Recent<std::shared_ptr<const Program>, std::shared_ptr<const Plan>> recent(kKernelsKept);
+  return recent.get(program, [&] { return std::make_shared<const Plan>(*program); });
+}
 
 Observers both(std::unique_ptr<Observer> first, std::unique_ptr<Observer> second) {
   Observers observers;
@@ -84,7 +90,7 @@ class Replay::Player {
   Player(const Replay& replay, Snapshot& snapshot, bool undoes)
       : replay_(replay),
         lister_(new Lister),
-        interpreter_(*replay.setup_, replay.plan_, snapshot.device(),
+        interpreter_(*replay.setup_, replay.plan(), snapshot.device(),
                      both(std::make_unique<Undo>(snapshot, undoes), std::unique_ptr<Observer>(lister_)),
                      bytesPrinted_) {}
 
@@ -139,7 +145,7 @@ std::uint64_t Replay::BlockRun::stepsAllowed() const { return (ranToItsEnd ? 2 *
 
 Replay::Replay(std::shared_ptr<const Setup> setup)
     : setup_(std::move(setup)),
-      plan_(setup_->program),
+      plan_(planFor(setup_->linked)),
       input_(std::make_unique<Snapshot>(setup_->device)),
       runs_(zeroedArray<BlockRun>(setup_->blocks)) {}
 

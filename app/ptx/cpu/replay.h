@@ -16,7 +16,7 @@ class Replay final : public AccessSource {
   // During the launch, each core needs one of these, and notes each block that it has run.
   std::unique_ptr<Observer> observer();
   void noteBlock(std::int64_t block, std::uint64_t steps, bool ranToItsEnd);
-  const Plan& plan() const { return plan_; }
+  const Plan& plan() const { return *plan_; }
   const std::shared_ptr<const Setup>& setup() const { return setup_; }
 
   // Runs each block with the code of the launch's setup, or of a stand-in. Returns whether all came to their end.
@@ -41,7 +41,7 @@ class Replay final : public AccessSource {
   BlockAccesses list(std::int64_t block) const override;
 
   std::shared_ptr<const Setup> setup_;
-  Plan plan_;
+  std::shared_ptr<const Plan> plan_;
   std::unique_ptr<Snapshot> input_;
   std::shared_ptr<BlockRun> runs_;
   mutable std::mutex inputMutex_;

@@ -43,3 +43,12 @@ void letOthersWork() {
 }
 
 }  // namespace gridlens::runtime
+
+// With -rdc, each file calls this. The build has linked their device code already.
+extern "C" void __cudaRegisterLinkedBinary(void (*registerParts)(void**), void* binary, void* /*name*/,
+                                           void* /*unused*/) {
+  using namespace gridlens::runtime;
+  static void* module = nullptr;
+  if (!module) ask(__func__, LoadModule{wordOf(module = binary)});
+  registerParts(static_cast<void**>(module));
+}

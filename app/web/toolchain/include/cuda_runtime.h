@@ -24,6 +24,8 @@
 #include "gridlens/math.h"
 #include "gridlens/textures.h"
 #include "gridlens/threads.h"
+// It needs the macros of those above.
+#include "gridlens/device_runtime.h"
 // The overloads of <cmath>, on top of the functions above.
 #include <__clang_cuda_cmath.h>
 

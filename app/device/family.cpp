@@ -1,0 +1,224 @@
+#include "app/device/family.h"
+
+#include <cstring>
+
+#include "app/base/text.h"
+#include "app/device/launches.h"
+#include "app/device/parent_record.h"
+#include "app/device/stream_claims.h"
+#include "app/ptx/narrow_pointers.h"
+
+namespace gridlens {
+namespace {
+
+using Child = ParentRecord::Child;
+using Touch = Footprint::Touch;
+
+constexpr std::size_t kDeepestNesting = 1024;
+constexpr Word kUsualPendingLaunches = 2048;
+
+// A launch that has run, and whose children have not all ended.
+struct Parent {
+  const Child& running() const { return record.children[started - 1]; }
+  bool isDone() const { return started == record.children.size(); }
+
+  ParentRecord record;
+  KernelLaunch kernel;
+  std::size_t started = 0;
+  std::array<StreamClaims, Footprint::kTouches> claims;
+};
+
+std::array<Word, 3> streamOf(const Child& child) {
+  const Word within = child.stream == ptx::kStreamOfThread ? child.thread
+                      : child.stream == ptx::kOwnStream    ? child.time
+                                                           : 0;
+  return {child.stream, static_cast<Word>(child.ofBlock), within};
+}
+
+// Hands out the launches of a family, and finds the races among them.
+class Family final : public RunCheck {
+ public:
+  Family(DeviceState& device, const LaunchJob& first)
+      : device_(device), module_(*first.kernel->module), ticket_(first.ticket) {}
+
+  void prepare(LaunchJob& job) {
+    job.family = this;
+    isParent_ = job.kernel->launchesKernels;
+    record_ = {};
+  }
+
+  std::unique_ptr<ptx::Observer> observer(const std::vector<LiveRegion*>& regions) override {
+    if (!isParent_) return nullptr;
+    std::vector<Word> addresses;
+    if (device_.checksAll()) std::ranges::transform(regions, std::back_inserter(addresses), &LiveRegion::address);
+    return record_.observer(addresses);
+  }
+
+  void launched(const LaunchEvent& event, std::vector<Finding>& /*findings*/) override {
+    for (const LaunchEvent::Used& used : event.used) {
+      // Two launches may get the same bytes from malloc, one after the other.
+      if (!device_.checksAll() || used.region->address == device_.kernelHeap.address) continue;
+      for (const Touch touch : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
+        for (const ByteRange& range : event.footprint.bytesOf(used.allocation, touch))
+          compare(event, used, range, touch);
+      }
+    }
+    if (!record_.children.empty()) adopt(event);
+  }
+
+  // Nothing once all have run.
+  std::optional<LaunchJob> next() {
+    while (!parents_.empty()) {
+      Parent& parent = parents_.back();
+      if (parent.isDone()) {
+        parents_.pop_back();
+        continue;
+      }
+      ++parent.started;
+      std::optional<LaunchJob> job = take(parent);
+      // Nothing can race with the last tail launch, so a long chain of them takes no room.
+      if (parent.isDone() && parent.running().stream == ptx::kTailStream) parents_.pop_back();
+      if (job) return job;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  void adopt(const LaunchEvent& event) {
+    record_.sort();
+    const KernelLaunch& kernel = *event.trace.kernel;
+    const std::vector<FileLine> places = kernel.placesOf(record_.children.front().site);
+    if (parents_.size() == kDeepestNesting) {
+      device_.journal.report(
+          {FindingCode::trap, "Kernels launch each other without end"_t,
+           "At {0}, the launches are nested {1} deep."_t(places.front().text(), grouped(kDeepestNesting)),
+           "Stop at some depth, or launch into cudaStreamTailLaunch."_t},
+          places);
+      device_.unseen.push_back({ticket_, places.front(), {}, {}, runtime::kLaunchFailure});
+      return parents_.clear();
+    }
+    const Word mostPending = std::max(device_.limits.pendingLaunches, kUsualPendingLaunches);
+    if (record_.children.size() > mostPending) {
+      device_.journal.report(
+          asWarning({FindingCode::launchRefused, "On a GPU, some of these launches may fail"_t,
+                     "At {0}, one grid makes {1} launches, and {2} may be pending."_t(
+                         places.front().text(), grouped(std::ssize(record_.children)),
+                         grouped(static_cast<Count>(mostPending))),
+                     "Raise cudaLimitDevRuntimePendingLaunchCount, or launch fewer and larger grids."_t}),
+          places);
+    }
+    if (record_.isCut) {
+      device_.journal.note("Only the first {0} accesses of {1} were compared with those of its children."_t(
+          grouped(ParentRecord::kMostAccesses), excerpt(event.launch->name())));
+    }
+    parents_.push_back({std::exchange(record_, {}), event.launch->input.kernel});
+  }
+
+  std::optional<LaunchJob> take(const Parent& parent) {
+    const Child& child = parent.running();
+    const CallSite site{parent.kernel.placesOf(child.site)};
+    if (!child.entry)
+      throw BadInput("{0}: no linked file defines the kernel that is launched here."_t(site.place().text()));
+    try {
+      LaunchJob job = takeLaunch(device_, module_.kernels[*child.entry], site, ticket_,
+                                 {child.grid, child.block, child.dynamicSharedBytes, child.parameters, false, true});
+      if (!reportPrivatePointer(job)) return job;
+    } catch (const CallFailed&) {  // NOLINT(bugprone-empty-catch): it has been reported, and the thread had its error
+    }
+    return std::nullopt;
+  }
+
+  bool reportPrivatePointer(const LaunchJob& job) {
+    for (const Parameter& parameter : job.kernel->signature->parameters) {
+      if (!parameter.isPointer) continue;
+      const Word pointer = job.input.pointerOf(parameter);
+      const auto window = static_cast<ptx::Window>(
+          (device_.options.pointerBytes == 8 ? pointer : ptx::widenPointer(pointer)) >> ptx::kWindowShift);
+      if (window != ptx::Window::shared && window != ptx::Window::local) continue;
+      device_.journal.report(
+          {FindingCode::invalidPointer, "A child kernel gets a pointer to its parent's own memory"_t,
+           "At {0}, {1} points to a local or __shared__ variable."_t(job.site.place().text(), parameter.name),
+           "A child can use only global memory. Pass the value, or store it there first."_t},
+          job.site.lines);
+      device_.unseen.push_back({ticket_, job.site.place(), {}, {}, runtime::kIllegalAddress});
+      return true;
+    }
+    return false;
+  }
+
+  // With each ancestor, and with what the ancestor's other streams have done.
+  void compare(const LaunchEvent& event, const LaunchEvent::Used& used, ByteRange range, Touch touch) {
+    const Word begin = used.region->address + range.begin;
+    const Word end = used.region->address + range.end;
+    const FileLine* place = &*places_.insert(event.launch->place()).first;
+    for (Parent& parent : parents_) {
+      if (parent.running().stream == ptx::kTailStream) continue;
+      const StreamClaims::Claim claim{streamOf(parent.running()), &event.launch->name(), place};
+      if (const auto access = parent.record.firstRaceWith(parent.running(), begin, end, touch)) {
+        report(
+            event, used, touch,
+            {access->address, &parent.kernel.signature->name, parent.kernel.placesOf(access->site).front(),
+             access->touch},
+            "A child sees only what its thread did before the launch, or its block before a __syncthreads(). Its parent never waits for it: use its results in a launch into cudaStreamTailLaunch."_t);
+      }
+      for (const Touch other : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
+        const auto rival =
+            Footprint::conflict(touch, other) ? parent.claims[other].rivalOf(begin, end, claim) : std::nullopt;
+        if (!rival) continue;
+        report(event, used, touch, {rival->address, rival->claim.kernel, *rival->claim.place, other},
+               "Children run in order only if one block launches them into one stream."_t);
+      }
+      parent.claims[touch].add(begin, end, claim);
+    }
+  }
+
+  struct OtherUse {
+    Word address;
+    const std::string* kernel;
+    FileLine place;
+    Touch touch;
+  };
+
+  void report(const LaunchEvent& event, const LaunchEvent::Used& used, Touch touch, const OtherUse& other,
+              const Phrase& why) {
+    const Region& region = *used.region;
+    const FileLine place = event.launch->place();
+    Finding finding{FindingCode::streamRace, "A child kernel races for {0}"_t(region.title())};
+    finding.addPlaces({place, other.place});
+    if (!device_.journal.isNew(finding)) return;
+    finding.where = unorderedUses(static_cast<Count>(other.address - region.address) / region.type.bytes,
+                                  {excerpt(*other.kernel), other.place, other.touch},
+                                  {excerpt(event.launch->name()), place, touch});
+    finding.why = why;
+    if (touch == other.touch && !event.changed(used, event.footprint.bytesOf(used.allocation, touch))) {
+      finding.severity = Severity::warning;
+      finding.why = "Both write the same values, so nothing is lost this time."_t.then(why);
+    }
+    finding.launch = event.launch->number;
+    device_.journal.report(finding);
+  }
+
+  DeviceState& device_;
+  LoadedModule& module_;
+  Streams::Ticket ticket_;
+  std::deque<Parent> parents_;  // the host's launch first
+  std::set<FileLine> places_;   // which claims point to
+  // Of the launch that runs.
+  bool isParent_ = false;
+  ParentRecord record_;
+};
+
+}  // namespace
+
+Task<Done> runFamily(DeviceState& device, LaunchJob job, std::shared_ptr<LaunchControl> control) {
+  Family family(device, job);
+  for (std::optional<LaunchJob> next = std::move(job); next; next = family.next()) {
+    family.prepare(*next);
+    co_await runLaunch(device, std::move(*next), control);
+    if (Device::Clock::now() >= device.deadline) break;
+    co_yield TaskProgress{"Running the kernel…"_t};
+  }
+  co_return Done();
+}
+
+}  // namespace gridlens
