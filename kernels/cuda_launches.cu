@@ -38,6 +38,15 @@ GRIDLENS_KERNEL countVolume(KernelArguments arguments) { countThread(arguments, 
 GRIDLENS_KERNEL recordImage(KernelArguments arguments) { recordThisThread<false>(arguments); }
 GRIDLENS_KERNEL recordVolume(KernelArguments arguments) { recordThisThread<true>(arguments); }
 
+// Sets `found` if any element was not written exactly once, by its own thread.
+GRIDLENS_KERNEL findOddMarks(const std::uint32_t* words, std::uint32_t elements, std::uint32_t* found) {
+  constexpr std::uint32_t kAllWritten = 0x01010101 * kWritten;
+  for (std::uint32_t at = blockIdx.x * blockDim.x + threadIdx.x; 4 * at < elements; at += gridDim.x * blockDim.x) {
+    const std::uint32_t pastTheEnd = 4 * at + 4 > elements ? 4 * at + 4 - elements : 0;
+    if (words[at] != kAllWritten >> 8 * pastTheEnd) *found = 1;
+  }
+}
+
 extern "C" __global__ void tally(std::uint32_t threads, KernelArguments arguments, Tally* partials) {
   // Shared variables cannot have constructors, so the sums live in plain words.
   __shared__ std::uint32_t words[kTallyBlock * sizeof(Tally) / sizeof(std::uint32_t)];

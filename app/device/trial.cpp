@@ -25,7 +25,7 @@ bool Trial::overruns() const {
 std::optional<Trial> tryLaunch(const PastLaunch& launch, Dim3 grid, const std::stop_token& stop,
                                std::optional<Dim3> onlyBlock, const ptx::Device* scratch) {
   // A guess must not take far longer than the program has.
-  if (volume(grid) > std::max(kMostThreads / volume(launch.scene.block), 2 * volume(launch.scene.gridByHand)))
+  if (volume(grid) > std::max(kMostThreadsDrawn / volume(launch.scene.block), 2 * volume(launch.scene.gridByHand)))
     return std::nullopt;
   ptx::Launch again = withLimits(launch.input.launch);
   again.grid = {grid.x, grid.y, grid.z};

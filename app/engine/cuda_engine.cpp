@@ -11,8 +11,10 @@ namespace {
 
 class DeviceRecords final : public LessonRecording {
  public:
-  DeviceRecords(std::shared_ptr<const std::uint8_t> marks, std::shared_ptr<const Record> records)
-      : LessonRecording(std::move(marks)), records_(std::move(records)) {}
+  DeviceRecords(std::shared_ptr<const std::uint8_t> marks, bool isRight, std::shared_ptr<const Record> records)
+      : LessonRecording(std::move(marks)), isRight_(isRight), records_(std::move(records)) {}
+
+  bool hasWrittenEachOnce() const override { return isRight_; }
 
   std::span<const Record> records(const Trace& /*trace*/, Count first, Count count,
                                   std::vector<Record>& scratch) const override {
@@ -22,6 +24,7 @@ class DeviceRecords final : public LessonRecording {
   }
 
  private:
+  bool isRight_;
   std::shared_ptr<const Record> records_;
 };
 
@@ -32,7 +35,7 @@ class CudaEngine final : public Engine {
  private:
   // The last input stays on the device.
   std::shared_ptr<const std::uint8_t> uploaded(const std::shared_ptr<const std::uint8_t>& input, Count bytes) const {
-    const std::scoped_lock lock(uploadMutex_);
+    const std::scoped_lock lock(mutex_);
     if (lastInput_.lock() == input) return lastUpload_;
     lastInput_.reset();
     lastUpload_.reset();
@@ -40,6 +43,22 @@ class CudaEngine final : public Engine {
     copyAndWait(onDevice.get(), input.get(), bytes);
     lastInput_ = input;
     return lastUpload_ = onDevice;
+  }
+
+  std::shared_ptr<const std::uint8_t> fetched(const std::uint8_t* onDevice, Count bytes) const {
+    auto onHost = hostMemory().take<std::uint8_t>(bytes);
+    copyAndWait(onHost.get(), onDevice, bytes);
+    return onHost;
+  }
+
+  // Every right launch has the same marks, so those need no copy.
+  std::shared_ptr<const std::uint8_t> rightMarks(Count elements) const {
+    const std::scoped_lock lock(mutex_);
+    if (elements > rightElements_) {
+      rightMarks_ = filledPlane(elements, kWritten);
+      rightElements_ = elements;
+    }
+    return rightMarks_;
   }
 
   // Returns where each thread's records start, on the device.
@@ -66,7 +85,8 @@ class CudaEngine final : public Engine {
     const auto records = device_->take<Record>(trace.records);
     const auto partials = device_->take<Tally>(kPartialTallies);
     const auto hostOutput = hostMemory().take<std::uint8_t>(elements);
-    const auto hostMarks = hostMemory().take<std::uint8_t>(elements);
+    const auto oddMarks = device_->take<std::uint32_t>(1);
+    const auto hostOddMarks = hostMemory().take<std::uint32_t>(1);
     const auto hostPartials = hostMemory().take<Tally>(kPartialTallies);
     arguments.input = input.get();
     arguments.output = output.get();
@@ -80,22 +100,29 @@ class CudaEngine final : public Engine {
                 arguments);
     queueKernel(module_.kernel("tally"), {{kPartialTallies}, {kTallyBlock}}, static_cast<std::uint32_t>(trace.threads),
                 arguments, partials.get());
+    queueFill(oddMarks.get(), 0, sizeof(std::uint32_t));
+    queueKernel(module_.kernel("findOddMarks"), {{kPartialTallies}, {kTallyBlock}}, marks.get(),
+                static_cast<std::uint32_t>(elements), oddMarks.get());
     queueCopy(hostOutput.get(), output.get(), elements);
-    queueCopy(hostMarks.get(), marks.get(), elements);
+    queueCopy(hostOddMarks.get(), oddMarks.get(), 1);
     queueCopy(hostPartials.get(), partials.get(), kPartialTallies);
     finishQueue();
 
     for (const Tally& partial : std::span(hostPartials.get(), kPartialTallies)) trace.tally.merge(partial);
     trace.buffers[kOutputBuffer].values = hostOutput;
-    trace.recording = std::make_shared<DeviceRecords>(hostMarks, records);
+    const bool isRight = *hostOddMarks == 0;
+    trace.recording = std::make_shared<DeviceRecords>(isRight ? rightMarks(elements) : fetched(marks.get(), elements),
+                                                      isRight, records);
     co_return Done();
   }
 
   CudaModule module_ = CudaModule::builtIn("cuda_launches");
   std::shared_ptr<MemoryPool> device_ = deviceMemory();
-  mutable std::mutex uploadMutex_;
+  mutable std::mutex mutex_;
   mutable std::weak_ptr<const std::uint8_t> lastInput_;
   mutable std::shared_ptr<const std::uint8_t> lastUpload_;
+  mutable std::shared_ptr<const std::uint8_t> rightMarks_;
+  mutable Count rightElements_ = 0;
 };
 
 }  // namespace

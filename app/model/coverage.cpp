@@ -48,6 +48,7 @@ CoverageCounts countCoverage(const Trace& trace, Projection projection, const st
   const BufferShape& shape = trace.buffers[projection.buffer].shape;
   const Count total = shape.width * shape.rows();
   if (trace.refusal) return {.total = total, .missed = {total}, .withoutThread = {total}};
+  if (trace.recording->hasWrittenEachOnce()) return {.total = total, .covered = total};
   return countMarks(trace.recording->marks(trace, projection).get(), shape, stop);
 }
 

@@ -86,9 +86,9 @@ void requireBuffersFit(const Scene& scene) {
 }
 
 void requireDrawableGrid(Dim3 grid, Dim3 block) {
-  if (volume(grid) <= kMostThreads / volume(block)) return;
+  if (volume(grid) <= kMostThreadsDrawn / volume(block)) return;
   throw BadInput("A grid of {0} blocks of {1} threads is too large: gridlens records up to {2} threads."_t(
-      sizeText(grid), volume(block), grouped(kMostThreads)));
+      sizeText(grid), volume(block), grouped(kMostThreadsDrawn)));
 }
 
 void validate(const Scene& scene) {
@@ -110,9 +110,9 @@ void validate(const Scene& scene) {
   const Dim3 grid = scene.grid();
   requireDrawableGrid(grid, scene.block);
   const Count strideWrites = scene.pixels() * (scene.depth > 1 ? 1 : Count{grid.z} * scene.block.z);
-  if (scene.coords == Coords::stride && strideWrites > kMostThreads) {
-    throw BadInput(
-        "This launch makes {0} writes: gridlens records up to {1}."_t(grouped(strideWrites), grouped(kMostThreads)));
+  if (scene.coords == Coords::stride && strideWrites > kMostThreadsDrawn) {
+    throw BadInput("This launch makes {0} writes: gridlens records up to {1}."_t(grouped(strideWrites),
+                                                                                 grouped(kMostThreadsDrawn)));
   }
   requireIntegersFit(scene);
 }

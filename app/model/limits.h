@@ -14,7 +14,7 @@ constexpr Count kWarpSize = 32;
 
 // Our own limits, which keep a trace within a laptop's memory.
 constexpr Count kMostElements = Count{1} << 26;
-constexpr Count kMostThreads = Count{1} << 27;
+constexpr Count kMostThreadsDrawn = Count{1} << 27;
 
 struct Refusal {
   Phrase why;

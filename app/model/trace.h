@@ -49,6 +49,8 @@ class Recording {
 
   // One byte for each element, with the bits of kernels/record.h.
   virtual std::shared_ptr<const std::uint8_t> marks(const Trace& trace, Projection projection) const = 0;
+  // True only if the marks need no count: all are kWritten.
+  virtual bool hasWrittenEachOnce() const { return false; }
   // In program order; of a long loop, only the start.
   virtual std::vector<ptx::Access> accessesOf(const Trace& trace, Count thread) const = 0;
   // All of it but the sums of the kinds.

@@ -40,9 +40,25 @@ Call GuardedHost::callOf(const runtime::Message& message, CallSite site) const {
   return call;
 }
 
-void GuardedHost::letPass(const runtime::HostAccess& access) {
-  guard_.lower(access.address, access.address + access.bytes,
-               access.writes ? PageGuard::Level::open : PageGuard::Level::noWrites);
+void GuardedHost::beforeCall(const Call& call) {
+  if (std::holds_alternative<runtime::HostAccess>(call.command)) return;
+  for (const auto& [address, level] : std::exchange(opened_, {})) guard_.raise(address, address + 1, level, true);
+}
+
+void GuardedHost::afterCall(const Call& call) {
+  // Each takes as long as thousands of plain accesses.
+  constexpr Count kMostSinglePasses = 1 << 14;
+  const auto* access = std::get_if<runtime::HostAccess>(&call.command);
+  if (!access) return;
+  if (++passes_ <= kMostSinglePasses) opened_.try_emplace(access->address, guard_.levelAt(access->address));
+  guard_.lower(access->address, access->address + access->bytes,
+               access->writes ? PageGuard::Level::open : PageGuard::Level::noWrites);
+}
+
+void GuardedHost::unwatch(Word begin, Word end) {
+  opened_.erase(opened_.lower_bound(begin / pageBytes_ * pageBytes_),
+                opened_.lower_bound(ptx::roundUp(end, pageBytes_)));
+  guard_.lower(begin, end, PageGuard::Level::open);
 }
 
 std::shared_ptr<std::uint8_t> GuardedHost::share(Word address, Count bytes) {

@@ -13,13 +13,15 @@ class GuardedHost : public Host {
       : guard_(pageBytes, [this](Word begin, Word end, PageGuard::Level level) { protect(begin, end, level); }),
         pageBytes_(pageBytes) {}
 
-  // After the device has heard of it, so that the program can go on.
-  void letPass(const runtime::HostAccess& access);
+  // Around each call. A page opens for the access that the device has heard of, and closes before the next call. The
+  // runtime makes one at once, since the program's next access may be to other bytes of the page.
+  void beforeCall(const Call& call);
+  void afterCall(const Call& call);
 
   std::shared_ptr<std::uint8_t> share(Word address, Count bytes) final;
   void unshare(Word address, Count bytes) final;
   void watch(Word begin, Word end, bool readsToo) final;
-  void unwatch(Word begin, Word end) final { guard_.lower(begin, end, PageGuard::Level::open); }
+  void unwatch(Word begin, Word end) final;
   std::string sourceText(const Path& file) final;
 
  protected:
@@ -36,7 +38,9 @@ class GuardedHost : public Host {
   bool isShared(Word address) const;
 
   Word pageBytes_;
-  std::map<Word, Word> sharedEnds_;  // by start
+  std::map<Word, Word> sharedEnds_;          // by start
+  std::map<Word, PageGuard::Level> opened_;  // by an address in the page
+  Count passes_ = 0;
 };
 
 }  // namespace gridlens

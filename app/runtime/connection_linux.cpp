@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -116,16 +117,36 @@ Crash::Cause causeOf(int signal, Word address) {
   }
 }
 
+// Makes the processor raise SIGTRAP after one more instruction, or no longer.
+void setSingleStep([[maybe_unused]] void* context, bool isOn) {
+#ifdef __x86_64__
+  constexpr greg_t kTrapFlag = 0x100;
+  greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
+  flags = isOn ? flags | kTrapFlag : flags & ~kTrapFlag;
+#endif
+}
+
+// The access to a guarded page is done, and any call lets the device guard it again.
+void onStep(int signal, siginfo_t* info, void* context) {
+  if (info->si_code != TRAP_TRACE) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+  setSingleStep(context, false);
+  exchange(messageOf("", DoNothing(), {}));
+}
+
 // Device memory is never mapped here, and memory that the device may still use is guarded. For that, the device
 // answers with success, and the program goes on.
-void onFatalSignal(int signal, siginfo_t* info, void* /*context*/) {
+void onFatalSignal(int signal, siginfo_t* info, void* context) {
   constexpr int kOwnFrames = 2;  // this handler and the system's way back from it
   if (!isCalling && (info->si_code > 0 || signal == SIGABRT)) {
     void* frames[kMostFrames] = {};
     const int count = backtrace(frames, kMostFrames) - kOwnFrames;
     frames[kOwnFrames] = static_cast<char*>(frames[kOwnFrames]) + 1;  // like a return address, it is to follow its line
     const Crash crash{causeOf(signal, wordOf(info->si_addr)), wordOf(info->si_addr)};
-    if (exchange(messageOf("", crash, stackOf(frames + kOwnFrames, count))).error == kSuccess) return;
+    if (exchange(messageOf("", crash, stackOf(frames + kOwnFrames, count))).error == kSuccess)
+      return setSingleStep(context, true);
   }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -140,6 +161,8 @@ void catchFatalSignals() {
   action.sa_sigaction = onFatalSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
+  action.sa_sigaction = onStep;
+  sigaction(SIGTRAP, &action, nullptr);
 }
 
 int noteProgramFile(dl_phdr_info* file, std::size_t /*size*/, void* /*data*/) {

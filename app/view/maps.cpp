@@ -47,7 +47,7 @@ MapLayout layoutOf(const Trace& trace, const std::optional<IdlePlaces>& idle) {
                      std::clamp<Count>(reach.z + 1 - shape.depth, 0, std::max<Count>(shape.depth / 2, trace.block.z))};
   for (;; over = {over.x / 2, over.y / 2, over.z / 2}) {
     reach = {shape.width + over.x, shape.height + over.y, shape.depth + over.z};
-    if (reach.x * reach.y * reach.z <= kMostThreads || over == Triple<Count>{0, 0, 0}) break;
+    if (reach.x * reach.y * reach.z <= kMostThreadsDrawn || over == Triple<Count>{0, 0, 0}) break;
   }
   return {shape, reach, MapLayout::rowLengthFor(reach, trace.block.x)};
 }
@@ -99,7 +99,7 @@ void toBlockIndices(const Trace& trace, std::uint32_t Dim3::* axis, std::vector<
 
 // From this cell on, the trace knows of only one thread at each.
 Count listedCells(const Trace& trace, const MapLayout& layout) {
-  const Point first = trace.shape().pixelOf(std::min(trace.recording->listedElements(trace), kMostThreads));
+  const Point first = trace.shape().pixelOf(std::min(trace.recording->listedElements(trace), kMostThreadsDrawn));
   const Point cell = layout.cellOf(first).value_or(layout.size());
   return cell.y * layout.size().x + cell.x;
 }

@@ -25,7 +25,7 @@ TextStyle rulerStyle(const DrawContext& context, Align align) {
 Count rulerStep(double cell, double needed) {
   for (Count power = 1;; power *= 10) {
     for (const Count step : {power, 2 * power, 5 * power}) {
-      if (static_cast<double>(step) * cell >= needed || power > kMostThreads) return step;
+      if (static_cast<double>(step) * cell >= needed || power > kMostThreadsDrawn) return step;
     }
   }
 }

@@ -86,6 +86,7 @@ TEST_F(Features, AKernelLaunchesOthersInTheOrderThatCudaPromises) {
       {"in-order", "2208 4 66", "", ""},
       {"sort", "0 1 63", "", ""},
       {"apart", "0 38 28", "", ""},
+      {"other-half", "0 38 28", "", ""},
       {"chain", "3000 37 27", "", ""},
       {"heap", "9 37 27", "", ""},
       {"raised", "4096 37 27", "", ""},

@@ -69,7 +69,7 @@ test("launches and the heap in kernels, and linked device code", needsDesktop, a
   const features = path.join(programs, "features");
   for (const [name, ...flags] of [["children.cu", "-rdc=true"], ["heap.cu"]]) {
     const file = path.join(features, name);
-    for (const scenario of new Set([...fs.readFileSync(file, "utf8").matchAll(/name == "([^"]*)"/g)].map((match) => match[1]))) {
+    for (const scenario of new Set([...fs.readFileSync(file, "utf8").matchAll(/(?:name|scenario) == "([^"]*)"/g)].map((match) => match[1]))) {
       await context.test(`${name} ${scenario}`, () => expectSame([file, ...flags, "--", scenario]));
     }
   }

@@ -118,7 +118,7 @@ bool IdlePlaces::leavesOthersAlone(const Trace& trace) {
 
 std::optional<Record> IdlePlaces::recordAt(const Trace& trace, Count thread, Position position) const {
   const BufferShape shape = trace.shape();
-  if (std::ranges::min(position) < 0 || std::ranges::max(position) > kMostThreads) return std::nullopt;
+  if (std::ranges::min(position) < 0 || std::ranges::max(position) > kMostThreadsDrawn) return std::nullopt;
   const auto [x, y, z] = position;
   const Point place = byElement_ && shape.rows() > 1 ? shape.pixelOf(x) : shape.placeOf({x, y, z});
   const Count index = (z * shape.height + y) * shape.pitch + x;

@@ -46,10 +46,10 @@ Phrase atPlace(const Path& file, std::size_t line, const Phrase& what) {
   return "{0}: {1}"_t(fmt::format("{}:{}", excerpt(utf8(file.filename())), line), what);
 }
 
-Phrase strayCharacterIn(std::string_view output) {
+Phrase strayCharacterIn(std::string_view output, const std::vector<PlacedError>& errors) {
   const bool sawNotebookLine = output.find("%%") != std::string_view::npos;  // nvcc quotes it
   std::set<Path> read;
-  for (const PlacedError& error : placedErrorsIn(output)) {
+  for (const PlacedError& error : errors) {
     if (!read.insert(error.file).second) continue;
     const std::string text = readTextFile(error.file);
     if (const auto stray = findStrayCharacter(sawNotebookLine ? text : withoutNotebookLine(text)))
@@ -78,7 +78,8 @@ Phrase refusalAt(std::string_view place, std::string_view name, const std::vecto
 }
 
 // Reads the linker's "a.cu:12: undefined reference to `cublasCreate'" and "a.cu:3:10: fatal error: cublas.h: No such".
-Phrase refusalsIn(std::string_view output, const std::vector<std::string>& sources) {
+Phrase refusalsIn(std::string_view output, const std::vector<PlacedError>& errors,
+                  const std::vector<std::string>& sources) {
   Phrase refusals;
   std::set<std::string_view> named;
   for (const std::string_view line : split(output, '\n')) {
@@ -96,7 +97,7 @@ Phrase refusalsIn(std::string_view output, const std::vector<std::string>& sourc
     }
   }
   // Our header of cuBLAS declares only what runs. nvcc and g++ each have their own words for the rest.
-  for (const PlacedError& error : placedErrorsIn(output)) {
+  for (const PlacedError& error : errors) {
     const std::size_t at = error.text.find("cublas");
     const auto says = [&](std::string_view words) { return error.text.find(words) != std::string_view::npos; };
     if (at == std::string_view::npos || !(says("\" is undefined") || says("was not declared"))) continue;
@@ -116,10 +117,10 @@ Phrase refusalsIn(std::string_view output, const std::vector<std::string>& sourc
 }  // namespace
 
 void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources) {
-  if (const Phrase refusals = refusalsIn(output, sources); !refusals.empty())
+  const std::vector<PlacedError> errors = placedErrorsIn(output);
+  if (const Phrase refusals = refusalsIn(output, errors, sources); !refusals.empty())
     throw BadInput(refusals.then(
         "It has the everyday calls of the CUDA runtime, cuBLAS and cuRAND, and no other library of NVIDIA's."_t));
-  const std::vector<PlacedError> errors = placedErrorsIn(output);
   const auto needsLinking = [](std::string_view text) {
     return text.find("requires separate compilation mode") != std::string_view::npos ||
            text.find(kExternIsStatic) != std::string_view::npos;
@@ -134,7 +135,8 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
   for (const std::string_view line : split(trim(text), '\n')) {
     if (lines.size() < kMostErrorLines) lines.push_back(excerpt(replaceAll(line, "\t", " "), 400));
   }
-  const Phrase message = strayCharacterIn(output).then("The program does not compile.{0}"_t("\n" + join(lines, "\n")));
+  const Phrase message =
+      strayCharacterIn(output, errors).then("The program does not compile.{0}"_t("\n" + join(lines, "\n")));
   if (output.find("undefined reference") == std::string::npos) throw SourceRefused(message);
   throw BadInput(message);
 }

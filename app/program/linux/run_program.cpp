@@ -44,6 +44,7 @@ class ProgramSession {
       const Call call = host_.callOf(*message);
       if (!device_) connect(call);
       if (call.site.place().line > 0) lastPlace_ = call.site.place();
+      host_.beforeCall(call);
       Task<runtime::Reply> serving = device_->submit(call);
       while (serving.advance()) {
         process_.collectOutput();
@@ -53,7 +54,7 @@ class ProgramSession {
       }
       const runtime::Reply reply = serving.take();
       if (std::exchange(hasToldProgress_, false)) tell();  // before the program prints over it
-      if (const auto* access = std::get_if<runtime::HostAccess>(&call.command)) host_.letPass(*access);
+      host_.afterCall(call);
       if (!isLate()) process_.answer(reply);
     }
     co_return Done();

@@ -89,7 +89,7 @@ class WasmSession {
       std::erase_if(journal_.run.findings, [&](const Finding& each) { return each.places == std::vector{lastPlace_}; });
       throw lacksMemory();
     }
-    if (const auto* access = std::get_if<runtime::HostAccess>(&call.command)) host_.letPass(*access);
+    host_.afterCall(call);
     hasCrashed_ = std::holds_alternative<runtime::Crash>(call.command);
     host_.answer(answer, reply);
     lastCall_ = Clock::now();

@@ -68,6 +68,7 @@ void gridlensFault(std::uintptr_t address, std::uint32_t needed, std::uint32_t s
   while (gridlensPageRights[address / kPageBytes] < needed) {
     if (exchange(messageOf("", Crash{Crash::badAddress, address}, currentStack())).error != kSuccess) _Exit(1);
   }
+  exchange(messageOf("", DoNothing(), {}));  // closes it again
 }
 
 void gridlensUses(std::uintptr_t start, std::size_t bytes, std::size_t times, bool writes) {

@@ -85,7 +85,9 @@ int main(int, char** argv) {
   if (name == "heap" || name == "shared") passesShared<<<1, 1>>>(total, name == "shared");
   if (name == "raised") cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, 8192);
   if (name == "many" || name == "raised") many<<<32, 128>>>(total);
-  if (name == "no-wait") eachBlockAdds<<<2, 1>>>(data, 32);
+  if (name == "no-wait" || name == "other-half") eachBlockAdds<<<1, 1>>>(data, 0);
+  // The child leaves the second half of the page alone.
+  for (int i = 32; i < 64 && (name == "no-wait" || name == "other-half"); ++i) ++data[i];
   if (name != "no-wait") cudaDeviceSynchronize();
   printf("%d %d %d", *total, data[1], data[63]);
 }
