@@ -71,17 +71,19 @@ gridlens_hot(
 
   ptx/address_pattern.cpp
   ptx/block
-  ptx/checks/co*.cpp
+  ptx/checks/contests.cpp
   ptx/checks/follower.cpp
   ptx/checks/tags.cpp
   ptx/checks/unwritten.cpp
   ptx/checks/races.cpp
+  ptx/cost
   ptx/cpu/interpreter*.cpp
   ptx/cpu/memory.cpp
   ptx/cpu/s*.cpp
   ptx/observers
 
   model/block/replayed_block.cpp
+  model/cost
   model/coverage.cpp
   model/input.cpp
   model/guess/contents.cpp

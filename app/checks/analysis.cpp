@@ -6,14 +6,14 @@
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/lesson/recording.h"
-#include "app/ptx/checks/checks.h"
+#include "app/ptx/cost/costs.h"
 
 namespace gridlens {
 namespace {
 
 std::optional<WarpCosts> costsOf(const Trace& trace) {
   if (!trace.kernel || !trace.kernel->observed || !trace.kernel->observed->checks) return std::nullopt;
-  const ptx::Costs& costs = trace.kernel->observed->checks->costs;
+  const ptx::Costs& costs = *trace.kernel->observed->costs;
   const ptx::Costs::Cost loads = costs.total(ptx::Costs::sharedLoad);
   const ptx::Costs::Cost stores = costs.total(ptx::Costs::sharedStore);
   const ptx::Costs::Cost branches = costs.total(ptx::Costs::branch);

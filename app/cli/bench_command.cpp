@@ -5,14 +5,17 @@
 #include <cmath>
 #include <cstring>
 
+#include "app/base/files.h"
 #include "app/base/interrupt.h"
 #include "app/cli/bench_loops.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/engine/baseline.h"
+#include "app/engine/benchmarks.h"
 #include "app/figure/figure.h"
 #include "app/io/kernel_options.h"
 #include "app/io/scene_options.h"
+#include "app/model/cost/gpu_file.h"
 #include "app/sources/engines.h"
 #include "app/ui/open_window.h"
 
@@ -203,7 +206,17 @@ Lines frameLines(const std::vector<Scene>& scenes) {
   return lines;
 }
 
+ExitStatus writeGpuFile(const Invocation& invocation) {
+  const std::string file = invocation.value("gpu-file");
+  if (!isGpuFile(file)) throw fileError(pathFromUtf8(file), "the name must end in one of {0}"_t(".json"));
+  const GpuModel gpu = measureGpu();
+  writeFile(pathFromUtf8(file), gpuFileText(gpu));
+  print(invocation.say("Measured the {0}. To estimate for it, add --gpu {1}"_t(gpu.title, file)) + "\n");
+  return ExitStatus::clean;
+}
+
 ExitStatus runBench(Invocation& invocation) {
+  if (invocation.has("gpu-file")) return writeGpuFile(invocation);
   const auto section = [&](const char* name, Lines (*measure)(const std::vector<Scene>&),
                            const std::vector<Scene>& scenes) {
     Lines lines;
@@ -234,7 +247,11 @@ ExitStatus runBench(Invocation& invocation) {
 }  // namespace
 
 Command benchCommand() {
-  return {"bench", "Time the engines and the window beside their baselines", false, {}, runBench};
+  return {"bench",
+          "Time the engines and the window beside their baselines",
+          false,
+          {{"gpu-file", "FILE.json", "Only measure this machine's GPU, and write a file for --gpu"}},
+          runBench};
 }
 
 }  // namespace gridlens

@@ -32,6 +32,9 @@ struct Command {
   PassesOn passesOn = PassesOn::nothing;
 };
 
+// Names the GPU to estimate for, where no --gpu can.
+constexpr const char* kGpuVariable = "GRIDLENS_GPU";
+
 Command windowCommand();
 Command runCommand();
 Command nvccCommand();

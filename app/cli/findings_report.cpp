@@ -2,8 +2,28 @@
 
 #include <nlohmann/json.hpp>
 #include "app/base/encoding.h"
+#include "app/model/cost/cost_words.h"
 
 namespace gridlens {
+namespace {
+
+nlohmann::ordered_json costJson(const LaunchCost& cost) {
+  using Json = nlohmann::ordered_json;
+  const std::optional<double> intensity = cost.intensity();
+  Json json{{"gpu", decodeText(cost.gpu.name)},    {"flops", cost.counts.flops},
+            {"dram_bytes", cost.counts.dramBytes}, {"intensity", intensity ? Json(*intensity) : Json()},
+            {"estimate_ms", cost.estimateMs},      {"bound", boundOf(cost.bottleneck)}};
+  if (cost.measuredMs) json["measured_ms"] = *cost.measuredMs;
+  json["figures"] = nameOf(cost.gpu.source);
+  for (const Bottleneck each : allOf<Bottleneck>()) json["limits_ms"][nameOf(each)] = cost.millisecondsOf(each);
+  json["lines"] = Json::array();
+  for (const auto& [place, share, mostly] : cost.lines)
+    json["lines"].push_back(
+        {{"file", decodeText(utf8(place.file.filename()))}, {"line", place.line}, {"share", share}});
+  return json;
+}
+
+}  // namespace
 
 std::string findingsText(std::span<const Finding> findings, const Language& language) {
   const std::array headings{"Fault: {0}."_t, "Warning: {0}."_t, "Hint: {0}."_t};
@@ -38,7 +58,8 @@ nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std
   return list;
 }
 
-void addCostsJson(const std::optional<WarpCosts>& costs, nlohmann::ordered_json& json) {
+void addCostsJson(const std::optional<WarpCosts>& costs, const LaunchCost* cost, nlohmann::ordered_json& json) {
+  json["cost"] = cost ? costJson(*cost) : nullptr;
   json["banks"] = nullptr;
   json["branches"] = nullptr;
   if (!costs) return;

@@ -4,6 +4,7 @@
 
 #include "app/base/language.h"
 #include "app/checks/fix.h"
+#include "app/model/cost/launch_cost.h"
 
 namespace gridlens {
 
@@ -12,6 +13,6 @@ std::string findingsText(std::span<const Finding> findings, const Language& lang
 nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std::optional<Fix>& fix,
                                     const Language& language);
 // "banks" and "branches", which are null where they were not counted.
-void addCostsJson(const std::optional<WarpCosts>& costs, nlohmann::ordered_json& json);
+void addCostsJson(const std::optional<WarpCosts>& costs, const LaunchCost* cost, nlohmann::ordered_json& json);
 
 }  // namespace gridlens

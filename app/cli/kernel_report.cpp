@@ -11,6 +11,7 @@
 #include "app/checks/wording.h"
 #include "app/cli/findings_report.h"
 #include "app/cli/output.h"
+#include "app/model/cost/cost_words.h"
 #include "app/model/hardware/wording.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
@@ -37,6 +38,13 @@ std::vector<Phrase> kernelLines(const Report& report) {
   if (launch.signature->registers) {
     lines.push_back("Needs:   {0} ({1})"_t(needsText(launch.needs()), launch.sm.title()));
   }
+  if (launch.cost) {
+    lines.push_back("Cost:    {0}"_t(estimateSentence(*launch.cost)));
+    lines.push_back("Bound:   {0}"_t(boundSentence(*launch.cost)));
+    if (launch.cost->measuredMs)
+      lines.push_back("Timed:   {0}, measured on the {1}."_t(millisecondsText(*launch.cost->measuredMs),
+                                                             report.trace.provenance.device));
+  }
   if (const Buffer* shown = report.trace.shownBuffer()) {
     lines.push_back((report.trace.shown.reads ? "Counted: the reads of {0} ({1})."_t
                                               : "Counted: the writes to {0} ({1})."_t)(shown->name, shown->type.name)
@@ -61,7 +69,7 @@ void addKernelJson(const Report& report, nlohmann::ordered_json& json) {
   if (!report.analysis.comparesValues) json["result"] = nullptr;
   json["loads"] = nullptr;
   if (report.loads) json["loads"] = {{"requests", report.loads->requests}, {"sectors", report.loads->sectors}};
-  addCostsJson(report.analysis.costs, json);
+  addCostsJson(report.analysis.costs, launch.cost.get(), json);
   json["kernel"] = {
       {"entry", launch.signature->name},
       {"buffer", shown ? nlohmann::ordered_json(shown->name) : nullptr},

@@ -41,8 +41,9 @@ std::vector<Phrase> countLines(const Report& report) {
           grouped(pixels.duplicate.count))};
   if (trace.refusal) return lines;
   lines.push_back(
-      (trace.kernel ? "Warps:   {0} in all, {1} uniform, {2} divergent, {3} idle (by which lanes write global memory)"_t
-                    : "Warps:   {0} in all, {1} uniform, {2} divergent, {3} idle (model)"_t)(
+      (trace.kernel
+           ? "Warps:   {0} in all; lanes write global memory alike in {1}, unevenly in {2}, and not at all in {3}"_t
+           : "Warps:   {0} in all, {1} uniform, {2} divergent, {3} idle (model)"_t)(
           grouped(warps.total), grouped(warps.uniform), grouped(warps.divergent), grouped(warps.idle)));
   if (report.stores) {
     lines.push_back("Stores:  {0} {0|request|requests}, {1} {1|sector|sectors} of 32 bytes (model)"_t(

@@ -10,6 +10,7 @@
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
 #include "app/io/kernel_options.h"
+#include "app/model/cost/cost_words.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/run.h"
 #include "app/ui/open_window.h"
@@ -37,7 +38,7 @@ std::string programJson(const ProgramRun& run, const Language& language) {
                                 {"shared_bytes", step->bytes},
                                 {"loads", requests(step->figures.loads)},
                                 {"stores", requests(step->figures.stores)}});
-    addCostsJson(step->costs, json["launches"].back());
+    addCostsJson(step->costs, step->cost ? &*step->cost : nullptr, json["launches"].back());
   }
   return json.dump(-1, ' ', false, ProgramJson::error_handler_t::replace) + "\n";
 }
@@ -52,6 +53,9 @@ std::string programText(const ProgramRun& run, const Invocation& invocation) {
     addLine("Launch {0}: {1} at {2}, grid {3}, block {4}, {5} {5|time|times}"_t(
         i + 1, excerpt(step.name), step.place.text(), sizeText(step.scene.gridByHand), sizeText(step.scene.block),
         grouped(step.times)));
+    if (!step.cost) continue;
+    for (const Phrase& line : {estimateSentence(*step.cost), boundSentence(*step.cost)})
+      text += "  " + invocation.say(line) + "\n";
   }
   if (launches.size() > kMostListed) addLine("--json lists the other {0}."_t(launches.size() - kMostListed));
   for (const Phrase& note : run.notes) addLine("Note:    {0}"_t(note));
@@ -152,7 +156,11 @@ void refuseUnknownOption(const std::vector<std::string>& words, const std::stop_
 ExitStatus runWholeProgram(Invocation& invocation) {
   const std::vector<std::string>& words = invocation.passedOn;
   const auto dashes = std::ranges::find(words, "--");
-  const Scene scene = applyOptions({}, invocation.sceneOptions);
+  // A program that gridlens nvcc has built takes no options of ours. Its arch is that of its build.
+  Scene usual;
+  if (const Option gpu{"gpu", environmentVariable(kGpuVariable)}; !gpu.value.empty())
+    usual.gpu = applyOptions({}, {&gpu, 1}).gpu;
+  const Scene scene = applyOptions(usual, invocation.sceneOptions);
   const std::vector<std::string> arguments(dashes == words.end() ? dashes : dashes + 1, words.end());
   refuseUnknownOption({words.begin(), dashes}, invocation.stop);
   if (invocation.has("window")) return runInWindow(invocation, scene, {{}, {words.begin(), dashes}, arguments});
@@ -198,7 +206,7 @@ Command runCommand() {
           flags,
           runWholeProgram,
           {},
-          {"lang", "allow", "check", "time-limit", "arch"},
+          {"lang", "allow", "check", "time-limit", "arch", "gpu"},
           PassesOn::unknown};
 }
 

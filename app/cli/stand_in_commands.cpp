@@ -15,7 +15,10 @@ ExitStatus runInEnvironment(Invocation& invocation) {
   std::vector<std::string> words = invocation.passedOn;
   if (!words.empty() && words.front() == "--") words.erase(words.begin());
   if (words.empty() || words.front().starts_with('-')) throw BadInput("Name a command, as in: gridlens env make"_t);
-  becomeCommand(words, standInVariables(invocation.stop));
+  const std::string gpu = applyOptions({}, invocation.sceneOptions).gpu;
+  Variables variables = standInVariables(invocation.stop);
+  if (!gpu.empty()) variables[kGpuVariable] = gpu;
+  becomeCommand(words, variables);
 }
 
 }  // namespace
@@ -32,7 +35,7 @@ Command envCommand() {
           {},
           runInEnvironment,
           {},
-          {},
+          {"gpu"},
           PassesOn::command};
 }
 

@@ -5,6 +5,7 @@
 #include "app/model/kernel/launch.h"
 #include "app/model/warps.h"
 #include "app/ptx/checks/checks.h"
+#include "app/ptx/cost/costs.h"
 
 namespace gridlens {
 namespace {
@@ -28,7 +29,7 @@ Value worstPasses(const Question& q) {
   if (!q.analysis.costs) return std::nullopt;
   Count most = 0;
   for (const ptx::Costs::Kind kind : {ptx::Costs::sharedLoad, ptx::Costs::sharedStore}) {
-    for (const auto& [line, cost] : q.trace.kernel->observed->checks->costs.byKind[kind])
+    for (const auto& [line, cost] : q.trace.kernel->observed->costs->byKind[kind])
       most = std::max(most, ceilDivide(cost.paid, cost.requests));
   }
   return most;

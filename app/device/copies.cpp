@@ -45,11 +45,13 @@ TransferEvent eventOf(const DeviceState& device, const CopyEnd& to, const Box& b
   return event;
 }
 
-// As "API synchronization behavior" in CUDA's documentation has it. Managed memory counts as the device's.
+// Managed memory counts as the device's.
+bool isOnHost(const CopyEnd& side) {
+  return !side.region || (side.region->hostMayUse() && side.region->kind != MemoryKind::managed);
+}
+
+// As "API synchronization behavior" in CUDA's documentation has it.
 bool hostWaitsFor(const runtime::Copy& command, const CopyEnd& to, const CopyEnd& from) {
-  const auto isOnHost = [](const CopyEnd& side) {
-    return !side.region || (side.region->hostMayUse() && side.region->kind != MemoryKind::managed);
-  };
   if (!to.region || (isOnHost(to) && isOnHost(from))) return true;
   if (command.isAsync) return false;
   return !to.isDeviceOnly() || (from.region ? !from.isDeviceOnly() : bytesIn(command.box) > kLargestQueuedCopy);
@@ -115,6 +117,13 @@ void waitIfItDoes(DeviceState& device, Streams::Handle stream, bool hostWaits) {
   device.settle();
 }
 
+void timeTransfer(DeviceState& device, const TimeSpan& span, Streams::Ticket ticket, const Box& box, bool hostWaits) {
+  device.clock.transfer(ticket, span, static_cast<double>(bytesIn(box)));
+  // The host itself feeds a large copy from pageable memory, though it may not count on its end.
+  if (hostWaits || (span.isPageable && bytesIn(box) > kLargestQueuedCopy))
+    device.clock.waitFor({{ticket.stream, ticket.number}}, device.call.function, device.place());
+}
+
 }  // namespace
 
 void carryOut(DeviceState& device, const runtime::Copy& command) {
@@ -135,8 +144,15 @@ void carryOut(DeviceState& device, const runtime::Copy& command) {
                           : to.isDeviceOnly()                      ? Step::Kind::copyIn
                                                                    : Step::Kind::copyOut;
   const Region* subject = kind == Step::Kind::copyOut || !to.region ? from.region : to.region;
-  device.journal.add({kind, device.place(), subject ? subject->name : "", static_cast<Count>(bytesIn(box))},
-                     device.call.site);
+  const std::string name = subject ? subject->name : "";
+  const Journal::Entry entry =
+      device.journal.add({kind, device.place(), name, static_cast<Count>(bytesIn(box))}, device.call.site);
+  const TimeSpan::Kind way = isOnHost(to)     ? TimeSpan::Kind::copyOut
+                             : isOnHost(from) ? TimeSpan::Kind::copyIn
+                                              : TimeSpan::Kind::copy;
+  TimeSpan span = device.spanOf(way, name, device.call.site, entry.position);
+  span.isPageable = !to.region || !from.region;
+  timeTransfer(device, span, ticket, box, hostWaits);
   TransferEvent event = eventOf(device, to, box, ticket, hostWaits);
   event.from = eventEnd(from, box);
   moveOrReport(device, to, from, box);
@@ -155,8 +171,10 @@ void carryOut(DeviceState& device, const runtime::Fill& command) {
   const Streams::Ticket ticket = device.enqueue(stream, hostWaits);
   waitIfItDoes(device, stream, hostWaits);
 
-  device.journal.add({Step::Kind::fill, device.place(), region.name, static_cast<Count>(bytesIn(box))},
-                     device.call.site);
+  const Journal::Entry entry = device.journal.add(
+      {Step::Kind::fill, device.place(), region.name, static_cast<Count>(bytesIn(box))}, device.call.site);
+  timeTransfer(device, device.spanOf(TimeSpan::Kind::fill, region.name, device.call.site, entry.position), ticket, box,
+               hostWaits);
   TransferEvent event = eventOf(device, to, box, ticket, hostWaits);
   event.fillValue = command.value;
   for (const ByteRange& range : event.to.bytes) {

@@ -7,6 +7,7 @@
 
 #include "app/base/text.h"
 #include "app/device/perform.h"
+#include "app/model/cost/gpu_file.h"
 #include "app/model/coverage.h"
 #include "app/model/guess/shapes.h"
 
@@ -126,6 +127,7 @@ Task<Trace> launchAgain(std::shared_ptr<const LaunchInput> input, Scene scene, R
   if (volume(scene.block) == 0) throw BadInput(refusalOf(scene)->why);
   LaunchInput own = *input;
   KernelLaunch& kernel = own.kernel;
+  kernel.gpu = loadGpu(scene.gpu);
   Binding& binding = kernel.binding = own.bind(scene.gridByHand, scene.block, scene.sharedBytes.value_or(0));
   std::vector<Projection> followed;
   std::vector<int> guessed;

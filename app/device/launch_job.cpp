@@ -77,6 +77,7 @@ void noteFigures(Step& step, const LaunchEvent& event, const LaunchVerdict& verd
   step.figures = analyseWarps(event.trace, stop);
   step.figures.kinds = std::vector<WarpKind>();
   step.costs = verdict.costs;
+  if (event.trace.kernel->cost) step.cost = *event.trace.kernel->cost;
   // A launch need not write all of a buffer. Whether that was a mistake shows when the buffer reaches the host.
   for (const LaunchEvent::Used& each : event.used) {
     const bool isPart = each.use->storedBytes < each.region->payload();
@@ -100,6 +101,13 @@ void leaveForHost(DeviceState& device, const LaunchJob& job, const ptx::Result& 
     device.host.print(device.unseen.front().printed, {});
     device.unseen.pop_front();
   }
+}
+
+void advanceClock(DeviceState& device, const LaunchJob& job, const Trace& trace) {
+  const LaunchCost* cost = trace.kernel->cost.get();
+  device.clock.kernel(job.ticket,
+                      device.spanOf(TimeSpan::Kind::launch, job.kernel->signature->name, job.site, job.position),
+                      cost ? cost->estimateMs : device.gpu->launchUs / 1000, cost ? cost->busyMs : 0);
 }
 
 void tellChecks(DeviceState& device, const LaunchEvent& event, std::vector<Finding> findings) {
@@ -130,6 +138,7 @@ void conclude(DeviceState& device, const LaunchJob& job, Rerun rerun, const Repe
   }
   const ptx::Result& result = trace->kernel->result;
   leaveForHost(device, job, result, verdict);
+  advanceClock(device, job, *trace);
   const bool isRepeatable = !control.hasWaited && device.running.isAlone() && !job.workspace && result.complete &&
                             result.faults.empty() && std::ranges::none_of(verdict.findings, &Finding::isFault);
   rerun.findings = verdict.findings;
@@ -146,7 +155,7 @@ void concludeAgain(DeviceState& device, const LaunchJob& job, const Rerun& rerun
              {std::make_shared<const PastLaunch>(pastOf(job, used)), job.ticket, *rerun.trace, *rerun.footprint, used},
              rerun.findings);
   leaveForHost(device, job, rerun.trace->kernel->result, {});
-  device.streams.skip(std::chrono::duration<double>(rerun.trace->kernel->seconds));
+  advanceClock(device, job, *rerun.trace);
 }
 
 }  // namespace

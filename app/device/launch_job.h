@@ -15,6 +15,7 @@ struct LaunchJob {
   std::unique_ptr<LiveRegion> workspace;
   std::optional<std::size_t> number;  // as Step::launch
   bool isFirst = false;               // of its step
+  std::size_t position = 0;           // of that step, as in Journal::Entry
 };
 
 // Runs it, reports what is wrong with it, and tells the checks.

@@ -38,6 +38,7 @@ LaunchInput inputOf(DeviceState& device, const runtime::Launch& command, const L
   const LoadedModule& module = *kernel.module;
   LaunchInput input{{module.program, kernel.signature}};
   input.kernel.sm = device.options.sm;
+  input.kernel.gpu = device.gpu;
   ptx::Launch& launch = input.launch = {module.program->module, module.program->numberOf(*kernel.signature)};
   launch.grid = {command.grid.x, command.grid.y, command.grid.z};
   launch.block = {command.block.x, command.block.y, command.block.z};
@@ -197,6 +198,7 @@ void carryOut(DeviceState& device, const runtime::Launch& command) {
                                                    .scene = job.scene},
                                                   job.site);
   job.isFirst = entry.isFirst;
+  job.position = entry.position;
   if (const Step* step = device.journal.stepAt(entry.position)) job.number = step->launch;
   if (kernel.launches++ == 0 && kernel.signature->fromLibrary) requireRunnable(program, *kernel.signature);
 

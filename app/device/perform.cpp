@@ -2,6 +2,7 @@
 
 #include "app/checks/launch_check.h"
 #include "app/model/code/debug_build.h"
+#include "app/model/cost/estimate.h"
 #include "app/ptx/checks/undefined.h"
 #include "app/ptx/setup.h"
 
@@ -54,6 +55,8 @@ Task<KernelLaunch> perform(KernelLaunch kernel, ptx::Launch launch, ptx::Device&
   kernel.result = co_await observed->runOnCpu(setup, watching.checksAll, followOptions(kernel, setup, watching), stop);
   observed->first = nullptr;
   kernel.observed = observed;
+  kernel.cost =
+      kernel.gpu && kernel.result.complete ? std::make_shared<const LaunchCost>(estimateCost(kernel)) : nullptr;
   kernel.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   co_return kernel;
 }

@@ -4,6 +4,8 @@
 
 #include "app/base/task.h"
 #include "app/checks/analysis.h"
+#include "app/device/stream_timeline.h"
+#include "app/model/cost/launch_cost.h"
 #include "app/model/warps.h"
 
 namespace gridlens {
@@ -26,12 +28,14 @@ struct Step {
   Scene scene;                        // with its grid and block
   WarpAnalysis figures;               // without the kinds
   std::optional<WarpCosts> costs;
+  std::optional<LaunchCost> cost;  // of its first time, unless that was refused or cut short
   // Null unless the options asked for it, or once the inputs have taken a quarter of the machine's memory.
   std::shared_ptr<const LaunchInput> input;
 };
 
 struct ProgramRun {
   std::vector<Step> timeline;
+  StreamTimeline streams;
   std::vector<Finding> findings;  // worst first, once the program has ended
   std::vector<Finding> hints;
   std::vector<Phrase> notes;

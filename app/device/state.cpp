@@ -1,13 +1,18 @@
 #include "app/device/state.h"
 
 #include "app/base/text.h"
+#include "app/model/cost/gpu_file.h"
 
 namespace gridlens {
 
 std::unique_ptr<RunCheck> run_checks::none(DeviceState& /*device*/) { return nullptr; }
 
 DeviceState::DeviceState(Host& itsHost, Journal& itsJournal, DeviceOptions itsOptions, std::stop_token itsStop)
-    : host(itsHost), journal(itsJournal), options(std::move(itsOptions)), stop(std::move(itsStop)) {
+    : host(itsHost),
+      journal(itsJournal),
+      options(std::move(itsOptions)),
+      stop(std::move(itsStop)),
+      gpu(loadGpu(options.scene.gpu)) {
   constexpr double kLongestLimit = 1e8;
   if (const std::optional<double> limit = options.scene.checks.timeLimit) {
     deadline =
@@ -32,6 +37,20 @@ Streams::Ticket DeviceState::enqueue(Streams::Handle stream, bool hostWaits) {
   const Streams::Ticket ticket = streams.submit(stream);
   running.requireEnded([&](Streams::Ticket other) { return streams.comesBefore(other, stream); }, hostWaits, place());
   return ticket;
+}
+
+TimeSpan DeviceState::spanOf(TimeSpan::Kind kind, const std::string& name, const CallSite& site,
+                             std::size_t step) const {
+  if (!clock.hasRoom()) return {kind};
+  return {.kind = kind,
+          .name = name,
+          .place = site.place(),
+          .step = journal.stepAt(step) ? std::optional(step) : std::nullopt};
+}
+
+void DeviceState::waitFor(const Streams::Past& past) {
+  streams.waitFor(past);
+  clock.waitFor(past, call.function, place());
 }
 
 runtime::CudaError DeviceState::handOver(const std::function<bool(Streams::Ticket)>& isOver) {

@@ -4,6 +4,7 @@
 
 #include "app/device/device.h"
 #include "app/device/host_source.h"
+#include "app/device/modelled_clock.h"
 #include "app/device/repeats.h"
 #include "app/device/run_check.h"
 #include "app/device/running_launches.h"
@@ -40,10 +41,13 @@ struct DeviceState {
   FileLine place() const { return call.site.place(); }
   Phrase function() const;
   Streams::Handle streamOf(Word handle);
+  TimeSpan spanOf(TimeSpan::Kind kind, const std::string& name, const CallSite& site, std::size_t step) const;
   bool checksAll() const { return options.scene.checks.all; }
 
   // Puts work into a stream. Throws NeedsLaunch if it must follow a kernel that is still running.
   Streams::Ticket enqueue(Streams::Handle stream, bool hostWaits);
+  // The host waits, on both clocks.
+  void waitFor(const Streams::Past& past);
   // After a wait: what has finished becomes known to the host. Throws NeedsLaunch, or CallFailed with a kernel's error.
   void settle();
   // Prints what these launches have printed, and gives their first error.
@@ -62,6 +66,8 @@ struct DeviceState {
   Heap heap{options.pointerBytes};
   Repeats repeats{heap, options.memoryBytes / 4};
   Streams streams;
+  const std::shared_ptr<const GpuModel> gpu;
+  ModelledClock clock{*gpu, streams, journal.run.streams};
   std::map<Word, LoadedModule> modules;
   std::map<Word, LoadedKernel> kernels;
   std::map<Word, Word> symbols;  // from the host's variable to the device's

@@ -1,4 +1,5 @@
 #include "app/device/commands.h"
+#include "app/model/cost/cost_words.h"
 
 namespace gridlens {
 namespace {
@@ -8,7 +9,7 @@ void waitOrAsk(DeviceState& device, Streams::Handle subject, const Streams::Past
     const bool isRunning = device.running.has([&](Streams::Ticket ticket) { return Streams::holds(past, ticket); });
     if (isRunning || !device.streams.isAskedAgain(subject, past)) throw CallFailed(runtime::kNotReady, true);
   }
-  device.streams.waitFor(past);
+  device.waitFor(past);
   device.settle();
 }
 
@@ -21,7 +22,7 @@ Word carryOut(DeviceState& device, const runtime::QueueHostFunction& command) {
 void carryOut(DeviceState& device, const runtime::EnterHostFunction& command) {
   const Streams::Past past = device.streams.enterFunction(command.function);
   if (command.hostIsIdle) {
-    device.streams.waitFor(device.streams.pastOfFunctions());
+    device.waitFor(device.streams.pastOfFunctions());
     return device.settle();
   }
   const runtime::CudaError error =
@@ -53,8 +54,9 @@ Word carryOut(DeviceState& device, const runtime::CreateEvent& command) {
 void carryOut(DeviceState& device, const runtime::DestroyEvent& command) { device.streams.destroyEvent(command.event); }
 
 void carryOut(DeviceState& device, const runtime::RecordEvent& command) {
-  device.streams.record(command.event, device.streamOf(command.stream));
-  if (device.connection.launchesBlock) device.streams.waitFor(device.streams.pastOfEvent(command.event));
+  device.streams.record(command.event, device.streamOf(command.stream),
+                        [&](Streams::Ticket ticket) { return device.clock.record(ticket); });
+  if (device.connection.launchesBlock) device.waitFor(device.streams.pastOfEvent(command.event));
 }
 
 void carryOut(DeviceState& device, const runtime::FollowEvent& command) {
@@ -65,7 +67,9 @@ float carryOut(DeviceState& device, const runtime::TimeBetween& command) {
   Streams& streams = device.streams;
   const float milliseconds = streams.millisecondsBetween(command.start, command.end);
   if (streams.isFinished(streams.pastOfEvent(command.start)) && streams.isFinished(streams.pastOfEvent(command.end))) {
-    device.journal.note("The times between events are those of the CPU engine. They tell nothing of a GPU."_t);
+    device.journal.note(
+        "The times between events are estimates for the {0}. The host's own clocks time the CPU engine, and tell nothing of a GPU."_t(
+            gpuText(device.gpu->title, device.gpu->source)));
     return milliseconds;
   }
   if (device.checksAll()) {
@@ -89,6 +93,7 @@ void carryOut(DeviceState& device, const runtime::WaitForStream& command) {
 
 void carryOut(DeviceState& device, const runtime::WaitForDevice& /*command*/) {
   device.streams.waitForDevice();
+  device.clock.waitForAll(device.call.function, device.place());
   device.settle();
 }
 

@@ -82,6 +82,12 @@ Streams::Past Streams::pastOf(Handle stream) {
   return stream == kLegacyStream ? ofBlockingStreams_ : streamAt(stream).past;
 }
 
+const Streams::Past& Streams::pastOfLastIn(Handle stream) const {
+  static const Past nothing;
+  const auto found = streams_.find(stream);
+  return found == streams_.end() ? nothing : found->second.past;
+}
+
 bool Streams::isAskedAgain(Handle streamOrEvent, const Past& past) {
   // A loop may add work between its questions, and must end all the same.
   const auto [asked, isFirst] = askedAbout_.try_emplace(streamOrEvent, past);
@@ -104,11 +110,10 @@ void Streams::destroyEvent(Handle event) {
   askedAbout_.erase(event);
 }
 
-void Streams::record(Handle event, Handle stream) {
+void Streams::record(Handle event, Handle stream, const std::function<double(Ticket)>& timeOf) {
   Event& recorded = eventAt(event);
-  submit(stream);
+  recorded.time = timeOf(submit(stream));
   recorded.after = streamAt(stream).past;
-  recorded.time = std::chrono::steady_clock::now() + skipped_;
 }
 
 void Streams::follow(Handle stream, Handle event) {
@@ -120,7 +125,7 @@ float Streams::millisecondsBetween(Handle start, Handle end) {
   const Event& first = eventAt(start);
   const Event& last = eventAt(end);
   if (!first.isTimed || !last.isTimed || !first.time || !last.time) throw CallFailed(runtime::kInvalidResourceHandle);
-  return std::chrono::duration<float, std::milli>(*last.time - *first.time).count();
+  return static_cast<float>((*last.time - *first.time) / 1000);
 }
 
 Streams::Handle Streams::queueFunction(Handle stream) {

@@ -3,10 +3,10 @@
 // The order that CUDA promises between pieces of work, as a vector clock for each stream and one for the host. The
 // host's threads share theirs, since how they wait for each other cannot be seen.
 
-#include <chrono>
 #include <map>
 #include <optional>
 
+#include <functional>
 #include "app/base/phrase.h"
 #include "app/model/image.h"
 #include "app/runtime/commands.h"
@@ -52,16 +52,17 @@ class Streams {
   bool isFinished(const Past& past) const;
   // What a wait for the stream waits for.
   Past pastOf(Handle stream);
+  // What the last work in the stream follows, and that work itself. Empty once the stream is destroyed.
+  const Past& pastOfLastIn(Handle stream) const;
   static bool holds(const Past& past, Ticket ticket);
 
   Handle createEvent(bool isTimed);
   void destroyEvent(Handle event);
-  void record(Handle event, Handle stream);
+  // `timeOf` gives the microseconds at which it happens.
+  void record(Handle event, Handle stream, const std::function<double(Ticket)>& timeOf);
   void follow(Handle stream, Handle event);
   const Past& pastOfEvent(Handle event) { return eventAt(event).after; }
   float millisecondsBetween(Handle start, Handle end);
-  // Events also count the time of a launch that did not have to run.
-  void skip(std::chrono::duration<double> time) { skipped_ += std::chrono::duration_cast<decltype(skipped_)>(time); }
 
   void waitFor(const Past& past) { merge(finished_, past); }
   void waitForDevice() { allFinishedUpTo_ = submitted_; }
@@ -85,7 +86,7 @@ class Streams {
   struct Event {
     bool isTimed;
     Past after;
-    std::optional<std::chrono::steady_clock::time_point> time;
+    std::optional<double> time;
   };
 
   Stream& streamAt(Handle stream);
@@ -100,7 +101,6 @@ class Streams {
   Past ofBlockingStreams_;
   Past finished_;
   Past beforeFunctions_;
-  std::chrono::steady_clock::duration skipped_{};
   Count submitted_ = 0;
   Count allFinishedUpTo_ = 0;
   Handle lastHandle_ = kFirstHandle;

@@ -2,6 +2,7 @@
 
 #include "app/engine/cuda_memory.h"
 #include "app/engine/cuda_module.h"
+#include "app/engine/cuda_timer.h"
 #include "app/engine/engine.h"
 #include "app/engine/probe.h"
 #include "app/model/input.h"
@@ -24,12 +25,6 @@ int attributeOf(CUfunction kernel, CUfunction_attribute attribute) {
   int value = 0;
   GRIDLENS_CUDA(cuFuncGetAttribute, &value, attribute, kernel);
   return value;
-}
-
-std::shared_ptr<CUevent_st> makeEvent() {
-  CUevent event = nullptr;
-  GRIDLENS_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
-  return {event, [](CUevent made) { GRIDLENS_TRY_CUDA(cuEventDestroy, made); }};
 }
 
 class CudaProbe final : public Probe {
@@ -66,11 +61,11 @@ class CudaProbe final : public Probe {
   double timeKernel(const Scene& launch) override {
     const KernelArguments arguments = argumentsFor(launch);
     const LaunchShape shape{launch.grid(), launch.block};
-    return timed([&, kernel = plainKernel(launch)] { queueKernel(kernel, shape, arguments); });
+    return timer_.microseconds([&, kernel = plainKernel(launch)] { queueKernel(kernel, shape, arguments); });
   }
 
   double timeCopy() override {
-    return timed([&] { queueCopy(output_.get(), input_.get(), pixels_); });
+    return timer_.microseconds([&] { queueCopy(output_.get(), input_.get(), pixels_); });
   }
 
  private:
@@ -81,24 +76,12 @@ class CudaProbe final : public Probe {
     return arguments;
   }
 
-  template <class Queue>
-  double timed(Queue queue) {
-    GRIDLENS_CUDA(cuEventRecord, before_.get(), CU_STREAM_PER_THREAD);
-    queue();
-    GRIDLENS_CUDA(cuEventRecord, after_.get(), CU_STREAM_PER_THREAD);
-    GRIDLENS_CUDA(cuEventSynchronize, after_.get());
-    float milliseconds = 0;
-    GRIDLENS_CUDA(cuEventElapsedTime, &milliseconds, before_.get(), after_.get());
-    return milliseconds * 1e3;
-  }
-
   GpuFacts facts_;
   Count pixels_;
   std::shared_ptr<std::uint8_t> input_;
   std::shared_ptr<std::uint8_t> output_;
   std::shared_ptr<WriteCounts> counts_ = deviceMemory()->take<WriteCounts>(1);
-  std::shared_ptr<CUevent_st> before_ = makeEvent();
-  std::shared_ptr<CUevent_st> after_ = makeEvent();
+  GpuTimer timer_;
 };
 
 }  // namespace

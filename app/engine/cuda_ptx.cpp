@@ -6,6 +6,7 @@
 
 #include "app/engine/cuda_memory.h"
 #include "app/engine/cuda_module.h"
+#include "app/engine/cuda_timer.h"
 #include "app/engine/ptx_gpu.h"
 #include "app/ptx/syntax.h"
 
@@ -63,6 +64,19 @@ class GpuMemory {
       const std::span<std::uint8_t> constant = module.variable(name);
       copyAndWait(constant.data(), bytes.data(), std::min(std::ssize(bytes), std::ssize(constant)));
     }
+  }
+
+  // Gives what queues copies that put the memory back as it is now.
+  std::function<void()> snapshot() const {
+    std::vector<std::shared_ptr<std::uint8_t>> copies(starts_.size());
+    const auto sizeOf = [this](std::size_t i) { return starts_[i] ? checked_.after.allocations[i].size : 0; };
+    for (std::size_t i = 0; i < starts_.size(); ++i) {
+      copies[i] = deviceMemory()->take<std::uint8_t>(std::max<std::int64_t>(sizeOf(i), 1));
+      queueCopy(copies[i].get(), starts_[i], sizeOf(i));
+    }
+    return [this, copies, sizeOf] {
+      for (std::size_t i = 0; i < starts_.size(); ++i) queueCopy(starts_[i], copies[i].get(), sizeOf(i));
+    };
   }
 
   Bytes parameters() const {
@@ -131,7 +145,7 @@ class GpuMemory {
 
 }  // namespace
 
-Device runOnGpu(const CheckedLaunch& checked) {
+GpuResult runOnGpu(const CheckedLaunch& checked) {
   const Launch& launch = checked.launch;
   const Entry& entry = launch.module.entries[launch.entry];
   // Loaded for each launch, so that its variables start afresh. The driver keeps what it has compiled.
@@ -144,11 +158,20 @@ Device runOnGpu(const CheckedLaunch& checked) {
 
   CUfunction kernel = module.kernel(entry.name.c_str());
   allowSharedMemory(kernel, static_cast<int>(launch.dynamicSharedBytes));
-  GRIDLENS_CUDA(cuLaunchKernel, kernel, launch.grid[0], launch.grid[1], launch.grid[2], launch.block[0],
-                launch.block[1], launch.block[2], launch.dynamicSharedBytes, CU_STREAM_PER_THREAD, each.data(),
-                nullptr);
+  const std::function<void()> restore = memory.snapshot();
+  const auto queue = [&] {
+    GRIDLENS_CUDA(cuLaunchKernel, kernel, launch.grid[0], launch.grid[1], launch.grid[2], launch.block[0],
+                  launch.block[1], launch.block[2], launch.dynamicSharedBytes, CU_STREAM_PER_THREAD, each.data(),
+                  nullptr);
+  };
+  queue();
   waitForKernel(launch.limits.time.value_or(kLongestRun));
-  return memory.download();
+  GpuResult result{memory.download()};
+  // Only the checked input is known to be safe, so each timed launch starts from it.
+  const GpuTimer timer;
+  const double bareEvents = timer.medianMicroseconds([] {});
+  result.milliseconds = std::max(0.0, timer.medianMicroseconds(queue, restore) - bareEvents) / 1000;
+  return result;
 }
 
 }  // namespace gridlens::ptx

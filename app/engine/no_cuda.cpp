@@ -2,6 +2,7 @@
 
 #include "app/base/error.h"
 #include "app/engine/baseline.h"
+#include "app/engine/benchmarks.h"
 #include "app/engine/engine.h"
 #include "app/engine/probe.h"
 
@@ -16,6 +17,7 @@ std::unique_ptr<Engine> makeCudaEngine() { throw builtWithoutCuda(); }
 std::vector<std::string> describeCudaDevices() { throw builtWithoutCuda(); }
 std::function<void()> makeGpuBaseline(const Scene& /*scene*/) { throw builtWithoutCuda(); }
 std::unique_ptr<Probe> makeCudaProbe(const Scene& /*scene*/) { throw builtWithoutCuda(); }
+GpuModel measureGpu() { throw builtWithoutCuda(); }
 GpuFacts askGpu(const Scene& /*scene*/) { throw builtWithoutCuda(); }
 Count blocksPerSmByRuntime(const Scene& /*scene*/, Count /*sharedBytes*/) { throw builtWithoutCuda(); }
 

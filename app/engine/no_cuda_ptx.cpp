@@ -5,6 +5,6 @@
 
 namespace gridlens::ptx {
 
-Device runOnGpu(const CheckedLaunch& /*checked*/) { throw EngineFailure("This build has no CUDA engine."_t); }
+GpuResult runOnGpu(const CheckedLaunch& /*checked*/) { throw EngineFailure("This build has no CUDA engine."_t); }
 
 }  // namespace gridlens::ptx

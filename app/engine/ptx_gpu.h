@@ -13,8 +13,13 @@ struct CheckedLaunch {
   Device after;
 };
 
-// Runs the PTX unchanged on the first GPU, and gives the memory that it leaves, laid out as `after`. What the kernel
+struct GpuResult {
+  Device memory;  // as the launch leaves it, laid out as `after`
+  double milliseconds = 0;
+};
+
+// Runs the PTX unchanged on the first GPU, and a few times more from the same input to time it. What the kernel
 // prints is dropped. Throws EngineFailure, which says why there is no GPU or why it cannot run this.
-Device runOnGpu(const CheckedLaunch& checked);
+GpuResult runOnGpu(const CheckedLaunch& checked);
 
 }  // namespace gridlens::ptx

@@ -10,6 +10,7 @@
 #include "app/io/option_values.h"
 #include "app/io/scene_file.h"
 #include "app/model/code/package.h"
+#include "app/model/cost/gpu_file.h"
 #include "app/model/limits.h"
 
 namespace gridlens {
@@ -51,6 +52,7 @@ bool fitsLink(const Option& option) {
     const bool takesKernel = option.key == "kernel" || option.key == "reference";
     return takesKernel && (option.value == "none" || isExampleFile(option.value));
   }
+  if (option.key == "gpu") return !isGpuFile(option.value);
   // Pixels cannot be read without their size.
   return option.key == "pixels" || applyOptions({}, {&option, 1}).kernel().compile == CompileOptions();
 }

@@ -10,6 +10,7 @@
 #include "app/io/scene_options.h"
 #include "app/io/toml_file.h"
 #include "app/model/code/package.h"
+#include "app/model/cost/gpu_file.h"
 
 namespace gridlens {
 namespace {
@@ -55,6 +56,7 @@ std::string tomlValue(const Option& option, const Scene& scene, const Path& file
   if (option.key == "kernel" && !scene.kernel().isExample()) return tomlString(pathFrom(file, scene.codeFile()));
   if (option.key == "reference" && scene.kernel().reference.is_absolute())
     return tomlString(pathFrom(file, scene.kernel().reference));
+  if (option.key == "gpu" && isGpuFile(scene.gpu)) return tomlString(pathFrom(file, pathFromUtf8(scene.gpu)));
   if (option.key == "include-path") {
     std::vector<std::string> folders;
     folders.reserve(scene.kernel().compile.includePaths.size());

@@ -12,6 +12,7 @@
 #include "app/io/image_file.h"
 #include "app/io/kernel_options.h"
 #include "app/io/option_values.h"
+#include "app/model/cost/gpu_file.h"
 #include "app/model/hardware/multiprocessor.h"
 #include "app/model/input.h"
 #include "app/model/limits.h"
@@ -23,6 +24,7 @@ namespace {
 struct Context {
   const Path& folder;
   bool sizeGiven;
+  bool archGiven = false;
 };
 
 struct Row {
@@ -134,6 +136,21 @@ void readArch(Scene& scene, const std::string& text, const Context& /*context*/)
   scene.arch = text == "auto" ? "" : textOf(parseMultiprocessor(text));
 }
 
+void readGpu(Scene& scene, const std::string& text, const Context& context) {
+  const bool isFile = isGpuFile(text);
+  scene.gpu = text == "auto" ? ""
+              : isFile       ? utf8(std::filesystem::absolute(context.folder / pathFromUtf8(text)))
+                             : text;
+  const std::shared_ptr<const GpuModel> gpu = loadGpu(scene.gpu);
+  if (!isFile && !scene.gpu.empty()) scene.gpu = gpu->name;
+  if (!context.archGiven) scene.arch = scene.gpu.empty() ? "" : gpu->sm.capability;
+}
+
+// --gpu brings its own.
+Value writeArch(const Scene& scene, const Scene& base) {
+  return onlyIf(scene.arch != base.arch || scene.gpu != base.gpu, scene.arch.empty() ? "auto" : scene.arch);
+}
+
 void readTolerance(Scene& scene, const std::string& text, const Context& /*context*/) {
   scene.checks.tolerance = parseDecimal(trim(narrowed(text)));
   if (text != "auto" && scene.checks.tolerance.value_or(-1) < 0) {
@@ -241,9 +258,12 @@ const std::vector<Row>& rows() {
          return onlyIf(scene.checks.timeLimit != base.checks.timeLimit,
                        scene.checks.timeLimit ? fmt::to_string(*scene.checks.timeLimit) : "none");
        }},
-      textRow({"arch", "SM",
-               "The GPU to compile and check for: 5.0 to 12.1 (9.0); for occupancy also threads=1536,blocks=8"},
-              readArch, [](const Scene& scene) { return scene.arch.empty() ? "auto" : scene.arch; }),
+      textRow({"gpu", "NAME",
+               "The GPU to estimate times for, with its --arch: " + join(gpuNames(), ", ") + " or a .json file (h100)"},
+              readGpu, [](const Scene& scene) { return scene.gpu.empty() ? "auto" : scene.gpu; }),
+      {{"arch", "SM", "The GPU to compile and check for: 5.0 to 12.1 (9.0); for occupancy also threads=1536,blocks=8"},
+       readArch,
+       writeArch},
       {{"include-path", "FOLDER", "Look for your kernel's headers here too"},
        [](Scene& scene, const std::string& text, const Context& context) {
          readIncludePaths(scene.editKernel().compile, text, context.folder);
@@ -346,6 +366,7 @@ Scene applyOptions(Scene scene, std::span<const Option> options, const Path& fol
     blaming(options, i, [&] {
       const Row& row = rows()[findChoice(options[i].key, optionKeys())];
       context.sizeGiven |= row.help.key == "size";
+      context.archGiven |= row.help.key == "arch";
       blockIsOpen &= row.help.key != "block";
       if (row.setsInput) {
         inputRow = &row;

@@ -58,6 +58,7 @@ struct Scene {
   Count depth = 1;                   // of a volume
   std::optional<Count> sharedBytes;  // dynamic shared memory of each block
   std::string arch;                  // as parseMultiprocessor reads it; empty for the default
+  std::string gpu;                   // that times are estimated for, as loadGpu reads it
 
   bool isLesson() const { return codeFile().empty(); }
   bool isProgram() const { return std::holds_alternative<ProgramLaunch>(source); }

@@ -8,13 +8,14 @@ void AddressPattern::set(LaneMask lanes, const Offsets& offsets, std::uint32_t b
   lanes_ = lanes;
   bytes_ = bytes;
   offsets_ = offsets;
-  runCount_ = distinctCount_ = 0;
+  offsetBits_ = runCount_ = distinctCount_ = 0;
   sectors_ = {};
   passes_ = {};
   hash_ = Word{lanes} << 8 | bytes;
   Run* run = nullptr;
   forEachLane(lanes, [&](int lane) {
     hash_ = std::rotl(hash_, 23) * 0x9E3779B97F4A7C15U + static_cast<Word>(offsets[lane]);
+    offsetBits_ |= static_cast<Word>(offsets[lane]);
     if (run && run->lane + run->count == lane) {
       const Word step = static_cast<Word>(offsets[lane]) - static_cast<Word>(offsets[lane - 1]);
       if (run->count == 1) run->sameAddress = step == 0;

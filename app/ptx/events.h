@@ -35,6 +35,8 @@ class AddressPattern {
   std::span<const Run> runs() const { return {runs_.data(), runCount_}; }
   // Equal patterns have equal hashes.
   Word hash() const { return hash_; }
+  // All offsets or-ed, which tells how they are aligned.
+  Word offsetBits() const { return offsetBits_; }
 
   // The 32-byte sectors that it touches from this base.
   int sectors(std::int64_t base) const {
@@ -59,6 +61,7 @@ class AddressPattern {
   LaneMask lanes_ = 0;
   std::uint32_t bytes_ = 0;
   Word hash_ = 0;
+  Word offsetBits_ = 0;
   std::uint32_t runCount_ = 0;
   mutable std::uint32_t distinctCount_ = 0;
   mutable std::array<std::uint8_t, kSectorBytes> sectors_{};
@@ -111,11 +114,28 @@ struct BlockStart {
   LaneMask lanesOf(std::uint32_t warp) const { return static_cast<LaneMask>(lowBits(threads - warp * kLanes)); }
 };
 
-struct BranchCounts {
+// How often warps have run one segment of the code, and the branch at its end.
+struct SegmentCounts {
   std::int64_t total = 0;
+  std::int64_t idleLanes = 0;  // summed over those runs
+  LaneMask warps = 0;          // a bit for each that has, by its number in the block
   std::int64_t divergent = 0;
   std::int64_t scattered = 0;  // of those, with lanes that are no neighbours on each side
   std::int64_t firstDivergentThread = INT64_MAX;
+
+  void add(std::uint32_t warp, LaneMask lanes) {
+    ++total;
+    warps |= 1U << warp;
+    if (lanes != kAllLanes) idleLanes += std::popcount(~lanes);
+  }
+  void merge(const SegmentCounts& other) {
+    total += other.total;
+    idleLanes += other.idleLanes;
+    warps |= other.warps;
+    divergent += other.divergent;
+    scattered += other.scattered;
+    firstDivergentThread = std::min(firstDivergentThread, other.firstDivergentThread);
+  }
 };
 
 // Sees the blocks that one core runs, one after the other. It keeps summaries and shadow memory, never the events.
@@ -144,13 +164,15 @@ class Observer {
   virtual void fence(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
   // For Op::notice, and for a shuffle in which these lanes read one that takes no part.
   virtual void notice(const Instruction& /*instruction*/, std::uint32_t /*warp*/, LaneMask /*lanes*/) {}
-  // Just before finish(). An event for each branch would cost more than the branch.
-  virtual void countBranches(const Instruction& /*instruction*/, const BranchCounts& /*counts*/) {}
+  // Just before finish(), for each segment in order. An event for each run would cost more than the run.
+  virtual void countSegment(const Instruction& /*first*/, const SegmentCounts& /*counts*/) {}
 
   // After the launch, for one observer at a time: where it adds its summary to those of the other cores.
   virtual void finish() {}
 
-  BlockStart running;  // set by the interpreter
+  // Set by the interpreter: for each block, and before finish().
+  BlockStart running;
+  std::uint64_t mostStepsOfWarp = 0;
 };
 
 using Observers = std::vector<std::unique_ptr<Observer>>;

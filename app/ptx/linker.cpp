@@ -45,6 +45,7 @@ Program Linker::link(std::size_t launchBuffers) {
   }
   connectCalls();
   boundArrayAccesses(program_);
+  classifyWork(program_);
   return std::move(program_);
 }
 

@@ -14,7 +14,6 @@ Space takeSpace(Mnemonic& mnemonic) {
 void ignoreCacheHints(Mnemonic& mnemonic) {
   mnemonic.ignore({"L1::", "L2::"});
   mnemonic.takeOneOf({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
-  mnemonic.take("nc");
 }
 
 struct MemoryOrder {
@@ -63,6 +62,7 @@ Instruction Linker::access(Op op, Space space, std::size_t position, const Type&
 void Linker::lowerLoadOrStore(Mnemonic& mnemonic) {
   const bool stores = mnemonic.name() == "st";
   expectOperands(mnemonic.take("L2::cache_hint") ? 3 : 2);
+  blank_.work.readsConstantData = mnemonic.take("nc");
   ignoreCacheHints(mnemonic);
   const MemoryOrder ordering = takeOrdering(mnemonic);
   const Type type = mnemonic.type();

@@ -142,7 +142,6 @@ class Linker::Tensor {
     const SlotId offset = linker_.calculated(bits == 32 ? "mul.lo.s32" : "mul.wide.s32", bits,
                                              {element, number(instruction.mode.type.bytes())});
     instruction.base = linker_.calculated(fmt::format("add.s{}", bits), bits, {instruction.base, offset});
-    instruction.mnemonic = "wmma";
     const bool stores = instruction.op == Op::store;
     std::ranges::copy(values, (stores ? instruction.sources : instruction.results).begin());
     (stores ? instruction.sourceCount : instruction.resultCount) = static_cast<std::uint8_t>(values.size());
@@ -175,6 +174,7 @@ class Linker::Tensor {
 
 void Linker::lowerTensor(Mnemonic& mnemonic) {
   const int kind = mnemonic.needOneOf({"load", "store", "mma"});
+  blank_.work.isPartOfTensor = true;
   Tensor tensor(*this, mnemonic);
   kind == 2 ? tensor.multiply() : tensor.move(kind == 1);
 }

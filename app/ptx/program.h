@@ -8,6 +8,7 @@
 #include "app/ptx/mode.h"
 #include "app/ptx/op.h"
 #include "app/ptx/syntax.h"
+#include "app/ptx/work_kind.h"
 
 namespace gridlens::ptx {
 
@@ -101,6 +102,7 @@ struct Instruction {
   std::uint32_t line = 0;
   std::uint32_t place = 0;  // in Syntax::places
   std::string mnemonic;
+  Work work;
 
   Site site() const { return {line, place}; }
   std::uint32_t elements() const { return op == Op::atomic ? 1 : resultCount + sourceCount; }

@@ -8,6 +8,7 @@
 #include "app/base/parallel.h"
 #include "app/base/text.h"
 #include "app/checks/findings.h"
+#include "app/model/cost/launch_cost.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/kernel/value_judge.h"
 
@@ -46,18 +47,23 @@ Phrase whyKeptFromGpu(const Trace& checked, const std::stop_token& stop) {
   return "The GPU was not used, because the launch has the fault {0}."_t(nameOf(findings.front().code));
 }
 
-Trace withGpuValues(Trace checked, const std::shared_ptr<const ptx::Device>& memory, Provenance gpu,
+Trace withGpuValues(Trace checked, const std::shared_ptr<const ptx::GpuResult>& result, Provenance gpu,
                     const std::stop_token& stop) {
   KernelLaunch launch = *checked.kernel;
   for (int number = 0; number < std::ssize(checked.buffers); ++number) {
     throwIfStopped(stop);
     Buffer& buffer = checked.buffers[number];
     if (!buffer.values) continue;
-    const std::uint8_t* values = memory->allocations.at(number).data.get();
+    const std::uint8_t* values = result->memory.allocations.at(number).data.get();
     GpuDifference difference = differenceOf(buffer, values, checked.scene.checks.tolerance);
     difference.buffer = number;
     if (difference.elements > 0) launch.gpuDifferences.push_back(difference);
-    buffer.values = {memory, values};
+    buffer.values = {result, values};
+  }
+  if (launch.cost) {
+    LaunchCost cost = *launch.cost;
+    cost.measuredMs = result->milliseconds;
+    launch.cost = std::make_shared<const LaunchCost>(std::move(cost));
   }
   checked.kernel = std::make_shared<const KernelLaunch>(std::move(launch));
   checked.provenance = std::move(gpu);

@@ -72,7 +72,7 @@ struct KernelLauncher::Finished {
 
 struct KernelLauncher::GpuRun {
   std::shared_ptr<const ptx::AccessSource> repeats;  // tells the CPU's launch from any other
-  ptx::Device device;
+  ptx::GpuResult result;
 };
 
 std::shared_ptr<const KernelLauncher::Finished> KernelLauncher::find(const Inputs& inputs,
@@ -94,7 +94,7 @@ Task<Trace> KernelLauncher::run(Scene scene, KernelLaunch kernel, Bind bind, Pro
   const Binding& binding = kernel.binding = bind({});
   Inputs inputs{kernel.program,         kernel.signature,  binding.buffers,     binding.parameterBytes,
                 binding.grid,           binding.block,     binding.sharedBytes, scene.input,
-                scene.checks.timeLimit, binding.constants, scene.checks.all};
+                scene.checks.timeLimit, binding.constants, scene.checks.all,    scene.gpu};
   std::shared_ptr<const Finished> finished = find(inputs, projectionsOf(binding, follow));
   if (!finished) {
     DrawnLaunch drawn = co_await launchFromMadeUpHost(scene, kernel, projectionsOf(binding, follow), stop);
@@ -169,17 +169,17 @@ Task<Trace> KernelLauncher::check(Scene scene, Multiprocessor sm, Provenance eng
   }
 }
 
-std::shared_ptr<const ptx::Device> KernelLauncher::repeatOnGpu(const Trace& checked) {
+std::shared_ptr<const ptx::GpuResult> KernelLauncher::repeatOnGpu(const Trace& checked) {
   const KernelLaunch& kernel = *checked.kernel;
   {
     const std::scoped_lock lock(mutex_);
     const std::shared_ptr<const GpuRun> last = lastOnGpu_.lock();
-    if (last && last->repeats == kernel.result.accesses) return {last, &last->device};
+    if (last && last->repeats == kernel.result.accesses) return {last, &last->result};
   }
   const auto repeated = std::make_shared<const GpuRun>(GpuRun{kernel.result.accesses, ptx::runOnGpu(forGpu(checked))});
   const std::scoped_lock lock(mutex_);
   lastOnGpu_ = repeated;
-  return {repeated, &repeated->device};
+  return {repeated, &repeated->result};
 }
 
 Task<Trace> KernelLauncher::start(Scene scene, Provenance cpu, std::optional<Provenance> gpu, Follow follow,

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "app/base/task.h"
+#include "app/engine/ptx_gpu.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {
@@ -32,6 +33,7 @@ class KernelLauncher {
     std::optional<double> timeLimit;
     std::map<std::string, ptx::Bytes> constants;
     bool checksAll;
+    std::string gpu;
 
     bool operator==(const Inputs&) const = default;
   };
@@ -44,7 +46,7 @@ class KernelLauncher {
   Task<Trace> compare(Scene scene, KernelLaunch kernel, Provenance engine, Follow follow, std::stop_token stop);
   std::shared_ptr<const Finished> find(const Inputs& inputs, const std::vector<Projection>& wanted);
   // The memory that the same launch leaves on the GPU.
-  std::shared_ptr<const ptx::Device> repeatOnGpu(const Trace& checked);
+  std::shared_ptr<const ptx::GpuResult> repeatOnGpu(const Trace& checked);
 
   std::mutex mutex_;
   std::list<std::weak_ptr<const Finished>> finished_;

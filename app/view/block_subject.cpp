@@ -3,6 +3,7 @@
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/ptx/checks/checks.h"
+#include "app/ptx/cost/costs.h"
 
 namespace gridlens {
 namespace {
@@ -24,7 +25,7 @@ Count threadWorthALook(const Trace& trace) {
   if (const auto& outside = observed.bounds.firstInShared()) return outside->thread;
   if (const auto races = racesWithinBlocks(trace); !races.empty()) return races.front()->later.thread;
   if (!observed.checks || !observed.sharedArrays.empty()) return 0;
-  const Count divergent = observed.checks->costs.total(ptx::Costs::branch).firstThread;
+  const Count divergent = observed.costs->total(ptx::Costs::branch).firstThread;
   return divergent < trace.threads ? divergent : 0;
 }
 

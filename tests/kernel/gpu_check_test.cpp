@@ -42,13 +42,14 @@ class GpuCheck : public testing::Test {
 
   // As if a GPU had left the same memory, but for one element of the output.
   static Trace withOneElementTimes(const Trace& trace, double factor) {
-    const auto memory = std::make_shared<ptx::Device>();
+    const auto result = std::make_shared<ptx::GpuResult>();
+    ptx::Device* const memory = &result->memory;
     for (const ptx::Allocation& each : trace.kernel->result.accesses->output().allocations)
       std::ranges::copy(each.bytes(), memory->allocate(each.size).data.get());
     const Buffer& out = trace.buffers[trace.output];
     out.type.components[0].write(memory->allocations[trace.output].data.get() + 7 * out.type.bytes,
                                  valueOf(trace, out.name, 7) * factor);
-    return withGpuValues(trace, memory, {"cuda", "a GPU", true});
+    return withGpuValues(trace, result, {"cuda", "a GPU", true});
   }
 
   Scratch folder;

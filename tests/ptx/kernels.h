@@ -88,7 +88,7 @@ inline std::vector<Bytes> buffersOnGpu(std::string text, TestLaunch launch) {
   const Outcome checked = interpret(launch.module, launch);
   if (!checked.faults.empty()) throw std::logic_error("The launch has a fault: " + text);
   return buffersOf(
-      runOnGpu({text, launch, {{0, 0}, {8, 1}}, checked.accesses->copyOfInput(), checked.accesses->output()}));
+      runOnGpu({text, launch, {{0, 0}, {8, 1}}, checked.accesses->copyOfInput(), checked.accesses->output()}).memory);
 }
 
 // The input holds the words 100 to 163.

@@ -3,7 +3,9 @@
 #include "app/base/text.h"
 #include "app/checks/launch_check.h"
 #include "app/checks/wording.h"
-#include "app/ptx/checks/checks.h"
+#include "app/model/cost/cost_words.h"
+#include "app/model/cost/estimate.h"
+#include "app/ptx/cost/costs.h"
 
 namespace gridlens {
 namespace {
@@ -15,18 +17,44 @@ struct CostlyLine {
   ptx::Costs::Kind kind;
   ptx::Site site;
   Cost cost;
+  double gain;
 };
 
-std::optional<CostlyLine> worstLine(const ptx::Costs& costs, std::initializer_list<ptx::Costs::Kind> kinds,
-                                    bool (*isWorthAHint)(const Cost&)) {
-  std::optional<CostlyLine> worst;
-  for (const ptx::Costs::Kind kind : kinds) {
-    for (const auto& [line, cost] : costs.byKind[kind]) {
-      if (isWorthAHint(cost) && (!worst || cost.paid - cost.least > worst->cost.paid - worst->cost.least))
-        worst = {kind, {line, cost.place}, cost};
-    }
+// Less than this is within the error of the model.
+constexpr double kLeastGain = 1.1;
+// Each line that is tried costs an estimate.
+constexpr std::size_t kMostLinesTried = 8;
+
+// Branches count one by one, since the loops on the two sides of an `if` may share its line.
+std::vector<CostlyLine> linesOf(const Costs& costs, Costs::Kind kind) {
+  std::vector<CostlyLine> lines;
+  if (kind != Costs::branch) {
+    for (const auto& [line, cost] : costs.byKind[kind]) lines.push_back({kind, {line, cost.place}, cost});
+    return lines;
   }
-  return worst;
+  for (const Costs::Stretch& stretch : costs.stretches) {
+    if (stretch.counts.divergent > 0)
+      lines.push_back({kind, costs.setup->program.code[stretch.end - 1].site(), costs.branchAtEndOf(stretch)});
+  }
+  return lines;
+}
+
+// Of the wasteful lines, the one whose mending gains most, if that is worth the trouble.
+std::optional<CostlyLine> worstLine(const KernelLaunch& launch, std::initializer_list<Costs::Kind> kinds,
+                                    bool (*isWasteful)(const Cost&)) {
+  if (!launch.cost) return std::nullopt;
+  std::vector<CostlyLine> lines;
+  for (const Costs::Kind kind : kinds) {
+    std::ranges::copy_if(linesOf(*launch.observed->costs, kind), std::back_inserter(lines), isWasteful,
+                         &CostlyLine::cost);
+  }
+  if (lines.empty()) return std::nullopt;
+  std::ranges::stable_sort(lines, std::greater(),
+                           [](const CostlyLine& line) { return line.cost.paid - line.cost.least; });
+  lines.resize(std::min(lines.size(), kMostLinesTried));
+  for (CostlyLine& line : lines) line.gain = gainOf(launch, {line.kind, line.site.line});
+  const CostlyLine worst = std::ranges::max(lines, {}, &CostlyLine::gain);
+  return worst.gain >= kLeastGain ? std::optional(worst) : std::nullopt;
 }
 
 std::string perRequest(Count total, const Cost& cost) {
@@ -34,14 +62,20 @@ std::string perRequest(Count total, const Cost& cost) {
 }
 
 Finding hintAt(const Trace& trace, const CostlyLine& worst, Finding hint) {
+  const LaunchCost& cost = *trace.kernel->cost;
+  const Phrase gain =
+      (cost.bottleneck == Bottleneck::launch
+           ? "In a launch that fills the {0}, that would make the kernel an estimated {1} times as fast."_t
+           : "On the {0}, that would make the kernel an estimated {1} times as fast."_t)(
+          gpuText(cost.gpu.title, cost.gpu.source), fmt::format("{:.1f}", worst.gain));
+  hint.why = hint.why.then(gain);
   pointAt(hint, trace, worst.cost.firstThread, {worst.site});
   return hint;
 }
 
 void findBankConflict(const Trace& trace, const CoverageCounts& /*output*/, LaunchCheck::Findings& findings) {
   const auto hasConflicts = [](const Cost& cost) { return 2 * cost.paid >= 3 * cost.least; };
-  if (const auto worst =
-          worstLine(trace.kernel->observed->checks->costs, {Costs::sharedLoad, Costs::sharedStore}, hasConflicts)) {
+  if (const auto worst = worstLine(*trace.kernel, {Costs::sharedLoad, Costs::sharedStore}, hasConflicts)) {
     const Cost& cost = worst->cost;
     findings.push_back(hintAt(
         trace, *worst,
@@ -60,8 +94,7 @@ void findUncoalesced(const Trace& trace, const CoverageCounts& /*output*/, Launc
   const auto isScattered = [](const Cost& cost) {
     return cost.paid >= 2 * cost.least && 2 * (cost.paid - cost.least) >= 7 * cost.requests;
   };
-  if (const auto worst =
-          worstLine(trace.kernel->observed->checks->costs, {Costs::globalLoad, Costs::globalStore}, isScattered)) {
+  if (const auto worst = worstLine(*trace.kernel, {Costs::globalLoad, Costs::globalStore}, isScattered)) {
     const Cost& cost = worst->cost;
     findings.push_back(
         hintAt(trace, *worst,
@@ -80,7 +113,7 @@ void findDivergence(const Trace& trace, const CoverageCounts& /*output*/, Launch
   const auto oftenParts = [](const Cost& cost) {
     return 2 * cost.paid > cost.requests && cost.paid > 1 && 3 * cost.least <= 2 * cost.paid;
   };
-  if (const auto worst = worstLine(trace.kernel->observed->checks->costs, {Costs::branch}, oftenParts)) {
+  if (const auto worst = worstLine(*trace.kernel, {Costs::branch}, oftenParts)) {
     findings.push_back(
         hintAt(trace, *worst,
                {FindingCode::divergentBranch, "A branch parts the lanes of most warps"_t,

@@ -7,6 +7,7 @@
 #include "app/device/linux/blas_arithmetic.h"
 #include "app/device/linux/blas_checks.h"
 #include "app/device/linux/blas_memory.h"
+#include "app/device/linux/blas_time.h"
 
 namespace gridlens {
 namespace {
@@ -35,6 +36,7 @@ class BlasCall {
     double result = 0;
     for (int i = 0; i < command_.batch && !mustStop(); ++i) result = calculate(locateAll(i));
     if (device_.stop.stop_requested()) throw Cancelled();
+    advanceClock();
     tellChecks();
     leaveUndefined();
     return result;
@@ -182,6 +184,17 @@ class BlasCall {
     for (const ByteRange& range : ranges)
       apart.empty() || apart.back().end < range.begin ? apart.push_back(range) : apart.back().merge(range);
     return apart;
+  }
+
+  void advanceClock() {
+    double bytes = 0;
+    for (const auto& [address, touched] : touched_)
+      bytes += static_cast<double>(bytesIn(merged(touched.read)) + bytesIn(merged(touched.written)));
+    const double busyMs = blasMilliseconds(command_, bytes, *device_.gpu);
+    const TimeSpan span{
+        .kind = TimeSpan::Kind::library, .name = device_.function().english(), .place = device_.place()};
+    device_.clock.kernel(ticket_, span, device_.gpu->launchUs / 1000 + busyMs, busyMs);
+    if (hostWaits_) device_.clock.waitFor({{ticket_.stream, ticket_.number}}, span.name, span.place);
   }
 
   void tellChecks() {

@@ -4,6 +4,7 @@
 #include "app/model/kernel/recording.h"
 #include "app/model/warps.h"
 #include "app/ptx/checks/checks.h"
+#include "app/ptx/cost/costs.h"
 #include "app/ptx/cpu/run.h"
 
 namespace gridlens {
@@ -52,6 +53,7 @@ ptx::Observers Observations::observers() {
   ptx::Observers observers = first ? first() : ptx::Observers();
   observers.push_back(bounds.observer());
   observers.push_back(requests.observer());
+  observers.push_back(costs->observer());
   for (auto& [projection, each] : coverage) observers.push_back(each.observer());
   for (const auto& [code, watcher] : watchers) observers.push_back(watcher->observer());
   return observers;
@@ -59,6 +61,7 @@ ptx::Observers Observations::observers() {
 
 Task<ptx::Result> Observations::runOnCpu(std::shared_ptr<const ptx::Setup> setup, bool checksAll,
                                          ptx::FollowOptions following, std::stop_token stop) {
+  costs = std::make_shared<ptx::Costs>(setup);
   const ptx::MakeObservers make = [this] { return observers(); };
   if (!checksAll) return ptx::runOnCpu(std::move(setup), make, std::move(stop));
   checks = std::make_shared<ptx::Checks>();

@@ -11,6 +11,7 @@ namespace gridlens {
 
 namespace ptx {
 struct Checks;
+struct Costs;
 struct FollowOptions;
 }  // namespace ptx
 
@@ -35,6 +36,7 @@ struct Observations {
   ptx::Requests requests;
   std::map<Projection, ptx::Coverage> coverage;
   std::vector<ptx::SharedArray> sharedArrays;
+  std::shared_ptr<ptx::Costs> costs;
   std::shared_ptr<ptx::Checks> checks;  // null if they were left out
   std::map<FindingCode, std::shared_ptr<Watcher>> watchers;
 
@@ -45,6 +47,8 @@ struct Observations {
 };
 
 struct Comparison;
+struct GpuModel;
+struct LaunchCost;
 
 // The elements of one buffer that the GPU and the CPU have left further apart than the tolerance.
 struct GpuDifference {
@@ -68,6 +72,8 @@ struct KernelLaunch {
   std::shared_ptr<const Comparison> comparison;  // with the reference, if there is one and the launch was not cut short
   std::map<std::string, Count> filledConstants;  // the bytes of each that the host has filled, by symbol
   std::vector<GpuDifference> gpuDifferences;
+  std::shared_ptr<const GpuModel> gpu;     // that the cost is for
+  std::shared_ptr<const LaunchCost> cost;  // null without one, or if the launch was refused or cut short
 
   const ptx::Entry& entry() const { return program->module.entries[program->numberOf(*signature)]; }
   // In the launch's parameters.

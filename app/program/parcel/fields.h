@@ -40,7 +40,8 @@ struct Fields<Executable> {
 template <>
 struct Fields<Scene> {
   static auto of(auto& scene) {
-    return std::tie(scene.block, scene.gridRule, scene.gridByHand, scene.sharedBytes, scene.checks, scene.arch);
+    return std::tie(scene.block, scene.gridRule, scene.gridByHand, scene.sharedBytes, scene.checks, scene.arch,
+                    scene.gpu);
   }
 };
 

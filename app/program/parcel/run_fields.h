@@ -14,6 +14,14 @@ GRIDLENS_FIELDS(WarpCounts, total, uniform, divergent, idle);
 GRIDLENS_FIELDS(RequestCounts, requests, sectors, bytesUsed);
 GRIDLENS_FIELDS(WarpAnalysis, warps, kinds, stores, loads);
 GRIDLENS_FIELDS(WarpCosts, loadRequests, loadPasses, storeRequests, storePasses, branches, divergentBranches);
+GRIDLENS_FIELDS(GpuRoofs, name, title, source, floatGigaflops, doubleGigaflops, tensorGigaflops,
+                dramGigabytesPerSecond);
+GRIDLENS_FIELDS(CostCounts, flops, doubleFlops, tensorFlops, dramBytes, l2Bytes, instructions, activeLanes,
+                globalRequests, globalSectors, sharedRequests, sharedPasses, atomicRequests, barriers,
+                divergentBranches, blocks, warpsPerSm);
+GRIDLENS_FIELDS(LineShare, place, share, mostly);
+GRIDLENS_FIELDS(LaunchCost, gpu, counts, estimateMs, measuredMs, bottleneck, milliseconds, waves, busyMs, lines);
+GRIDLENS_FIELDS(TimeSpan, kind, lane, name, place, step, isPageable, queued, start, end, after);
 GRIDLENS_FIELDS(BufferShape, width, height, depth, pitch, channels);
 GRIDLENS_FIELDS(Component, kind, bytes, offset);
 GRIDLENS_FIELDS(DataType, name, bytes, components);
@@ -33,8 +41,8 @@ struct Fields<ptx::Texture> {
 template <>
 struct Fields<Step> {
   static auto of(auto& step) {
-    auto& [kind, place, name, bytes, times, launch, scene, figures, costs, input] = step;
-    return std::tie(kind, place, name, bytes, times, launch, scene, figures, costs);
+    auto& [kind, place, name, bytes, times, launch, scene, figures, costs, cost, input] = step;
+    return std::tie(kind, place, name, bytes, times, launch, scene, figures, costs, cost);
   }
 };
 
@@ -73,8 +81,8 @@ struct Fields<Signature> {
 template <>
 struct Fields<ProgramRun> {
   static auto of(auto& run) {
-    auto& [timeline, findings, hints, notes, output, progress, exitCode] = run;
-    return std::tie(findings, hints, notes, progress, exitCode);
+    auto& [timeline, streams, findings, hints, notes, output, progress, exitCode] = run;
+    return std::tie(streams.gpuTitle, streams.gpuSource, streams.isCut, findings, hints, notes, progress, exitCode);
   }
 };
 

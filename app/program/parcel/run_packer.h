@@ -24,6 +24,7 @@ class RunPacker {
   std::map<std::shared_ptr<const LaunchInput>, std::size_t> inputs_;
   std::vector<Encoded> steps_;
   std::size_t outputBytes_ = 0;
+  std::size_t spans_ = 0;
   Parcel news_;
 };
 

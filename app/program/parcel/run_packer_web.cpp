@@ -58,6 +58,8 @@ Parcel RunPacker::pack(const ProgramRun& run) {
     Encoded now = encode(std::tie(position, step, source, input));
     if (now != steps_[position]) news_.contents["steps"].push_back(steps_[position] = std::move(now));
   }
+  const std::span spans(run.streams.spans);
+  news_.contents["spans"] = encode(spans.subspan(std::exchange(spans_, spans.size())));
   news_.contents["output"] = encode(run.output.substr(std::exchange(outputBytes_, run.output.size())));
   news_.contents["rest"] = encode(run);
   return std::exchange(news_, {});

@@ -56,6 +56,7 @@ void RunUnpacker::add(const Parcel& parcel) {
     run.timeline.resize(std::max(run.timeline.size(), position + 1));
     run.timeline[position] = std::move(step);
   }
+  for (const Encoded& span : news.at("spans")) run.streams.spans.push_back(decode<TimeSpan>(span));
   run.output += decode<std::string>(news.at("output"));
   decodeInto(news.at("rest"), run);
 }

@@ -17,7 +17,6 @@ Task<Result> runAndFindRaces(std::shared_ptr<const Setup> setup, MakeObservers m
     observers.push_back(contests.observer());
     observers.push_back(checks.unwritten.observer(*setup));
     observers.push_back(checks.barriers.observer());
-    observers.push_back(checks.costs.observer(setup->program));
     return observers;
   };
   Result result = co_await runOnCpu(setup, withChecks, stop);

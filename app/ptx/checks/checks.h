@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/ptx/checks/barriers.h"
-#include "app/ptx/checks/costs.h"
 #include "app/ptx/checks/races.h"
 #include "app/ptx/checks/undefined.h"
 
@@ -12,7 +11,6 @@ struct Checks {
   Unwritten unwritten;
   Undefined undefined;
   BarrierDivergence barriers;
-  Costs costs;
   std::vector<Race> races;
   bool waitsOnAtomics = false;  // the kernel uses the result of one, perhaps as a lock
   bool hasLoop = false;

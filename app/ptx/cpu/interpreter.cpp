@@ -171,11 +171,9 @@ std::size_t Interpreter::digestOfRegisters() const {
 
 void Interpreter::finishObservers() {
   for (const auto& observer : observers_) {
-    for (std::size_t at = 0; at < branches_.size(); ++at) {
-      const Instruction* control = plan_.segments[at].control;
-      if (control && control->op == Op::branch && control->guard != kNoSlot)
-        observer->countBranches(*control, branches_[at]);
-    }
+    for (std::size_t at = 0; at < branches_.size(); ++at)
+      observer->countSegment(*plan_.segments[at].first, branches_[at]);
+    observer->mostStepsOfWarp = mostStepsOfWarp_;
     observer->finish();
   }
 }
@@ -215,7 +213,8 @@ inline bool Interpreter::mustYield() {
 }
 
 // A bounds check, or the test for a border, cuts each row of a block's threads at two places at most.
-inline void Interpreter::countDivergence(BranchCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const {
+inline void Interpreter::countDivergence(SegmentCounts& counts, const Warp& warp, LaneMask lanes,
+                                         LaneMask taken) const {
   constexpr int kCutsOfNarrowRows = 5;
   if (counts.divergent++ == 0) counts.firstDivergentThread = block_.threadAt(warp.number, std::countr_zero(lanes));
   const LaneMask cuts = (taken ^ taken >> 1) & lanes & lanes >> 1 & ~warp.rowEnds;
@@ -244,7 +243,7 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
              turn_.stored || segment.stores};
     const LaneMask taken = segment.control ? lanes & guardOf(*segment.control, plan_.locations.data(), registers) : 0;
-    ++branches_[at].total;
+    branches_[at].add(warp.number, lanes);
     if (taken != 0 && segment.control->op == Op::branch) {
       const Wait wait = segment.target <= at && mustYield() ? Wait::yielded : Wait::none;
       if (taken != lanes || wait != Wait::none) {
@@ -267,6 +266,7 @@ inline void Interpreter::runGroup(Warp& warp, Group group) {
   }
   warp.steps += cost;
   blockSteps_ += cost;
+  mostStepsOfWarp_ = std::max(mostStepsOfWarp_, warp.steps);
 }
 
 void Interpreter::traceWith(Tracer& tracer) {

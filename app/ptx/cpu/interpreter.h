@@ -80,7 +80,7 @@ class Interpreter {
   void park(Warp& warp, LaneMask lanes, std::uint32_t segment, Wait wait = Wait::none) const;
   void runGroup(Warp& warp, Group group);
   void traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes);
-  void countDivergence(BranchCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const;
+  void countDivergence(SegmentCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const;
   bool mustYield();
   bool execute(Warp& warp, std::uint32_t segment, LaneMask lanes);
   void branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes);
@@ -101,7 +101,7 @@ class Interpreter {
   FaultLog faults_;
   Memory memory_;
   std::vector<Step> steps_;
-  std::vector<BranchCounts> branches_;  // by segment
+  std::vector<SegmentCounts> branches_;  // by segment
   hwy::AlignedVector<Cell> registers_;
   std::vector<Warp> warps_;
   std::array<SlotId, 3> blockIdxSlots_{};
@@ -113,6 +113,7 @@ class Interpreter {
   std::uint32_t waitingThreads_ = 0;  // that have arrived at any barrier
   std::uint32_t liveThreads_ = 0;
   std::uint64_t blockSteps_ = 0;
+  std::uint64_t mostStepsOfWarp_ = 0;  // in any block
   Turn turn_;
   Activity activity_;
   std::uint32_t stuckWarps_ = 0;  // in a row

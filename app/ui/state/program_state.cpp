@@ -45,6 +45,7 @@ const Finding* findingAbout(const ProgramRun& run, const Step& step) {
 ProgramState::ProgramState(ProgramRequest request, const Scene& scene, History history)
     : before(std::move(history)), sceneFile(before.current().codeFile()), request_(std::move(request)) {
   scene_.arch = scene.arch;
+  scene_.gpu = scene.gpu;
   scene_.checks = {scene.checks.all, scene.checks.allowed, scene.checks.timeLimit};
   scene_.source = KernelChoice{.compile = scene.kernel().compile};  // to find the headers
   watched_.others = {request_.file};

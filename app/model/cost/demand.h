@@ -1,0 +1,62 @@
+#pragma once
+
+// What each instruction of a launch asks of a GPU's parts.
+
+#include "app/model/cost/dram_traffic.h"
+#include "app/model/hardware/occupancy.h"
+
+namespace gridlens {
+
+// The launch as it would be if one line had no bank conflicts, were coalesced, or kept its lanes together.
+struct Mending {
+  ptx::Costs::Kind kind;
+  std::uint32_t line;
+};
+
+// The parts that work side by side. Each SM has its own of those up to `sharedAtomics`.
+enum class GpuPart : std::uint8_t {
+  issue,
+  logic,
+  multiplier,
+  doubles,
+  special,
+  tensor,
+  l1,
+  shared,
+  sharedAtomics,
+  l2Loads,
+  l2Stores,
+  l2Atomics,
+  dram,
+};
+inline constexpr std::size_t kGpuParts = 13;
+
+struct Demand {
+  double runs = 0;                         // by warps
+  std::array<double, kGpuParts> cycles{};  // of all runs
+  double latency = 0;                      // of one
+  double l2Sectors = 0;
+
+  double& of(GpuPart part) { return cycles[static_cast<std::size_t>(part)]; }
+  double of(GpuPart part) const { return cycles[static_cast<std::size_t>(part)]; }
+};
+
+// How a launch's blocks sit on the GPU.
+struct Placement {
+  double blocks = 0;
+  double warpsPerBlock = 0;
+  double roomPerSm = 0;        // for blocks
+  double busySms = 0;          // those that get any
+  double blocksOfBusiest = 0;  // one after the other, or at once
+  double l1Bytes = 0;          // that shared memory leaves
+
+  double blocksAtOnce() const { return std::min(roomPerSm, blocksOfBusiest); }
+};
+
+Placement placementOf(const ptx::Setup& setup, const GpuModel& gpu, KernelNeeds needs, double blocks);
+
+// By instruction.
+std::vector<Demand> demandsOf(const ptx::Costs& costs, const GpuModel& gpu, const Placement& placement,
+                              const DramUse& dram, const std::optional<Mending>& mending);
+
+}  // namespace gridlens
