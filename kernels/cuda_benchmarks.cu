@@ -13,7 +13,7 @@ __device__ unsigned threadCount() { return gridDim.x * blockDim.x; }
 // No benchmark gives this value, but the compiler cannot know that.
 template <class T>
 __device__ void keep(T value, void* sink) {
-  if (value == static_cast<T>(-12345)) *static_cast<T*>(sink) = value;
+  if (value == static_cast<T>(98765)) *static_cast<T*>(sink) = value;
 }
 
 template <class Step>

@@ -55,9 +55,14 @@ class Benchmarks {
   }
 
  private:
+  // Meanwhile the host queues what is to be timed, so that its speed plays no part.
+  void holdUpStream() const { queueKernel(module_.kernel("countCycles"), kOneThread, 3'000'000LL); }
+
   // What one more of something takes, whatever it costs to begin and to end.
   double nanosecondsOfEach(int count, const std::function<void(int)>& queue) const {
-    const auto timeOf = [&](int times) { return timer_.medianMicroseconds([&] { queue(times); }); };
+    const auto timeOf = [&](int times) {
+      return timer_.medianMicroseconds([&] { queue(times); }, [&] { holdUpStream(); });
+    };
     const double once = timeOf(count);
     return std::max(1e-6, 1000 * (timeOf(3 * count) - once) / (2 * count));
   }
@@ -99,9 +104,10 @@ class Benchmarks {
     CUfunction nothing = module_.kernel("doNothing");
     const auto launch = [&](const LaunchShape& shape) { queueKernel(nothing, shape, 0); };
     gpu_.launchUs = nanosecondsOfLaunch("doNothing", kOneWarp, kLaunches, 0) / 1000;
-    gpu_.callUs = std::min(gpu_.launchUs, hostMicroseconds([&] {
-                                            for (int i = 0; i < kLaunches; ++i) launch(kOneWarp);
-                                          }) / kLaunches);
+    gpu_.callUs = hostMicroseconds([&] {
+                    for (int i = 0; i < kLaunches; ++i) launch(kOneWarp);
+                  }) /
+                  kLaunches;
     gpu_.eventUs = timer_.medianMicroseconds([] {});
     const double roundTrip = hostMicroseconds([&] {
       launch(kOneWarp);

@@ -213,7 +213,7 @@ class DemandFinder {
     const double fewestLines = std::max(requests, least / ptx::kSectorsPerLine);
     const bool isMended = mends(loads ? Costs::globalLoad : Costs::globalStore, instruction);
     const double lines = isMended ? fewestLines : scaled(traffic, traffic.sampled.lines, traffic.cost.paid);
-    demand.of(GpuPart::l1) = std::max(fewestLines * gpu_.l1RequestCycles, lines * gpu_.l1LineCycles);
+    demand.of(GpuPart::l1) = std::max(requests * gpu_.l1RequestCycles, lines * gpu_.l1LineCycles);
 
     // Stores and volatile loads pass through L1.
     double sectors = isMended ? least : real(traffic.cost.paid);

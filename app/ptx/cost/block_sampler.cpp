@@ -135,10 +135,11 @@ void BlockSampler::accessLines(const AccessEvent& event, SampledRequests& counts
     counts.newLines += missing > 0;
     counts.newSectors += missing;
     counts.reusedSectors[std::min(distance, SampledRequests::kDistances - 1)] += std::popcount(sectors & line.sectors);
-    isNewToWarp |= missing > 0 || line.lastWarp != event.warp;
+    if (missing > 0) line.warps = 0;
+    isNewToWarp |= (line.warps >> event.warp & 1) == 0;
     line.sectors |= sectors;
     line.lastUse = clock;
-    line.lastWarp = static_cast<std::uint8_t>(event.warp);
+    line.warps |= 1U << event.warp;
   }
   counts.newToWarp += isNewToWarp;
 }

@@ -60,7 +60,7 @@ class BlockSampler {
     Word key = 0;  // 0 if the slot is free
     std::int32_t lastUse = 0;
     std::uint8_t sectors = 0;
-    std::uint8_t lastWarp = 0;
+    LaneMask warps = 0;  // that have touched it since its last new sector
     std::int32_t turns = 0;
     std::int32_t rounds = 0;
   };

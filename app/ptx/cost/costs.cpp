@@ -24,10 +24,11 @@ class CostCounter final : public Observer {
   }
   void endBlock() override { sampler_.endBlock(); }
 
-  void access(const AccessEvent& event) override {
+  void access(const AccessEvent& event) override { CostCounter::accessTogether(event); }
+  void accessTogether(const AccessEvent& event) override {
     Costs::Traffic& traffic = count(event, 1);
     if (event.allocation != kSharedMemory) markSectors(event);
-    if (sampler_.isOn()) sampler_.access(event, traffic.sampled);
+    if (sampler_.isOn()) event.forEachWarp([&](const AccessEvent& one) { sampler_.access(one, traffic.sampled); });
   }
   void repeat(const AccessEvent& event, std::int64_t times) override { count(event, times); }
 
@@ -57,14 +58,24 @@ class CostCounter final : public Observer {
  private:
   Costs::Traffic& count(const AccessEvent& event, std::int64_t times) {
     const bool isShared = event.allocation == kSharedMemory;
-    const AddressPattern& pattern = event.pattern;
-    const auto bytes = static_cast<unsigned>(pattern.bytesUsed());
-    const int paid = isShared ? pattern.bankPasses(event.base) : pattern.sectors(event.base);
-    const int least = static_cast<int>(isShared ? (bytes - 1) / (kBanks * kBankBytes) : (bytes - 1) / kSectorBytes) + 1;
     auto& both = traffic_[program_.numberOf(event.instruction)];
     if (!both) [[unlikely]]
       both = std::make_unique<std::array<Costs::Traffic, 2>>();
     Costs::Traffic& traffic = (*both)[isShared];
+    if ((event.stride & ((isShared ? kBankBytes : kSectorBytes) - 1)) == 0) {
+      countAlike(event, times * event.warps, traffic);
+    } else {
+      event.forEachWarp([&](const AccessEvent& one) { countAlike(one, times, traffic); });
+    }
+    return traffic;
+  }
+
+  void countAlike(const AccessEvent& event, std::int64_t times, Costs::Traffic& traffic) const {
+    const bool isShared = event.allocation == kSharedMemory;
+    const AddressPattern& pattern = event.pattern;
+    const auto bytes = static_cast<unsigned>(pattern.bytesUsed());
+    const int paid = isShared ? pattern.bankPasses(event.base) : pattern.sectors(event.base);
+    const int least = static_cast<int>(isShared ? (bytes - 1) / (kBanks * kBankBytes) : (bytes - 1) / kSectorBytes) + 1;
     traffic.bytes += bytes * times;
     traffic.allocation = std::max(traffic.allocation, event.allocation);
     Costs::Cost& cost = traffic.cost;
@@ -75,7 +86,6 @@ class CostCounter final : public Observer {
       cost.firstThread = running.threadAt(event.warp, std::countr_zero(pattern.lanes()));
       cost.place = event.instruction.place;
     }
-    return traffic;
   }
 
   void markSectors(const AccessEvent& event) {
@@ -83,14 +93,7 @@ class CostCounter final : public Observer {
     if (!map.isOpen()) [[unlikely]]
       map.open(setup_.device.allocations[event.allocation].size);
     const bool writes = event.instruction.op != Op::load;
-    const std::int64_t bytes = event.pattern.bytes();
-    const auto mark = [&](int lane, std::int64_t elements) {
-      const auto first = static_cast<Word>(event.offset(lane));
-      map.mark(static_cast<std::int64_t>(first / kSectorBytes),
-               static_cast<std::int64_t>((first + elements * bytes - 1) / kSectorBytes), writes, part_);
-    };
-    if (event.performed != event.pattern.lanes()) return forEachLane(event.performed, [&](int lane) { mark(lane, 1); });
-    for (const AddressPattern::Run& run : event.pattern.runs()) mark(run.lane, run.sameAddress ? 1 : run.count);
+    event.forEachRun([&](const AccessEvent::Run& run) { map.mark(run.offset, run.bytes, writes, part_); });
   }
 
   void add(std::uint32_t number, const Costs::Traffic& traffic, bool isShared) {

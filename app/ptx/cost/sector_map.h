@@ -23,13 +23,13 @@ class SectorMap {
   bool isOpen() const { return !pages_.empty(); }
   void open(std::int64_t bytes) { pages_.resize(bytes / kSectorBytes / kSectorsPerGroup / kGroupsPerPage + 1); }
 
-  void mark(std::int64_t firstSector, std::int64_t lastSector, bool writes, int part) {
-    const Word run = lowBits(lastSector - firstSector + 1);
-    const Word shift = static_cast<Word>(firstSector) % kSectorsPerGroup;
-    const Word number = static_cast<Word>(firstSector) / kSectorsPerGroup;
-    markGroup(number, run << shift, writes, part);
-    if (static_cast<Word>(lastSector) / kSectorsPerGroup != number)
-      markGroup(number + 1, run >> (kSectorsPerGroup - shift), writes, part);
+  void mark(Word offset, Word bytes, bool writes, int part) {
+    const Word first = offset / kSectorBytes;
+    const Word last = (offset + bytes - 1) / kSectorBytes;
+    Word sectors = ~Word{0} << first % kSectorsPerGroup;
+    for (Word number = first / kSectorsPerGroup; number < last / kSectorsPerGroup; ++number)
+      markGroup(number, std::exchange(sectors, ~Word{0}), writes, part);
+    markGroup(last / kSectorsPerGroup, sectors & ~Word{0} >> ~last % kSectorsPerGroup, writes, part);
   }
 
   void merge(SectorMap&& other);
