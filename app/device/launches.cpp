@@ -41,6 +41,7 @@ LaunchInput inputOf(DeviceState& device, const LaunchRequest& request, const Loa
   const LoadedModule& module = *kernel.module;
   LaunchInput input{{module.program, kernel.signature}};
   input.kernel.sm = device.options.sm;
+  input.kernel.gpu = device.gpu;
   ptx::Launch& launch = input.launch = {module.program->module, module.program->numberOf(*kernel.signature)};
   launch.grid = request.grid;
   launch.block = request.block;
@@ -199,6 +200,7 @@ LaunchJob takeLaunch(DeviceState& device, LoadedKernel& kernel, const CallSite& 
                                                    .scene = job.scene},
                                                   job.site);
   job.isFirst = entry.isFirst;
+  job.position = entry.position;
   if (const Step* step = device.journal.stepAt(entry.position)) job.number = step->launch;
   if (kernel.launches++ == 0 && kernel.signature->fromLibrary) requireRunnable(program, *kernel.signature);
 

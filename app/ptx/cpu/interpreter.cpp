@@ -180,11 +180,9 @@ std::size_t Interpreter::digestOfRegisters() const {
 
 void Interpreter::finishObservers() {
   for (const auto& observer : observers_) {
-    for (std::size_t at = 0; at < branches_.size(); ++at) {
-      const Instruction* control = plan_.segments[at].control;
-      if (control && control->op == Op::branch && control->guard != kNoSlot)
-        observer->countBranches(*control, branches_[at]);
-    }
+    for (std::size_t at = 0; at < branches_.size(); ++at)
+      observer->countSegment(*plan_.segments[at].first, branches_[at]);
+    observer->mostStepsOfWarp = mostStepsOfWarp_;
     observer->finish();
   }
 }
@@ -224,7 +222,8 @@ inline bool Interpreter::mustYield() {
 }
 
 // A bounds check, or the test for a border, cuts each row of a block's threads at two places at most.
-inline void Interpreter::countDivergence(BranchCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const {
+inline void Interpreter::countDivergence(SegmentCounts& counts, const Warp& warp, LaneMask lanes,
+                                         LaneMask taken) const {
   constexpr int kCutsOfNarrowRows = 5;
   if (counts.divergent++ == 0) counts.firstDivergentThread = block_.threadAt(warp.number, std::countr_zero(lanes));
   const LaneMask cuts = (taken ^ taken >> 1) & lanes & lanes >> 1 & ~warp.rowEnds;
@@ -297,7 +296,7 @@ inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
     activity_.stored |= segment.stores;
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
              turn_.stored || segment.stores};
-    branches_[at].total += count;
+    branches_[at].add(first.number, count, lanes);
     if (count > 1 && isWholeBlock && segment.endsInPlainBarrier) {
       for (const auto& observer : observers_) observer->passBarrier(0, true);
       turn_ = {};
@@ -316,7 +315,7 @@ inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
       break;
     }
   }
-  for (Warp& warp : warps) warp.steps += cost;
+  for (Warp& warp : warps) mostStepsOfWarp_ = std::max(mostStepsOfWarp_, warp.steps += cost);
   blockSteps_ += std::uint64_t{cost} * count;
 }
 
