@@ -35,9 +35,12 @@ void explainStray(Finding& finding, const Trace& trace, const LaunchInput& input
     finding.why = "Give it memory from cudaMalloc or cudaMallocManaged. That goes for pointers inside structs too."_t;
     for (const Parameter& parameter : trace.kernel->signature->parameters) {
       if (!parameter.isPointer || input.regionOf(parameter) >= 0) continue;
-      finding.why = "{0} points to no allocation on the device. Memory from malloc, new or the stack is the host's."_t(
-                        parameter.name)
-                        .then(finding.why);
+      if (isNull != (input.pointerOf(parameter) == 0)) continue;
+      const Phrase cause =
+          isNull ? "{0} is null."_t(parameter.name)
+                 : "{0} points to no allocation on the device. Memory from malloc, new or the stack is the host's."_t(
+                       parameter.name);
+      finding.why = cause.then(finding.why);
     }
     verdict.error = runtime::kIllegalAddress;
   } else if (const Count size = region.type.bytes;

@@ -60,6 +60,7 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"constant-bytes", "warning unfilled_constant", "weigh", "Only 3 bytes of weights were filled"},
       {"short-copy", "warning short_copy", "fetch", "Only a part of d_out is copied back"},
       {"host-pointer", "fault invalid_pointer", "store", "out points to no allocation"},
+      {"null-pointer", "fault invalid_pointer", "store", "out is null. Give it memory"},
       {"freed-pointer", "fault invalid_pointer", "store", "d_out was freed at"},
       {"device-pointer", "fault invalid_pointer", "device-pointer", "it uses d_out, which is in device memory"},
       {"big-block", "fault launch_refused", "big-block", "no thread of count runs"},

@@ -156,6 +156,7 @@ int main(int argc, char** argv) {
   if (what == "constant-part") cudaMemcpyToSymbol(weights, host.data(), 12), weigh<<<1, 3>>>(d_out);
   if (what == "short-copy") count<<<1, 64>>>(d_out, 45), fetch(45);
   if (what == "host-pointer") count<<<1, 64>>>(host.data(), 45);
+  if (what == "null-pointer") count<<<1, 64>>>(nullptr, 45);
   if (what == "freed-pointer") cudaFree(d_out), count<<<1, 64>>>(d_out, 45);
   if (what == "device-pointer") std::printf("%d\n", d_out[3]);  // device-pointer
   if (what == "big-block") count<<<1, 2048>>>(d_out, 45);       // big-block
