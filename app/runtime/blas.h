@@ -36,8 +36,16 @@ struct BlasScalar {
 };
 
 struct Blas {
-  // With the numbers of cublasStatus_t, but for the last, which ends the run.
-  enum Status : std::uint32_t { done = 0, badHandle = 1, badValue = 7, failed = 13, unsupported = 15, unknownTypes };
+  // With the numbers of cublasStatus_t, but for the last two, which end the run.
+  enum Status : std::uint32_t {
+    done = 0,
+    badHandle = 1,
+    badValue = 7,
+    failed = 13,
+    unsupported = 15,
+    unknownTypes,
+    unknownSetting
+  };
   struct Answer {
     Status status;
     double result;

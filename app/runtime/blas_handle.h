@@ -18,6 +18,11 @@ namespace gridlens::runtime {
 // Has the device report it.
 cublasStatus_t refuseBlas(const char* function, Blas::Status status);
 
+std::optional<BlasOperand::Type> blasTypeOf(cudaDataType type);
+// That of alpha and beta.
+std::optional<BlasOperand::Type> blasTypeOf(cublasComputeType_t compute);
+bool typesGoTogether(BlasOperand::Type compute, BlasOperand::Type in, BlasOperand::Type out);
+
 // A command in the making.
 struct BlasRequest {
   const char* function;

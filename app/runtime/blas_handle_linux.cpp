@@ -70,6 +70,42 @@ cublasStatus_t refuseBlas(const char* function, Blas::Status status) {
   return static_cast<cublasStatus_t>(status);
 }
 
+std::optional<BlasOperand::Type> blasTypeOf(cudaDataType type) {
+  switch (type) {
+    case CUDA_R_32F: return BlasOperand::f32;
+    case CUDA_R_64F: return BlasOperand::f64;
+    case CUDA_R_16F: return BlasOperand::f16;
+    case CUDA_R_16BF: return BlasOperand::bf16;
+    case CUDA_R_8I: return BlasOperand::i8;
+    case CUDA_R_32I: return BlasOperand::i32;
+    default: return std::nullopt;
+  }
+}
+
+std::optional<BlasOperand::Type> blasTypeOf(cublasComputeType_t compute) {
+  switch (compute) {
+    case CUBLAS_COMPUTE_16F:
+    case CUBLAS_COMPUTE_16F_PEDANTIC: return BlasOperand::f16;
+    case CUBLAS_COMPUTE_64F:
+    case CUBLAS_COMPUTE_64F_PEDANTIC: return BlasOperand::f64;
+    case CUBLAS_COMPUTE_32I:
+    case CUBLAS_COMPUTE_32I_PEDANTIC: return BlasOperand::i32;
+    case CUBLAS_COMPUTE_32F:
+    case CUBLAS_COMPUTE_32F_PEDANTIC:
+    case CUBLAS_COMPUTE_32F_FAST_16F:
+    case CUBLAS_COMPUTE_32F_FAST_16BF:
+    case CUBLAS_COMPUTE_32F_FAST_TF32: return BlasOperand::f32;
+  }
+  return std::nullopt;
+}
+
+bool typesGoTogether(BlasOperand::Type compute, BlasOperand::Type in, BlasOperand::Type out) {
+  if (compute == BlasOperand::i32) return in == BlasOperand::i8 && out == compute;
+  if (compute != BlasOperand::f32)
+    return in == compute && out == compute && in != BlasOperand::bf16 && in != BlasOperand::i8;
+  return in != BlasOperand::f64 && in != BlasOperand::i32 && (out == compute || (out == in && in != BlasOperand::i8));
+}
+
 BlasOperand BlasRequest::vector(char name, int n, const void* start, int increment) const {
   return {BlasOperand::vector, type, name, 1, n, wordOf(start), increment};
 }

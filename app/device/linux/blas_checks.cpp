@@ -37,6 +37,10 @@ void checkBlasArguments(DeviceState& device, const Blas& command) {
     throw BadInput(
         "{0}: {1}"_t(device.place().text(), "gridlens cannot run {0} with these types."_t(device.function())));
   }
+  if (command.refusal == Blas::unknownSetting) {
+    throw BadInput(
+        "{0}: {1}"_t(device.place().text(), "gridlens cannot run {0} with this setting."_t(device.function())));
+  }
   const auto operands = {command.a, command.b, command.c};
   const auto isBad = [&](const BlasOperand& each) {
     const bool lacksStep =

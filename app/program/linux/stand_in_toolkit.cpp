@@ -58,12 +58,12 @@ void keepLibraries(const Path& root, const Toolchain& tools) {
   const std::string script =
       fmt::format("EXTERN({})\nGROUP(\"{}\" -lstdc++ -lpthread -ldl)\n", Toolchain::kRuntimeSymbol, utf8(archive));
   for (const char* name : {"libcudart.so", "libcudart.a", "libcudart_static.a", "libcublas.so", "libcublas_static.a",
-                           "libcurand.so", "libcurand_static.a"})
+                           "libcublasLt.so", "libcublasLt_static.a", "libcurand.so", "libcurand_static.a"})
     keepFile(root / "lib64" / name, script);
   // Builds name more of these than they use. A call of one that the runtime lacks does not link.
   constexpr std::string_view kEmptyArchive = "!<arch>\n";
-  for (const char* name : {"cuda.so", "cudadevrt.a", "culibos.a", "cublasLt.so", "cufft.so", "cusparse.so",
-                           "cusolver.so", "nvToolsExt.so"})
+  for (const char* name :
+       {"cuda.so", "cudadevrt.a", "culibos.a", "cufft.so", "cusparse.so", "cusolver.so", "nvToolsExt.so"})
     keepFile(root / "lib64" / (std::string("lib") + name), kEmptyArchive);
   keepLink(root / "lib", "lib64");
 }

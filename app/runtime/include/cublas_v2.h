@@ -70,8 +70,12 @@ typedef enum {
   CUBLAS_COMPUTE_32F_FAST_TF32 = 77
 } cublasComputeType_t;
 
-// The older functions have "_v2" after their name for the linker.
+// The older functions have "_v2" after their name for the linker. Without it, they are those of cublas.h.
+#ifdef CUBLAS_H_
+#define GRIDLENS_V2(name, ...) cublasStatus_t name##_v2(__VA_ARGS__)
+#else
 #define GRIDLENS_V2(name, ...) cublasStatus_t name##_v2(__VA_ARGS__), name(__VA_ARGS__) __asm__(#name "_v2")
+#endif
 
 #ifdef __cplusplus
 extern "C" {
