@@ -175,6 +175,13 @@ cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return error;
 }
 
+// There is one device, which is not its own peer.
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+  return fail(__func__, cudaErrorInvalidDevice);
+}
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return fail(__func__, peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
+}
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return (device | peer) == 0 ? give(__func__, can, 0) : fail(__func__, cudaErrorInvalidDevice);
 }

@@ -66,6 +66,20 @@ TEST_F(Builds, AMakefileWorksWhoeverLinks) {
   expectChecked(other + "gcc -Lother -lcudart app.o -lcublas && ./a.out");
 }
 
+TEST_F(Builds, AMakefileMayNameAnotherToolkitByItsPath) {
+  if (programOnPath("make").empty()) GTEST_SKIP() << "There is no make";
+  create_directories(folder / "toolkit/crt");
+  for (const char* header : {"toolkit/crt/host_runtime.h", "toolkit/cuda_runtime.h"})
+    folder.write(header, "#error another toolkit");
+  folder.write("paths.mk",
+               "app:\n\t/no/cuda/bin/nvcc -I $(CURDIR)/toolkit -c app.cu\n"
+               "\ttrue && \"/no/cuda\"/bin/nvcc app.o -o app\n"
+               "\t@echo /no/cuda/bin/nvcc in $(firstword $(MAKEFILE_LIST))\n");
+  const Outcome built = script("\"$0\" env make -s -f paths.mk");
+  EXPECT_EQ(built.out, "/no/cuda/bin/nvcc in paths.mk\n") << built.err;
+  expectChecked("./app");
+}
+
 TEST_F(Builds, CMakeWorksAndItsFolderLasts) {
   if (programOnPath("cmake").empty()) GTEST_SKIP() << "There is no cmake";
   folder.write("host.cpp", R"(#include <cuda_runtime.h>
@@ -125,6 +139,14 @@ TEST_F(Builds, ACacheThatIsCutShortHeals) {
   }
   expectChecked(ownCache + "\"$0\" run app.cu");
   expectChecked(ownCache + "\"$0\" env sh -c 'nvcc -c app.cu && g++ app.o -lcudart' && ./a.out");
+}
+
+TEST_F(Programs, CodeForSeveralGpusRunsWithOne) {
+  const Ran ran = run(folder.write("a.cu", R"(#include <cstdio>
+int main() {
+  for (cudaError_t error : {cudaDeviceEnablePeerAccess(1, 0), cudaDeviceDisablePeerAccess(1)}) puts(cudaGetErrorName(error));
+})"));
+  EXPECT_EQ(ran.out, "cudaErrorInvalidDevice\ncudaErrorInvalidDevice\n") << ran.err;
 }
 
 TEST_F(Programs, FlagsForPtxasTakeEffect) {

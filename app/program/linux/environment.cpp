@@ -23,6 +23,13 @@ constexpr const char* kCompilerScript = R"(case " $* " in *" -lcu"* | *" -l cu"*
 esac
 exec {} -g1 -idirafter {} -idirafter {} "$@")";
 
+// Many Makefiles name nvcc by a path, which may not even exist. make runs their commands with this in place of sh.
+constexpr const char* kMakeShellScript = R"sh(case "$# $1 $2" in "2 -"*/nvcc*)
+  GRIDLENS_STAND_IN={}; export GRIDLENS_STAND_IN
+  set -- "$1" "$(printf %s "$2" | sed -E 's#(^|[;&|(`])(\s*)"?/[^[:space:];&|()`]*/nvcc"?(\s|$)#\1\2"$GRIDLENS_STAND_IN"\3#g')" ;;
+esac
+exec /bin/sh "$@")sh";
+
 std::string withFirst(const std::string& first, const char* variable) {
   const std::string rest = environmentVariable(variable);
   return rest.empty() ? first : first + ":" + rest;
@@ -54,6 +61,17 @@ Path wrapCompilers(const Path& root, const Nvcc& nvcc, Variables& variables) {
   return folder;
 }
 
+// make reads this file before a build's own, which may still choose another shell.
+void redirectMake(const Path& root, Variables& variables) {
+  if (utf8(root).find_first_of(" \t\n$#'\\") != std::string::npos) return;  // make has no quotes
+  const Path shell = root / "guards" / "sh";
+  keepScript(shell, fmt::format(kMakeShellScript, shellQuoted(root / "bin" / "nvcc")));
+  const Path file = root / "guards" / "shell.mk";
+  // Builds find their own folder from the first name in that list.
+  keepFile(file, fmt::format("SHELL := {}\nMAKEFILE_LIST :=\n", utf8(shell)));
+  variables["MAKEFILES"] = utf8(file) + " " + environmentVariable("MAKEFILES");
+}
+
 }  // namespace
 
 Variables standInVariables(const std::stop_token& stop) {
@@ -74,6 +92,7 @@ Variables standInVariables(const std::stop_token& stop) {
   for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_BIN_PATH", "CUDAToolkit_ROOT"})
     variables[name] = root;
   for (const char* name : {"CUDACXX", "NVCC"}) variables[name] = root + "/bin/nvcc";
+  redirectMake(root, variables);
   const std::string compilers = wrapCompilers(root, tools.nvcc(), variables);
   variables["PATH"] = withFirst(root + "/bin:" + compilers, "PATH");
   return variables;

@@ -27,6 +27,20 @@ Words commandForOtherWork(const NvccArguments& arguments, const std::stop_token&
   return Nvcc().commandFor(words + arguments.targetFlags);
 }
 
+// A build's -I may lead to another toolkit, whose headers do not fit this nvcc's code. They then come last.
+Words withToolkitHeadersLast(const Words& words) {
+  Words kept;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool isApart = words[i] == "-I" && i + 1 < words.size();
+    const Path folder = pathFromUtf8(isApart ? words[i + 1] : words[i].starts_with("-I/") ? words[i].substr(2) : "");
+    std::error_code error;
+    const bool isToolkit = folder.is_absolute() && exists(folder / "crt" / "host_runtime.h", error);
+    kept.push_back(isToolkit ? flagForHeaders(folder) : words[i]);
+    if (isToolkit && isApart) ++i;
+  }
+  return kept;
+}
+
 std::string build(const Toolchain& tools) {
   const NvccArguments& arguments = tools.arguments();
   if (arguments.goal == Goal::deviceLink) {
@@ -59,7 +73,7 @@ NvccOutcome standInForNvcc(const Words& words, const std::stop_token& stop) {
     throw Error("{0} calls gridlens, which needs the real nvcc. Set GRIDLENS_NVCC to that one's path."_t(
         excerpt(started, 300)));
   }
-  const NvccArguments arguments(words);
+  const NvccArguments arguments(withToolkitHeadersLast(words));
   if (arguments.goal == Goal::other) {
     const Nvcc nvcc;
     return {{}, commandForOtherWork(arguments, stop), {{kStartedNvcc, utf8(nvcc.path())}}};

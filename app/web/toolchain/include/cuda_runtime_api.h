@@ -26,6 +26,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp*, int);
 cudaError_t cudaDeviceGetAttribute(int*, cudaDeviceAttr, int);
 cudaError_t cudaMemGetInfo(size_t*, size_t*);
 cudaError_t cudaDeviceCanAccessPeer(int*, int, int);
+cudaError_t cudaDeviceEnablePeerAccess(int, unsigned);
+cudaError_t cudaDeviceDisablePeerAccess(int);
 cudaError_t cudaGetDeviceFlags(unsigned*);
 cudaError_t cudaSetDeviceFlags(unsigned);
 cudaError_t cudaDeviceSetLimit(cudaLimit, size_t);
