@@ -67,6 +67,15 @@ BuildTarget NvccTargets::choose() const {
   return target;
 }
 
+bool missesOldWarpCalls(std::string_view output) {
+  const auto says = [&](std::string_view words) { return output.find(words) != std::string_view::npos; };
+  // The votes only get a warning, and ptxas refuses them later.
+  return says("() is not valid on compute_70") ||
+         std::ranges::any_of(split("shfl shfl_up shfl_down shfl_xor", ' '), [&](std::string_view name) {
+           return says("\"__" + std::string(name) + "\" is undefined");
+         });
+}
+
 int NvccTargets::oldest() const {
   const std::vector<Pair> all = pairs();
   return all.empty() ? 0 : std::ranges::min(all, {}, &Pair::code).code;

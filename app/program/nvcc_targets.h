@@ -40,4 +40,7 @@ class NvccTargets {
   std::vector<Pair> gencodes_;
 };
 
+// Whether nvcc complains of __shfl, __ballot or their kin, which code for Volta and later lacks.
+bool missesOldWarpCalls(std::string_view output);
+
 }  // namespace gridlens

@@ -149,6 +149,24 @@ int main() {
   EXPECT_EQ(ran.out, "cudaErrorInvalidDevice\ncudaErrorInvalidDevice\n") << ran.err;
 }
 
+TEST_F(Programs, WarpCallsWithoutAMaskRunUnlessANewGpuIsNamed) {
+  const Path source = folder.write("a.cu", R"(#include <cstdio>
+__global__ void sum() {
+  int value = threadIdx.x;
+  for (int step = 16; step > 0; step /= 2) value += __shfl_xor(value, step);
+  if (threadIdx.x >= 4) return;
+  const unsigned odd = __ballot(threadIdx.x % 2);
+  const int any = __any(threadIdx.x == 3), all = __all(threadIdx.x < 4), next = __shfl_down(value + threadIdx.x, 1);
+  if (threadIdx.x == 0) printf("%d %u %d %d %d", value, odd, any, all, next);
+}
+int main() { return sum<<<1, 32>>>(), cudaDeviceSynchronize(); })");
+  for (const Ran& ran : {run(source), run(source, {"-arch=sm_35"})}) {
+    EXPECT_EQ(ran.out, "496 10 1 1 497") << ran.err;
+    EXPECT_EQ(ran.status, 0) << ran.err;
+  }
+  EXPECT_EQ(run(source, {"-arch=sm_80"}).status, 2);
+}
+
 TEST_F(Programs, FlagsForPtxasTakeEffect) {
   const Path source = folder.write("a.cu", R"(__global__ void wide(float* cells) {
   extern __shared__ float spare[4];

@@ -91,6 +91,10 @@ ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts) const {
   job.arguments.push_back(flagForHeaders(objectSizes().parent_path() / kLibraryHeaders));
   for (const Words& part : parts) job.arguments.insert(job.arguments.end(), part.begin(), part.end());
   ProcessResult result = nvcc_.run(job, work_, stop_);
+  if (target_.code < 70 && missesOldWarpCalls(result.output)) {
+    job.arguments.insert(job.arguments.end(), {"-include", "gridlens_old_warp_calls.h"});
+    result = nvcc_.run(job, work_, stop_);
+  }
   if (result.timedOut) throw Error("nvcc did not finish in {0} minutes."_t(kLongestCompile.count()));
   return result;
 }

@@ -3,11 +3,11 @@
 // The part of cuBLASLt that gridlens runs, for toolkits that come without its header. Names and numbers are those of
 // the library's interface.
 
+// NOLINTBEGIN
 #include <stdint.h>
 
 #include "cublas_v2.h"
 
-// NOLINTBEGIN
 typedef struct cublasLtContext* cublasLtHandle_t;
 typedef struct cublasLtLayout* cublasLtMatrixLayout_t;
 typedef struct cublasLtProduct* cublasLtMatmulDesc_t;
