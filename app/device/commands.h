@@ -10,6 +10,7 @@ namespace gridlens {
 // program_commands.cpp
 void carryOut(DeviceState& device, const runtime::Connect& command);
 void carryOut(DeviceState& device, const runtime::Fail& command);
+void carryOut(DeviceState& device, const runtime::RandomFailure& command);
 void carryOut(DeviceState& device, const runtime::DoNothing& command);
 void carryOut(DeviceState& device, const runtime::HostAccess& command);
 void carryOut(DeviceState& device, const runtime::Crash& command);

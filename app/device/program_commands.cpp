@@ -79,6 +79,21 @@ void carryOut(DeviceState& device, const runtime::Fail& command) {
   throw CallFailed(command.error);
 }
 
+void carryOut(DeviceState& device, const runtime::RandomFailure& command) {
+  constexpr int kFirst = 101, kLengthNotMultiple = 105;
+  constexpr std::array kNames{"NOT_INITIALIZED", "ALLOCATION_FAILED", "TYPE_ERROR", "OUT_OF_RANGE",
+                              "LENGTH_NOT_MULTIPLE"};
+  const auto number = static_cast<std::size_t>(command.status - kFirst);
+  const std::string name = number < kNames.size() ? std::string("CURAND_STATUS_") + kNames[number] : "curandStatus_t";
+  device.journal.report(
+      {FindingCode::apiError, "{0} fails"_t(device.function()),
+       "At {0} it returns {1} ({2})."_t(device.place().text(), name, command.status),
+       command.status == kLengthNotMultiple
+           ? "The count must be even for normal numbers, and a multiple of the dimensions for quasirandom ones."_t
+           : Phrase()},
+      {device.place()});
+}
+
 void carryOut(DeviceState& /*device*/, const runtime::DoNothing& /*command*/) {}
 
 void carryOut(DeviceState& device, const runtime::HostAccess& command) {

@@ -72,6 +72,10 @@ struct Connect {
 struct Fail {
   CudaError error;
 };
+// A call of cuRAND has returned this curandStatus_t.
+struct RandomFailure {
+  int status;
+};
 // For a call that only tunes speed. It still gives an error that sticks.
 struct DoNothing {};
 // The host is about to use memory that it shares with the device.
@@ -249,7 +253,7 @@ using Command =
                  RegisterMemory, DescribePointer, MapPointer, CreateTexture, DestroyTexture, Copy, Fill, Launch,
                  QueueHostFunction, EnterHostFunction, LeaveHostFunction, CreateStream, DescribeStream, DestroyStream,
                  CreateEvent, DestroyEvent, RecordEvent, FollowEvent, TimeBetween, WaitForEvent, WaitForStream,
-                 WaitForDevice, MeasureParameter, Blas>;
+                 WaitForDevice, MeasureParameter, Blas, RandomFailure>;
 
 struct Reply {
   CudaError error = kSuccess;

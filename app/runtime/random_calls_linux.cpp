@@ -31,16 +31,22 @@ void* openCurand() {
   std::exit(2);
 }
 
+// Has the device report a failure, past any capture and the runtime's last error.
+int toldStatus(const char* function, int status) {
+  if (status != randomDone) exchange(messageOf(function, RandomFailure{status}, currentStack()));
+  return status;
+}
+
 template <class... Arguments>
 int callCurand(const char* function, Arguments... arguments) {
   static void* const library = openCurand();
-  return reinterpret_cast<int (*)(Arguments...)>(dlsym(library, function))(arguments...);
+  return toldStatus(function, reinterpret_cast<int (*)(Arguments...)>(dlsym(library, function))(arguments...));
 }
 
 template <class... Arguments>
 int callGenerator(const char* function, void* handle, Arguments... arguments) {
   const RandomGenerator* generator = Live<RandomGenerator>::find(handle);
-  return generator ? callCurand(function, generator->real, arguments...) : noGenerator;
+  return generator ? callCurand(function, generator->real, arguments...) : toldStatus(function, noGenerator);
 }
 
 int createGenerator(void** out, int type, bool isForHost) {
@@ -94,7 +100,7 @@ int curandDestroyGenerator(void* handle) {
 int curandSetStream(void* handle, cudaStream_t stream) {
   RandomGenerator* generator = Live<RandomGenerator>::find(handle);
   if (generator) generator->stream = stream;
-  return generator ? randomDone : noGenerator;
+  return generator ? randomDone : toldStatus(__func__, noGenerator);
 }
 
 int curandSetPseudoRandomGeneratorSeed(void* handle, unsigned long long seed) {

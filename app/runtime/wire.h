@@ -12,7 +12,7 @@ namespace gridlens::runtime {
 
 // Every program that is linked with the runtime holds this text. Change its number along with anything here or in
 // commands.h.
-constexpr const char* kProtocol = "gridlens runtime protocol 5";
+constexpr const char* kProtocol = "gridlens runtime protocol 6";
 // Set for a program that gridlens has started: to "lines" if its output is to come line by line.
 constexpr const char* kDeviceVariable = "GRIDLENS_DEVICE";
 constexpr int kSocketDescriptor = 200;

@@ -7,8 +7,11 @@ using Curand = Programs;
 
 TEST_F(Curand, TheHostApiGivesTheNumbersOfTheDeviceFunctionsAndIsChecked) {
   const std::vector<std::array<std::string, 4>> cases{
-      {"values", "0 16 103 0", "", ""},
-      {"race", "0 16 103 0", "fault stream_race", "race for numbers"},
+      {"values", "0 16 0", "", ""},
+      {"type", "0 16 103 0", "warning api_error", "returns CURAND_STATUS_TYPE_ERROR"},
+      {"odd", "0 16 105 0", "warning api_error", "The count must be even"},
+      {"handle", "0 16 101 0", "warning api_error", "curandGenerateUniform fails"},
+      {"race", "0 16 0", "fault stream_race", "race for numbers"},
       {"host", "201 ", "fault invalid_copy", "curandGenerateUniform is given no device memory"},
       {"long", "201 ", "fault invalid_copy", "It needs 260 bytes, but numbers has 256"},
   };

@@ -28,6 +28,13 @@ int main(int, char** words) {
   if (scenario == "host" || scenario == "long") return 0;
   countEqual<<<1, 16>>>(numbers, equal);
   cudaDeviceSynchronize();
-  printf("%d %d ", *equal, curandSetQuasiRandomGeneratorDimensions(generator, 2));
+  printf("%d ", *equal);
+  if (scenario == "type") printf("%d ", curandSetQuasiRandomGeneratorDimensions(generator, 2));
+  if (scenario == "odd") {
+    curandGenerator_t plain;
+    curandCreateGenerator(&plain, CURAND_RNG_PSEUDO_XORWOW);
+    printf("%d ", curandGenerateNormal(plain, numbers, 63, 0, 1));
+  }
+  if (scenario == "handle") printf("%d ", curandGenerateUniform(nullptr, numbers, 64));
   printf("%d", curandDestroyGenerator(generator));
 }
