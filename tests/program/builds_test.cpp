@@ -66,6 +66,20 @@ TEST_F(Builds, AMakefileWorksWhoeverLinks) {
   expectChecked(other + "gcc -Lother -lcudart app.o -lcublas && ./a.out");
 }
 
+TEST_F(Builds, AMakefileMayNameAnotherToolkitByItsPath) {
+  if (programOnPath("make").empty()) GTEST_SKIP() << "There is no make";
+  create_directories(folder / "toolkit/crt");
+  for (const char* header : {"toolkit/crt/host_runtime.h", "toolkit/cuda_runtime.h"})
+    folder.write(header, "#error another toolkit");
+  folder.write("paths.mk",
+               "app:\n\t/no/cuda/bin/nvcc -I $(CURDIR)/toolkit -c app.cu\n"
+               "\ttrue && \"/no/cuda\"/bin/nvcc app.o -o app\n"
+               "\t@echo /no/cuda/bin/nvcc in $(firstword $(MAKEFILE_LIST))\n");
+  const Outcome built = script("\"$0\" env make -s -f paths.mk");
+  EXPECT_EQ(built.out, "/no/cuda/bin/nvcc in paths.mk\n") << built.err;
+  expectChecked("./app");
+}
+
 TEST_F(Builds, CMakeWorksAndItsFolderLasts) {
   if (programOnPath("cmake").empty()) GTEST_SKIP() << "There is no cmake";
   folder.write("host.cpp", R"(#include <cuda_runtime.h>
@@ -139,6 +153,32 @@ TEST_F(Builds, ACacheThatIsCutShortHeals) {
   }
   expectChecked(ownCache + "\"$0\" run app.cu");
   expectChecked(ownCache + "\"$0\" env sh -c 'nvcc -c app.cu && g++ app.o -lcudart' && ./a.out");
+}
+
+TEST_F(Programs, CodeForSeveralGpusRunsWithOne) {
+  const Ran ran = run(folder.write("a.cu", R"(#include <cstdio>
+int main() {
+  for (cudaError_t error : {cudaDeviceEnablePeerAccess(1, 0), cudaDeviceDisablePeerAccess(1)}) puts(cudaGetErrorName(error));
+})"));
+  EXPECT_EQ(ran.out, "cudaErrorInvalidDevice\ncudaErrorInvalidDevice\n") << ran.err;
+}
+
+TEST_F(Programs, WarpCallsWithoutAMaskRunUnlessANewGpuIsNamed) {
+  const Path source = folder.write("a.cu", R"(#include <cstdio>
+__global__ void sum() {
+  int value = threadIdx.x;
+  for (int step = 16; step > 0; step /= 2) value += __shfl_xor(value, step);
+  if (threadIdx.x >= 4) return;
+  const unsigned odd = __ballot(threadIdx.x % 2);
+  const int any = __any(threadIdx.x == 3), all = __all(threadIdx.x < 4), next = __shfl_down(value + threadIdx.x, 1);
+  if (threadIdx.x == 0) printf("%d %u %d %d %d", value, odd, any, all, next);
+}
+int main() { return sum<<<1, 32>>>(), cudaDeviceSynchronize(); })");
+  for (const Ran& ran : {run(source), run(source, {"-arch=sm_35"})}) {
+    EXPECT_EQ(ran.out, "496 10 1 1 497") << ran.err;
+    EXPECT_EQ(ran.status, 0) << ran.err;
+  }
+  EXPECT_EQ(run(source, {"-arch=sm_80"}).status, 2);
 }
 
 TEST_F(Programs, FlagsForPtxasTakeEffect) {
