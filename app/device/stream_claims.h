@@ -8,13 +8,13 @@
 
 namespace gridlens {
 
-// Which of one kernel's streams have touched each byte in one way.
+// Which streams have touched each byte in one way.
 class StreamClaims {
  public:
   struct Claim {
     std::array<ptx::Word, 3> stream;
-    const std::string* kernel;
-    const FileLine* place;
+    const std::string* kernel = nullptr;
+    const FileLine* place = nullptr;
   };
 
   void add(ptx::Word begin, ptx::Word end, const Claim& claim);

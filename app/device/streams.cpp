@@ -25,9 +25,20 @@ Streams::Event& Streams::eventAt(Handle event) {
   return named(events_, event);
 }
 
+// It takes time for the streams of `other` alone, however many `into` has.
 void Streams::merge(Past& into, const Past& other) const {
-  for (const auto& [stream, number] : other) into[stream] = std::max(into[stream], number);
-  std::erase_if(into, [&](const auto& each) { return each.second <= allFinishedUpTo_; });
+  for (const auto& [stream, number] : other) {
+    if (!isFinished({stream, number})) into[stream] = std::max(into[stream], number);
+  }
+}
+
+void Streams::dropFinished(Past& past) const {
+  std::erase_if(past, [&](const auto& each) { return isFinished({each.first, each.second}); });
+}
+
+void Streams::waitForDevice() {
+  allFinishedUpTo_ = submitted_;
+  finished_.clear();
 }
 
 bool Streams::holds(const Past& past, Ticket ticket) {
@@ -64,6 +75,8 @@ void Streams::reset() {
 Streams::Ticket Streams::submit(Handle stream) {
   Stream& to = streamAt(stream);
   const bool blocks = to.facts.flags != kNonBlocking;
+  dropFinished(to.past);
+  dropFinished(stream == kLegacyStream ? ofBlockingStreams_ : streams_[kLegacyStream].past);
   if (blocks) merge(to.past, stream == kLegacyStream ? ofBlockingStreams_ : streams_[kLegacyStream].past);
   to.past[stream] = ++submitted_;
   if (blocks) merge(ofBlockingStreams_, to.past);

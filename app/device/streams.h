@@ -65,7 +65,7 @@ class Streams {
   float millisecondsBetween(Handle start, Handle end);
 
   void waitFor(const Past& past) { merge(finished_, past); }
-  void waitForDevice() { allFinishedUpTo_ = submitted_; }
+  void waitForDevice();
   // A GPU takes some time, so the first question about unfinished work gets "not ready", and the next waits.
   bool isAskedAgain(Handle streamOrEvent, const Past& past);
 
@@ -92,6 +92,7 @@ class Streams {
   Stream& streamAt(Handle stream);
   Event& eventAt(Handle event);
   void merge(Past& into, const Past& other) const;
+  void dropFinished(Past& past) const;
 
   std::map<Handle, Stream> streams_;
   std::map<std::uint32_t, Handle> ofThreads_;

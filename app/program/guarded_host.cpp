@@ -50,7 +50,9 @@ void GuardedHost::afterCall(const Call& call) {
   constexpr Count kMostSinglePasses = 1 << 14;
   const auto* access = std::get_if<runtime::HostAccess>(&call.command);
   if (!access) return;
-  if (++passes_ <= kMostSinglePasses) opened_.try_emplace(access->address, guard_.levelAt(access->address));
+  // A system call may take its time, while another thread makes the next call.
+  if (access->bytes == 1 && ++passes_ <= kMostSinglePasses)
+    opened_.try_emplace(access->address, guard_.levelAt(access->address));
   guard_.lower(access->address, access->address + access->bytes,
                access->writes ? PageGuard::Level::open : PageGuard::Level::noWrites);
 }

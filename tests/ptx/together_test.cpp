@@ -4,6 +4,7 @@
 #include <rapidcheck.h>
 
 #include "app/ptx/checks/checks.h"
+#include "app/ptx/cost/costs.h"
 #include "app/ptx/observers/bounds.h"
 #include "app/ptx/observers/coverage.h"
 #include "app/ptx/observers/requests.h"
@@ -46,6 +47,7 @@ Seen observe(const std::string& body, std::uint32_t threads, bool inTurn, std::a
   Requests requests(setup->warps());
   Coverage written(0, false, kBytes, 4);
   Coverage read(1, true, kBytes, 4);
+  Costs costs(setup);
   Checks checks;
   const auto observers = [&] {
     Observers all;
@@ -54,6 +56,7 @@ Seen observe(const std::string& body, std::uint32_t threads, bool inTurn, std::a
     all.push_back(requests.observer());
     all.push_back(written.observer());
     all.push_back(read.observer());
+    all.push_back(costs.observer());
     return all;
   };
   const Result result = runAndCheck(setup, observers, checks, {}, {}).finish();
@@ -69,7 +72,7 @@ Seen observe(const std::string& body, std::uint32_t threads, bool inTurn, std::a
   for (const RequestCounts& each : {requests.loads, requests.stores})
     seen.counts.insert(seen.counts.end(), {each.requests, each.sectors, each.bytesUsed});
   for (const Costs::Kind kind : {Costs::sharedLoad, Costs::sharedStore, Costs::globalLoad, Costs::branch}) {
-    const Costs::Cost cost = checks.costs.total(kind);
+    const Costs::Cost cost = costs.total(kind);
     seen.counts.insert(seen.counts.end(), {cost.requests, cost.paid, cost.least, cost.firstThread});
   }
   seen.counts.push_back(result.accesses->ofBlock(setup->blocks - 2)->mayDiffer);

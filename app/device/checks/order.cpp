@@ -4,6 +4,7 @@
 
 #include "app/base/text.h"
 #include "app/device/state.h"
+#include "app/device/stream_claims.h"
 #include "app/device/trial.h"
 
 namespace gridlens {
@@ -63,11 +64,13 @@ class OrderCheck final : public RunCheck {
     for (auto next = unfinished_.begin(); next != unfinished_.end();) {
       auto& [address, accesses] = *next;
       if (std::erase_if(accesses, isOver) > 0) watchAgain(address);
+      if (accesses.empty()) claims_.erase(address);
       next = accesses.empty() ? unfinished_.erase(next) : std::next(next);
     }
   }
 
   void released(LiveRegion& region) override {
+    claims_.erase(region.address);
     if (unfinished_.erase(region.address) > 0 && region.hostMayUse()) {
       device_.host.unwatch(region.address, region.address + region.size);
     }
@@ -108,15 +111,28 @@ class OrderCheck final : public RunCheck {
 
   static bool mattersToHost(const Access& access) { return access.touch != Footprint::atomicUpdate; }
 
+  // Thousands of streams that each have their own part of a buffer need not be compared with each other.
+  bool mayHaveRival(const Region& region, ByteRange bytes, Touch touch, const StreamClaims::Claim& claim) const {
+    const auto known = claims_.find(region.address);
+    return known != claims_.end() &&
+           std::ranges::any_of(std::array{Footprint::write, Footprint::atomicUpdate, Footprint::read},
+                               [&](Touch other) {
+                                 return Footprint::conflict(touch, other) &&
+                                        known->second[other].rivalOf(bytes.begin, bytes.end, claim);
+                               });
+  }
+
   void add(const LiveRegion& region, Access access, const Changes& changes) {
     const bool canRace = device_.streams.canRace();
     // Kernels in two streams may get the same bytes from malloc, one after the other.
     if (access.bytes.empty() || region.address == device_.kernelHeap.address) return;
-    const auto known = unfinished_.find(region.address);
-    if (canRace && known != unfinished_.end()) {
-      for (Access& earlier : known->second) compare(earlier, access, region, changes);
+    const ByteRange hull = hullOf(access.bytes);
+    const StreamClaims::Claim claim{{access.work->ticket.stream}};
+    if (canRace && mayHaveRival(region, hull, access.touch, claim)) {
+      for (Access& earlier : unfinished_[region.address]) compare(earlier, access, region, changes);
     }
     if (device_.streams.isFinished(access.work->ticket)) return;
+    claims_[region.address][access.touch].add(hull.begin, hull.end, claim);
     watch(region, access);
     // What races with the first of two alike in a stream races with the second.
     std::vector<Access>& accesses = unfinished_[region.address];
@@ -204,7 +220,8 @@ class OrderCheck final : public RunCheck {
   }
 
   DeviceState& device_;
-  std::map<Word, std::vector<Access>> unfinished_;  // by region, oldest first
+  std::map<Word, std::vector<Access>> unfinished_;                        // by region, oldest first
+  std::map<Word, std::array<StreamClaims, Footprint::kTouches>> claims_;  // on their hulls, and of some that are over
   std::set<Word> usedByFunction_;
 };
 

@@ -80,6 +80,7 @@ class WasmSession {
     if (call.site.place().line > 0) lastPlace_ = call.site.place();
     if (call.function == runtime::kLacksMemory) throw lacksMemory();
     if (call.function == runtime::kThrows) call.command = uncaught();
+    host_.beforeCall(call);
     host_.fetchShared(hasWaitingKernels_ ? nullptr : &call.command);
     const runtime::Reply reply = device_.submit(call).finish([&](const TaskProgress&) { tell(); });
     hasWaitingKernels_ = device_.pollWaitingKernels();

@@ -364,6 +364,7 @@ bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
     case Op::exit: retire(warp, lanes); return false;
     case Op::barrier: arrive(warp, segment, lanes); return false;
     default:
+      if (exchangeAtOnce(warp, instruction, lanes)) return true;
       park(warp, lanes, segment, Wait::collective);
       resolveCollectives(warp);
       return false;

@@ -98,6 +98,7 @@ class Interpreter {
 
   void arrive(Warp& warp, std::uint32_t segment, LaneMask lanes);
   void releaseIfComplete(std::size_t number);
+  bool exchangeAtOnce(const Warp& warp, const Instruction& instruction, LaneMask lanes) const;
   void resolveCollectives(Warp& warp);
   void exchange(Warp& warp, LaneMask members, const std::array<std::uint32_t, kLanes>& segments);
 

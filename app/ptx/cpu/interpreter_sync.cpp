@@ -74,6 +74,32 @@ void Interpreter::releaseIfComplete(std::size_t number) {
   }
 }
 
+// The usual shuffle, of a whole warp with a full mask. False for any other instruction.
+bool Interpreter::exchangeAtOnce(const Warp& warp, const Instruction& instruction, LaneMask lanes) const {
+  if (instruction.op != Op::shuffle || lanes != kAllLanes || tracer_) return false;
+  const auto rowOf = [&](SlotId slot) { return warp.registers + plan_.locations[slot].at; };
+  const auto isRow = [&](SlotId slot) { return !plan_.locations[slot].isPredicate && !plan_.locations[slot].isWide(); };
+  const auto isFull = [](Cell mask) { return mask == kAllLanes; };
+  const bool hasOddFlag = instruction.resultCount > 1 && !plan_.locations[instruction.results[1]].isPredicate;
+  if (!isRow(instruction.results[0]) || hasOddFlag ||
+      std::ranges::any_of(instruction.sources, [&](SlotId slot) { return plan_.locations[slot].isPredicate; }) ||
+      !std::all_of(rowOf(instruction.sources[3]), rowOf(instruction.sources[3]) + kLanes, isFull))
+    return false;
+  const Cell* values = rowOf(instruction.sources[0]);
+  const Cell* operands = rowOf(instruction.sources[1]);
+  const Cell* controls = rowOf(instruction.sources[2]);
+  std::array<Cell, kLanes> results;
+  LaneMask inRange = 0;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const std::optional<int> source = shuffleSource(instruction.mode.shuffle, lane, operands[lane], controls[lane]);
+    results[lane] = values[source.value_or(lane)];
+    inRange |= LaneMask{source.has_value()} << lane;
+  }
+  std::ranges::copy(results, rowOf(instruction.results[0]));
+  if (instruction.resultCount > 1) *rowOf(instruction.results[1]) = inRange;
+  return true;
+}
+
 // Lanes meet when they wait with the same operation and the same mask, even at different instructions.
 void Interpreter::resolveCollectives(Warp& warp) {
   LaneMask waiting = 0;
