@@ -8,6 +8,8 @@ namespace gridlens {
 // How much of an array is likely to be written.
 enum class Filling : std::uint8_t { dense, sparse };
 
+// For std::free. Throws std::bad_alloc.
+void* allocateZeroed(std::size_t bytes);
 std::shared_ptr<void> zeroedBytes(std::uint64_t wanted, Filling filling = Filling::dense);
 
 // Zeros that cost no memory until they are written. Throws std::bad_alloc.

@@ -5,7 +5,6 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -20,6 +19,8 @@
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "mailboxes.h"
 
 // The linker makes these for the section in which each object file has its notes.
 extern "C" __attribute__((weak)) const char __start_gridlens_notes[], __stop_gridlens_notes[];
@@ -89,13 +90,14 @@ void insist(Transfer transfer) {
   }
 }
 
-// Most answers come sooner than the system could put this thread to sleep and wake it again.
-ssize_t receive(Order& order) {
-  for (const auto until = std::chrono::steady_clock::now() + kEagerWait; std::chrono::steady_clock::now() < until;
-       sched_yield()) {
-    if (const ssize_t bytes = recv(kSocketDescriptor, &order, sizeof order, MSG_DONTWAIT); bytes >= 0) return bytes;
-  }
-  return recv(kSocketDescriptor, &order, sizeof order, 0);
+void wakeDevice() {
+  insist([] { return ::send(kSocketDescriptor, "", 1, MSG_NOSIGNAL); });
+}
+
+bool sleepUntilWoken() {
+  char byte = 0;
+  insist([&] { return recv(kSocketDescriptor, &byte, 1, 0); });
+  return true;
 }
 
 Stack stackOf(void* const* frames, int count) {
@@ -192,7 +194,8 @@ void connect(int argc, char** argv) {
   unsetenv(kDeviceVariable);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (const int descriptor : {kSocketDescriptor, kMemoryDescriptor}) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  staging = static_cast<char*>(mmap(nullptr, kStagingBytes, PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor, 0));
+  staging = static_cast<char*>(
+      mmap(nullptr, kStagingBytes + sizeof(Mailboxes), PROT_READ | PROT_WRITE, MAP_SHARED, kMemoryDescriptor, 0));
   if (staging == MAP_FAILED) _exit(kMachineFailed);
   connectedProcess = getpid();
   dl_iterate_phdr(noteProgramFile, nullptr);
@@ -227,12 +230,10 @@ Reply exchange(const Message& message) {
   const std::lock_guard<std::mutex> lock(socketMutex);
   const int programsErrno = errno;
   isCalling = true;
-  insist([&] { return ::send(kSocketDescriptor, &message, sizeof message, MSG_NOSIGNAL); });
-  Order order{};
-  while (insist([&] { return receive(order); }), order.kind != Order::done) {
-    const bool succeeded = carryOut(order);
-    insist([&] { return ::send(kSocketDescriptor, &succeeded, 1, MSG_NOSIGNAL); });
-  }
+  auto& boxes = *reinterpret_cast<Mailboxes*>(staging + kStagingBytes);
+  boxes.calls.post(message, wakeDevice);
+  for (Order order{}; boxes.orders.take(order, sleepUntilWoken) && order.kind != Order::done;)
+    boxes.results.post(carryOut(order) ? 1 : 0, wakeDevice);
   Reply reply;
   std::memcpy(&reply, staging, sizeof reply);
   isCalling = false;

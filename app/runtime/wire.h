@@ -1,10 +1,8 @@
 #pragma once
 
 // How a program talks to its device. It sends a Message. On Linux, where the device is a process of gridlens, it then
-// carries out Orders, answering each with one byte, until one says that the call is done. Bytes travel in shared
-// memory.
+// carries out Orders, answering each, until one says that the call is done.
 
-#include <chrono>
 #include <cstddef>
 
 #include "commands.h"
@@ -13,14 +11,12 @@ namespace gridlens::runtime {
 
 // Every program that is linked with the runtime holds this text. Change its number along with anything here or in
 // commands.h.
-constexpr const char* kProtocol = "gridlens runtime protocol 6";
+constexpr const char* kProtocol = "gridlens runtime protocol 7";
 // Set for a program that gridlens has started: to "lines" if its output is to come line by line.
 constexpr const char* kDeviceVariable = "GRIDLENS_DEVICE";
 constexpr int kSocketDescriptor = 200;
 constexpr int kMemoryDescriptor = 201;
 constexpr std::size_t kStagingBytes = 1 << 20;  // at the start of the shared memory
-// Either end keeps looking for this long before it sleeps.
-constexpr std::chrono::microseconds kEagerWait(100);
 
 constexpr std::size_t kMostFrames = 48;
 // Return addresses in the program's file, innermost first, and then zeros.

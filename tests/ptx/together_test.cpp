@@ -59,7 +59,7 @@ Seen observe(const std::string& body, std::uint32_t threads, bool inTurn, std::a
     all.push_back(costs.observer());
     return all;
   };
-  const Result result = runAndCheck(setup, observers, checks, {}, {}).finish();
+  const Result result = runAndCheck(setup, observers, checks, {.isWanted = false}, {}).finish();
   Seen seen{buffersOf(setup->device),
             buffersOf(result.accesses->input()),
             Bytes(kBytes / 4),
@@ -117,7 +117,8 @@ TEST(WarpsTogether, GiveWhatTheyGiveInTurn) {
   rc::detail::TestParams few = rc::detail::configuration().testParams;
   few.maxSuccess = 16;
   const auto property = [] {
-    const std::string body = anyPart(0) + anyPart(1) + anyPart(2);
+    const std::string body =
+        "mad.wide.u32 %A, %t, 4, %in; ld.global.u32 %r, [%A];" + anyPart(0) + anyPart(1) + anyPart(2);
     const std::uint32_t threads = *rc::gen::element(128, 256, 320, 1024);
     std::atomic<bool> inTurnSawSeveral = false;
     std::atomic<bool> sawSeveral = false;
@@ -126,7 +127,9 @@ TEST(WarpsTogether, GiveWhatTheyGiveInTurn) {
         static_cast<bool>(observe(body, threads, true, inTurnSawSeveral) == observe(body, threads, false, sawSeveral)));
     RC_ASSERT(sawSeveral && !inTurnSawSeveral);
   };
-  EXPECT_TRUE(rc::detail::checkTestable(property, rc::detail::TestMetadata(), few).is<rc::detail::SuccessResult>());
+  const rc::detail::TestResult result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), few);
+  rc::detail::printResultMessage(result, std::cerr);
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>());
 }
 
 // In step, the warps would hide the missing barrier.

@@ -20,7 +20,7 @@ CallSites::CallSites(const Path& executable) {
   if (reader.empty()) reader = programOnPath("addr2line");
   if (reader.empty()) return;
   Descriptor theirs;
-  std::tie(socket_, theirs) = socketPair(Framing::stream);
+  std::tie(socket_, theirs) = socketPair();
   reader_.emplace(reader, std::vector<std::string>{"addr2line", "-a", "-i", "-e", utf8(executable)},
                   ChildProcess::Surroundings{{{0, theirs.number()}, {1, theirs.number()}, {2, -1}}, {}, {}, true});
 }

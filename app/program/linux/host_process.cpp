@@ -4,7 +4,6 @@
 
 #include <cstring>
 #include <numeric>
-#include <thread>
 
 namespace gridlens {
 namespace {
@@ -13,6 +12,8 @@ using runtime::kStagingBytes;
 using runtime::Order;
 
 constexpr std::chrono::milliseconds kPatience{20};
+// Once the socket has closed, the program is about to end.
+constexpr std::chrono::milliseconds kShortestSleep{1};
 
 // Calls visit(row, column, bytes, rows) for pieces that fit in the staging bytes.
 template <class Visit>
@@ -29,11 +30,11 @@ void forEachPiece(Word bytes, Word rows, Visit visit) {
 }  // namespace
 
 HostProcess::HostProcess(const Executable& executable, const RunOptions& options, std::string& output)
-    : output_(output), staging_(shared_.take(kStagingBytes).data) {
+    : output_(output), staging_(shared_.take(kStagingBytes + sizeof(runtime::Mailboxes)).data) {
   Descriptor theirSocket;
   Descriptor theirOutput;
   const Descriptor input = inputHolding(options.input);
-  std::tie(socket_, theirSocket) = socketPair(Framing::messages);
+  std::tie(socket_, theirSocket) = socketPair();
   ChildProcess::Surroundings surroundings{
       {{runtime::kSocketDescriptor, theirSocket.number()}, {runtime::kMemoryDescriptor, shared_.descriptor().number()}},
       {fmt::format("{}={}", runtime::kDeviceVariable, options.capturesOutput ? "lines" : "1")},
@@ -48,57 +49,50 @@ HostProcess::HostProcess(const Executable& executable, const RunOptions& options
   process_.emplace(executable.file, words, surroundings);
 }
 
-bool HostProcess::waitForSocket(std::chrono::milliseconds limit) {
-  std::pair<bool, bool> ready = waitForEither(socket_, outputPipe_, {});
-  for (const Clock::time_point until = Clock::now() + runtime::kEagerWait;
-       limit.count() > 0 && !ready.first && !ready.second;) {
-    std::this_thread::yield();
-    const bool sleeps = Clock::now() >= until;
-    ready = waitForEither(socket_, outputPipe_, sleeps ? std::exchange(limit, {}) : std::chrono::milliseconds());
-  }
-  const auto [called, printed] = ready;
+bool HostProcess::sleep(std::chrono::milliseconds limit) {
+  const auto [isWoken, printed] =
+      waitForEither(socket_, outputPipe_, socket_ ? limit : std::min(limit, kShortestSleep));
+  std::array<char, 1 << 16> text;
   if (printed) {
-    std::array<char, 1 << 16> text;
     const std::size_t bytes = outputPipe_.receive(std::as_writable_bytes(std::span(text)));
     output_.append(text.data(), std::min(bytes, kMostCaptured - output_.size()));
     if (bytes == 0) outputPipe_ = Descriptor();
   }
-  return called;
+  if (isWoken && socket_.receive(std::as_writable_bytes(std::span(text))) == 0) socket_ = Descriptor();
+  return isWoken || !process_->hasEnded();
 }
 
-void HostProcess::collectOutput() { waitForSocket({}); }
+void HostProcess::collectOutput() { sleep({}); }
+
+runtime::Mailboxes& HostProcess::mailboxes() {
+  return *reinterpret_cast<runtime::Mailboxes*>(staging_.get() + kStagingBytes);
+}
 
 std::optional<runtime::Message> HostProcess::nextMessage(Clock::time_point until) {
-  while (Clock::now() < until) {
-    if (!waitForSocket(socket_ ? kPatience : std::chrono::milliseconds(1))) {
-      if (process_->hasEnded()) break;
-      continue;
-    }
-    runtime::Message message{};
-    if (socket_.receive(std::as_writable_bytes(std::span(&message, 1))) == sizeof message) {
-      message.function[sizeof message.function - 1] = '\0';
-      return message;
-    }
-    socket_ = Descriptor();
+  runtime::Message message{};
+  if (Clock::now() >= until ||
+      !mailboxes().calls.take(message, [&] { return sleep(kPatience) && Clock::now() < until; })) {
+    collectOutput();
+    return std::nullopt;
   }
-  return std::nullopt;
+  message.function[sizeof message.function - 1] = '\0';
+  return message;
+}
+
+void HostProcess::post(const Order& order) {
+  mailboxes().orders.post(order, [&] { socket_.send(std::as_bytes(std::span("", 1))); });
 }
 
 void HostProcess::answer(const runtime::Reply& reply) {
   std::memcpy(staging_.get(), &reply, sizeof reply);
-  const Order done{Order::done};
-  socket_.send(std::as_bytes(std::span(&done, 1)));
+  post({Order::done});
 }
 
 bool HostProcess::order(Order::Kind kind, Word address, Word bytes, Word rows, Word pitch) {
-  const Order order{kind, address, bytes, rows, pitch};
-  if (!socket_.send(std::as_bytes(std::span(&order, 1)))) throw HostGone();
-  while (!waitForSocket(kPatience)) {
-    if (process_->hasEnded()) throw HostGone();
-  }
-  std::byte succeeded{};
-  if (socket_.receive({&succeeded, 1}) == 0) throw HostGone();
-  return succeeded != std::byte{0};
+  post({kind, address, bytes, rows, pitch});
+  std::uint8_t succeeded = 0;
+  if (!mailboxes().results.take(succeeded, [&] { return sleep(kPatience); })) throw HostGone();
+  return succeeded != 0;
 }
 
 void HostProcess::read(const Host::Rows& rows, std::uint8_t* ours) {

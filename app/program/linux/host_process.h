@@ -4,7 +4,7 @@
 #include "app/device/host.h"
 #include "app/program/linux/posix.h"
 #include "app/program/run.h"
-#include "app/runtime/wire.h"
+#include "app/runtime/mailboxes.h"
 
 namespace gridlens {
 
@@ -35,8 +35,10 @@ class HostProcess {
   void print(runtime::Order::Kind stream, std::string_view text);
 
  private:
-  // Whether the socket can be read. Meanwhile the program must not block on its output.
-  bool waitForSocket(std::chrono::milliseconds limit);
+  runtime::Mailboxes& mailboxes();
+  void post(const runtime::Order& order);
+  // Until the program wakes us or prints. False if it has ended.
+  bool sleep(std::chrono::milliseconds limit);
 
   std::string& output_;
   SharedMemory shared_;

@@ -53,9 +53,9 @@ std::size_t Descriptor::receive(std::span<std::byte> bytes) const {
   return std::max<ssize_t>(0, despiteSignals([&] { return read(number_, bytes.data(), bytes.size()); }));
 }
 
-std::pair<Descriptor, Descriptor> socketPair(Framing framing) {
+std::pair<Descriptor, Descriptor> socketPair() {
   int ends[2];
-  checked(socketpair(AF_UNIX, (framing == Framing::stream ? SOCK_STREAM : SOCK_SEQPACKET) | SOCK_CLOEXEC, 0, ends));
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 

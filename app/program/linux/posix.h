@@ -35,8 +35,7 @@ class Descriptor {
   int number_;
 };
 
-enum class Framing : std::uint8_t { stream, messages };
-std::pair<Descriptor, Descriptor> socketPair(Framing framing);
+std::pair<Descriptor, Descriptor> socketPair();
 std::pair<Descriptor, Descriptor> pipeEnds();  // to read, and to write
 // A file in memory, to be read from its start.
 Descriptor inputHolding(std::string_view text);

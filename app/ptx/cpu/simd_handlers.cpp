@@ -253,6 +253,17 @@ void widen(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   })
 }
 
+// The math library takes doubles apart and joins them again, all the time.
+void joinHalves(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const Operands rows(step, registers);
+  GRIDLENS_FOR_VECTORS(lanes, warps, rows.store<masked>(rows.low(rows.a, lane), rows.low(rows.b, lane), lane, lanes))
+}
+
+void splitHalves(const Step& step, Cell* registers, LaneMask lanes, int warps) {
+  const Operands rows(step, registers);
+  GRIDLENS_FOR_VECTORS(lanes, warps, rows.store<masked>(rows.low(rows.a, lane), rows.high(rows.a, lane), lane, lanes))
+}
+
 template <class From, class To>
 void convertInteger(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Operands rows(step, registers);
@@ -389,6 +400,20 @@ Handler chooseInteger(const Mnemonic& name, const Mode& mode) {
   return name.is({"neg"}) ? calculate<Signed, Negation> : name.is({"abs"}) ? calculate<Signed, Magnitude> : nullptr;
 }
 
+Handler chooseHalves(Step& step) {
+  const Instruction& instruction = *step.instruction;
+  const auto isCell = [](const Location& each) { return !each.isPredicate && !each.isWide() && each.at != kZeroRow; };
+  if (instruction.mode.type.bits != 32) return nullptr;
+  if (instruction.op == Op::pack) {
+    const bool fits = instruction.sourceCount == 2 && !step.source(0).isPredicate && !step.source(1).isPredicate;
+    return fits && step.result().isWide() ? joinHalves : nullptr;
+  }
+  if (instruction.resultCount != 2 || !isCell(step.result(0)) || !isCell(step.result(1)) || step.source(0).isPredicate)
+    return nullptr;
+  step.to.high = step.result(1).at;
+  return splitHalves;
+}
+
 Handler chooseLogic(const Mnemonic& name, Step& step) {
   if (name.is({"not"})) step.inverted = kAllLanes;
   if (name.is({"and"})) return combinePredicates<std::bit_and<>>;
@@ -401,7 +426,8 @@ Handler chooseLogic(const Mnemonic& name, Step& step) {
 Handler chooseHandler(Step& step) {
   const Instruction& instruction = *step.instruction;
   const Mode& mode = instruction.mode;
-  if (instruction.op != Op::compute || instruction.carry || mode.flush || mode.saturate || mode.relu) return nullptr;
+  if (instruction.op != Op::compute) return chooseHalves(step);
+  if (instruction.carry || mode.flush || mode.saturate || mode.relu) return nullptr;
   const Mnemonic name(instruction.mnemonic);
   const Type& type = mode.type;
   const bool isLogic = type.kind == Type::predicate;

@@ -2,10 +2,22 @@
 
 #include <cstring>
 
+#include "app/base/memory_pool.h"
+
 namespace gridlens::ptx {
 namespace {
 
 constexpr std::int64_t kPieceBytes = 4096;
+
+// Fresh pages cost more than the copy, so those of a large one serve the next launch. They hold anything.
+std::shared_ptr<std::uint8_t> roomFor(std::int64_t bytes, Filling filling) {
+  constexpr std::int64_t kLeastKept = 1 << 20;
+  constexpr std::int64_t kMostKept = std::int64_t{1} << 27;
+  if (filling == Filling::sparse || bytes < kLeastKept || bytes > kMostKept)
+    return zeroedArray<std::uint8_t>(bytes, filling);
+  static const auto pool = std::make_shared<MemoryPool>(allocateZeroed, std::free);
+  return pool->take<std::uint8_t>(bytes);
+}
 
 }  // namespace
 
@@ -14,8 +26,7 @@ void Snapshot::expectWrites(int allocation, Filling filling) {
   Copy& copy = copies_[allocation];
   if (copy.bytes) return;
   const std::int64_t size = device_.allocations[allocation].size;
-  copy = {zeroedArray<std::uint8_t>(size, filling),
-          std::vector<std::atomic<bool>>((size + kPieceBytes - 1) / kPieceBytes)};
+  copy = {roomFor(size, filling), std::vector<std::atomic<bool>>((size + kPieceBytes - 1) / kPieceBytes)};
 }
 
 void Snapshot::beforeWrite(const AccessEvent& event) {
@@ -40,7 +51,10 @@ void Snapshot::copyPiece(int allocation, std::int64_t piece) {
   const std::size_t bytes = std::min(kPieceBytes, original.size - start);
   // An output that starts as zeros then costs no memory.
   static constexpr std::array<std::uint8_t, kPieceBytes> kZeros{};
-  if (std::memcmp(original.data.get() + start, kZeros.data(), bytes) != 0)
+  const auto isZeros = [&](const std::uint8_t* memory) {
+    return std::memcmp(memory + start, kZeros.data(), bytes) == 0;
+  };
+  if (!isZeros(original.data.get()) || !isZeros(copy.bytes.get()))
     std::memcpy(copy.bytes.get() + start, original.data.get() + start, bytes);
   copy.hasPiece[piece].store(true, std::memory_order_release);
 }

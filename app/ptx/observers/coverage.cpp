@@ -37,9 +37,8 @@ Coverage::Shadow::Shadow(int shift, std::int64_t bytes)
 
 bool Coverage::Shadow::claim(std::int64_t group, std::uint32_t firstWord) const {
   const std::atomic_ref word(groups.get()[group]);
-  std::uint32_t found = word.load(std::memory_order_relaxed);
-  return (found == 0 && word.compare_exchange_strong(found, firstWord, std::memory_order_relaxed)) ||
-         found == firstWord;
+  std::uint32_t found = 0;  // a load first would make a fresh page fault twice
+  return word.compare_exchange_strong(found, firstWord, std::memory_order_relaxed) || found == firstWord;
 }
 
 std::uint32_t* Coverage::Shadow::spread(std::int64_t grain, std::int64_t count) const {
@@ -117,15 +116,16 @@ class Coverage::OnCore final : public Observer {
     return *all_.shadow_.load(std::memory_order_relaxed);
   }
 
-  bool claimGroups(const AccessEvent::Run& run, int shift) const {
+  bool claimGroups(const AccessEvent::Run& run, int shift) {
     const Shadow& shadow = *all_.shadow_.load(std::memory_order_acquire);
     const std::int64_t grain = run.offset >> shift;
-    if (shadow.grainShift != shift || run.sameAddress || (grain | run.threads) % kGroupGrains != 0) return false;
+    if (shadow.grainShift != shift || hasMetOthers_ || run.sameAddress || (grain | run.threads) % kGroupGrains != 0)
+      return false;
     const auto first = static_cast<std::uint32_t>(running.threadAt(0) + run.thread + 1) | kPlain;
     for (std::uint32_t i = 0; i < run.threads; i += kGroupGrains) {
-      if (!shadow.claim((grain + i) / kGroupGrains, first + i)) return false;
+      hasMetOthers_ |= !shadow.claim((grain + i) / kGroupGrains, first + i);
     }
-    return true;
+    return !hasMetOthers_;
   }
 
   // The other usual cases. False if it has to go thread by thread.
@@ -185,6 +185,7 @@ class Coverage::OnCore final : public Observer {
 
   Coverage& all_;
   std::array<Seen, 16> seen_{};
+  bool hasMetOthers_ = false;  // then most groups are likely to be shared
   LowestPairs others_;
   LowestPairs beyond_;
   std::int64_t furthest_ = -1;
