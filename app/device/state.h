@@ -11,6 +11,7 @@
 
 namespace gridlens {
 
+struct LastProduct;
 struct LoadedModule;
 
 struct LoadedKernel {
@@ -78,6 +79,7 @@ struct DeviceState {
   std::map<Word, Word> symbols;           // from the host's variable to the device's
   std::vector<ptx::Texture> textures;
   ptx::KernelHeap kernelHeap;
+  std::shared_ptr<LastProduct> lastProduct;  // of cuBLAS
   std::deque<UnseenLaunch> unseen;
   runtime::CudaError sticky = runtime::kSuccess;
   Count keptInputBytes = 0;

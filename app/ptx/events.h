@@ -98,6 +98,9 @@ struct AccessEvent {
   // Only for accessTogether(): the warps from `warp` on, which perform all lanes, each `stride` bytes after the last.
   int warps = 1;
   std::int64_t stride = 0;
+  // The same threads went to the same bytes the last time that they ran this instruction, as in a loop that adds to
+  // one element. It may be false all the same.
+  bool isRepeat = false;
 
   // Threads that are neighbours, with consecutive addresses or with one.
   struct Run {

@@ -126,8 +126,9 @@ class BlasCall {
   }
 
   void apply(Operands& operands) const {
-    BlasValues values{std::move(operands[0].matrix), std::move(operands[1].matrix), std::move(operands[2].matrix),
-                      alpha_, beta_};
+    BlasValues values{
+        std::move(operands[0].matrix), std::move(operands[1].matrix), std::move(operands[2].matrix), alpha_, beta_,
+        *device_.lastProduct};
     calculateBlas(command_.operation, values, [this] { return mustStop(); });
     operands[1].matrix = std::move(values.b);
     operands[2].matrix = std::move(values.c);
@@ -221,6 +222,7 @@ class BlasCall {
 }  // namespace
 
 Blas::Answer carryOut(DeviceState& device, const Blas& command) {
+  if (!device.lastProduct) device.lastProduct = std::make_shared<LastProduct>();
   try {
     return {Blas::done, BlasCall(device, command).run()};
   } catch (const BlasRefused& refused) {

@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <utility>
 
+#include <cstring>
 #include "app/base/parallel.h"
 
 namespace gridlens {
@@ -38,17 +39,28 @@ void forEachColumn(BlasMatrix& matrix, bool backwards, Visit visit) {
   }
 }
 
+bool haveSameBits(const std::vector<double>& first, const std::vector<double>& second) {
+  return first.size() == second.size() && std::memcmp(first.data(), second.data(), first.size() * sizeof(double)) == 0;
+}
+
 void addProduct(BlasValues& values, const std::function<bool()>& mustStop) {
   constexpr Count kPanel = 128;
   const Dense a = denseOf(values.a);
   const Dense b = denseOf(values.b);
   Dense c = denseOf(values.c);
-  parallelFor(ceilDivide(c.cols(), kPanel), 1, [&](Count panel, Count end) {
-    for (; panel < end && !mustStop(); ++panel) {
-      const Count width = std::min<Count>(kPanel, c.cols() - panel * kPanel);
-      c.middleCols(panel * kPanel, width).noalias() += values.alpha * a * b.middleCols(panel * kPanel, width);
-    }
-  });
+  LastProduct& last = values.last;
+  if (last.rows != a.rows() || !haveSameBits(last.a, values.a.values) || !haveSameBits(last.b, values.b.values)) {
+    last = {.product = std::vector<double>(c.size())};
+    Dense product(last.product.data(), c.rows(), c.cols());
+    parallelFor(ceilDivide(c.cols(), kPanel), 1, [&](Count panel, Count end) {
+      for (; panel < end && !mustStop(); ++panel) {
+        const Count width = std::min<Count>(kPanel, c.cols() - panel * kPanel);
+        product.middleCols(panel * kPanel, width).noalias() = a * b.middleCols(panel * kPanel, width);
+      }
+    });
+    last = {values.a.values, values.b.values, std::move(last.product), mustStop() ? 0 : a.rows()};
+  }
+  c += values.alpha * Dense(last.product.data(), c.rows(), c.cols());
 }
 
 void addVectorProduct(BlasMatrix& a, const Eigen::VectorXd& x, Vector y) {

@@ -6,9 +6,16 @@
 
 namespace gridlens {
 
+// A course times a product by asking for it again and again.
+struct LastProduct {
+  std::vector<double> a, b, product;
+  Count rows = 0;
+};
+
 struct BlasValues {
   BlasMatrix a, b, c;
   double alpha, beta;
+  LastProduct& last;
 };
 
 // Changes the values of c, and for a swap or a rotation those of b. What is not to be read must hold zeros. A long

@@ -19,7 +19,7 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
       const auto [active, outside] = observed.bounds.ofWarp(block * warps + warp);
       const auto add = [&](ThreadGroup& group, ptx::LaneMask lanes) {
         if (lanes == 0) return;
-        group.merge({static_cast<std::uint32_t>(std::popcount(lanes)),
+        group.merge({static_cast<std::uint32_t>(lanes == ptx::kAllLanes ? ptx::kLanes : std::popcount(lanes)),
                      static_cast<std::uint32_t>(start.threadAt(warp, std::countr_zero(lanes)))});
       };
       add(tally.idle, start.lanesOf(warp) & ~active);

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "app/base/zeroed.h"
+#include "app/base/scratch_memory.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -52,7 +52,7 @@ class Contests::OnCore final : public Observer {
       if (usage.onlyFirstAccess) {
         shadow.taken.emplace(grains, all_.setup_.fillingOf(allocation));
       } else {
-        shadow.grains = zeroedArray<std::uint32_t>(grains, all_.setup_.fillingOf(allocation));
+        shadow.grains = zeroedScratch<std::uint32_t>(grains, all_.setup_.fillingOf(allocation));
       }
     });
     return !usage.onlyFirstAccess || usage.onlyFirstAccess == &instruction;
@@ -64,7 +64,9 @@ class Contests::OnCore final : public Observer {
 
   void access(const AccessEvent& event) override {
     Shadow& shadow = all_.shadowOf(event.allocation);
-    if (shadow.contested.load(std::memory_order_relaxed)) return;
+    // A barrier makes it forget shared memory.
+    if ((event.isRepeat && event.allocation != kSharedMemory) || shadow.contested.load(std::memory_order_relaxed))
+      return;
     const bool contested = shadow.taken ? !takeElements(*shadow.taken, event) : touch(event, shadow);
     if (contested) all_.isAnyContested_ = shadow.contested = true;
   }
@@ -89,6 +91,13 @@ class Contests::OnCore final : public Observer {
   }
 
  private:
+  static constexpr std::size_t kMostRuns = 4;
+
+  void noteDirty(std::int64_t first, std::int64_t end) {
+    firstDirty_ = std::min(firstDirty_, std::max<std::int64_t>(first, 0));
+    endDirty_ = std::max(endDirty_, std::min<std::int64_t>(end, std::ssize(shared_)));
+  }
+
   bool touch(const AccessEvent& event, const Shadow& shadow) {
     const bool isShared = event.allocation == kSharedMemory;
     std::uint32_t* const grains = isShared ? shared_.data() : shadow.grains.get();
@@ -98,12 +107,23 @@ class Contests::OnCore final : public Observer {
     const int grainsOfThread = 1 << std::max(accessShift - shift, 0);
     StripedLock::Holder holder(all_.lock_);
     bool contested = false;
+    // Down a column of a tile, each lane is a run.
+    if (isShared && accessShift == shift && event.pattern.runs().size() > kMostRuns) {
+      const std::span<const std::int64_t> offsets = event.pattern.distinct();
+      event.forEachWarp([&](const AccessEvent& one) {
+        const std::uint32_t self = firstId_ + one.warp * kLanes + 1;
+        forEachLane(one.performed, [&](int lane) {
+          contested |= touchGrains(grains + (one.offset(lane) >> shift), 1, self + lane, 0, how);
+        });
+        noteDirty((one.base + offsets.front()) >> shift, ((one.base + offsets.back()) >> shift) + 1);
+      });
+      return contested;
+    }
     event.forEachRun([&](const AccessEvent::Run& run) {
       StripedLock::forEachShare(run.offset, run.bytes, [&](std::int64_t offset, std::int64_t bytes) {
         const bool isFresh = isShared && (offset >> shift >= endDirty_ || (offset + bytes - 1) >> shift < firstDirty_);
         if (isShared) {
-          firstDirty_ = std::min(firstDirty_, offset >> shift);
-          endDirty_ = std::max(endDirty_, ((offset + bytes - 1) >> shift) + 1);
+          noteDirty(offset >> shift, ((offset + bytes - 1) >> shift) + 1);
         } else {
           holder.moveTo(offset);
         }

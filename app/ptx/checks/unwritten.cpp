@@ -59,6 +59,7 @@ class Unwritten::OnCore final : public Observer {
   void startBlock() override { shared_.reset(); }
 
   void access(const AccessEvent& event) override {
+    if (event.isRepeat) return;
     if (event.allocation != kSharedMemory) return check(event, *device_.allocations[event.allocation].written);
     if (!shared_.isFull()) check(event, shared_);
   }

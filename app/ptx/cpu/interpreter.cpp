@@ -111,16 +111,21 @@ void Interpreter::start(std::int64_t block) {
     observer->startBlock();
   }
   const Extent& grid = setup_.launch.grid;
-  const std::array index{block % grid[0], block / grid[0] % grid[1], block / grid[0] / grid[1]};
+  // A launch has fewer than 2^32 blocks.
+  const auto number = static_cast<Cell>(block);
+  const Extent index{number % grid[0], number / grid[0] % grid[1], number / grid[0] / grid[1]};
   for (Warp& warp : warps_) {
     warp.live = block_.lanesOf(warp.number);
     warp.steps = 0;
-    warp.groups.assign(1, {warp.live});
+    warp.groups.clear();
+    warp.groups.push_back({warp.live});
+    if (warp.number % kWarpsInRow != 0) continue;
+    const std::size_t cells = std::min<std::size_t>(warps_.size() - warp.number, kWarpsInRow) * kLanes;
     for (std::uint32_t row = plan_.firstCleared; row < plan_.endCleared; row += kRowCells)
-      std::fill_n(warp.registers + row, kLanes, 0);
+      std::fill_n(warp.registers + row, cells, 0);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (blockIdxSlots_[axis] == kNoSlot) continue;
-      std::fill_n(warp.registers + plan_.locations[blockIdxSlots_[axis]].at, kLanes, static_cast<Cell>(index[axis]));
+      Cell* const row = warp.registers + plan_.locations[blockIdxSlots_[axis]].at;
+      if (blockIdxSlots_[axis] != kNoSlot && *row != index[axis]) std::fill_n(row, cells, index[axis]);
     }
   }
 }
@@ -301,6 +306,11 @@ inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
       for (const auto& observer : observers_) observer->passBarrier(0, true);
       turn_ = {};
       ++at;
+    } else if (count > 1 && waitingThreads_ == 0 && segment.control && segment.control->op == Op::exit &&
+               segment.control->guard == kNoSlot) {
+      for (Warp& warp : warps) warp.live = 0;
+      liveThreads_ -= count * kLanes;
+      break;
     } else if (count > 1 && !stayTogether(warps, segment)) {
       for (Warp& warp : warps) {
         if (const std::uint32_t next = leave(warp, at, lanes); next != kNowhere) park(warp, lanes, next);
@@ -374,13 +384,19 @@ bool Interpreter::execute(Warp& warp, std::uint32_t segment, LaneMask lanes) {
 void Interpreter::branchByTable(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const std::vector<std::uint32_t>& table = setup_.program.tables[instruction.target];
   const Wait wait = mustYield() ? Wait::yielded : Wait::none;
-  forEachLane(lanes, [&](int lane) {
-    const Word index = read(warp, instruction.sources[0], lane);
-    if (index < table.size() && table[index] != kNowhere)
-      return park(warp, 1U << lane, plan_.segmentAt[table[index]], wait);
-    faults_.report(FaultKind::trap, block_.threadAt(warp.number, lane), instruction);
-    retire(warp, 1U << lane);
-  });
+  while (lanes != 0) {
+    const int leader = std::countr_zero(lanes);
+    const Word index = read(warp, instruction.sources[0], leader);
+    LaneMask alike = 0;
+    forEachLane(lanes, [&](int lane) { alike |= LaneMask{read(warp, instruction.sources[0], lane) == index} << lane; });
+    lanes &= ~alike;
+    if (index < table.size() && table[index] != kNowhere) {
+      park(warp, alike, plan_.segmentAt[table[index]], wait);
+    } else {
+      faults_.report(FaultKind::trap, block_.threadAt(warp.number, leader), instruction);
+      retire(warp, alike);
+    }
+  }
 }
 
 void Interpreter::print(const Warp& warp, const Instruction& instruction, LaneMask lanes) {

@@ -92,7 +92,7 @@ AccessSite* Memory::addSite(const Step& step) {
   const Instruction& instruction = *step.instruction;
   AccessSite& site = *sites_.emplace_back(std::make_unique<AccessSite>(
       AccessSite{this, instruction.offset, instruction.addressMask, instruction.accessBytes()}));
-  site.lastOfWarp.fill(&patternAt(0));
+  site.lastOfWarp.fill({&patternAt(0)});
   if (step.hasFixedAddress) site.repeats.resize(BlockStart{0, setup_.threadsPerBlock}.warps());
   return &site;
 }
@@ -132,6 +132,19 @@ void Memory::startBlock(const BlockStart& block) {
 std::span<std::uint8_t> Memory::localOf(const Cell* registers, int lane) {
   const std::size_t bytes = setup_.program.localBytes;
   return allLocal().subspan((registers[kWarpNumberRow] * kLanes + lane) * bytes, bytes);
+}
+
+ArrayBounds Memory::localBoundsFor(const Step& step, const Cell* registers, LaneMask lanes) const {
+  const Instruction& instruction = *step.instruction;
+  if (instruction.op == Op::atomic) return {0, 0};
+  if (!traitsOf(instruction.op).isAccess) return {0, setup_.program.localBytes};
+  // A group of lanes has one frame.
+  const Word frame = step.locations[kFrameSlot].read(registers, std::countr_zero(lanes));
+  const bool isBounded = instruction.space == Space::local && instruction.arrayBounds != ArrayBounds();
+  const Word end = std::min<Word>(frame + (isBounded ? instruction.arrayBounds.end : instruction.frameBytes),
+                                  setup_.program.localBytes);
+  const Word first = isBounded ? std::min(frame + instruction.arrayBounds.first, end) : 0;
+  return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)};
 }
 
 std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {
@@ -208,15 +221,9 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
     lanes &= ~here;
   }
   if (space == Space::local || space == Space::generic) {
-    // A group of lanes has one frame.
-    const Word frame = lanes == 0 ? 0 : step.locations[kFrameSlot].read(registers, std::countr_zero(lanes));
-    const bool isBounded = space == Space::local && instruction.arrayBounds != ArrayBounds();
-    const Word end = std::min<Word>(frame + (isBounded ? instruction.arrayBounds.end : instruction.frameBytes),
-                                    setup_.program.localBytes);
-    const Word first = isBounded ? std::min(frame + instruction.arrayBounds.first, end) : 0;
-    claim(Window::local, first, space == Space::local, FaultKind::outsideLocal, [&](int lane) {
-      return localOf(registers, lane).subspan(first, instruction.op == Op::atomic ? 0 : end - first);
-    });
+    const ArrayBounds bounds = lanes == 0 ? ArrayBounds() : localBoundsFor(step, registers, lanes);
+    claim(Window::local, bounds.first, space == Space::local, FaultKind::outsideLocal,
+          [&](int lane) { return localOf(registers, lane).subspan(bounds.first, bounds.end - bounds.first); });
   }
   const std::span<std::uint8_t> array = constantsFor(instruction);
   claim(Window::constant, array.data() - constants_.data(), space == Space::constant || device_.allocations.empty(),
@@ -259,15 +266,17 @@ void Memory::locateInAllocations(const Step& step, const Cell* registers, LaneMa
                                  const Addresses& addresses, Pointers& pointers) {
   const Instruction& instruction = *step.instruction;
   const std::uint32_t bytes = instruction.accessBytes();
+  std::array<int, kLanes> numbers{};
+  forEachLane(lanes, [&](int lane) { numbers[lane] = static_cast<int>(device_.nearest(addresses[lane])); });
   while (lanes != 0) {
     const Word first = addresses[std::countr_zero(lanes)];
-    const auto number = static_cast<int>(device_.nearest(first));
+    const int number = numbers[std::countr_zero(lanes)];
     const Allocation& allocation = device_.allocations[number];
     AddressPattern::Offsets offsets{};
     LaneMask here = 0;
     LaneMask outside = 0;
     forEachLane(lanes, [&](int lane) {
-      if (static_cast<int>(device_.nearest(addresses[lane])) != number) return;
+      if (numbers[lane] != number) return;
       here |= 1U << lane;
       offsets[lane] = asSigned(addresses[lane] - first);
       outside |= LaneMask{!fits(addresses[lane] - allocation.address, bytes, allocation.size)} << lane;

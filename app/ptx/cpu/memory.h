@@ -56,8 +56,14 @@ struct AccessSite {
   std::int64_t slack = 0;  // bytes past the piece that a vector may read and ignore
   std::uint8_t* data = nullptr;
   std::vector<Observer*> observers;
-  std::array<KnownPattern*, kLanes> lastOfWarp{};
-  std::array<std::int64_t, kLanes> lastBaseOfWarp{};
+  // Of each warp's last access, or of those that it led.
+  struct Last {
+    KnownPattern* known = nullptr;
+    std::int64_t base = 0;
+    std::int64_t advance = 0;  // from the one before
+    Word shape = 0;            // a hash of the rest of it, and of its block
+  };
+  std::array<Last, kLanes> lastOfWarp{};
   std::vector<RepeatedLoad> repeats;  // by first warp; empty unless the address is fixed
 };
 
@@ -82,6 +88,9 @@ class Memory {
   // Memory that was never written reads as 0, whichever block ran here before.
   void startBlock(const BlockStart& block);
   std::span<std::uint8_t> localOf(const Cell* registers, int lane);
+  // Of a thread's local memory, the bytes that the instruction may use.
+  ArrayBounds localBoundsFor(const Step& step, const Cell* registers, LaneMask lanes) const;
+  std::int64_t block() const { return block_.block; }
   std::span<std::uint8_t> allShared() { return {sharedData(), setup_.sharedBytes}; }
   std::span<std::uint8_t> allLocal() {
     return {reinterpret_cast<std::uint8_t*>(local_.data()), local_.size() * sizeof(Word)};

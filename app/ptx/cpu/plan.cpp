@@ -70,7 +70,8 @@ std::vector<Use> usesOf(const Program& program) {
     uses[slot].invariant = program.slots[slot].kind != Slot::reg && !program.slots[slot].isBlockIndex();
   }
   // The interpreter itself reads the frame.
-  uses[kFrameSlot] = {.writes = 2, .first = 0, .changes = true};
+  const bool makesCalls = uses[kFrameSlot].writes > 0;
+  uses[kFrameSlot] = {.writes = makesCalls ? 2U : 0U, .first = 0, .changes = makesCalls, .invariant = !makesCalls};
   return uses;
 }
 

@@ -36,7 +36,7 @@ class Grid {
     const std::int64_t pieces = (blocks_ + blocksPerPiece_ - 1) / blocksPerPiece_;
     const std::int64_t count =
         takesTurns_ ? pieces : std::min<std::int64_t>(setup.runsOnOneCore ? 1 : coreCount(), pieces);
-    while (std::ssize(cores_) < count) addCore();
+    cores_.resize(count);
   }
 
   bool isOver() const { return outOfSteps_ || blocksDone_ == blocks_; }
@@ -56,6 +56,7 @@ class Grid {
     FaultSites faults;
     std::vector<BlockOutput> prints;
     for (Core& core : cores_) {
+      if (!core.interpreter) continue;
       Interpreter& interpreter = *core.interpreter;
       if (core.midBlock) endBlock(core, ifUnfinished);
       interpreter.finishObservers();
@@ -75,13 +76,17 @@ class Grid {
     std::int64_t block = 0;
     std::int64_t endOfPiece = 0;
     bool midBlock = false;
+    std::array<std::byte, 64> apart{};  // from the next core's, in the cache
   };
 
-  Core& addCore() {
+  // On the core's own thread, whose allocations then share no line of the cache with another's.
+  void equip(Core& core) {
+    std::unique_lock lock(observersMutex_);
     Observers observers = makeObservers_();
     observers.push_back(replay_.observer());
-    return cores_.emplace_back(
-        std::make_unique<Interpreter>(setup_, replay_.plan(), setup_.device, std::move(observers), bytesPrinted_));
+    lock.unlock();
+    core.interpreter =
+        std::make_unique<Interpreter>(setup_, replay_.plan(), setup_.device, std::move(observers), bytesPrinted_);
   }
 
   // Threads that only poll, and whose registers come back to what they were, can do nothing else.
@@ -110,14 +115,12 @@ class Grid {
     for (std::size_t i = 0; i < before; ++i) {
       while (cores_[i].endOfPiece > cores_[i].block + 1 && cores_.size() < most) {
         const std::int64_t block = --cores_[i].endOfPiece;
-        Core& added = addCore();
-        added.block = block;
-        added.endOfPiece = block + 1;
+        cores_.push_back({.block = block, .endOfPiece = block + 1});
       }
     }
     for (std::int64_t left = std::min<std::int64_t>(endBlock_ - nextBlock_, 4 * before);
          left > 0 && cores_.size() < most; --left)
-      addCore();
+      cores_.emplace_back();
     if (cores_.size() == before) return false;
     takesTurns_ = true;
     blocksPerPiece_ = 1;
@@ -132,6 +135,7 @@ class Grid {
   }
 
   void runSlice(Core& core) {
+    if (!core.interpreter) equip(core);
     Interpreter& interpreter = *core.interpreter;
     const Clock::time_point end = Clock::now() + kSlice;
     std::int64_t blocks = 0;
@@ -167,6 +171,7 @@ class Grid {
   bool takesTurns_;  // blocks that wait for each other have an interpreter each, and share the real cores
   std::int64_t blocksPerPiece_;
   std::vector<Core> cores_;
+  std::mutex observersMutex_;
   std::set<std::size_t> pollingStates_;
   int repeats_ = 0;
   std::atomic<std::int64_t> blocksDone_ = 0;

@@ -101,12 +101,13 @@ HWY_INLINE Located locate(const Step& step, const Cell* registers, LaneMask lane
   const Cell* high = registers + step.b.high;
   const std::uint32_t warp = registers[kWarpNumberRow];
   const Cell gap = warps > 1 ? low[kLanes] - low[0] : 0;
-  KnownPattern* known = site.lastOfWarp[warp];
+  AccessSite::Last& last = site.lastOfWarp[warp];
+  KnownPattern* known = last.known;
   if (HWY_UNLIKELY(known->lanes != lanes || known->bytes != site.bytes ||
                    !matches<wide>(known->relative.data(), low, high, lanes, warps, gap))) {
     known = lookUpPattern(site, low, high, lanes);
     if (!known) return {};
-    site.lastOfWarp[warp] = known;
+    last.known = known;
     if (warps > 1 && !matches<wide>(known->relative.data(), low, high, lanes, warps, gap)) return {};
   }
   const std::int64_t stride = static_cast<std::int32_t>(gap);
@@ -125,6 +126,10 @@ HWY_INLINE Located locate(const Step& step, const Cell* registers, LaneMask lane
       ((address | known->lowBits | gap) & (site.bytes - 1)) != 0) {
     return {};
   }
+  const Word shape =
+      known->pattern.hash() + site.start + 0x9E3779B97F4A7C15U * (site.memory->block() * kLanes + warps) + gap;
+  last.advance = base - std::exchange(last.base, base);
+  const bool isRepeat = std::exchange(last.shape, shape) == shape && last.advance == 0;
   const AccessEvent event{*step.instruction,
                           known->pattern,
                           base + site.firstOffset,
@@ -134,7 +139,8 @@ HWY_INLINE Located locate(const Step& step, const Cell* registers, LaneMask lane
                           0,
                           {site.data - site.firstOffset, &step, registers},
                           warps,
-                          stride};
+                          stride,
+                          isRepeat};
   for (Observer* observer : site.observers) warps > 1 ? observer->accessTogether(event) : observer->access(event);
   return {known, base, stride};
 }
@@ -160,12 +166,25 @@ void accessAnyType(const Step& step, Cell* registers, LaneMask lanes, int warps)
   }
 }
 
+// Where the lanes of some warps go.
+struct Places {
+  Places(const Cell* itsOffsets, std::uint8_t* itsStart, std::int64_t itsStride)
+      : offsets(itsOffsets), start(itsStart), stride(itsStride) {}
+  Places(const AccessSite& site, const Located& at)
+      : Places(at.known->relative.data(), site.data + at.base, at.stride) {}
+
+  const Cell* offsets;  // signed
+  std::uint8_t* start;
+  std::int64_t stride;
+};
+
 // Calls move(address, cell) for each lane's element.
 template <class Move>
-HWY_INLINE void moveByLane(const Located& at, std::uint8_t* memory, Cell* row, LaneMask lanes, int warps, Move move) {
-  const Cell* relative = at.known->relative.data();
-  for (memory += at.base; warps > 0; --warps, row += kLanes, memory += at.stride) {
-    const auto moveLane = [&](int lane) { move(memory + static_cast<std::int32_t>(relative[lane]), row[lane]); };
+HWY_INLINE void moveByLane(Places places, Cell* row, LaneMask lanes, int warps, Move move) {
+  for (; warps > 0; --warps, row += kLanes, places.start += places.stride) {
+    const auto moveLane = [&](int lane) {
+      move(places.start + static_cast<std::int32_t>(places.offsets[lane]), row[lane]);
+    };
     if (lanes != kAllLanes) return forEachLane(lanes, moveLane);
     HWY_UNROLL(4)
     for (int lane = 0; lane < kLanes; ++lane) moveLane(lane);
@@ -179,25 +198,44 @@ void loadElement(const std::uint8_t* from, Cell& to) {
   to = static_cast<Cell>(element);  // NOLINT(bugprone-signed-char-misuse): ld.s8 extends the sign
 }
 
-// For a double, a pointer or a vector such as float4: each of its cells goes to a row of its own.
+// Each cell of a double, a pointer or a vector such as float4 goes to a row of its own.
+void moveCells(const Step& step, Cell* registers, Places places, LaneMask lanes, int warps) {
+  const bool loads = step.instruction->resultCount > 0;
+  const int cellsOfElement = step.instruction->mode.type.bits / 32;
+  for (int cell = 0; cell * sizeof(Cell) < step.site->bytes; ++cell, places.start += sizeof(Cell)) {
+    const Location& element = loads ? step.result(cell / cellsOfElement) : step.source(cell / cellsOfElement);
+    Cell* const row = registers + (cell % cellsOfElement == 0 ? element.at : element.high);
+    if (loads) {
+      moveByLane(places, row, lanes, warps, [](const std::uint8_t* from, Cell& to) { loadElement<Cell>(from, to); });
+    } else {
+      moveByLane(places, row, lanes, warps, [](std::uint8_t* to, Cell from) { std::memcpy(to, &from, sizeof from); });
+    }
+  }
+}
+
 template <bool wide>
 void accessCells(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   const Located at = locate<wide>(step, registers, lanes, warps);
-  if (!at.known) return accessInParts(step, registers, lanes, warps);
-  const bool loads = step.instruction->op == Op::load;
-  const int cellsOfElement = step.instruction->mode.type.bits / 32;
-  for (int cell = 0; cell * sizeof(Cell) < step.site->bytes; ++cell) {
-    const Location& element = loads ? step.result(cell / cellsOfElement) : step.source(cell / cellsOfElement);
-    Cell* const row = registers + (cell % cellsOfElement == 0 ? element.at : element.high);
-    std::uint8_t* const memory = step.site->data + cell * sizeof(Cell);
-    if (loads) {
-      moveByLane(at, memory, row, lanes, warps,
-                 [](const std::uint8_t* from, Cell& to) { loadElement<Cell>(from, to); });
-    } else {
-      moveByLane(at, memory, row, lanes, warps,
-                 [](std::uint8_t* to, Cell from) { std::memcpy(to, &from, sizeof from); });
-    }
+  at.known ? moveCells(step, registers, {*step.site, at}, lanes, warps) : accessInParts(step, registers, lanes, warps);
+}
+
+// For a local array, or a frame. Each thread's is in a place of its own, and nothing observes it.
+void accessLocalCells(const Step& step, Cell* registers, LaneMask lanes) {
+  Memory& memory = *step.site->memory;
+  const ArrayBounds bounds = memory.localBoundsFor(step, registers, lanes);
+  const std::span<std::uint8_t> ofFirst = memory.localOf(registers, 0);
+  const Word bytes = step.site->bytes;
+  const Location base{step.b.at, step.b.high};
+  std::array<Cell, kLanes> offsets;
+  bool fits = bounds.end - bounds.first >= bytes;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const Word offset = (base.read(registers, lane) + step.site->offset) & step.site->addressMask;
+    fits &= (offset - bounds.first <= bounds.end - bounds.first - bytes && (offset & (bytes - 1)) == 0) ||
+            (lanes >> lane & 1) == 0;
+    offsets[lane] = static_cast<Cell>(offset + lane * ofFirst.size());
   }
+  if (!fits) return accessByLane(step, registers, lanes);
+  moveCells(step, registers, {offsets.data(), ofFirst.data(), 0}, lanes, 1);
 }
 
 template <class Element>
@@ -242,8 +280,8 @@ bool vectorsReach(const AccessSite& site, const Located& at, int warps) {
 
 // The next load at this place, in the next turn of a loop or in the next block, is likely as far on as this one was.
 // The processor cannot see that, since other loads come between.
-HWY_INLINE void prefetchNext(AccessSite& site, std::uint32_t warp, Located at, int warps) {
-  at.base = 2 * at.base - std::exchange(site.lastBaseOfWarp[warp], at.base);
+HWY_INLINE void prefetchNext(const AccessSite& site, std::uint32_t warp, Located at, int warps) {
+  at.base += site.lastOfWarp[warp].advance;
   if (at.stride < 0 || at.base + at.known->lowest < 0 || !vectorsReach(site, at, warps)) return;
   for (const std::uint8_t* next = site.data + at.base; warps > 0; --warps, next += at.stride) {
     for (int lane = 0; lane < kLanes; lane += 16) hwy::Prefetch(next + at.known->starts[lane]);
@@ -257,7 +295,7 @@ HWY_NOINLINE void load(const Step& step, Cell* registers, LaneMask lanes, int wa
   AccessSite& site = *step.site;
   Cell* to = registers + step.to.at;
   if (!vectorsReach(site, at, warps)) {
-    return moveByLane(at, site.data, to, lanes, warps,
+    return moveByLane({site, at}, to, lanes, warps,
                       [](const std::uint8_t* from, Cell& cell) { loadElement<Element>(from, cell); });
   }
   loadVectors<Element>(at, site.data, to, lanes, warps);
@@ -284,7 +322,7 @@ void store(const Step& step, Cell* registers, LaneMask lanes, int warps) {
   if (HWY_UNLIKELY(!at.known)) return accessInParts(step, registers, lanes, warps);
   Cell* from = registers + step.a.at;
   if (at.known->consecutive != lanes) {
-    return moveByLane(at, step.site->data, from, lanes, warps,
+    return moveByLane({*step.site, at}, from, lanes, warps,
                       [](std::uint8_t* to, Cell cell) { std::memcpy(to, &cell, sizeof(Element)); });
   }
   const hn::Rebind<Element, CellTag> elements;
@@ -307,7 +345,7 @@ bool movesWholeCells(const Step& step) {
   const int bits = instruction.mode.type.bits;
   if (instruction.strength() != Strength::plain || (bits != 32 && bits != 64)) return false;
   for (int i = 0; i < static_cast<int>(instruction.elements()); ++i) {
-    const Location& element = instruction.op == Op::load ? step.result(i) : step.source(i);
+    const Location& element = instruction.resultCount > 0 ? step.result(i) : step.source(i);
     if (element.isPredicate || element.at == kZeroRow || element.isWide() != (bits == 64)) return false;
   }
   return true;
@@ -335,8 +373,9 @@ Handler chooseByType(const Step& step) {
 }  // namespace
 
 Handler chooseAccess(const Step& step) {
-  if (!traitsOf(step.instruction->op).isAccess || step.instruction->space == Space::local)
-    return forEachWarp<accessByLane>;
+  if (step.instruction->op == Op::loadParameter) return forEachWarp<accessByLane>;
+  if (step.instruction->space == Space::local)
+    return movesWholeCells(step) ? forEachWarp<accessLocalCells> : forEachWarp<accessByLane>;
   return step.instruction->addressMask == ~Word{0} ? chooseByType<true>(step) : chooseByType<false>(step);
 }
 

@@ -2,22 +2,12 @@
 
 #include <cstring>
 
-#include "app/base/memory_pool.h"
+#include "app/base/scratch_memory.h"
 
 namespace gridlens::ptx {
 namespace {
 
 constexpr std::int64_t kPieceBytes = 4096;
-
-// Fresh pages cost more than the copy, so those of a large one serve the next launch. They hold anything.
-std::shared_ptr<std::uint8_t> roomFor(std::int64_t bytes, Filling filling) {
-  constexpr std::int64_t kLeastKept = 1 << 20;
-  constexpr std::int64_t kMostKept = std::int64_t{1} << 27;
-  if (filling == Filling::sparse || bytes < kLeastKept || bytes > kMostKept)
-    return zeroedArray<std::uint8_t>(bytes, filling);
-  static const auto pool = std::make_shared<MemoryPool>(allocateZeroed, std::free);
-  return pool->take<std::uint8_t>(bytes);
-}
 
 }  // namespace
 
@@ -26,7 +16,8 @@ void Snapshot::expectWrites(int allocation, Filling filling) {
   Copy& copy = copies_[allocation];
   if (copy.bytes) return;
   const std::int64_t size = device_.allocations[allocation].size;
-  copy = {roomFor(size, filling), std::vector<std::atomic<bool>>((size + kPieceBytes - 1) / kPieceBytes)};
+  copy = {std::static_pointer_cast<std::uint8_t>(scratchBytes(size, filling, false)),
+          std::vector<std::atomic<bool>>((size + kPieceBytes - 1) / kPieceBytes)};
 }
 
 void Snapshot::beforeWrite(const AccessEvent& event) {
@@ -36,6 +27,7 @@ void Snapshot::beforeWrite(const AccessEvent& event) {
       if (!hasPiece[piece].load(std::memory_order_acquire)) copyPiece(event.allocation, piece);
     }
   };
+  if (event.isRepeat) return;
   // malloc and free write all over the heap's ledger.
   if (event.instruction.callsHeap()) return keep(0, device_.allocations[event.allocation].size);
   event.forEachRun([&](const AccessEvent::Run& run) { keep(run.offset, run.bytes); });

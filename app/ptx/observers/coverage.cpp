@@ -68,11 +68,7 @@ class Coverage::OnCore final : public Observer {
     const AddressPattern& pattern = event.pattern;
     const std::int64_t thread = running.threadAt(event.warp);
     const bool plain = event.instruction.op != Op::atomic;
-    // A loop that stays at its elements tells nothing new.
-    const Seen seen{&event.instruction, thread, event.base, pattern.hash(), event.warps, event.stride};
-    if (std::exchange(seen_[reinterpret_cast<std::uintptr_t>(&event.instruction) / sizeof(Instruction) % seen_.size()],
-                      seen) == seen)
-      return;
+    if (event.isRepeat) return;
     if (event.outside != 0) noteBeyond(event);
     if (event.performed == 0) return;
     const Store store{thread + std::countr_zero(event.performed), event.instruction.site()};
@@ -101,8 +97,6 @@ class Coverage::OnCore final : public Observer {
   }
 
  private:
-  using Seen = std::tuple<const Instruction*, std::int64_t, std::int64_t, Word, int, std::int64_t>;
-
   // The part of a run that lies in one stripe.
   struct Share {
     std::int64_t offset;
@@ -184,7 +178,6 @@ class Coverage::OnCore final : public Observer {
   }
 
   Coverage& all_;
-  std::array<Seen, 16> seen_{};
   bool hasMetOthers_ = false;  // then most groups are likely to be shared
   LowestPairs others_;
   LowestPairs beyond_;
