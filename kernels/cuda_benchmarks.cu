@@ -134,6 +134,11 @@ extern "C" __global__ void addInGlobal(float* data, unsigned stride, unsigned ma
   for (int turn = 0; turn < turns; ++turn) atomicAdd(data + (threadNumber() * stride & mask), 0.0F);
 }
 
+// The compiler must not see that all lanes have one address, or it would join them.
+extern "C" __global__ void addToInteger(unsigned* data, unsigned mask, int turns) {
+  for (int turn = 0; turn < turns; ++turn) atomicAdd(data + (threadNumber() & mask), mask);
+}
+
 extern "C" __global__ void loadFromL1(float* data, unsigned stride, int turns) {
   float sum = 0;
   const float* own = data + threadIdx.x % 32 * stride;
@@ -171,6 +176,7 @@ GRIDLENS_IN_SHARED(loadSharedVector, const uint4 v = reinterpret_cast<uint4*>(wo
 GRIDLENS_IN_SHARED(chaseShared, x = *reinterpret_cast<unsigned*>(reinterpret_cast<char*>(words) + x))
 GRIDLENS_IN_SHARED(addInShared, atomicAdd(&words[threadIdx.x / 4], static_cast<unsigned>(turns)))
 GRIDLENS_IN_SHARED(addFloatsInShared, atomicAdd(reinterpret_cast<float*>(&words[threadIdx.x]), 1.0F))
+GRIDLENS_IN_SHARED(addToSharedFloat, atomicAdd(reinterpret_cast<float*>(words), 1.0F))
 #undef GRIDLENS_IN_SHARED
 
 }  // namespace gridlens

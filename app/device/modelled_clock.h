@@ -6,6 +6,7 @@
 
 #include "app/device/stream_timeline.h"
 #include "app/device/streams.h"
+#include "app/model/cost/gpu_model.h"
 
 namespace gridlens {
 

@@ -2,7 +2,7 @@
 
 // When the work of a run would start and end on a GPU. All times are estimates.
 
-#include "app/model/cost/gpu_model.h"
+#include "app/model/cost/figure_source.h"
 #include "app/model/finding.h"
 
 namespace gridlens {

@@ -154,6 +154,7 @@ class Benchmarks {
     gpu_.sharedLatency = latencyOfStep("chaseShared");
     gpu_.sharedAtomicCycles = cyclesOfStep("addInShared") / kLanesAtOneAddress;
     gpu_.sharedFloatAtomicCycles = cyclesOfStep("addFloatsInShared");
+    gpu_.sharedFloatAtomicLatency = latencyOfStep("addToSharedFloat", shapeOfBlocks(1), 1) / kThreads;
     gpu_.l1RequestCycles = cyclesOfStep("loadFromL1", 1U);
     gpu_.l1LineCycles = cyclesOfStep("loadFromL1", kWordsPerLine) / kWarpSize;
   }
@@ -163,7 +164,7 @@ class Benchmarks {
     constexpr unsigned kHalf = kLargeBytes / 2;
     gpu_.dramRate = kLargeBytes / nanosecondsOfLaunch("copyVectors", shapeOfBlocks(kHalf / kVector / kThreads), 2,
                                                       data_, data_ + kHalf);
-    gpu_.dramLineRate =
+    gpu_.dramPairRate =
         double{kLargeBytes} / kLine / nanosecondsOfTurn("loadWords", full_, 1, kLargeBytes / kLine, kWordsPerLine);
 
     const auto cacheBytes = static_cast<unsigned>(gpuAttribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE));
@@ -189,8 +190,13 @@ class Benchmarks {
     constexpr unsigned kWordsPerSector = 8;
     constexpr unsigned kSpread = (1 << 18) - 1;
     const double threads = static_cast<double>(full_.grid.x) * kThreads;
-    gpu_.atomicAddressNs = nanosecondsOfTurn("addInGlobal", full_, 1, 0U, 0U) / threads;
+    gpu_.atomicIntegerNs = nanosecondsOfTurn("addToInteger", full_, 1, 0U) / threads;
+    gpu_.atomicFloatNs = nanosecondsOfTurn("addInGlobal", full_, 1, 0U, 0U) / threads;
     gpu_.atomicLineNs = nanosecondsOfTurn("addInGlobal", full_, 4, 1U, kWordsPerLine - 1) / threads * kWarpSize;
+    constexpr unsigned kLines = 8;
+    const double amongLines =
+        nanosecondsOfTurn("addInGlobal", full_, 4, 1U, kLines * kWordsPerLine - 1) / threads * kWarpSize;
+    gpu_.atomicLinesInTurn = std::max(1.0, std::round(kLines * amongLines / gpu_.atomicLineNs));
     gpu_.atomicRate = threads / nanosecondsOfTurn("addInGlobal", full_, 16, kWordsPerLine + kWordsPerSector, kSpread);
   }
 

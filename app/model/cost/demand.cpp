@@ -166,11 +166,13 @@ class DemandFinder {
     double& cycles = demand.of(GpuPart::sharedAtomics);
     demand.latency = gpu_.sharedLatency;
     if (instruction.mode.type.isFloat() || instruction.mode.type.bits == 64) {
-      // It is a loop around a compare-and-swap, in which one lane of each address wins.
-      const double rounds = scaled(traffic, traffic.sampled.mostAtOneAddress, traffic.cost.requests);
+      // It is a loop around a compare-and-swap, in which one thread of the block wins at each address. Where the lanes
+      // of a warp meet, those of the other warps are taken to meet there too.
+      const double waiting = scaled(traffic, traffic.sampled.mostAtOneAddress, traffic.cost.requests) - requests;
+      const double rounds = requests + waiting * placement_.warpsPerBlock;
       cycles = rounds * gpu_.sharedFloatAtomicCycles +
                (passes - requests) * (gpu_.sharedPassCycles + gpu_.sharedAtomicCycles);
-      demand.latency *= 2 * rounds / requests;
+      demand.latency = gpu_.sharedFloatAtomicLatency * rounds / requests;
     } else if (instruction.mode.atomic == ptx::AtomicOp::add && added.kind == ptx::Slot::constant && added.value == 1 &&
                gpu_.sm.number() >= 80) {
       cycles = passes * gpu_.sharedAtomicCycles;  // one instruction counts the lanes of each address
@@ -257,14 +259,14 @@ class DemandFinder {
       const DramTraffic& all = dram_.byAllocation.at(allocation);
       const bool fills = !loads && !asked.contains({allocation, true});
       double sectors = loads ? all.readSectors : all.writtenSectors + (fills ? all.readSectors : 0);
-      double lines = loads ? all.readLines : all.writtenLines + (fills ? all.readLines : 0);
+      double pairs = loads ? all.readPairs : all.writtenPairs + (fills ? all.readPairs : 0);
       const double sum = std::max(asked.at({allocation, loads}), 1.0);
       if (isMended.at(allocation)) {
         sectors = std::min({sectors, sum, all.touchedSectors});
-        lines = 0;
+        pairs = 0;
       }
       const double nanoseconds =
-          std::max(sectors * ptx::kSectorBytes / gpu_.dramRate, (1 - dram_.warmth) * lines / gpu_.dramLineRate);
+          std::max(sectors * ptx::kSectorBytes / gpu_.dramRate, (1 - dram_.warmth) * pairs / gpu_.dramPairRate);
       demands_[number].of(GpuPart::dram) = nanoseconds * gpu_.gigahertz * demands_[number].l2Sectors / sum;
     }
   }

@@ -11,10 +11,8 @@ using ptx::Word;
 // By part of the grid: the sectors that all parts before it have touched, each part's counted apart.
 using SectorsBefore = std::array<double, SectorMap::kParts + 1>;
 
-int linesAmong(Word sectors) {
-  const Word pairs = sectors | sectors >> 1;
-  return std::popcount((pairs | pairs >> 2) & 0x1111111111111111U);
-}
+Word pairsAmong(Word sectors) { return (sectors | sectors >> 1) & 0x5555555555555555U; }
+Word linesAmong(Word sectors) { return (pairsAmong(sectors) | pairsAmong(sectors) >> 2) & 0x1111111111111111U; }
 
 template <class Visit>
 void forEachPart(Word parts, Visit visit) {
@@ -68,14 +66,15 @@ DramUse dramUseOf(const ptx::Costs& costs, const GpuModel& gpu) {
       traffic.touchedSectors += std::popcount(group.read | group.written);
       traffic.readSectors += std::popcount(group.read);
       traffic.writtenSectors += std::popcount(group.written);
-      traffic.readLines += linesAmong(group.read);
-      traffic.writtenLines += linesAmong(group.written);
+      traffic.readPairs += std::popcount(pairsAmong(group.read));
+      traffic.writtenPairs += std::popcount(pairsAmong(group.written));
+      // The cache makes room for whole lines.
+      touched += ptx::kSectorsPerLine * std::popcount(linesAmong(group.read | group.written));
     });
-    // The cache makes room for whole lines.
-    touched += ptx::kSectorsPerLine * std::max(traffic.readLines, traffic.writtenLines);
   }
   const double capacity = gpu.l2Megabytes * 1e6 / ptx::kSectorBytes;
-  use.warmth = std::clamp(2 - touched / capacity, 0.0, 1.0);
+  // It fades from three quarters of the cache to five quarters.
+  use.warmth = std::clamp(2.5 - 2 * touched / capacity, 0.0, 1.0);
   if (touched <= capacity) return use;
 
   const SectorsBefore before = sectorsBeforeParts(costs);
@@ -85,9 +84,9 @@ DramUse dramUseOf(const ptx::Costs& costs, const GpuModel& gpu) {
     const double filled = (1 - use.warmth) * partlyWritten(costs, number, traffic.writtenSectors);
     const double fetches = fetchesOfSector(costs.touched.at(number), before, capacity, partsAtOnce);
     traffic.readSectors = fetches * std::max(traffic.readSectors, filled * traffic.writtenSectors);
-    traffic.readLines = fetches * std::max(traffic.readLines, filled * traffic.writtenLines);
+    traffic.readPairs = fetches * std::max(traffic.readPairs, filled * traffic.writtenPairs);
     traffic.writtenSectors *= fetches;
-    traffic.writtenLines *= fetches;
+    traffic.writtenPairs *= fetches;
   }
   return use;
 }

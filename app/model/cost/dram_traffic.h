@@ -11,7 +11,7 @@ namespace gridlens {
 struct DramTraffic {
   double touchedSectors = 0;
   double readSectors = 0, writtenSectors = 0;
-  double readLines = 0, writtenLines = 0;
+  double readPairs = 0, writtenPairs = 0;  // DRAM moves two neighbouring sectors as quickly as one
 };
 
 struct DramUse {

@@ -20,9 +20,11 @@ Bottleneck largestOf(const Cycles& cycles) {
   return static_cast<Bottleneck>(std::ranges::max_element(cycles) - cycles.begin());
 }
 
-// Two limits that are close do not overlap perfectly: equal ones take a fifth longer than one alone.
+// Limits that are close do not overlap perfectly: two equal ones take a fifth longer than one alone.
 double weightOf(double cycles) { return cycles * cycles * cycles * cycles; }
-double overlapped(double first, double second) { return std::sqrt(std::sqrt(weightOf(first) + weightOf(second))); }
+double overlapped(const Cycles& limits) {
+  return std::sqrt(std::sqrt(std::transform_reduce(limits.begin(), limits.end(), 0.0, std::plus(), weightOf)));
+}
 
 KernelNeeds needsOf(const KernelLaunch& launch) {
   return {launch.signature->registers.value_or(kUsualRegisters), launch.needs().sharedBytes};
@@ -35,6 +37,7 @@ class Timing {
       : costs_(*launch.observed->costs),
         gpu_(*launch.gpu),
         growth_(blocks / static_cast<double>(costs_.setup->blocks)),
+        warmth_(dram.warmth),
         placement(placementOf(*costs_.setup, gpu_, needsOf(launch), blocks)),
         demands(demandsOf(costs_, gpu_, placement, dram, mending)),
         path_(warpPathOf(costs_, demands)) {
@@ -46,7 +49,7 @@ class Timing {
     cycles = cyclesOf(all_);
     cycles[at(Bottleneck::atomics)] = std::max(cycles[at(Bottleneck::atomics)], hottestLineCycles());
     const double waves = placement.blocksOfBusiest / placement.blocksAtOnce();
-    cycles[at(Bottleneck::latency)] = std::max(waves * path_.usual + (waves - 1) * gpu_.blockLatency, path_.longest);
+    cycles[at(Bottleneck::latency)] = waves * path_.usual + (waves - 1) * gpu_.blockLatency + tail();
     cycles[at(Bottleneck::blocks)] = blocks * gpu_.blockNs * gpu_.gigahertz;
   }
 
@@ -59,14 +62,16 @@ class Timing {
     return joined;
   }
 
-  // Without the launch's own.
-  double total() const { return overlapped(throughput(), cycles[at(Bottleneck::latency)]); }
-
-  double throughput() const {
+  // Without the launch's own. What is still in L2 need not come from DRAM.
+  double total() const {
     Cycles limits = rivals();
-    limits[at(Bottleneck::latency)] = 0;
-    return std::ranges::max(limits);
+    limits[at(Bottleneck::dram)] *= 1 - warmth_;
+    limits[at(Bottleneck::latency)] -= tail();
+    return overlapped(limits) + tail();
   }
+
+  // No launch is taken to beat DRAM, since there is no telling what came before it.
+  double totalWith(double launchCycles) const { return std::max(launchCycles + total(), cycles[at(Bottleneck::dram)]); }
 
   // By bottleneck: what one instruction adds to it.
   Cycles partOf(std::size_t number) const {
@@ -76,6 +81,9 @@ class Timing {
   }
 
  private:
+  // For which the others wait for the busiest warp.
+  double tail() const { return path_.longest - path_.usual; }
+
   Cycles cyclesOf(const Demand& demand) const {
     const double ofBusiestSm = growth_ * placement.blocksOfBusiest / placement.blocks;
     // A few SMs cannot draw all that L2 could give.
@@ -92,22 +100,28 @@ class Timing {
     return some;
   }
 
-  // L2 serves the atomics of one line in turn. A line that most sampled blocks use is taken to be used by all.
+  // L2 serves the atomics of a few neighbouring lines in turn. A line that most sampled blocks use is taken to be
+  // used by all.
   double hottestLineCycles() const {
-    const auto sampled = static_cast<double>(costs_.sampled.blocks);
-    double nanoseconds = 0;
+    const auto linesInTurn = static_cast<ptx::Word>(std::ceil(gpu_.atomicLinesInTurn));
+    std::map<ptx::Word, double> nanoseconds;
+    double most = 0;
     for (const auto& [key, line] : costs_.sampled.atomicLines) {
-      const double own = std::max(static_cast<double>(line.rounds) * gpu_.atomicAddressNs,
-                                  static_cast<double>(line.turns) * gpu_.atomicLineNs / ptx::kSectorsPerLine);
+      const double own =
+          std::max(static_cast<double>(line.rounds) * (line.hasFloats ? gpu_.atomicFloatNs : gpu_.atomicIntegerNs),
+                   static_cast<double>(line.turns) * gpu_.atomicLineNs / ptx::kSectorsPerLine);
       const bool isCommon = 2 * line.blocks > costs_.sampled.blocks;
-      nanoseconds = std::max(nanoseconds, isCommon ? own * placement.blocks / sampled : own);
+      double& sum = nanoseconds[key / linesInTurn];
+      sum += isCommon ? own * placement.blocks / static_cast<double>(costs_.sampled.blocks) : own;
+      most = std::max(most, sum);
     }
-    return nanoseconds * gpu_.gigahertz;
+    return most * gpu_.gigahertz;
   }
 
   const ptx::Costs& costs_;
   const GpuModel& gpu_;
   double growth_;
+  double warmth_;
 
  public:
   const Placement placement;
@@ -203,15 +217,17 @@ LaunchCost estimateCost(const KernelLaunch& launch) {
   LaunchCost cost{.gpu = {gpu.name, gpu.title, gpu.source, gpu.peakGigaflops(ptx::WorkKind::single),
                           gpu.peakGigaflops(ptx::WorkKind::doublePrecision), gpu.tensorTeraflops * 1000, gpu.dramRate},
                   .counts = countsOf(costs, dram, timing),
-                  .estimateMs = (launchCycles + timing.total()) / cyclesPerMs,
+                  .estimateMs = timing.totalWith(launchCycles) / cyclesPerMs,
                   .bottleneck = largestOf(rivals),
                   .waves = placement.blocks / placement.roomPerSm / gpu.multiprocessors,
                   .lines = lineSharesOf(launch, timing)};
   for (std::size_t i = 0; i < kBottlenecks; ++i) cost.milliseconds[i] = timing.cycles[i] / cyclesPerMs;
   cost.milliseconds[at(Bottleneck::launch)] = gpu.launchUs / 1000;
-  cost.busyMs = std::max(std::min(cost.waves, 1.0) * timing.total(),
-                         timing.throughput() * placement.busySms / gpu.multiprocessors) /
-                cyclesPerMs;
+  // Kernels of other streams can have the SMs and the room on them that this one leaves.
+  rivals[at(Bottleneck::latency)] = rivals[at(Bottleneck::launch)] = 0;
+  const double used =
+      std::min(1.0, std::ranges::max(rivals) / timing.total()) * placement.busySms / gpu.multiprocessors;
+  cost.busyMs = std::max(std::min(cost.waves, 1.0), used) * timing.total() / cyclesPerMs;
   return cost;
 }
 

@@ -4,7 +4,8 @@
 
 #include <optional>
 
-#include "app/model/cost/gpu_model.h"
+#include <array>
+#include "app/model/cost/figure_source.h"
 #include "app/model/finding.h"
 
 namespace gridlens {

@@ -62,10 +62,11 @@ void SampledRequests::merge(const SampledRequests& other) {
 void SampledBlocks::merge(const SampledBlocks& other) {
   blocks += other.blocks;
   lines += other.lines;
-  for (const auto& [key, added] : other.atomicLines) {
-    AtomicLine& own = atomicLines[key];
-    own = {own.blocks + added.blocks, own.turns + added.turns, own.rounds + added.rounds};
-  }
+  for (const auto& [key, added] : other.atomicLines) atomicLines[key].merge(added);
+}
+
+void SampledBlocks::AtomicLine::merge(const AtomicLine& other) {
+  *this = {blocks + other.blocks, turns + other.turns, rounds + other.rounds, hasFloats || other.hasFloats};
 }
 
 // An odd stride does not keep to one column of the grid.
@@ -82,9 +83,7 @@ void BlockSampler::startBlock(std::int64_t block) {
 void BlockSampler::endBlock() {
   seen.lines += static_cast<std::int64_t>(std::exchange(used_, 0));
   for (const Line& line : lines_) {
-    if (line.turns == 0) continue;
-    SampledBlocks::AtomicLine& all = seen.atomicLines[line.key];
-    all = {all.blocks + 1, all.turns + line.turns, all.rounds + line.rounds};
+    if (line.turns > 0) seen.atomicLines[line.key].merge({1, line.turns, line.rounds, line.hasFloats});
   }
   lines_.clear();
 }
@@ -153,6 +152,7 @@ void BlockSampler::globalAtomic(const AccessEvent& event, SampledRequests& count
     const int turns = inSector[0] + inSector[1] + inSector[2] + inSector[3];
     Line& line = lineAt(key);
     line.turns += turns;
+    line.hasFloats |= event.instruction.mode.type.isFloat();
     line.rounds += std::ranges::max(std::exchange(inSector, {}));
     ++counts.lines;
     counts.turns += turns;

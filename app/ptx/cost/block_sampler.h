@@ -33,6 +33,9 @@ struct SampledBlocks {
     std::int64_t blocks = 0;
     std::int64_t turns = 0;
     std::int64_t rounds = 0;  // for each request, the most lanes at one address
+    bool hasFloats = false;
+
+    void merge(const AtomicLine& other);
   };
 
   std::int64_t blocks = 0;
@@ -60,6 +63,7 @@ class BlockSampler {
     Word key = 0;  // 0 if the slot is free
     std::int32_t lastUse = 0;
     std::uint8_t sectors = 0;
+    bool hasFloats = false;
     LaneMask warps = 0;  // that have touched it since its last new sector
     std::int32_t turns = 0;
     std::int32_t rounds = 0;
