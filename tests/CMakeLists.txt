@@ -27,7 +27,7 @@ target_compile_definitions(gridlens_test_support PRIVATE GRIDLENS_SOURCE_DIR="${
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 if(GRIDLENS_SANITIZE STREQUAL "thread")
   # These start no threads but those of the engines and the analysis, which other suites work harder.
-  list(FILTER suites EXCLUDE REGEX "/(course|fuzz|hardware|images|io|program)/CMakeLists.txt$")
+  list(FILTER suites EXCLUDE REGEX "/(cost|course|fuzz|hardware|images|io|program)/CMakeLists.txt$")
 endif()
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

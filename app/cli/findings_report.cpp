@@ -15,7 +15,7 @@ nlohmann::ordered_json costJson(const LaunchCost& cost) {
             {"estimate_ms", cost.estimateMs},      {"bound", boundOf(cost.bottleneck)}};
   if (cost.measuredMs) json["measured_ms"] = *cost.measuredMs;
   json["figures"] = nameOf(cost.gpu.source);
-  for (const Bottleneck each : allOf<Bottleneck>()) json["limits_ms"][nameOf(each)] = cost.millisecondsOf(each);
+  for (const Bottleneck each : allOf<Bottleneck>()) json["alone_ms"][nameOf(each)] = cost.millisecondsOf(each);
   json["lines"] = Json::array();
   for (const auto& [place, share, mostly] : cost.lines)
     json["lines"].push_back(

@@ -52,7 +52,11 @@ std::optional<CostlyLine> worstLine(const KernelLaunch& launch, std::initializer
   std::ranges::stable_sort(lines, std::greater(),
                            [](const CostlyLine& line) { return line.cost.paid - line.cost.least; });
   lines.resize(std::min(lines.size(), kMostLinesTried));
-  for (CostlyLine& line : lines) line.gain = gainOf(launch, {line.kind, line.site.line});
+  std::vector<Mending> mendings(lines.size());
+  std::ranges::transform(lines, mendings.begin(),
+                         [](const CostlyLine& line) { return Mending{line.kind, line.site.line}; });
+  const std::vector<double> gains = gainsOf(launch, mendings);
+  for (std::size_t i = 0; i < lines.size(); ++i) lines[i].gain = gains[i];
   const CostlyLine worst = std::ranges::max(lines, {}, &CostlyLine::gain);
   return worst.gain >= kLeastGain ? std::optional(worst) : std::nullopt;
 }
@@ -64,7 +68,7 @@ std::string perRequest(Count total, const Cost& cost) {
 Finding hintAt(const Trace& trace, const CostlyLine& worst, Finding hint) {
   const LaunchCost& cost = *trace.kernel->cost;
   const Phrase gain =
-      (cost.bottleneck == Bottleneck::launch
+      (isTooSmallToJudge(cost)
            ? "In a launch that fills the {0}, that would make the kernel an estimated {1} times as fast."_t
            : "On the {0}, that would make the kernel an estimated {1} times as fast."_t)(
           gpuText(cost.gpu.title, cost.gpu.source), fmt::format("{:.1f}", worst.gain));

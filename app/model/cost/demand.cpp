@@ -289,6 +289,7 @@ Placement placementOf(const ptx::Setup& setup, const GpuModel& gpu, KernelNeeds 
                       .roomPerSm = real(std::max<Count>(1, occupancyOf(gpu.sm, setup.threadsPerBlock, needs).blocks)),
                       .busySms = std::min(blocks, gpu.multiprocessors),
                       .blocksOfBusiest = std::ceil(blocks / gpu.multiprocessors)};
+  placement.waves = blocks / placement.roomPerSm / gpu.multiprocessors;
   placement.l1Bytes = std::max(kLeastL1Bytes, gpu.l1Kilobytes * 1000 - placement.roomPerSm * real(needs.sharedBytes));
   return placement;
 }

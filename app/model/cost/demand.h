@@ -13,7 +13,7 @@ struct Mending {
   std::uint32_t line;
 };
 
-// The parts that work side by side. Each SM has its own of those up to `sharedAtomics`.
+// The parts that work side by side. Those before `l1` calculate, and each SM has its own up to `sharedAtomics`.
 enum class GpuPart : std::uint8_t {
   issue,
   logic,
@@ -39,6 +39,11 @@ struct Demand {
 
   double& of(GpuPart part) { return cycles[static_cast<std::size_t>(part)]; }
   double of(GpuPart part) const { return cycles[static_cast<std::size_t>(part)]; }
+  // Of the parts that calculate.
+  GpuPart busiestPipe() const {
+    return static_cast<GpuPart>(std::max_element(cycles.begin(), cycles.begin() + static_cast<int>(GpuPart::l1)) -
+                                cycles.begin());
+  }
 };
 
 // How a launch's blocks sit on the GPU.
@@ -48,6 +53,7 @@ struct Placement {
   double roomPerSm = 0;        // for blocks
   double busySms = 0;          // those that get any
   double blocksOfBusiest = 0;  // one after the other, or at once
+  double waves = 0;            // how many times they fill the GPU
   double l1Bytes = 0;          // that shared memory leaves
 
   double blocksAtOnce() const { return std::min(roomPerSm, blocksOfBusiest); }

@@ -8,9 +8,12 @@
 
 namespace gridlens {
 
-// Both are for a launch that has a GPU, and has run to its end.
+// For a launch that has a GPU, and has run to its end.
 LaunchCost estimateCost(const KernelLaunch& launch);
-// How many times as fast the mended kernel would be, in a launch that is long enough to time.
-double gainOf(const KernelLaunch& launch, const Mending& mending);
+
+// Whether the launch's own time hides that of its kernel. Gains are then those of a long launch of the same blocks.
+bool isTooSmallToJudge(const LaunchCost& cost);
+// How many times as fast a launch that has its cost would be with each of these.
+std::vector<double> gainsOf(const KernelLaunch& launch, const std::vector<Mending>& mendings);
 
 }  // namespace gridlens

@@ -31,8 +31,7 @@ class Scheduler {
     for (const ptx::SlotId result : std::span(instruction.results).first(instruction.resultCount))
       readyAt_[result] = done;
     // One warp has a quarter of each part that calculates.
-    const auto calculating = std::span(demand.cycles).first(static_cast<std::size_t>(GpuPart::l1));
-    issuedAt_ += kSchedulers * std::ranges::max(calculating) / demand.runs;
+    issuedAt_ += kSchedulers * demand.of(demand.busiestPipe()) / demand.runs;
     const double before = std::exchange(end_, std::max({end_, done, issuedAt_}));
     return end_ - before;
   }
