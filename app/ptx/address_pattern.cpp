@@ -26,6 +26,12 @@ void AddressPattern::set(LaneMask lanes, const Offsets& offsets, std::uint32_t b
     }
     *(run = &runs_[runCount_++]) = {static_cast<std::uint8_t>(lane), 1, false};
   });
+  const auto startOf = [&](std::uint32_t number) { return static_cast<Word>(offsets[runs_[number].lane]); };
+  runPitch_ = runCount_ > 1 ? static_cast<std::int64_t>(startOf(1) - startOf(0)) : 0;
+  for (std::uint32_t i = 1; i < runCount_ && runPitch_; ++i) {
+    const bool isAlike = runs_[i].count == runs_[0].count && runs_[i].sameAddress == runs_[0].sameAddress;
+    if (!isAlike || startOf(i) - startOf(i - 1) != static_cast<Word>(*runPitch_)) runPitch_.reset();
+  }
 }
 
 std::span<const std::int64_t> AddressPattern::distinct() const {

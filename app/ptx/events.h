@@ -34,6 +34,8 @@ class AddressPattern {
   std::uint32_t bytes() const { return bytes_; }
   std::int64_t offset(int lane) const { return offsets_[lane]; }
   std::span<const Run> runs() const { return {runs_.data(), runCount_}; }
+  // From each run to the next, if all are alike and evenly spaced.
+  std::optional<std::int64_t> runPitch() const { return runPitch_; }
   // Equal patterns have equal hashes.
   Word hash() const { return hash_; }
   // All offsets or-ed, which tells how they are aligned.
@@ -63,6 +65,7 @@ class AddressPattern {
   std::uint32_t bytes_ = 0;
   Word hash_ = 0;
   Word offsetBits_ = 0;
+  std::optional<std::int64_t> runPitch_;
   std::uint32_t runCount_ = 0;
   mutable std::uint32_t distinctCount_ = 0;
   mutable std::array<std::uint8_t, kSectorBytes> sectors_{};

@@ -8,11 +8,25 @@ namespace {
 using ptx::SectorMap;
 using ptx::Word;
 
+constexpr Word kFirstOfPairs = 0x5555555555555555U;
+constexpr Word kFirstOfLines = 0x1111111111111111U;
+
 // By part of the grid: the sectors that all parts before it have touched, each part's counted apart.
 using SectorsBefore = std::array<double, SectorMap::kParts + 1>;
 
-Word pairsAmong(Word sectors) { return (sectors | sectors >> 1) & 0x5555555555555555U; }
-Word linesAmong(Word sectors) { return (pairsAmong(sectors) | pairsAmong(sectors) >> 2) & 0x1111111111111111U; }
+// Most groups are used in full or not at all, and the usual build has no instruction for this.
+int bitsIn(Word bits) {
+  switch (bits) {
+    case 0: return 0;
+    case kFirstOfLines: return 16;
+    case kFirstOfPairs: return 32;
+    case ~Word{0}: return 64;
+    default: return std::popcount(bits);
+  }
+}
+
+Word pairsAmong(Word sectors) { return (sectors | sectors >> 1) & kFirstOfPairs; }
+Word linesAmong(Word sectors) { return (pairsAmong(sectors) | pairsAmong(sectors) >> 2) & kFirstOfLines; }
 
 template <class Visit>
 void forEachPart(Word parts, Visit visit) {
@@ -60,16 +74,18 @@ double partlyWritten(const ptx::Costs& costs, int allocation, double writtenSect
 DramUse dramUseOf(const ptx::Costs& costs, const GpuModel& gpu) {
   DramUse use;
   double touched = 0;
+  bool isReused = false;  // by another part of the grid
   for (const auto& [number, map] : costs.touched) {
     DramTraffic& traffic = use.byAllocation[number];
     map.forEachGroup([&](const SectorMap::Group& group) {
-      traffic.touchedSectors += std::popcount(group.read | group.written);
-      traffic.readSectors += std::popcount(group.read);
-      traffic.writtenSectors += std::popcount(group.written);
-      traffic.readPairs += std::popcount(pairsAmong(group.read));
-      traffic.writtenPairs += std::popcount(pairsAmong(group.written));
+      traffic.touchedSectors += bitsIn(group.read | group.written);
+      traffic.readSectors += bitsIn(group.read);
+      traffic.writtenSectors += bitsIn(group.written);
+      traffic.readPairs += bitsIn(pairsAmong(group.read));
+      traffic.writtenPairs += bitsIn(pairsAmong(group.written));
+      isReused |= (group.partsAtProbe & (group.partsAtProbe - 1)) != 0;
       // The cache makes room for whole lines.
-      touched += ptx::kSectorsPerLine * std::popcount(linesAmong(group.read | group.written));
+      touched += ptx::kSectorsPerLine * bitsIn(linesAmong(group.read | group.written));
     });
   }
   const double capacity = gpu.l2Megabytes * 1e6 / ptx::kSectorBytes;
@@ -77,12 +93,12 @@ DramUse dramUseOf(const ptx::Costs& costs, const GpuModel& gpu) {
   use.warmth = std::clamp(2.5 - 2 * touched / capacity, 0.0, 1.0);
   if (touched <= capacity) return use;
 
-  const SectorsBefore before = sectorsBeforeParts(costs);
+  const SectorsBefore before = isReused ? sectorsBeforeParts(costs) : SectorsBefore();
   const double threadsAtOnce = gpu.multiprocessors * static_cast<double>(gpu.sm.threads);
   const double partsAtOnce = SectorMap::kParts * threadsAtOnce / static_cast<double>(costs.setup->threads);
   for (auto& [number, traffic] : use.byAllocation) {
     const double filled = (1 - use.warmth) * partlyWritten(costs, number, traffic.writtenSectors);
-    const double fetches = fetchesOfSector(costs.touched.at(number), before, capacity, partsAtOnce);
+    const double fetches = isReused ? fetchesOfSector(costs.touched.at(number), before, capacity, partsAtOnce) : 1;
     traffic.readSectors = fetches * std::max(traffic.readSectors, filled * traffic.writtenSectors);
     traffic.readPairs = fetches * std::max(traffic.readPairs, filled * traffic.writtenPairs);
     traffic.writtenSectors *= fetches;

@@ -81,6 +81,7 @@ void BlockSampler::startBlock(std::int64_t block) {
 }
 
 void BlockSampler::endBlock() {
+  if (used_ == 0) return;
   seen.lines += static_cast<std::int64_t>(std::exchange(used_, 0));
   for (const Line& line : lines_) {
     if (line.turns > 0) seen.atomicLines[line.key].merge({1, line.turns, line.rounds, line.hasFloats});

@@ -1,7 +1,16 @@
 #include "app/ptx/cost/costs.h"
+#include "app/ptx/cost/patch.h"
 
 namespace gridlens::ptx {
 namespace {
+
+// What one core keeps of one instruction.
+struct OfInstruction {
+  Costs::Traffic global, shared;
+  Patch unmarked;
+  int unmarkedIn = kSharedMemory;  // its allocation, unless it is empty
+  bool writes = false;
+};
 
 class CostCounter final : public Observer {
  public:
@@ -9,7 +18,7 @@ class CostCounter final : public Observer {
       : all_(all),
         setup_(*all.setup),
         program_(setup_.program),
-        traffic_(program_.code.size()),
+        kept_(program_.code.size()),
         touched_(setup_.device.allocations.size()),
         sampler_(setup_.blocks) {}
 
@@ -19,6 +28,7 @@ class CostCounter final : public Observer {
   void startBlock() override {
     sampler_.startBlock(running.block);
     if (running.block < nextPartAt_) return;
+    markAllPatches();
     part_ = static_cast<int>(running.block * SectorMap::kParts / setup_.blocks);
     nextPartAt_ = ((part_ + 1) * setup_.blocks + SectorMap::kParts - 1) / SectorMap::kParts;
   }
@@ -26,11 +36,19 @@ class CostCounter final : public Observer {
 
   void access(const AccessEvent& event) override { CostCounter::accessTogether(event); }
   void accessTogether(const AccessEvent& event) override {
-    Costs::Traffic& traffic = count(event, 1);
-    if (event.allocation != kSharedMemory) markSectors(event);
-    if (sampler_.isOn()) event.forEachWarp([&](const AccessEvent& one) { sampler_.access(one, traffic.sampled); });
+    OfInstruction& kept = keptOf(event.instruction);
+    const bool isShared = event.allocation == kSharedMemory;
+    if (isShared) {
+      countPasses(event, 1, kept.shared);
+    } else {
+      countSectors(event, kept.global);
+      markSectors(event, kept);
+    }
+    if (sampler_.isOn()) sample(event, isShared ? kept.shared : kept.global);
   }
-  void repeat(const AccessEvent& event, std::int64_t times) override { count(event, times); }
+  void repeat(const AccessEvent& event, std::int64_t times) override {
+    countPasses(event, times, keptOf(event.instruction).shared);
+  }
 
   void countSegment(const Instruction& first, const SegmentCounts& counts) override {
     const std::uint32_t number = program_.numberOf(first);
@@ -42,10 +60,10 @@ class CostCounter final : public Observer {
   }
 
   void finish() override {
-    for (std::uint32_t number = 0; number < traffic_.size(); ++number) {
-      if (!traffic_[number]) continue;
-      add(number, (*traffic_[number])[0], false);
-      add(number, (*traffic_[number])[1], true);
+    markAllPatches();
+    for (const std::uint32_t number : accessing_) {
+      add(number, kept_[number]->global, false);
+      add(number, kept_[number]->shared, true);
     }
     for (int number = 0; number < std::ssize(touched_); ++number) {
       if (touched_[number].isOpen()) all_.touched[number].merge(std::move(touched_[number]));
@@ -56,44 +74,82 @@ class CostCounter final : public Observer {
   }
 
  private:
-  Costs::Traffic& count(const AccessEvent& event, std::int64_t times) {
-    const bool isShared = event.allocation == kSharedMemory;
-    auto& both = traffic_[program_.numberOf(event.instruction)];
-    if (!both) [[unlikely]]
-      both = std::make_unique<std::array<Costs::Traffic, 2>>();
-    Costs::Traffic& traffic = (*both)[isShared];
-    if ((event.stride & ((isShared ? kBankBytes : kSectorBytes) - 1)) == 0) {
-      countAlike(event, times * event.warps, traffic);
-    } else {
-      event.forEachWarp([&](const AccessEvent& one) { countAlike(one, times, traffic); });
-    }
-    return traffic;
+  OfInstruction& keptOf(const Instruction& instruction) {
+    OfInstruction* const kept = kept_[program_.numberOf(instruction)].get();
+    return kept ? *kept : startKeeping(instruction);
   }
 
-  void countAlike(const AccessEvent& event, std::int64_t times, Costs::Traffic& traffic) const {
-    const bool isShared = event.allocation == kSharedMemory;
-    const AddressPattern& pattern = event.pattern;
-    const auto bytes = static_cast<unsigned>(pattern.bytesUsed());
-    const int paid = isShared ? pattern.bankPasses(event.base) : pattern.sectors(event.base);
-    const int least = static_cast<int>(isShared ? (bytes - 1) / (kBanks * kBankBytes) : (bytes - 1) / kSectorBytes) + 1;
-    traffic.bytes += bytes * times;
-    traffic.allocation = std::max(traffic.allocation, event.allocation);
+  [[gnu::noinline]] OfInstruction& startKeeping(const Instruction& instruction) {
+    accessing_.push_back(program_.numberOf(instruction));
+    kept_[accessing_.back()] = std::make_unique<OfInstruction>(OfInstruction{.writes = instruction.op != Op::load});
+    return *kept_[accessing_.back()];
+  }
+
+  // `kUnit` is the bytes of a pass or a sector, and `paidBy` gives those that one warp takes from its base.
+  template <unsigned kUnit, class PaidBy>
+  void count(const AccessEvent& event, std::int64_t times, std::int64_t paid, Costs::Traffic& traffic,
+             PaidBy paidBy) const {
+    const auto bytes = static_cast<unsigned>(event.pattern.bytesUsed());
+    const std::int64_t least = (bytes - 1) / kUnit + 1;
     Costs::Cost& cost = traffic.cost;
-    cost.requests += times;
-    cost.paid += paid * times;
-    cost.least += least * times;
-    if (cost.firstThread == INT64_MAX && paid > least) {
-      cost.firstThread = running.threadAt(event.warp, std::countr_zero(pattern.lanes()));
-      cost.place = event.instruction.place;
-    }
+    traffic.bytes += times * event.warps * bytes;
+    cost.requests += times * event.warps;
+    cost.paid += times * paid;
+    cost.least += times * event.warps * least;
+    if (cost.firstThread != INT64_MAX || paid == event.warps * least) return;
+    int first = 0;
+    while (paidBy(event.base + first * event.stride) == least) ++first;
+    cost.firstThread = running.threadAt(event.warp + first, std::countr_zero(event.pattern.lanes()));
+    cost.place = event.instruction.place;
   }
 
-  void markSectors(const AccessEvent& event) {
-    SectorMap& map = touched_[event.allocation];
-    if (!map.isOpen()) [[unlikely]]
-      map.open(setup_.device.allocations[event.allocation].size);
-    const bool writes = event.instruction.op != Op::load;
+  void countPasses(const AccessEvent& event, std::int64_t times, Costs::Traffic& traffic) const {
+    const auto passesFrom = [&](std::int64_t base) { return event.pattern.bankPasses(base); };
+    std::int64_t passes = std::int64_t{event.warps} * passesFrom(event.base);
+    for (int each = 1; event.stride % kBankBytes != 0 && each < event.warps; ++each)
+      passes += passesFrom(event.base + each * event.stride) - passesFrom(event.base);
+    count<kBanks * kBankBytes>(event, times, passes, traffic, passesFrom);
+  }
+
+  void countSectors(const AccessEvent& event, Costs::Traffic& traffic) const {
+    traffic.allocation = std::max(traffic.allocation, event.allocation);
+    count<kSectorBytes>(event, 1, event.sectors(), traffic,
+                        [&](std::int64_t base) { return event.pattern.sectors(base); });
+  }
+
+  [[gnu::noinline]] void sample(const AccessEvent& event, Costs::Traffic& traffic) {
+    event.forEachWarp([&](const AccessEvent& one) { sampler_.access(one, traffic.sampled); });
+  }
+
+  SectorMap& mapOf(int allocation) {
+    SectorMap& map = touched_[allocation];
+    if (!map.isOpen()) map.open(setup_.device.allocations[allocation].size);
+    return map;
+  }
+
+  void markSectors(const AccessEvent& event, OfInstruction& kept) {
+    const std::optional<Patch> patch = Patch::of(event);
+    if (!patch) return markRuns(event, kept.writes);
+    if (kept.unmarkedIn == event.allocation && kept.unmarked.join(*patch)) return;
+    markPatch(kept);
+    kept.unmarked = *patch;
+    kept.unmarkedIn = event.allocation;
+  }
+
+  [[gnu::noinline]] void markRuns(const AccessEvent& event, bool writes) {
+    SectorMap& map = mapOf(event.allocation);
     event.forEachRun([&](const AccessEvent::Run& run) { map.mark(run.offset, run.bytes, writes, part_); });
+  }
+
+  [[gnu::noinline]] void markPatch(OfInstruction& kept) {
+    if (kept.unmarkedIn == kSharedMemory) return;
+    SectorMap& map = mapOf(std::exchange(kept.unmarkedIn, kSharedMemory));
+    const auto [start, width, rows, pitch] = kept.unmarked;
+    for (std::int64_t row = 0; row < rows; ++row) map.mark(start + row * pitch, width, kept.writes, part_);
+  }
+
+  void markAllPatches() {
+    for (const std::uint32_t number : accessing_) markPatch(*kept_[number]);
   }
 
   void add(std::uint32_t number, const Costs::Traffic& traffic, bool isShared) {
@@ -126,8 +182,9 @@ class CostCounter final : public Observer {
   Costs& all_;
   const Setup& setup_;
   const Program& program_;
-  std::vector<std::unique_ptr<std::array<Costs::Traffic, 2>>> traffic_;  // by instruction: global, then shared
-  std::vector<SectorMap> touched_;                                       // by allocation
+  std::vector<std::unique_ptr<OfInstruction>> kept_;
+  std::vector<std::uint32_t> accessing_;  // the instructions that have one
+  std::vector<SectorMap> touched_;        // by allocation
   BlockSampler sampler_;
   int part_ = 0;  // of the running block, as in SectorMap
   std::int64_t nextPartAt_ = 0;
