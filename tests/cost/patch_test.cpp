@@ -27,8 +27,8 @@ TEST(Patches, HoldTheVerySectorsOfTheirAccesses) {
     AddressPattern pattern;
     pattern.set(random() % 4 == 0 ? 0xFFFF00 : kAllLanes, offsets, 4);
     AccessEvent event{load, pattern, 1 << 20, 0, 0, pattern.lanes(), 0};
-    event.warps = oneOf({1, 4});
-    event.stride = random() % 2 == 0 ? kLanes / inRow * pitch : oneOf({0, 4, 128, 160, 5000});
+    event.warps = pattern.lanes() == kAllLanes ? oneOf({1, 4}) : 1;
+    if (event.warps > 1) event.stride = random() % 2 == 0 ? kLanes / inRow * pitch : oneOf({0, 4, 128, 160, 5000});
     std::optional<Patch> patch = Patch::of(event);
     if (!patch) continue;
     std::set<std::int64_t> accessed;

@@ -20,8 +20,8 @@ struct CostlyLine {
   double gain;
 };
 
-// Less than this is within the error of the model.
-constexpr double kLeastGain = 1.1;
+// Less than this would be lost in the noise of a timing.
+constexpr double kLeastGain = 1.03;
 // Each line that is tried costs an estimate.
 constexpr std::size_t kMostLinesTried = 8;
 
@@ -71,7 +71,7 @@ Finding hintAt(const Trace& trace, const CostlyLine& worst, Finding hint) {
       (isTooSmallToJudge(cost)
            ? "In a launch that fills the {0}, that would make the kernel an estimated {1} times as fast."_t
            : "On the {0}, that would make the kernel an estimated {1} times as fast."_t)(
-          gpuText(cost.gpu.title, cost.gpu.source), fmt::format("{:.1f}", worst.gain));
+          gpuText(cost.gpu.title, cost.gpu.source), fmt::format("{:.{}f}", worst.gain, worst.gain < 1.2 ? 2 : 1));
   hint.why = hint.why.then(gain);
   pointAt(hint, trace, worst.cost.firstThread, {worst.site});
   return hint;

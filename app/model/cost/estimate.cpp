@@ -103,7 +103,7 @@ LaunchCost estimateCost(const KernelLaunch& launch) {
                   .bottleneck = timing.rivals().largest(),
                   .waves = placement.waves,
                   .busyMs = timing.busy() / cyclesPerMs,
-                  .lines = lineSharesOf(launch, timing)};
+                  .lines = launch.signature->fromLibrary ? std::vector<LineShare>() : lineSharesOf(launch, timing)};
   for (std::size_t i = 0; i < kBottlenecks; ++i) cost.milliseconds[i] = timing.alone().each[i] / cyclesPerMs;
   return cost;
 }
@@ -115,13 +115,16 @@ bool isTooSmallToJudge(const LaunchCost& cost) {
 std::vector<double> gainsOf(const KernelLaunch& launch, const std::vector<Mending>& mendings) {
   const ptx::Costs& costs = *launch.observed->costs;
   const DramUse dram = dramUseOf(costs, *launch.gpu);
-  const Placement placement =
-      placeBlocks(launch, isTooSmallToJudge(*launch.cost) ? kWavesOfLongLaunch / launch.cost->waves : 1);
-  const double asItIs = LaunchTiming(costs, *launch.gpu, placement, dram).total();
+  const bool grows = isTooSmallToJudge(*launch.cost);
+  const Placement placement = placeBlocks(launch, grows ? kWavesOfLongLaunch / launch.cost->waves : 1);
+  // A toy's blocks are so short that starting thousands of them would hide all else.
+  GpuModel gpu = *launch.gpu;
+  if (grows) gpu.blockNs = gpu.blockLatency = 0;
+  const double asItIs = LaunchTiming(costs, gpu, placement, dram).total();
   std::vector<double> gains;
   gains.reserve(mendings.size());
   for (const Mending& mending : mendings)
-    gains.push_back(asItIs / LaunchTiming(costs, *launch.gpu, placement, dram, mending).total());
+    gains.push_back(asItIs / LaunchTiming(costs, gpu, placement, dram, mending).total());
   return gains;
 }
 

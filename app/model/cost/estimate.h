@@ -11,7 +11,7 @@ namespace gridlens {
 // For a launch that has a GPU, and has run to its end.
 LaunchCost estimateCost(const KernelLaunch& launch);
 
-// Whether the launch's own time hides that of its kernel. Gains are then those of a long launch of the same blocks.
+// Whether the launch's own time hides that of its kernel. Gains are then those of a long launch of the same work.
 bool isTooSmallToJudge(const LaunchCost& cost);
 // How many times as fast a launch that has its cost would be with each of these.
 std::vector<double> gainsOf(const KernelLaunch& launch, const std::vector<Mending>& mendings);
