@@ -15,11 +15,16 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
   const Count warps = warpsPerBlock(trace);
   for (Count block = 0; block < volume(trace.grid); ++block) {
     const ptx::BlockStart start{block, static_cast<std::uint32_t>(trace.threadsPerBlock())};
+    if (const auto kind = observed.bounds.kindOf(block); kind != ptx::Bounds::BlockKind::mixed) {
+      (kind == ptx::Bounds::BlockKind::idle ? tally.idle : tally.valid)
+          .merge({start.threads, static_cast<std::uint32_t>(start.threadAt(0))});
+      continue;
+    }
     for (std::uint32_t warp = 0; warp < warps; ++warp) {
       const auto [active, outside] = observed.bounds.ofWarp(block * warps + warp);
       const auto add = [&](ThreadGroup& group, ptx::LaneMask lanes) {
         if (lanes == 0) return;
-        group.merge({static_cast<std::uint32_t>(lanes == ptx::kAllLanes ? ptx::kLanes : std::popcount(lanes)),
+        group.merge({static_cast<std::uint32_t>(std::popcount(lanes)),
                      static_cast<std::uint32_t>(start.threadAt(warp, std::countr_zero(lanes)))});
       };
       add(tally.idle, start.lanesOf(warp) & ~active);

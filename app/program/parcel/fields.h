@@ -21,7 +21,7 @@ GRIDLENS_FIELDS(SourcePlace, file, line);
 GRIDLENS_FIELDS(CheckOptions, all, allowed, timeLimit, tolerance, output, reads);
 
 GRIDLENS_FIELDS(CompileOptions, includePaths, macros, standard, relaxedConstexpr);
-GRIDLENS_FIELDS(CompileRequest, sources, options, target, instance);
+GRIDLENS_FIELDS(CompileRequest, sources, options, target, instance, isRelocatable);
 GRIDLENS_FIELDS(CompiledPtx, optimised, debug);
 GRIDLENS_FIELDS(Diagnostic, place, message);
 GRIDLENS_FIELDS(Compiled, ptx, errors, warnings);

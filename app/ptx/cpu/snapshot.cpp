@@ -24,7 +24,7 @@ void Snapshot::beforeWrite(const AccessEvent& event) {
   const std::vector<std::atomic<bool>>& hasPiece = copies_[event.allocation].hasPiece;
   const auto keep = [&](std::int64_t offset, std::int64_t bytes) {
     for (std::int64_t piece = offset / kPieceBytes; piece * kPieceBytes < offset + bytes; ++piece) {
-      if (!hasPiece[piece].load(std::memory_order_acquire)) copyPiece(event.allocation, piece);
+      if (!hasPiece[piece].load(std::memory_order_acquire)) copyPiece(event.allocation, piece, true);
     }
   };
   if (event.isRepeat) return;
@@ -33,7 +33,7 @@ void Snapshot::beforeWrite(const AccessEvent& event) {
   event.forEachRun([&](const AccessEvent::Run& run) { keep(run.offset, run.bytes); });
 }
 
-void Snapshot::copyPiece(int allocation, std::int64_t piece) {
+void Snapshot::copyPiece(int allocation, std::int64_t piece, bool isWrittenNext) {
   const std::int64_t start = piece * kPieceBytes;
   StripedLock::Holder holder(pieceLock_);
   holder.moveTo(start);
@@ -41,6 +41,8 @@ void Snapshot::copyPiece(int allocation, std::int64_t piece) {
   if (copy.hasPiece[piece].load(std::memory_order_relaxed)) return;
   const Allocation& original = device_.allocations[allocation];
   const std::size_t bytes = std::min(kPieceBytes, original.size - start);
+  // A fresh page that is read before it is written faults twice.
+  if (isWrittenNext) std::atomic_ref(original.data.get()[start]).fetch_or(0, std::memory_order_relaxed);
   // An output that starts as zeros then costs no memory.
   static constexpr std::array<std::uint8_t, kPieceBytes> kZeros{};
   const auto isZeros = [&](const std::uint8_t* memory) {
@@ -54,7 +56,7 @@ void Snapshot::copyPiece(int allocation, std::int64_t piece) {
 void Snapshot::complete(int allocation) {
   Copy& copy = copies_[allocation];
   if (copy.hasPiece.empty()) return;
-  for (std::int64_t piece = 0; piece < std::ssize(copy.hasPiece); ++piece) copyPiece(allocation, piece);
+  for (std::int64_t piece = 0; piece < std::ssize(copy.hasPiece); ++piece) copyPiece(allocation, piece, false);
   copy.hasPiece.clear();
   device_.allocations[allocation].data = copy.bytes;
 }

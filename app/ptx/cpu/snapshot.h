@@ -29,7 +29,7 @@ class Snapshot {
     std::vector<std::atomic<bool>> hasPiece;
   };
 
-  void copyPiece(int allocation, std::int64_t piece);
+  void copyPiece(int allocation, std::int64_t piece, bool isWrittenNext);
   void complete(int allocation);
 
   Device device_;

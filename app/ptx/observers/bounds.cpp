@@ -28,8 +28,17 @@ class Bounds::OnCore final : public Observer {
   }
 
   void endBlock() override {
-    Lanes* to = all_.warps_.get() + running.block * running.warps();
-    for (std::uint32_t warp = 0; warp < running.warps(); ++warp) to[warp] = std::exchange(warps_[warp], {});
+    const std::span<Lanes> warps = std::span(warps_).first(running.warps());
+    LaneMask active = 0;
+    LaneMask others = 0;
+    for (std::uint32_t warp = 0; warp < warps.size(); ++warp) {
+      active |= warps[warp].active;
+      others |= (running.lanesOf(warp) & ~warps[warp].active) | warps[warp].outside;
+    }
+    if (active == 0) return;
+    all_.blocks_.get()[running.block] = others == 0 ? BlockKind::inside : BlockKind::mixed;
+    if (others != 0) std::ranges::copy(warps, all_.warps_.get() + running.block * running.warps());
+    std::ranges::fill(warps, Lanes());
   }
 
   void finish() override {
@@ -47,7 +56,16 @@ class Bounds::OnCore final : public Observer {
 };
 
 Bounds::Bounds(const Setup& setup)
-    : warps_(zeroedArray<Lanes>(setup.warps())), furthest_(setup.device.allocations.size()) {}
+    : shape_{0, setup.threadsPerBlock},
+      blocks_(zeroedArray<BlockKind>(setup.blocks)),
+      warps_(zeroedArray<Lanes>(setup.warps(), Filling::sparse)),
+      furthest_(setup.device.allocations.size()) {}
+
+Bounds::Lanes Bounds::ofWarp(std::int64_t warp) const {
+  const BlockKind kind = kindOf(warp / shape_.warps());
+  if (kind == BlockKind::mixed) return warps_.get()[warp];
+  return {kind == BlockKind::idle ? 0 : shape_.lanesOf(static_cast<std::uint32_t>(warp % shape_.warps())), 0};
+}
 
 std::unique_ptr<Observer> Bounds::observer() { return std::make_unique<OnCore>(*this); }
 

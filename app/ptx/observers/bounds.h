@@ -21,8 +21,11 @@ class Bounds {
   explicit Bounds(const Setup& setup);
   std::unique_ptr<Observer> observer();
 
+  // Most blocks are alike in all their threads, and need nothing kept for each warp.
+  enum class BlockKind : std::uint8_t { idle, inside, mixed };
+  BlockKind kindOf(std::int64_t block) const { return blocks_.get()[block]; }
   // Warps are numbered block after block.
-  Lanes ofWarp(std::int64_t warp) const { return warps_.get()[warp]; }
+  Lanes ofWarp(std::int64_t warp) const;
   // The first such access of the lowest thread.
   const std::optional<Outside>& first() const { return first_; }
   const std::optional<Sighting>& firstInShared() const { return firstInShared_; }
@@ -32,7 +35,9 @@ class Bounds {
  private:
   class OnCore;
 
-  std::shared_ptr<Lanes> warps_;
+  BlockStart shape_;
+  std::shared_ptr<BlockKind> blocks_;
+  std::shared_ptr<Lanes> warps_;  // of the mixed blocks
   std::optional<Outside> first_;
   std::optional<Sighting> firstInShared_;
   std::vector<std::int64_t> furthest_;
