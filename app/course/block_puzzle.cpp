@@ -1,3 +1,4 @@
+#include "app/checks/kernel/speed_hints.h"
 #include "app/course/dice.h"
 #include "app/course/puzzle.h"
 #include "app/io/scene_options.h"
@@ -75,8 +76,8 @@ PossibleCause causeOf(const PuzzleKernel& kernel, const WrongLine& fault) {
 
 }  // namespace
 
-Phrase symptomsOf(const Analysis& analysis) {
-  const std::vector<Finding>& list = analysis.findings.empty() ? analysis.hints : analysis.findings;
+Phrase symptomsOf(const Trace& trace, const Analysis& analysis) {
+  const std::vector<Finding> list = analysis.findings.empty() ? wasteIn(trace) : analysis.findings;
   Phrase symptoms;
   for (const Finding& finding : list)
     symptoms = symptoms.then("{0}."_t(finding.what)).then(&finding == list.data() ? finding.where : Phrase());
@@ -92,7 +93,8 @@ Puzzle makeBlockPuzzle(std::uint32_t seed, const Launcher& launch) {
   dice.shuffle(puzzle.causes);
   for (PossibleCause& cause : puzzle.causes) {
     if (&cause == &puzzle.causes[puzzle.answer]) continue;
-    cause.whyNot = "With that fault gridlens would say: {0}"_t(symptomsOf(analyse(launch(cause.scene).finish())));
+    const Trace trace = launch(cause.scene).finish();
+    cause.whyNot = "With that fault gridlens would say: {0}"_t(symptomsOf(trace, analyse(trace)));
   }
   return puzzle;
 }

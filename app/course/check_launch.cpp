@@ -1,3 +1,4 @@
+#include "app/checks/kernel/speed_hints.h"
 #include "app/course/checker.h"
 #include "app/course/quantities.h"
 
@@ -91,7 +92,7 @@ Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& 
     return {false, "You changed “{0}”, which this step keeps fixed."_t(*control)};
   }
   const auto messageOf = [&](FindingCode code) {
-    const std::vector<Finding>& list = usualSeverity(code) == Severity::hint ? analysis.hints : analysis.findings;
+    const std::vector<Finding> list = usualSeverity(code) == Severity::hint ? wasteIn(trace) : analysis.findings;
     const auto found = std::ranges::find(list, code, &Finding::code);
     return found == list.end() ? Phrase() : found->message();
   };

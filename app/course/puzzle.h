@@ -36,7 +36,7 @@ constexpr std::uint32_t kFirstBlockPuzzle = 100000;
 constexpr std::uint32_t kBlockPuzzles = 100000;
 Puzzle makeBlockPuzzle(std::uint32_t seed, const Launcher& launch);
 // What gridlens finds and where, but not why.
-Phrase symptomsOf(const Analysis& analysis);
+Phrase symptomsOf(const Trace& trace, const Analysis& analysis);
 Feedback checkCause(const Puzzle& puzzle, std::size_t chosen);
 
 }  // namespace gridlens

@@ -55,7 +55,8 @@ TEST(BlockPuzzle, OnlyTheAnswerHasItsSymptoms) {
     EXPECT_EQ(launched.scene(), puzzle.scene());
     std::set<std::string> symptoms{""};
     for (std::size_t i = 0; i < launched.causes.size(); ++i) {
-      const std::string seen = symptomsOf(Launched(launched.causes[i].scene).analysis).english();
+      const Launched faulty(launched.causes[i].scene);
+      const std::string seen = symptomsOf(faulty.trace, faulty.analysis).english();
       EXPECT_TRUE(symptoms.insert(seen).second) << seen;
       const Feedback feedback = checkCause(launched, i);
       EXPECT_EQ(feedback.hint.english().ends_with(seen), !feedback.right);

@@ -114,14 +114,15 @@ std::string hintCodesOf(const Analysis& analysis) {
 
 TEST(Costs, PassesAreTheMostWordsAskedOfOneBank) {
   REQUIRE_NVCC();
+  // Beside the loads from global memory, a conflict of two gains nothing.
   const std::tuple<std::string, int, Count, const char*> cases[]{{"char", 1, 1, ""},
-                                                                 {"char", 8, 2, "bank_conflict uncoalesced"},
+                                                                 {"char", 8, 2, "uncoalesced"},
                                                                  {"float", 1, 1, ""},
-                                                                 {"float", 2, 2, "bank_conflict uncoalesced"},
+                                                                 {"float", 2, 2, "uncoalesced"},
                                                                  {"float", 32, 32, "bank_conflict uncoalesced"},
                                                                  {"float", 33, 1, "uncoalesced"},
                                                                  {"double", 1, 2, ""},
-                                                                 {"double", 2, 4, "bank_conflict uncoalesced"},
+                                                                 {"double", 2, 4, "uncoalesced"},
                                                                  {"float4", 1, 4, ""},
                                                                  {"float4", 3, 4, "uncoalesced"}};
   for (const auto& [type, step, passes, hints] : cases) {

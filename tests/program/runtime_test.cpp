@@ -18,7 +18,7 @@ TEST_F(Programs, CallsReturnWhatTheyDoOnAGpu) {
   }
   const Ran ran = run(file("recorded/calls.cu"));
   EXPECT_EQ(ran.out, expected) << ran.err;
-  EXPECT_HOLDS(ran.err, "They tell nothing of a GPU.");
+  EXPECT_HOLDS(ran.err, "The times between events are estimates for the H100.");
 }
 
 TEST_F(Programs, AFaultInAKernelSticksAsOnAGpu) {

@@ -1,3 +1,5 @@
+#include "app/checks/kernel/speed_hints.h"
+
 #include <fmt/format.h>
 
 #include "app/base/text.h"
@@ -39,9 +41,9 @@ std::vector<CostlyLine> linesOf(const Costs& costs, Costs::Kind kind) {
   return lines;
 }
 
-// Of the wasteful lines, the one whose mending gains most, if that is worth the trouble.
+// Of the wasteful lines, the one whose mending gains most, if that is at least `leastGain`.
 std::optional<CostlyLine> worstLine(const KernelLaunch& launch, std::initializer_list<Costs::Kind> kinds,
-                                    bool (*isWasteful)(const Cost&)) {
+                                    bool (*isWasteful)(const Cost&), double leastGain) {
   if (!launch.cost) return std::nullopt;
   std::vector<CostlyLine> lines;
   for (const Costs::Kind kind : kinds) {
@@ -58,7 +60,7 @@ std::optional<CostlyLine> worstLine(const KernelLaunch& launch, std::initializer
   const std::vector<double> gains = gainsOf(launch, mendings);
   for (std::size_t i = 0; i < lines.size(); ++i) lines[i].gain = gains[i];
   const CostlyLine worst = std::ranges::max(lines, {}, &CostlyLine::gain);
-  return worst.gain >= kLeastGain ? std::optional(worst) : std::nullopt;
+  return worst.gain >= leastGain ? std::optional(worst) : std::nullopt;
 }
 
 std::string perRequest(Count total, const Cost& cost) {
@@ -72,14 +74,14 @@ Finding hintAt(const Trace& trace, const CostlyLine& worst, Finding hint) {
            ? "In a launch that fills the {0}, that would make the kernel an estimated {1} times as fast."_t
            : "On the {0}, that would make the kernel an estimated {1} times as fast."_t)(
           gpuText(cost.gpu.title, cost.gpu.source), fmt::format("{:.{}f}", worst.gain, worst.gain < 1.2 ? 2 : 1));
-  hint.why = hint.why.then(gain);
+  if (worst.gain >= kLeastGain) hint.why = hint.why.then(gain);
   pointAt(hint, trace, worst.cost.firstThread, {worst.site});
   return hint;
 }
 
-void findBankConflict(const Trace& trace, const CoverageCounts& /*output*/, LaunchCheck::Findings& findings) {
+void findBankConflict(const Trace& trace, double leastGain, LaunchCheck::Findings& findings) {
   const auto hasConflicts = [](const Cost& cost) { return 2 * cost.paid >= 3 * cost.least; };
-  if (const auto worst = worstLine(*trace.kernel, {Costs::sharedLoad, Costs::sharedStore}, hasConflicts)) {
+  if (const auto worst = worstLine(*trace.kernel, {Costs::sharedLoad, Costs::sharedStore}, hasConflicts, leastGain)) {
     const Cost& cost = worst->cost;
     findings.push_back(hintAt(
         trace, *worst,
@@ -93,12 +95,12 @@ void findBankConflict(const Trace& trace, const CoverageCounts& /*output*/, Laun
   }
 }
 
-void findUncoalesced(const Trace& trace, const CoverageCounts& /*output*/, LaunchCheck::Findings& findings) {
+void findUncoalesced(const Trace& trace, double leastGain, LaunchCheck::Findings& findings) {
   // The rows of a 2D block and a start that is not aligned cost a sector or two, which is no mistake.
   const auto isScattered = [](const Cost& cost) {
     return cost.paid >= 2 * cost.least && 2 * (cost.paid - cost.least) >= 7 * cost.requests;
   };
-  if (const auto worst = worstLine(*trace.kernel, {Costs::globalLoad, Costs::globalStore}, isScattered)) {
+  if (const auto worst = worstLine(*trace.kernel, {Costs::globalLoad, Costs::globalStore}, isScattered, leastGain)) {
     const Cost& cost = worst->cost;
     findings.push_back(
         hintAt(trace, *worst,
@@ -112,12 +114,12 @@ void findUncoalesced(const Trace& trace, const CoverageCounts& /*output*/, Launc
   }
 }
 
-void findDivergence(const Trace& trace, const CoverageCounts& /*output*/, LaunchCheck::Findings& findings) {
+void findDivergence(const Trace& trace, double leastGain, LaunchCheck::Findings& findings) {
   // Where neighbours mostly stay together, as at a bounds check, the work cannot be given out any better.
   const auto oftenParts = [](const Cost& cost) {
     return 2 * cost.paid > cost.requests && cost.paid > 1 && 3 * cost.least <= 2 * cost.paid;
   };
-  if (const auto worst = worstLine(*trace.kernel, {Costs::branch}, oftenParts)) {
+  if (const auto worst = worstLine(*trace.kernel, {Costs::branch}, oftenParts, leastGain)) {
     findings.push_back(
         hintAt(trace, *worst,
                {FindingCode::divergentBranch, "A branch parts the lanes of most warps"_t,
@@ -127,10 +129,23 @@ void findDivergence(const Trace& trace, const CoverageCounts& /*output*/, Launch
   }
 }
 
+template <auto kFind>
+void findIfItGains(const Trace& trace, const CoverageCounts& /*output*/, LaunchCheck::Findings& findings) {
+  kFind(trace, kLeastGain, findings);
+}
+
 }  // namespace
 
-LaunchCheck launch_checks::bankConflict() { return {findBankConflict}; }
-LaunchCheck launch_checks::uncoalesced() { return {findUncoalesced}; }
-LaunchCheck launch_checks::divergentBranch() { return {findDivergence}; }
+std::vector<Finding> wasteIn(const Trace& trace) {
+  std::vector<Finding> waste;
+  if (!trace.kernel || !trace.scene.checks.all) return waste;
+  for (const auto find : {findBankConflict, findUncoalesced, findDivergence}) find(trace, 0, waste);
+  siftFindings(waste, trace.scene.checks);
+  return waste;
+}
+
+LaunchCheck launch_checks::bankConflict() { return {findIfItGains<findBankConflict>}; }
+LaunchCheck launch_checks::uncoalesced() { return {findIfItGains<findUncoalesced>}; }
+LaunchCheck launch_checks::divergentBranch() { return {findIfItGains<findDivergence>}; }
 
 }  // namespace gridlens

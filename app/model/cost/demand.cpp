@@ -205,7 +205,7 @@ class DemandFinder {
   double newToSm(const Costs::Traffic& traffic, double newSectors) const {
     const double sectors = dram_.byAllocation.at(traffic.allocation).touchedSectors;
     if (sectors * ptx::kSectorBytes > placement_.l1Bytes / 2 || newSectors == 0) return 1;
-    return std::min(1.0, sectors * placement_.busySms * real(costs_.setup->blocks) / placement_.blocks / newSectors);
+    return std::min(1.0, sectors * std::min(real(costs_.setup->blocks), gpu_.multiprocessors) / newSectors);
   }
 
   void addGlobal(const Instruction& instruction, const Costs::Traffic& traffic, Demand& demand) const {

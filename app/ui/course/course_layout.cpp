@@ -72,7 +72,7 @@ std::optional<Banner> courseBanner(Ui& ui) {
       return Banner{ui.palette.accent, "Which fault made this picture?"_t, givens};
     return Banner{ui.palette.accent,
                   "Which fault made this picture?"_t,
-                  symptomsOf(work.result()->analysis),
+                  symptomsOf(work.result()->trace, work.result()->analysis),
                   {{"first-fault", "Show me"_t}}};
   }
   if (!work.course.lesson) return std::nullopt;
