@@ -9,6 +9,7 @@
 #include "app/compile/cache.h"
 #include "app/compile/pasted.h"
 #include "app/program/linux/build_errors.h"
+#include "app/program/linux/nvcc_passes.h"
 
 namespace gridlens {
 namespace {
@@ -89,17 +90,20 @@ Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t numb
   return {"-Xcompiler=-iquote," + beside, copy};
 }
 
-ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts) const {
+ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts, const Path& rule) const {
   Nvcc::Job job{{}, kLongestCompile, std::filesystem::current_path()};
   job.arguments.push_back(flagForHeaders(objectSizes().parent_path() / kLibraryHeaders));
   if (arguments_.isRelocatable)
     job.arguments.insert(job.arguments.end(),
                          {"-rdc=true", "-Xcompiler=-iquote," + shellQuoted(folder() / kLinkedHeaders)});
   for (const Words& part : parts) job.arguments.insert(job.arguments.end(), part.begin(), part.end());
-  ProcessResult result = nvcc_.run(job, work_, stop_);
+  const auto start = [&] {
+    return rule.empty() ? nvcc_.run(job, work_, stop_) : compileBothSidesAtOnce(nvcc_, job, rule, work_, stop_);
+  };
+  ProcessResult result = start();
   if (target_.code < 70 && missesOldWarpCalls(result.output)) {
     job.arguments.insert(job.arguments.end(), {"-include", "gridlens_old_warp_calls.h"});
-    result = nvcc_.run(job, work_, stop_);
+    result = start();
   }
   if (result.timedOut) throw Error("nvcc did not finish in {0} minutes."_t(kLongestCompile.count()));
   return result;
@@ -123,7 +127,7 @@ std::string Toolchain::notes() const {
   return note.empty() ? "" : "gridlens: " + note.english() + "\n";
 }
 
-std::string Toolchain::run(const Words& more) const {
+std::string Toolchain::run(const Words& more, const Path& rule) const {
   // The host's lines come from its stack.
   const Words ours = target(arguments_.needsPtxas) +
                      Words{"-cudart=none", "-cudadevrt=none", "-nodlink",
@@ -131,13 +135,13 @@ std::string Toolchain::run(const Words& more) const {
   const Words sizes{"-include", objectSizes()};
   // An extern __device__ variable would silently be a second one.
   Words strict{"-diag-error=20044"};
-  ProcessResult result = runNvcc({ours, strict, arguments_.flags, sizes, more});
+  ProcessResult result = runNvcc({ours, strict, arguments_.flags, sizes, more}, rule);
   if (!result.succeeded && refusesOnlySharedExterns(result.output)) {
     strict.clear();
-    result = runNvcc({ours, arguments_.flags, sizes, more});
+    result = runNvcc({ours, arguments_.flags, sizes, more}, rule);
   }
   // The macros for sizes break on a comma between a template's arguments, and must not show in an error.
-  if (!result.succeeded) result = runNvcc({ours, strict, arguments_.flags, more});
+  if (!result.succeeded) result = runNvcc({ours, strict, arguments_.flags, more}, rule);
   if (result.succeeded) return result.output;
   runtime();  // if that fails too, the user is not to blame
   throwCompilerFailure(result.output, arguments_.sources);

@@ -30,7 +30,8 @@ class Toolchain {
   // What names this source to nvcc. Throws BadInput.
   Words wordsFor(const std::string& source, std::size_t number) const;
   // Runs nvcc with the user's flags and ours, and returns its warnings. Throws BadInput with its errors.
-  std::string run(const Words& more) const;
+  // With a `rule`, it compiles one file, and writes there what that includes.
+  std::string run(const Words& more, const Path& rule = {}) const;
   // Runs it in our folder, with none of those flags. Throws Error.
   std::string runAlone(const Words& words) const;
   // Symbols that make a linker take the relocatable device code in the named archives. Host code may need none of it.
@@ -47,7 +48,7 @@ class Toolchain {
   std::string notesFile(const std::vector<std::string>& notes) const;
 
  private:
-  ProcessResult runNvcc(std::initializer_list<Words> parts) const;
+  ProcessResult runNvcc(std::initializer_list<Words> parts, const Path& rule = {}) const;
   CompilerTarget codeTarget() const;
   Words target(bool withPtxas) const;
   Path objectSizes() const;
