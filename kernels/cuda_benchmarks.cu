@@ -46,11 +46,11 @@ __device__ float roughPower(float x) {
 }  // namespace
 
 // The names are those of WorkKind.
-#define GRIDLENS_CHAINS(kind, T, ...)                                                       \
-  extern "C" __global__ void rate_##kind(void* sink, int turns) {                           \
+#define GRIDLENS_CHAINS(kind, T, ...)                                                         \
+  extern "C" __global__ void rate_##kind(void* sink, int turns) {                             \
     runChains<T, kRateChains>(sink, turns, [](T& x, [[maybe_unused]] T& y) { __VA_ARGS__; }); \
-  }                                                                                         \
-  extern "C" __global__ void latency_##kind(void* sink, int turns) {                        \
+  }                                                                                           \
+  extern "C" __global__ void latency_##kind(void* sink, int turns) {                          \
     runChains<T, 1>(sink, turns, [](T& x, [[maybe_unused]] T& y) { __VA_ARGS__; });           \
   }
 GRIDLENS_CHAINS(single, float, x = fmaf(x, x, 0.25F))
@@ -160,15 +160,15 @@ extern "C" __global__ void chase(unsigned long long* data, int turns) {
   data[1] = at;
 }
 
-#define GRIDLENS_IN_SHARED(name, ...)                                       \
-  extern "C" __global__ void name(void* sink, int turns) {                  \
-    __shared__ __align__(16) unsigned words[1024];                          \
-    for (unsigned i = threadIdx.x; i < 1024; i += blockDim.x) words[i] = turns < 0; \
-    __syncthreads();                                                        \
-    unsigned x = 0;                                                         \
+#define GRIDLENS_IN_SHARED(name, ...)                                                       \
+  extern "C" __global__ void name(void* sink, int turns) {                                  \
+    __shared__ __align__(16) unsigned words[1024];                                          \
+    for (unsigned i = threadIdx.x; i < 1024; i += blockDim.x) words[i] = turns < 0;         \
+    __syncthreads();                                                                        \
+    unsigned x = 0;                                                                         \
     repeat(turns, [&]([[maybe_unused]] int turn, [[maybe_unused]] int i) { __VA_ARGS__; }); \
-    __syncthreads();                                                        \
-    keep(x + words[threadIdx.x], sink);                                     \
+    __syncthreads();                                                                        \
+    keep(x + words[threadIdx.x], sink);                                                     \
   }
 GRIDLENS_IN_SHARED(loadShared, x += words[threadIdx.x + (turn % 2 + i) * 32])
 GRIDLENS_IN_SHARED(loadSharedVector, const uint4 v = reinterpret_cast<uint4*>(words)[threadIdx.x / 32 + turn % 2 + i];

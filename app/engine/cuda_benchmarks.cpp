@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cmath>
 
 #include "app/base/text.h"
 #include "app/engine/benchmarks.h"
