@@ -29,8 +29,10 @@ template <class T, int kChains, class Step>
 __device__ void runChains(void* sink, int turns, Step step) {
   T x[kChains], y[kChains];
   for (int i = 0; i < kChains; ++i) {
-    x[i] = static_cast<T>(threadIdx.x + i + 3);
-    y[i] = static_cast<T>(threadIdx.x + i + turns + 100000);
+    const unsigned small = threadIdx.x + i + 3;
+    const unsigned large = threadIdx.x + i + turns + 100000;
+    x[i] = static_cast<T>(small);
+    y[i] = static_cast<T>(large);
   }
   repeat(turns, [&](int, int) {
     for (int i = 0; i < kChains; ++i) step(x[i], y[i]);
@@ -125,7 +127,8 @@ extern "C" __global__ void loadWords(float* data, unsigned count, unsigned strid
 
 extern "C" __global__ void storeWords(float* data, unsigned count, unsigned stride, int turns) {
   for (int turn = 0; turn < turns; ++turn) {
-    for (unsigned i = threadNumber(); i < count; i += threadCount()) __stcg(data + i * stride, 0.0F);
+    for (unsigned i = threadNumber(); i < count; i += threadCount())
+      asm volatile("st.global.cg.f32 [%0], %1;" ::"l"(data + i * stride), "f"(0.0F) : "memory");
   }
 }
 
@@ -142,7 +145,11 @@ extern "C" __global__ void addToInteger(unsigned* data, unsigned mask, int turns
 extern "C" __global__ void loadFromL1(float* data, unsigned stride, int turns) {
   float sum = 0;
   const float* own = data + threadIdx.x % 32 * stride;
-  repeat(turns, [&](int turn, int i) { sum += __ldca(own + (turn % 2 + i) * 32); });
+  repeat(turns, [&](int turn, int i) {
+    float value = 0;
+    asm volatile("ld.global.ca.f32 %0, [%1];" : "=f"(value) : "l"(own + (turn % 2 + i) * 32));
+    sum += value;
+  });
   keep(sum, data);
 }
 
@@ -150,13 +157,13 @@ extern "C" __global__ void loadFromL1(float* data, unsigned stride, int turns) {
 extern "C" __global__ void linkLines(void** data, unsigned count) {
   constexpr unsigned kPointersPerLine = 16;
   for (unsigned i = threadNumber(); i < count; i += threadCount())
-    data[i * kPointersPerLine] = data + (i + 1) % count * kPointersPerLine;
-  if (threadNumber() == 0) data[1] = data;
+    data[i * kPointersPerLine] = static_cast<void*>(data + (i + 1) % count * kPointersPerLine);
+  if (threadNumber() == 0) data[1] = static_cast<void*>(data);
 }
 
 extern "C" __global__ void chase(unsigned long long* data, int turns) {
   unsigned long long at = data[1];
-  repeat(turns, [&](int, int) { at = __ldca(reinterpret_cast<const unsigned long long*>(at)); });
+  repeat(turns, [&](int, int) { asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(at)); });
   data[1] = at;
 }
 
