@@ -2,7 +2,8 @@
 # header and in batches. gridlens_hot() names the rest.
 
 if(NOT MSVC)
-  add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>")
+  # The page's download is a sixth smaller with -Os, which takes Clang no longer.
+  add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:$<IF:$<PLATFORM_ID:Emscripten>,-Os,-O1>>")
 endif()
 
 # gridlens_precompiled_header(NAME HEADERS...) makes a target that holds cmake/precompiled.h and those headers.

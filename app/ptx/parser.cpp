@@ -132,7 +132,7 @@ void Parser::function(bool isEntry, Linkage linkage) {
   if (added) syntax_.functions.push_back(parsed);
   const bool hasBody = !tokens_.take(";");
   if (linkage != Linkage::own) linkedNames_.insert(parsed.name);
-  if (known->second.kind != Term::function || syntax_.functions[index].isEntry != isEntry ||
+  if (known->second.kind != Term::function ||
       (hasBody && syntax_.functions[index].defined && linkage != Linkage::weak)) {
     throw errorAt(parsed.ptxLine, "\"{0}\" is defined twice."_t(excerpt(parsed.name)));
   }
