@@ -14,7 +14,6 @@ namespace {
 using Child = ParentRecord::Child;
 using Touch = Footprint::Touch;
 
-constexpr std::size_t kDeepestNesting = 1024;
 constexpr Word kUsualPendingLaunches = 2048;
 
 // A launch that has run, and whose children have not all ended.
@@ -84,29 +83,39 @@ class Family final : public RunCheck {
   }
 
  private:
+  // A parent is pending until its children have ended.
+  bool reportTooDeep(const std::vector<FileLine>& places) const {
+    if (std::ssize(parents_) < mostPending()) return false;
+    device_.journal.report({FindingCode::launchRefused, "Kernels launch each other too deeply"_t,
+                            "At {0}, the launches are nested {1} deep, which is as many as may be pending."_t(
+                                places.front().text(), grouped(mostPending())),
+                            "Stop at some depth, or launch into cudaStreamTailLaunch."_t},
+                           places);
+    return true;
+  }
+
+  // On an H100, one thread's loop goes no faster than its children end. Of more threads than that, the rest fail.
+  void reportTooMany(const std::vector<FileLine>& places) const {
+    if (std::ssize(record_.children) <= mostPending()) return;
+    std::set<std::pair<Count, std::uint32_t>> threads;
+    for (const Child& child : record_.children) threads.emplace(child.ofBlock, child.thread);
+    if (threads.size() == 1) return;
+    const Finding finding{FindingCode::launchRefused, "On a GPU, some of these launches may fail"_t,
+                          "At {0}, one grid makes {1} launches, and {2} may be pending."_t(
+                              places.front().text(), grouped(std::ssize(record_.children)), grouped(mostPending())),
+                          "Raise cudaLimitDevRuntimePendingLaunchCount, or launch fewer and larger grids."_t};
+    device_.journal.report(std::ssize(threads) > mostPending() ? finding : asWarning(finding), places);
+  }
+
+  Count mostPending() const {
+    return static_cast<Count>(std::clamp<Word>(device_.limits.pendingLaunches, kUsualPendingLaunches, INT32_MAX));
+  }
+
   void adopt(const LaunchEvent& event) {
     record_.sort();
-    const KernelLaunch& kernel = *event.trace.kernel;
-    const std::vector<FileLine> places = kernel.placesOf(record_.children.front().site);
-    if (parents_.size() == kDeepestNesting) {
-      device_.journal.report(
-          {FindingCode::trap, "Kernels launch each other without end"_t,
-           "At {0}, the launches are nested {1} deep."_t(places.front().text(), grouped(kDeepestNesting)),
-           "Stop at some depth, or launch into cudaStreamTailLaunch."_t},
-          places);
-      device_.unseen.push_back({ticket_, places.front(), {}, {}, runtime::kLaunchFailure});
-      return parents_.clear();
-    }
-    const Word mostPending = std::max(device_.limits.pendingLaunches, kUsualPendingLaunches);
-    if (record_.children.size() > mostPending) {
-      device_.journal.report(
-          asWarning({FindingCode::launchRefused, "On a GPU, some of these launches may fail"_t,
-                     "At {0}, one grid makes {1} launches, and {2} may be pending."_t(
-                         places.front().text(), grouped(std::ssize(record_.children)),
-                         grouped(static_cast<Count>(mostPending))),
-                     "Raise cudaLimitDevRuntimePendingLaunchCount, or launch fewer and larger grids."_t}),
-          places);
-    }
+    const std::vector<FileLine> places = event.trace.kernel->placesOf(record_.children.front().site);
+    if (reportTooDeep(places)) return parents_.clear();
+    reportTooMany(places);
     if (record_.isCut) {
       device_.journal.note("Only the first {0} accesses of {1} were compared with those of its children."_t(
           grouped(ParentRecord::kMostAccesses), excerpt(event.launch->name())));

@@ -133,6 +133,7 @@ void onStep(int signal, siginfo_t* info, void* context) {
   if (info->si_code != TRAP_TRACE) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);
+    return;
   }
   setSingleStep(context, false);
   exchange(messageOf("", DoNothing(), {}));

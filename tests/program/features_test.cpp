@@ -89,8 +89,9 @@ TEST_F(Features, AKernelLaunchesOthersInTheOrderThatCudaPromises) {
       {"other-half", "0 38 28", "", ""},
       {"chain", "3000 37 27", "", ""},
       {"heap", "9 37 27", "", ""},
+      {"loop", "3000 37 27", "", ""},
       {"raised", "4096 37 27", "", ""},
-      {"many", "4096 37 27", "warning launch_refused", "one grid makes 4096 launches, and 2048 may be pending"},
+      {"many", "4096 37 27", "fault launch_refused", "one grid makes 4096 launches, and 2048 may be pending"},
       {"no-barrier", "2208 4 66", "fault stream_race, fault stream_race",
        "element 1: fillThenAdd at children.cu:12 writes it"},
       {"reads-early", "47 42 32", "fault stream_race", "element 3: readsEarly at children.cu:38 reads it"},
@@ -98,7 +99,7 @@ TEST_F(Features, AKernelLaunchesOthersInTheOrderThatCudaPromises) {
       {"too-large", "invalid configuration argument 0 0 37 27", "fault launch_refused", "At children.cu:51"},
       {"overrun", "0 38 28", "fault out_of_bounds", "add is launched at children.cu:56"},
       {"shared", "0 37 27", "fault invalid_pointer", "points to a local or __shared__ variable"},
-      {"endless", "0 37 27", "fault trap", "nested 1024 deep"},
+      {"endless", "0 37 27", "fault launch_refused", "nested 2048 deep"},
       {"no-wait", "0 38 28", "fault missing_sync", "add from children.cu:41 may still be writing it"},
   };
   for (const auto& [name, out, codes, words] : cases) {

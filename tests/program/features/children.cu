@@ -65,7 +65,9 @@ __global__ void passesShared(int* total, bool isShared) {
 }
 
 __global__ void count(int* total) { atomicAdd(total, 1); }
-__global__ void many(int* total) { count<<<1, 1>>>(total); }
+__global__ void many(int* total, int times = 1) {
+  for (int i = 0; i < times; ++i) count<<<1, 1>>>(total);
+}
 
 int main(int, char** argv) {
   const std::string name = argv[1];
@@ -83,6 +85,7 @@ int main(int, char** argv) {
   if (name == "too-large") tooLarge<<<1, 1>>>(data);
   if (name == "overrun") overruns<<<1, 1>>>(data);
   if (name == "heap" || name == "shared") passesShared<<<1, 1>>>(total, name == "shared");
+  if (name == "loop") many<<<1, 1>>>(total, 3000);
   if (name == "raised") cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, 8192);
   if (name == "many" || name == "raised") many<<<32, 128>>>(total);
   if (name == "no-wait" || name == "other-half") eachBlockAdds<<<1, 1>>>(data, 0);
