@@ -84,7 +84,7 @@ class Interpreter {
   std::span<Warp> joinNeighbours(Warp& first, const Group& group);
   void runGroup(std::span<Warp> warps, Group group);
   bool stayTogether(std::span<const Warp> warps, const Segment& segment) const;
-  std::uint32_t leave(Warp& warp, std::uint32_t segment, LaneMask lanes);
+  std::uint32_t leave(Warp& warp, std::uint32_t at, LaneMask lanes);
   void traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes);
   void countDivergence(SegmentCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const;
   bool mustYield();
