@@ -39,7 +39,8 @@ void exportFigure(const Invocation& invocation, const Scene& scene, const Path& 
   Engines engines;
   const LaunchResult result(finish(engines.start(scene, invocation.stop), invocation), LaunchResult::Charts::onDemand);
   std::optional<LaunchResult> other;
-  if (std::ranges::count(options.views, "compare") > 0 || invocation.has("against")) {
+  const auto needsTwo = [](const std::string& view) { return view == "compare" || view == "counts"; };
+  if (std::ranges::any_of(options.views, needsTwo) || invocation.has("against")) {
     if (const auto second = sceneToCompare(invocation, result, engines))
       other.emplace(finish(engines.start(*second, invocation.stop), invocation), LaunchResult::Charts::onDemand);
   }
@@ -89,8 +90,9 @@ Command exportCommand() {
       flags.begin(),
       {"o,output", "FILE",
        "Its extension picks the kind: .svg, .pdf, .png, .gif, .cu, .toml or .gridlens; frame-%d.png numbers frames"});
-  flags.insert(flags.end(), {{"against", "SCENE", "The scene that the view compare shows beside this one (the fix)"},
-                             {"colors", "BY", "Colour the view schedule by start (the default) or by sm"}});
+  flags.insert(flags.end(),
+               {{"against", "SCENE", "The scene that the views compare and counts show beside this one (the fix)"},
+                {"colors", "BY", "Colour the view schedule by start (the default) or by sm"}});
   return {"export", "Write a figure, a CUDA program, a scene or a published file", true, withLensFlags(flags),
           runExport};
 }

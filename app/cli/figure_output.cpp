@@ -23,6 +23,7 @@ std::vector<Flag> figureFlags() {
           {"step", "N", "The step of the view lanes, or the request of the view banks, as the window counts them"},
           {"stack", "yes|no", "Whether the view shared shows each phase below the one before"},
           {"region", "X,Y,WxH", "Show only these pixels"},
+          {"between", "FROM,TO", "Show only this part of the view timeline, in milliseconds"},
           {"width", "LENGTH", "The printed width, such as 8cm; type keeps a readable size"},
           {"theme", "NAME", "light, dark, or grey for print"},
           {"dpi", "N", "The resolution of a PNG (300) or a GIF (120)"},

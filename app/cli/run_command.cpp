@@ -9,10 +9,12 @@
 #include "app/cli/findings_report.h"
 #include "app/cli/output.h"
 #include "app/cli/progress_line.h"
+#include "app/figure/frames.h"
 #include "app/io/kernel_options.h"
 #include "app/model/cost/cost_words.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/run.h"
+#include "app/sources/engines.h"
 #include "app/ui/open_window.h"
 
 namespace gridlens {
@@ -74,30 +76,58 @@ void printErrors(std::string_view text) { std::fwrite(text.data(), 1, text.size(
 // What --launch and -o ask for. It is read before the program runs, which may take long.
 struct FigureRequest {
   explicit FigureRequest(const Invocation& invocation) : file(pathFromUtf8(invocation.value("output"))) {
-    if (invocation.has("launch") == file.empty())
+    if (!file.empty() && invocation.has("view")) options = figureOptionsOf(invocation);
+    const auto isOfWholeRun = [](const std::string& view) { return view == "roofline" || view == "timeline"; };
+    if (invocation.has("launch") == file.empty() && !std::ranges::all_of(options.views, isOfWholeRun))
       throw BadInput(
           "Give both, as in --launch 1 -o figure.pdf."_t.then("To keep the program itself, use gridlens nvcc."_t));
+    launch = launchNumber(invocation, "launch");
+    rival = launchNumber(invocation, "against");
+    if (rival > 0 && (rival == launch || std::ranges::count(options.views, "counts") == 0))
+      throw BadInput(
+          "--against names another launch for the view counts, as in --launch 2 --against 1 --view counts."_t);
     if (file.empty()) return;
-    launch = std::max<Count>(0, parseInteger(narrowed(invocation.value("launch"))).value_or(0));
-    if (launch == 0)
-      throw BadInput("--launch: \"{0}\" is not a number from 1 up."_t(excerpt(invocation.value("launch"))));
     if (!isFigureFile(file)) throw fileError(file, "the name must end in one of {0}"_t(".svg, .pdf, .png, .gif"));
     options = figureOptionsOf(invocation);
+    if (launch > 0) return;
+    if (extensionOf(file) == ".gif" || framePath(file, 1)) throw BadInput("Frames need a launch, as in --launch 1."_t);
+    options.selection.clear();
+    for (const FigurePart part : {FigurePart::verdict, FigurePart::launch, FigurePart::engine})
+      options.chosen[part] = false;
+  }
+
+  // 0 if the flag is not given.
+  static std::size_t launchNumber(const Invocation& invocation, const std::string& flag) {
+    if (!invocation.has(flag)) return 0;
+    const Count number = parseInteger(narrowed(invocation.value(flag))).value_or(0);
+    if (number > 0) return number;
+    throw BadInput("--{0}: \"{1}\" is not a number from 1 up."_t(flag, excerpt(invocation.value(flag))));
+  }
+
+  Trace traceIn(const ProgramRun& run, const Invocation& invocation) const {
+    // A page is set around a launch. Views of the whole run read nothing of it, so the smallest will do.
+    if (launch == 0) return Engines().launch({.engine = EngineChoice::cpu}, invocation.stop);
+    const Step& step = *run.launches()[launch - 1];
+    if (!step.input) throw Error("There is not enough memory to keep the input of this launch."_t);
+    return finish(launchAgain(step.input, step.scene, {}, invocation.stop), invocation);
   }
 
   void draw(const ProgramRun& run, const std::vector<Path>& inputs, const Invocation& invocation) const {
     const std::vector<const Step*> launches = run.launches();
-    if (launch > launches.size())
-      throw BadInput("--launch: the program has {0} {0|launch|launches}."_t(launches.size()));
-    const Step& step = *launches[launch - 1];
-    if (!step.input) throw Error("There is not enough memory to keep the input of this launch."_t);
-    const LaunchResult result(finish(launchAgain(step.input, step.scene, {}, invocation.stop), invocation),
-                              LaunchResult::Charts::onDemand);
-    writeFigure({result, nullptr, *invocation.language, options}, file, inputs, invocation);
+    if (std::max(launch, rival) > launches.size()) {
+      throw BadInput("--{0}: the program has {1} {1|launch|launches}."_t(
+          launch > launches.size() ? "launch" : "against", launches.size()));
+    }
+    if (rival > 0 && !launches[rival - 1]->cost)
+      throw BadInput("{0}: {1}"_t("--against", "The launch was refused or cut short, so it has no estimate."_t));
+    const LaunchResult result(traceIn(run, invocation), LaunchResult::Charts::onDemand);
+    const RunPosition position{std::make_shared<const ProgramRun>(run), launch, rival};
+    writeFigure({result, nullptr, *invocation.language, options, {}, position}, file, inputs, invocation);
   }
 
   Path file;
   std::size_t launch = 0;
+  std::size_t rival = 0;
   FigureOptions options;
 };
 
@@ -184,7 +214,7 @@ ExitStatus runWholeProgram(Invocation& invocation) {
   // CMake reads both streams of the program with which it asks for the native GPU.
   if (!executable.name.ends_with("CMakeDetermineCompilerABI_CUDA.bin")) printErrors(programText(run, invocation));
   if (!json.empty()) writeFile(json, programJson(run, *invocation.language));
-  if (figure.launch > 0) figure.draw(run, executable.inputs, invocation);
+  if (!figure.file.empty()) figure.draw(run, executable.inputs, invocation);
   if (invocation.has("as") && run.exitCode.value_or(0) != 0) return static_cast<ExitStatus>(*run.exitCode);
   return run.passes() ? ExitStatus::clean : ExitStatus::fault;
 }
@@ -196,7 +226,8 @@ Command runCommand() {
       {"json", "FILE", "Write the report there too"},
       {"window", "", "Show the run in the window, and run again when a file is saved"},
       {"as", "NAME", "Give the program this name, and exit with its own status if that is not 0"},
-      {"launch", "N", "The launch to draw, as the report numbers them"},
+      {"launch", "N", "The launch to draw, as the report numbers them; the views roofline and timeline need none"},
+      {"against", "N", "The launch that the view counts sets beside it (the one before)"},
       {"o,output", "FIGURE", "Where to draw it: .svg, .pdf, .png or .gif, with the figure options of export"}};
   for (const Flag& flag : figureFlags())
     flags.push_back({flag.name, flag.placeholder, flag.name == "view" ? flag.help : ""});

@@ -4,6 +4,7 @@
 
 #include "app/io/scene_options.h"
 #include "app/view/camera.h"
+#include "app/view/cost/cost_subject.h"
 #include "app/view/lenses/lens_data.h"
 
 namespace gridlens {
@@ -20,7 +21,8 @@ struct FigureOptions {
   std::string selection;  // as parseTarget reads it
   BlockPosition inside;
   std::optional<CellRange> region;
-  std::optional<double> width;  // in points
+  std::optional<TimeRange> times;  // of the timeline
+  std::optional<double> width;     // in points
   std::optional<int> dpi;
   StepUnit stepUnit = StepUnit::block;  // of frames
   bool transparent = false;
@@ -43,7 +45,8 @@ struct Figure {
   const LaunchResult* other;  // what the view `compare` sets beside it
   const Language& language;
   FigureOptions options;
-  LensData lenses{};  // where it has no schedule or measurement, the built-in recordings are drawn
+  LensData lenses{};    // where it has no schedule or measurement, the built-in recordings are drawn
+  RunPosition inRun{};  // if the launch is one of a whole program
   // Is told what the figure itself says of an option that it could not follow.
   std::function<void(const Phrase&)> remark = [](const Phrase&) {};
 };

@@ -37,6 +37,14 @@ CellRange parseRegion(const std::string& typed) {
   return {numbers[0], numbers[1], numbers[0] + numbers[2], numbers[1] + numbers[3]};
 }
 
+TimeRange parseTimes(const std::string& typed) {
+  const std::string text = narrowed(typed);
+  std::vector<double> times;
+  for (const std::string_view part : split(text, ',')) times.push_back(parseDecimal(trim(part)).value_or(-1) * 1000);
+  if (times.size() == 2 && times[0] >= 0 && times[1] - times[0] >= 0.01) return {times[0], times[1]};
+  throw BadInput("\"{0}\" is not a start and a later end in milliseconds, as in 0.5,2."_t(excerpt(typed)));
+}
+
 std::vector<std::string> parseViews(const std::string& typed) {
   const std::vector<std::string> names = viewNames(&View::inFigures);
   std::vector<std::string> views;
@@ -87,6 +95,7 @@ void applyFigureOption(FigureOptions& options, const Option& flag) {
     if (key == "by") options.stepUnit = parseChoice<StepUnit>(value);
     if (key == "select") options.selection = value;
     if (key == "region") options.region = parseRegion(value);
+    if (key == "between") options.times = parseTimes(value);
     if (key == "width") options.width = parseWidth(value);
     if (key == "dpi") options.dpi = parseWithin(value, 36, 1200);
     if (key == "phase") options.inside.phase = parseWithin(value, 1) - 1;

@@ -78,6 +78,7 @@ DrawContext contextFor(const LaunchResult& other, const DrawContext& first) {
 Panels panelsOf(const View& view, const Figure& figure, const DrawContext& context) {
   if (view.lens) return lensPanels(*view.lens, figure, context);
   if (view.blockView) return blockPanels(*view.blockView, figure, context);
+  if (view.costView) return {costFigurePanel(*view.costView, figure, context)};
   if (view.name == "launch") return launchPanels(context);
   if (view.name == "mapping") return mappingPanels(figure, context);
   if (view.name == "records") return {recordsFigurePanel(context, figure.options.region)};

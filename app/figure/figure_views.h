@@ -41,6 +41,7 @@ struct FigurePanel {
 std::vector<FigurePanel> panelsOf(const View& view, const Figure& figure, const DrawContext& context);
 std::vector<FigurePanel> lensPanels(Lens lens, const Figure& figure, const DrawContext& context);
 std::vector<FigurePanel> blockPanels(const BlockView& view, const Figure& figure, const DrawContext& context);
+FigurePanel costFigurePanel(const CostView& view, const Figure& figure, const DrawContext& context);
 
 // The same look for the second scene.
 DrawContext contextFor(const LaunchResult& other, const DrawContext& first);

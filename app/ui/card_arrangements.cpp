@@ -32,7 +32,7 @@ void drawEach(Ui& ui, PanelStates& states, const Views& views, Rect area, double
 Views mainTabs(const Workspace& work, const Views& usual) {
   if (!work.document.compared) return usual;
   Views pictures = offeredIn(work, {Slot::main, Slot::side, Slot::strip});
-  std::erase_if(pictures, [](const View* view) { return !view->plot && !view->blockView; });
+  std::erase_if(pictures, [](const View* view) { return !view->plot && !view->blockView && !view->costView; });
   return pictures;
 }
 
@@ -107,11 +107,11 @@ void drawForClass(Ui& ui, PanelStates& states, const Cards& cards, Rect area, do
   const bool comparing = work.document.compared != nullptr;
   layout.cards = {};
   if (!comparing) drawLensCard(ui, states, cards, area, gap);
-  if (!comparing || cards.lens.empty()) drawCauseRow(ui, states, cards, area, gap);
+  const View& subject = openTabOf(cards.main, layout.mainTab);
+  if ((!comparing || cards.lens.empty()) && !subject.costView) drawCauseRow(ui, states, cards, area, gap);
   if (comparing) drawLensCard(ui, states, cards, area, gap);
   if (layout.presenterCards.memory && !area.empty())
     drawEach(ui, states, cards.strip, area.cutBottom(std::min(stripHeight(ui), area.h * 0.35), gap), gap);
-  const View& subject = openTabOf(cards.main, layout.mainTab);
   if (layout.presenterCards.images && !comparing && cards.lens.empty() &&
       (subject.name == "coverage" || subject.name == "launch")) {
     layout.cards.side = area.w * 0.33;
@@ -126,7 +126,7 @@ void drawStacked(Ui& ui, PanelStates& states, Cards cards, Rect area, double gap
   layout.cards = {.lower = layout.cards.lower};
   if (cards.main.empty()) cards.main.swap(cards.side.empty() ? cards.lens : cards.side);
   if (!isDragging() && !cards.main.empty()) {
-    const bool hasWords = openBlockView(ui.work) != nullptr;
+    const bool hasWords = openBlockView(ui.work) || openTabOf(cards.main, layout.mainTab).costView;
     const double most =
         ui.work.document.compared ? 0.76 : (ui.work.course.isOpen() ? 0.48 : 0.58) + (hasWords ? 0.12 : 0);
     const double good =

@@ -70,6 +70,7 @@ Need heightNeed(Ui& ui, const View& view, Vec2 most) {
   const double em = ui.em;
   if (view.lens) return {em * (lensHeight(*view.lens) + kCardTrim + 3), em * (lensHeight(*view.lens) + kCardTrim)};
   if (view.plot) return plotHeightNeed(ui, view, most);
+  if (view.costView) return {em * 32, em * 25};
   if (!view.blockView) return {em * 24, em * kLeastPicture};
   const PanelScope scope = scopeOf(ui);
   const double trim = em * kCardTrim + blockPanelTrim(scope, *view.blockView, most.x - em * kCardSides);
@@ -84,7 +85,8 @@ double usualLowerHeight(Ui& ui) {
 }
 
 double sideWidth(Ui& ui, const Cards& cards, const View& subject, Vec2 room, double gap) {
-  if (cards.side.empty() || !cards.lens.empty() || subject.blockView || ui.work.document.compared) return 0;
+  if (cards.side.empty() || !cards.lens.empty() || subject.blockView || subject.costView || ui.work.document.compared)
+    return 0;
   const Need main = widthNeed(ui, subject, room);
   const double widest = room.x * 0.35;
   const double least = std::clamp(widthNeed(ui, *cards.side.back(), {widest * 1.2, room.y}).least,
@@ -128,7 +130,8 @@ CardSizes cardSizes(Ui& ui, const Cards& cards, Vec2 room, double gap) {
   const double spare = room.y - gap - need.good;
   if (!cards.strip.empty() && cards.lower.empty())
     sizes.strip = std::clamp(spare, std::min(em * 6.5, stripHeight(ui)), stripHeight(ui));
-  if (!cards.strip.empty() && !subject.blockView && !layout.lowerCardShare && spare - usual - gap >= stripHeight(ui))
+  if (!cards.strip.empty() && !subject.blockView && !subject.costView && !layout.lowerCardShare &&
+      spare - usual - gap >= stripHeight(ui))
     sizes.strip = stripHeight(ui);
   sizes.lower = std::clamp(spare, std::min(usual, em * kUsefulLowerCard), usual);
   if (room.y - gap - sizes.lower < need.least && !layout.wantsLowerCard) sizes.lower = 0;

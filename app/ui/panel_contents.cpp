@@ -1,6 +1,7 @@
 #include "app/ui/panel_contents.h"
 
 #include "app/ui/controls/controls.h"
+#include "app/ui/cost_panel.h"
 #include "app/ui/course/course.h"
 #include "app/ui/lenses/lenses.h"
 #include "app/ui/own_code/program_ui.h"
@@ -14,6 +15,7 @@ void drawContents(Ui& ui, PanelStates& states, const View& view, Rect header, Re
   if (view.name == "controls") return work.course.isOpen() ? drawCourseCard(ui, body) : drawAllControls(ui, body);
   if (view.name == "program") return drawProgramPanel(ui, header, body);
   if (view.lens) return drawLensPanel(ui, *view.lens, header, body);
+  if (view.costView) return drawCostPanel(ui, *view.costView, header, body);
   const PanelScope scope = scopeOf(ui);
   if (view.name == "mapping") return drawMappingPanel(scope, header, body);
   if (view.name == "records") return drawRecordsPanel(scope, states.records, header, body);
@@ -43,6 +45,10 @@ const View* drawTitles(Ui& ui, Rect& header, const Views& views, const View* ope
   const CourseState& course = ui.work.course;
   std::vector<Tab> tabs;
   for (const View* view : views) {
+    if (view->costView) {  // they share one tab
+      if (tabs.empty() || !tabs.back().view->costView) tabs.push_back({open && open->costView ? open : view, "Cost"_t});
+      continue;
+    }
     const bool holdsCourse = view->name == "controls" && course.isOpen();
     tabs.push_back({view, !holdsCourse ? view->title : course.lesson ? "Lesson"_t : "Puzzle"_t});
   }
@@ -66,9 +72,9 @@ void drawCard(Ui& ui, PanelStates& states, Rect area, const Views& tabs, std::st
   Rect body = card(ui, area);
   Rect header = body.cutTop(ui.em * kCardHeader, ui.em * 0.2);
   const View& view = openTabOf(tabs, openTab);
-  const auto isPicture = [](const View* tab) { return tab->plot || tab->blockView; };
-  const bool compares =
-      ui.work.document.compared && tabs.front()->slot == Slot::main && std::ranges::all_of(tabs, isPicture);
+  const auto isPicture = [](const View* tab) { return tab->plot || tab->blockView || tab->costView; };
+  const bool compares = ui.work.document.compared && !view.costView && tabs.front()->slot == Slot::main &&
+                        std::ranges::all_of(tabs, isPicture);
   if (ui.work.layout.maximised)
     commandButton(ui, "maximise", header.cutRight(buttonWidth(ui, "Back"_t), ui.em * 0.6).inset(0, ui.em * 0.12),
                   "Back"_t);

@@ -48,6 +48,21 @@ TEST_F(Programs, AKernelThatWaitsForAWaitingHostSaysSo) {
   EXPECT_HOLDS(ran.err, "Its threads poll managed, which nothing changes.");
 }
 
+TEST_F(Programs, TheViewsOfAWholeRunNeedNoLaunch) {
+  const std::string figure = utf8(folder / "run.svg");
+  const auto draw = [&](std::vector<std::string> words) {
+    words.insert(words.end(), {"-o", figure, "--", "short-grid"});
+    return run(file("scenarios.cu"), words);
+  };
+  EXPECT_HOLDS(draw({"--view", "timeline,counts"}).err, "Give both");
+  EXPECT_HOLDS(draw({"--launch", "1", "--against", "2"}).err, "another launch for the view counts");
+  EXPECT_HOLDS(draw({"--launch", "1", "--against", "2", "--view", "counts"}).err,
+               "--against: the program has 1 launch.");
+  EXPECT_FALSE(exists(folder / "run.svg"));
+  EXPECT_EQ(draw({"--view", "timeline,roofline"}).status, 1);
+  EXPECT_HOLDS(readTextFile(folder / "run.svg"), "<svg");
+}
+
 TEST_F(Programs, ALaunchCanBeDrawn) {
   const std::string figure = utf8(folder / "figure.svg");
   EXPECT_EQ(run(file("scenarios.cu"), {"--launch", "1", "-o", figure, "--", "short-grid"}).status, 1);

@@ -1,1 +1,1 @@
-gridlens_tests(view gridlens_figure gridlens_sources)
+gridlens_tests(view gridlens_figure gridlens_sources gridlens_program)

@@ -17,6 +17,10 @@ class DrawnFigure final : public Canvas {
     Rect box;
     double size;
   };
+  struct Mark {
+    Rect box;
+    Color color;
+  };
   struct Field {
     CellField where;
     std::vector<Cell> cells;
@@ -39,14 +43,14 @@ class DrawnFigure final : public Canvas {
     std::optional<LaunchResult> fixed;
     if (std::ranges::count(options.views, "compare") > 0)
       fixed.emplace(engines.launch(findFix(scene, result.analysis, engines.launcher({})).finish()->scene));
-    const auto page = layOut(
-        {result, fixed ? &*fixed : nullptr, *Language::find(scene.language.empty() ? "en" : scene.language), options});
-    size = page->size();
-    page->draw(*this);
+    draw({result, fixed ? &*fixed : nullptr, *Language::find(scene.language.empty() ? "en" : scene.language), options});
   }
+  explicit DrawnFigure(const Figure& figure) { draw(figure); }
 
-  void fill(Rect /*rect*/, Color /*color*/, double /*radius*/) override {}
-  void stroke(Rect /*rect*/, Color /*color*/, double /*width*/, double /*radius*/) override {}
+  void fill(Rect rect, Color color, double /*radius*/) override { fills.push_back({rect, color}); }
+  void stroke(Rect rect, Color color, double /*width*/, double /*radius*/) override {
+    outlines.push_back({rect, color});
+  }
   void line(Vec2 /*from*/, Vec2 /*to*/, Color /*color*/, double /*width*/) override {}
   void polygon(std::span<const Vec2> corners, Color /*color*/) override {
     if (corners.size() == 3) arrowTips.push_back(corners[0]);
@@ -100,11 +104,18 @@ class DrawnFigure final : public Canvas {
 
   Vec2 size;
   std::vector<Text> texts;
+  std::vector<Mark> fills, outlines;
   std::vector<Vec2> arrowTips;
   std::vector<Field> fields;
   Count faces = 0;
 
  private:
+  void draw(const Figure& figure) {
+    const auto page = layOut(figure);
+    size = page->size();
+    page->draw(*this);
+  }
+
   CairoSurface surface_{cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 1, 1), cairo_surface_destroy};
   CairoCanvas measure_{surface_.get(), 1};
 };

@@ -1,8 +1,11 @@
 #include "app/ui/export/export_request.h"
 
+#include <fmt/format.h>
+
 #include "app/base/text.h"
 #include "app/figure/figure_views.h"
 #include "app/ui/lenses/lenses.h"
+#include "app/ui/state/cost_state.h"
 #include "app/ui/state/offered_views.h"
 #include "app/view/block/block_view.h"
 #include "app/view/launch_part.h"
@@ -32,6 +35,11 @@ std::string zoomedRegion(Workspace& work) {
          sizeText(cells.x1 - cells.x0, cells.y1 - cells.y0);
 }
 
+bool showsCosts(const Workspace& work, const std::string& name) {
+  const View* view = findView(name);
+  return view && view->costView && isOffered(work, *view);
+}
+
 }  // namespace
 
 ExportRequest::ExportRequest(Workspace& work)
@@ -41,10 +49,11 @@ ExportRequest::ExportRequest(Workspace& work)
       hidesAnswer(work.layout.concealed),
       result_(work.document.launches.result),
       other_(work.document.compared),
-      inside_(work.selection.inside) {
+      inside_(work.selection.inside),
+      times_(work.layout.times) {
   const BlockView* block = openBlockView(work);
   const std::string open = block ? block->name() : work.layout.mainTab;
-  const bool standsAlone = block || open == "mapping" || open == "hierarchy";
+  const bool standsAlone = block || open == "mapping" || open == "hierarchy" || showsCosts(work, open);
   if (standsAlone && std::ranges::count(choices.views, open) == 0) choices.views = {open};
   if (work.layout.backdrop != Backdrop::automatic) choices.backdrop = work.layout.backdrop;
   if (!offers(choices.kind)) choices.kind = ExportKind::svg;
@@ -63,6 +72,7 @@ Phrase ExportRequest::follow(Workspace& work) {
   const bool isAsked = work.course.lesson && work.course.lesson->awaitsAnswer();
   for (const View& view : gridlens::views()) {
     if (isAsked && view.name != "blank" && !work.layout.showsView(view.name)) withheld_.insert(view.name);
+    if (view.costView && !showsCosts(work, view.name)) withheld_.insert(view.name);
   }
   if (hidesAnswer) withheld_.insert("compare");
   if (work.document.launchIsPending() || (shows("compare") && !other_ && work.document.launches.searchingFix()))
@@ -97,6 +107,8 @@ std::vector<Option> ExportRequest::flags() const {
   add(step.has_value(), "step", std::to_string(step.value_or(0) + 1));
   add(inside_.stacked.has_value(), "stack", inside_.stacked == true ? "yes" : "no");
   add(!trim(region).empty(), "region", region);
+  if (times_ && shows("timeline"))
+    list.push_back({"between", fmt::format("{},{}", times_->from / 1000, times_->to / 1000)});
   add(!trim(choices.width).empty(), "width", choices.width);
   add(choices.transparent && choices.kind != ExportKind::gif, "transparent", "");
   add(choices.blank || hidesAnswer, "blank", "");
@@ -124,14 +136,15 @@ Figure ExportRequest::figure(Workspace& work) {
   if (!other_ && work.document.launches.fix && shows("compare"))
     other_ = std::make_shared<const LaunchResult>(
         work.document.launches.launcher()(work.document.launches.fix->scene).finish(), LaunchResult::Charts::onDemand);
-  return {*result_, work.document.compared || shows("compare") ? other_.get() : nullptr, work.language(), options,
-          lenses_};
+  return {*result_,        work.document.compared || shows("compare") ? other_.get() : nullptr,
+          work.language(), options,
+          lenses_,         runPositionOf(work)};
 }
 
 bool ExportRequest::needsPinnedScene(const Workspace& work) const {
   const auto isShown = [&](const BlockView* view) { return shows(view->name()); };
-  return work.document.compared && (shows("compare") || shows("mapping") || comparesLenses(views()) ||
-                                    std::ranges::any_of(blockViews(), isShown));
+  return work.document.compared && (shows("compare") || shows("mapping") || shows("counts") || shows("roofline") ||
+                                    comparesLenses(views()) || std::ranges::any_of(blockViews(), isShown));
 }
 
 std::string ExportRequest::fileName() const {

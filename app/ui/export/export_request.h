@@ -44,6 +44,7 @@ class ExportRequest {
   std::shared_ptr<const LaunchResult> other_;
   LensData lenses_;
   BlockPosition inside_;
+  std::optional<TimeRange> times_;
   std::set<std::string> withheld_;  // views
 };
 

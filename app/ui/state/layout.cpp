@@ -29,6 +29,7 @@ void Layout::putInUse(Part part) {
 
 void Layout::resetCameras() {
   for (auto& [id, state] : plots) state.camera = {};
+  times.reset();
 }
 
 }  // namespace gridlens

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "app/view/cost/cost_subject.h"
 #include "app/view/table/views.h"
 
 namespace gridlens {
@@ -79,6 +80,8 @@ struct Layout {
   bool wantsLowerCard = false;           // the user has opened it, so it does not fold
   std::optional<double> lowerCardShare;  // of the height, once the user has chosen one
   std::map<std::string, PlotState> plots;
+  std::optional<TimeRange> times;       // that the timeline is zoomed to
+  std::size_t rivalLaunch = 0;          // of the program, to set beside the chosen one
   std::string activePlot = "coverage";  // takes the arrow and zoom keys
 
   // As of the last frame.

@@ -1,7 +1,10 @@
 #include "app/ui/state/offered_views.h"
 
 #include "app/model/kernel/launch.h"
+#include "app/ui/state/cost_state.h"
+#include "app/ui/state/program_actions.h"
 #include "app/view/block/block_view.h"
+#include "app/view/cost/cost_view.h"
 
 namespace gridlens {
 namespace {
@@ -12,6 +15,13 @@ bool isWorthATab(const BlockView& view, const LaunchResult& result) {
   return view.whyEmpty(result).empty() && (&view != &lanesView() || !costs || costs->branches > 0);
 }
 
+// The open one stays while its program runs again.
+bool hasCostsToShow(const Workspace& work, const View& view) {
+  if (!work.result() || work.layout.concealed) return false;
+  return view.costView->whyEmpty(costSubjectOf(work)).empty() ||
+         (programIsRunning(work) && work.layout.mainTab == view.name);
+}
+
 }  // namespace
 
 bool isOffered(const Workspace& work, const View& view) {
@@ -19,6 +29,7 @@ bool isOffered(const Workspace& work, const View& view) {
   const LaunchResult* result = work.result();
   if (view.lens) return work.lenses.shown(work) == view.lens;
   if (view.blockView) return result && isWorthATab(*view.blockView, *result);
+  if (view.costView) return hasCostsToShow(work, view);
   if (view.name == "sizes") return work.scene().isLesson();
   if (view.name == "program") return work.document.program != nullptr;
   if (view.name == "host") return !work.document.program;

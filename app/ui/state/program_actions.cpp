@@ -6,6 +6,8 @@ namespace gridlens {
 
 void startProgram(Workspace& work, ProgramRequest request) {
   work.document.program = std::make_shared<ProgramState>(std::move(request), work.scene(), work.document.history);
+  work.layout.times.reset();
+  work.layout.rivalLaunch = 0;
   work.wake();
 }
 

@@ -88,6 +88,12 @@ void ProgramState::runWith(std::vector<std::string> arguments, ProgramInput inpu
   runAgain();
 }
 
+void ProgramState::runOnGpuOf(const Scene& scene) {
+  scene_.gpu = scene.gpu;
+  scene_.arch = scene.arch;
+  runAgain();
+}
+
 void ProgramState::stop() {
   wasStopped |= isRunning();
   waiting_ = false;
@@ -188,14 +194,16 @@ void ProgramState::choose(Workspace& work, std::size_t position) {
   replayChosen(work);
 }
 
+void ProgramState::chooseLaunch(Workspace& work, std::size_t number) {
+  choose(work, run->launches().at(number - 1) - run->timeline.data());
+}
+
 bool ProgramState::canShow(const Finding& finding) const {
   return finding.launch && run->launches().at(*finding.launch - 1)->input && !isRunning();
 }
 
 void ProgramState::show(Workspace& work, const Finding& finding) {
-  if (!launch || launch->launch != finding.launch) {
-    choose(work, run->launches().at(*finding.launch - 1) - run->timeline.data());
-  }
+  if (!launch || launch->launch != finding.launch) chooseLaunch(work, *finding.launch);
   toShow_ = finding.code;
   work.wake();
 }

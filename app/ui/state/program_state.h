@@ -24,10 +24,13 @@ class ProgramState {
   void followFiles(const Workspace& work, double now);
   void runAgain();
   void runWith(std::vector<std::string> arguments, ProgramInput input);
+  void runOnGpuOf(const Scene& scene);
   void stop();
 
   // Shows that entry of the timeline, a launch, as the program made it.
   void choose(Workspace& work, std::size_t position);
+  // The same by its number, from 1.
+  void chooseLaunch(Workspace& work, std::size_t number);
   // Chooses the launch that the finding is about, and goes to its first thread or cell.
   bool canShow(const Finding& finding) const;
   void show(Workspace& work, const Finding& finding);

@@ -69,7 +69,9 @@ void Workspace::followResult(const Scene& before) {
   selection.playing = false;
   // A lesson sets the position before its launch is back.
   if (shown.codeFile() != before.codeFile() && !course.lesson) selection.inside = {};
+  const std::optional<TimeRange> times = layout.times;  // which are the run's, whatever launch is chosen
   if (shown.width != before.width || shown.height != before.height) layout.resetCameras();
+  layout.times = times;
   if (const std::optional<Part> part = partChanged(before, shown); part && layout.presentsCards())
     layout.putInUse(*part);
 }

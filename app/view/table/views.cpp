@@ -1,6 +1,7 @@
 #include "app/view/table/views.h"
 
 #include "app/view/block/block_view.h"
+#include "app/view/cost/cost_view.h"
 #include "app/view/lenses/lens_page.h"
 
 namespace gridlens {
@@ -25,6 +26,9 @@ std::vector<View> makeViews() {
                           plotView("launch", Slot::main, launchPlot(), 2)};
   for (const BlockView* view : blockViews())
     table.push_back({.name = view->name(), .title = view->title(), .slot = Slot::main, .blockView = view});
+  for (const CostView* view : costViews())
+    table.push_back(
+        {.name = view->name, .title = view->title, .slot = Slot::main, .costView = view, .inLessons = false});
   table.insert(table.end(),
                {
                    plotView("mapping", Slot::main, mappingPlot()),

@@ -8,6 +8,7 @@
 namespace gridlens {
 
 class BlockView;
+class CostView;
 
 // Where the window puts a view when it has room. Main and lower views are tabs of one card each.
 enum class Slot : std::uint8_t { main, side, strip, lower, lens, none };
@@ -16,10 +17,11 @@ struct View {
   std::string name;
   Phrase title;
   Slot slot = Slot::none;
-  // A view with one of these three is drawn by it. Any other has its contents in app/ui/panel_contents.cpp, and in
+  // A view with one of these four is drawn by it. Any other has its contents in app/ui/panel_contents.cpp, and in
   // app/figure/figure_views.cpp if it is in figures.
   const Plot* plot = nullptr;
   const BlockView* blockView = nullptr;
+  const CostView* costView = nullptr;
   std::optional<Lens> lens;
   int digitKey = 0;       // 0 for none
   std::string comesWith;  // the view that a lesson names to allow this one, if that is another
