@@ -70,7 +70,7 @@ Need heightNeed(Ui& ui, const View& view, Vec2 most) {
   const double em = ui.em;
   if (view.lens) return {em * (lensHeight(*view.lens) + kCardTrim + 3), em * (lensHeight(*view.lens) + kCardTrim)};
   if (view.plot) return plotHeightNeed(ui, view, most);
-  if (view.costView) return {em * 32, em * 25};
+  if (view.costView) return {em * 35, em * 32};
   if (!view.blockView) return {em * 24, em * kLeastPicture};
   const PanelScope scope = scopeOf(ui);
   const double trim = em * kCardTrim + blockPanelTrim(scope, *view.blockView, most.x - em * kCardSides);

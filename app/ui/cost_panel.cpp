@@ -99,7 +99,8 @@ void moveThroughTime(Layout& layout, const CostSubject& subject, Rect axis, bool
   layout.times = length < end ? std::optional(TimeRange{from, from + length}) : std::nullopt;
 }
 
-void drawCostPicture(Ui& ui, const CostView& view, const CostSubject& subject, Rect area) {
+// Returns the part of `area` that it has used.
+Rect drawCostPicture(Ui& ui, const CostView& view, const CostSubject& subject, Rect area) {
   const DrawContext context = ui.context();
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::SetCursorScreenPos(native(area.corner()));
@@ -113,9 +114,11 @@ void drawCostPicture(Ui& ui, const CostView& view, const CostSubject& subject, R
     moveThroughTime(ui.work.layout, subject, *stage.timeAxis, ImGui::IsItemActive() && dragged);
     if (io.MouseWheel != 0) ui.redrawIn(0);
   }
-  if (stage.launchUnder == 0) return;
-  ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  if (released && !dragged) ui.work.document.program->chooseLaunch(ui.work, stage.launchUnder);
+  if (stage.launchUnder > 0) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (released && !dragged) ui.work.document.program->chooseLaunch(ui.work, stage.launchUnder);
+  }
+  return stage.area;
 }
 
 }  // namespace
@@ -131,13 +134,18 @@ void drawCostPanel(Ui& ui, const CostView& view, Rect header, Rect body) {
   drawBlockWords(ui.canvas, context, words, above);
   const std::vector<LegendEntry> legend = view.legend(ui.palette, subject);
   const double legendHeight = legendSize(ui.canvas, context, legend, body.w).y;
-  if (!legend.empty() && body.h - legendHeight > ui.em * 9)  // the picture comes first
-    drawLegend(ui.canvas, context, legend, body.cutBottom(legendHeight, ui.em * 0.2));
+  const bool hasLegend = !legend.empty() && body.h - legendHeight > ui.em * 9;  // the picture comes first
+  if (hasLegend) body.cutBottom(legendHeight, ui.em * 0.2);
   if (body.h < ui.em * 3 || body.w < ui.em * 10) return;
+  if (view.form == CostView::Form::table) {
+    const double width = body.w - ImGui::GetStyle().ScrollbarSize;
+    const ScrollArea scroll("cost." + view.name, body, view.naturalSize(subject, width / ui.em).y * ui.em);
+    drawCostPicture(ui, view, subject, scroll.content);
+  } else {
+    body = drawCostPicture(ui, view, subject, body);
+  }
   ui.widgetRects["plot." + view.name] = body;
-  if (view.form == CostView::Form::chart) return drawCostPicture(ui, view, subject, body);
-  const ScrollArea scroll("cost." + view.name, body, view.naturalSize(subject, body.w / ui.em).y * ui.em);
-  drawCostPicture(ui, view, subject, scroll.content);
+  if (hasLegend) drawLegend(ui.canvas, context, legend, {body.x, body.bottom() + ui.em * 0.2, body.w, legendHeight});
 }
 
 }  // namespace gridlens

@@ -106,7 +106,7 @@ TEST_F(CostFigures, TheRooflinePutsEachLaunchAtItsNumbers) {
 
   const double rate = static_cast<double>(costOf(5).counts.dramBytes) / costOf(5).estimateMs / 1e6;
   EXPECT_EQ(rowWith(figure, "#5 gather"),
-            "#5 gather|" + grouped(std::llround(rate)) + " GB/s · " + millisecondsText(costOf(5).estimateMs) + "|");
+            "#5 gather|" + shortNumber(rate) + " GB/s · " + millisecondsText(costOf(5).estimateMs) + "|");
   const std::vector<Rect> trackAndBar = barsIn(figure, "#5 gather");
   EXPECT_NEAR(trackAndBar.at(1).w / trackAndBar.at(0).w, rate / costOf(5).gpu.dramGigabytesPerSecond, 1e-6);
 }
@@ -136,6 +136,7 @@ TEST_F(CostFigures, EachLineHasItsShareAndItsCause) {
   }
   EXPECT_EQ(rowWith(figure, "float sum"), "18|float sum = 0;|");
   EXPECT_FALSE(figure.says("void naive"));
+  EXPECT_TRUE(DrawnFigure(figureOf("view=line-costs width=8cm")).says("right[k][tx];")) << "long lines wrap";
 }
 
 TEST_F(CostFigures, TwoLaunchesStandCountByCount) {
@@ -147,6 +148,8 @@ TEST_F(CostFigures, TwoLaunchesStandCountByCount) {
   EXPECT_EQ(rowWith(products, "global requests"), "global requests|131,584|8704|÷ 15.1|");
   EXPECT_EQ(rowWith(products, "barriers"), "barriers|–|8192|");
   EXPECT_EQ(rowWith(products, "atomics"), "");
+
+  EXPECT_THROW(layOut(figureOf("view=counts blank=yes")), BadInput);
 
   position = {run, 4, 5};
   const DrawnFigure copies(figureOf("view=counts"));
@@ -181,6 +184,7 @@ TEST_F(CostFigures, ARaceIsTheMissingArrow) {
     EXPECT_TRUE(std::ranges::any_of(figure.arrowTips,
                                     [&](Vec2 tip) { return Rect::around(kernel.corner(), {2, 2}).contains(tip); }));
     for (const Rect& bar : {copy, kernel}) EXPECT_EQ(hasMarkAt(figure.outlines, bar.centre(), kPaper.bad), races);
+    EXPECT_NE(complaintOf([&] { layOut(figureOf("view=counts")); }).find("needs a second launch"), std::string::npos);
     EXPECT_EQ(figure.says("nothing makes streams.cu:28 wait for streams.cu:25"), races);
   }
 }
@@ -211,9 +215,7 @@ TEST_F(CostFigures, NoWordsOverlapAtAnyWidthInEitherLanguage) {
 TEST(CostViews, SayWhyTheyHaveNothingToShow) {
   for (const auto& [flags, why] : {std::pair{"view=roofline", "a kernel from a file"},
                                    {"view=line-costs", "a kernel from a file"},
-                                   {"example=transpose view=timeline", "needs a whole program"},
-                                   {"example=transpose view=counts", "needs a second launch"},
-                                   {"example=transpose view=roofline blank=yes", "no form without answers"},
+                                   {"view=timeline", "needs a whole program"},
                                    {"view=timeline between=2,1", "a later end"}}) {
     EXPECT_NE(complaintOf([&] { const DrawnFigure figure(flags); }).find(why), std::string::npos) << flags;
   }

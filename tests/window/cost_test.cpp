@@ -1,3 +1,4 @@
+#include "app/io/kernel_options.h"
 #include "app/model/cost/gpu_file.h"
 #include "app/ui/export/export_request.h"
 #include "app/ui/state/program_actions.h"
@@ -29,8 +30,10 @@ class CostTab : public WindowWithNvccTest {
 TEST_F(CostTab, ComesOnlyWithAnEstimateAndComparesWithThePinnedScene) {
   open();
   EXPECT_FALSE(has("tab.roofline"));
-  close();
-  open("example=matrix-product");
+  work().edit(exampleScene("matrix-product"));
+  settle();
+  keepPicture("cost-tab");
+  if (!has("tab.roofline")) click("more.coverage");
   click("tab.roofline");
   EXPECT_TRUE(shows("on the H100"));
   EXPECT_FALSE(shows("Timeline") || shows("Side by side"));
@@ -95,10 +98,18 @@ TEST_F(CostTab, TheTimelineZoomsMovesAndExportsItsPart) {
   EXPECT_FALSE(work().layout.times);
 }
 
+TEST_F(CostTab, ShowMeOpensTheTimelineAtARace) {
+  runFile("streams.cu", "racing");
+  click("first-fault");
+  EXPECT_TRUE(shows("nothing makes streams.cu:28 wait for streams.cu:25"));
+  keepPicture("cost-race");
+}
+
 TEST_F(CostTab, FitsADeskAProjectorAndAPhone) {
   for (const std::string screen : {"desk", "projector", "phone"}) {
     runFile("rivals.cu", "", screen == "phone" ? Vec2(420, 860) : Vec2(1280, 720));
-    if (screen == "projector") press("p");
+    // A phone's controls scroll, and would count as clipped.
+    if (screen != "desk") press(screen == "projector" ? "p" : "m");
     for (const std::string look : {"en", "zh"}) {
       for (const int view : {0, 1, 2, 3}) {
         click("cost.view." + std::to_string(view));

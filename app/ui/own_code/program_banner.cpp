@@ -60,7 +60,8 @@ Banner programBanner(Ui& ui) {
   if (!work.document.launches.failure.empty() || run.findings.empty()) return banner;
   const Finding& worst = run.findings.front();
   if (canFix(work) && worst.launch == program.launch->launch) banner.buttons.push_back({"fix", "Fix it"_t});
-  if (program.canShow(worst) && (worst.launch != program.launch->launch || firstFault(work))) {
+  const bool isOnTimeline = worst.code == FindingCode::streamRace;
+  if (program.canShow(worst) && (worst.launch != program.launch->launch || firstFault(work) || isOnTimeline)) {
     banner.buttons.push_back(
         {"first-fault", "Show me"_t, [&work = ui.work, worst] { work.document.program->show(work, worst); }});
   }

@@ -204,6 +204,11 @@ bool ProgramState::canShow(const Finding& finding) const {
 
 void ProgramState::show(Workspace& work, const Finding& finding) {
   if (!launch || launch->launch != finding.launch) chooseLaunch(work, *finding.launch);
+  if (finding.code == FindingCode::streamRace) {
+    work.layout.mainTab = "timeline";
+    work.layout.times.reset();
+    return;
+  }
   toShow_ = finding.code;
   work.wake();
 }

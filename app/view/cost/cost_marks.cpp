@@ -1,7 +1,10 @@
 #include "app/view/cost/cost_marks.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
+#include "app/base/text.h"
 #include "app/model/cost/cost_words.h"
 #include "app/view/text_layout.h"
 
@@ -54,6 +57,10 @@ Phrase whyNoCost(const Trace& trace) {
 Phrase measuredSentence(const CostedLaunch& launch) {
   if (!launch.cost->measuredMs) return {};
   return "Measured: {0} on the {1}."_t(millisecondsText(*launch.cost->measuredMs), launch.measuredOn);
+}
+
+std::string shortNumber(double value) {
+  return value >= 99.5 ? grouped(std::llround(value)) : fmt::format("{:.3g}", value);
 }
 
 void drawFitted(Canvas& canvas, Rect rect, std::string_view text, TextStyle style) {

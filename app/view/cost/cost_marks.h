@@ -17,6 +17,8 @@ std::vector<LegendEntry> bottleneckLegend(const Palette& palette, const std::vec
 Phrase whyNoCost(const Trace& trace);
 // Empty unless it ran on a GPU too.
 Phrase measuredSentence(const CostedLaunch& launch);
+// Three digits, or all that a whole number needs.
+std::string shortNumber(double value);
 
 // One line in `rect`, as the style aligns it. It shrinks a little, and is then cut short.
 void drawFitted(Canvas& canvas, Rect rect, std::string_view text, TextStyle style);

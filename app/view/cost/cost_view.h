@@ -13,7 +13,7 @@ struct CostStage {
   Canvas& canvas;
   const DrawContext& context;
   const CostSubject& subject;
-  Rect area;
+  Rect area;  // a view that needs less of its height says so here
   std::optional<Vec2> pointer;
 
   // The rest is filled in by drawing.

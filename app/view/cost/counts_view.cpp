@@ -1,9 +1,5 @@
 // Two launches side by side, count by count.
 
-#include <fmt/format.h>
-
-#include <cmath>
-
 #include "app/base/text.h"
 #include "app/model/cost/cost_words.h"
 #include "app/view/cost/cost_marks.h"
@@ -20,10 +16,6 @@ struct CountRow {
   double value = 0;  // 0 for words
 };
 
-std::string shortNumber(double value) {
-  return value >= 99.5 ? grouped(std::llround(value)) : fmt::format("{:.3g}", value);
-}
-
 std::vector<CountRow> countsOf(const CostedLaunch& launch) {
   const LaunchCost& cost = *launch.cost;
   const CostCounts& counts = cost.counts;
@@ -31,7 +23,7 @@ std::vector<CountRow> countsOf(const CostedLaunch& launch) {
       {"estimated time"_t, estimateSentence(cost), millisecondsText(cost.estimateMs), cost.estimateMs},
       {"measured time"_t, measuredSentence(launch), cost.measuredMs ? millisecondsText(*cost.measuredMs) : "",
        cost.measuredMs.value_or(0)},
-      {"Bound by"_t, boundSentence(cost), titleOf(cost.bottleneck)},
+      {"bound by"_t, boundSentence(cost), titleOf(cost.bottleneck)},
       {"grid, block"_t, {}, sizeText(launch.grid) + ", " + sizeText(launch.block)}};
   const auto add = [&](const Phrase& name, const Phrase& meaning, Count count, Count per = 1) {
     const double value = per > 0 ? static_cast<double>(count) / static_cast<double>(per) : 0;
@@ -108,7 +100,7 @@ class CountsView final : public CostView {
   }
 
   Vec2 naturalSize(const CostSubject& subject, double width) const override {
-    return {std::min(width, 50.0), kCountRow * static_cast<double>(countPairs(subject).size() + 1)};
+    return {std::min(width, 56.0), kCountRow * static_cast<double>(countPairs(subject).size() + 1)};
   }
 
   void draw(CostStage& stage) const override {

@@ -8,18 +8,22 @@
 #include "app/model/kernel/launch.h"
 #include "app/view/code_sheet.h"
 #include "app/view/cost/cost_marks.h"
-#include "app/view/lesson_comments.h"
 
 namespace gridlens {
 namespace {
 
-constexpr double kSourceRow = 1.3;  // in ems
+// In ems.
+constexpr double kSourceRow = 1.3;
+constexpr double kLetter = 0.6;
+constexpr double kSmallestCode = 0.74;
+
 constexpr double kLeastShare = 0.005;
 constexpr std::size_t kMostUnfolded = 24;
 
 struct SourceRow {
   CodeLine line;  // without a number, it is a file's name or a gap
   const LineShare* cost = nullptr;
+  bool goesOn = false;  // from the row above
 };
 
 // The kernel, and the lines elsewhere that cost something. A long kernel keeps only those and their neighbours.
@@ -51,15 +55,49 @@ std::vector<SourceRow> sourceRows(const KernelLaunch& launch) {
   return rows;
 }
 
-// No longer than `columns` characters.
-std::vector<CodeSpan> codeOf(const DrawContext& context, CodeLine line, std::size_t columns) {
-  if (line.number == 0) return {{line.text, context.palette.muted}};
-  line.text = withTranslatedComment(line.text, context.scene().codeFile(), context.language);
+// The widths of the columns, in ems.
+struct SourceColumns {
+  explicit SourceColumns(double width)
+      : causes(std::min(7.5, width * 0.24)),
+        bars(width > 36 ? std::min(width * 0.1, 8.0) : 0),
+        code(width - causes - bars - 3.8) {}
+
+  double causes, bars, code;
+};
+
+// The length of the start of `text` that fits, up to a space if there is one.
+std::size_t fittingStart(std::string_view text, std::size_t letters) {
+  constexpr char32_t kFirstWide = 0x2E80;
   std::size_t end = 0;
-  for (std::size_t used = 5; end < line.text.size() && used < columns;)
-    used += nextCharacter(line.text, end) < 0x2E80 ? 1 : 2;
-  if (end + 1 < line.text.size()) line.text = line.text.substr(0, end) + "…";
-  return codeRow(context.palette, line).code;
+  for (std::size_t used = 0; end < text.size() && used < letters;)
+    used += nextCharacter(text, end) < kFirstWide ? 1 : 2;
+  const std::size_t space = text.rfind(' ', end);
+  return end < text.size() && space != std::string_view::npos && space > end / 2 ? space : end;
+}
+
+// Lines that are too long even in the smallest type go on in rows of their own.
+std::vector<SourceRow> wrappedRows(const KernelLaunch& launch, double width) {
+  constexpr int kMostPieces = 5;
+  const auto letters =
+      static_cast<std::size_t>(std::max(12.0, SourceColumns(width).code / (kLetter * kSmallestCode) - 6));
+  std::vector<SourceRow> rows;
+  for (SourceRow row : sourceRows(launch)) {
+    const std::size_t indent = std::min(row.line.text.find_first_not_of(' '), letters / 3);
+    std::string rest = std::string(indent, ' ') + std::string(trim(row.line.text));
+    for (int piece = 1; piece == 1 || !trim(rest).empty(); ++piece, row.goesOn = true) {
+      const std::size_t length = fittingStart(rest, letters);
+      const bool isCut = piece == kMostPieces && length < rest.size();
+      row.line.text = rest.substr(0, length) + (isCut ? "…" : "");
+      rows.push_back(row);
+      rest = isCut ? "" : std::string(indent + 2, ' ') + std::string(trim(std::string_view(rest).substr(length)));
+    }
+  }
+  return rows;
+}
+
+std::vector<CodeSpan> codeOf(const Palette& palette, const SourceRow& row) {
+  if (row.line.number == 0) return {{row.line.text, palette.muted}};
+  return row.goesOn ? coloured(palette, "    " + row.line.text) : codeRow(palette, row.line).code;
 }
 
 class LineCostsView final : public CostView {
@@ -82,7 +120,7 @@ class LineCostsView final : public CostView {
   }
 
   Vec2 naturalSize(const CostSubject& subject, double width) const override {
-    return {width, kSourceRow * static_cast<double>(sourceRows(*subject.shown.kernel).size() + 1)};
+    return {width, kSourceRow * static_cast<double>(wrappedRows(*subject.shown.kernel, width).size() + 1)};
   }
 
   void draw(CostStage& stage) const override {
@@ -91,26 +129,25 @@ class LineCostsView final : public CostView {
     const Palette& palette = context.palette;
     const double em = context.em;
     const KernelLaunch& launch = *stage.subject.shown.kernel;
-    const std::vector<SourceRow> rows = sourceRows(launch);
+    Rect area = stage.area;
+    const std::vector<SourceRow> rows = wrappedRows(launch, area.w / em);
+    const SourceColumns columns(area.w / em);
     const TextStyle small{Font::text, em * 0.8, palette.muted};
     const std::string heading = context.say("mostly for"_t);
     double causes = canvas.widthOf(heading, small);
-    std::size_t longest = 0;
+    double longest = 1;
     for (const SourceRow& row : rows) {
-      longest = std::max(longest, row.line.text.size() + 5);
+      longest = std::max(longest, canvas.widthOf(plainText(codeOf(palette, row)), {Font::code, em, {}}));
       if (row.cost) causes = std::max(causes, canvas.widthOf(context.say(titleOf(row.cost->mostly)), small));
     }
-    Rect area = stage.area;
-    causes = std::min(causes + 1, area.w * 0.24);
-    const double bars = area.w > em * 36 ? std::min(area.w * 0.1, em * 8) : 0;
-    const double room = std::max(em, area.w - causes - bars - em * 3.8);
-    const double letter = canvas.widthOf("0", {Font::code, em, {}}) / em;
-    const double size = std::clamp(room / (letter * static_cast<double>(longest)), em * 0.72, em * 0.88);
+    causes = std::min(causes + em * 0.6, em * columns.causes);
+    const double size = em * std::min(0.88, (em * (columns.code + columns.causes) - causes) / longest);
 
     Rect top = area.cutTop(em * kSourceRow);
     drawFitted(canvas, top.cutLeft(causes, em * 0.5), heading, small);
     drawFitted(canvas, top, context.say("share of the cost"_t), small);
-    for (const auto& [line, cost] : rows) {
+    for (const SourceRow& source : rows) {
+      const LineShare* cost = source.cost;
       Rect row = area.cutTop(em * kSourceRow);
       const Color color = cost ? colorOf(palette, cost->mostly) : Color();
       const double weight = cost ? cost->share / launch.cost->lines.front().share : 0;
@@ -118,10 +155,9 @@ class LineCostsView final : public CostView {
       const Rect whole = row;
       const Rect cause = row.cutLeft(causes, em * 0.5);
       const Rect percent = row.cutLeft(em * 2.3, em * 0.4);
-      const Rect bar = row.cutLeft(bars, em * 0.6).inset(0, em * 0.24);
-      drawSpans(canvas, row.leftMiddle(),
-                codeOf(context, line, static_cast<std::size_t>(room / (letter * size) + 0.01)), size);
-      if (!cost) continue;
+      const Rect bar = row.cutLeft(em * columns.bars, em * 0.6).inset(0, em * 0.24);
+      drawSpans(canvas, row.leftMiddle(), codeOf(palette, source), size);
+      if (!cost || source.goesOn) continue;
       const auto share = std::lround(100 * cost->share);
       drawFitted(canvas, cause, context.say(titleOf(cost->mostly)), {Font::text, small.size, palette.text});
       drawFitted(canvas, percent, std::to_string(share) + "%",

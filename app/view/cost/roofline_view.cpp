@@ -47,13 +47,12 @@ void explainLaunch(CostStage& stage, const CostedLaunch& launch) {
   stage.launchUnder = launch.number;
 }
 
-// Both axes run over whole powers of ten.
+// They start at whole powers of ten.
 struct LogAxes {
   void include(Vec2 value) {
     low = {std::min(low.x, std::floor(std::log10(value.x / 1.3))),
            std::min(low.y, std::floor(std::log10(value.y / 1.3)))};
-    high = {std::max(high.x, std::ceil(std::log10(value.x * 1.3))),
-            std::max(high.y, std::ceil(std::log10(value.y * 1.8)))};
+    high = {std::max(high.x, std::ceil(std::log10(value.x * 1.3))), std::max(high.y, std::log10(value.y * 3))};
   }
   Vec2 least() const { return {std::pow(10, low.x), std::pow(10, low.y)}; }
   double mostAcross() const { return std::pow(10, high.x); }
@@ -130,11 +129,8 @@ void drawRoofs(CostStage& stage, const LogAxes& axes, const std::vector<Roof>& r
   drawRoof(foot, ridge);
   for (const Roof& roof : roofs) drawRoof(onSlope(roof.gigaflops), {area.right(), onSlope(roof.gigaflops).y});
   const auto name = [&](Vec2 from, Vec2 to, const std::string& text, const Phrase& explanation) {
-    for (const double along : {0.55, 0.8, 0.3}) {
-      const std::optional<Rect> box = labels.place(from + (to - from) * along, text, smallPrint(context));
-      if (box && stage.pointsAt(*box)) stage.explanation = explanation;
-      if (box) return;
-    }
+    if (stage.pointsAt(labels.alongLine(from, to, text, smallPrint(context), context.palette.card)))
+      stage.explanation = explanation;
   };
   for (const Roof& roof : roofs) {
     name(onSlope(roof.gigaflops), {area.right(), onSlope(roof.gigaflops).y},
@@ -173,7 +169,7 @@ void drawRoofChart(CostStage& stage, const Launches& launches, Rect rect) {
   };
   const auto dot = [&](Vec2 centre, double ems) { return Rect::around(centre, Vec2(ems, ems) * em); };
 
-  LabelPlacer labels(canvas, axes.area, em);
+  LabelPlacer labels(canvas, axes.area.inset({0, -em * 0.5, 0, 0}), em);
   for (const CostedLaunch* launch : launches) {
     for (const auto time : {std::optional<double>(), launch->cost->measuredMs})
       labels.keepClear(dot(pointOf(launch, time), 0.8));
@@ -188,7 +184,7 @@ void drawRoofChart(CostStage& stage, const Launches& launches, Rect rect) {
       const Vec2 other = pointOf(launch, measured);
       drawDashes(canvas, point, other, color, em * 0.08);
       canvas.stroke(dot(other, 0.62), color, em * 0.12);
-      labels.place(other, context.say("measured"_t), smallPrint(context));
+      labels.besidePoint(other, context.say("measured"_t), smallPrint(context));
     }
     canvas.fill(dot(point, 0.82), palette.card, em);
     canvas.fill(dot(point, 0.68), color, em);
@@ -201,8 +197,9 @@ void drawRoofChart(CostStage& stage, const Launches& launches, Rect rect) {
   for (const CostedLaunch* launch : std::span(launches).first(std::min(launches.size(), kMostLabels))) {
     const TextStyle style{launch == stage.subject.chosen() ? Font::bold : Font::text, em * 0.85, palette.text};
     const Phrase label = launch->cost->intensity() ? launch->label() : "{0} · {1}"_t(launch->label(), "no DRAM"_t);
-    std::optional<Rect> box = labels.place(pointOf(launch), context.say(label), style);
-    if (!box && launch->number > 0) box = labels.place(pointOf(launch), "#" + std::to_string(launch->number), style);
+    std::optional<Rect> box = labels.besidePoint(pointOf(launch), context.say(label), style);
+    if (!box && launch->number > 0)
+      box = labels.besidePoint(pointOf(launch), "#" + std::to_string(launch->number), style);
     if (box && stage.pointsAt(*box)) explainLaunch(stage, *launch);
   }
 }
@@ -237,8 +234,7 @@ void drawBandwidths(CostStage& stage, Launches launches, Rect area) {
     drawFitted(canvas, row.cutLeft(std::min(names + 1, area.w * 0.36), em * 0.7), context.say(launch->label()), style);
     const double rate = billionsASecond(cost.counts.dramBytes, cost.estimateMs);
     drawFitted(canvas, row.cutRight(std::min(em * 8.6, area.w * 0.34), em * 0.5),
-               grouped(std::llround(rate)) + " GB/s · " + millisecondsText(cost.estimateMs),
-               style.aligned(Align::right));
+               shortNumber(rate) + " GB/s · " + millisecondsText(cost.estimateMs), style.aligned(Align::right));
     const Rect track = row.inset(0, height * 0.2);
     const auto widthAt = [&](double gigabytes) { return track.w * std::clamp(gigabytes / roof, 0.004, 1.0); };
     canvas.fill(track, palette.field);
@@ -271,7 +267,7 @@ class RooflineView final : public CostView {
     bounds.reserve(subject.launches.size());
     for (const CostedLaunch& launch : subject.launches) bounds.push_back(launch.cost->bottleneck);
     std::vector<LegendEntry> entries = bottleneckLegend(palette, bounds);
-    if (!entries.empty()) entries.insert(entries.begin(), {{}, "Bound by"_t});
+    if (!entries.empty()) entries.insert(entries.begin(), {{}, "bound by"_t});
     if (subject.chosen() && subject.chosen()->cost->measuredMs)
       entries.push_back({{}, "A square is the measured time."_t});
     return entries;
@@ -279,7 +275,7 @@ class RooflineView final : public CostView {
 
   Vec2 naturalSize(const CostSubject& subject, double width) const override {
     const std::size_t bars = byInterest(subject, false).size();
-    width = std::min(width, 52.0);
+    width = std::min(width, 56.0);
     return {width, (bars < subject.launches.size() ? std::max(16.0, width * 0.46) : 0) + barsHeight(bars)};
   }
 
@@ -288,7 +284,10 @@ class RooflineView final : public CostView {
     const Launches bars = byInterest(stage.subject, false);
     const double em = stage.context.em;
     Rect area = stage.area;
-    if (points.empty()) return drawBandwidths(stage, bars, area);
+    if (points.empty()) {
+      stage.area.h = std::min(area.h, em * barsHeight(bars.size()) * 1.3);
+      return drawBandwidths(stage, bars, stage.area);
+    }
     const double height = std::min(em * barsHeight(bars.size()), std::max(area.h * 0.3, area.h - em * 15.5));
     if (!bars.empty()) drawBandwidths(stage, bars, area.cutBottom(std::max(height, em * barsHeight(1)), em * 0.3));
     if (area.h > em * 5) drawRoofChart(stage, points, area);

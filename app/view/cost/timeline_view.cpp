@@ -17,12 +17,15 @@ namespace {
 using SpanKind = TimeSpan::Kind;
 
 // In ems.
-constexpr double kLane = 2.2;
+constexpr double kLane = 2.5;
 constexpr double kLeastLane = 1.1;
 constexpr double kTallestLane = 3.4;
 constexpr double kTimeAxis = 2.4;
 constexpr double kThinnestBar = 0.14;
-constexpr double kRoomForAnArrow = 1.2;
+constexpr double kRoomForAnArrow = 0.7;
+
+constexpr std::size_t kFewArrows = 16;
+constexpr double kAroundBars = 0.22;  // of a lane's height, on each side
 
 Color spanColor(const Palette& palette, SpanKind kind) {
   switch (kind) {
@@ -53,6 +56,9 @@ Phrase laneTitle(std::size_t lane) {
 
 bool isWithin(const TimeSpan& span, TimeRange times) { return span.end >= times.from && span.start <= times.to; }
 
+// When what it follows must be over.
+double arrivalAt(const TimeSpan& span) { return span.kind == SpanKind::wait ? span.end : span.start; }
+
 // The host's, and those with work anywhere in the run.
 std::vector<std::size_t> lanesOf(const std::vector<TimeSpan>& spans) {
   std::vector<std::size_t> lanes{TimeSpan::kHost};
@@ -80,7 +86,8 @@ class TimelinePainter {
     drawLanes();
     drawTimeAxis();
     stage_.timeAxis = area_;
-    const ClipScope clip(canvas_, area_.inset(-em_ * 0.2, 0));
+    stage_.area.h = area_.h + em_ * kTimeAxis;
+    const ClipScope clip(canvas_, area_.inset(-em_ * 0.4, 0));
     const std::vector<Bar> all = bars();
     for (const Bar& bar : all) drawBar(bar);
     drawArrows();
@@ -116,7 +123,7 @@ class TimelinePainter {
   Rect rectOf(const TimeSpan& span) const {
     const Rect row = rowRect(rowOf(span));
     return Rect{xOf(span.start), row.y, std::max(xOf(span.end) - xOf(span.start), em_ * kThinnestBar), row.h}.inset(
-        0, row.h * 0.2);
+        0, row.h * kAroundBars);
   }
   std::size_t launchOf(const TimeSpan& span) const {
     return span.step && *span.step < run_.timeline.size() ? run_.timeline[*span.step].launch.value_or(0) : 0;
@@ -145,7 +152,7 @@ class TimelinePainter {
   void drawTimeAxis() {
     const bool inMilliseconds = times_.to >= 2000;
     const double unit = inMilliseconds ? 1000 : 1;
-    const double step = axisUpTo(times_.length() * std::min(1.0, em_ * 40 / area_.w) * 1000, {}).step / 1000;
+    const double step = axisUpTo(times_.length() * std::min(1.0, em_ * 30 / area_.w) * 1000, {}).step / 1000;
     double freeFrom = area_.x - em_ * 3;
     for (auto tick = static_cast<Count>(std::ceil(times_.from / step)); step * static_cast<double>(tick) <= times_.to;
          ++tick) {
@@ -183,6 +190,18 @@ class TimelinePainter {
     return all;
   }
 
+  // A few letters of a name would say nothing.
+  std::string labelOf(const TimeSpan& span, const TextStyle& style, double width) const {
+    const std::size_t launch = launchOf(span);
+    const std::string number = launch > 0 ? "#" + std::to_string(launch) : "";
+    const std::string name = (launch > 0 ? number + " " : "") + excerpt(span.name);
+    if (width > em_ * 9) return elided(canvas_, name, style, width);
+    for (const std::string& text : {name, span.kind == SpanKind::wait ? context_.say("waits"_t) : number}) {
+      if (canvas_.widthOf(text, style) <= width) return text;
+    }
+    return {};
+  }
+
   void drawBar(const Bar& bar) {
     const TimeSpan& span = spans_[bar.span];
     const Color color = spanColor(palette_, span.kind);
@@ -191,12 +210,13 @@ class TimelinePainter {
     Rect rect = bar.rect.inset(isWide ? em_ * 0.04 : 0, 0);
     canvas_.fill(rect, color);
     if (span.isPageable) canvas_.fill(Rect(rect).cutBottom(em_ * 0.16), palette_.blockIdx);
-    if (const CostedLaunch* chosen = stage_.subject.chosen(); chosen && launch > 0 && chosen->number == launch)
+    if (const CostedLaunch* chosen = stage_.subject.chosen();
+        chosen && isWide && launch > 0 && chosen->number == launch)
       canvas_.fill({rect.x, rect.y - em_ * 0.22, rect.w, em_ * 0.14}, palette_.text);
     const TextStyle style{Font::text, std::min(em_ * 0.78, rect.h * 0.8), color.ink(), Align::centre};
     const bool isShared = rows_ < lanes_.size() && rowOf(span) + 1 == rows_;
-    if (rect.w > em_ * 2.4 && rect.h > em_ * 0.8 && !isShared && !span.name.empty())
-      canvas_.text(rect.centre(), elided(canvas_, excerpt(span.name), style, rect.w - em_ * 0.4), style);
+    if (rect.w > em_ * 1.5 && rect.h > em_ * 0.8 && !isShared)
+      canvas_.text(rect.centre(), labelOf(span, style, rect.w - em_ * 0.4), style);
     if (!stage_.pointsAt(rect.inset(isWide ? 0 : -em_ * 0.2, 0))) return;
     pointed_ = bar.span;
     stage_.launchUnder = launch;
@@ -216,31 +236,42 @@ class TimelinePainter {
         if (isWithin(spans_[to], times_) && spans_[from].end >= times_.from) arrows.emplace_back(from, to);
       }
     }
-    const bool isCrowded = static_cast<double>(arrows.size()) * em_ * kRoomForAnArrow > area_.w * 1.5;
+    const bool isCrowded = static_cast<double>(arrows.size()) * em_ * kRoomForAnArrow > area_.w;
+    std::optional<std::size_t> last;
     for (const auto& [from, to] : arrows) {
       const bool isPointed = pointed_ == from || pointed_ == to;
-      if (isCrowded && !isPointed) continue;
+      const bool touchesLast =
+          last && last != to &&
+          std::abs(xOf(arrivalAt(spans_[to])) - xOf(arrivalAt(spans_[*last]))) < em_ * kRoomForAnArrow &&
+          (spans_[to].lane == TimeSpan::kHost) == (spans_[*last].lane == TimeSpan::kHost);
+      if (!isPointed && (isCrowded || (touchesLast && arrows.size() > kFewArrows))) continue;
+      last = to;
       const bool endsWait = spans_[to].kind == SpanKind::wait;
-      drawOrder(spans_[from], spans_[to], endsWait && !isPointed ? palette_.muted.faded(0.6) : palette_.text, false);
+      drawOrder(spans_[from], spans_[to],
+                endsWait && !isPointed ? palette_.muted.mixed(palette_.card, 0.3) : palette_.text, false);
     }
   }
 
-  // From the end of one span to the start of another, or to the end of a wait.
+  // From the end of one span to the start of another, or to the end of a wait. It runs between the lanes.
   void drawOrder(const TimeSpan& first, const TimeSpan& second, Color color, bool isMissing) {
-    const double then = second.kind == SpanKind::wait ? second.end : second.start;
+    const double then = arrivalAt(second);
     if (std::max(first.end, then) > times_.to || std::min(first.end, then) < times_.from) return;
     const Rect one = rectOf(first);
     const Rect other = rectOf(second);
     if (one.y == other.y) return;
     const bool goesDown = other.y > one.y;
+    const double down = goesDown ? 1 : -1;
     const Vec2 from{xOf(first.end), goesDown ? one.bottom() : one.y};
     const Vec2 tip{xOf(then), goesDown ? other.y : other.bottom()};
-    const double head = em_ * (isMissing ? 0.62 : 0.42);
-    const Vec2 back = (from - tip) * (head / std::hypot(from.x - tip.x, from.y - tip.y));
-    const Vec2 aside = Vec2(-back.y, back.x) * 0.42;
-    isMissing ? drawDashes(canvas_, from, tip + back, color, em_ * 0.13)
-              : canvas_.line(from, tip + back, color, em_ * 0.075);
-    canvas_.triangle(tip, tip + back + aside, tip + back - aside, color);
+    const double turn = from.y + down * rowRect(0).h * (kAroundBars - 0.06);
+    const Vec2 neck = tip - Vec2(0, down * std::min(em_ * (isMissing ? 0.55 : 0.42), std::abs(tip.y - turn)));
+    const std::array<Vec2, 4> way{from, {from.x, turn}, {tip.x, turn}, neck};
+    for (std::size_t i = 1; i < way.size(); ++i) {
+      isMissing ? drawDashes(canvas_, way.at(i - 1), way.at(i), color, em_ * 0.13)
+                : canvas_.line(way.at(i - 1), way.at(i), color, em_ * 0.075);
+    }
+    const Vec2 aside{std::abs(tip.y - neck.y) * 0.55, 0};
+    canvas_.triangle(tip, neck + aside, neck - aside, color);
   }
 
   CostStage& stage_;
@@ -296,8 +327,8 @@ class TimelineView final : public CostView {
       add(color, spanTitle(kind), [&](const TimeSpan& span) { return spanColor(palette, span.kind) == color; });
     }
     add(palette.blockIdx, "underlined: pageable"_t, &TimeSpan::isPageable);
-    add({}, "An arrow leads to what waits."_t, [](const TimeSpan& span) { return !span.after.empty(); });
     if (!missingArrows(*subject.run).empty()) entries.push_back({Cell::of(palette.bad), "dashed: the missing wait"_t});
+    add({}, "An arrow leads to what waits."_t, [](const TimeSpan& span) { return !span.after.empty(); });
     return entries;
   }
 
