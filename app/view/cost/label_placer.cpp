@@ -62,12 +62,14 @@ std::optional<Rect> LabelPlacer::besidePoint(Vec2 point, std::string_view text, 
 
 Rect LabelPlacer::alongLine(Vec2 from, Vec2 to, std::string_view text, const TextStyle& style, Color backing) {
   const Vec2 size = sizeOf(text, style);
-  Rect box = Rect::at(to - size * Vec2(1, 0.5), size);
-  for (const double along : {0.3, 0.45, 0.8, 0.6, 0.97}) {
-    // The last that is free wins. A slope is best named at its middle, and a level line at its end.
-    const Rect above = Rect::at(from + (to - from) * along - size - Vec2(0, em_ * 0.28), size);
-    if (isFree(above) && (along < 0.9 || from.y == to.y)) box = above;
-  }
+  const bool isLevel = from.y == to.y;
+  std::vector<Rect> places;
+  for (const double along : {isLevel ? 0.97 : 0.6, 0.8, 0.45, 0.3})
+    places.push_back(Rect::at(from + (to - from) * along - size - Vec2(0, em_ * 0.28), size));
+  for (int gap = 1; isLevel && gap < 6; ++gap)
+    places.push_back(Rect::at(from - size * Vec2(1, 0.5) - Vec2(em_ * gap, 0), size));
+  const auto found = std::ranges::find_if(places, [&](const Rect& place) { return isFree(place); });
+  const Rect box = found != places.end() ? *found : Rect::at(to - size * Vec2(1, 0.5), size);
   if (touchesAny(box, labels_)) return {};
   canvas_.fill(box, backing);
   write(box, text, style);

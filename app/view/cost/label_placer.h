@@ -16,7 +16,7 @@ class LabelPlacer {
   void keepClear(Vec2 from, Vec2 to);
   // One that stands further off gets a line to its point. Nothing is drawn if there is no room.
   std::optional<Rect> besidePoint(Vec2 point, std::string_view text, const TextStyle& style);
-  // Above a level or rising line, or else over its end. The backing hides what runs under it.
+  // Above a level or rising line, before its start, or else over its end. The backing hides what runs under it.
   Rect alongLine(Vec2 from, Vec2 to, std::string_view text, const TextStyle& style, Color backing);
 
  private:

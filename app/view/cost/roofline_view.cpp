@@ -2,6 +2,7 @@
 // only roof that it has: the bandwidth of DRAM.
 
 #include <cmath>
+#include <ranges>
 
 #include "app/base/text.h"
 #include "app/model/cost/cost_words.h"
@@ -176,8 +177,7 @@ void drawRoofChart(CostStage& stage, const Launches& launches, Rect rect) {
   }
   drawRoofs(stage, axes, roofs, labels);
   double nearest = em * 0.8;
-  for (auto next = launches.rbegin(); next != launches.rend(); ++next) {
-    const CostedLaunch* launch = *next;
+  for (const CostedLaunch* launch : std::views::reverse(launches)) {
     const Vec2 point = pointOf(launch);
     const Color color = colorOf(palette, launch->cost->bottleneck);
     if (const std::optional<double> measured = launch->cost->measuredMs) {
