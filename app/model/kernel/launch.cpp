@@ -15,6 +15,11 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
   const Count warps = warpsPerBlock(trace);
   for (Count block = 0; block < volume(trace.grid); ++block) {
     const ptx::BlockStart start{block, static_cast<std::uint32_t>(trace.threadsPerBlock())};
+    if (const auto kind = observed.bounds.kindOf(block); kind != ptx::Bounds::BlockKind::mixed) {
+      (kind == ptx::Bounds::BlockKind::idle ? tally.idle : tally.valid)
+          .merge({start.threads, static_cast<std::uint32_t>(start.threadAt(0))});
+      continue;
+    }
     for (std::uint32_t warp = 0; warp < warps; ++warp) {
       const auto [active, outside] = observed.bounds.ofWarp(block * warps + warp);
       const auto add = [&](ThreadGroup& group, ptx::LaneMask lanes) {

@@ -2,22 +2,12 @@
 
 #include <cstring>
 
-#include "app/base/memory_pool.h"
+#include "app/base/scratch_memory.h"
 
 namespace gridlens::ptx {
 namespace {
 
 constexpr std::int64_t kPieceBytes = 4096;
-
-// Fresh pages cost more than the copy, so those of a large one serve the next launch. They hold anything.
-std::shared_ptr<std::uint8_t> roomFor(std::int64_t bytes, Filling filling) {
-  constexpr std::int64_t kLeastKept = 1 << 20;
-  constexpr std::int64_t kMostKept = std::int64_t{1} << 27;
-  if (filling == Filling::sparse || bytes < kLeastKept || bytes > kMostKept)
-    return zeroedArray<std::uint8_t>(bytes, filling);
-  static const auto pool = std::make_shared<MemoryPool>(allocateZeroed, std::free);
-  return pool->take<std::uint8_t>(bytes);
-}
 
 }  // namespace
 
@@ -26,22 +16,24 @@ void Snapshot::expectWrites(int allocation, Filling filling) {
   Copy& copy = copies_[allocation];
   if (copy.bytes) return;
   const std::int64_t size = device_.allocations[allocation].size;
-  copy = {roomFor(size, filling), std::vector<std::atomic<bool>>((size + kPieceBytes - 1) / kPieceBytes)};
+  copy = {std::static_pointer_cast<std::uint8_t>(scratchBytes(size, filling, false)),
+          std::vector<std::atomic<bool>>((size + kPieceBytes - 1) / kPieceBytes)};
 }
 
 void Snapshot::beforeWrite(const AccessEvent& event) {
   const std::vector<std::atomic<bool>>& hasPiece = copies_[event.allocation].hasPiece;
   const auto keep = [&](std::int64_t offset, std::int64_t bytes) {
     for (std::int64_t piece = offset / kPieceBytes; piece * kPieceBytes < offset + bytes; ++piece) {
-      if (!hasPiece[piece].load(std::memory_order_acquire)) copyPiece(event.allocation, piece);
+      if (!hasPiece[piece].load(std::memory_order_acquire)) copyPiece(event.allocation, piece, true);
     }
   };
+  if (event.isRepeat) return;
   // malloc and free write all over the heap's ledger.
   if (event.instruction.callsHeap()) return keep(0, device_.allocations[event.allocation].size);
   event.forEachRun([&](const AccessEvent::Run& run) { keep(run.offset, run.bytes); });
 }
 
-void Snapshot::copyPiece(int allocation, std::int64_t piece) {
+void Snapshot::copyPiece(int allocation, std::int64_t piece, bool isWrittenNext) {
   const std::int64_t start = piece * kPieceBytes;
   StripedLock::Holder holder(pieceLock_);
   holder.moveTo(start);
@@ -49,6 +41,8 @@ void Snapshot::copyPiece(int allocation, std::int64_t piece) {
   if (copy.hasPiece[piece].load(std::memory_order_relaxed)) return;
   const Allocation& original = device_.allocations[allocation];
   const std::size_t bytes = std::min(kPieceBytes, original.size - start);
+  // A fresh page that is read before it is written faults twice.
+  if (isWrittenNext) std::atomic_ref(original.data.get()[start]).fetch_or(0, std::memory_order_relaxed);
   // An output that starts as zeros then costs no memory.
   static constexpr std::array<std::uint8_t, kPieceBytes> kZeros{};
   const auto isZeros = [&](const std::uint8_t* memory) {
@@ -62,7 +56,7 @@ void Snapshot::copyPiece(int allocation, std::int64_t piece) {
 void Snapshot::complete(int allocation) {
   Copy& copy = copies_[allocation];
   if (copy.hasPiece.empty()) return;
-  for (std::int64_t piece = 0; piece < std::ssize(copy.hasPiece); ++piece) copyPiece(allocation, piece);
+  for (std::int64_t piece = 0; piece < std::ssize(copy.hasPiece); ++piece) copyPiece(allocation, piece, false);
   copy.hasPiece.clear();
   device_.allocations[allocation].data = copy.bytes;
 }
