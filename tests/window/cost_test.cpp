@@ -23,6 +23,13 @@ class CostTab : public WindowWithNvccTest {
     settle();
   }
 
+  void clickWords(std::string_view words) {
+    const auto texts = window->canvas.transcript.value();
+    const auto found = std::ranges::find(texts, words, &WindowCanvas::DrawnText::words);
+    ASSERT_NE(found, texts.end()) << words;
+    click(found->box.centre());
+  }
+
   std::size_t chosenLaunch() { return work().document.program->launch.value().launch.value(); }
   Vec2 screenSize() const override { return {1920, 1080}; }
 };
@@ -31,7 +38,7 @@ TEST_F(CostTab, ComesOnlyWithAnEstimateAndComparesWithThePinnedScene) {
   open();
   EXPECT_FALSE(has("tab.roofline"));
   work().edit(exampleScene("matrix-product"));
-  ASSERT_TRUE(waitUntil([&] { return has("tab.roofline"); }));
+  window->frame();
   settle();
   click("tab.roofline");
   EXPECT_TRUE(shows("on the H100"));
@@ -48,15 +55,23 @@ TEST_F(CostTab, ComesOnlyWithAnEstimateAndComparesWithThePinnedScene) {
 
   const std::string last = gpuNames().back();
   click("cost.gpu");
+  keepPicture("cost-gpus");
   click("cost.gpu." + std::to_string(gpuNames().size() - 1));
+  keepPicture("cost-two-gpus");
   EXPECT_TRUE(shows(loadGpu(last)->title));
-  EXPECT_EQ(scene().gpu, gpuNames().size() > 1 ? last : "");
+  EXPECT_EQ(scene().gpu, last);
   press("h");
   EXPECT_FALSE(has("cost.gpu"));
 }
 
 TEST_F(CostTab, AClickChoosesALaunchAndAnotherGpuRunsTheProgramAgain) {
   runFile("rivals.cu");
+  clickWords("#3 add");
+  EXPECT_EQ(chosenLaunch(), 3U);
+  click("cost.view.2");
+  clickWords("#2 tiled");
+  EXPECT_EQ(chosenLaunch(), 2U);
+  click("cost.view.0");
   const Rect plot = rectOf("plot.roofline");
   const Vec2 lastBar{plot.centre().x, plot.bottom() - 8};
   pointAt(lastBar);
@@ -102,6 +117,9 @@ TEST_F(CostTab, ShowMeOpensTheTimelineAtARace) {
   click("first-fault");
   EXPECT_TRUE(shows("nothing makes streams.cu:28 wait for streams.cu:25"));
   keepPicture("cost-race");
+  press("ctrl+e");
+  EXPECT_TRUE(shows("Timeline (1)"));
+  keepPicture("cost-export");
 }
 
 TEST_F(CostTab, FitsADeskAProjectorAndAPhone) {
