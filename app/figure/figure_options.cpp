@@ -80,6 +80,8 @@ bool FigureOptions::isQuestion() const {
 
 bool FigureOptions::shows(FigurePart part, const Scene& scene) const {
   if (const auto choice = chosen.find(part); choice != chosen.end()) return choice->second;
+  // The verdict is that of one launch, and would deny a race between streams.
+  if (part == FigurePart::verdict && std::ranges::count(views, "timeline") > 0) return false;
   if (!isQuestion()) return true;
   return part != FigurePart::verdict && part != FigurePart::engine &&
          (part != FigurePart::grid || scene.gridRule == GridRule::byHand);

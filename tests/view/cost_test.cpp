@@ -185,6 +185,7 @@ TEST_F(CostFigures, ARaceIsTheMissingArrow) {
                                     [&](Vec2 tip) { return Rect::around(kernel.corner(), {2, 2}).contains(tip); }));
     for (const Rect& bar : {copy, kernel}) EXPECT_EQ(hasMarkAt(figure.outlines, bar.centre(), kPaper.bad), races);
     EXPECT_NE(complaintOf([&] { layOut(figureOf("view=counts")); }).find("needs a second launch"), std::string::npos);
+    EXPECT_FALSE(figure.says("No fault"));
     EXPECT_EQ(figure.says("nothing makes streams.cu:28 wait for streams.cu:25"), races);
   }
 }

@@ -56,6 +56,7 @@ TEST_F(CostTab, ComesOnlyWithAnEstimateAndComparesWithThePinnedScene) {
   const std::string last = gpuNames().back();
   click("cost.gpu");
   keepPicture("cost-gpus");
+  EXPECT_LE(rectOf("cost.gpu.0").right(), 1280);
   click("cost.gpu." + std::to_string(gpuNames().size() - 1));
   keepPicture("cost-two-gpus");
   EXPECT_TRUE(shows(loadGpu(last)->title));

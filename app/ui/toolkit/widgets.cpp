@@ -125,8 +125,11 @@ std::optional<std::size_t> dropdown(UiKit& ui, const std::string& id, Rect rect,
   if (!ImGui::IsPopupOpen(id.c_str())) return std::nullopt;
   const bool above =
       rect.bottom() + ui.em * 1.9 * static_cast<double>(choices.size() + 1) > ImGui::GetIO().DisplaySize.y;
-  ImGui::SetNextWindowPos(native(Vec2{rect.x, above ? rect.y - ui.em * 0.2 : rect.bottom() + ui.em * 0.2}),
-                          ImGuiCond_Always, {0, above ? 1.F : 0.F});
+  // The list may be wider than its box, and grows away from a near edge of the window.
+  const bool leftwards = ImGui::GetIO().DisplaySize.x - rect.right() < ui.em * 4 && rect.x > ui.em * 10;
+  ImGui::SetNextWindowPos(
+      native(Vec2{leftwards ? rect.right() : rect.x, above ? rect.y - ui.em * 0.2 : rect.bottom() + ui.em * 0.2}),
+      ImGuiCond_Always, {leftwards ? 1.F : 0.F, above ? 1.F : 0.F});
   if (!ImGui::BeginPopup(id.c_str())) return std::nullopt;
   const std::optional<std::size_t> chosen = choiceList(ui, id, choices, selected, style, rect.w - ui.em * 1.6);
   ImGui::EndPopup();
