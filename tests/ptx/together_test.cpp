@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <rapidcheck.h>
 
+#include "app/base/parallel.h"
 #include "app/ptx/checks/checks.h"
 #include "app/ptx/cost/costs.h"
 #include "app/ptx/observers/bounds.h"
@@ -42,7 +43,9 @@ Seen observe(const std::string& body, std::uint32_t threads, bool inTurn, std::a
   TestLaunch launch = launchOf(threads, kThreads / threads);
   launch.buffers = {Bytes(kBytes, 1), Bytes(kBytes)};
   for (std::size_t at = 0; at < launch.buffers[1].size(); ++at) launch.buffers[1][at] = at * at / 7 % 251;
-  const auto setup = setupOf(parse(kernelWith(body, ".shared .align 4 .b8 tile[4096];")), launch);
+  const auto setup =
+      std::make_shared<Setup>(*setupOf(parse(kernelWith(body, ".shared .align 4 .b8 tile[4096];")), launch));
+  setup->runsOnOneCore = coreCount() > 2;  // each core starts in turn, and of many none would get further
   Bounds bounds(*setup);
   Requests requests(setup->warps());
   Coverage written(0, false, kBytes, 4);
