@@ -135,6 +135,16 @@ TEST(WarpsTogether, GiveWhatTheyGiveInTurn) {
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>());
 }
 
+TEST(LongBlocks, OfASmallLaunchEachRunOnceWhenOtherCoresJoin) {
+  const std::string body =
+      "mov.u32 %a, 0; again: add.u32 %a, %a, 1; setp.lt.u32 %p, %a, 1000000; @%p bra again; "
+      "mad.wide.u32 %A, %t, 4, %out; ld.global.u32 %r, [%A]; add.u32 %r, %r, %a;";
+  const Result outcome =
+      runOnCpu(setupOf(parse(kernelWith(body)), launchOf(1, 24)), [] { return Observers(); }, {}).finish();
+  EXPECT_TRUE(outcome.faults.empty());
+  EXPECT_EQ(valuesOf(buffersOf(outcome.accesses->output())[0]), std::vector<std::uint32_t>(24, 1000000));
+}
+
 // In step, the warps would hide the missing barrier.
 TEST(WarpsTogether, LeaveARaceItsHarm) {
   const std::string body =

@@ -139,7 +139,10 @@ Interpreter::Status Interpreter::run(std::uint64_t steps) {
     Warp& warp = warps_[runningWarp_];
     if (const std::optional<Group> group = pick(warp)) {
       stuckWarps_ = 0;
-      runGroup(joinNeighbours(warp, *group), *group);
+      const std::span<Warp> joined = joinNeighbours(warp, *group);
+      runGroup(joined, *group);
+      if (std::ranges::all_of(joined, [](const Warp& each) { return each.live == 0; }))
+        runningWarp_ = joined.back().number;
       if (warp.live != 0 && (warp.steps > limit || blockSteps_ > kBlockStepsPerThreadStep * limit)) {
         return Status::outOfSteps;
       }

@@ -42,6 +42,7 @@ class Interpreter {
   std::size_t digestOfRegisters() const;
 
   std::uint64_t steps() const { return blockSteps_; }
+  std::uint64_t stepsOfEarlierBlocks() const { return earlierSteps_; }
   const FaultSites& faults() const { return faults_.sites; }
   std::vector<BlockOutput>& prints() { return prints_; }
 

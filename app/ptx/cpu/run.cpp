@@ -10,8 +10,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A launch of up to this many threads stays on one core, where even its races end the same way each time.
+// A launch of up to this many threads and steps stays on one core, where even its races end the same way each time.
 constexpr std::int64_t kThreadsPerPiece = 4096;
+constexpr std::uint64_t kStepsOnOneCore = 1 << 24;
 constexpr std::chrono::milliseconds kSlice(25);
 constexpr std::uint64_t kStepsBetweenLooks = 1 << 14;
 
@@ -49,6 +50,7 @@ class Grid {
     };
     parallelFor(std::ssize(cores_), setup_.runsOnOneCore ? std::ssize(cores_) : 1, runCores, stop);
     const Waiting waiting = waitingNow(blocksDone_ != doneBefore);
+    if (waiting == Waiting::no) shareOutLongBlocks();
     return waiting == Waiting::certainly && admitMoreBlocks() ? Waiting::no : waiting;
   }
 
@@ -87,6 +89,16 @@ class Grid {
     lock.unlock();
     core.interpreter =
         std::make_unique<Interpreter>(setup_, replay_.plan(), setup_.device, std::move(observers), bytesPrinted_);
+  }
+
+  void shareOutLongBlocks() {
+    Core& only = cores_.front();
+    if (cores_.size() > 1 || setup_.runsOnOneCore || only.endOfPiece != endBlock_ || only.block + 1 >= endBlock_ ||
+        only.interpreter->stepsOfEarlierBlocks() < kStepsOnOneCore)
+      return;
+    nextBlock_ = only.endOfPiece = only.block + 1;
+    blocksPerPiece_ = 1;
+    cores_.resize(coreCount());
   }
 
   // Threads that only poll, and whose registers come back to what they were, can do nothing else.
