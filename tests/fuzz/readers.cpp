@@ -11,6 +11,7 @@
 #include "app/io/toml_file.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/limits.h"
+#include "app/ptx/checks/undefined.h"
 #include "app/ptx/cpu/run.h"
 #include "app/ptx/launch.h"
 #include "app/ptx/linker.h"
@@ -50,7 +51,7 @@ void runPtx(std::string_view text) {
   std::ranges::fill(device.allocate(512).bytes(), 1);
   const auto setup = std::make_shared<const ptx::Setup>(launch, device);
   Observations observed(*setup, {{.shape = {512, 1, 1, 512}}}, {{0, false}, {0, true}});
-  ptx::runOnCpu(setup, [&] { return observed.observers(); }, {}).finish().accesses->ofBlock(1);
+  observed.runOnCpu(setup, false, ptx::FollowOptions(), {}).finish().accesses->ofBlock(1);
 }
 
 void followLink(std::string_view text) {
