@@ -52,6 +52,23 @@ std::string standardFor(const std::string& asked) {
                                                         : "-std=gnu++17";
 }
 
+// With -fgpu-rdc, Clang renames a static variable when the host first uses it. Device code that came before keeps the
+// old name, which nothing defines.
+std::string withStaticsRenamed(std::string ir) {
+  const std::string original = ir;
+  for (const std::string_view line : split(original, '\n')) {
+    const std::string name(line.substr(0, line.find(' ')));
+    const std::size_t ending = name.find("__static__");
+    if (!name.starts_with('@') || ending == std::string::npos) continue;
+    const std::string old = name.substr(0, ending);
+    const std::size_t declared = ir.find("\n" + old + " = external ");
+    if (declared == std::string::npos) continue;
+    ir.erase(declared, ir.find('\n', declared + 1) - declared);
+    for (const char next : {' ', ',', ')', '\n'}) ir = replaceAll(ir, old + next, name + next);
+  }
+  return ir;
+}
+
 }  // namespace
 
 int clangTargetFor(int capability) {
@@ -177,7 +194,8 @@ std::string ClangUnit::frontEnd(bool isDevice, const Words& more) {
 }
 
 CompiledPtx ClangUnit::deviceCode() {
-  const std::string plain = frontEnd(true, {"-debug-info-kind=standalone", "-fno-strict-return"});
+  std::string plain = frontEnd(true, {"-debug-info-kind=standalone", "-fno-strict-return"});
+  if (request_.isRelocatable) plain = withStaticsRenamed(std::move(plain));
   if (plain.empty()) return {};
   // As nvcc does, it inlines nearly everything. Statements stay on their own lines, and loops need no wider integers.
   Words words;
