@@ -6,6 +6,7 @@
 #include "app/base/text.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
+#include "app/course/catalogue.h"
 #include "app/course/lesson_file.h"
 #include "app/course/quantities.h"
 #include "app/course/result_sheet.h"
@@ -54,12 +55,17 @@ void listCourse(const Invocation& invocation, const Progress& progress) {
   const Language& language = *invocation.language;
   LessonJson list = LessonJson::array();
   std::string text;
-  for (const Lesson& lesson : builtInLessons()) {
-    list.push_back(lessonJson(lesson, progress, language));
-    text += fmt::format("{:2}  {:<20}{}/{}  {}\n", list.size(), lesson.id, progress.countDone(lesson),
-                        lesson.steps.size(), lesson.title.in(language));
+  for (const Chapter& chapter : courseChapters()) {
+    text += chapter.title.in(language) + "\n";
+    for (const Lesson& lesson : chapter.lessons) {
+      list.push_back(lessonJson(lesson, progress, language));
+      list.back()["chapter"] = chapter.title.in(language);
+      text += fmt::format("{:2}  {:<20}{}/{}  {}\n", list.size(), lesson.id, progress.countDone(lesson),
+                          lesson.steps.size(), lesson.title.in(language));
+    }
+    text += "\n";
   }
-  printLessons(invocation, list, text + "\n" + invocation.say("Open one with: gridlens --lesson ID"_t) + "\n");
+  printLessons(invocation, list, text + invocation.say("Open one with: gridlens --lesson ID"_t) + "\n");
 }
 
 void describeLesson(const Invocation& invocation, const Lesson& lesson, const Progress& progress) {
@@ -77,25 +83,29 @@ void describeLesson(const Invocation& invocation, const Lesson& lesson, const Pr
   printLessons(invocation, LessonJson::array({json}), text);
 }
 
+void writeSheet(const Invocation& invocation, const std::string& text, const std::vector<Path>& inputs) {
+  const Path sheet = pathFromUtf8(invocation.value("sheet"));
+  if (extensionOf(sheet) != ".csv") throw fileError(sheet, "the name must end in one of {0}"_t(".csv"));
+  refuseToReplace(sheet, inputs);
+  writeFile(sheet, text);
+}
+
 ExitStatus runLessons(Invocation& invocation) {
-  const Progress progress = loadProgress();
+  Progress progress = loadProgress();
+  if (invocation.has("name")) progress.name.set(invocation.value("name"));
   try {
     if (isProgressDamaged()) throw fileError(progressFile(), "the file is damaged, so some progress may be missing"_t);
   } catch (const BadInput& failure) {
     printNote(invocation.say(failure.message()));
   }
   if (!invocation.has("lesson")) {
-    if (invocation.has("sheet")) throw BadInput("--sheet needs --lesson."_t);
+    if (invocation.has("sheet")) writeSheet(invocation, courseSheet(progress, *invocation.language), {});
     listCourse(invocation, progress);
     return ExitStatus::clean;
   }
   const Lesson lesson = findLesson(invocation.value("lesson"));
-  if (invocation.has("sheet")) {
-    const Path sheet = pathFromUtf8(invocation.value("sheet"));
-    if (extensionOf(sheet) != ".csv") throw fileError(sheet, "the name must end in one of {0}"_t(".csv"));
-    refuseToReplace(sheet, {lesson.file});
-    writeFile(sheet, resultSheet(lesson, progress, *invocation.language));
-  }
+  if (invocation.has("sheet"))
+    writeSheet(invocation, resultSheet(lesson, progress, *invocation.language), {lesson.file});
   describeLesson(invocation, lesson, progress);
   return ExitStatus::clean;
 }
@@ -108,7 +118,8 @@ Command lessonsCommand() {
           false,
           {{"json", "", "Print JSON"},
            {"lesson", "ID|FILE", "Describe this lesson and its steps"},
-           {"sheet", "FILE.csv", "Write its result sheet: the steps, tries and answers"}},
+           {"sheet", "FILE.csv", "Write the result sheet of the course, or of that lesson"},
+           {"name", "NAME", "The student's name on the sheet"}},
           runLessons};
 }
 

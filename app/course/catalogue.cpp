@@ -1,3 +1,7 @@
+#include "app/course/catalogue.h"
+
+#include <nlohmann/json.hpp>
+
 #include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
@@ -26,6 +30,21 @@ const Lesson& builtInLesson(const std::string& id) {
     if (parseInteger(id) == std::ssize(ids)) return lesson;
   }
   return lessons[findChoice(id, ids)];
+}
+
+const std::vector<Chapter>& courseChapters() {
+  static const std::vector<Chapter> chapters = [] {
+    std::vector<Chapter> all;
+    const Lesson* end = builtInLessons().data() + builtInLessons().size();
+    for (const nlohmann::json& entry : nlohmann::json::parse(asset("lessons/chapters.json"))) {
+      const Lesson* first = &builtInLesson(entry.at("first"));
+      if (!all.empty()) all.back().lessons = {all.back().lessons.data(), first};
+      all.push_back({.lessons = {first, end}});
+      entry.at("title").get_to(all.back().title.byLanguage);
+    }
+    return all;
+  }();
+  return chapters;
 }
 
 Lesson findLesson(const std::string& idOrFile) {

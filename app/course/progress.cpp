@@ -1,5 +1,6 @@
 #include "app/course/progress.h"
 
+#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
@@ -13,6 +14,36 @@ using nlohmann::json;
 constexpr std::size_t kAnswersKept = 30;
 
 std::string keyOf(const Lesson& lesson) { return lesson.file.empty() ? lesson.id : utf8(lesson.file); }
+
+// Later than `before`, even if the clock has been set back.
+Count timeAfter(Count before) {
+  using namespace std::chrono;
+  return std::max<Count>(before + 1, duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count());
+}
+
+template <class Value>
+Value keptAt(const std::map<std::string, std::map<std::size_t, Value>>& all, const Lesson& lesson, std::size_t step) {
+  const auto steps = all.find(keyOf(lesson));
+  return steps != all.end() && steps->second.contains(step) ? steps->second.at(step) : Value();
+}
+
+void takeIfLater(DatedText& own, const DatedText& other) {
+  if (other.time >= own.time) own = other;
+}
+
+// The answers of both, each once.
+StepTries joined(StepTries earlier, const StepTries& later) {
+  std::vector<std::string>& answers = earlier.answers;
+  std::erase_if(answers, [&](const std::string& answer) { return std::ranges::count(later.answers, answer) > 0; });
+  answers.insert(answers.end(), later.answers.begin(), later.answers.end());
+  const Count count = std::max<Count>({earlier.count, later.count, std::ssize(answers)});
+  if (answers.size() > kAnswersKept) answers.erase(answers.begin(), answers.end() - kAnswersKept);
+  return {count, answers, earlier.sawAnswer || later.sawAnswer};
+}
+
+Count readTime(const json& value) { return std::clamp<Count>(value.get<Count>(), 0, INT64_MAX / 2); }
+
+DatedText readDatedText(const json& one) { return {one.at("text").get<std::string>(), readTime(one.at("time"))}; }
 
 void readTries(const json& one, Progress& progress) {
   StepTries& tries = progress.tries[one.at("lesson").get<std::string>()][one.at("step").get<std::size_t>()];
@@ -30,7 +61,11 @@ bool readProgress(const std::string& text, Progress& progress) {
     if (event == Event::key && depth <= 2) part.get_to(depth == 1 ? section : lesson);
     if (event == Event::value && section == "course_offered") part.get_to(progress.courseOffered);
     if (event == Event::value && section == "puzzles_solved")
-      progress.puzzlesSolved = std::clamp<Count>(part.get<Count>(), 0, INT32_MAX);
+      progress.unnumberedPuzzles = std::clamp<Count>(part.get<Count>(), 0, INT32_MAX);
+    if (event == Event::value && section == "started_afresh_at") progress.startedAfreshAt = readTime(part);
+    if (event == Event::object_end && depth == 1 && section == "name") progress.name = readDatedText(part);
+    if (event == Event::object_end && depth == 2 && section == "texts")
+      progress.texts[part.at("lesson").get<std::string>()][part.at("step").get<std::size_t>()] = readDatedText(part);
     if (event == Event::array_end && depth == 2 && section == "steps_done") part.get_to(progress.stepsDone[lesson]);
     if (event == Event::object_end && depth == 2 && section == "tries") readTries(part, progress);
     return true;
@@ -57,39 +92,90 @@ json triesJson(const Progress& progress) {
   return list;
 }
 
+json textsJson(const Progress& progress) {
+  json list = json::array();
+  for (const auto& [lesson, steps] : progress.texts) {
+    for (const auto& [step, kept] : steps)
+      list.push_back({{"lesson", lesson}, {"step", step}, {"text", kept.text}, {"time", kept.time}});
+  }
+  return list;
+}
+
 }  // namespace
+
+void DatedText::set(std::string_view newText) {
+  if (newText != text) *this = {std::string(newText), timeAfter(time)};
+}
+
+const Lesson& puzzleLesson() {
+  static const Lesson lesson{.id = "puzzles"};
+  return lesson;
+}
 
 void Progress::markDone(const Lesson& lesson, std::size_t step) { stepsDone[keyOf(lesson)].insert(step); }
 
 void Progress::noteAnswer(const Lesson& lesson, std::size_t step, std::string_view answer) {
   if (isDone(lesson, step)) return;
   StepTries& kept = tries[keyOf(lesson)][step];
-  ++kept.count;
-  kept.answers.push_back(excerpt(answer, 300));
-  if (kept.answers.size() > kAnswersKept) kept.answers.erase(kept.answers.begin());
+  const std::string given = excerpt(trim(answer), 300);
+  const bool isNew = std::ranges::count(kept.answers, given) == 0;
+  kept = joined(kept, {kept.count + (isNew ? 1 : 0), {given}});
 }
 
 void Progress::noteAnswerSeen(const Lesson& lesson, std::size_t step) {
   if (!isDone(lesson, step)) tries[keyOf(lesson)][step].sawAnswer = true;
 }
 
-void Progress::merge(const Progress& other) {
-  puzzlesSolved = std::max(puzzlesSolved, other.puzzlesSolved);
-  courseOffered = courseOffered || other.courseOffered;
-  for (const auto& [lesson, steps] : other.stepsDone) stepsDone[lesson].insert(steps.begin(), steps.end());
-  for (const auto& [lesson, steps] : other.tries) {
-    for (const auto& [step, theirs] : steps) {
-      StepTries& own = tries[lesson][step];
-      own.sawAnswer = own.sawAnswer || theirs.sawAnswer;
-      if (theirs.count > own.count) own = {theirs.count, theirs.answers, own.sawAnswer};
-    }
-  }
+void Progress::keepText(const Lesson& lesson, std::size_t step, std::string_view text) {
+  if (text.size() > kLargestStepText)
+    throw BadInput("The text is too long to keep: a step holds up to {0} kB."_t(kLargestStepText / 1000));
+  texts[keyOf(lesson)][step].set(text);
 }
 
-StepTries Progress::triesAt(const Lesson& lesson, std::size_t step) const {
-  const auto steps = tries.find(keyOf(lesson));
-  return steps != tries.end() && steps->second.contains(step) ? steps->second.at(step) : StepTries();
+void Progress::startAfresh() { *this = {.startedAfreshAt = timeAfter(startedAfreshAt), .courseOffered = true}; }
+
+void Progress::merge(const Progress& other) {
+  if (other.startedAfreshAt > startedAfreshAt) *this = other;
+  if (other.startedAfreshAt == startedAfreshAt) add(other);
 }
+
+void Progress::add(const Progress& other) {
+  unnumberedPuzzles = std::max(unnumberedPuzzles, other.unnumberedPuzzles);
+  courseOffered = courseOffered || other.courseOffered;
+  takeIfLater(name, other.name);
+  for (const auto& [lesson, steps] : other.texts) {
+    for (const auto& [step, theirs] : steps) takeIfLater(texts[lesson][step], theirs);
+  }
+  for (const auto& [lesson, steps] : other.tries) {
+    const Lesson named{.id = lesson};
+    for (const auto& [step, theirs] : steps) {
+      StepTries& own = tries[lesson][step];
+      // The right answer comes last.
+      const bool ownIsLater =
+          std::pair(isDone(named, step), own.count) > std::pair(other.isDone(named, step), theirs.count);
+      own = ownIsLater ? joined(theirs, own) : joined(own, theirs);
+    }
+  }
+  for (const auto& [lesson, steps] : other.stepsDone) stepsDone[lesson].insert(steps.begin(), steps.end());
+}
+
+std::string Progress::textAt(const Lesson& lesson, std::size_t step) const { return keptAt(texts, lesson, step).text; }
+
+std::vector<std::size_t> Progress::puzzlesTried() const {
+  std::vector<std::size_t> numbers;
+  if (const auto puzzles = tries.find(puzzleLesson().id); puzzles != tries.end()) {
+    for (const auto& puzzle : puzzles->second) numbers.push_back(puzzle.first);
+  }
+  return numbers;
+}
+
+Count Progress::puzzlesSolvedAtFirstTry() const {
+  return unnumberedPuzzles + std::ranges::count_if(puzzlesTried(), [&](std::size_t number) {
+           return isDone(puzzleLesson(), number) && triesAt(puzzleLesson(), number).count == 1;
+         });
+}
+
+StepTries Progress::triesAt(const Lesson& lesson, std::size_t step) const { return keptAt(tries, lesson, step); }
 
 bool Progress::isDone(const Lesson& lesson, std::size_t step) const {
   const auto steps = stepsDone.find(keyOf(lesson));
@@ -121,6 +207,13 @@ Progress loadProgress(const Path& file) {
   }
 }
 
+Progress readSavedProgress(const Path& file) {
+  Progress progress;
+  if (!readProgress(readTextFile(file), progress))
+    throw fileError(file, "this is not progress that gridlens saved, or it is damaged"_t);
+  return progress;
+}
+
 bool isProgressDamaged(const Path& file) {
   std::error_code missing;
   Progress ignored;
@@ -145,7 +238,10 @@ void saveProgress(const Progress& progress, const Path& file) {
   const json saved{{"format", 1},
                    {"steps_done", progress.stepsDone},
                    {"tries", triesJson(progress)},
-                   {"puzzles_solved", progress.puzzlesSolved},
+                   {"texts", textsJson(progress)},
+                   {"name", {{"text", progress.name.text}, {"time", progress.name.time}}},
+                   {"puzzles_solved", progress.unnumberedPuzzles},
+                   {"started_afresh_at", progress.startedAfreshAt},
                    {"course_offered", progress.courseOffered}};
   writeFile(file, saved.dump(-1, ' ', false, json::error_handler_t::replace) + "\n");
 }

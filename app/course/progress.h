@@ -15,20 +15,48 @@ struct StepTries {
   friend bool operator==(const StepTries&, const StepTries&) = default;
 };
 
+// Of two versions, the later one holds.
+struct DatedText {
+  std::string text;
+  Count time = 0;  // in milliseconds since 1970
+
+  void set(std::string_view newText);
+
+  friend bool operator==(const DatedText&, const DatedText&) = default;
+};
+
+constexpr std::size_t kLargestStepText = 200'000;
+
+// Puzzles are remembered as the steps of this lesson, each by its number.
+const Lesson& puzzleLesson();
+
 // What a student has done so far.
 struct Progress {
   std::map<std::string, std::set<std::size_t>> stepsDone;  // by a lesson's id, or the path of its file
   std::map<std::string, std::map<std::size_t, StepTries>> tries;
-  Count puzzlesSolved = 0;
+  std::map<std::string, std::map<std::size_t, DatedText>> texts;
+  DatedText name;
+  Count unnumberedPuzzles = 0;  // solved at first try, in a version that only counted them
+  Count startedAfreshAt = 0;
   bool courseOffered = false;
 
   void markDone(const Lesson& lesson, std::size_t step);
-  // These two change nothing once the step is done.
+  // These two change nothing once the step is done. An answer that was given before is no new try.
   void noteAnswer(const Lesson& lesson, std::size_t step, std::string_view answer);
   void noteAnswerSeen(const Lesson& lesson, std::size_t step);
-  // Takes in what another window has saved.
+  // Throws BadInput if the text is larger than kLargestStepText, and keeps the one before.
+  void keepText(const Lesson& lesson, std::size_t step, std::string_view text);
+  void startAfresh();
+  // Takes in what another window has saved. What either did before the other started afresh is dropped.
   void merge(const Progress& other);
+  // Takes in all of it, however old it is.
+  void add(const Progress& other);
 
+  // Empty if the student has written none.
+  std::string textAt(const Lesson& lesson, std::size_t step) const;
+  // The numbers of those that were answered.
+  std::vector<std::size_t> puzzlesTried() const;
+  Count puzzlesSolvedAtFirstTry() const;
   StepTries triesAt(const Lesson& lesson, std::size_t step) const;
   bool isDone(const Lesson& lesson, std::size_t step) const;
   std::size_t countDone(const Lesson& lesson) const;
@@ -45,6 +73,8 @@ Progress loadProgress(const Path& file = progressFile());
 
 // These throw BadInput.
 
+// A file that the student has saved, which must be whole.
+Progress readSavedProgress(const Path& file);
 bool isProgressDamaged(const Path& file = progressFile());
 // Copies the file to a name beside it that is not taken, and gives that name.
 Path keepCopyOfProgress(const Path& file = progressFile());

@@ -99,7 +99,7 @@ Scene randomScene(Dice& dice) {
 }  // namespace
 
 Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch) {
-  if (seed >= kFirstBlockPuzzle && seed < kFirstBlockPuzzle + kBlockPuzzles) return makeBlockPuzzle(seed, launch);
+  if (isBlockPuzzle(seed)) return makeBlockPuzzle(seed, launch);
   Dice dice(seed);
   // The fault is drawn first, or those that hide at many sizes would be rare.
   const std::size_t fault = dice.between(0, everyFault({}).size() - 1);

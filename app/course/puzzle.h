@@ -34,6 +34,9 @@ Puzzle makePuzzle(std::uint32_t seed, const Launcher& launch);
 // symptoms.
 constexpr std::uint32_t kFirstBlockPuzzle = 100000;
 constexpr std::uint32_t kBlockPuzzles = 100000;
+constexpr bool isBlockPuzzle(std::size_t seed) {
+  return seed >= kFirstBlockPuzzle && seed < kFirstBlockPuzzle + kBlockPuzzles;
+}
 Puzzle makeBlockPuzzle(std::uint32_t seed, const Launcher& launch);
 // What gridlens finds and where, but not why.
 Phrase symptomsOf(const Trace& trace, const Analysis& analysis);

@@ -36,6 +36,7 @@ void drawMenuItems(Ui& ui, Menu menu) {
     ui.widgetRects["item." + entry.id] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
     if (chosen) entry.run(ui.work);
   }
+  if (menu == Menu::lessons) drawChapterItems(ui);
 }
 
 // One button for a window that has no room for their titles. A menu takes the place of the list, for want of room

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
+#include "app/course/lesson_file.h"
 #include "tests/support/run_gridlens.h"
 
 namespace gridlens::test {
@@ -12,7 +13,8 @@ using nlohmann::json;
 
 TEST(LessonsCommand, ListsLessonsThatReportOpens) {
   const json lessons = json::parse(runGridlens({"lessons", "--json"}).out);
-  ASSERT_GE(lessons.size(), 12U);
+  ASSERT_EQ(lessons.size(), builtInLessons().size());
+  EXPECT_EQ(lessons.at(12).at("chapter"), "Which block size?");
   for (const json& lesson : lessons) {
     const Outcome report = runGridlens({"report", "--engine", "cpu", "--lesson", lesson.at("id")});
     EXPECT_NE(report.out.find("result="), std::string::npos) << report.err;
@@ -37,12 +39,24 @@ TEST(LessonsCommand, DescribesAFileWithoutItsAnswers) {
   EXPECT_EQ(described.out.find("secret"), std::string::npos);
 
   EXPECT_EQ(runGridlens({"lessons", "--lesson", file, "--sheet", utf8(folder / "mine.csv")}).status, 0);
-  EXPECT_NE(readTextFile(folder / "mine.csv").find("Week 3,1,,Which?,open,0,\n"), std::string::npos);
+  EXPECT_NE(readTextFile(folder / "mine.csv").find("Week 3,1,,Which?,open,0,,"), std::string::npos);
   EXPECT_EQ(runGridlens({"lessons", "--lesson", file, "--sheet", file}).status, 2);
   const Outcome broken =
       runGridlens({"lessons", "--json", "--lesson", utf8(folder.write("a.toml", "[[step]]\nansver = 1"))});
   EXPECT_EQ(broken.status, 2);
   EXPECT_NE(broken.err.find("line 2"), std::string::npos) << broken.err;
+}
+
+TEST(LessonsCommand, WritesOneSheetForTheCourseInTheStudentsLanguage) {
+  const Scratch folder;
+  const Path file = folder / "all.csv";
+  EXPECT_EQ(runGridlens({"lessons", "--lang", "zh", "--name", "王芳", "--sheet", utf8(file)}).status, 0);
+  const std::string sheet = readTextFile(file);
+  EXPECT_TRUE(sheet.starts_with("课程,步骤,")) << sheet.substr(0, 80);
+  for (const Lesson& lesson : builtInLessons())
+    EXPECT_NE(sheet.find(",未作答," + lesson.id + ",王芳,20"), std::string::npos) << lesson.id;
+  EXPECT_EQ(runGridlens({"lessons", "--lang", "zh", "--lesson", "pitch", "--sheet", utf8(file)}).status, 0);
+  EXPECT_TRUE(readTextFile(file).starts_with("lesson,step,title,question,status,tries,answers,"));
 }
 
 TEST(LessonFlag, GivesTheFirstSceneWithFlagsOnTop) {

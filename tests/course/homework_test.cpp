@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <regex>
+
 #include "app/base/files.h"
 #include "app/course/checker.h"
 #include "app/course/lesson_file.h"
@@ -53,17 +55,20 @@ TEST(ResultSheet, HasEachStepsTriesAndKeepsTextAsText) {
   progress.noteAnswer(lesson, 2, "1");
   progress.markDone(lesson, 2);
   progress.noteAnswer(lesson, 3, "二");
+  progress.keepText(lesson, 3, "-a,\nb");
+  progress.name.set("@Li");
   const Scratch folder;
   saveProgress(progress, folder / "progress.json");
   Progress otherWindow;
   otherWindow.merge(loadProgress(folder / "progress.json"));
-  EXPECT_EQ(resultSheet(lesson, otherWindow, Language::english()),
+  const std::regex date(R"(20\d\d-\d\d-\d\d \d\d:\d\d)");
+  EXPECT_EQ(std::regex_replace(resultSheet(lesson, otherWindow, Language::english()), date, "DATE"),
             "\xEF\xBB\xBF"
-            "lesson,step,title,question,status,tries,answers\n"
-            "'=Week 3,1,,,read,,\n"
-            "'=Week 3,2,,\"a, \"\"b\"\"\",right,2,\"'=1+2\n4\"\n"
-            "'=Week 3,3,,,shown,1,1\n"
-            "'=Week 3,4,,,wrong,1,二\n");
+            "lesson,step,title,question,status,tries,answers,result,id,name,date,code\n"
+            "'=Week 3,1,,,read,,,Has been read,mine,'@Li,DATE,\n"
+            "'=Week 3,2,,\"a, \"\"b\"\"\",right,2,\"'=1+2\n4\",Solved,mine,'@Li,DATE,\n"
+            "'=Week 3,3,,,shown,1,1,Saw the answer,mine,'@Li,DATE,\n"
+            "'=Week 3,4,,,wrong,1,二,Not solved yet,mine,'@Li,DATE,\"'-a,\nb\"\n");
 }
 
 // The first release wrote the progress and my-lesson.toml, and had manual.toml in its manual.
@@ -84,7 +89,7 @@ TEST(FilesOfTheRelease, OpenWhole) {
   const Progress progress = loadProgress(released / "progress.json");
   EXPECT_TRUE(progress.courseOffered);
   EXPECT_EQ(progress.nextStep(findLesson("one-dimension")), 1U);
-  EXPECT_NE(resultSheet(findLesson("one-dimension"), progress, Language::english()).find(",right,0,\n"),
+  EXPECT_NE(resultSheet(findLesson("one-dimension"), progress, Language::english()).find(",right,0,,"),
             std::string::npos);
 }
 

@@ -138,11 +138,12 @@ TEST_F(Course, AKernelIsMendedWithItsChoicesAndTheSheetTellsHow) {
   EXPECT_TRUE(has("lesson.right"));
 
   click("result-sheet");
+  answer("Ada");
   press("ctrl+a");
   answer(utf8(home / "mine.csv"));
   const std::string sheet = readTextFile(home / "mine.csv");
-  for (const char* row :
-       {"?,shown,0,\n", ",right,2,\"32\n4\"", ",right,2,\"3. Nothing", "?,open,0,\n", ",right,3,\"10: __sync"})
+  for (const char* row : {",Solved,tiling,Ada,20", ",Not answered,pitch,Ada,20", "?,shown,0,,", ",right,2,\"32\n4\"",
+                          ",right,2,\"3. Nothing", "?,open,0,,", ",right,1,\"9: B[(t + ty)"})
     EXPECT_NE(sheet.find(row), std::string::npos) << row << " is not in\n" << sheet;
 }
 
@@ -184,8 +185,13 @@ TEST_F(Course, TheListOfLessonsFitsInBothLanguages) {
     for (const Lesson& each : builtInLessons()) EXPECT_TRUE(shows(each.title.in(work().language()))) << each.id;
     pointAt(rectOf("lesson:host-mistakes").centre());
     EXPECT_TRUE(shows(findLesson("host-mistakes").summary.in(work().language())));
+    keepPicture(std::string("lessons-") + language);
     click("lesson:host-mistakes");
     EXPECT_EQ(lesson().lesson.id, "host-mistakes");
+    click("menu.6");
+    keepPicture(std::string("lessons-menu-") + language);
+    click("chapter:warps");
+    EXPECT_EQ(lesson().lesson.id, "warps");
   }
 }
 
@@ -292,7 +298,7 @@ TEST_F(Course, APuzzleKeepsItsCauseUntilItIsFound) {
   EXPECT_EQ(cardFaults(), "");
   click("cause." + std::to_string(puzzle.answer));
   EXPECT_TRUE(has("puzzle.right") && has("tab.code"));
-  EXPECT_EQ(work().course.progress.puzzlesSolved, 0);
+  EXPECT_EQ(work().course.progress.puzzlesSolvedAtFirstTry(), 0);
   press("ctrl+w");
   EXPECT_TRUE(has("guard") && has("fix"));
 }

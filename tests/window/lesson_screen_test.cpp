@@ -4,6 +4,8 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
+#include "app/course/result_sheet.h"
+#include "app/ui/shell/commands.h"
 #include "app/ui/state/course_state.h"
 #include "app/view/code_sheet.h"
 #include "app/view/lesson_comments.h"
@@ -235,15 +237,78 @@ TEST_F(LessonScreen, AShownAnswerSaysThatTheStepIsNotDone) {
   EXPECT_FALSE(shows("This step is not done"));
 }
 
-TEST_F(LessonScreen, PuzzlesThatAnotherWindowSolvedStillCount) {
-  openStep("one-dimension", 0);
-  saveProgress({.puzzlesSolved = 4});
+TEST_F(LessonScreen, APuzzleCountsOnceAndKeepsItsTriesThroughARestart) {
+  saveProgress({.unnumberedPuzzles = 4});
+  open();
+  goToPuzzle(8);
+  click("cause." + std::to_string((work().course.puzzle.value().puzzle.answer + 1) % 4));
+  for (int visit = 0; visit < 2; ++visit) {
+    open();
+    for (const std::uint32_t number : {7, 8}) {
+      goToPuzzle(number);
+      solvePuzzle();
+    }
+    EXPECT_TRUE(shows("5 solved at first try"));
+  }
+  const std::string sheet = courseSheet(loadProgress(), Language::english());
+  for (const char* row :
+       {"Find the bug,7,Puzzle 7,Which fault made this picture?,right,1,", "8,Which fault made this picture?,right,2,"})
+    EXPECT_NE(sheet.find(row), std::string::npos) << row;
+}
+
+TEST_F(LessonScreen, ADoubleClickIsOneTryAndALaunchIsOneOnlyWhenHelpIsAsked) {
+  const Lesson lesson = findLesson("one-dimension");
+  openStep(lesson.id, 0);
+  type("2");
+  for (int clicks = 0; clicks < 2; ++clicks) click("lesson.check");
+  EXPECT_EQ(loadProgress().triesAt(lesson, 0).count, 1);
+  goToStep(lesson.id, 3);
+  setBlock({3, 1, 1});
+  EXPECT_EQ(loadProgress().triesAt(lesson, 3).count, 0);
+  for (int clicks = 0; clicks < 2; ++clicks) click("lesson.check");
+  EXPECT_EQ(loadProgress().triesAt(lesson, 3).count, 1);
+}
+
+TEST_F(LessonScreen, ItFollowsWhatAnotherWindowSaves) {
+  const Lesson lesson = findLesson("one-dimension");
+  openStep(lesson.id, 0);
   giveAnswer("6");
-  EXPECT_EQ(loadProgress().puzzlesSolved, 4);
-  goToPuzzle(7);
-  saveProgress({.puzzlesSolved = 6});
-  solvePuzzle();
-  EXPECT_EQ(loadProgress().puzzlesSolved, 7);
+  Progress other;  // which had not heard of that answer
+  other.markDone(lesson, 2);
+  saveProgress(other);
+  pointAt({5, 5});
+  EXPECT_EQ(work().course.progress.countDone(lesson), 2U);
+  EXPECT_EQ(loadProgress().countDone(lesson), 2U);
+  other.startAfresh();
+  saveProgress(other);
+  goToStep(lesson.id, 1);
+  giveAnswer("3");
+  EXPECT_EQ(loadProgress().countDone(lesson), 1U);
+}
+
+TEST_F(LessonScreen, ProgressThatWasSavedToAFileComesBackAfterAFreshStart) {
+  const Lesson lesson = findLesson("one-dimension");
+  const auto run = [&](const char* id, const Path& file = {}) {
+    command(id).run(work());
+    work().wake();
+    settle();
+    if (file.empty()) return;
+    press("ctrl+a");
+    giveAnswer(utf8(file));
+  };
+  openStep(lesson.id, 0);
+  giveAnswer("6");
+  run("save-progress", home / "mine.json");
+  run("start-afresh");
+  click("dialog.close");
+  EXPECT_TRUE(loadProgress().isDone(lesson, 0));
+  run("start-afresh");
+  click("dialog.accept");
+  EXPECT_FALSE(loadProgress().isDone(lesson, 0));
+  run("read-progress", home / "mine.json");
+  EXPECT_TRUE(loadProgress().isDone(lesson, 0));
+  run("read-progress", home.write("other.json", "{}"));
+  EXPECT_TRUE(shows("this is not progress"));
 }
 
 TEST_F(LessonScreen, DamagedProgressIsCopiedAndToldOnce) {
@@ -255,13 +320,13 @@ TEST_F(LessonScreen, DamagedProgressIsCopiedAndToldOnce) {
   EXPECT_EQ(readTextFile(configFolder() / "progress-damaged-1.json"), cut);
   open();
   EXPECT_FALSE(shows("damaged"));
-  EXPECT_EQ(work().course.progress.puzzlesSolved, 5);
+  EXPECT_EQ(work().course.progress.unnumberedPuzzles, 5);
   EXPECT_TRUE(work().course.progress.isDone(findLesson("pitch"), 0));
 
   writeFile(progressFile(), "{");
   goToStep("two-dimensions", 0);
   EXPECT_TRUE(shows("Your saved progress was damaged"));
-  EXPECT_EQ(loadProgress().puzzlesSolved, 5);
+  EXPECT_EQ(loadProgress().unnumberedPuzzles, 5);
 }
 
 }  // namespace

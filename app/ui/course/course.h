@@ -8,6 +8,8 @@
 namespace gridlens {
 
 std::vector<WindowCommand> courseCommands();
+// In the open menu. Each leads to the first lesson of its chapter that is not finished.
+void drawChapterItems(Ui& ui);
 
 // The lesson or the puzzle, in place of the controls.
 void drawCourseCard(Ui& ui, Rect inside);

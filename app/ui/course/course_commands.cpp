@@ -1,9 +1,8 @@
-#include "app/base/files.h"
 #include "app/course/lesson_file.h"
-#include "app/course/result_sheet.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
 #include "app/ui/course/documents.h"
+#include "app/ui/course/progress_actions.h"
 #include "app/ui/shell/dialogs.h"
 
 namespace gridlens {
@@ -42,15 +41,6 @@ void chooseLessonFile(Work work) {
   });
 }
 
-void saveResultSheet(Work work) {
-  if (!work.course.lesson) return;
-  const Lesson& lesson = work.course.lesson->lesson;
-  askToSave(work, "Save the result sheet"_t, lesson.id + "-results.csv", [lesson](Work saving, const Path& path) {
-    refuseToReplace(path, {lesson.file});
-    writeFile(path, resultSheet(lesson, saving.course.progress, saving.language()));
-  });
-}
-
 }  // namespace
 
 std::vector<WindowCommand> courseCommands() {
@@ -59,12 +49,6 @@ std::vector<WindowCommand> courseCommands() {
       {"course", kMenu, "All lessons…"_t, {ImGuiKey_K}, [](Work work) { work.open(courseDialog()); }},
       {"next-step", kMenu, "Next step"_t, {ImGuiKey_PageDown}, nextStep, hasNextStep},
       {"previous-step", kMenu, "Previous step"_t, {ImGuiKey_PageUp}, previousStep, hasPreviousStep},
-      {"result-sheet",
-       kMenu,
-       "Save the result sheet…"_t,
-       {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_R},
-       [](Work work) { afterLaunch(work, saveResultSheet); },
-       [](Work work) { return work.course.lesson.has_value(); }},
       {"leave-lesson",
        kMenu,
        "Back to all views and controls"_t,
@@ -83,10 +67,21 @@ std::vector<WindowCommand> courseCommands() {
        },
        [](Work work) { return work.layout.showsView("sizes"); }},
       {"open-lesson", kMenu, "Open a lesson file…"_t, {ImGuiMod_Ctrl | ImGuiKey_L}, chooseLessonFile},
-      {"add-scene", kMenu, "Add this scene to my lesson…"_t, {ImGuiKey_A}, [](Work work) {
-         work.open(addSceneDialog(work));
-       }}};
-  for (WindowCommand& entry : list) entry.startsGroup = entry.id == "puzzle" || entry.id == "open-lesson";
+      {"add-scene",
+       kMenu,
+       "Add this scene to my lesson…"_t,
+       {ImGuiKey_A},
+       [](Work work) { work.open(addSceneDialog(work)); }},
+      {"result-sheet",
+       kMenu,
+       "Save the result sheet…"_t,
+       {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_R},
+       [](Work work) { afterLaunch(work, askForResultSheet); }},
+      {"save-progress", kMenu, "Save my progress to a file…"_t, {}, askToSaveProgress},
+      {"read-progress", kMenu, "Read progress from a file…"_t, {}, askToReadProgress},
+      {"start-afresh", kMenu, "Start afresh…"_t, {}, askToStartAfresh}};
+  for (WindowCommand& entry : list)
+    entry.startsGroup = entry.id == "puzzle" || entry.id == "open-lesson" || entry.id == "result-sheet";
   return list;
 }
 

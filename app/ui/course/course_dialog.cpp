@@ -1,46 +1,47 @@
+#include "app/course/catalogue.h"
 #include "app/course/lesson_file.h"
 #include "app/ui/course/cards.h"
+#include "app/ui/course/course.h"
 #include "app/ui/shell/dialogs.h"
 #include "app/ui/toolkit/widgets.h"
 
 namespace gridlens {
 namespace {
 
-constexpr double kLessonRow = 2.0;
-constexpr double kPartHeading = 2.0;
+constexpr double kLessonRow = 1.75;
+constexpr double kChapterHeading = 2.3;
 constexpr double kSummaryHeight = 2.2;
 constexpr double kLeastWidthOfColumns = 48;
+constexpr std::size_t kColumns = 3;
 
-// A column of the dialog.
-struct CoursePart {
-  Phrase title;
-  std::span<const Lesson> lessons;
+struct ChapterColumns {
+  std::vector<std::vector<const Chapter*>> columns;
+  double height = 0;  // in ems
 };
 
-std::array<CoursePart, 3> courseParts() {
-  const std::vector<Lesson>& course = builtInLessons();
-  const auto hardware = std::ranges::find(course, "warps", &Lesson::id);
-  const auto inside = std::ranges::find(course, "strided-loads", &Lesson::id);
-  return {{{"Threads and data"_t, {course.begin(), hardware}},
-           {"Which block size?"_t, {hardware, inside}},
-           {"Inside a block"_t, {inside, course.end()}}}};
-}
-
-// In ems.
-double listHeight(std::size_t headings, std::size_t lessons) {
-  return static_cast<double>(headings) * kPartHeading + static_cast<double>(lessons) * kLessonRow;
-}
-
-double courseListHeight() {
-  std::size_t rows = 0;
-  for (const CoursePart& part : courseParts()) rows = std::max(rows, part.lessons.size());
-  return listHeight(1, rows);
+// The lowest arrangement that keeps each chapter whole.
+ChapterColumns chapterColumns(std::size_t count) {
+  for (int rows = 1;; ++rows) {
+    ChapterColumns arranged;
+    double used = 0;
+    for (const Chapter& chapter : courseChapters()) {
+      const double height = kChapterHeading + static_cast<double>(chapter.lessons.size()) * kLessonRow;
+      if (arranged.columns.empty() || used + height > rows * kLessonRow) {
+        arranged.columns.emplace_back();
+        used = 0;
+      }
+      arranged.columns.back().push_back(&chapter);
+      used += height;
+      arranged.height = std::max(arranged.height, used);
+    }
+    if (arranged.columns.size() <= count) return arranged;
+  }
 }
 
 class CourseDialog final : public Dialog {
  public:
   Phrase title() const override { return "Lessons"_t; }
-  Vec2 size(Ui& /*ui*/) const override { return {70, courseListHeight() + kSummaryHeight + 3}; }
+  Vec2 size(Ui& /*ui*/) const override { return {70, chapterColumns(kColumns).height + kSummaryHeight + 3}; }
 
   void draw(Ui& ui, Rect body, bool /*appearing*/) override {
     const std::vector<Lesson>& course = builtInLessons();
@@ -61,7 +62,7 @@ class CourseDialog final : public Dialog {
     }
     const Rect summary = body.cutBottom(isNarrow ? 0 : ui.em * kSummaryHeight).inset(ui.em * 0.6, 0);
     described_ = next;
-    drawParts(ui, body, next, isNarrow);
+    drawChapters(ui, body, next, isNarrow ? 1 : kColumns);
     if (described_ && !isNarrow) {
       fittedLabel(ui, summary,
                   "{0}: {1}"_t(numberedTitle(*described_, ui.language), described_->summary.in(ui.language)),
@@ -73,20 +74,21 @@ class CourseDialog final : public Dialog {
   }
 
  private:
-  void drawParts(Ui& ui, Rect body, const Lesson* next, bool inOneColumn) {
-    const std::array parts = courseParts();
-    ScrollArea scroll("lessons", body,
-                      ui.em * (inOneColumn ? listHeight(parts.size(), builtInLessons().size()) : courseListHeight()));
+  void drawChapters(Ui& ui, Rect body, const Lesson* next, std::size_t columns) {
+    const ChapterColumns arranged = chapterColumns(columns);
+    ScrollArea scroll("lessons", body, ui.em * arranged.height);
     const double gap = ui.em * 0.8;
-    const double width = (scroll.content.w + gap) / static_cast<double>(parts.size()) - gap;
-    for (const CoursePart& part : parts) {
-      Rect column = inOneColumn ? scroll.content.cutTop(ui.em * listHeight(1, part.lessons.size()))
-                                : scroll.content.cutLeft(width, gap);
-      const Rect heading = column.cutTop(ui.em * (kPartHeading - 0.3), ui.em * 0.3).inset(ui.em * 0.6, 0);
-      label(ui, heading, part.title, ui.heading());
-      ui.canvas.fill({heading.x, heading.bottom(), heading.w, 1}, ui.palette.border);
-      for (const Lesson& lesson : part.lessons)
-        drawEntry(ui, lesson, column.cutTop(ui.em * kLessonRow).inset(0, ui.em * 0.06), &lesson == next);
+    const double width = (scroll.content.w + gap) / static_cast<double>(columns) - gap;
+    for (const std::vector<const Chapter*>& chapters : arranged.columns) {
+      Rect column = scroll.content.cutLeft(width, gap);
+      for (const Chapter* chapter : chapters) {
+        const Rect heading =
+            column.cutTop(ui.em * kChapterHeading).inset({ui.em * 0.6, ui.em * 0.5, ui.em * 0.6, ui.em * 0.25});
+        label(ui, heading, chapter->title.in(ui.language), ui.heading());
+        ui.canvas.fill({heading.x, heading.bottom(), heading.w, 1}, ui.palette.border);
+        for (const Lesson& lesson : chapter->lessons)
+          drawEntry(ui, lesson, column.cutTop(ui.em * kLessonRow).inset(0, ui.em * 0.06), &lesson == next);
+      }
     }
   }
 
@@ -110,6 +112,21 @@ class CourseDialog final : public Dialog {
 };
 
 }  // namespace
+
+void drawChapterItems(Ui& ui) {
+  ImGui::Separator();
+  const auto isFinished = [&](const Lesson& lesson) { return ui.work.course.progress.isFinished(lesson); };
+  std::size_t before = 0;
+  for (const auto& [title, lessons] : courseChapters()) {
+    const std::string numbers = std::to_string(before + 1) + "–" + std::to_string(before + lessons.size());
+    before += lessons.size();
+    const auto next = std::ranges::find_if_not(lessons, isFinished);
+    const bool chosen = ImGui::MenuItem(title.in(ui.language).c_str(), numbers.c_str(), next == lessons.end());
+    ui.widgetRects["chapter:" + lessons.front().id] =
+        Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    if (chosen) openLesson(ui.work, next == lessons.end() ? lessons.front() : *next);
+  }
+}
 
 std::unique_ptr<Dialog> courseDialog() { return std::make_unique<CourseDialog>(); }
 

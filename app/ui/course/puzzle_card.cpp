@@ -30,7 +30,8 @@ std::optional<std::uint32_t> drawNumber(Ui& ui, PuzzleState& run, Rect row) {
   label(ui, row.cutLeft(ui.canvas.widthOf(ui.say(name), ui.aside()) + 1, ui.em * 0.5), name, ui.aside());
   const bool entered = textBox(ui, "puzzle.number", row.cutLeft(ui.em * 5), run.typedNumber);
   tooltip(ui, "Type a number to get the same puzzle as someone else."_t);
-  label(ui, row, "{0} solved at first try"_t(ui.work.course.progress.puzzlesSolved), ui.aside().aligned(Align::right));
+  label(ui, row, "{0} solved at first try"_t(ui.work.course.progress.puzzlesSolvedAtFirstTry()),
+        ui.aside().aligned(Align::right));
   if (!entered) return std::nullopt;
   const Count number = parseInteger(narrowed(run.typedNumber)).value_or(-1);
   if (number >= 0 && number <= UINT32_MAX) return static_cast<std::uint32_t>(number);

@@ -54,12 +54,20 @@ std::optional<CodeMistake> CourseState::knownMistake() const {
 
 void changeProgress(Workspace& work, const std::function<void(Progress&)>& change) {
   Progress& progress = work.course.progress;
-  progress.merge(loadProgress());
+  const Progress saved = loadProgress();
+  progress.merge(saved);
   change(progress);
   tryToKeepProgress(work, [&] {
     setAsideDamagedProgress(work);
-    saveProgress(progress);
+    if (progress != saved) saveProgress(progress);
   });
+}
+
+void followProgress(Workspace& work) {
+  std::error_code missing;
+  const auto time = std::filesystem::last_write_time(progressFile(), missing);
+  // Saving too puts back what this window did, if another wrote over it at the same moment.
+  if (!missing && std::exchange(work.course.progressSeenAt, time) != time) changeProgress(work, [](Progress&) {});
 }
 
 void dismissOffer(Workspace& work) {
@@ -148,6 +156,11 @@ void openRandomBlockPuzzle(Workspace& work) {
 
 void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause) {
   const Feedback feedback = checkCause(run.puzzle, cause);
+  changeProgress(work, [&](Progress& progress) {
+    const std::string answer = std::to_string(cause + 1) + ". " + run.puzzle.causes[cause].name.in(work.language());
+    progress.noteAnswer(puzzleLesson(), run.puzzle.seed, answer);
+    if (feedback.right) progress.markDone(puzzleLesson(), run.puzzle.seed);
+  });
   run.hint = feedback.hint;
   if (!feedback.right) {
     run.ruledOut.insert(cause);
@@ -158,7 +171,6 @@ void chooseCause(Workspace& work, PuzzleState& run, std::size_t cause) {
   views.insert("code");
   work.layout.restriction = {std::move(views), std::set<std::string>(), {"new"}};
   work.layout.lowerTab = run.puzzle.scene().gridRule == GridRule::floor ? "host" : "code";
-  if (run.ruledOut.empty()) changeProgress(work, [](Progress& progress) { ++progress.puzzlesSolved; });
 }
 
 }  // namespace gridlens

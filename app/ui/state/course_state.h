@@ -51,6 +51,7 @@ struct PuzzleState {
 
 struct CourseState {
   Progress progress = loadProgress();
+  std::filesystem::file_time_type progressSeenAt;  // the time of its file, when that was last followed
   std::optional<LessonState> lesson;
   std::optional<PuzzleState> puzzle;
   std::optional<History> ownHistory;  // the user's, put aside during a lesson or puzzle
@@ -70,6 +71,8 @@ bool openIfLesson(Workspace& work, const Path& path);
 
 // Makes the change on top of what other windows have saved, and saves.
 void changeProgress(Workspace& work, const std::function<void(Progress&)>& change);
+// Takes in what other windows have saved since the last call.
+void followProgress(Workspace& work);
 void dismissOffer(Workspace& work);
 // Shows a scene with a history of its own, and nothing left over from the scene before.
 void showCourseScene(Workspace& work, Scene scene, Restriction restriction);

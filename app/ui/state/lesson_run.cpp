@@ -83,6 +83,11 @@ void noteTyped(Workspace& work, const LessonState& run) {
     noteAnswer(work, run, join(typed, " | "));
 }
 
+// A launch is a try once it meets the goal, or when the student asks for help with it. Those on the way are none.
+void noteLaunch(Workspace& work, const LessonState& run) {
+  if (!run.attempt.judgedChanges.empty()) noteAnswer(work, run, run.attempt.judgedChanges);
+}
+
 void closeAttempt(Workspace& work, LessonState& run, Attempt::State state) {
   run.attempt.state = state;
   run.attempt.hint = {};
@@ -194,13 +199,15 @@ void watchStep(Workspace& work, LessonState& run, bool handsOff) {
 
   const auto* task = std::get_if<MakeTask>(&step.task);
   if (!task || !handsOff) return;  // a slider may pass over the answer on its way
-  const std::string changes = changesMade(step, work.scene());
-  if (std::exchange(attempt.judgedChanges, changes) != changes && !changes.empty()) noteAnswer(work, run, changes);
+  attempt.judgedChanges = changesMade(step, work.scene());
   const std::optional<StoredRun> stored = shownRun(work);
   const OccupancyBasis shown = work.lenses.occupancyBasis(work, result->trace);
   const Feedback feedback = stored ? checkRun(*task, *stored, work.language())
                                    : checkLaunch(step, *task, result->trace, result->analysis, &shown);
-  if (feedback.right) return closeAttempt(work, run, Attempt::State::solved);
+  if (feedback.right) {
+    noteLaunch(work, run);
+    return closeAttempt(work, run, Attempt::State::solved);
+  }
   // The author's nudge comes before the cause in full. A launch that looks done says at once what it lacks.
   const bool wantsNoFault = task->goal == Goal::clean || task->goal == Goal::correct;
   const bool looksDone = wantsNoFault && !stored && step.watched.empty() && result->analysis.findings.empty() &&
@@ -225,6 +232,7 @@ void submitAnswer(Workspace& work, LessonState& run) {
     takeFeedback(work, run,
                  cell ? checkClick(*click, *cell, result->trace) : Feedback{false, "No thread or pixel is there."_t});
   } else {
+    noteLaunch(work, run);
     takeFeedback(work, run, {});
   }
 }

@@ -78,6 +78,7 @@ void Workspace::followResult(const Scene& before) {
 
 void Workspace::update(double time) {
   const double elapsed = time - std::exchange(now_, time);
+  followProgress(*this);
   updateProgram(*this);
   const Scene before = result() ? result()->scene() : scene();
   const std::size_t serialBefore = result() ? result()->serial : 0;
