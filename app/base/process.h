@@ -7,6 +7,7 @@
 #include <stop_token>
 
 #include "app/base/interrupt.h"
+#include "app/base/sandbox.h"
 #include "app/base/system.h"
 
 namespace gridlens {
@@ -45,6 +46,7 @@ class ChildProcess {
     std::vector<std::string> variables;  // "NAME=value", to override our own
     Path directory;                      // empty for ours
     bool isApart = false;                // from the terminal; what it starts then ends with it
+    std::optional<Sandbox> sandbox;
   };
 
   // `words` starts with its name. It has our standard streams, unless it is given others. Throws Error.
@@ -75,9 +77,10 @@ struct ProcessResult {
 
 // Runs a program in `directory`, or else in `folder`, which gets its temporary files. At the
 // time limit, a stop or Ctrl+C, the program ends with all that it started. `variables` ("NAME=value") override our
-// own. Throws Cancelled, or Error if it cannot be started.
+// own. In a sandbox, it can write to `folder`. Throws Cancelled, or Error if it cannot be started.
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop = {},
-                         const std::vector<std::string>& variables = {}, const Path& directory = {});
+                         const std::vector<std::string>& variables = {}, const Path& directory = {},
+                         std::optional<Sandbox> sandbox = {});
 
 }  // namespace gridlens

@@ -19,11 +19,18 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostOutput = 1 << 20;
 constexpr std::uint64_t kMillisecondsToClearUp = 2000;
 
-std::vector<std::string> withOurEnvironment(std::vector<std::string> variables) {
+// The others may hold secrets.
+bool goesIntoSandbox(std::string_view name) {
+  return name == "PATH" || name == "LD_LIBRARY_PATH" || name.starts_with("NVCC_");
+}
+
+std::vector<std::string> withOurEnvironment(const ChildProcess::Surroundings& surroundings) {
+  std::vector<std::string> variables = surroundings.variables;
   uv_env_item_t* items = nullptr;
   int count = 0;
   uv_os_environ(&items, &count);
   for (int i = 0; i < count; ++i) {
+    if (surroundings.sandbox && !goesIntoSandbox(items[i].name)) continue;
     const std::string start = std::string(items[i].name) + "=";
     const auto overrides = [&](const std::string& variable) { return variable.starts_with(start); };
     if (std::ranges::none_of(variables, overrides)) variables.push_back(start + items[i].value);
@@ -101,13 +108,16 @@ ChildProcess::ChildProcess(const Path& program, std::vector<std::string> words, 
   std::map<int, int> descriptors = surroundings.descriptors;
   descriptors.insert({{0, 0}, {1, 1}, {2, 2}});
   std::vector<uv_stdio_container_t> streams(descriptors.rbegin()->first + 1, {UV_IGNORE});
+  std::vector<int> numbers;
   for (const auto [theirs, ours] : descriptors) {
+    numbers.push_back(theirs);
     if (ours >= 0) streams[theirs] = {UV_INHERIT_FD, {.fd = ours}};
   }
-  std::vector<std::string> variables = withOurEnvironment(surroundings.variables);
+  if (surroundings.sandbox) words = wordsToEnter(*surroundings.sandbox, numbers, program, words);
+  std::vector<std::string> variables = withOurEnvironment(surroundings);
   std::vector<char*> arguments = pointersTo(words);
   std::vector<char*> environment = pointersTo(variables);
-  const std::string file = utf8(program);
+  const std::string file = surroundings.sandbox ? "/proc/self/exe" : utf8(program);
   const std::string directory = utf8(surroundings.directory);
   const uv_process_options_t options{Running::onExit,
                                      file.c_str(),
@@ -203,17 +213,20 @@ Path programOnPath(const std::string& name) {
 
 ProcessResult runProcess(const Path& program, std::vector<std::string> arguments, const WorkFolder& folder,
                          std::chrono::milliseconds limit, const std::stop_token& stop,
-                         const std::vector<std::string>& variables, const Path& directory) {
+                         const std::vector<std::string>& variables, const Path& directory,
+                         std::optional<Sandbox> sandbox) {
   static std::atomic<int> runs = 0;
   const Path logPath = folder.path() / ("output-" + std::to_string(++runs));
   const File log = createFile(logPath);
   if (!log) throw noTemporaryFiles(folder.path(), uv_translate_sys_error(errno));
   arguments.insert(arguments.begin(), utf8(program));
+  if (sandbox) sandbox->writable = folder.path();
   // The output goes to a file, not a pipe, so that a grandchild that lingers cannot keep us waiting.
   ChildProcess::Surroundings surroundings{{{0, -1}, {1, fileno(log.get())}, {2, fileno(log.get())}},
                                           variables,
                                           directory.empty() ? folder.path() : directory,
-                                          true};
+                                          true,
+                                          std::move(sandbox)};
   surroundings.variables.insert(surroundings.variables.end(),
                                 {"TMPDIR=" + utf8(folder.path()), "TMP=" + utf8(folder.path()), "LC_ALL=C"});
   const ChildProcess child(program, std::move(arguments), surroundings);

@@ -24,7 +24,7 @@ std::vector<Path> programsOnPath(const std::string& /*name*/) { return {}; }
 Path ownProgram() { return {}; }
 
 ProcessResult runProcess(const Path&, std::vector<std::string>, const WorkFolder&, std::chrono::milliseconds,
-                         const std::stop_token&, const std::vector<std::string>&, const Path&) {
+                         const std::stop_token&, const std::vector<std::string>&, const Path&, std::optional<Sandbox>) {
   throw Error("A page cannot start another program."_t);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/base/files.h"
 #include "app/base/text.h"
@@ -55,6 +56,24 @@ Path findNvcc() {
 
 std::string workingStandard(const std::string& standard) { return standard == "c++11" ? "c++14" : standard; }
 
+Sandbox sandboxWithToolchain(std::vector<Path> readable) {
+  requireSandbox();
+  std::set<Path> prefixes{"/", "/usr"};
+  for (const Path& tool : {findNvcc(), pathFromUtf8(GRIDLENS_BUILD_HOST_COMPILER), programOnPath("gcc")}) {
+    std::error_code error;
+    if (const Path real = canonical(tool, error); !error)
+      prefixes.insert({tool.parent_path().parent_path(), real.parent_path().parent_path()});
+  }
+  readable.insert(readable.end(), {findNvcc(), "/etc/ld.so.cache", "/etc/alternatives", "/etc/nvcc.profile"});
+  // Not all of a prefix, which may be a home folder.
+  for (const Path& prefix : prefixes) {
+    for (const char* part : {"bin", "lib", "lib64", "libexec", "include", "nvvm", "targets", "x86_64-conda-linux-gnu",
+                             "aarch64-conda-linux-gnu"})
+      readable.push_back(prefix / part);
+  }
+  return {std::move(readable)};
+}
+
 Nvcc::Nvcc() : path_(findNvcc()) {
   if (path_.empty()) {
     throw Error(
@@ -90,8 +109,9 @@ Nvcc::Words Nvcc::commandFor(const Words& arguments) const {
 ProcessResult Nvcc::run(const Job& job, const WorkFolder& folder, const std::stop_token& stop) const {
   const Words words = commandFor(job.arguments);
   // cl.exe would read the sources in the system's code page, in which a Chinese comment can swallow the next line.
-  ProcessResult result = runProcess(path_, {words.begin() + 1, words.end()}, folder, job.limit, stop,
-                                    {"_CL_=/utf-8", fmt::format("{}={}", kStartedNvcc, utf8(path_))}, job.directory);
+  ProcessResult result =
+      runProcess(path_, {words.begin() + 1, words.end()}, folder, job.limit, stop,
+                 {"_CL_=/utf-8", fmt::format("{}={}", kStartedNvcc, utf8(path_))}, job.directory, job.sandbox);
   if (!result.succeeded && result.output.find("Cannot find compiler 'cl.exe'") != std::string::npos) {
     throw Error(
         "nvcc needs Microsoft's compiler, cl.exe, which is not on PATH. Install the Visual Studio Build Tools with \"Desktop development with C++\", and start gridlens from their \"x64 Native Tools Command Prompt\". A .ptx file works without it."_t);

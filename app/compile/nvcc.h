@@ -16,6 +16,9 @@ Path findNvcc();
 // C++11 is taken as C++14, since nvcc cannot read a recent libstdc++ in that mode.
 std::string workingStandard(const std::string& standard);
 
+// One that has these, the compilers and the system's programs and libraries. Throws Error if there is none to be had.
+Sandbox sandboxWithToolchain(std::vector<Path> readable);
+
 // Every start of nvcc goes through this.
 class Nvcc {
  public:
@@ -24,6 +27,7 @@ class Nvcc {
     Words arguments;
     std::chrono::seconds limit{120};
     Path directory;  // empty for the work folder
+    std::optional<Sandbox> sandbox;
   };
 
   // Throws Error, which says how to get one.

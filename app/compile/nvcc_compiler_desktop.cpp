@@ -73,6 +73,7 @@ NvccResult runOnCopies(const Nvcc& nvcc, CompileRequest request, const std::stop
   // The PTX, unless it does not compile, and what nvcc printed.
   const auto compile = [&](const std::string& mode, const std::string& file) -> std::pair<std::string, std::string> {
     Nvcc::Job job{flags};
+    if (!request.options.sandbox.empty()) job.sandbox = sandboxWithToolchain({});
     job.arguments.insert(job.arguments.end(), {mode, "-o", file});
     const ProcessResult result = nvcc.run(job, folder, stop);
     if (result.timedOut) {
@@ -140,8 +141,9 @@ class NvccCompiler final : public Compiler {
     const Path nvcc = findNvcc();
     const Path ptxas = nvcc.empty() ? programOnPath("ptxas") : programIn(nvcc.parent_path(), "ptxas");
     if (ptxas.empty()) return leftOut("There is no ptxas."_t);
+    // With the text itself in the key, a submission could choose which of the cache's files it names.
     const std::string key =
-        (nvcc.empty() ? utf8(ptxas) : Nvcc().identity()) + target + (isRelocatable ? "-c" : "") + ptx;
+        (nvcc.empty() ? utf8(ptxas) : Nvcc().identity()) + target + (isRelocatable ? "-c" : "") + digestOf(ptx);
     if (const std::optional<std::string> kept = findInCache(key)) return assembledFrom(*kept);
     const WorkFolder folder;
     writeFile(folder.path() / "kernel.ptx", ptx);

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "app/base/files.h"
+#include "app/base/sandbox.h"
 #include "app/base/text.h"
 #include "app/compile/pasted.h"
 #include "app/model/code/package.h"
@@ -33,6 +34,11 @@ std::string definition(const std::string& macro) {
   return "#define " + macro.substr(0, sign) + " " + (sign == std::string::npos ? "1" : macro.substr(sign + 1)) + "\n";
 }
 
+bool mayInclude(const Path& file, const CompileOptions& options) {
+  const auto holdsIt = [&](const Path& folder) { return isInSandbox(file, folder); };
+  return holdsIt(options.sandbox) || std::ranges::any_of(options.includePaths, holdsIt);
+}
+
 // The header that this line includes, if it lies beside the including file, on the include path or beside the kernel.
 std::optional<Include> includeIn(std::string_view line, const Path& including, const Path& kernel,
                                  const CompileOptions& options) {
@@ -54,7 +60,8 @@ std::optional<Include> includeIn(std::string_view line, const Path& including, c
   for (const Path& folder : folders) {
     std::error_code error;
     const Path file = canonical(folder / name, error);
-    if (!error && is_regular_file(file, error)) return Include{name, file, !quoted || &folder != folders.data()};
+    if (!error && is_regular_file(file, error) && mayInclude(file, options))
+      return Include{name, file, !quoted || &folder != folders.data()};
   }
   return std::nullopt;
 }

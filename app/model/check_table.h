@@ -32,6 +32,8 @@
   X(inactiveLane,      "inactive_lane",      fault,   none,             none)             \
   X(wrongValue,        "wrong_value",        fault,   wrongValue,       none)             \
   X(hostCrash,         "host_crash",         fault,   none,             none)             \
+  X(noLaunch,          "no_launch",          fault,   none,             none)             \
+  X(wrongOutput,       "wrong_output",       fault,   none,             none)             \
   X(stray,             "stray",              warning, none,             none)             \
   X(misplaced,         "misplaced",          warning, none,             none)             \
   X(apiError,          "api_error",          warning, none,             none)             \

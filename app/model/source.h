@@ -21,6 +21,7 @@ struct CompileOptions {
   std::vector<std::string> macros;  // "TILE=16"
   std::string standard;             // "c++17"
   bool relaxedConstexpr = false;
+  Path sandbox;  // for other people's code, its folder: it can include only from there and from the paths above
 
   friend bool operator==(const CompileOptions&, const CompileOptions&) = default;
 };

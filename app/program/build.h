@@ -34,12 +34,18 @@ struct Executable {
   std::string warnings;                         // the compiler's
   std::vector<CompilerMessage> placedWarnings;  // the same, from a compiler that tells the places
   std::shared_ptr<const WasmProgram> wasm;      // in the page, in place of the file
+  Path sandbox;  // as buildProgram was given it; runProgram then keeps the program in one too
 };
 
 // `words` are files and flags, as nvcc takes them in the current folder; `arch` may be empty. The result is kept on
 // disk for as long as its inputs stay the same. A program that `gridlens nvcc` has built is taken as it is. Throws
 // BadInput with the compiler's errors, Error if nvcc is missing or broken, or Cancelled.
-Executable buildProgram(const std::vector<std::string>& words, const std::string& arch, const std::stop_token& stop);
+//
+// For other people's code, `sandbox` is the folder that holds its files. The compiler and the program then see nothing
+// else but the toolchain, and the program starts in a copy of that folder. With no sandbox to be had, this throws
+// Error. The page is a sandbox already.
+Executable buildProgram(const std::vector<std::string>& words, const std::string& arch, const std::stop_token& stop,
+                        const Path& sandbox = {});
 
 struct UnknownOption {
   std::string name;                // as typed, without a value

@@ -22,7 +22,7 @@ class GuardedHost : public Host {
   void unshare(Word address, Count bytes) final;
   void watch(Word begin, Word end, bool readsToo) final;
   void unwatch(Word begin, Word end) final;
-  std::string sourceText(const Path& file) final;
+  std::string sourceText(const Path& file) override;
 
  protected:
   // A fault on a page that is guarded becomes a HostAccess. Throws BadInput if the message is none of our runtime's.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/files.h"
+#include "app/base/sandbox.h"
 #include "app/base/text.h"
 #include "app/compile/compiler.h"
 #include "app/compile/loading.h"
@@ -28,9 +29,9 @@ std::string_view notesFor(const ptx::Module& module, const std::vector<std::stri
   return *std::ranges::max_element(notes, {}, matches);
 }
 
-void addSource(KernelProgram& program, const Path& file) {
+void addSource(KernelProgram& program, const Path& file, const Path& sandbox) {
   if (std::ranges::count(program.sources, file, &SourceFile::path) == 0)
-    program.sources.push_back({file, textOfSource(file)});
+    program.sources.push_back({file, textOfSource(file, sandbox)});
 }
 
 // A program that names no GPU is compiled for an old one, and may still hold a newer one's inline PTX.
@@ -48,7 +49,8 @@ void assembleFor(const std::shared_ptr<KernelProgram>& program, int target, cons
 
 }  // namespace
 
-std::string textOfSource(const Path& file) {
+std::string textOfSource(const Path& file, const Path& sandbox) {
+  if (!isInSandbox(file, sandbox)) return {};
   try {
     return readTextFile(file);
   } catch (const BadInput&) {
@@ -57,14 +59,15 @@ std::string textOfSource(const Path& file) {
 }
 
 std::shared_ptr<const KernelProgram> readModule(const std::string& ptx, const std::vector<std::string>& notes,
-                                                const Multiprocessor& sm, const std::stop_token& stop) {
+                                                const Multiprocessor& sm, const std::stop_token& stop,
+                                                const Path& sandbox) {
   const auto program = std::make_shared<KernelProgram>();
   program->module = ptx::parse(ptx);
   program->ptx.optimised = ptx;
-  for (const ptx::Entry& entry : program->module.entries) addSource(*program, pathFromUtf8(entry.file));
+  for (const ptx::Entry& entry : program->module.entries) addSource(*program, pathFromUtf8(entry.file), sandbox);
   if (program->sources.empty()) return program;
   for (const auto& [number, name] : program->module.syntax->files) {
-    if (!isLibraryFile(pathFromUtf8(name))) addSource(*program, pathFromUtf8(name));
+    if (!isLibraryFile(pathFromUtf8(name))) addSource(*program, pathFromUtf8(name), sandbox);
   }
   program->ptx.debug = notesFor(program->module, notes);
   describeKernels(*program, program->ptx.debug);

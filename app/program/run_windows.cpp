@@ -2,7 +2,7 @@
 
 namespace gridlens {
 
-Executable buildProgram(const std::vector<std::string>&, const std::string&, const std::stop_token&) {
+Executable buildProgram(const std::vector<std::string>&, const std::string&, const std::stop_token&, const Path&) {
   throw needsLinux();
 }
 

@@ -45,6 +45,7 @@ Executable compileAndLink(const Toolchain& tools) {
   Words objects(count);
   Words warnings(count);
   Words notes(count);
+  if (!tools.sandbox().empty()) tools.runtime();  // all share it, so it is made before their code can touch the folder
   std::vector<std::function<void()>> jobs;
   for (std::size_t i = 0; i < count; ++i) {
     const Words source = tools.wordsFor(arguments.sources[i], i);
@@ -74,7 +75,7 @@ Executable compileForAnyGpu(const Toolchain& tools, const std::stop_token& stop)
     NvccArguments arguments = tools.arguments();
     if (arguments.targets.oldest() != 0) throw;
     arguments.targets.setArch(std::to_string(defaultArchitecture().number()));
-    const Toolchain newer(arguments, "gridlens", stop);
+    const Toolchain newer(arguments, "gridlens", stop, tools.sandbox());
     for (std::size_t i = 0; i < arguments.sources.size(); ++i) {
       const std::string& source = arguments.sources[i];
       if (arguments.isCuda(source) && newer.notesOn(newer.wordsFor(source, i), i).empty()) throw;
@@ -96,12 +97,14 @@ Executable builtBefore(const std::string& word) {
 
 }  // namespace
 
-Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& stop) {
-  if (NvccArguments(words).sources.empty() && words.size() == 1 && !words[0].starts_with('-'))
+Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& stop, const Path& sandbox) {
+  if (!sandbox.empty()) requireSandbox();
+  if (sandbox.empty() && NvccArguments(words).sources.empty() && words.size() == 1 && !words[0].starts_with('-'))
     return builtBefore(words[0]);
   const NvccArguments arguments = argumentsOfRun(words, arch);
-  const Toolchain tools(arguments, "gridlens", stop);
-  const std::string request = join(Words{tools.identity(), arch, utf8(std::filesystem::current_path())} + words, "\n");
+  const Toolchain tools(arguments, "gridlens", stop, sandbox.empty() ? sandbox : absolute(sandbox));
+  const std::string request =
+      join(Words{tools.identity() + utf8(tools.sandbox()), arch, utf8(std::filesystem::current_path())} + words, "\n");
   Executable built;
   if (const std::optional<std::string> names = findInCache(request)) {
     for (const std::string_view name : split(*names, '\0')) built.inputs.push_back(pathFromUtf8(name));
@@ -122,6 +125,7 @@ Executable buildProgram(const Words& words, const std::string& arch, const std::
     keepInCache(state + "warnings", built.warnings);
   }
   built.file = cachedFile(state);
+  built.sandbox = tools.sandbox();
   permissions(built.file, std::filesystem::perms::owner_all);
   built.name = utf8(pathFromUtf8(arguments.sources.front()).replace_extension());
   return built;

@@ -8,6 +8,7 @@
 #include "app/base/assets.h"
 #include "app/base/encoding.h"
 #include "app/base/files.h"
+#include "app/base/sandbox.h"
 #include "app/base/text.h"
 #include "app/compile/loading.h"
 #include "app/compile/pasted.h"
@@ -27,7 +28,7 @@ struct PlacedError {
 };
 
 // Reads "a.cu(12): error" and "a.cu:12:3: error", in the user's own files.
-std::vector<PlacedError> placedErrorsIn(std::string_view output) {
+std::vector<PlacedError> placedErrorsIn(std::string_view output, const Path& sandbox) {
   std::vector<PlacedError> errors;
   for (const std::string_view line : split(output, '\n')) {
     const std::size_t label = line.find(": error");
@@ -36,7 +37,8 @@ std::vector<PlacedError> placedErrorsIn(std::string_view output) {
     const Path file = pathFromUtf8(line.substr(0, nameEnd));
     const std::string_view rest = line.substr(nameEnd + 1);
     const auto number = static_cast<std::size_t>(parseInteger(rest.substr(0, rest.find_first_of(":)"))).value_or(0));
-    if (std::error_code error; number > 0 && is_regular_file(file, error) && !isLibraryFile(file))
+    if (std::error_code error;
+        number > 0 && is_regular_file(file, error) && !isLibraryFile(file) && isInSandbox(file, sandbox))
       errors.push_back({file, number, line.substr(label)});
   }
   return errors;
@@ -116,8 +118,8 @@ Phrase refusalsIn(std::string_view output, const std::vector<PlacedError>& error
 
 }  // namespace
 
-void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources) {
-  const std::vector<PlacedError> errors = placedErrorsIn(output);
+void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources, const Path& sandbox) {
+  const std::vector<PlacedError> errors = placedErrorsIn(output, sandbox);
   if (const Phrase refusals = refusalsIn(output, errors, sources); !refusals.empty())
     throw BadInput(refusals.then(
         "It has the everyday calls of the CUDA runtime, cuBLAS and cuRAND, and no other library of NVIDIA's."_t));
@@ -141,9 +143,9 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
   throw BadInput(message);
 }
 
-bool refusesOnlySharedExterns(std::string_view output) {
+bool refusesOnlySharedExterns(std::string_view output, const Path& sandbox) {
   bool refuses = false;
-  for (const PlacedError& error : placedErrorsIn(output)) {
+  for (const PlacedError& error : placedErrorsIn(output, sandbox)) {
     if (error.text.find(kExternIsStatic) == std::string_view::npos) continue;
     const std::string text = readTextFile(error.file);
     const std::vector<std::string_view> lines = split(text, '\n');

@@ -12,8 +12,9 @@ class SourceRefused : public BadInput {
 };
 
 // Throws BadInput.
-[[noreturn]] void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources);
+[[noreturn]] void throwCompilerFailure(const std::string& output, const std::vector<std::string>& sources,
+                                       const Path& sandbox);
 // Whether it objects to an extern variable that it would define, and each of those is __shared__.
-bool refusesOnlySharedExterns(std::string_view output);
+bool refusesOnlySharedExterns(std::string_view output, const Path& sandbox);
 
 }  // namespace gridlens

@@ -12,7 +12,7 @@
 
 namespace gridlens {
 
-CallSites::CallSites(const Path& executable) {
+CallSites::CallSites(const Executable& executable) {
   Path reader;
   for (const char* name : {"addr2line", "x86_64-conda-linux-gnu-addr2line", "aarch64-conda-linux-gnu-addr2line"}) {
     if (reader.empty()) reader = programIn(findNvcc().parent_path(), name);
@@ -21,8 +21,9 @@ CallSites::CallSites(const Path& executable) {
   if (reader.empty()) return;
   Descriptor theirs;
   std::tie(socket_, theirs) = socketPair();
-  reader_.emplace(reader, std::vector<std::string>{"addr2line", "-a", "-i", "-e", utf8(executable)},
-                  ChildProcess::Surroundings{{{0, theirs.number()}, {1, theirs.number()}, {2, -1}}, {}, {}, true});
+  reader_.emplace(reader, std::vector<std::string>{"addr2line", "-a", "-i", "-e", utf8(executable.file)},
+                  ChildProcess::Surroundings{
+                      {{0, theirs.number()}, {1, theirs.number()}, {2, -1}}, {}, {}, true, sandboxOf(executable)});
 }
 
 std::string CallSites::nextAnswer() {

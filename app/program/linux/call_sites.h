@@ -7,7 +7,7 @@ namespace gridlens {
 // Reads stacks with the addr2line that comes with the host compiler. Without one, no line is known.
 class CallSites {
  public:
-  explicit CallSites(const Path& executable);
+  explicit CallSites(const Executable& executable);
 
   CallSite find(const runtime::Stack& stack);
 

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "app/compile/nvcc.h"
+
 namespace gridlens {
 namespace {
 
@@ -29,6 +31,13 @@ void forEachPiece(Word bytes, Word rows, Visit visit) {
 
 }  // namespace
 
+std::optional<Sandbox> sandboxOf(const Executable& executable) {
+  if (executable.sandbox.empty()) return std::nullopt;
+  Sandbox sandbox = sandboxWithToolchain({executable.file});
+  sandbox.copied = executable.sandbox;
+  return sandbox;
+}
+
 HostProcess::HostProcess(const Executable& executable, const RunOptions& options, std::string& output)
     : output_(output), staging_(shared_.take(kStagingBytes + sizeof(runtime::Mailboxes)).data) {
   Descriptor theirSocket;
@@ -39,7 +48,8 @@ HostProcess::HostProcess(const Executable& executable, const RunOptions& options
       {{runtime::kSocketDescriptor, theirSocket.number()}, {runtime::kMemoryDescriptor, shared_.descriptor().number()}},
       {fmt::format("{}={}", runtime::kDeviceVariable, options.capturesOutput ? "lines" : "1")},
       {},
-      options.capturesOutput};
+      options.capturesOutput,
+      sandboxOf(executable)};
   if (options.capturesOutput) {
     std::tie(outputPipe_, theirOutput) = pipeEnds();
     surroundings.descriptors.insert({{0, input.number()}, {1, theirOutput.number()}, {2, theirOutput.number()}});

@@ -10,6 +10,9 @@ namespace gridlens {
 
 using ptx::Word;
 
+// None unless the program was built in one.
+std::optional<Sandbox> sandboxOf(const Executable& executable);
+
 // The program's process, and the device's end of app/runtime/wire.h.
 class HostProcess {
  public:

@@ -39,15 +39,18 @@ void LinuxHost::print(std::string_view output, std::string_view errors) {
 }
 
 std::shared_ptr<const KernelProgram> LinuxHost::moduleAt(const runtime::LoadModule& where) {
-  if (where.linkedBinaries == 0) return readModule(readPtx(process_, where.module), buildNotes_, sm_, stop_);
+  if (where.linkedBinaries == 0) return readModule(readPtx(process_, where.module), buildNotes_, sm_, stop_, sandbox_);
   std::vector<std::string> files;
   for (Word i = 0; i < where.linkedBinaries; ++i) {
     Word binary = 0;
     process_.read({where.module + i * sizeof binary, sizeof binary}, reinterpret_cast<std::uint8_t*>(&binary));
     files.push_back(readPtx(process_, binary));
   }
-  return readModule(linkDeviceCode(files, sizeof(Word)), {linkDeviceCode(buildNotes_, sizeof(Word))}, sm_, stop_);
+  return readModule(linkDeviceCode(files, sizeof(Word)), {linkDeviceCode(buildNotes_, sizeof(Word))}, sm_, stop_,
+                    sandbox_);
 }
+
+std::string LinuxHost::sourceText(const Path& file) { return textOfSource(file, sandbox_); }
 
 std::shared_ptr<std::uint8_t> LinuxHost::map(Word address, Count bytes) {
   const SharedMemory::Piece piece = process_.sharedMemory().take(bytes);

@@ -11,7 +11,11 @@ namespace gridlens {
 class LinuxHost final : public GuardedHost {
  public:
   LinuxHost(HostProcess& process, const Executable& executable, std::stop_token stop)
-      : GuardedHost(pageBytes()), process_(process), sites_(executable.file), stop_(std::move(stop)) {}
+      : GuardedHost(pageBytes()),
+        process_(process),
+        sites_(executable),
+        sandbox_(executable.sandbox),
+        stop_(std::move(stop)) {}
 
   Call callOf(const runtime::Message& message) { return GuardedHost::callOf(message, sites_.find(message.stack)); }
   // Reads what the build has noted. Gives the GPU that it was for, unless `arch` names another.
@@ -23,7 +27,8 @@ class LinuxHost final : public GuardedHost {
   ptx::Bytes gather(Word list, const std::vector<Word>& sizes) override;
   void print(std::string_view output, std::string_view errors) override;
   std::shared_ptr<const KernelProgram> moduleAt(const runtime::LoadModule& where) override;
-  bool hasOtherThreads() override { return threadsOfProcess(process_.process().id()) > 1; }
+  std::string sourceText(const Path& file) override;
+  bool hasOtherThreads() override { return threadsOfProcess(process_.process().id(), !sandbox_.empty()) > 1; }
 
  private:
   std::shared_ptr<std::uint8_t> map(Word address, Count bytes) override;
@@ -32,6 +37,7 @@ class LinuxHost final : public GuardedHost {
 
   HostProcess& process_;
   CallSites sites_;
+  Path sandbox_;
   std::stop_token stop_;
   Multiprocessor sm_;
   std::vector<std::string> buildNotes_;

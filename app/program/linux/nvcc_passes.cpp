@@ -67,7 +67,7 @@ ProcessResult compileBothSidesAtOnce(const Nvcc& nvcc, Nvcc::Job job, const Path
   if (const std::string script = isPlain ? scriptFor(Passes(listed.output), utf8(rule)) : ""; !script.empty()) {
     const Path file = Path(rule).concat(".sh");
     writeFile(file, script);
-    return runProcess("/bin/sh", {utf8(file)}, folder, job.limit, stop, {}, job.directory);
+    return runProcess("/bin/sh", {utf8(file)}, folder, job.limit, stop, {}, job.directory, job.sandbox);
   }
   job.arguments.insert(job.arguments.end(), {"-MD", "-MF", utf8(rule)});
   return nvcc.run(job, folder, stop);

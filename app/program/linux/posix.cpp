@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "app/base/error.h"
+#include "app/base/sandbox.h"
 #include "app/ptx/type.h"
 
 namespace gridlens {
@@ -35,9 +36,10 @@ std::int64_t machineMemoryBytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC
 std::uint64_t pageBytes() { return sysconf(_SC_PAGESIZE); }
 std::string signalName(int signal) { return strsignal(signal); }
 
-int threadsOfProcess(int id) {
+int threadsOfProcess(int id, bool isInSandbox) {
   std::error_code error;
-  const std::filesystem::directory_iterator threads("/proc/" + std::to_string(id) + "/task", error);
+  const Path process = isInSandbox ? sandboxedProcess(id) : Path("/proc") / std::to_string(id);
+  const std::filesystem::directory_iterator threads(process / "task", error);
   return static_cast<int>(std::distance(begin(threads), end(threads)));
 }
 
@@ -83,7 +85,9 @@ std::pair<bool, bool> waitForEither(const Descriptor& first, const Descriptor& s
   return {watched[0].revents != 0, watched[1].revents != 0};
 }
 
-SharedMemory::SharedMemory() : file_(checked(memfd_create("gridlens", MFD_CLOEXEC))) {}
+SharedMemory::SharedMemory() : file_(checked(memfd_create("gridlens", MFD_CLOEXEC | MFD_ALLOW_SEALING))) {
+  checked(fcntl(file_.number(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL));  // or the child could take our pages away
+}
 
 SharedMemory::Piece SharedMemory::take(std::uint64_t bytes) {
   bytes = ptx::roundUp(bytes, pageBytes());

@@ -13,7 +13,7 @@ namespace gridlens {
 std::int64_t machineMemoryBytes();
 std::uint64_t pageBytes();
 std::string signalName(int signal);
-int threadsOfProcess(int id);
+int threadsOfProcess(int id, bool isInSandbox);
 
 class Descriptor {
  public:

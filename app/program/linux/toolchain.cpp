@@ -55,11 +55,12 @@ void runAtOnce(const std::vector<std::function<void()>>& jobs) {
   parallelFor(std::ssize(jobs), 1, [&](std::int64_t job, std::int64_t /*end*/) { jobs[job](); });
 }
 
-Toolchain::Toolchain(NvccArguments arguments, Path starter, std::stop_token stop)
+Toolchain::Toolchain(NvccArguments arguments, Path starter, std::stop_token stop, Path sandbox)
     : arguments_(std::move(arguments)),
       target_(arguments_.targets.choose()),
       stop_(std::move(stop)),
       starter_(std::move(starter)),
+      sandbox_(std::move(sandbox)),
       identity_(nvcc_.identity() + runtimeSource(starter_, nvcc_)) {
   for (const Asset& file : assetsIn("runtime/")) identity_ += file.bytes;
   keepFile(objectSizes(), asset(std::string("runtime/") + kObjectSizes));
@@ -76,6 +77,7 @@ Path Toolchain::objectSizes() const {
 // nvcc reads only UTF-8 and hands paths to a shell in double quotes, so some files must be compiled as copies.
 Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t number) const {
   const Path file = absolute(pathFromUtf8(source));
+  if (!isInSandbox(file, sandbox_)) throw fileError(source, "this is no file of the program's folder"_t);
   const std::string text = withoutNotebookLine(readTextFile(file));
   if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
   const bool isPlain = utf8(file).find_first_of("\"$`\\,\n") == std::string::npos;
@@ -92,6 +94,7 @@ Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t numb
 
 ProcessResult Toolchain::runNvcc(std::initializer_list<Words> parts, const Path& rule) const {
   Nvcc::Job job{{}, kLongestCompile, std::filesystem::current_path()};
+  if (!sandbox_.empty()) job.sandbox = sandboxWithToolchain({sandbox_});
   job.arguments.push_back(flagForHeaders(objectSizes().parent_path() / kLibraryHeaders));
   if (arguments_.isRelocatable)
     job.arguments.insert(job.arguments.end(),
@@ -136,7 +139,7 @@ std::string Toolchain::run(const Words& more, const Path& rule) const {
   // An extern __device__ variable would silently be a second one.
   Words strict{"-diag-error=20044"};
   ProcessResult result = runNvcc({ours, strict, arguments_.flags, sizes, more}, rule);
-  if (!result.succeeded && refusesOnlySharedExterns(result.output)) {
+  if (!result.succeeded && refusesOnlySharedExterns(result.output, sandbox_)) {
     strict.clear();
     result = runNvcc({ours, arguments_.flags, sizes, more}, rule);
   }
@@ -144,7 +147,7 @@ std::string Toolchain::run(const Words& more, const Path& rule) const {
   if (!result.succeeded) result = runNvcc({ours, strict, arguments_.flags, more}, rule);
   if (result.succeeded) return result.output;
   runtime();  // if that fails too, the user is not to blame
-  throwCompilerFailure(result.output, arguments_.sources);
+  throwCompilerFailure(result.output, arguments_.sources, sandbox_);
 }
 
 std::string Toolchain::runAlone(const Words& words) const {

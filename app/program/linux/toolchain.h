@@ -15,11 +15,13 @@ class Toolchain {
   static constexpr const char* kRuntimeSymbol =
       "gridlens_compiled_this__link_it_under_gridlens_env_or_with_gridlens_nvcc";
 
-  // `starter` is the gridlens that the program becomes when it is started by hand. Throws Error if there is no nvcc.
-  Toolchain(NvccArguments arguments, Path starter, std::stop_token stop);
+  // `starter` is the gridlens that the program becomes when it is started by hand, and `sandbox` is as for
+  // buildProgram. Throws Error if there is no nvcc.
+  Toolchain(NvccArguments arguments, Path starter, std::stop_token stop, Path sandbox = {});
 
   const NvccArguments& arguments() const { return arguments_; }
   const Nvcc& nvcc() const { return nvcc_; }
+  const Path& sandbox() const { return sandbox_; }
   // Lines that say where the build differs from what was asked.
   std::string notes() const;
   // Changes whenever nvcc or the runtime does.
@@ -58,6 +60,7 @@ class Toolchain {
   BuildTarget target_;
   std::stop_token stop_;
   Path starter_;
+  Path sandbox_;
   Nvcc nvcc_;
   std::string identity_;
   WorkFolder work_;

@@ -20,7 +20,7 @@ GRIDLENS_FIELDS(SourceFile, path, text);
 GRIDLENS_FIELDS(SourcePlace, file, line);
 GRIDLENS_FIELDS(CheckOptions, all, allowed, timeLimit, tolerance, output, reads);
 
-GRIDLENS_FIELDS(CompileOptions, includePaths, macros, standard, relaxedConstexpr);
+GRIDLENS_FIELDS(CompileOptions, includePaths, macros, standard, relaxedConstexpr, sandbox);
 GRIDLENS_FIELDS(CompileRequest, sources, options, target, instance, isRelocatable);
 GRIDLENS_FIELDS(CompiledPtx, optimised, debug);
 GRIDLENS_FIELDS(Diagnostic, place, message);

@@ -241,7 +241,8 @@ Executable buildLinked(NvccArguments arguments, const std::vector<Sources>& unit
 
 }  // namespace
 
-Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/) {
+Executable buildProgram(const Words& words, const std::string& arch, const std::stop_token& /*stop*/,
+                        const Path& /*sandbox*/) {
   const NvccArguments arguments = argumentsOfRun(words, arch);
   std::vector<Sources> units;
   units.reserve(arguments.sources.size());
