@@ -61,7 +61,7 @@ gridlens_layer(program gridlens_compile gridlens_device)
 gridlens_layer(io gridlens_checks tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
                TIFF::TIFF PkgConfig::WebP SDL3::SDL3)
 gridlens_layer(view gridlens_checks Freetype::Freetype)
-gridlens_layer(course gridlens_io gridlens_view)
+gridlens_layer(course gridlens_io gridlens_view gridlens_program)
 gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)
 gridlens_layer(ui gridlens_sources gridlens_program gridlens_course gridlens_figure)
 gridlens_layer(cli gridlens_ui CLI11::CLI11)

@@ -17,7 +17,7 @@ module.exports = [
   scope(["app/web/site/page.js"], "module", named("showProblem")),
   scope(["app/web/site/offline.js"], "script", globals.serviceworker),
   // It must run in the browsers that it turns away.
-  {files: ["app/web/site/start.js"], languageOptions: {ecmaVersion: 5, sourceType: "script"}},
+  {files: ["app/web/site/loader.js"], languageOptions: {ecmaVersion: 5, sourceType: "script"}},
   scope(["app/web/library.js"], "script", {
     ...globals.browser,
     ...named("addToLibrary", "GL", "HEAP32", "HEAPF64", "HEAPU8", "Module", "UTF8ToString"),

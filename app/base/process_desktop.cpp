@@ -227,8 +227,12 @@ ProcessResult runProcess(const Path& program, std::vector<std::string> arguments
                                           directory.empty() ? folder.path() : directory,
                                           true,
                                           std::move(sandbox)};
+  // nvcc names its files after its process id, which is the same in every sandbox.
+  static std::atomic<unsigned> started;
+  const Path scratch = folder.path() / ("tmp-" + std::to_string(started++));
+  create_directory(scratch);
   surroundings.variables.insert(surroundings.variables.end(),
-                                {"TMPDIR=" + utf8(folder.path()), "TMP=" + utf8(folder.path()), "LC_ALL=C"});
+                                {"TMPDIR=" + utf8(scratch), "TMP=" + utf8(scratch), "LC_ALL=C"});
   const ChildProcess child(program, std::move(arguments), surroundings);
   const bool timedOut = child.waitAtMost(limit, stop);
   throwIfStopped(stop);

@@ -44,6 +44,7 @@ Command markCommand();
 Command traceCommand();
 Command exportCommand();
 Command lessonsCommand();
+Command exerciseCommand();
 Command devicesCommand();
 Command benchCommand();
 

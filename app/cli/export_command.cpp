@@ -6,6 +6,7 @@
 #include "app/cli/progress_line.h"
 #include "app/compile/loading.h"
 #include "app/compile/sources.h"
+#include "app/course/exercise.h"
 #include "app/course/lesson_file.h"
 #include "app/io/program.h"
 #include "app/io/scene_file.h"
@@ -57,7 +58,10 @@ std::string publishedText(const Invocation& invocation, const Scene& scene) {
   const auto changesScene = [](const Option& option) { return option.key != "lang"; };
   if (std::ranges::any_of(invocation.sceneOptions, changesScene))
     throw BadInput("A lesson or a puzzle chooses its own scene and views."_t);
-  return publishLesson(loadLesson(invocation.lessonFile), compile);
+  return publishLesson(loadLesson(invocation.lessonFile), compile, [&](const LessonStep& step) {
+    printNote(invocation.say("Running the solution in {0}, in a sandbox."_t(excerpt(step.exercise()->name))));
+    return runSolution(step, runnerInThisProcess(), invocation.stop).finish();
+  });
 }
 
 ExitStatus runExport(Invocation& invocation) {

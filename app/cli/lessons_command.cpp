@@ -17,14 +17,16 @@ namespace {
 using LessonJson = nlohmann::ordered_json;
 
 std::string taskName(const LessonStep& step) {
-  constexpr std::array kNames{"read", "predict", "click", "make", "choose", "answer"};
+  constexpr std::array kNames{"read", "predict", "click", "make", "choose", "answer", "exercise"};
   static_assert(kNames.size() == std::variant_size_v<decltype(step.task)>);
   return kNames.at(step.task.index());
 }
 
 // All but the answer.
 LessonJson stepJson(const LessonStep& step, const Language& language) {
-  const Path& file = step.program.empty() ? step.scene.codeFile() : step.program;
+  const Path file = step.exercise()        ? pathFromUtf8(step.exercise()->name)
+                    : step.program.empty() ? step.scene.codeFile()
+                                           : step.program;
   LessonJson json{{"title", step.title.in(language)},
                   {"text", step.text.in(language)},
                   {"question", step.question.in(language)},

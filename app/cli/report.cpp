@@ -72,7 +72,7 @@ Task<Report> makeReport(Scene scene, Launcher launch, std::stop_token stop) {
     kept.observed = nullptr;
     if (kept.comparison)
       kept.comparison =
-          std::make_shared<const Comparison>(kept.comparison->referenceName, nullptr, kept.comparison->tolerance);
+          std::make_shared<const Comparison>(kept.comparison->referenceName, Buffer(), kept.comparison->tolerance);
     kept.result.accesses = nullptr;
     trace.kernel = std::make_shared<const KernelLaunch>(std::move(kept));
   }

@@ -58,10 +58,16 @@ Lesson findLesson(const std::string& idOrFile) {
   return isFile && !isBuiltIn ? loadLesson(file) : builtInLesson(idOrFile);
 }
 
-std::string publishLesson(const Lesson& lesson, const CompileKernel& compile) {
-  std::vector<Scene> scenes(lesson.steps.size());
-  std::ranges::transform(lesson.steps, scenes.begin(), &LessonStep::scene);
-  return publishLesson(lesson.file, scenes, compile);
+std::string publishLesson(const Lesson& lesson, const CompileKernel& compile,
+                          const std::function<std::vector<ExpectedRun>(const LessonStep&)>& runSolution) {
+  std::vector<PublishedStep> steps;
+  for (const LessonStep& step : lesson.steps) {
+    const ExerciseTask* task = step.exercise();
+    steps.push_back(
+        task ? PublishedStep{step.scene, task->name, {.start = task->code.start, .expected = runSolution(step)}}
+             : PublishedStep{step.scene});
+  }
+  return publishLesson(lesson.file, steps, compile);
 }
 
 }  // namespace gridlens

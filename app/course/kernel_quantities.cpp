@@ -24,6 +24,23 @@ Value loadsOfThread(const Question& q) {
   return std::ranges::count(accesses, ptx::AccessKind::load, &ptx::Access::kind);
 }
 
+// The most accesses of this kind among groups of threads that follow each other.
+Value mostOfGroup(const Trace& trace, ptx::AccessKind kind, Count groupSize) {
+  if (!trace.kernel) return std::nullopt;
+  Count most = 0;
+  for (Count thread = 0, count = 0; thread < trace.threads; ++thread) {
+    if (thread % groupSize == 0) count = 0;
+    count += std::ranges::count(trace.accessesOf(thread), kind, &ptx::Access::kind);
+    most = std::max(most, count);
+  }
+  return most;
+}
+
+Value mostLoads(const Question& q) { return mostOfGroup(q.trace, ptx::AccessKind::load, 1); }
+Value mostAtomics(const Question& q) {
+  return mostOfGroup(q.trace, ptx::AccessKind::atomic, q.trace.threadsPerBlock());
+}
+
 // Those of a request at the line where they are most.
 Value worstPasses(const Question& q) {
   if (!q.analysis.costs) return std::nullopt;
@@ -65,6 +82,10 @@ Phrase threadLoadsHint(const Question& /*q*/, Count /*guess*/) {
   return "Count its reads of the kernel's pointers, in every round of a loop. Shared memory does not count."_t;
 }
 
+Phrase atomicsHint(const Question& /*q*/, Count /*guess*/) {
+  return "Count the atomics of all the block's threads on the kernel's pointers. Shared memory does not count."_t;
+}
+
 Phrase passesHint(const Question& /*q*/, Count /*guess*/) {
   return "Word w lies in bank w % 32. Find the bank that is asked for the most different words."_t;
 }
@@ -89,6 +110,8 @@ std::vector<Quantity> kernelQuantities() {
   return {{"load-requests", "load requests"_t, kWhole, ofLoads<&RequestCounts::requests>, loadRequestsHint},
           {"load-sectors", "sectors loaded"_t, kWhole, ofLoads<&RequestCounts::sectors>, loadSectorsHint},
           {"loads", "elements loaded"_t, Subject::thread, loadsOfThread, threadLoadsHint},
+          {"loads-per-thread", "global loads a thread"_t, kWhole, mostLoads, threadLoadsHint},
+          {"atomics-per-block", "global atomics a block"_t, kWhole, mostAtomics, atomicsHint},
           {"bank-passes", "passes of the worst request"_t, kWhole, worstPasses, passesHint},
           {"shared-passes", "passes in all"_t, kWhole, allPasses, passesHint, {"bank-passes"}},
           {"divergent-branches", "divergent branches"_t, kWhole, divergentBranches, divergentBranchesHint},

@@ -8,6 +8,7 @@
 
 #include "app/base/language.h"
 #include "app/course/place.h"
+#include "app/model/code/exercise_code.h"
 #include "app/model/code/variants.h"
 
 namespace gridlens {
@@ -73,6 +74,17 @@ struct AnswerTask {
   std::vector<std::string> accepted;  // at least one
 };
 
+// Complete a program, so that in every case it has no fault, does as the solution does, and keeps to the budget.
+struct ExerciseTask {
+  std::string name;  // of its file
+  ExerciseCode code;
+  std::vector<std::vector<std::string>> cases;  // the arguments of its main; at least one case
+  std::string output;                           // a kernel's parameter whose buffer is compared; may be empty
+  std::vector<QuantityLimit> upperLimits;       // for each launch
+  std::vector<FindingCode> without;
+  std::vector<LessonText> hints;
+};
+
 // For a scalar parameter of the step's kernel.
 struct ArgumentSlider {
   std::string name;
@@ -99,9 +111,12 @@ struct LessonStep {
   std::optional<Place> selection;
   std::optional<int> phase;  // where the views of a block start
   std::optional<int> line;
-  std::variant<std::monostate, PredictTask, ClickTask, MakeTask, ChooseTask, AnswerTask> task;
+  std::variant<std::monostate, PredictTask, ClickTask, MakeTask, ChooseTask, AnswerTask, ExerciseTask> task;
 
   bool hasTask() const { return task.index() != 0; }
+  const ExerciseTask* exercise() const { return std::get_if<ExerciseTask>(&task); }
+  // What the student made has to be launched again to be seen.
+  bool isOpenAtEachVisit() const { return exercise() || std::holds_alternative<MakeTask>(task); }
   bool hasControls() const { return !controls.empty() || !sliders.empty() || !choices.empty(); }
   bool offers(LessonControl control) const { return std::ranges::count(controls, control) > 0; }
 };

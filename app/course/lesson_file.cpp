@@ -6,11 +6,16 @@
 #include "app/base/text.h"
 #include "app/course/quantities.h"
 #include "app/course/stored_run.h"
+#include "app/io/option_values.h"
 #include "app/io/toml_file.h"
 #include "app/view/table/views.h"
 
 namespace gridlens {
 namespace {
+
+using namespace std::literals;
+
+constexpr std::size_t kMostCases = 20;
 
 class LessonReader {
  public:
@@ -215,21 +220,66 @@ class LessonReader {
     return task;
   }
 
+  std::vector<std::vector<std::string>> cases(const toml::node* list) const {
+    if (!list) return {{}};
+    std::vector<std::vector<std::string>> all;
+    for (const toml::node* one : items(*list)) {
+      const std::string typed = one->is_integer() ? std::to_string(one->as_integer()->get()) : word("cases", *one);
+      std::vector<std::string>& arguments = all.emplace_back();
+      for (const std::string_view argument : split(typed, ' ')) {
+        if (!argument.empty()) arguments.emplace_back(argument);
+      }
+    }
+    if (all.empty() || all.size() > kMostCases)
+      throw error(*list, "An exercise has from 1 to {0} cases."_t(kMostCases));
+    return all;
+  }
+
+  ExerciseTask exerciseTask(Entries& given) const {
+    const toml::node& name = *given["exercise"];
+    for (const char* key : {"program", "controls", "sliders", "choices", "watch", "hide", "select", "later-views"}) {
+      if (given[key]) throw error(*given[key], "“{0}” does not go with “{1}”."_t(key, "exercise"));
+    }
+    const std::string& typed = word("exercise", name);
+    const Path file = at(name, [&] { return parsePath(typed, isPublishedFile(file_) ? file_ : file_.parent_path()); });
+    if (extensionOf(file) != ".cu")
+      throw error(name, fileError(file, "the name must end in one of {0}"_t(".cu")).message());
+    ExerciseTask task{utf8(file.filename()),
+                      at(name, [&] { return isPacked(file) ? packedExercise(file) : splitExercise(readSource(file)); }),
+                      cases(given["cases"]), given["output"] ? word("output", *given["output"]) : "",
+                      limits("at-most", given["at-most"])};
+    if (isPacked(file) && task.code.expected.size() != task.cases.size())
+      throw fileError(file_, "this published file is damaged ({0})"_t("cases"));
+    if (given["without"]) task.without = choices<FindingCode>("without", *given["without"]);
+    for (const char* key : {"hint", "hints"}) {
+      if (!given[key]) continue;
+      for (const toml::node* hint : items(*given[key])) task.hints.push_back(text(key, *hint));
+    }
+    return task;
+  }
+
   void readTask(Entries& given, LessonStep& step) const {
     for (const auto& [extra, task] : {std::pair{"about", "predict"},
                                       {"at-most", "make"},
                                       {"at-least", "make"},
                                       {"with", "make"},
                                       {"without", "make"},
-                                      {"options", "answer"}}) {
-      if (given[extra] && !given[task]) throw error(*given[extra], "“{0}” goes only with “{1}”."_t(extra, task));
+                                      {"options", "answer"},
+                                      {"cases", "exercise"},
+                                      {"output", "exercise"},
+                                      {"hints", "exercise"}}) {
+      const bool isBudget = given["exercise"] && (extra == "at-most"sv || extra == "without"sv);
+      if (given[extra] && !given[task] && !isBudget)
+        throw error(*given[extra], "“{0}” goes only with “{1}”."_t(extra, task));
     }
-    for (const std::string key : {"predict", "click", "make", "answer"}) {
+    for (const std::string key : {"predict", "click", "make", "answer", "exercise"}) {
       const toml::node* value = given[key];
       if (!value) continue;
-      if (step.hasTask()) throw error(*value, "A step has only one task: predict, click, make or answer."_t);
+      if (step.hasTask()) throw error(*value, "A step has only one task: predict, click, make, answer or exercise."_t);
       if (key == "predict") {
         step.task = predictTask(*value, given["about"], step.scene);
+      } else if (key == "exercise") {
+        step.task = exerciseTask(given);
       } else if (key == "make") {
         step.task = makeTask(given, step);
       } else if (key == "answer" && given["options"]) {
@@ -306,11 +356,11 @@ class LessonReader {
   }
 
   LessonStep step(const toml::table& table) const {
-    Entries given =
-        entries("step", table, {"title",    "text",    "question",    "hint",     "explanation", "scene",   "views",
-                                "controls", "hide",    "later-views", "labels",   "select",      "predict", "about",
-                                "click",    "make",    "at-most",     "at-least", "with",        "without", "options",
-                                "answer",   "sliders", "choices",     "watch",    "phase",       "line",    "program"});
+    Entries given = entries(
+        "step", table, {"title",   "text",        "question", "hint",    "explanation", "scene",  "views",   "controls",
+                        "hide",    "later-views", "labels",   "select",  "predict",     "about",  "click",   "make",
+                        "at-most", "at-least",    "with",     "without", "options",     "answer", "sliders", "choices",
+                        "watch",   "phase",       "line",     "program", "exercise",    "cases",  "output",  "hints"});
     LessonStep step;
     for (const auto& [key, words] : {std::pair{"title", &step.title},
                                      {"text", &step.text},
@@ -326,6 +376,7 @@ class LessonReader {
       at(*scene, [&] { validate(step.scene); });
     }
     step.views = {"coverage", "output", "code"};
+    if (given["exercise"]) step.views.insert(step.views.end(), {"input", "shared", "banks"});
     if (const toml::node* views = given["views"]) {
       step.views = viewList("views", *views);
       if (step.views.empty()) throw error(*views, "A step needs at least one view."_t);

@@ -21,7 +21,9 @@ const Lesson& builtInLesson(const std::string& id);
 Lesson findLesson(const std::string& idOrFile);
 
 // The text of a published file. Only for a lesson that was read from a file.
-std::string publishLesson(const Lesson& lesson, const CompileKernel& compile);
+// The solutions of its exercises are run, and only what they do is kept.
+std::string publishLesson(const Lesson& lesson, const CompileKernel& compile,
+                          const std::function<std::vector<ExpectedRun>(const LessonStep&)>& runSolution);
 
 struct NewStep {
   Scene scene;

@@ -64,8 +64,10 @@ bool readProgress(const std::string& text, Progress& progress) {
       progress.unnumberedPuzzles = std::clamp<Count>(part.get<Count>(), 0, INT32_MAX);
     if (event == Event::value && section == "started_afresh_at") progress.startedAfreshAt = readTime(part);
     if (event == Event::object_end && depth == 1 && section == "name") progress.name = readDatedText(part);
-    if (event == Event::object_end && depth == 2 && section == "texts")
-      progress.texts[part.at("lesson").get<std::string>()][part.at("step").get<std::size_t>()] = readDatedText(part);
+    if (event == Event::object_end && depth == 2 && (section == "texts" || section == "solving_texts")) {
+      auto& texts = section == "texts" ? progress.texts : progress.solvingTexts;
+      texts[part.at("lesson").get<std::string>()][part.at("step").get<std::size_t>()] = readDatedText(part);
+    }
     if (event == Event::array_end && depth == 2 && section == "steps_done") part.get_to(progress.stepsDone[lesson]);
     if (event == Event::object_end && depth == 2 && section == "tries") readTries(part, progress);
     return true;
@@ -92,9 +94,9 @@ json triesJson(const Progress& progress) {
   return list;
 }
 
-json textsJson(const Progress& progress) {
+json textsJson(const decltype(Progress::texts)& texts) {
   json list = json::array();
-  for (const auto& [lesson, steps] : progress.texts) {
+  for (const auto& [lesson, steps] : texts) {
     for (const auto& [step, kept] : steps)
       list.push_back({{"lesson", lesson}, {"step", step}, {"text", kept.text}, {"time", kept.time}});
   }
@@ -113,6 +115,11 @@ const Lesson& puzzleLesson() {
 }
 
 void Progress::markDone(const Lesson& lesson, std::size_t step) { stepsDone[keyOf(lesson)].insert(step); }
+
+void Progress::markSolvedBy(const Lesson& lesson, std::size_t step, std::string_view text) {
+  if (!isDone(lesson, step)) solvingTexts[keyOf(lesson)][step].set(text.substr(0, kLargestStepText));
+  markDone(lesson, step);
+}
 
 void Progress::noteAnswer(const Lesson& lesson, std::size_t step, std::string_view answer) {
   if (isDone(lesson, step)) return;
@@ -143,8 +150,10 @@ void Progress::add(const Progress& other) {
   unnumberedPuzzles = std::max(unnumberedPuzzles, other.unnumberedPuzzles);
   courseOffered = courseOffered || other.courseOffered;
   takeIfLater(name, other.name);
-  for (const auto& [lesson, steps] : other.texts) {
-    for (const auto& [step, theirs] : steps) takeIfLater(texts[lesson][step], theirs);
+  for (const auto kind : {&Progress::texts, &Progress::solvingTexts}) {
+    for (const auto& [lesson, steps] : other.*kind) {
+      for (const auto& [step, theirs] : steps) takeIfLater((this->*kind)[lesson][step], theirs);
+    }
   }
   for (const auto& [lesson, steps] : other.tries) {
     const Lesson named{.id = lesson};
@@ -160,6 +169,15 @@ void Progress::add(const Progress& other) {
 }
 
 std::string Progress::textAt(const Lesson& lesson, std::size_t step) const { return keptAt(texts, lesson, step).text; }
+
+Count Progress::timeOfText(const Lesson& lesson, std::size_t step) const {
+  return std::max(keptAt(texts, lesson, step).time, startedAfreshAt);
+}
+
+std::string Progress::textToHandIn(const Lesson& lesson, std::size_t step) const {
+  const std::string solving = keptAt(solvingTexts, lesson, step).text;
+  return solving.empty() ? textAt(lesson, step) : solving;
+}
 
 std::vector<std::size_t> Progress::puzzlesTried() const {
   std::vector<std::size_t> numbers;
@@ -238,7 +256,8 @@ void saveProgress(const Progress& progress, const Path& file) {
   const json saved{{"format", 1},
                    {"steps_done", progress.stepsDone},
                    {"tries", triesJson(progress)},
-                   {"texts", textsJson(progress)},
+                   {"texts", textsJson(progress.texts)},
+                   {"solving_texts", textsJson(progress.solvingTexts)},
                    {"name", {{"text", progress.name.text}, {"time", progress.name.time}}},
                    {"puzzles_solved", progress.unnumberedPuzzles},
                    {"started_afresh_at", progress.startedAfreshAt},

@@ -35,12 +35,14 @@ struct Progress {
   std::map<std::string, std::set<std::size_t>> stepsDone;  // by a lesson's id, or the path of its file
   std::map<std::string, std::map<std::size_t, StepTries>> tries;
   std::map<std::string, std::map<std::size_t, DatedText>> texts;
+  std::map<std::string, std::map<std::size_t, DatedText>> solvingTexts;  // those with which steps were first done
   DatedText name;
   Count unnumberedPuzzles = 0;  // solved at first try, in a version that only counted them
   Count startedAfreshAt = 0;
   bool courseOffered = false;
 
   void markDone(const Lesson& lesson, std::size_t step);
+  void markSolvedBy(const Lesson& lesson, std::size_t step, std::string_view text);
   // These two change nothing once the step is done. An answer that was given before is no new try.
   void noteAnswer(const Lesson& lesson, std::size_t step, std::string_view answer);
   void noteAnswerSeen(const Lesson& lesson, std::size_t step);
@@ -54,6 +56,10 @@ struct Progress {
 
   // Empty if the student has written none.
   std::string textAt(const Lesson& lesson, std::size_t step) const;
+  // When that was written, or else when the student started afresh.
+  Count timeOfText(const Lesson& lesson, std::size_t step) const;
+  // The text that solved the step, whatever the student has made of it since; or else their latest.
+  std::string textToHandIn(const Lesson& lesson, std::size_t step) const;
   // The numbers of those that were answered.
   std::vector<std::size_t> puzzlesTried() const;
   Count puzzlesSolvedAtFirstTry() const;

@@ -83,7 +83,7 @@ class Sheet {
                                     lesson.id,
                                     progress_.name.text,
                                     date_,
-                                    progress_.textAt(lesson, step)};
+                                    progress_.textToHandIn(lesson, step)};
     std::ranges::transform(fields, fields.begin(), csvField);
     text_ += join(fields, ",") + "\n";
   }

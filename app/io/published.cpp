@@ -131,17 +131,20 @@ std::string publishScene(const Scene& scene, const CompileKernel& compile, bool 
   return textOf(packer.package);
 }
 
-std::string publishLesson(const Path& file, const std::vector<Scene>& scenes, const CompileKernel& compile) {
+std::string publishLesson(const Path& file, const std::vector<PublishedStep>& steps, const CompileKernel& compile) {
   Packer packer(compile);
   toml::table lesson = readToml(file);
-  toml::node* steps = childNamed(lesson, "step");
-  if (!steps || !steps->is_array_of_tables() || steps->as_array()->size() != scenes.size())
+  toml::node* tables = childNamed(lesson, "step");
+  if (!tables || !tables->is_array_of_tables() || tables->as_array()->size() != steps.size())
     throw fileError(file, "the file has changed; open it again"_t);
-  for (std::size_t i = 0; i < scenes.size(); ++i) {
-    toml::table& step = *steps->as_array()->at(i).as_table();
-    if (childNamed(step, "program")) continue;  // its runs are built in
-    toml::node* scene = childNamed(step, "scene");
-    if (scene && scene->is_table()) *scene->as_table() = parseToml(sceneAsToml(packer.pack(scenes[i]), {}, {}), file);
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const PublishedStep& step = steps[i];
+    toml::table& table = *tables->as_array()->at(i).as_table();
+    if (childNamed(table, "program")) continue;  // its runs are built in
+    if (toml::node* name = childNamed(table, "exercise"); name && name->is_string())
+      *name->as_string() = utf8(keepUnder(packer.package.exercises, pathFromUtf8(step.exerciseName), step.exercise));
+    toml::node* scene = childNamed(table, "scene");
+    if (scene && scene->is_table()) *scene->as_table() = parseToml(sceneAsToml(packer.pack(step.scene), {}, {}), file);
   }
   if (!childNamed(lesson, "title")) lesson.insert("title", excerpt(utf8(file.stem())));
   packer.package.document = (std::ostringstream() << lesson << "\n").str();

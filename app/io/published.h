@@ -13,9 +13,15 @@ namespace gridlens {
 // loadProgram, which this layer cannot see.
 using CompileKernel = std::function<std::shared_ptr<const KernelProgram>(const KernelChoice&, int capability)>;
 
+struct PublishedStep {
+  Scene scene;
+  std::string exerciseName;  // empty if it has none
+  ExerciseCode exercise;
+};
+
 // Both give the text of the file. They throw BadInput, and what `compile` throws.
 std::string publishScene(const Scene& scene, const CompileKernel& compile, bool hidesAnswer = false);
-// `scenes` are those of the file's steps.
-std::string publishLesson(const Path& file, const std::vector<Scene>& scenes, const CompileKernel& compile);
+// `steps` are those of the file.
+std::string publishLesson(const Path& file, const std::vector<PublishedStep>& steps, const CompileKernel& compile);
 
 }  // namespace gridlens

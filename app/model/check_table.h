@@ -34,6 +34,7 @@
   X(hostCrash,         "host_crash",         fault,   none,             none)             \
   X(noLaunch,          "no_launch",          fault,   none,             none)             \
   X(wrongOutput,       "wrong_output",       fault,   none,             none)             \
+  X(overBudget,        "over_budget",        fault,   none,             none)             \
   X(stray,             "stray",              warning, none,             none)             \
   X(misplaced,         "misplaced",          warning, none,             none)             \
   X(apiError,          "api_error",          warning, none,             none)             \

@@ -4,6 +4,7 @@
 #include "app/ui/controls/controls.h"
 #include "app/ui/course/course.h"
 #include "app/ui/own_code/kernel_ui.h"
+#include "app/ui/state/exercise_run.h"
 
 namespace gridlens {
 namespace {
@@ -145,8 +146,12 @@ void forgetPlots(Layout& layout) {
   for (auto& [id, state] : layout.plots) state.visible = false;
 }
 
-// A stored run, or a file that does not compile, takes the place of the views.
-bool showsViews(const Workspace& work) { return !shownRun(work) && kernelProblem(work).empty() && showsResult(work); }
+bool awaitsCheck(const Workspace& work) { return openExercise(work) && !work.document.program; }
+
+// A stored run, an exercise's code, or a file that does not compile, takes the place of the views.
+bool showsViews(const Workspace& work) {
+  return !shownRun(work) && !awaitsCheck(work) && kernelProblem(work).empty() && showsResult(work);
+}
 
 }  // namespace
 
@@ -160,7 +165,10 @@ void drawCards(Ui& ui, PanelStates& states, Rect area, double gap) {
     if (narrow) return drawStacked(ui, states, cards, area, gap);
     return (work.layout.presentsCards() ? drawForClass : drawOnDesk)(ui, states, cards, area, gap);
   }
-  if (narrow) drawEach(ui, states, {findView("controls")}, area.cutBottom(area.h * 0.45, gap), gap);
+  if (narrow)
+    drawEach(ui, states, {findView("controls")},
+             area.cutBottom(area.h * (awaitsCheck(work) && work.page ? 1 : 0.45), gap), gap);
+  if (awaitsCheck(work)) return drawUncheckedExercise(ui, area);
   if (!showsViews(work) && !drawStoredRun(ui, area, gap) && !drawKernelProblem(ui, area) && work.document.program)
     drawEach(ui, states, {findView("program")}, area, gap);
 }

@@ -1,5 +1,8 @@
 #include "app/base/files.h"
 #include "app/base/interrupt.h"
+#include "app/base/process.h"
+#include "app/ui/shell/commands.h"
+#include "app/ui/shell/desktop.h"
 #include "app/ui/shell/platform.h"
 #include "app/ui/window.h"
 
@@ -14,6 +17,19 @@ Path unusedScreenshotName(const Path& folder) {
   }
 }
 
+// Where the archive for Linux and the zip for Windows have them.
+void showLicences(Workspace& work) {
+  for (const char* place : {"../share/doc/gridlens/licenses", "third_party/licences.txt"}) {
+    std::error_code missing;
+    const Path path = canonical(ownProgram().parent_path() / place, missing);
+    if (missing) continue;
+    if (!openInOwnProgram(utf8(path))) work.open(messageDialog("Licences"_t, utf8(path)));
+    return;
+  }
+  work.open(
+      messageDialog("Licences"_t, "This copy was built from the source, whose third_party/NOTICES.md lists them."_t));
+}
+
 }  // namespace
 
 void saveBeside(const Path& path, std::string_view bytes) { writeFile(path, bytes); }
@@ -24,7 +40,9 @@ void keepScreenshot(Workspace& work, std::string_view png) {
   work.notify("Saved {0}"_t(utf8(path)));
 }
 
-void fitToPlatform(std::vector<WindowCommand>& /*commands*/) {}
+void fitToPlatform(std::vector<WindowCommand>& commands) {
+  commands.push_back({"licences", Menu::help, "Licences"_t, {}, showLicences});
+}
 
 void openWindow(const WindowRequest& request) {
   Window window(request);

@@ -36,7 +36,9 @@ ImGuiKeyChord avoidingTabKeys(ImGuiKeyChord chord) {
   return key >= ImGuiKey_0 && key <= ImGuiKey_9 ? key | ImGuiMod_Shift : chord;
 }
 
-bool isAboutCode(const Workspace& work) { return showsEditorsCode(work) || work.document.awaitsRun(); }
+bool isAboutCode(const Workspace& work) {
+  return !work.course.isOpen() && (showsEditorsCode(work) || work.document.awaitsRun());
+}
 
 void addEditorCommands(std::vector<WindowCommand>& commands) {
   // A kernel's compile outlives its launch, or each move of a slider would start it again.
@@ -101,6 +103,7 @@ void fitToPlatform(std::vector<WindowCommand>& commands) {
     std::ranges::transform(entry.keys, entry.keys.begin(), avoidingTabKeys);
   }
   addEditorCommands(commands);
+  commands.push_back({"licences", Menu::help, "Licences"_t, {}, [](Workspace&) { browserOpenTab("licences.txt"); }});
   commands.push_back({"new-tab", Menu::file, "Open in a new tab"_t, {}, openInNewTab});
 }
 

@@ -14,6 +14,7 @@
 #include "app/ui/shell/dialogs.h"
 #include "app/ui/shell/platform.h"
 #include "app/ui/state/offered_views.h"
+#include "app/ui/state/program_runner.h"
 
 namespace gridlens {
 namespace {
@@ -127,7 +128,13 @@ void publish(Workspace& work) {
   const Path named = isLesson ? work.course.lesson->lesson.file : work.scene().codeFile();
   const auto save = [isLesson](Workspace& saving, const Path& path) {
     const auto compile = [](const KernelChoice& choice, int capability) { return loadProgram(choice, capability); };
-    writeFile(path, isLesson ? publishLesson(saving.course.lesson->lesson, compile)
+    const auto solve = [&](const LessonStep& step) {
+      // The page's worker answers only in later frames.
+      if (saving.page && step.exercise()->code.expected.empty())
+        throw BadInput("A lesson with exercises is published on Linux."_t);
+      return runSolution(step, exerciseRunner(), {}).finish();
+    };
+    writeFile(path, isLesson ? publishLesson(saving.course.lesson->lesson, compile, solve)
                              : publishScene(saving.scene(), compile, saving.layout.concealed));
   };
   askToSave(work, isLesson ? "Publish the lesson"_t : "Publish the scene"_t,
@@ -170,7 +177,8 @@ void reportFailedDownload(Workspace& work, const std::string& file, int status) 
 
 std::optional<std::string> currentFragment(const Workspace& work) {
   const Path file = publishedFileShown(work);
-  if (work.document.program || (!file.empty() && addressOnSite(work, file).empty())) return std::nullopt;
+  if ((work.document.program && !work.course.lesson) || (!file.empty() && addressOnSite(work, file).empty()))
+    return std::nullopt;
   try {
     return fragmentOf(linkToWindow(work));
   } catch (const BadInput&) {
@@ -180,7 +188,7 @@ std::optional<std::string> currentFragment(const Workspace& work) {
 
 std::vector<WindowCommand> sharingCommands() {
   // The data of a program's launch is in no scene.
-  const auto hasScene = [](Workspace& work) { return !work.document.program; };
+  const auto hasScene = [](Workspace& work) { return !work.document.program || work.course.lesson; };
   return {{"copy-link", Menu::file, "Copy link"_t, {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_L}, copyLink, hasScene},
           {"site",
            Menu::file,
@@ -193,7 +201,7 @@ std::vector<WindowCommand> sharingCommands() {
            "Publish…"_t,
            {ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_E},
            publish,
-           [](Workspace& work) { return !work.document.program && !work.course.puzzle; }}};
+           [](Workspace& work) { return (!work.document.program || work.course.lesson) && !work.course.puzzle; }}};
 }
 
 }  // namespace gridlens

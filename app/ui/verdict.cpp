@@ -7,6 +7,7 @@
 #include "app/ui/own_code/program_ui.h"
 #include "app/ui/shell/banner.h"
 #include "app/ui/state/actions.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/view/access_text.h"
 
 namespace gridlens {
@@ -74,6 +75,7 @@ Banner busyBanner(const Ui& ui, const Phrase& note) {
 
 Banner verdictBanner(Ui& ui) {
   const Workspace& work = ui.work;
+  if (openExercise(work) && !work.document.program) return uncheckedExerciseBanner(ui);
   const Phrase staleNote = showsResult(work) ? "The views still show the launch before."_t : Phrase();
   if (!work.document.launches.upToDate()) ui.redrawIn(0.1);
   const bool asItRan = showsProgramAsItRan(work);

@@ -130,7 +130,7 @@ Phrase placeName(const LaunchResult& result, const Focus& focus) {
                              ? Phrase(name)
                              : "{0} · {1}"_t(name, positionText(buffer->shape, buffer->shape.pixelOf(element)));
     const Comparison* comparison = shownComparison(result.trace);
-    return comparison ? "{0} · reference{1}"_t(place, valueAt(comparison->expected(), element)) : place;
+    return comparison ? "{0} · reference{1}"_t(place, valueAt(comparison->expected, element)) : place;
   }
   if (scene.isArray()) return (at.x < scene.width ? "Element {0}"_t : "Index {0} · past the end of the buffer"_t)(at.x);
   if (focus.cell && scene.contains(*focus.cell)) {

@@ -9,9 +9,9 @@ function(gridlens_wasm name)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS "${library}")
 endfunction()
 
-# gridlens_bundle(OUTPUT ENTRY ESBUILD_OPTIONS...) makes one script of a TypeScript file and all that it imports.
+# gridlens_bundle(OUTPUT ENTRY ESBUILD_OPTIONS...) makes one script of a file and all that it imports.
 set(modules "${CMAKE_CURRENT_SOURCE_DIR}/node_modules")
-file(GLOB typescript CONFIGURE_DEPENDS */*.ts editor/*.css)
+file(GLOB typescript CONFIGURE_DEPENDS */*.ts editor/*.css site/*.js)
 function(gridlens_bundle output entry)
   add_custom_command(OUTPUT "${output}" DEPENDS ${typescript} package.json VERBATIM
                      COMMAND "${modules}/.bin/esbuild" "${CMAKE_CURRENT_SOURCE_DIR}/${entry}" "--outfile=${output}" --bundle
@@ -49,8 +49,7 @@ function(site_file name from)
   set(site_files ${site_files} "${site}/${name}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/site" site/*)
-foreach(page IN LISTS pages)
+foreach(page index.html page.css loader.js offline.js)
   site_file(${page} "${CMAKE_CURRENT_SOURCE_DIR}/site/${page}")
 endforeach()
 
@@ -64,13 +63,13 @@ macro(site_program name target)
   site_file(${name}.js "${built}.min.js")
   site_file(${name}.bin "${built}.wasm" ${target})
 endmacro()
-site_program(gridlens web_page)
+site_program(window web_page)
 site_program(runner web_runner)
 
 # The first frame needs only the first of these.
-foreach(entry editor/editing editor/editor worker/worker)
-  cmake_path(GET entry FILENAME name)
-  gridlens_bundle("${site}/${name}.js" ${entry}.ts --format=esm --minify --loader:.css=text)
+foreach(entry site/page.js editor/editor.ts worker/worker.ts)
+  cmake_path(GET entry STEM name)
+  gridlens_bundle("${site}/${name}.js" ${entry} --format=esm --minify --loader:.css=text)
   list(APPEND site_files "${site}/${name}.js")
 endforeach()
 site_file(chinese.bin "${PROJECT_BINARY_DIR}/generated/chinese.ttf" gridlens_assets)
@@ -87,7 +86,19 @@ site_file(sysroot.bin "${sysroot}")
 
 include(Licences.cmake)
 site_file(licences.txt "${licences}")
-add_custom_target(site DEPENDS ${site_files})
+
+# The page asks for this first, and for all the rest under an address that holds it. Files of an earlier build go.
+list(TRANSFORM site_files REPLACE "^.*/" "" OUTPUT_VARIABLE site_names)
+add_custom_command(OUTPUT "${site}/version.txt" DEPENDS ${site_files} VERBATIM WORKING_DIRECTORY "${site}"
+                   COMMAND cat ${site_names} | sha256sum | head --bytes=16 > version.txt)
+file(GLOB stale RELATIVE "${site}" "${site}/*")
+list(REMOVE_ITEM stale ${site_names} version.txt)
+foreach(name IN LISTS stale)
+  if(name MATCHES "\\.(js|bin)$")
+    file(REMOVE "${site}/${name}")
+  endif()
+endforeach()
+add_custom_target(site DEPENDS "${site}/version.txt")
 
 # The stand-in comes first, so that the linker leaves the window out.
 gridlens_wasm(web_command_line ../main.cpp ../ui/no_window.cpp)

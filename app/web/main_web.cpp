@@ -10,6 +10,7 @@
 #include "app/ui/own_work.h"
 #include "app/ui/sharing.h"
 #include "app/ui/shell/commands.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_actions.h"
 #include "app/ui/toolkit/browser.h"
 #include "app/ui/window.h"
@@ -94,6 +95,7 @@ const char* GRIDLENS_EXPORT(pageEditorLook)() { return answer(editorLook(window-
 const char* GRIDLENS_EXPORT(pageEditorReport)() { return answer(editorReport(window->work)); }
 bool GRIDLENS_EXPORT(pageShowsCode)() { return showsEditorsCode(window->work); }
 void GRIDLENS_EXPORT(pageRunCode)(const char* request) { runEditorsCode(window->work, request); }
+void GRIDLENS_EXPORT(pageExerciseTyped)(const char* text) { keepExerciseText(window->work, text); }
 void GRIDLENS_EXPORT(pageStopCode)() { command("cancel").run(window->work); }
 void GRIDLENS_EXPORT(pageLeaveCode)(bool waits) { leaveEditorsCode(window->work, waits); }
 void GRIDLENS_EXPORT(pageShowFinding)(std::size_t number) { showReportedFinding(window->work, number); }

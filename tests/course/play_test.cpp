@@ -105,6 +105,9 @@ class Student {
     EXPECT_TRUE(canSolve(step_, step_.scene, std::max(2, static_cast<int>(step_.choices.size()))));
   }
 
+  // exercise_test.cpp compiles and runs them.
+  void operator()(const ExerciseTask& task) const { EXPECT_GE(task.hints.size(), 2U); }
+
   void operator()(const ChooseTask& task) const {
     for (std::size_t option = 0; option < task.options.size(); ++option) {
       EXPECT_TRUE(task.options[option].byLanguage.contains(language_.code));

@@ -28,7 +28,7 @@ class Host {
   async start() {
     this.server = http.createServer((request, response) => {
       if (this.down) return request.destroy();
-      const wanted = decodeURIComponent(request.url);
+      const wanted = decodeURIComponent(request.url.split("?")[0]);
       const name = wanted.startsWith(kFolder) ? wanted.slice(kFolder.length) || "index.html" : "none";
       const isSites = fs.readdirSync(kSite).includes(name) && !this.files.has(name);
       const bytes = isSites ? fs.readFileSync(path.join(kSite, name)) : this.files.get(name);
@@ -36,7 +36,8 @@ class Host {
       if (typeof bytes === "number") return response.writeHead(bytes).end();
       this.served.set(name, bytes);
       const type = kTypes[path.extname(name)] ?? "application/octet-stream";
-      response.writeHead(200, {"Content-Type": type, "Content-Length": Buffer.byteLength(bytes)}).end(bytes);
+      // As old as the files of a site that has stood for a term, so that a browser keeps them without asking.
+      response.writeHead(200, {"Last-Modified": new Date(0).toUTCString(), "Content-Type": type, "Content-Length": Buffer.byteLength(bytes)}).end(bytes);
     });
     await new Promise((listening) => this.server.listen(0, "127.0.0.1", listening));
     this.address = `http://127.0.0.1:${this.server.address().port}${encodeURI(kFolder)}`;
@@ -104,7 +105,7 @@ class Visit {
   }
 
   contents() {
-    return this.frame.evaluate(async () => JSON.parse((await import("./page.js")).page.ask("pageContents")));
+    return this.frame.evaluate(async () => JSON.parse((await import(document.querySelector("script[type=module]").src)).page.ask("pageContents")));
   }
 
   // The canvas's contents, once nothing is left to do and `holds` is true of them.

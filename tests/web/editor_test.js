@@ -39,6 +39,31 @@ async function choose(visit, item) {
   await inEditor(visit, `.${item}`).click();
 }
 
+visitTest("an exercise is written, checked and kept beside its lesson", async (visit) => {
+  await visit.open("#lesson=write-vectors&step=1");
+  await hasText(inEditor(visit, ".cm-content"), "TODO: add");
+  assert.equal(visit.host.served.has("clang.bin"), false);
+  await visit.click("lesson.check");
+  await visit.shows("It fails case 1: 100.");
+  await typeOver(visit, "0;  // TODO: this", "blockIdx.x * blockDim.x + threadIdx.x;  // this");
+  await typeOver(visit, "// TODO: add", "c[i] = a[i] - b[i];");
+  await run(visit, "100 elements of c differ from the reference");
+
+  await visit.reload();
+  await hasText(inEditor(visit, ".cm-content"), "a[i] - b[i]");
+  await typeOver(visit, "- b[i]", "+ b[i]");
+  await run(visit, "It passes all 4 cases.");
+  await visit.click("next-step");
+  await hasText(inEditor(visit, ".cm-content"), "keep the spare threads out");
+  const sheet = await visit.downloadOf(async () => {
+    await visit.press("Control+Shift+R");
+    await visit.press("Enter");
+  });
+  assert.match(sheet.bytes.toString(), /,right,3,[^]*c\[i\] = a\[i\] \+ b\[i\];/);
+  await visit.click("course.leave");
+  await inEditor(visit, ".cm-content").waitFor({state: "hidden"});
+}, kLaptop);
+
 const kEndless = `#include <cstdio>
 __global__ void fill(int* out) { out[threadIdx.x] = 7; }
 int main() {

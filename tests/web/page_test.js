@@ -3,7 +3,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const {test} = require("node:test");
 
-const {Visit, startChromium, until, visitTest} = require("./browser.js");
+const {Visit, kSite, startChromium, until, visitTest} = require("./browser.js");
 
 const sample = (name) => fs.readFileSync(path.join(__dirname, "..", name));
 
@@ -59,13 +59,35 @@ visitTest("a lesson is answered in Chinese, and all of it is there again offline
   await visit.press("l");
 
   await visit.tab.evaluate(() => navigator.serviceWorker.ready);
-  const isCached = (file) => visit.tab.evaluate(async (name) => Boolean(await caches.match(name)), file);
-  for (const file of ["gridlens.bin", "chinese.bin"]) await until(file, () => isCached(file));
+  const isCached = (file) => visit.tab.evaluate(async (name) => Boolean(await caches.match(name, {ignoreSearch: true})), file);
+  for (const file of ["window.bin", "chinese.bin"]) await until(file, () => isCached(file));
   await visit.tab.goto("about:blank");
   visit.host.down = true;
   await visit.open("#lesson=round-up");
   await visit.shows("两条边");
 });
+
+visitTest("a visitor gets a new version whole, with their progress", async (visit) => {
+  await visit.open("#lesson=first-launch");
+  await until("the progress", () => visit.tab.evaluate(() => localStorage.getItem("gridlens/progress.json")?.includes("first-launch")));
+  const markOf = (name) => visit.tab.evaluate((key) => window[key], name);
+  const publish = (version) => {
+    visit.host.files.set("version.txt", version);
+    for (const name of ["page", "window", "editor"])
+      visit.host.files.set(`${name}.js`, `${fs.readFileSync(path.join(kSite, `${name}.js`))};globalThis.${name}Version = "${version}";`);
+  };
+  publish("second");
+  await visit.tab.goto("about:blank");
+  await visit.open("#size=9x5");
+  assert.deepEqual([await markOf("pageVersion"), await markOf("windowVersion")], ["second", "second"]);
+
+  // The editor of a still newer site must not meet this window.
+  publish("third");
+  await Promise.all([visit.tab.waitForEvent("load"), visit.tab.mouse.click(...await visit.placeOf("edit-program"), {delay: 200})]);
+  await visit.started();
+  assert.deepEqual([await markOf("windowVersion"), await markOf("editorVersion")], ["third", undefined]);
+  assert.match(await visit.tab.evaluate(() => localStorage.getItem("gridlens/progress.json")), /first-launch/);
+}, {serviceWorkers: "block"});
 
 visitTest("figures download, with Chinese once its font has come", async (visit) => {
   await visit.open("#size=9x5");
@@ -123,7 +145,7 @@ const pgm = (width) => `P2 ${width} 1 255 ${"9 ".repeat(width)}`;
 // Once the history has the scene of this width, and the storage this many files.
 function isKept(visit, width, files) {
   return until("the photo to be kept", () => visit.tab.evaluate(async ([size, count]) => {
-    const {keptFile} = await import("./kept_files.js");
+    const {keptFile} = await import(document.querySelector("script[type=module]").src);
     const {text = "", keys = {}} = history.state?.ownWork ?? {};
     const kept = await Promise.all(Object.values(keys).map(keptFile));
     return text.includes(size) && kept.filter(Boolean).length === count;
@@ -164,7 +186,7 @@ visitTest("one's own photo comes back after a reload, after Back and at the next
 visitTest("the oldest files make room, and a photo that cannot be kept is asked for", async (visit) => {
   await visit.open("#block=2x1");
   const survivors = await visit.tab.evaluate(async () => {
-    const {keepFiles, keptFile} = await import("./kept_files.js");
+    const {keepFiles, keptFile} = await import(document.querySelector("script[type=module]").src);
     const keys = [1, 2, 3].map((time) => `${time}/${30 << 20}/0`);
     for (const key of keys) await keepFiles([key], () => new Uint8Array(1));
     return (await Promise.all(keys.map(keptFile))).map(Boolean);
@@ -300,9 +322,9 @@ visitTest("a missing font or program is told in words", async (visit) => {
   await visit.press("l");
   await visit.shows("导出");
 
-  visit.host.files.set("gridlens.bin", null);
+  visit.host.files.set("window.bin", null);
   await visit.tab.reload();
-  await until("the message", async () => /gridlens\.bin: 404/.test(await visit.tab.innerText("p")));
+  await until("the message", async () => /window\.bin: 404/.test(await visit.tab.innerText("p")));
 });
 
 test("a browser without WebGL 2 gets a sentence", async () => {

@@ -2,6 +2,8 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
+#include "app/ui/state/exercise_editor.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_state.h"
 #include "tests/window/window_fixture.h"
 
@@ -78,6 +80,45 @@ TEST_F(EditProgram, AnExampleBecomesTheUsersKernelWithItsLaunch) {
   edit();
   EXPECT_TRUE(opens(home / "blur.cu"));
   EXPECT_FALSE(has("file.name"));
+}
+
+TEST_F(EditProgram, AnExerciseIsWrittenInAFileAndCheckedAtEachSave) {
+  const WindowRequest guard{.link = "lesson=write-vectors&step=2"};
+  open(guard, {1366, 768});
+  EXPECT_TRUE(shows("keep the spare threads out"));
+  EXPECT_FALSE(work().document.program);
+  keepPicture("exercise-start");
+  const Path file = exerciseFile(*work().course.lesson);
+  click("exercise.edit");
+  EXPECT_TRUE(opens(file));
+
+  click("exercise.hint");
+  EXPECT_TRUE(has("exercise.hint.0") && !has("exercise.hint.1"));
+  click("lesson.check");
+  EXPECT_TRUE(waitUntil([&] { return shows("It fails case 1: 100.") && has("panel.coverage"); }));
+  EXPECT_EQ(work().result()->analysis.output.missed.count, 4);
+  keepPicture("exercise-missed");
+
+  const std::string solution = openExercise(work())->code.solution;
+  writeFile(file, replaceAll(solution, "in[i] * in[i]", "in[i] * 2"));
+  EXPECT_TRUE(waitUntil([&] { return work().result()->analysis.firstMismatch.has_value(); }));
+  keepPicture("exercise-wrong");
+  writeFile(file, solution);
+  EXPECT_TRUE(waitUntil([&] { return shows("It passes all 4 cases.") && has("lesson.right"); }));
+  keepPicture("exercise-right");
+
+  // What is saved while gridlens is closed counts too, and the sheet keeps the text that passed.
+  close();
+  writeFile(file, "// second thoughts\n");
+  open(guard);
+  EXPECT_TRUE(shows("second thoughts"));
+  EXPECT_FALSE(work().document.program);
+  const Lesson& lesson = work().course.lesson->lesson;
+  EXPECT_EQ(work().course.progress.triesAt(lesson, 1).count, 3);
+  EXPECT_EQ(work().course.progress.textToHandIn(lesson, 1), solution);
+  click("exercise.restart");
+  click("dialog.accept");
+  EXPECT_EQ(readTextFile(file), openExercise(work())->code.start);
 }
 
 }  // namespace

@@ -28,9 +28,13 @@ std::string bytesOfHex(std::string_view digits) {
   std::vector<std::uint8_t> bytes(digits.size() / 2);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     const char* first = &digits[i * 2];
-    if (std::from_chars(first, first + 2, bytes[i], 16).ptr != first + 2) throw Damaged("images");
+    if (std::from_chars(first, first + 2, bytes[i], 16).ptr != first + 2) throw Damaged("hex");
   }
   return {bytes.begin(), bytes.end()};
+}
+
+std::string hexOf(const std::string& bytes) {
+  return fmt::format("{:02x}", fmt::join(std::vector<std::uint8_t>(bytes.begin(), bytes.end()), ""));
 }
 
 const Json& member(const Json& object, const char* key, Json::value_t type) {
@@ -77,6 +81,26 @@ Json jsonOf(const PackedKernel& kernel) {
   return object;
 }
 
+ExerciseCode exerciseFrom(const Json& object) {
+  ExerciseCode code{textAt(object, "start")};
+  for (const Json& run : member(object, "cases", Json::value_t::array)) {
+    code.expected.push_back({bytesOfHex(textAt(run, "printed")), numberAt(run, "exit_code"),
+                             member(run, "launches", Json::value_t::boolean), bytesOfHex(textAt(run, "output"))});
+  }
+  return code;
+}
+
+Json jsonOf(const ExerciseCode& code) {
+  Json object{{"start", code.start}};
+  for (const ExpectedRun& run : code.expected) {
+    object["cases"].push_back({{"printed", hexOf(run.printed)},
+                               {"exit_code", run.exitCode},
+                               {"launches", run.launches},
+                               {"output", hexOf(run.output)}});
+  }
+  return object;
+}
+
 template <class Value>
 Value packedAt(const Path& path, std::map<std::string, Value> Package::* kind) {
   const std::shared_ptr<const Package> package = loadPackage(path.parent_path());
@@ -102,8 +126,8 @@ std::string textOf(const Package& package) {
              {"kernels", Json::object()},
              {"images", Json::object()}};
   for (const auto& [name, kernel] : package.kernels) whole["kernels"][name] = jsonOf(kernel);
-  for (const auto& [name, bytes] : package.images)
-    whole["images"][name] = fmt::format("{:02x}", fmt::join(std::vector<std::uint8_t>(bytes.begin(), bytes.end()), ""));
+  for (const auto& [name, bytes] : package.images) whole["images"][name] = hexOf(bytes);
+  for (const auto& [name, exercise] : package.exercises) whole["exercises"][name] = jsonOf(exercise);
   std::string text = whole.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
   if (text.size() <= kLargestPackage) return text;
   throw BadInput("A published file holds up to {0} MB. Use a smaller image."_t(kLargestPackage >> 20));
@@ -128,6 +152,9 @@ Package parsePackage(std::string_view text, const Path& file) {
     const Json& images = member(whole, "images", Json::value_t::object);
     for (const auto& image : images.items())
       package.images[image.key()] = bytesOfHex(textAt(images, image.key().c_str()));
+    if (!whole.contains("exercises")) return package;
+    for (const auto& [name, exercise] : member(whole, "exercises", Json::value_t::object).items())
+      package.exercises[name] = exerciseFrom(exercise);
     return package;
   } catch (const Damaged& part) {
     throw fileError(file, "this published file is damaged ({0})"_t(excerpt(part.what())));
@@ -171,5 +198,7 @@ PackedKernel packedVariant(const Path& path, const CompileOptions& options) {
 }
 
 std::string packedImage(const Path& path) { return packedAt(path, &Package::images); }
+
+ExerciseCode packedExercise(const Path& path) { return packedAt(path, &Package::exercises); }
 
 }  // namespace gridlens

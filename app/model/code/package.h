@@ -3,7 +3,7 @@
 // The content of a published file (docs/sharing.md). What it holds has paths that run through it, as if it were a
 // folder: week3.gridlens/blur.cu.
 
-#include "app/model/code/program.h"
+#include "app/model/code/exercise_code.h"
 
 namespace gridlens {
 
@@ -31,7 +31,8 @@ struct PackedKernel {
 struct Package {
   std::string document;  // a scene or a lesson, in TOML
   std::map<std::string, PackedKernel> kernels;
-  std::map<std::string, std::string> images;  // the bytes of each file
+  std::map<std::string, std::string> images;      // the bytes of each file
+  std::map<std::string, ExerciseCode> exercises;  // without their solutions
 };
 
 // By its name, to which a browser or an editor may have added .json or .txt.
@@ -48,5 +49,6 @@ PackedKernel packedKernel(const Path& path);
 // The same, with the picks of these options written in.
 PackedKernel packedVariant(const Path& path, const CompileOptions& options);
 std::string packedImage(const Path& path);
+ExerciseCode packedExercise(const Path& path);
 
 }  // namespace gridlens

@@ -15,18 +15,17 @@ namespace {
 // Judges the elements of one buffer against those that the reference has left in its own.
 class BufferJudge {
  public:
-  BufferJudge(const Trace& reference, int number, std::optional<double> tolerance)
-      : reference_(reference), number_(number), judges_(judgesOf(expected(), tolerance)) {}
-
-  const Buffer& expected() const { return reference_.buffers[number_]; }
+  // `reference` is needed only for a buffer whose contents were made up.
+  BufferJudge(const Buffer& expected, const Trace* reference, std::optional<double> tolerance)
+      : expected_(expected), reference_(reference), judges_(judgesOf(expected, tolerance)) {}
 
   // With the first of the element's numbers that differs.
   std::optional<Mismatch> mismatchAt(Point at, const std::uint8_t* values) {
-    const Count offset = expected().shape.elementAt(at) * expected().type.bytes;
-    const std::uint8_t* right = expected().values.get() + offset;
+    const Count offset = expected_.shape.elementAt(at) * expected_.type.bytes;
+    const std::uint8_t* right = expected_.values.get() + offset;
     for (std::size_t i = 0; i < judges_.size(); ++i) {
       if (judges_[i].accepts(right, values + offset)) continue;
-      const Component& part = expected().type.components[i];
+      const Component& part = expected_.type.components[i];
       if (part.read(values + offset) == 0 && isLeftAlone(part, offset)) continue;
       return Mismatch{at, judges_[i].shown(right), judges_[i].shown(values + offset)};
     }
@@ -36,20 +35,22 @@ class BufferJudge {
  private:
   // A reference that writes only part of an output may count on the host to have cleared the rest.
   bool isLeftAlone(const Component& part, Count offset) {
-    if (!expected().madeUp || expected().contents != Contents::zeros) return false;
-    if (before_.empty()) before_ = bytesBeforeLaunch(reference_, number_);
-    return part.read(&before_[offset]) == part.read(expected().values.get() + offset);
+    if (!expected_.madeUp || expected_.contents != Contents::zeros) return false;
+    if (before_.empty())
+      before_ = bytesBeforeLaunch(*reference_, static_cast<int>(&expected_ - reference_->buffers.data()));
+    return part.read(&before_[offset]) == part.read(expected_.values.get() + offset);
   }
 
-  const Trace& reference_;
-  int number_;
+  const Buffer& expected_;
+  const Trace* reference_;
   std::vector<ValueJudge> judges_;
   std::vector<std::uint8_t> before_;
 };
 
-void compareBuffer(const Trace& trace, int own, int theirs, Comparison& comparison, const std::stop_token& stop) {
-  BufferJudge judge(*comparison.reference, theirs, trace.scene.checks.tolerance);
-  const BufferShape& shape = judge.expected().shape;
+void compareBuffer(const Trace& trace, int own, const Buffer& expected, const Trace* reference, Comparison& comparison,
+                   const std::stop_token& stop) {
+  BufferJudge judge(expected, reference, trace.scene.checks.tolerance);
+  const BufferShape& shape = expected.shape;
   const auto marks = own == trace.output ? trace.recording->marks(trace, {own}) : nullptr;
   for (Count y = 0; y < shape.rows(); ++y) {
     throwIfStopped(stop);
@@ -67,8 +68,8 @@ void compareBuffer(const Trace& trace, int own, int theirs, Comparison& comparis
 }
 
 // The parameters' buffers go by position. The __device__ variables are each kernel's own affair.
-void compareOtherBuffers(const Trace& trace, Comparison& comparison, const std::stop_token& stop) {
-  const Trace& reference = *comparison.reference;
+void compareOtherBuffers(const Trace& trace, const Trace& reference, Comparison& comparison,
+                         const std::stop_token& stop) {
   for (std::size_t i = 0; i < trace.kernel->binding.parameters.size() && !comparison.first; ++i) {
     const int own = trace.kernel->binding.parameters[i].buffer;
     const int theirs = reference.kernel->binding.parameters[i].buffer;
@@ -76,26 +77,35 @@ void compareOtherBuffers(const Trace& trace, Comparison& comparison, const std::
     const Buffer& buffer = trace.buffers[own];
     const std::uint8_t* expected = reference.buffers[theirs].values.get();
     if (!buffer.values || !expected || std::memcmp(buffer.values.get(), expected, buffer.bytes()) == 0) continue;
-    compareBuffer(trace, own, theirs, comparison, stop);
+    compareBuffer(trace, own, reference.buffers[theirs], &reference, comparison, stop);
   }
 }
 
-}  // namespace
-
-Trace compared(Trace trace, Trace reference, const std::stop_token& stop) {
+Trace withComparison(Trace trace, const Phrase& referenceName, const Buffer& expected, const Trace* reference,
+                     const std::stop_token& stop) {
   if (!trace.kernel->result.complete || !trace.buffers[trace.output].values) return trace;
-  Comparison comparison{reference.kernel->program->sources.front().name(),
-                        std::make_shared<const Trace>(std::move(reference))};
-  for (const ValueJudge& judge : judgesOf(comparison.expected(), trace.scene.checks.tolerance)) {
+  Comparison comparison{referenceName, expected};
+  for (const ValueJudge& judge : judgesOf(expected, trace.scene.checks.tolerance)) {
     if (judge.tolerance()) comparison.tolerance = judge.tolerance();
   }
-  comparison.isWrong.resize(comparison.expected().count());
-  compareBuffer(trace, trace.output, comparison.reference->output, comparison, stop);
-  compareOtherBuffers(trace, comparison, stop);
+  comparison.isWrong.resize(expected.count());
+  compareBuffer(trace, trace.output, expected, reference, comparison, stop);
+  if (reference) compareOtherBuffers(trace, *reference, comparison, stop);
   KernelLaunch launch = *trace.kernel;
   launch.comparison = std::make_shared<const Comparison>(std::move(comparison));
   trace.kernel = std::make_shared<const KernelLaunch>(std::move(launch));
   return trace;
+}
+
+}  // namespace
+
+Trace compared(Trace trace, const Trace& reference, const std::stop_token& stop) {
+  return withComparison(std::move(trace), reference.kernel->program->sources.front().name(),
+                        reference.buffers[reference.output], &reference, stop);
+}
+
+Trace compared(Trace trace, const Phrase& referenceName, const Buffer& expected, const std::stop_token& stop) {
+  return withComparison(std::move(trace), referenceName, expected, nullptr, stop);
 }
 
 const Comparison* shownComparison(const Trace& trace) {

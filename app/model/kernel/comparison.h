@@ -6,8 +6,8 @@ namespace gridlens {
 
 // A kernel's buffers beside those of its reference.
 struct Comparison {
-  std::string referenceName;
-  std::shared_ptr<const Trace> reference;
+  Phrase referenceName;
+  Buffer expected;                  // as the reference leaves its output
   std::optional<double> tolerance;  // none where the numbers must be equal
   int buffer = -1;                  // the output, unless it is right and another buffer differs
   Count differing = 0;
@@ -15,12 +15,12 @@ struct Comparison {
   // The elements of the output that the kernel did write: the others show as missed.
   ElementGroup wrong;
   std::vector<bool> isWrong;  // by element
-
-  const Buffer& expected() const { return reference->buffers[reference->output]; }
 };
 
 // The trace with its KernelLaunch::comparison, unless a limit cut the launch short.
-Trace compared(Trace trace, Trace reference, const std::stop_token& stop);
+Trace compared(Trace trace, const Trace& reference, const std::stop_token& stop);
+// The same for a reference of which only the output is known, in the shape and type of the trace's.
+Trace compared(Trace trace, const Phrase& referenceName, const Buffer& expected, const std::stop_token& stop);
 // The comparison, if the maps show the writes that it is about.
 const Comparison* shownComparison(const Trace& trace);
 

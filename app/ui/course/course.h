@@ -19,6 +19,10 @@ void drawOfferButtons(Ui& ui, Rect& bar);
 // In place of the verdict, where that would give the answer away. Only while work.result() is there.
 std::optional<Banner> courseBanner(Ui& ui);
 
+// Until an exercise is checked, it has no launch.
+Banner uncheckedExerciseBanner(Ui& ui);
+void drawUncheckedExercise(Ui& ui, Rect area);
+
 // In place of the panels, where the step has a program. False if it has none.
 bool drawStoredRun(Ui& ui, Rect area, double gap);
 

@@ -75,7 +75,7 @@ std::optional<Banner> courseBanner(Ui& ui) {
                   symptomsOf(work.result()->trace, work.result()->analysis),
                   {{"first-fault", "Show me"_t}}};
   }
-  if (!work.course.lesson) return std::nullopt;
+  if (!work.course.lesson || work.course.lesson->step().exercise()) return std::nullopt;
   LessonState& lesson = *work.course.lesson;
   if (work.layout.concealed) {
     return Banner{ui.palette.accent,

@@ -67,7 +67,7 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
   if (attempt.state == Attempt::State::solved) {
     if (makes && attempt.judgedChanges != changesMade(step, ui.work.scene())) return;
     return column.addNote("lesson.right", ui.palette.good,
-                          attempt.wasDone && !makes ? "You have solved this step"_t : "Right"_t,
+                          attempt.wasDone && !step.isOpenAtEachVisit() ? "You have solved this step"_t : "Right"_t,
                           step.explanation.in(ui.language));
   }
   if (!run.awaitsAnswer()) {
@@ -87,7 +87,7 @@ void addFeedback(Ui& ui, const LessonState& run, Column& column) {
 
 void addRetry(Ui& ui, const LessonState& run, Column& column, bool& retries) {
   const bool wasShown = run.attempt.state == Attempt::State::shown;
-  const bool cameSolved = run.attempt.wasDone && !std::holds_alternative<MakeTask>(run.step().task);
+  const bool cameSolved = run.attempt.wasDone && !run.step().isOpenAtEachVisit();
   if (!cameSolved && (!wasShown || ui.work.layout.presenting)) return;
   if (!ui.work.course.progress.isDone(run.lesson, run.position)) {
     column.addText(ui.say("This step is not done until you give the answer yourself."_t),
@@ -151,7 +151,7 @@ void drawLessonCard(Ui& ui, LessonState& run, Rect area) {
   addOptions(ui, run, column, option);
   addControls(ui, column);
   addKernelRows(ui, run, column);
-  addTaskButton(ui, run, column, submits);
+  step.exercise() ? addExercise(ui, run, column) : addTaskButton(ui, run, column, submits);
   addFeedback(ui, run, column);
   bool retries = false;
   addRetry(ui, run, column, retries);

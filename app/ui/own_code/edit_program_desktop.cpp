@@ -8,6 +8,8 @@
 #include "app/model/code/package.h"
 #include "app/ui/shell/desktop.h"
 #include "app/ui/shell/dialogs.h"
+#include "app/ui/state/exercise_editor.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_actions.h"
 #include "app/ui/state/program_state.h"
 
@@ -25,19 +27,26 @@ void openInEditor(Workspace& work, const Path& file) {
 void openPage(Workspace& work) {
   if (work.settings.site.empty()) return askForSite(work, openPage);
   work.attempt([&] {
-    const std::string address = work.settings.site + "#" + fragmentOf(linkTo(work.scene()));
+    const LessonState* exercise = openExercise(work) ? &*work.course.lesson : nullptr;
+    const bool isOwn = exercise && !exercise->lesson.file.empty();  // the student drops that file on the page
+    const Link link = isOwn      ? Link()
+                      : exercise ? Link{.lesson = exercise->lesson.id, .step = exercise->position + 1}
+                                 : linkTo(work.scene());
+    const std::string address = work.settings.site + "#" + fragmentOf(link);
     if (openInOwnProgram(address)) return;
     work.messages.forClipboard = address;
     work.notify("The link is on the clipboard."_t);
   });
 }
 
+void offerPage(Workspace& work) {
+  work.open(confirmDialog("Edit it in the page"_t,
+                          "On Windows, whole programs are edited and run in gridlens's web page."_t, "Open the page"_t,
+                          openPage));
+}
+
 void saveAndRun(Workspace& work, const std::string& name, const std::function<std::string(const Path&)>& textFor) {
-  if (!desktopRunsWholePrograms()) {
-    return work.open(confirmDialog("Edit it in the page"_t,
-                                   "On Windows, whole programs are edited and run in gridlens's web page."_t,
-                                   "Open the page"_t, openPage));
-  }
+  if (!desktopRunsWholePrograms()) return offerPage(work);
   askToSave(work, "Save the program, edit it and run it"_t, name, [textFor](Workspace& saving, const Path& path) {
     writeFile(path, textFor(path));
     leaveCourse(saving);
@@ -76,8 +85,12 @@ void editCopy(Workspace& work) {
 
 }  // namespace
 
+void checkExerciseHere(Workspace& work) { desktopRunsWholePrograms() ? askToCheckExercise(work) : offerPage(work); }
+
 void editAsProgram(Ui& ui) {
   Workspace& work = ui.work;
+  if (openExercise(work))
+    return desktopRunsWholePrograms() ? openInEditor(work, exerciseFile(*work.course.lesson)) : offerPage(work);
   if (work.document.program) return openInEditor(work, work.document.program->file());
   const Path file = work.scene().codeFile();
   if (file.empty()) return afterLaunch(work, editLessonKernel);

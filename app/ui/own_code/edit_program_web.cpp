@@ -6,6 +6,8 @@
 #include "app/io/program.h"
 #include "app/ui/own_code/editor.h"
 #include "app/ui/shell/dialogs.h"
+#include "app/ui/state/exercise_editor.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_actions.h"
 #include "app/ui/toolkit/browser.h"
 
@@ -29,9 +31,11 @@ void editLessonKernel(Workspace& work) {
 
 }  // namespace
 
+void checkExerciseHere(Workspace& work) { askToCheckExercise(work); }
+
 void editAsProgram(Ui& ui) {
   Workspace& work = ui.work;
-  if (showsEditorsCode(work) || work.document.awaitsRun()) return browserTellEditor("show", "");
+  if (openExercise(work) || showsEditorsCode(work) || work.document.awaitsRun()) return browserTellEditor("show", "");
   const Scene& scene = sceneToKeep(work);
   if (scene.isLesson()) return afterLaunch(work, editLessonKernel);
   work.attempt([&] {

@@ -6,14 +6,14 @@
 #include "app/io/link.h"
 #include "app/model/code/variants.h"
 #include "app/ui/own_code/editor.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/kernel_state.h"
 #include "app/ui/state/program_actions.h"
 #include "app/ui/state/program_state.h"
+#include "app/ui/toolkit/browser.h"
 
 namespace gridlens {
 namespace {
-
-constexpr std::string_view kEditorsFolder = "/program";
 
 bool isEditors(const Path& file) { return file.parent_path() == kEditorsFolder; }
 
@@ -50,6 +50,7 @@ bool showsEditorsCode(const Workspace& work) {
 }
 
 void runEditorsCode(Workspace& work, const std::string& request) {
+  if (openExercise(work)) return checkExerciseNow(work);
   work.attempt([&] {
     const nlohmann::json asked = nlohmann::json::parse(request);
     const Path folder = kEditorsFolder;
@@ -67,6 +68,7 @@ void runEditorsCode(Workspace& work, const std::string& request) {
 }
 
 void leaveEditorsCode(Workspace& work, bool waits) {
+  if (openExercise(work)) leaveCourse(work);
   if (showsEditorsCode(work)) closeProgram(work);
   leaveEditorsKernel(work);
   work.document.sceneBeforeRun = waits ? std::optional(work.scene()) : std::nullopt;

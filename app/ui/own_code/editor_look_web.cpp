@@ -12,6 +12,7 @@ std::vector<std::pair<const char*, Phrase>> editorWords() {
       {"code", "Code"_t},
       {"views", "Views"_t},
       {"run", "Run"_t},
+      {"check", "Check"_t},
       {"stop", "Stop"_t},
       {"more", "More"_t},
       {"close", "Close the editor. Your code is kept."_t},

@@ -10,6 +10,14 @@ Banner endingBanner(const Ui& ui, const ProgramState& program) {
   const ProgramRun& run = *program.run;
   if (program.wasStopped) return {ui.palette.muted, "The program was stopped"_t, "The rest was not checked."_t};
   if (!run.exitCode) return {ui.palette.bad, "The program crashed"_t, run.notes.empty() ? Phrase() : run.notes.back()};
+  if (program.verdict) {
+    const ExerciseTask& task = *program.exercise->exercise();
+    const CheckedRun& checked = program.verdict->checked;
+    const Phrase arguments = argumentsOf(task, checked.caseNumber);
+    if (!checked.passes) return {ui.palette.bad, "It fails case {0}: {1}."_t(checked.caseNumber + 1, arguments)};
+    return {ui.palette.good, "It passes all {0} {0|case|cases}."_t(task.cases.size()),
+            "The views show the first: {0}."_t(arguments)};
+  }
   const Phrase found = ui.work.scene().checks.all ? "No fault was found in its CUDA calls and launches."_t
                                                   : "Only bounds were checked."_t;
   if (*run.exitCode != 0) return {ui.palette.bad, "The program returned {0}"_t(*run.exitCode), found};
@@ -43,6 +51,7 @@ Banner programBanner(Ui& ui) {
     return {ui.palette.bad, "{0} cannot be run"_t(program.name()),
             !work.page                       ? "Mend it and save, and it runs again."_t
             : program.compilerErrors.empty() ? Phrase()
+            : program.exercise               ? "Mend it and press Check."_t
                                              : "Mend it and press Run."_t};
   }
   Banner banner = endingBanner(ui, program);

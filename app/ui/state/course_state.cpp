@@ -5,6 +5,8 @@
 
 #include "app/base/files.h"
 #include "app/course/lesson_file.h"
+#include "app/ui/state/exercise_run.h"
+#include "app/ui/state/program_actions.h"
 #include "app/ui/state/workspace.h"
 
 namespace gridlens {
@@ -79,6 +81,7 @@ void dismissOffer(Workspace& work) {
 void showCourseScene(Workspace& work, Scene scene, Restriction restriction) {
   CourseState& course = work.course;
   dismissOffer(work);
+  closeProgram(work);
   if (!course.ownHistory) course.ownHistory = work.document.history;
   scene.engine = work.scene().engine;
   scene.language = work.scene().language;
@@ -98,7 +101,8 @@ void showCourseScene(Workspace& work, Scene scene, Restriction restriction) {
 void leaveCourse(Workspace& work) {
   CourseState& course = work.course;
   if (!course.ownHistory) return;
-  Scene shown = shownRun(work) ? course.ownHistory->current() : work.scene();
+  closeProgram(work);
+  Scene shown = shownRun(work) || openExercise(work) ? course.ownHistory->current() : work.scene();
   work.document.history = std::move(*course.ownHistory);
   work.document.history.settle();
   work.edit(std::move(shown));

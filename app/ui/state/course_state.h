@@ -10,8 +10,20 @@
 namespace gridlens {
 
 class Workspace;
+struct ExerciseVerdict;
 struct Restriction;
 struct WindowRequest;
+
+// ImGui learns the new height of a scrolling area one frame late.
+constexpr int kFramesToScroll = 3;
+
+struct ExerciseAttempt {
+  std::string text;                     // in the editor
+  std::optional<std::string> keptText;  // in the student's progress, when that was last seen; none at first
+  std::shared_ptr<const ExerciseVerdict> judged;
+  std::size_t hintsShown = 0;
+  bool showsSolution = false;
+};
 
 // One visit to a step.
 struct Attempt {
@@ -29,6 +41,7 @@ struct Attempt {
   bool hasLaterViews = false;
   bool wasDone = false;  // at an earlier visit
   int framesToScroll = 0;
+  ExerciseAttempt exercise;
   std::optional<std::pair<FindingCode, std::vector<int>>> chosenFinding;  // of a stored run, with its lines
 };
 
@@ -57,7 +70,8 @@ struct CourseState {
   std::optional<History> ownHistory;  // the user's, put aside during a lesson or puzzle
   bool offersCourse = false;
   bool saveFailed = false;
-  Path myLesson;  // where the last scene was added
+  bool editsExercise = false;  // the editor holds one
+  Path myLesson;               // where the last scene was added
 
   bool isOpen() const { return lesson || puzzle; }
   // That of a puzzle, once it is solved.

@@ -9,9 +9,6 @@
 namespace gridlens {
 namespace {
 
-// ImGui learns the new height of a scrolling area one frame late.
-constexpr int kFramesToScroll = 3;
-
 void showViews(Workspace& work, const LessonStep& step, bool withLaterViews) {
   std::vector<std::string> names = step.views;
   if (withLaterViews) names.insert(names.begin(), step.laterViews.begin(), step.laterViews.end());
@@ -36,6 +33,7 @@ Restriction restrictionOf(const LessonStep& step) {
   Restriction restriction{.lockedCommands = {"new"}, .labels = parseChoice<CellLabel>(nameOf(step.labels))};
   std::set<std::string>& controls = restriction.controls.emplace();
   for (const LessonControl control : step.controls) controls.insert(nameOf(control));
+  if (step.exercise()) restriction.lockedCommands.insert({"save", "compare", "conceal", "add-scene", "type-pixels"});
   // These are about the launch, which a stored run hides.
   if (!step.program.empty()) {
     restriction.views.emplace();
@@ -122,7 +120,7 @@ bool putInAnswer(Workspace& work, LessonState& run, const LaunchResult& result) 
   } else if (const auto* answer = std::get_if<AnswerTask>(&task)) {
     run.attempt.typed.front() = answer->accepted.front();
   }
-  return run.step().hasTask() && !std::holds_alternative<MakeTask>(task);
+  return run.step().hasTask() && !run.step().isOpenAtEachVisit();
 }
 
 void startStep(Workspace& work, LessonState& run) {
@@ -157,8 +155,7 @@ void enterStep(Workspace& work, LessonState& run, std::size_t position) {
   startStep(work, run);
   run.attempt.wasDone =
       run.step().hasTask() && !work.layout.presenting && work.course.progress.isDone(run.lesson, position);
-  // The launch that the student made is not kept, so that task is open again.
-  if (!run.attempt.wasDone || std::holds_alternative<MakeTask>(run.step().task)) return;
+  if (!run.attempt.wasDone || run.step().isOpenAtEachVisit()) return;
   run.attempt.state = Attempt::State::solved;
   work.layout.concealed = false;
 }
@@ -178,7 +175,7 @@ void goForward(Workspace& work, LessonState& run) {
 
 void watchStep(Workspace& work, LessonState& run, bool handsOff) {
   const LaunchResult* result = currentResult(work);
-  if (!result) return;
+  if (!result || run.step().exercise()) return;
   const LessonStep& step = run.step();
   Attempt& attempt = run.attempt;
   const bool answerIsOut = step.hidesAnswer ? !work.layout.concealed : !run.awaitsAnswer();

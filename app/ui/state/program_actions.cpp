@@ -1,5 +1,6 @@
 #include "app/ui/state/program_actions.h"
 
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_state.h"
 
 namespace gridlens {
@@ -24,7 +25,7 @@ void closeProgram(Workspace& work) {
 
 void updateProgram(Workspace& work) {
   if (!work.document.program) return;
-  if (work.scene().codeFile() != work.document.program->sceneFile || work.course.lesson || work.course.puzzle) {
+  if (work.scene().codeFile() != work.document.program->sceneFile) {
     const Scene wanted = work.scene();
     closeProgram(work);
     return work.edit(wanted);
@@ -36,7 +37,8 @@ void updateProgram(Workspace& work) {
 void stopProgram(Workspace& work) { work.document.program->stop(); }
 
 bool followFiles(Workspace& work, double now) {
-  if (!work.document.program) return work.document.followKernelFile(now);
+  followExerciseFile(work);
+  if (!work.document.program) return work.document.followKernelFile(now) || (openExercise(work) && !work.page);
   if (work.page) return false;  // there only Run runs it
   work.document.program->followFiles(work, now);
   return true;

@@ -52,13 +52,15 @@ ProgramState::ProgramState(ProgramRequest request, const Scene& scene, History h
 }
 
 Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
-                                           std::shared_ptr<News> news, std::stop_token stop) {
+                                           std::optional<LessonStep> exercise, std::shared_ptr<News> news,
+                                           std::stop_token stop) {
   const auto watch = [&](const std::vector<Path>& files) {
     const std::scoped_lock lock(news->mutex);
     news->files.insert(news->files.end(), files.begin(), files.end());
   };
   watch(filesNamedBy(request, scene));
   if (!input.file.empty()) watch({input.file});
+  const std::string text = exercise ? readTextFile(request.file) : "";
   const Executable built = co_await startBuilding(request, scene.arch, stop);
   watch(built.inputs);
   if (!trim(built.warnings).empty()) {
@@ -73,7 +75,11 @@ Task<ProgramRun> ProgramState::buildAndRun(ProgramRequest request, ProgramInput 
     const std::scoped_lock lock(news->mutex);
     news->run = std::move(copy);
   };
-  co_return co_await startRunning(built, options, stop);
+  if (!exercise) co_return co_await startRunning(built, options, stop);
+  const CheckedRun checked = co_await checkExercise(*exercise, built, exerciseRunner(), options.onChange, stop);
+  const std::scoped_lock lock(news->mutex);
+  news->verdict = std::make_shared<const ExerciseVerdict>(ExerciseVerdict{checked, text});
+  co_return checked.run;
 }
 
 void ProgramState::runAgain() {
@@ -104,11 +110,13 @@ void ProgramState::start(Workspace& work) {
   if (!news_) work.document.launches.clear();  // of the launch that was guessed
   waiting_ = wasStopped = false;
   failure = {};
+  verdict = nullptr;
   compilerErrors.clear();
   take(std::make_shared<const ProgramRun>());
   news_ = std::make_shared<News>();
-  task_.start(programScheduler(work.document.scheduler),
-              [&](const std::stop_token& stop) { return buildAndRun(request_, input_, scene_, news_, stop); });
+  task_.start(programScheduler(work.document.scheduler), [&](const std::stop_token& stop) {
+    return buildAndRun(request_, input_, scene_, exercise, news_, stop);
+  });
 }
 
 void ProgramState::take(std::shared_ptr<const ProgramRun> newer) {
@@ -132,6 +140,13 @@ void ProgramState::takeNews() {
   if (taken.run) take(taken.run);
 }
 
+// What the solution does is kept, so that it is compiled only once.
+void ProgramState::takeVerdict() {
+  verdict = news_->verdict;
+  if (verdict && !verdict->checked.expected.empty())
+    std::get<ExerciseTask>(exercise->task).code.expected = verdict->checked.expected;
+}
+
 void ProgramState::update(Workspace& work) {
   if (task_.running()) {
     std::optional<ProgramRun> whole;
@@ -142,7 +157,10 @@ void ProgramState::update(Workspace& work) {
       if (const auto* error = dynamic_cast<const BuildError*>(&thrown)) compilerErrors = error->errors;
     }
     takeNews();
-    if (whole) take(std::make_shared<const ProgramRun>(std::move(*whole)));
+    if (whole) {
+      take(std::make_shared<const ProgramRun>(std::move(*whole)));
+      takeVerdict();
+    }
     if (!isRunning()) chooseAfterRun(work);
   }
   if (waiting_ && !task_.running()) start(work);
@@ -180,7 +198,7 @@ void ProgramState::choose(Workspace& work, std::size_t position) {
   if (!step.input) return work.notify("The data of this launch was not kept, to save memory."_t);
   if (!launch) work.layout.lowerTab = "program";
   Scene scene = step.scene;
-  if (launch && launch->name == step.name) {
+  if (launch && launch->name == step.name && !exercise) {
     scene.checks.output = work.scene().checks.output;
     scene.checks.reads = work.scene().checks.reads;
   } else {
@@ -220,9 +238,14 @@ void ProgramState::setRows(Workspace& work, const std::vector<std::string>& buff
 
 void ProgramState::replayChosen(Workspace& work) const {
   if (!launch) return;
-  work.document.launches.replay = [input = launch->input, rows = rows_](const Scene& scene,
-                                                                        const std::stop_token& stop) {
-    return launchAgain(input, scene, rows, stop);
+  const CheckedRun* checked = verdict ? &verdict->checked : nullptr;
+  const bool isCompared =
+      checked && !checked->expected.empty() && checked->outputLaunch == launch->launch && launch->times == 1;
+  work.document.launches.replay = [input = launch->input, rows = rows_, output = launch->scene.checks.output,
+                                   expected = isCompared ? checked->expected[checked->caseNumber].output : ""](
+                                      const Scene& scene, const std::stop_token& stop) {
+    return expected.empty() || scene.checks.output != output ? launchAgain(input, scene, rows, stop)
+                                                             : launchBesideSolution(input, scene, rows, expected, stop);
   };
   work.document.relaunch();
 }

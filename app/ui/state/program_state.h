@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/program/run.h"
+#include "app/course/exercise.h"
 #include "app/ui/state/workspace.h"
 
 namespace gridlens {
@@ -9,6 +9,11 @@ namespace gridlens {
 struct ProgramInput {
   std::string text;
   Path file;
+};
+
+struct ExerciseVerdict {
+  CheckedRun checked;
+  std::string text;  // that was compiled
 };
 
 // A whole program that the user has asked to run. Only while this exists does host code run, and nothing of it is
@@ -48,6 +53,8 @@ class ProgramState {
   History before;  // comes back when the program is closed
   Path sceneFile;  // the user has left the program once the scene has another
   bool wantsToClose = false;
+  std::optional<LessonStep> exercise;              // set it before the start, and each run is a check of all its cases
+  std::shared_ptr<const ExerciseVerdict> verdict;  // null unless the last check came to its end
 
   std::shared_ptr<const ProgramRun> run = std::make_shared<const ProgramRun>();  // so far
   std::vector<std::string_view> outputLines;                                     // of `run`
@@ -69,13 +76,16 @@ class ProgramState {
     std::vector<Path> files;
     std::string warnings;
     std::vector<CompilerMessage> placedWarnings;
+    std::shared_ptr<const ExerciseVerdict> verdict;
   };
 
   static Task<ProgramRun> buildAndRun(ProgramRequest request, ProgramInput input, Scene scene,
-                                      std::shared_ptr<News> news, std::stop_token stop);
+                                      std::optional<LessonStep> exercise, std::shared_ptr<News> news,
+                                      std::stop_token stop);
   void start(Workspace& work);
   void take(std::shared_ptr<const ProgramRun> newer);
   void takeNews();
+  void takeVerdict();
   void chooseAfterRun(Workspace& work);
   void replayChosen(Workspace& work) const;
 

@@ -8,6 +8,7 @@ struct ProgramRequest {
   Path file;                           // the one that it is called by
   std::vector<std::string> words;      // files and flags, as nvcc takes them
   std::vector<std::string> arguments;  // of its main
+  Path sandbox;                        // as buildProgram takes it
 };
 
 // Where the window is a page in a browser.

@@ -4,6 +4,7 @@
 
 #include "app/base/error.h"
 #include "app/io/scene_options.h"
+#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_actions.h"
 
 namespace gridlens {
@@ -80,6 +81,7 @@ void Workspace::update(double time) {
   const double elapsed = time - std::exchange(now_, time);
   followProgress(*this);
   updateProgram(*this);
+  updateExercise(*this);
   const Scene before = result() ? result()->scene() : scene();
   const std::size_t serialBefore = result() ? result()->serial : 0;
   document.update(time);

@@ -33,6 +33,9 @@ namespace gridlens {
 
 class Workspace;
 
+// Where the editor writes its files.
+constexpr const char* kEditorsFolder = "/program";
+
 // Goes on with the last askToOpen.
 void openChosenFile(Workspace& work, const char* path);
 

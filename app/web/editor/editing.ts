@@ -24,10 +24,12 @@ export class Editing {
   }
 
   // From within the C++, so only "save", which does not call back, happens at once.
-  tell(command: "save" | "open" | "show" | "run" | "link" | "tab", argument: string) {
+  tell(command: "save" | "open" | "exercise" | "leaveExercise" | "show" | "run" | "link" | "tab", argument: string) {
     if (command === "save") return this.#editor?.save();
     void this.#withEditor((editor) => {
       if (command === "open") return editor.openLaunch(JSON.parse(argument));
+      if (command === "exercise") return editor.openExercise(JSON.parse(argument));
+      if (command === "leaveExercise") return editor.leaveExercise();
       if (command === "show") return editor.openLast();
       return command === "run" ? editor.run() : editor.share(command);
     });
@@ -45,7 +47,7 @@ export class Editing {
     const has = (pattern: RegExp) => files.some((file) => pattern.test(file.name));
     if (files.length === 0 || has(/\.(toml|gridlens|ptx)$/i)) return false;
     const isProgram = has(/\.cu$/i) || (has(/\.cuh$/i) && !this.#editor?.isOpen);
-    const addsToProgram = this.#editor?.isOpen && (!has(/\.(png|jpe?g|bmp|p[bgp]m|gif|webp|tiff?)$/i) || this.#editor.runsProgram);
+    const addsToProgram = this.#editor?.isOpen && !this.#editor.holdsExercise && (!has(/\.(png|jpe?g|bmp|p[bgp]m|gif|webp|tiff?)$/i) || this.#editor.runsProgram);
     if (!isProgram && !addsToProgram) return false;
     void this.#withEditor((editor) => (isProgram ? editor.openFiles(files) : editor.addFiles(files)));
     return true;
@@ -64,9 +66,9 @@ export class Editing {
   }
 
   async #load() {
-    await this.#site.fetchKept(kScript);
+    await this.#site.fetchLater(kScript);
     // A browser remembers an import that has failed, by its address.
-    const address = `./${kScript}${this.#attempts++ > 0 ? `#${this.#attempts}` : ""}`;
+    const address = this.#site.ownAddress(kScript) + (this.#attempts++ > 0 ? `#${this.#attempts}` : "");
     const loaded: typeof import("./editor.ts") = await import(/* esbuild leaves it alone */ address);
     return (this.#editor = new loaded.Editor(this.#page, this.#site, this.#tab));
   }

@@ -27,6 +27,8 @@ export class Editor {
   #look = "";
   #report = kNoReport;
   #awaitsVerdict = false;
+  #holdsExercise = false;
+  #openings = 0;
 
   constructor(page: Page, site: Site, tab: Tab) {
     this.#page = page;
@@ -73,6 +75,27 @@ export class Editor {
     return Boolean(this.#report.given);
   }
 
+  get holdsExercise() {
+    return this.#holdsExercise;
+  }
+
+  // The window keeps its text with the student's progress, so it is none of the user's programs.
+  openExercise(file: CodeFile) {
+    ++this.#openings;
+    this.#panel.tell("");
+    this.#show(newProgram({files: [file]}), true);
+    const gap = file.text.split("\n").findIndex((line) => line.includes("TODO"));
+    if (gap >= 0) this.#reveal({file: file.name, line: gap + 1}, false);
+  }
+
+  leaveExercise() {
+    if (!this.#holdsExercise) return;
+    this.#holdsExercise = false;
+    this.#code.forgetFiles();
+    this.#program = emptyProgram();
+    this.#setOpen(false);
+  }
+
   // The code of the launch on screen, so the views stay.
   async openLaunch(files: CodeFile[]) {
     if (!fits(files)) return this.openLast().then(() => this.#files.refuseCode());
@@ -103,8 +126,8 @@ export class Editor {
     await this.addFiles(files.filter((file) => !isCodeName(file.name)));
   }
 
-  addFiles(files: File[]) {
-    return this.#files.add(files);
+  async addFiles(files: File[]) {
+    if (!this.#holdsExercise) await this.#files.add(files);
   }
 
   // The only way from here for code to be compiled or run.
@@ -192,23 +215,31 @@ export class Editor {
 
   async #open(program: Program, waits = true, clearsNote = true) {
     if (clearsNote) this.#panel.tell("");
+    const opening = ++this.#openings;
     const gone = await this.#folder.bringBack(program);
+    if (opening !== this.#openings) return;
     forgetOldCopies();
     for (const name of gone) delete program.data[name];
     if (gone.length > 0) this.#panel.tell(this.#panel.say("dataIsGone", gone.join(", ")));
+    this.#show(program, false);
+    this.#keep();
+    this.#page.send("pageLeaveCode", waits);
+  }
+
+  #show(program: Program, isExercise: boolean) {
+    this.#holdsExercise = isExercise;
+    this.#panel.setExercise(isExercise ? program.files[0].name : "");
     this.#program = program;
     this.#written = new Map();
     this.#report = kNoReport;
     this.#code.forgetFiles();
-    this.#keep();
     this.#draw();
     this.#setOpen(true);
-    this.#page.send("pageLeaveCode", waits);
   }
 
   #setOpen(isOpen: boolean) {
     this.#panel.setOpen(isOpen);
-    this.#tab.remember(isOpen ? this.#program.id : "");
+    this.#tab.remember(isOpen && !this.#holdsExercise ? this.#program.id : "");
     this.#page.send("pageHasEditor", isOpen);
     if (!isOpen) document.querySelector("canvas")!.focus();
   }
@@ -231,6 +262,7 @@ export class Editor {
   }
 
   #keepAsOwn() {
+    if (this.#holdsExercise) return void this.#page.send("pageExerciseTyped", this.#program.files[0].text);
     Object.assign(this.#program, {isOwn: true, changed: Date.now()});
     this.#keep();
   }

@@ -13,7 +13,8 @@ export interface Page {
 // The page's files in memory, network.js and kept_files.js.
 export interface Site {
   fs: typeof FS;
-  fetchKept(address: string): Promise<Response>;
+  fetchLater(name: string): Promise<Response>;
+  ownAddress(name: string): string;
   keepFiles(keys: string[], bytesOf: (key: string) => Uint8Array): Promise<void>;
   keptFile(key: string): Promise<Uint8Array | undefined>;
   newKey(size: number): string;

@@ -32,6 +32,7 @@ export class Panel {
   #run = button("run", "", () => (this.#isBusy ? this.#events.stop() : this.#events.run()));
   #programs = element("select", {onchange: () => this.#events.openProgram(this.#programs.value)});
   #fold = button("fold", "", () => this.fold(!this.host.classList.contains("folded")));
+  #exercise = element("b", {className: "exercise", hidden: true});
   #more = element("summary");
   #items = element("div", {className: "items"});
   #menu = element("details", {}, this.#more, this.#items);
@@ -50,7 +51,7 @@ export class Panel {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
     this.root.adoptedStyleSheets = [sheet];
-    const header = element("header", {}, this.#run, this.#programs, this.#menu, this.#fold, this.#close);
+    const header = element("header", {}, this.#run, this.#exercise, this.#programs, this.#menu, this.#fold, this.#close);
     this.root.append(this.#grip(), header, this.#tabs, this.#note, this.code, this.#busy, this.#problems, this.#files, this.#chooser);
     document.body.append(this.host);
     this.#listen();
@@ -64,6 +65,12 @@ export class Panel {
     this.host.hidden = !isOpen;
     document.body.classList.toggle("editing", isOpen);
     this.fold(false);
+  }
+
+  // An exercise is one file, and stays open for as long as its step does. An empty `name` means that there is none.
+  setExercise(name: string) {
+    Object.assign(this.#exercise, {textContent: name, hidden: !name});
+    this.#programs.hidden = this.#menu.hidden = this.#close.hidden = Boolean(name);
   }
 
   // Only a phone's layout heeds it.
@@ -99,7 +106,7 @@ export class Panel {
 
   setBusy(busy: Report["busy"]) {
     this.#isBusy = Boolean(busy);
-    this.#run.textContent = this.say(busy ? "stop" : "run");
+    this.#run.textContent = this.say(busy ? "stop" : this.#exercise.hidden ? "run" : "check");
     this.#run.classList.toggle("stop", this.#isBusy);
     this.#busy.hidden = !busy || busy.done < 0;
     this.#busyText.textContent = busy?.text ?? "";

@@ -14,6 +14,7 @@ export class Files {
   #page;
   #fs;
   #chooser = document.querySelector("input");
+  #wanted = "";         // the extensions that the chooser was last opened for
   #images = new Map();  // by path: {bytes, pixels}
   #keys = new Map();    // by path: what tells this file from others that had its name
   #keptKeys;            // those of the last scene whose files were kept
@@ -84,13 +85,15 @@ export class Files {
     }
   }
 
+  // It offers every file, since iOS greys out those whose extension it does not know, even if they are asked for.
   choose(extensions) {
-    Object.assign(this.#chooser, {value: "", accept: extensions}).click();
+    this.#wanted = extensions;
+    Object.assign(this.#chooser, {value: ""}).click();
   }
 
   // A scene or a lesson may come together with the images that it names.
   async open(files, call = "pageFileDropped") {
-    const opensAnything = call === "pageFileDropped" || this.#chooser.accept.includes(".toml");
+    const opensAnything = call === "pageFileDropped" || this.#wanted.includes(".toml");
     if (opensAnything && this.#page.editing.takes(files)) return;
     for (const file of files) {
       try {

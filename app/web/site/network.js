@@ -1,7 +1,11 @@
-// Fetches the site's files, and keeps a copy of each for offline.js to serve.
+// Fetches the site's files, and keeps a copy of each for offline.js to serve. The address of each of our own holds the site's
+// version, so no cache can pair an old one with a new one.
 
-const kShell = ["./", "index.html", "page.css", "gridlens.svg", "start.js", "page.js", "address.js", "files.js",
-                "input.js", "kept_files.js", "network.js", "editing.js", "gridlens.js"];
+const kStamp = new URL(import.meta.url).search;
+const kShell = ["./", "index.html", "version.txt", "page.css", "gridlens.svg", "loader.js",
+                ...["page.css", "page.js", "window.js"].map((name) => name + kStamp)];
+
+export const ownAddress = (name) => `./${name}${kStamp}`;
 
 async function withCache(use) {
   try {
@@ -20,9 +24,16 @@ export async function fetchKept(address) {
   return response;
 }
 
+// For a file that is needed only later, when the server may have a newer site. All the user's work outlasts a reload.
+export async function fetchLater(name) {
+  const version = await fetchKept("version.txt").then((response) => response.text(), () => "");
+  if (!version || version.trim() === new URLSearchParams(kStamp).get("v")) return fetchKept(ownAddress(name));
+  location.reload();
+  return new Promise(() => {});
+}
+
 // The large files are stored gzipped, since many servers would not compress them.
-export async function fetchPacked(address) {
-  const response = await fetchKept(address);
+export function unpack(response) {
   const bar = document.querySelector("progress");
   const size = Number(response.headers.get("Content-Length"));
   let received = 0;
@@ -38,6 +49,13 @@ export async function fetchPacked(address) {
 
 export function keepForOffline() {
   return withCache(async (cache) => {
+    for (const request of await cache.keys()) {
+      const {search, pathname} = new URL(request.url);
+      // Another site on this host has a version of its own.
+      const isOurs = new URL(".", request.url).href === new URL(".", location.href).href;
+      const isOld = search ? search !== kStamp : /\.(bin|js)$/.test(pathname) && !pathname.endsWith("/loader.js");
+      if (isOurs && isOld) await cache.delete(request);
+    }
     await Promise.allSettled(kShell.map(async (file) => (await cache.match(file)) ?? cache.add(file)));
     await navigator.serviceWorker.register("offline.js");
   });

@@ -2,7 +2,7 @@
 
 async function serve(request) {
   const cache = await caches.open("gridlens");
-  const address = request.url.split(/[?#]/)[0];
+  const address = request.url.split(request.mode === "navigate" ? /[?#]/ : "#")[0];
   const kept = await cache.match(address);
   if (!kept) return fetch(request);
   const fresh = await fetch(request, {cache: "no-cache"}).catch(() => null);

@@ -1,12 +1,11 @@
 // Loads the program and runs its loop. app/web/main_web.cpp is the other side.
 
 import {Address} from "./address.js";
-import {Editing} from "./editing.js";
+import {Editing} from "../editor/editing.ts";
 import {Files} from "./files.js";
-import createModule from "./gridlens.js";
 import {Input} from "./input.js";
 import {keepFiles, keptFile, kMostMegabytes, newKey} from "./kept_files.js";
-import {fetchKept, fetchPacked, keepForOffline} from "./network.js";
+import {fetchKept, fetchLater, keepForOffline, ownAddress, unpack} from "./network.js";
 
 // Safari allows 100 changes of the address in 30 seconds.
 const kSettleMs = 350;
@@ -25,7 +24,7 @@ class Page {
     this.#module = await loadProgram(browser);
     this.files = new Files(this, this.#module.FS);
     this.address = new Address(this);
-    this.editing = new Editing(this, {fs: this.#module.FS, fetchKept, keepFiles, keptFile, kMostMegabytes, newKey});
+    this.editing = new Editing(this, {fs: this.#module.FS, fetchLater, ownAddress, keepFiles, keptFile, kMostMegabytes, newKey});
     const input = new Input(this, canvas);
     Object.assign(browser, {
       fitCanvas,
@@ -157,7 +156,7 @@ class Page {
   async #loadChineseFont() {
     this.#fontState = "loading";
     this.send("pageChineseFontAsked");
-    const bytes = new Uint8Array(await fetchPacked("chinese.bin").catch(() => []));
+    const bytes = new Uint8Array(await fetchLater("chinese.bin").then(unpack).catch(() => []));
     const place = this.copyIn(bytes);
     this.call("pageChineseFontCame", place, place ? bytes.length : 0);
     this.#fontState = "failed";  // unless the font has come, and then it is never missed again
@@ -166,7 +165,8 @@ class Page {
 }
 
 async function loadProgram(browser) {
-  const program = await WebAssembly.compile(await fetchPacked("gridlens.bin"));
+  const compiled = fetchKept(ownAddress("window.bin")).then(unpack).then(WebAssembly.compile);
+  const [program, {default: createModule}] = await Promise.all([compiled, import(ownAddress("window.js"))]);
   return new Promise((resolve, reject) => {
     const instantiateWasm = (imports, take) => void WebAssembly.instantiate(program, imports).then(take).catch(reject);
     createModule({browser, instantiateWasm}).then(resolve, reject);
@@ -186,6 +186,7 @@ function setFullScreen(wanted) {
   else if (document.fullscreenElement) document.exitFullscreen();
 }
 
+export {keepFiles, keptFile};  // for the tests
 export const page = new Page();
 page.start().then(keepForOffline, (failure) => {
   showProblem(failure instanceof WebAssembly.CompileError ? "old" : "load", failure.message);

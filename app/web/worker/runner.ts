@@ -50,7 +50,7 @@ export class Runner {
   }
 
   #newWorker(tools: Tools) {
-    const worker = new Worker("worker.js", {type: "module"});
+    const worker = new Worker(this.#site.ownAddress("worker.js"), {type: "module"});
     worker.onmessage = ({data}: MessageEvent<FromWorker>) => worker === this.#worker && this.#hear(data);
     worker.onerror = (event) => worker === this.#worker && this.#fail(event.message ? "crash" : "load", event.message);
     const message: ToWorker = {kind: "start", tools, cached: this.#shed.cached};

@@ -17,9 +17,9 @@ export class ToolShed {
 
   // `report` is told the share that has come, which stays below 1.
   async load(report: (share: number) => void): Promise<Tools> {
-    const {fetchKept} = this.#site;
-    const packed = Promise.all(["runner.bin", "clang.bin", "sysroot.bin"].map(fetchKept));
-    const [responses] = await Promise.all([packed, ...["worker.js", "runner.js"].map(async (script) => (await fetchKept(script)).blob())]);
+    const {fetchLater} = this.#site;
+    const packed = Promise.all(["runner.bin", "clang.bin", "sysroot.bin"].map(fetchLater));
+    const [responses] = await Promise.all([packed, ...["worker.js", "runner.js"].map(async (script) => (await fetchLater(script)).blob())]);
     const total = responses.reduce((sum, response) => sum + Number(response.headers.get("Content-Length")), 0);
     let received = 0;
     const counter = () => new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({

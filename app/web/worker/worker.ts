@@ -3,7 +3,7 @@
 import {Toolchain} from "../toolchain/toolchain.ts";
 import type {Files, FromWorker, Tools, ToWorker} from "./messages.ts";
 
-const kScript = "./runner.js";
+const kScript = `./runner.js${location.search}`;
 const kCache = "/tmp/cache";
 const kSmallestHeader = 1 << 20;  // the cache's smaller files are quickly made again
 

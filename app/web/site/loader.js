@@ -1,4 +1,5 @@
-// Says why the page cannot run, in a script plain enough for the browsers that cannot run it.
+// Loads the site's newest version, or says why the page cannot run, in a script plain enough for the browsers that cannot
+// run it. A browser may hold an old copy of this file and of index.html, so they must suit every later version.
 
 var kProblems = {
   file: ["gridlens must come from a web server, and cannot be opened as a file.", "gridlens 必须通过网页服务器访问，不能作为本地文件打开。"],
@@ -17,6 +18,19 @@ function showProblem(kind, detail) {
   document.querySelector("main").hidden = false;
 }
 
+function loadVersion(version) {
+  var stamp = "?v=" + encodeURIComponent(version.trim());
+  var sheet = document.querySelector("link[rel=stylesheet]");
+  var newest = document.head.appendChild(sheet.cloneNode());
+  newest.onload = function () { sheet.remove(); };
+  newest.href = "page.css" + stamp;
+  var script = document.createElement("script");
+  script.type = "module";
+  script.src = "page.js" + stamp;
+  script.onerror = function () { showProblem("load"); };
+  document.head.appendChild(script);
+}
+
 if (location.protocol === "file:") {
   showProblem("file");
 } else if (!document.querySelector("canvas").getContext("webgl2", {alpha: false, depth: false, antialias: false})) {
@@ -24,9 +38,8 @@ if (location.protocol === "file:") {
 } else if (!window.DecompressionStream || !window.WebAssembly || !WebAssembly.Exception) {
   showProblem("old");
 } else {
-  var script = document.createElement("script");
-  script.type = "module";
-  script.src = "page.js";
-  script.onerror = function () { showProblem("load"); };
-  document.head.appendChild(script);
+  fetch("version.txt", {cache: "no-cache"}).then(function (response) {
+    if (!response.ok) throw new Error("version.txt: " + response.status);
+    return response.text();
+  }).then(loadVersion, function (failure) { showProblem("load", failure.message); });
 }

@@ -1,0 +1,118 @@
+#include "app/ui/state/exercise_run.h"
+
+#include <fmt/format.h>
+
+#include "app/ui/state/exercise_editor.h"
+#include "app/ui/state/program_actions.h"
+#include "app/ui/state/program_state.h"
+
+namespace gridlens {
+namespace {
+
+void putInEditor(Workspace& work, LessonState& run, const std::string& text) {
+  run.attempt.exercise.text = text.empty() ? run.step().exercise()->code.start : text;
+  work.course.editsExercise = true;
+  work.attempt([&] { openInExerciseEditor(run); });
+}
+
+// "missed (9 5) #3fa2". The number tells the texts apart, so that checking one of them again is no new try.
+std::string answerOnSheet(const ExerciseTask& task, const ExerciseVerdict& verdict) {
+  const CheckedRun& checked = verdict.checked;
+  const std::vector<Finding>& findings = checked.run.findings;
+  const std::string outcome = checked.passes
+                                  ? "pass"
+                                  : fmt::format("{} ({})", findings.empty() ? "fail" : nameOf(findings[0].code),
+                                                argumentsOf(task, checked.caseNumber).english());
+  return fmt::format("{} #{:04x}", outcome, std::hash<std::string>()(verdict.text) & 0xffff);
+}
+
+void takeVerdict(Workspace& work, LessonState& run, const ExerciseVerdict& verdict) {
+  changeProgress(work, [&](Progress& progress) {
+    progress.noteAnswer(run.lesson, run.position, answerOnSheet(*run.step().exercise(), verdict));
+    if (verdict.checked.passes) progress.markSolvedBy(run.lesson, run.position, verdict.text);
+  });
+  run.attempt.state = verdict.checked.passes ? Attempt::State::solved : Attempt::State::open;
+  run.attempt.framesToScroll = kFramesToScroll;
+}
+
+}  // namespace
+
+const ExerciseTask* openExercise(const Workspace& work) {
+  return work.course.lesson ? work.course.lesson->step().exercise() : nullptr;
+}
+
+void updateExercise(Workspace& work) {
+  if (!openExercise(work)) {
+    if (std::exchange(work.course.editsExercise, false)) closeExerciseEditor();
+    return;
+  }
+  LessonState& run = *work.course.lesson;
+  ExerciseAttempt& attempt = run.attempt.exercise;
+  if (!attempt.keptText) followExerciseFile(work);
+  // Another window, a file of progress or a fresh start may have changed it.
+  const std::string kept = work.course.progress.textAt(run.lesson, run.position);
+  if (std::exchange(attempt.keptText, kept) != kept) putInEditor(work, run, kept);
+  const ProgramState* program = work.document.program.get();
+  if (!program) return;
+  if (std::exchange(attempt.judged, program->verdict) == program->verdict) return;
+  if (program->verdict) return takeVerdict(work, run, *program->verdict);
+  run.attempt.state = Attempt::State::open;
+}
+
+void followExerciseFile(Workspace& work) {
+  if (!openExercise(work)) return;
+  const LessonState& run = *work.course.lesson;
+  const ExerciseAttempt& attempt = run.attempt.exercise;
+  try {
+    // While the step is open, the file is the newer one, however coarse its clock.
+    const Count time = attempt.keptText ? 0 : work.course.progress.timeOfText(run.lesson, run.position);
+    const std::optional<std::string> saved = exerciseSavedAfter(run, time);
+    if (saved && !saved->empty() && *saved != attempt.text) keepExerciseText(work, *saved);
+  } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): an editor is replacing it, or else Check tells why
+  }
+}
+
+void keepExerciseText(Workspace& work, const std::string& text) {
+  if (!openExercise(work)) return;
+  LessonState& run = *work.course.lesson;
+  ExerciseAttempt& attempt = run.attempt.exercise;
+  attempt.text = text;
+  try {
+    changeProgress(work, [&](Progress& progress) { progress.keepText(run.lesson, run.position, text); });
+  } catch (const BadInput& tooLong) {
+    work.notify(tooLong.message());
+  }
+  attempt.keptText = work.course.progress.textAt(run.lesson, run.position);
+  work.wake();
+}
+
+void restartExercise(Workspace& work) {
+  if (!openExercise(work)) return;
+  LessonState& run = *work.course.lesson;
+  closeProgram(work);
+  keepExerciseText(work, openExercise(work)->code.start);
+  putInEditor(work, run, {});
+  run.attempt.state = Attempt::State::open;
+}
+
+void checkExerciseNow(Workspace& work) {
+  if (!openExercise(work)) return;
+  if (work.document.program) return work.document.program->runAgain();
+  const LessonState& run = *work.course.lesson;
+  const Path file = exerciseFile(run);
+  if (!work.page) {
+    followExerciseFile(work);
+    if (!work.attempt([&] { openInExerciseEditor(run); })) return;
+  }
+  startProgram(work, {.file = file, .words = {utf8(file)}, .sandbox = file.parent_path()});
+  work.document.program->exercise = run.step();
+}
+
+void showExerciseSolution(Workspace& work) {
+  if (!openExercise(work)) return;
+  LessonState& run = *work.course.lesson;
+  changeProgress(work, [&](Progress& progress) { progress.noteAnswerSeen(run.lesson, run.position); });
+  run.attempt.exercise.showsSolution = true;
+}
+
+}  // namespace gridlens
