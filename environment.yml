@@ -44,6 +44,7 @@ dependencies:
   - giflib
   - libwebp-base
   - libtiff
+  - libzip
   - sdl3
   - font-inter
   - font-ttf-source-code-pro

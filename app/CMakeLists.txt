@@ -59,7 +59,7 @@ gridlens_layer(engine gridlens_checks)
 gridlens_layer(sources gridlens_compile gridlens_device gridlens_engine)
 gridlens_layer(program gridlens_compile gridlens_device)
 gridlens_layer(io gridlens_checks tomlplusplus::tomlplusplus PNG::PNG JPEG::JPEG PkgConfig::Exif GIF::GIF
-               TIFF::TIFF PkgConfig::WebP SDL3::SDL3)
+               TIFF::TIFF PkgConfig::WebP SDL3::SDL3 $<TARGET_NAME_IF_EXISTS:PkgConfig::Zip>)
 gridlens_layer(view gridlens_checks Freetype::Freetype)
 gridlens_layer(course gridlens_io gridlens_view)
 gridlens_layer(figure gridlens_view gridlens_io PkgConfig::Cairo)

@@ -26,4 +26,9 @@ std::string decodeText(std::string_view bytes) {
   return utf8::starts_with_bom(text) ? text.substr(3) : text;
 }
 
+std::string decodeName(std::string_view bytes) {
+  const std::string name = utf8::is_valid(bytes) ? std::string(bytes) : toUtf8(std::string(bytes), "GB18030");
+  return name.empty() ? decodeText(bytes) : name;
+}
+
 }  // namespace gridlens

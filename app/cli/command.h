@@ -11,8 +11,9 @@ enum class ExitStatus : std::uint8_t { clean, fault, badInput, unavailable };
 // Which words go to Invocation::passedOn.
 enum class PassesOn : std::uint8_t {
   nothing,
-  unknown,  // those that are not its own
-  command,  // all from the first of those
+  unknown,      // those that are not its own
+  command,      // all from the first of those
+  afterDashes,  // "--" and all that follow
 };
 
 struct Flag {

@@ -87,13 +87,13 @@ std::vector<char*> ownWords(std::span<char*> arguments, const CLI::App& parser, 
     isPassing |= word == "--";
     const CLI::Option* option =
         word.starts_with('-') ? parser.get_option_no_throw(word.substr(0, word.find('='))) : nullptr;
-    if (isPassing || !option) {
+    if (isPassing || (!option && passesOn != PassesOn::afterDashes)) {
       invocation.passedOn.push_back(word);
       isPassing |= passesOn == PassesOn::command;
       continue;
     }
     own.push_back(arguments[i]);
-    const bool takesNext = option->get_expected_min() > 0 && word.find('=') == std::string::npos;
+    const bool takesNext = option && option->get_expected_min() > 0 && word.find('=') == std::string::npos;
     if (takesNext && i + 1 < arguments.size()) own.push_back(arguments[++i]);
   }
   return own;

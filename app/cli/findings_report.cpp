@@ -25,11 +25,15 @@ nlohmann::ordered_json costJson(const LaunchCost& cost) {
 
 }  // namespace
 
-std::string findingsText(std::span<const Finding> findings, const Language& language) {
+Phrase headingOf(const Finding& finding) {
   const std::array headings{"Fault: {0}."_t, "Warning: {0}."_t, "Hint: {0}."_t};
+  return headings.at(static_cast<std::size_t>(finding.severity))(finding.what);
+}
+
+std::string findingsText(std::span<const Finding> findings, const Language& language) {
   std::string text;
   for (const Finding& finding : findings) {
-    text += "\n" + headings.at(static_cast<std::size_t>(finding.severity))(finding.what).in(language) + "\n";
+    text += "\n" + headingOf(finding).in(language) + "\n";
     for (const Phrase& detail : {finding.where, finding.why}) {
       if (!detail.empty()) text += "  " + detail.in(language) + "\n";
     }

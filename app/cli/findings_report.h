@@ -8,6 +8,8 @@
 
 namespace gridlens {
 
+// "Fault: what."
+Phrase headingOf(const Finding& finding);
 // A paragraph for each, after an empty line.
 std::string findingsText(std::span<const Finding> findings, const Language& language);
 nlohmann::ordered_json findingsJson(std::span<const Finding> findings, const std::optional<Fix>& fix,

@@ -63,8 +63,8 @@ void keepInCache(std::string_view madeFrom, std::string bytes) {
 }
 
 void keepFile(const Path& file, std::string_view bytes) {
-  if (startOfFile(file, bytes.size() + 1) == bytes) return;
   std::error_code error;
+  if (exists(file, error) && startOfFile(file, bytes.size() + 1) == bytes) return;
   create_directories(file.parent_path(), error);
   writeFile(file, bytes);
 }

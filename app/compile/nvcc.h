@@ -16,6 +16,9 @@ Path findNvcc();
 // C++11 is taken as C++14, since nvcc cannot read a recent libstdc++ in that mode.
 std::string workingStandard(const std::string& standard);
 
+// nvcc hands paths to a shell in double quotes, and takes a comma to part two.
+inline bool nvccCanQuote(std::string_view path) { return path.find_first_of("\"$`\\,\n") == std::string_view::npos; }
+
 // One that has these, the compilers and the system's programs and libraries. Throws Error if there is none to be had.
 Sandbox sandboxWithToolchain(std::vector<Path> readable);
 

@@ -56,7 +56,10 @@ Nvcc::Words flagsFor(const CompileRequest& request) {
 std::string keyOf(const Nvcc& nvcc, const CompileRequest& request) {
   std::string key = nvcc.identity() + join(flagsFor(request), " ") + "\n" + join(request.options.macros, "\n");
   for (const Path& folder : request.options.includePaths) key += "\n-I" + utf8(folder);
-  for (const SourceFile& source : request.sources) key += "\n" + utf8(source.path) + digestOf(source.text);
+  // A submission's copy is in another folder each time.
+  const Path& sandbox = request.options.sandbox;
+  for (const SourceFile& source : request.sources)
+    key += "\n" + utf8(sandbox.empty() ? source.path : source.path.lexically_relative(sandbox)) + digestOf(source.text);
   return key;
 }
 

@@ -120,6 +120,7 @@ Task<Trace> KernelLauncher::compare(Scene scene, KernelLaunch kernel, Provenance
                                     std::stop_token stop) {
   Scene unpicked = scene;
   unpicked.editKernel().compile = withoutPicks(choicesOf(readSource(scene.codeFile())), scene.kernel().compile);
+  unpicked.editKernel().compile.sandbox.clear();
   KernelChoice choice = unpicked.kernel();
   choice.file = choice.reference;
   KernelLaunch right{.program = loadProgram(choice, kernel.sm.number(), stop), .sm = kernel.sm};

@@ -1,4 +1,4 @@
-gridlens_tests(cli gridlens_sources gridlens_io)
+gridlens_tests(cli gridlens_cli)
 add_dependencies(cli_tests gridlens)
 target_compile_definitions(cli_tests PRIVATE GRIDLENS_BINARY="$<TARGET_FILE:gridlens>")
 

@@ -169,30 +169,36 @@ TEST_F(Marking, EachFileGetsItsRow) {
   folder.write("class/floods.cu",
                "#include <cstdio>\n" + withGain("for (int j = 0; j < 2000; ++j) printf(\"%900d\\n\", j); b[i] = 0;"));
   folder.write("class/hangs.cu", withGain("for (int j = 0; j < 3000000; ++j) b[i] = powf(b[i], a[j % 100]);"));
+  folder.write("class/includes.cu", "#include \"" + utf8(reference) + "\"\n");
   const Outcome outcome = mark("--arg gain=3 --time-limit 1 =*.cu class gone.cu -o marks.csv");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   const std::string text = readTextFile(folder / "marks.csv");
   const std::vector<std::string_view> rows = split(trim(text), '\n');
-  const std::vector<std::string_view> starts{"file,status,codes,message", R"("'=1+1,""x"".cu",pass,,)",
-                                             "class/broken.cu,error,,",   "class/floods.cu,fail,wrong_value,",
-                                             "class/hangs.cu,",           "gone.cu,error,,"};
+  const std::vector<std::string_view> starts{"file,status,codes,message",
+                                             R"("'=1+1,""x"".cu",pass,,Its main was not run)",
+                                             "class/broken.cu,error,,",
+                                             "class/floods.cu,fail,wrong_value,",
+                                             "class/hangs.cu,",
+                                             "class/includes.cu,error,,",
+                                             "gone.cu,error,,"};
   ASSERT_EQ(rows.size(), starts.size()) << text;
   for (std::size_t i = 0; i < rows.size(); ++i) EXPECT_TRUE(rows[i].starts_with(starts[i])) << rows[i];
   EXPECT_TRUE(holds(std::string(rows[4]), "_limit"));
+  EXPECT_TRUE(holds(std::string(rows[5]), "right.cu: No such file"));
   EXPECT_FALSE(exists(folder / "ran"));
 }
 
 TEST_F(Marking, ACrashOrGreedCostsOnlyItsRow) {
-  // An nvcc that obeys a word in the source. dd only asks for its buffer, and never fills it.
+  // A toolkit that obeys a word in the source. dd only asks for its buffer, and never fills it.
   const Path nvcc = folder.write("nvcc",
                                  "#!/bin/sh\n"
-                                 "grep -rqs CRASH . && kill -KILL $PPID && exit 1\n"
                                  "grep -rqs GREED . && { dd if=/dev/null of=/dev/null bs=7G count=1 || exit 1; }\n"
                                  "exec " +
                                      join(Nvcc().commandFor({}), " ") + " \"$@\"\n");
-  permissions(nvcc, std::filesystem::perms::owner_all);
+  const Path ptxas = folder.write("ptxas", "#!/bin/sh\ngrep -rqs CRASH . && kill -KILL $PPID\nexit 1\n");
+  for (const Path& tool : {nvcc, ptxas}) permissions(tool, std::filesystem::perms::owner_all);
   for (const std::string name : {"CRASH", "GREED", "fine"})
-    folder.write(name + ".cu", "// " + name + "\n" + withGain("b[i] = a[i] * in / 10;"));
+    folder.write(name + ".cu", replaceAll(withGain("b[i] = a[i] * in / 10;"), "mine", name));
   const Outcome outcome = mark("CRASH.cu GREED.cu fine.cu", "GRIDLENS_NVCC=$PWD/nvcc");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(holds(outcome.out, "CRASH.cu,error,,\"The check ended abruptly"));

@@ -74,13 +74,13 @@ Path Toolchain::objectSizes() const {
   return (arguments_.listsDependencies ? cacheFolder() / "include" : folder()) / kObjectSizes;
 }
 
-// nvcc reads only UTF-8 and hands paths to a shell in double quotes, so some files must be compiled as copies.
+// nvcc reads only UTF-8 and cannot take every name, so some files must be compiled as copies.
 Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t number) const {
   const Path file = absolute(pathFromUtf8(source));
   if (!isInSandbox(file, sandbox_)) throw fileError(source, "this is no file of the program's folder"_t);
   const std::string text = withoutNotebookLine(readTextFile(file));
   if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
-  const bool isPlain = utf8(file).find_first_of("\"$`\\,\n") == std::string::npos;
+  const bool isPlain = nvccCanQuote(utf8(file));
   if (isPlain && file.extension() != ".CU" && replaceAll(readBuiltFile(file), "\r\n", "\n") == text) return {source};
   std::string name;
   for (const unsigned char byte : utf8(file)) name += fmt::format("\\{:03o}", byte);
