@@ -44,6 +44,7 @@ Command reportCommand();
 Command markCommand();
 Command traceCommand();
 Command exportCommand();
+Command explainCommand();
 Command lessonsCommand();
 Command exerciseCommand();
 Command devicesCommand();

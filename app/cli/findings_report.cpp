@@ -37,6 +37,7 @@ std::string findingsText(std::span<const Finding> findings, const Language& lang
     for (const Phrase& detail : {finding.where, finding.why}) {
       if (!detail.empty()) text += "  " + detail.in(language) + "\n";
     }
+    text += "  " + "An example: {0}"_t("gridlens explain " + nameOf(finding.code)).in(language) + "\n";
   }
   return text;
 }

@@ -17,19 +17,21 @@ struct Section {
   Color tone;
   Phrase text;
   const Finding* shows = nullptr;
+  std::optional<FindingCode> code;
 };
+
+Section sectionOf(const Ui& ui, const Finding& finding, bool canShow, const Phrase& more = {}) {
+  const std::array tones{ui.palette.bad, ui.palette.warning, ui.palette.accent};
+  return {finding.what, tones.at(static_cast<std::size_t>(finding.severity)), finding.where.then(finding.why).then(more),
+          canShow ? &finding : nullptr, finding.code};
+}
 
 std::vector<Section> sectionsOf(const Ui& ui, const ProgramState& program) {
   const ProgramRun& run = *program.run;
-  const auto ifKept = [&](const Finding& each) { return program.canShow(each) ? &each : nullptr; };
   std::vector<Section> sections;
-  sections.reserve(run.findings.size());
-  for (const Finding& finding : run.findings) {
-    sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
-                        finding.where.then(finding.why), ifKept(finding)});
+  for (const std::vector<Finding>* list : {&run.findings, &run.hints}) {
+    for (const Finding& finding : *list) sections.push_back(sectionOf(ui, finding, program.canShow(finding)));
   }
-  for (const Finding& hint : run.hints)
-    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), ifKept(hint)});
   if (!program.compilerWarnings.empty()) {
     sections.push_back({"The compiler's warnings"_t,
                         ui.palette.muted,
@@ -47,16 +49,12 @@ std::vector<Section> sectionsOf(const Ui& ui) {
   const LaunchResult& result = *ui.work.result();
   const Analysis& analysis = result.analysis;
   std::vector<Section> sections;
-  const auto ifPlaced = [&](const Finding& each) { return firstPlaceOf(result, each) ? &each : nullptr; };
+  const auto isPlaced = [&](const Finding& each) { return firstPlaceOf(result, each).has_value(); };
   sections.reserve(analysis.findings.size());
-  for (const Finding& finding : analysis.findings) {
-    sections.push_back({finding.what, finding.isFault() ? ui.palette.bad : ui.palette.warning,
-                        finding.where.then(finding.why).then(guessesBehind(result.trace, finding)), ifPlaced(finding)});
-  }
+  for (const Finding& finding : analysis.findings)
+    sections.push_back(sectionOf(ui, finding, isPlaced(finding), guessesBehind(result.trace, finding)));
   if (sections.empty()) sections.push_back({cleanVerdict(result.trace, analysis), ui.palette.good, {}, {}});
-  for (const Finding& hint : analysis.hints) {
-    sections.push_back({hint.what, ui.palette.accent, hint.where.then(hint.why), ifPlaced(hint)});
-  }
+  for (const Finding& hint : analysis.hints) sections.push_back(sectionOf(ui, hint, isPlaced(hint)));
   if (!luckWarning(analysis).empty())
     sections.push_back({"PASS only by luck"_t, ui.palette.bad, luckWarning(analysis), {}});
   if (const std::optional<Fix>& fix = ui.work.document.launches.fix; fix && canFix(ui.work))
@@ -64,12 +62,15 @@ std::vector<Section> sectionsOf(const Ui& ui) {
   return sections;
 }
 
+double heightOf(Ui& ui, const Section& section, double width) {
+  const double buttons = ui.em * 2.1 * ((section.shows ? 1 : 0) + (section.code ? 1 : 0));
+  return ui.em * 0.8 + std::max(buttons, paragraphHeight(ui.canvas, ui.say(section.title), ui.heading(), width) +
+                                             paragraphHeight(ui.canvas, ui.say(section.text), ui.body(), width));
+}
+
 double heightOf(Ui& ui, const std::vector<Section>& sections, double width) {
   double height = 0;
-  for (const Section& section : sections) {
-    height += paragraphHeight(ui.canvas, ui.say(section.title), ui.heading(), width) +
-              paragraphHeight(ui.canvas, ui.say(section.text), ui.body(), width) + ui.em * 0.8;
-  }
+  for (const Section& section : sections) height += heightOf(ui, section, width);
   return height;
 }
 
@@ -89,17 +90,21 @@ class FindingsDialog final : public Dialog {
     const std::vector<Section> sections = sectionsOf(ui);
     const double width = body.w - kButtonColumn * ui.em;
     const ScrollArea scroll("findings", body, heightOf(ui, sections, width));
-    Rect text{scroll.content.x, scroll.content.y, width, scroll.content.h};
+    Rect rest = scroll.content;
     for (const Section& section : sections) {
-      const Rect side{scroll.content.right() - ui.em * 6.3, text.y + ui.em * 0.2, ui.em * 6, ui.em * 1.8};
-      if (section.shows && button(ui, "finding." + std::to_string(&section - sections.data()), side, "Show me"_t)) {
+      Rect row = rest.cutTop(heightOf(ui, section, width));
+      Rect text = row.cutLeft(width);
+      Rect side{row.right() - ui.em * 6.3, row.y + ui.em * 0.2, ui.em * 6, row.h};
+      const std::string number = std::to_string(&section - sections.data());
+      if (section.shows && button(ui, "finding." + number, side.cutTop(ui.em * 1.8, ui.em * 0.3), "Show me"_t)) {
         showsProgramAsItRan(ui.work) ? ui.work.document.program->show(ui.work, *section.shows)
                                      : showFinding(ui.work, *section.shows);
         finished = true;
       }
+      if (section.code && button(ui, "example." + number, side.cutTop(ui.em * 1.8), "Example"_t, Emphasis::quiet))
+        ui.work.open(codeEntryDialog(*section.code));
       drawParagraph(ui.canvas, text, ui.say(section.title), {Font::bold, ui.em, section.tone});
       drawParagraph(ui.canvas, text, ui.say(section.text), ui.body());
-      text.cutTop(ui.em * 0.8);
     }
   }
 };

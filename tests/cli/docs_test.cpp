@@ -7,7 +7,6 @@
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/nvcc.h"
-#include "app/model/check_table.h"
 #include "tests/support/run_gridlens.h"
 
 namespace gridlens::test {
@@ -75,13 +74,33 @@ TEST(Manual, ItsTableHasEveryCheck) {
   }
 }
 
-TEST(Manual, ItsLinksLeadToFiles) {
-  const std::regex link(R"(\]\(([^)#:]+)[)#])");
+TEST(Manual, ItsTutorialCanBeFollowed) {
+  if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
+  const Scratch folder;
+  const Outcome outcome = runScript("cd " + shellQuoted(folder.path()) + " && " +
+                                    shellQuoted(sourceFolder() / "scripts/check-tutorial") + " \"$0\"");
+  EXPECT_EQ(outcome.out, "6 commands\n") << outcome.err;
+}
+
+bool hasHeading(const Path& page, const std::string& anchor) {
+  static const std::regex heading("#+ (.*)");
+  static const std::regex dropped("[^-\\w ]");
+  const std::string text = readTextFile(page);
+  return std::ranges::any_of(split(text, '\n'), [&](std::string_view view) {
+    const std::string line = lowercase(view);
+    std::smatch match;
+    return std::regex_match(line, match, heading) && replaceAll(std::regex_replace(match.str(1), dropped, ""), " ", "-") == anchor;
+  });
+}
+
+TEST(Manual, ItsLinksLeadToFilesAndHeadings) {
+  const std::regex link(R"(\]\(([^)#:]*)(?:#([^)]+))?\))");
   int links = 0;
   for (const Path& page : pages()) {
     const std::string text = readTextFile(page);
     for (std::sregex_iterator match(text.begin(), text.end(), link); match != std::sregex_iterator(); ++match) {
-      EXPECT_TRUE(exists(page.parent_path() / match->str(1))) << page << " links " << match->str(1);
+      const Path target = match->length(1) > 0 ? page.parent_path() / match->str(1) : page;
+      EXPECT_TRUE(exists(target) && (match->length(2) == 0 || hasHeading(target, match->str(2)))) << page << " links " << match->str();
       ++links;
     }
   }

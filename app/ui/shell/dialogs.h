@@ -28,6 +28,7 @@ std::unique_ptr<Dialog> goToDialog();
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work);
 std::unique_ptr<Dialog> newRowDialog(Workspace& work);
 std::unique_ptr<Dialog> findingsDialog();
+std::unique_ptr<Dialog> codeEntryDialog(FindingCode code);
 std::unique_ptr<Dialog> helpDialog();
 std::unique_ptr<Dialog> exportDialog(Workspace& work);
 
