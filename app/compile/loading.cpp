@@ -251,6 +251,7 @@ Program unpack(const PackedKernel& packed, int capability, const CompileOptions&
     kernel.name = known->second.name;
     kernel.registers = known->second.registers;
     kernel.sharedBytes = known->second.sharedBytes;
+    kernel.axes = known->second.axes.value_or(kernel.axes);
   }
   if (packed.capability != capability) {
     program->notes.push_back(

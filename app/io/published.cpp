@@ -77,7 +77,7 @@ class Packer {
       CompileOptions picks;
       for (const CodeChoice& choice : choices) choice.pick(choice.pickIn(kernel.compile), picks);
       kernel.file = packKernel(kernel, scene.arch);
-      if (!reference.file.empty()) kernel.reference = packKernel(reference, scene.arch);
+      if (!reference.file.empty()) kernel.reference = packReference(reference, scene.arch);
       kernel.compile = picks;
     }
     scene.engine = EngineChoice::automatic;  // each student's own choice
@@ -95,7 +95,7 @@ class Packer {
                         program->capability};
     for (SourceFile& source : kernel.sources) source.path = source.path.filename();
     for (const Signature& entry : program->kernels)
-      kernel.entries[entry.symbol] = {entry.name, entry.registers, entry.sharedBytes};
+      kernel.entries[entry.symbol] = {entry.name, entry.registers, entry.sharedBytes, entry.axes};
     return kernel;
   }
 
@@ -109,6 +109,13 @@ class Packer {
     PackedKernel kernel = variants.front();
     kernel.sources.front().text = source.text;  // with its list of choices
     kernel.variants.assign(variants.begin() + 1, variants.end());
+    return keepUnder(package.kernels, choice.file.filename(), kernel);
+  }
+
+  // It may be the solution.
+  Path packReference(const KernelChoice& choice, const std::string& arch) {
+    PackedKernel kernel = packVariant(choice, arch);
+    for (SourceFile& source : kernel.sources) source.text.clear();
     return keepUnder(package.kernels, choice.file.filename(), kernel);
   }
 

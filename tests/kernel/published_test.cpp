@@ -64,6 +64,8 @@ TEST_F(Published, AKernelAnswersAsItsSourceDidWithNoToolkit) {
   const Outcome exported = inFolder("export " + flags + " -o one.gridlens");
   ASSERT_EQ(exported.status, 0) << exported.err;
   EXPECT_FALSE(holds(readTextFile(folder / "one.gridlens"), utf8(folder.path().filename())));
+  EXPECT_TRUE(holds(readTextFile(folder / "one.gridlens"), "if (x <= width"));
+  EXPECT_FALSE(holds(readTextFile(folder / "one.gridlens"), "if (x < width"));
   std::map<std::string, nlohmann::json> before;
   for (const std::string sliders : {"", " --block 3x2"})
     before[sliders] = reportOf(inFolder("report --engine cpu --json " + flags + sliders));

@@ -81,6 +81,16 @@ TEST_F(MarkedPrograms, AnUnclearRequestMarksNothing) {
   }
 }
 
+TEST_F(MarkedPrograms, WithoutASandboxNothingRuns) {
+  handIn("a.cu", right);
+  // The limit holds only inside this new namespace.
+  const Outcome outcome = script(R"(unshare -Ur sh -c 'echo 0 >/proc/sys/user/max_user_namespaces && exec "$@"' - )" +
+                                 std::string(kMark) + "class -- 70");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_HOLDS(outcome.err, "this system allows none (unshare: ");
+  EXPECT_EQ(outcome.out, "");
+}
+
 // Of the processes of this machine, those that have this argument.
 int processesWith(const std::string& argument) {
   int count = 0;

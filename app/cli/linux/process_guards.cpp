@@ -23,9 +23,10 @@ class Sweeper {
  private:
   WorkFolder folder_;
   std::pair<Descriptor, Descriptor> pipe_ = pipeEnds();
-  ChildProcess shell_{"/bin/sh",
-                      {"sh", "-c", R"(read -r _; rm -rf "$0" || { sleep 1; rm -rf "$0"; })", folder_.path()},
-                      {{{0, pipe_.first.number()}, {1, -1}, {2, -1}}, {}, "/", true}};
+  ChildProcess shell_{
+      "/bin/sh",
+      {"sh", "-c", R"(read -r _; for _ in 1 2 3; do sleep 0.2; rm -rf "$0" && exit; done)", folder_.path()},
+      {{{0, pipe_.first.number()}, {1, -1}, {2, -1}}, {}, "/", true}};
 };
 
 }  // namespace

@@ -55,6 +55,7 @@ PackedKernel kernelFrom(const Json& object) {
   for (const auto& [symbol, entry] : member(object, "entries", Json::value_t::object).items()) {
     PackedEntry& packed = kernel.entries[symbol] = {textAt(entry, "name"), {}, numberAt(entry, "shared_bytes")};
     if (entry.contains("registers")) packed.registers = numberAt(entry, "registers");
+    if (entry.contains("axes")) packed.axes = std::clamp(numberAt(entry, "axes"), 1, 3);
   }
   if (!object.contains("variants")) return kernel;
   for (const Json& variant : member(object, "variants", Json::value_t::array))
@@ -72,6 +73,7 @@ Json jsonOf(const PackedKernel& kernel) {
   for (const auto& [symbol, entry] : kernel.entries) {
     Json& packed = object["entries"][symbol] = {{"name", entry.name}, {"shared_bytes", entry.sharedBytes}};
     if (entry.registers) packed["registers"] = *entry.registers;
+    if (entry.axes) packed["axes"] = *entry.axes;
   }
   for (const PackedKernel& variant : kernel.variants) object["variants"].push_back(jsonOf(variant));
   return object;

@@ -14,12 +14,13 @@ struct PackedEntry {
   std::string name;
   std::optional<Count> registers;
   Count sharedBytes = 0;
+  std::optional<int> axes;  // which the source helps to tell
 
   friend bool operator==(const PackedEntry&, const PackedEntry&) = default;
 };
 
 struct PackedKernel {
-  std::vector<SourceFile> sources;  // by their names alone: the user's file, then its headers
+  std::vector<SourceFile> sources;  // by their names alone: the user's file, then its headers; a reference's are empty
   CompiledPtx ptx;
   std::map<std::string, PackedEntry> entries;  // by symbol
   int capability = 90;
