@@ -11,6 +11,7 @@
 #include "app/cli/progress_line.h"
 #include "app/figure/frames.h"
 #include "app/io/kernel_options.h"
+#include "app/io/timeline_json.h"
 #include "app/model/cost/cost_words.h"
 #include "app/program/nvcc_arguments.h"
 #include "app/program/run.h"
@@ -42,6 +43,7 @@ std::string programJson(const ProgramRun& run, const Language& language) {
                                 {"stores", requests(step->figures.stores)}});
     addCostsJson(step->costs, step->cost ? &*step->cost : nullptr, json["launches"].back());
   }
+  json["timeline"] = timelineJson(run.streams);
   return json.dump(-1, ' ', false, ProgramJson::error_handler_t::replace) + "\n";
 }
 

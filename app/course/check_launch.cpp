@@ -50,14 +50,16 @@ Phrase wrongFindings(const MakeTask& task, const MessageOf& messageOf) {
   return {};
 }
 
-Phrase outsideLimits(const MakeTask& task, const Question& question) {
+// `valueOf` gives nothing for a quantity that the launch lacks, which only a kernel of the user's is blamed for.
+Phrase outsideLimits(const MakeTask& task, const std::function<Quantity::Value(const Quantity&)>& valueOf,
+                     bool isKernel) {
   for (const auto& [quantity, most] : task.upperLimits) {
-    const Quantity::Value value = quantity->value(question);
-    if (!value && question.trace.kernel) return "This launch has no value for “{0}”."_t(quantity->label);
+    const Quantity::Value value = valueOf(*quantity);
+    if (!value && isKernel) return "This launch has no value for “{0}”."_t(quantity->label);
     if (value > most) return "Nearly: “{0}” is {1}, and {2} is enough."_t(quantity->label, value.value_or(0), most);
   }
   for (const auto& [quantity, least] : task.lowerLimits) {
-    const Count value = quantity->value(question).value_or(0);
+    const Count value = valueOf(*quantity).value_or(0);
     if (value < least) return "“{0}” is {1}, and the goal is at least {2}."_t(quantity->label, value, least);
   }
   return {};
@@ -82,6 +84,7 @@ std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& 
   const KernelChoice made = withoutOfferedChanges(step, scene.kernel());
   if (given.arguments != made.arguments) return "arg";
   if (step.scene.checks.allowed != scene.checks.allowed) return "allow";
+  if (step.scene.gpu != scene.gpu) return "gpu";
   if (given.file != made.file || given.compile != made.compile) return "kernel";
   return std::nullopt;
 }
@@ -98,7 +101,8 @@ Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& 
   };
   Phrase hint = shortOfGoal(task.goal, trace, analysis);
   if (hint.empty()) hint = wrongFindings(task, messageOf);
-  if (hint.empty()) hint = outsideLimits(task, {trace, analysis, {}, shown});
+  const auto valueOf = [&](const Quantity& quantity) { return quantity.value({trace, analysis, {}, shown}); };
+  if (hint.empty()) hint = outsideLimits(task, valueOf, trace.kernel != nullptr);
   return {hint.empty(), hint};
 }
 
@@ -111,7 +115,11 @@ Feedback checkRun(const MakeTask& task, const StoredRun& run, const Language& la
   const bool objects = task.goal == Goal::clean ? run.worst() != Severity::hint : run.worst() == Severity::fault;
   if (objects != wantsFault)
     return {false, wantsFault ? "This run has no fault."_t : messageOf(run.findings.front().code)};
-  const Phrase hint = wrongFindings(task, messageOf);
+  Phrase hint = wrongFindings(task, messageOf);
+  const auto valueOf = [&](const Quantity& quantity) {
+    return quantity.name == "microseconds" ? Quantity::Value(run.microseconds()) : std::nullopt;
+  };
+  if (hint.empty()) hint = outsideLimits(task, valueOf, true);
   return {hint.empty(), hint};
 }
 

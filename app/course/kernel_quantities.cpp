@@ -1,6 +1,9 @@
 // What only a compiled kernel has.
 
+#include <cmath>
+
 #include "app/course/quantities.h"
+#include "app/model/cost/launch_cost.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/warps.h"
@@ -70,6 +73,31 @@ Value wrongValues(const Question& q) {
   return q.analysis.hasReference ? Value(q.trace.kernel->comparison->differing) : std::nullopt;
 }
 
+Value globalAtomics(const Question& q) {
+  constexpr Count kMostReplayed = 4096;
+  if (!q.trace.kernel || q.trace.threads > kMostReplayed) return std::nullopt;
+  Count atomics = 0;
+  for (Count thread = 0; thread < q.trace.threads; ++thread)
+    atomics += std::ranges::count(q.trace.accessesOf(thread), ptx::AccessKind::atomic, &ptx::Access::kind);
+  return atomics;
+}
+
+const LaunchCost* costOf(const Question& q) { return q.trace.kernel ? q.trace.kernel->cost.get() : nullptr; }
+
+template <Count CostCounts::* figure>
+Value perThread(const Question& q) {
+  return costOf(q) ? Value((costOf(q)->counts.*figure + q.trace.threads / 2) / q.trace.threads) : std::nullopt;
+}
+
+Value intensity(const Question& q) {
+  const std::optional<double> ratio = costOf(q) ? costOf(q)->intensity() : std::nullopt;
+  return ratio ? Value(std::llround(*ratio)) : std::nullopt;
+}
+
+Value microseconds(const Question& q) {
+  return costOf(q) ? Value(std::llround(costOf(q)->estimateMs * 1000)) : std::nullopt;
+}
+
 Phrase loadSectorsHint(const Question& /*q*/, Count /*guess*/) {
   return "Byte i lies in sector i / 32, and a float has 4 bytes. Count the different sectors that each warp touches."_t;
 }
@@ -103,6 +131,27 @@ Phrase wrongValuesHint(const Question& /*q*/, Count /*guess*/) {
   return "Count the elements of the output that differ from those of a right kernel."_t;
 }
 
+Phrase atomicsHint(const Question& q, Count /*guess*/) {
+  return "The grid has {0} {0|block|blocks}. Count the atomics on the kernel's pointers in each. Shared memory does not count."_t(
+      volume(q.trace.grid));
+}
+
+Phrase flopsHint(const Question& /*q*/, Count /*guess*/) {
+  return "Count each addition and each multiplication of floats. Arithmetic on indices does not count."_t;
+}
+
+Phrase bytesHint(const Question& /*q*/, Count /*guess*/) {
+  return "Count what a thread reads and what it writes. A float has 4 bytes."_t;
+}
+
+Phrase intensityHint(const Question& /*q*/, Count /*guess*/) {
+  return "Divide the flops of a thread by the bytes that it reads and writes."_t;
+}
+
+Phrase microsecondsHint(const Question& /*q*/, Count /*guess*/) {
+  return "Divide the bytes by the GPU's bandwidth, and the flops by its peak. The larger time counts, and the launch adds its own."_t;
+}
+
 }  // namespace
 
 std::vector<Quantity> kernelQuantities() {
@@ -116,7 +165,12 @@ std::vector<Quantity> kernelQuantities() {
           {"shared-passes", "passes in all"_t, kWhole, allPasses, passesHint, {"bank-passes"}},
           {"divergent-branches", "divergent branches"_t, kWhole, divergentBranches, divergentBranchesHint},
           {"races", "arrays with a race"_t, kWhole, racedArrays, racesHint},
-          {"wrong-values", "wrong values"_t, kWhole, wrongValues, wrongValuesHint}};
+          {"wrong-values", "wrong values"_t, kWhole, wrongValues, wrongValuesHint},
+          {"global-atomics", "global atomics"_t, kWhole, globalAtomics, atomicsHint},
+          {"flops-per-thread", "flops of a thread"_t, kWhole, perThread<&CostCounts::flops>, flopsHint},
+          {"bytes-per-thread", "bytes of a thread"_t, kWhole, perThread<&CostCounts::dramBytes>, bytesHint},
+          {"intensity", "flops for each byte"_t, kWhole, intensity, intensityHint, {"flops-per-thread"}},
+          {"microseconds", "estimated time in µs"_t, kWhole, microseconds, microsecondsHint}};
 }
 
 }  // namespace gridlens

@@ -189,6 +189,10 @@ class LessonReader {
     const toml::node& goal = *given["make"];
     MakeTask task{choice<Goal>("make", goal), limits("at-most", given["at-most"]),
                   limits("at-least", given["at-least"])};
+    for (const QuantityLimit& limit : task.upperLimits) {
+      if (!step.program.empty() && limit.quantity->name != "microseconds")
+        throw error(goal, "A stored run has no launch, so “{0}” does not go with “program”."_t(limit.quantity->name));
+    }
     if (given["with"]) task.with = choices<FindingCode>("with", *given["with"]);
     if (given["without"]) task.without = choices<FindingCode>("without", *given["without"]);
     if (!step.hasControls()) throw error(goal, "“make” needs a control, as in controls = [\"grid\"]."_t);
@@ -338,7 +342,7 @@ class LessonReader {
     const toml::node& name = *given["program"];
     step.program = storedProgram(word("program", name));
     at(name, [&] { return storedRun(step.program, step.scene.kernel().compile); });
-    for (const char* key : {"predict", "click", "controls", "sliders", "watch", "at-most", "at-least"}) {
+    for (const char* key : {"predict", "click", "controls", "sliders", "watch", "at-least"}) {
       if (given[key])
         throw error(*given[key], "A stored run has no launch, so “{0}” does not go with “program”."_t(key));
     }

@@ -1,8 +1,10 @@
 #include "app/course/stored_run.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "app/base/text.h"
+#include "app/io/timeline_json.h"
 
 namespace gridlens {
 namespace {
@@ -33,6 +35,12 @@ std::set<int> wrongLinesOf(const StoredRun& run, const std::set<int>& toMend) {
 
 }  // namespace
 
+Count StoredRun::microseconds() const {
+  double end = 0;
+  for (const TimeSpan& span : timeline.spans) end = std::max(end, span.end);
+  return std::llround(end);
+}
+
 Path storedProgram(const std::string& name) {
   return Path(kExampleFolder) / "lessons" / "programs" / pathFromUtf8(name).filename();
 }
@@ -49,6 +57,7 @@ StoredRun storedRun(const Path& program, const CompileOptions& options) {
     const std::string_view text = carriedFor(program, options, "." + language.code + ".json");
     if (text.empty()) continue;
     const nlohmann::json report = nlohmann::json::parse(text);
+    run.timeline = timelineFromJson(report.at("timeline"));
     std::size_t position = 0;
     for (const char* list : {"findings", "hints"}) {
       for (const nlohmann::json& finding : report.at(list)) {
@@ -61,7 +70,7 @@ StoredRun storedRun(const Path& program, const CompileOptions& options) {
       }
     }
   }
-  run.wrongLines = wrongLinesOf(run, linesToMend(program, options));
+  if (!run.findings.empty()) run.wrongLines = wrongLinesOf(run, linesToMend(program, options));
   return run;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/course/lesson.h"
+#include "app/device/stream_timeline.h"
 
 namespace gridlens {
 
@@ -22,9 +23,12 @@ struct StoredRun {
   std::vector<StoredFinding> findings;  // worst first, and then the hints
   // The mistakes behind the findings. One of the host's often shows in a kernel that is right.
   std::set<int> wrongLines;
+  StreamTimeline timeline;
 
   // No more than a hint, if there is nothing.
   Severity worst() const { return findings.empty() ? Severity::hint : findings.front().severity; }
+  // Estimated, until the last work has ended.
+  Count microseconds() const;
 };
 
 // The built-in program of this name, such as "copies.cu".

@@ -1,8 +1,8 @@
 #include "app/ui/panel_contents.h"
 
 #include "app/ui/controls/controls.h"
-#include "app/ui/cost_panel.h"
 #include "app/ui/course/course.h"
+#include "app/ui/lenses/cost_panel.h"
 #include "app/ui/lenses/lenses.h"
 #include "app/ui/own_code/program_ui.h"
 #include "app/ui/panels/tabs.h"

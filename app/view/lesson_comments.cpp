@@ -12,6 +12,7 @@ std::string withTranslatedComment(std::string_view line, const Path& file, const
                                     "// C = A * B, all three n x n."_t,
                                     "// A block is one warp."_t,
                                     "// all have counted"_t,
+                                    "// all have read"_t,
                                     "// the tiles are full"_t,
                                     "// the tiles are used up"_t,
                                     "// no barrier"_t,

@@ -165,8 +165,8 @@ TEST_P(Course, EveryTextIsWrittenInTheLanguage) {
 }
 
 TEST(KernelLessons, AskHideAndEndInARepairThatTakesMoreThanOneMove) {
-  for (const char* id :
-       {"strided-loads", "divergence", "shared-memory", "races", "tiling", "reduction", "banks", "host-mistakes"}) {
+  for (const char* id : {"strided-loads", "divergence", "shared-memory", "races", "tiling", "reduction", "banks",
+                         "host-mistakes", "convolution", "stencil", "histogram", "scan", "streams", "roofline"}) {
     SCOPED_TRACE(id);
     const Lesson lesson = findLesson(id);
     EXPECT_TRUE(
@@ -201,6 +201,11 @@ TEST(CourseAnswers, AreThoseThatTheExplanationsGive) {
                                                            {"races", {32}},
                                                            {"tiling", {32, 4}},
                                                            {"banks", {2, 32, 1}},
+                                                           {"convolution", {20, 7, 90, 12}},
+                                                           {"stencil", {40, 44}},
+                                                           {"histogram", {5, 24, 20, 16}},
+                                                           {"scan", {14, 3}},
+                                                           {"roofline", {2, 12, 4}},
                                                            {"exercises", {2, 2, 32, 15, 1, 1, 7, 2, 2, 0, 3, 3, 7, 2}}};
   for (const auto& [id, numbers] : expected) {
     std::vector<Count> found;

@@ -2,12 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+
 #include "app/base/assets.h"
 #include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/nvcc.h"
 #include "app/course/lesson_file.h"
 #include "app/course/stored_run.h"
+#include "app/io/timeline_json.h"
 #include "tests/support/complaint.h"
 #include "tests/support/run_gridlens.h"
 
@@ -115,6 +118,8 @@ TEST_P(StoredRuns, AreWhatRunGivesToday) {
         const auto shown = [](std::string_view report) { return report.substr(0, report.find("\"launches\"")); };
         EXPECT_EQ(shown(readTextFile(folder / "run.json")),
                   shown(carriedFor(source.path, options, "." + language + ".json")));
+        EXPECT_EQ(timelineJson(storedRun(source.path, options).timeline),
+                  nlohmann::ordered_json::parse(readTextFile(folder / "run.json")).at("timeline"));
       });
   EXPECT_EQ(variants * 3, assetsIn("generated/lessons/programs/").size());
 }

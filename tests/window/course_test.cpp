@@ -254,6 +254,32 @@ TEST_F(Course, EveryStepFitsItsCardInBothLanguages) {
   }
 }
 
+TEST_F(Course, TheLessonsOnPatternsAndTimeFitOnceTheirAnswersAreOut) {
+  for (const std::string language : {"en", "zh"}) {
+    openLesson("1", language);
+    work().settings.theme = language == "en" ? Theme::light : Theme::dark;
+    for (const char* id : {"convolution", "stencil", "histogram", "scan", "streams", "roofline"}) {
+      for (std::size_t step = 0; step < findLesson(id).steps.size(); ++step) {
+        const std::string name = id + std::to_string(step + 1) + "-" + language;
+        gridlens::openLesson(work(), findLesson(id), step);
+        settle();
+        if (const auto* choice = std::get_if<ChooseTask>(&lesson().step().task)) {
+          submitOption(work(), lesson(), choice->right);
+        } else {
+          showAnswer(work(), lesson());
+        }
+        work().wake();
+        settle();
+        EXPECT_TRUE(currentResult(work()) && !work().layout.concealed) << name;
+        EXPECT_EQ(layoutFaults(), "") << name;
+        EXPECT_EQ(has("plot.timeline"), lesson().lesson.id == "streams") << name;
+        EXPECT_EQ(has("plot.roofline"), lesson().lesson.id == "roofline") << name;
+        keepPicture(name);
+      }
+    }
+  }
+}
+
 TEST_F(Course, ALecturerBuildsALessonAndWalksItWithAClicker) {
   open("size=5x2 grid=floor");
   press("a");

@@ -1,8 +1,11 @@
 #include "app/base/text.h"
+#include "app/device/program_run.h"
 #include "app/ui/course/cards.h"
 #include "app/ui/course/course.h"
+#include "app/ui/lenses/cost_panel.h"
 #include "app/ui/toolkit/code_view.h"
 #include "app/ui/toolkit/column.h"
+#include "app/view/cost/cost_view.h"
 #include "app/view/lesson_comments.h"
 
 namespace gridlens {
@@ -23,8 +26,7 @@ Count storedLineOfInterest(const StoredRun& run, const StoredFinding* chosen) {
   return wrong == chosen->lines.end() ? chosen->lines.front() : *wrong;
 }
 
-// Cuts its card off the top of `area`.
-void drawProgramSource(Ui& ui, const StoredRun& run, Rect& area, double gap) {
+void drawProgramSource(Ui& ui, const StoredRun& run, Rect area) {
   const StoredFinding* chosen = chosenFinding(ui, run);
   CodeSheet sheet;
   for (CodeLine line : sourceListing(run.source, 1, INT32_MAX)) {
@@ -33,8 +35,7 @@ void drawProgramSource(Ui& ui, const StoredRun& run, Rect& area, double gap) {
     row.blamed = !ui.work.layout.concealed && run.wrongLines.contains(line.number);
     row.isCurrent = chosen && std::ranges::count(chosen->lines, line.number) > 0;
   }
-  const double wanted = ui.em * (static_cast<double>(sheet.size()) * 1.33 + 3.6);
-  Rect body = ui.widgetRects["panel.stored-source"] = card(ui, area.cutTop(std::min(wanted, area.h * 0.62), gap));
+  Rect body = ui.widgetRects["panel.stored-source"] = card(ui, area);
   label(ui, body.cutTop(ui.em * 1.85, ui.em * 0.2), run.source.name(), ui.heading());
   const auto rows = [&](Count first, Count end) { return CodeSheet(sheet.begin() + first, sheet.begin() + end); };
   const Count inView = storedLineOfInterest(run, chosen);
@@ -67,6 +68,18 @@ void drawProgramReport(Ui& ui, const StoredRun& run, Rect area) {
   column.draw("stored-report", false);
 }
 
+void drawStoredTimeline(Ui& ui, const StoredRun& stored, Rect area) {
+  const auto run = std::make_shared<ProgramRun>(ProgramRun{.streams = stored.timeline});
+  for (const StoredFinding& finding : stored.findings) {
+    if (finding.code != FindingCode::streamRace) continue;
+    Finding& race = run->findings.emplace_back(Finding{finding.code, "Two streams race"_t});
+    for (const int line : finding.lines) race.places.push_back({stored.source.path.filename(), line});
+  }
+  const Rect body = ui.widgetRects["panel.stored-timeline"] = card(ui, area);
+  if (ui.work.result())
+    drawCostView(ui, timelineView(), {*ui.work.result(), nullptr, {run}, ui.work.layout.times}, body);
+}
+
 }  // namespace
 
 Banner storedRunBanner(const Ui& ui, const StoredRun& run) {
@@ -82,7 +95,15 @@ Banner storedRunBanner(const Ui& ui, const StoredRun& run) {
 bool drawStoredRun(Ui& ui, Rect area, double gap) {
   const std::optional<StoredRun> run = shownRun(ui.work);
   if (!run) return false;
-  drawProgramSource(ui, *run, area, gap);
+  const LessonStep& step = ui.work.course.lesson.value().step();
+  if (std::ranges::count(step.views, timelineView().name) > 0) {
+    if (!ui.work.layout.concealed)
+      drawStoredTimeline(ui, *run, area.cutBottom(std::min(ui.em * 19, area.h * 0.5), gap));
+    drawProgramSource(ui, *run, area);
+    return true;
+  }
+  const double wanted = ui.em * (static_cast<double>(run->source.lines().size()) * 1.33 + 3.6);
+  drawProgramSource(ui, *run, area.cutTop(std::min(wanted, area.h * 0.62), gap));
   drawProgramReport(ui, *run, area);
   return true;
 }

@@ -43,7 +43,12 @@ void ringSmallPatch(const BlockStage& stage, const ArrayGrid& grid, const ArrayU
 // Pairs of an element that a thread read and one that it wrote.
 std::vector<std::pair<Count, Count>> flowsIn(const ReplayedBlock& run, int array, Count phase) {
   std::map<Count, std::array<std::set<Count>, 2>> ofThread;
-  for (const ptx::Request& request : run.history.requestsOf(phase)) {
+  // A scan reads in one phase and writes in the next.
+  const bool followsReads = phase > 0 && std::ranges::none_of(run.useIn(phase - 1)[array], [](const auto& use) {
+                              return static_cast<bool>(use.second.writers);
+                            });
+  const ptx::Request* end = std::to_address(run.history.requestsOf(phase).end());
+  for (const ptx::Request& request : std::span(run.history.requestsOf(followsReads ? phase - 1 : phase).data(), end)) {
     ptx::forEachLane(request.allocation == ptx::kSharedMemory ? request.lanes : 0, [&](int lane) {
       run.forEachElement(request, lane, [&](int touched, Count element) {
         if (touched != array) return;

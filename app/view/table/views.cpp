@@ -27,8 +27,11 @@ std::vector<View> makeViews() {
   for (const BlockView* view : blockViews())
     table.push_back({.name = view->name(), .title = view->title(), .slot = Slot::main, .blockView = view});
   for (const CostView* view : costViews())
-    table.push_back(
-        {.name = view->name, .title = view->title, .slot = Slot::main, .costView = view, .inLessons = false});
+    table.push_back({.name = view->name,
+                     .title = view->title,
+                     .slot = Slot::main,
+                     .costView = view,
+                     .inLessons = view != &countsView()});
   table.insert(table.end(),
                {
                    plotView("mapping", Slot::main, mappingPlot()),

@@ -1,4 +1,4 @@
-#include "app/ui/cost_panel.h"
+#include "app/ui/lenses/cost_panel.h"
 
 #include <cmath>
 
@@ -124,10 +124,14 @@ Rect drawCostPicture(Ui& ui, const CostView& view, const CostSubject& subject, R
 }  // namespace
 
 void drawCostPanel(Ui& ui, const CostView& view, Rect header, Rect body) {
-  const DrawContext context = ui.context();
   const CostSubject subject = costSubjectOf(ui.work);
   drawCostControls(ui, view, subject, header, body);
-  if (!view.whyEmpty(subject).empty()) return;  // while its program runs again
+  // It is empty while its program runs again.
+  if (view.whyEmpty(subject).empty()) drawCostView(ui, view, subject, body);
+}
+
+void drawCostView(Ui& ui, const CostView& view, const CostSubject& subject, Rect body) {
+  const DrawContext context = ui.context();
   // The words keep their room, so that the picture stays under the pointer when a click changes them.
   const BlockWords words = view.words(subject);
   Rect above = body.cutTop(std::max(ui.em * 2.5, blockWordsHeight(ui.canvas, context, words, body.w)), ui.em * 0.4);
