@@ -139,7 +139,8 @@ std::optional<RefusedLaunch> whyRefused(const DeviceState& device, const LaunchJ
   shape.setGrid(GridRule::byHand, binding.grid);
   const bool hasBadShape = refusalOf(shape).has_value();
   const Count threads = volume(binding.block);
-  const Count resident = hasBadShape ? 0 : kMultiprocessors * blocksPerSm(device, kernel, threads, binding.sharedBytes);
+  const Count resident =
+      hasBadShape ? 0 : device.multiprocessors() * blocksPerSm(device, kernel, threads, binding.sharedBytes);
   if (job.input.launch.isCooperative() && resident > 0 && volume(binding.grid) > resident) {
     return {{"All blocks of a cooperative launch must run at once, and only {0} of these fit."_t(resident),
              runtime::kCooperativeLaunchTooLarge}};

@@ -118,7 +118,7 @@ runtime::DeviceFacts carryOut(DeviceState& device, const runtime::DescribeDevice
   const auto narrow = [](Count value) { return static_cast<int>(value); };
   return {sm.number() / 10,
           sm.number() % 10,
-          narrow(kMultiprocessors),
+          narrow(device.multiprocessors()),
           narrow(sm.threads),
           narrow(sm.blocks),
           narrow(sm.registers),

@@ -2,10 +2,15 @@
 
 #include "app/base/text.h"
 #include "app/model/cost/gpu_file.h"
+#include "app/ptx/cpu/run.h"
 
 namespace gridlens {
 
 std::unique_ptr<RunCheck> run_checks::none(DeviceState& /*device*/) { return nullptr; }
+
+Count DeviceState::multiprocessors() const {
+  return std::min(static_cast<Count>(gpu->multiprocessors), ptx::kMostMultiprocessors);
+}
 
 DeviceState::DeviceState(Host& itsHost, Journal& itsJournal, DeviceOptions itsOptions, std::stop_token itsStop)
     : host(itsHost),

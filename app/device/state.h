@@ -48,6 +48,8 @@ struct DeviceState {
   Phrase function() const;
   Streams::Handle streamOf(Word handle);
   TimeSpan spanOf(TimeSpan::Kind kind, const std::string& name, const CallSite& site, std::size_t step) const;
+  // The chosen GPU's, as far as the engine can run all their blocks at once.
+  Count multiprocessors() const;
   bool checksAll() const { return options.scene.checks.all; }
 
   // Puts work into a stream. Throws NeedsLaunch if it must follow a kernel that is still running.
@@ -87,8 +89,5 @@ struct DeviceState {
   std::vector<std::unique_ptr<RunCheck>> checks;
   RunningLaunches running{host};  // last, since they use all of the above
 };
-
-// The device has this many SMs. With few, the grids that programs fit to it stay small.
-constexpr Count kMultiprocessors = 4;
 
 }  // namespace gridlens

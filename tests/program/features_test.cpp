@@ -125,6 +125,13 @@ TEST_F(Features, DeviceCodeIsLinkedAcrossFiles) {
   EXPECT_HOLDS(alone.err, "Line 3: far is declared, but no linked file defines it.");
 }
 
+TEST_F(Features, TheDeviceHasTheChosenGpusSmsAndRunsAGridThatFillsThem) {
+  for (const auto& [gpu, printed] : {std::pair{"h100", "132 2\n"}, {"t4", "40 1\n"}}) {
+    const Ran ran = run(file("features/full-grid.cu"), {"--gpu", gpu});
+    EXPECT_EQ(ran.out + ran.codes(), printed) << ran.err;
+  }
+}
+
 TEST_F(Features, AGridTooLargeToDrawRunsWithItsChecks) {
   const auto grid = [&](const char* name) { return run(file("features/large-grid.cu"), {"--", name}); };
   const Ran right = grid("right");

@@ -16,9 +16,8 @@ constexpr std::uint64_t kStepsOnOneCore = 1 << 24;
 constexpr std::chrono::milliseconds kSlice(25);
 constexpr std::uint64_t kStepsBetweenLooks = 1 << 14;
 
-// About what a large GPU holds at once.
-constexpr std::int64_t kMostResidentThreads = 1 << 18;
-constexpr std::size_t kMostResidentBlocks = 2048;
+constexpr std::int64_t kMostResidentThreads = kMostMultiprocessors * 2048;
+constexpr std::size_t kMostResidentBlocks = kMostMultiprocessors * 32;
 constexpr int kSlicesToSuspect = 8;
 constexpr int kRepeatsToBeSure = 2;
 
