@@ -1,6 +1,7 @@
 #include "app/checks/kernel/speed_hints.h"
 #include "app/course/checker.h"
 #include "app/course/quantities.h"
+#include "app/model/cost/gpu_file.h"
 
 namespace gridlens {
 namespace {
@@ -84,7 +85,7 @@ std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& 
   const KernelChoice made = withoutOfferedChanges(step, scene.kernel());
   if (given.arguments != made.arguments) return "arg";
   if (step.scene.checks.allowed != scene.checks.allowed) return "allow";
-  if (step.scene.gpu != scene.gpu) return "gpu";
+  if (step.scene.gpu != scene.gpu && loadGpu(step.scene.gpu)->name != loadGpu(scene.gpu)->name) return "gpu";
   if (given.file != made.file || given.compile != made.compile) return "kernel";
   return std::nullopt;
 }

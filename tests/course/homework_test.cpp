@@ -39,6 +39,19 @@ TEST(MakeGoal, MayAskForAFindingOrItsAbsence) {
   EXPECT_FALSE(isMet("without = 'bank_conflict'", "STORE=2"));  // a choice that the step does not offer
 }
 
+TEST(MakeGoal, OnTimeHoldsForTheStepsOwnGpuAndIsAStoredRunsOnlyLimit) {
+  const LessonStep step = findLesson("roofline").steps.back();
+  const auto isMetOn = [&](const char* gpu) {
+    const Launched launched(applyOptions(step.scene, std::vector<Option>{{"define-macro", "none"}, {"gpu", gpu}}));
+    return checkLaunch(step, std::get<MakeTask>(step.task), launched.trace, launched.analysis).right;
+  };
+  EXPECT_TRUE(isMetOn("h100"));
+  EXPECT_FALSE(isMetOn("h200"));
+  const std::string program = "program = 'pipeline.cu'\nchoices = 'STREAM'\nmake = 'clean'\nat-most = ";
+  EXPECT_NO_THROW(onlyStep(program + "{ microseconds = 9 }"));
+  EXPECT_THROW(onlyStep(program + "{ blocks = 9 }"), BadInput);
+}
+
 TEST(ResultSheet, HasEachStepsTriesAndKeepsTextAsText) {
   const Lesson lesson = parseLesson(
       "title = '=Week 3'\n[[step]]\n[[step]]\nquestion = 'a, \"b\"'\nanswer = 4\n[[step]]\nanswer = "
