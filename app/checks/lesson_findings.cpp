@@ -16,13 +16,14 @@ struct NumberedRecord {
 
 // The first write of the group's first thread that shows what the group is about.
 NumberedRecord firstWriteOf(const Trace& trace, ThreadGroup group, ThreadState state) {
-  NumberedRecord write;
-  forEachThread(trace, group.first, 1, [&](Count id, std::span<const Record> records) {
+  std::optional<NumberedRecord> write;
+  forEachRunOfThread(trace, group.first, [&](Count first, std::span<const Record> records) {
+    if (write) return;
     const auto telling = std::ranges::find_if(
         records, [&](const Record& record) { return record.state() == state && record.misplaced(); });
-    write = {*telling, trace.firstRecordOf(id) + (telling - records.begin())};
+    if (telling != records.end()) write = {*telling, first + (telling - records.begin())};
   });
-  return write;
+  return write.value_or(NumberedRecord());
 }
 
 Finding aboutThreads(const Trace& trace, FindingCode code, Phrase what, ThreadGroup group, ThreadState state) {

@@ -39,11 +39,8 @@ bool checkFile(const LessonStep& step, const Path& file, const Invocation& invoc
   writeFile(copy, readTextFile(file));
   const Executable built = runner.build(copy, step.scene.arch, invocation.stop).finish();
   const CheckedRun checked = checkExercise(step, built, runner, {}, invocation.stop).finish();
-  const ExerciseTask& task = *step.exercise();
-  const Phrase verdict =
-      checked.passes ? "It passes all {0} {0|case|cases}."_t(task.cases.size())
-                     : "It fails case {0}: {1}."_t(checked.caseNumber + 1, argumentsOf(task, checked.caseNumber));
-  print(invocation.say(verdict) + "\n" + findingsText(checked.run.findings, *invocation.language));
+  print(invocation.say(verdictOf(*step.exercise(), checked)) + "\n" +
+        findingsText(checked.run.findings, *invocation.language));
   return checked.passes;
 }
 

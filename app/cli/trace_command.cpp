@@ -43,14 +43,21 @@ ExitStatus runTrace(Invocation& invocation) {
   const BufferShape shape = trace.shape();
   rows += shape.depth > 1 ? ",z\n" : "\n";
   try {
-    forEachThread(trace, 0, trace.threads, [&](Count id, std::span<const Record> records) {
-      const std::string& state = nameOf(stateOf(records));
-      for (const Record& record : records) {
-        appendRow(rows, shape, id, record, state);
-        if (rows.size() < kBytesPerWrite) continue;
-        if (!print(rows)) throw Cancelled();
-        rows.clear();
-      }
+    forEachThread(trace, 0, trace.threads, [&](Count id, std::span<const Record> start) {
+      const bool isWhole = std::ssize(start) == trace.firstRecordOf(id + 1) - trace.firstRecordOf(id);
+      ThreadState state = stateOf(start);
+      const auto printRun = [&](Count /*first*/, std::span<const Record> records) {
+        for (const Record& record : records) {
+          appendRow(rows, shape, id, record, nameOf(state));
+          if (rows.size() < kBytesPerWrite) continue;
+          if (!print(rows)) throw Cancelled();
+          rows.clear();
+        }
+      };
+      if (isWhole) return printRun(0, start);
+      forEachRunOfThread(trace, id,
+                         [&](Count /*first*/, std::span<const Record> run) { state = std::max(state, stateOf(run)); });
+      forEachRunOfThread(trace, id, printRun);
     });
   } catch (const Cancelled&) {
     return ExitStatus::clean;

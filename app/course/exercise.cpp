@@ -155,6 +155,13 @@ Phrase argumentsOf(const ExerciseTask& task, std::size_t caseNumber) {
   return words.empty() ? "no arguments"_t : excerpt(join(words, " "));
 }
 
+Phrase verdictOf(const ExerciseTask& task, const CheckedRun& checked) {
+  if (checked.passes) return task.cases.size() == 1 ? "It passes."_t : "It passes all {0} cases."_t(task.cases.size());
+  const std::size_t words = task.cases[checked.caseNumber].size();
+  return words == 0 ? "It fails."_t
+                    : "It fails with the {1|argument|arguments} {0}."_t(argumentsOf(task, checked.caseNumber), words);
+}
+
 Task<Trace> launchBesideSolution(std::shared_ptr<const LaunchInput> input, Scene scene, RowLengths rows,
                                  std::string expected, std::stop_token stop) {
   const Trace trace = co_await launchAgain(std::move(input), std::move(scene), std::move(rows), stop);

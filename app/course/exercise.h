@@ -42,6 +42,8 @@ Task<CheckedRun> checkExercise(LessonStep step, Executable student, ProgramRunne
 Task<Trace> launchBesideSolution(std::shared_ptr<const LaunchInput> input, Scene scene, RowLengths rows,
                                  std::string expected, std::stop_token stop);
 
+// "It fails with the arguments 70 45."
+Phrase verdictOf(const ExerciseTask& task, const CheckedRun& checked);
 // "70 45", or a phrase that says that there are none.
 Phrase argumentsOf(const ExerciseTask& task, std::size_t caseNumber);
 

@@ -1,7 +1,6 @@
 #include "app/device/family.h"
 
-#include <cstring>
-
+#include <ranges>
 #include "app/base/text.h"
 #include "app/device/launches.h"
 #include "app/device/parent_record.h"
@@ -24,7 +23,7 @@ struct Parent {
   ParentRecord record;
   KernelLaunch kernel;
   std::size_t started = 0;
-  std::array<StreamClaims, Footprint::kTouches> claims;
+  StreamClaims claims;
 };
 
 std::array<Word, 3> streamOf(const Child& child) {
@@ -57,9 +56,13 @@ class Family final : public RunCheck {
     for (const LaunchEvent::Used& used : event.used) {
       // Two launches may get the same bytes from malloc, one after the other.
       if (!device_.checksAll() || used.region->address == device_.kernelHeap.address) continue;
-      for (const Touch touch : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
-        for (const ByteRange& range : event.footprint.bytesOf(used.allocation, touch))
-          compare(event, used, range, touch);
+      for (const Touch touch : Footprint::kWritesFirst) {
+        const ByteRanges bytes = event.footprint.bytesOf(used.allocation, touch);
+        for (Parent& parent : parents_) {
+          if (parent.running().stream == ptx::kTailStream) continue;
+          compareWithParent(event, used, bytes, touch, parent);
+          compareWithSiblings(event, used, bytes, touch, parent);
+        }
       }
     }
     if (!record_.children.empty()) adopt(event);
@@ -155,29 +158,38 @@ class Family final : public RunCheck {
     return false;
   }
 
-  // With each ancestor, and with what the ancestor's other streams have done.
-  void compare(const LaunchEvent& event, const LaunchEvent::Used& used, ByteRange range, Touch touch) {
-    const Word begin = used.region->address + range.begin;
-    const Word end = used.region->address + range.end;
-    const FileLine* place = &*places_.insert(event.launch->place()).first;
-    for (Parent& parent : parents_) {
-      if (parent.running().stream == ptx::kTailStream) continue;
-      const StreamClaims::Claim claim{streamOf(parent.running()), &event.launch->name(), place};
-      if (const auto access = parent.record.firstRaceWith(parent.running(), begin, end, touch)) {
-        report(
-            event, used, touch,
-            {access->address, &parent.kernel.signature->name, parent.kernel.placesOf(access->site).front(),
-             access->touch},
-            "A child sees only what its thread did before the launch, or its block before a __syncthreads(). Its parent never waits for it: use its results in a launch into cudaStreamTailLaunch."_t);
+  void compareWithParent(const LaunchEvent& event, const LaunchEvent::Used& used, const ByteRanges& bytes, Touch touch,
+                         const Parent& parent) {
+    const Word start = used.region->address;
+    for (const ByteRange& range : bytes) {
+      const auto access = parent.record.firstRaceWith(parent.running(), start + range.begin, start + range.end, touch);
+      if (!access) continue;
+      report(
+          event, used, touch, bytes,
+          {access->address, &parent.kernel.signature->name, parent.kernel.placesOf(access->site).front(),
+           access->touch},
+          "A child sees only what its thread did before the launch, or its block before a __syncthreads(). Its parent never waits for it: use its results in a launch into cudaStreamTailLaunch."_t);
+    }
+  }
+
+  // With what the ancestor's other streams have done.
+  void compareWithSiblings(const LaunchEvent& event, const LaunchEvent::Used& used, const ByteRanges& bytes,
+                           Touch touch, Parent& parent) {
+    const Word start = used.region->address;
+    const StreamClaims::Claim claim{streamOf(parent.running()), touch, &event.launch->name(),
+                                    &*places_.insert(event.launch->place()).first};
+    std::map<std::pair<Touch, const FileLine*>, std::pair<StreamClaims::Rival, ByteRanges>> overlaps;
+    for (const ByteRange& range : bytes) {
+      for (const StreamClaims::Rival& rival : parent.claims.rivalsOf(start + range.begin, start + range.end, claim)) {
+        overlaps.try_emplace({rival.claim.touch, rival.claim.place}, rival, ByteRanges())
+            .first->second.second.push_back(
+                {static_cast<Count>(rival.begin - start), static_cast<Count>(rival.end - start)});
       }
-      for (const Touch other : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
-        const auto rival =
-            Footprint::conflict(touch, other) ? parent.claims[other].rivalOf(begin, end, claim) : std::nullopt;
-        if (!rival) continue;
-        report(event, used, touch, {rival->address, rival->claim.kernel, *rival->claim.place, other},
-               "Children run in order only if one block launches them into one stream."_t);
-      }
-      parent.claims[touch].add(begin, end, claim);
+      parent.claims.add(start + range.begin, start + range.end, claim);
+    }
+    for (const auto& [first, overlap] : std::views::values(overlaps)) {
+      report(event, used, touch, overlap, {first.begin, first.claim.kernel, *first.claim.place, first.claim.touch},
+             "Children run in order only if one block launches them into one stream."_t);
     }
   }
 
@@ -188,8 +200,8 @@ class Family final : public RunCheck {
     Touch touch;
   };
 
-  void report(const LaunchEvent& event, const LaunchEvent::Used& used, Touch touch, const OtherUse& other,
-              const Phrase& why) {
+  void report(const LaunchEvent& event, const LaunchEvent::Used& used, Touch touch, const ByteRanges& overlap,
+              const OtherUse& other, const Phrase& why) {
     const Region& region = *used.region;
     const FileLine place = event.launch->place();
     Finding finding{FindingCode::streamRace, "A child kernel races for {0}"_t(region.title())};
@@ -199,7 +211,7 @@ class Family final : public RunCheck {
                                   {excerpt(*other.kernel), other.place, other.touch},
                                   {excerpt(event.launch->name()), place, touch});
     finding.why = why;
-    if (touch == other.touch && !event.changed(used, event.footprint.bytesOf(used.allocation, touch))) {
+    if (touch == other.touch && !event.changed(used, overlap)) {
       finding.severity = Severity::warning;
       finding.why = "Both write the same values, so nothing is lost this time."_t.then(why);
     }

@@ -13,6 +13,7 @@ class Footprint {
  public:
   // A flag is volatile, or an atomic whose result is used: the kernel means it to be seen while it runs.
   enum Touch : std::uint8_t { read, write, atomicUpdate, kTouches, flag = kTouches };
+  static constexpr std::array kWritesFirst{write, atomicUpdate, read};
   // With `outline`, only the range of the stores is followed. That costs next to nothing.
   enum class Detail : std::uint8_t { none, outline, everyByte };
 

@@ -114,7 +114,7 @@ std::optional<ParentRecord::Race> ParentRecord::firstRaceWith(const Child& child
     if (hasOtherOrder || (access.block == child.ofBlock && access.time < orderedBefore)) return end;
     return first >= own && first < ownEnd ? ownEnd : first;
   };
-  for (const Footprint::Touch other : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
+  for (const Footprint::Touch other : Footprint::kWritesFirst) {
     if (!Footprint::conflict(other, touch)) continue;
     const std::vector<Access>& list = accesses[other];
     for (auto next = std::ranges::lower_bound(list, begin - kLongestAccess, {}, &Access::address);

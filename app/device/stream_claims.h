@@ -3,27 +3,29 @@
 #include <map>
 #include <optional>
 
+#include "app/device/footprint.h"
 #include "app/model/finding.h"
-#include "app/ptx/type.h"
 
 namespace gridlens {
 
-// Which streams have touched each byte in one way.
+// Which streams have touched each byte, and how.
 class StreamClaims {
  public:
   struct Claim {
     std::array<ptx::Word, 3> stream;
+    Footprint::Touch touch;
     const std::string* kernel = nullptr;
     const FileLine* place = nullptr;
   };
-
-  void add(ptx::Word begin, ptx::Word end, const Claim& claim);
   struct Rival {
-    ptx::Word address;
+    ptx::Word begin;
+    ptx::Word end;
     Claim claim;
   };
-  // The first by another stream.
-  std::optional<Rival> rivalOf(ptx::Word begin, ptx::Word end, const Claim& claim) const;
+
+  void add(ptx::Word begin, ptx::Word end, const Claim& claim);
+  // The claims of other streams that conflict with this one, writes first. It stops at `most`.
+  std::vector<Rival> rivalsOf(ptx::Word begin, ptx::Word end, const Claim& claim, std::size_t most = SIZE_MAX) const;
 
  private:
   // Of any two streams, one is another stream.
@@ -32,10 +34,11 @@ class StreamClaims {
     Claim first;
     std::optional<Claim> second;
   };
+  using Pieces = std::map<ptx::Word, Piece>;
 
-  void splitAt(ptx::Word address);
+  static void splitAt(Pieces& pieces, ptx::Word address);
 
-  std::map<ptx::Word, Piece> pieces_;
+  std::array<Pieces, Footprint::kTouches> byTouch_;
 };
 
 }  // namespace gridlens

@@ -10,11 +10,12 @@ namespace {
 
 constexpr Count kRecordsPerFetch = 1 << 14;
 
-Task<Done> visitRecordRuns(const Trace& trace, Recording::VisitRun visit, std::stop_token stop) {
+Task<Done> visitRecordRuns(const Trace& trace, Count begin, Count end, Recording::VisitRun visit,
+                           std::stop_token stop) {
   std::vector<Record> scratch;
-  for (Count first = 0; first < trace.records; first += kRecordsPerFetch) {
+  for (Count first = begin; first < end; first += kRecordsPerFetch) {
     throwIfStopped(stop);
-    visit(first, trace.recording->records(trace, first, std::min(kRecordsPerFetch, trace.records - first), scratch));
+    visit(first, trace.recording->records(trace, first, std::min(kRecordsPerFetch, end - first), scratch));
     co_yield TaskProgress();
   }
   co_return Done();
@@ -50,11 +51,11 @@ std::vector<Count> Trace::elementsOf(Count thread, std::size_t most) const {
 }
 
 Task<Done> Recording::forEachState(const Trace& trace, VisitRun visit, std::stop_token stop) const {
-  return visitRecordRuns(trace, std::move(visit), std::move(stop));
+  return visitRecordRuns(trace, 0, trace.records, std::move(visit), std::move(stop));
 }
 
 Task<Done> Recording::forEachPlace(const Trace& trace, VisitRun visit, std::stop_token stop) const {
-  return visitRecordRuns(trace, std::move(visit), std::move(stop));
+  return visitRecordRuns(trace, 0, trace.records, std::move(visit), std::move(stop));
 }
 
 std::vector<Record> Recording::placesOfBlock(const Trace& trace, Count block, Count most) const {
@@ -66,7 +67,11 @@ std::vector<Record> Recording::placesOfBlock(const Trace& trace, Count block, Co
 }
 
 void forEachRecordRun(const Trace& trace, const Recording::VisitRun& visit, const std::stop_token& stop) {
-  visitRecordRuns(trace, visit, stop).finish();
+  visitRecordRuns(trace, 0, trace.records, visit, stop).finish();
+}
+
+void forEachRunOfThread(const Trace& trace, Count id, const Recording::VisitRun& visit) {
+  visitRecordRuns(trace, trace.firstRecordOf(id), trace.firstRecordOf(id + 1), visit, {}).finish();
 }
 
 void forEachThread(const Trace& trace, Count first, Count count, const Recording::VisitRun& visit,
@@ -76,10 +81,11 @@ void forEachThread(const Trace& trace, Count first, Count count, const Recording
     throwIfStopped(stop);
     const Count base = trace.firstRecordOf(id);
     const Count end = std::min(first + count, trace.threadOf(std::min(base + kRecordsPerFetch, trace.records - 1)) + 1);
-    const std::span<const Record> run = trace.recording->records(trace, base, trace.firstRecordOf(end) - base, scratch);
+    const Count last = std::min(trace.firstRecordOf(end), trace.firstRecordOf(end - 1) + kRecordsPerFetch);
+    const std::span<const Record> run = trace.recording->records(trace, base, last - base, scratch);
     for (; id < end; ++id) {
       const Count start = trace.firstRecordOf(id);
-      visit(id, run.subspan(start - base, trace.firstRecordOf(id + 1) - start));
+      visit(id, run.subspan(start - base, std::min(trace.firstRecordOf(id + 1), last) - start));
     }
   }
 }

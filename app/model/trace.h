@@ -120,7 +120,10 @@ constexpr int kOutputBuffer = 1;
 // Calls visit(first, records) for consecutive runs that make up all of the records, in order.
 void forEachRecordRun(const Trace& trace, const Recording::VisitRun& visit, const std::stop_token& stop = {});
 
-// Calls visit(id, records) for the threads [first, first + count), in order.
+// The same for the records of one thread, of which a grid-stride loop may have millions.
+void forEachRunOfThread(const Trace& trace, Count id, const Recording::VisitRun& visit);
+
+// Calls visit(id, records) for the threads [first, first + count), in order. Of a long loop it gives only the start.
 void forEachThread(const Trace& trace, Count first, Count count, const Recording::VisitRun& visit,
                    const std::stop_token& stop = {});
 

@@ -1,4 +1,5 @@
 #include "app/checks/guess_notes.h"
+#include "app/course/code_entries.h"
 #include "app/ui/own_code/program_ui.h"
 #include "app/ui/shell/dialogs.h"
 #include "app/ui/state/actions.h"
@@ -22,8 +23,8 @@ struct Section {
 
 Section sectionOf(const Ui& ui, const Finding& finding, bool canShow, const Phrase& more = {}) {
   const std::array tones{ui.palette.bad, ui.palette.warning, ui.palette.accent};
-  return {finding.what, tones.at(static_cast<std::size_t>(finding.severity)), finding.where.then(finding.why).then(more),
-          canShow ? &finding : nullptr, finding.code};
+  return {finding.what, tones.at(static_cast<std::size_t>(finding.severity)),
+          finding.where.then(finding.why).then(more), canShow ? &finding : nullptr, finding.code};
 }
 
 std::vector<Section> sectionsOf(const Ui& ui, const ProgramState& program) {
@@ -74,6 +75,12 @@ double heightOf(Ui& ui, const std::vector<Section>& sections, double width) {
   return height;
 }
 
+void showExample(const Ui& ui, FindingCode code) {
+  const CodeEntry entry = entryOf(code);
+  const Phrase text = Phrase(entry.meaning.in(ui.language)).then("In this example, − is the mistake and + mends it."_t);
+  ui.work.open(codeDialog(nameOf(code), text, entry.example));
+}
+
 class FindingsDialog final : public Dialog {
   Phrase title() const override { return "Findings"_t; }
 
@@ -102,7 +109,7 @@ class FindingsDialog final : public Dialog {
         finished = true;
       }
       if (section.code && button(ui, "example." + number, side.cutTop(ui.em * 1.8), "Example"_t, Emphasis::quiet))
-        ui.work.open(codeEntryDialog(*section.code));
+        showExample(ui, *section.code);
       drawParagraph(ui.canvas, text, ui.say(section.title), {Font::bold, ui.em, section.tone});
       drawParagraph(ui.canvas, text, ui.say(section.text), ui.body());
     }

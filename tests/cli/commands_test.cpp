@@ -152,5 +152,13 @@ TEST(Export, WritesASceneThatReportsTheSameAndAProgram) {
   EXPECT_CONTAINS(readTextFile(folder / "a.cu"), "if (x >= width) return;");
 }
 
+TEST(TraceCommand, ALongLoopHasAllItsRowsAndItsWorstState) {
+  const Outcome traced = runGridlens({"trace", "--engine", "cpu", "--coords", "stride", "--size", "200x300", "--block",
+                                      "1x1", "--grid", "1x1", "--index", "height"});
+  EXPECT_EQ(std::ranges::count(traced.out, '\n'), 1 + 200 * 300);
+  EXPECT_EQ(traced.out.find("valid"), std::string::npos);
+  EXPECT_TRUE(traced.out.ends_with(",199,299,89899,out_of_bounds\n"));
+}
+
 }  // namespace
 }  // namespace gridlens::test

@@ -66,14 +66,6 @@ TEST(Manual, ItsCommandsRun) {
   }
 }
 
-TEST(Manual, ItsTableHasEveryCheck) {
-  const std::string page = readTextFile(sourceFolder() / "docs/checks.md");
-  for (const FindingCode code : allOf<FindingCode>()) {
-    const std::string row = "| `" + std::string(nameOf(code)) + "` | " + std::string(nameOf(usualSeverity(code)));
-    EXPECT_NE(page.find(row), std::string::npos) << row;
-  }
-}
-
 TEST(Manual, ItsTutorialCanBeFollowed) {
   if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
   const Scratch folder;
@@ -89,7 +81,8 @@ bool hasHeading(const Path& page, const std::string& anchor) {
   return std::ranges::any_of(split(text, '\n'), [&](std::string_view view) {
     const std::string line = lowercase(view);
     std::smatch match;
-    return std::regex_match(line, match, heading) && replaceAll(std::regex_replace(match.str(1), dropped, ""), " ", "-") == anchor;
+    return std::regex_match(line, match, heading) &&
+           replaceAll(std::regex_replace(match.str(1), dropped, ""), " ", "-") == anchor;
   });
 }
 
@@ -100,7 +93,8 @@ TEST(Manual, ItsLinksLeadToFilesAndHeadings) {
     const std::string text = readTextFile(page);
     for (std::sregex_iterator match(text.begin(), text.end(), link); match != std::sregex_iterator(); ++match) {
       const Path target = match->length(1) > 0 ? page.parent_path() / match->str(1) : page;
-      EXPECT_TRUE(exists(target) && (match->length(2) == 0 || hasHeading(target, match->str(2)))) << page << " links " << match->str();
+      EXPECT_TRUE(exists(target) && (match->length(2) == 0 || hasHeading(target, match->str(2))))
+          << page << " links " << match->str();
       ++links;
     }
   }

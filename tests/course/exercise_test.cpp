@@ -98,7 +98,7 @@ TEST_F(Exercises, ArePublishedWithoutTheirSolution) {
   const std::string start = readTextFile(source);
   const Outcome wrong = check(published, start);
   EXPECT_EQ(wrong.status, 1);
-  EXPECT_TRUE(wrong.out.starts_with("It fails case 2: 7.")) << wrong.out;
+  EXPECT_TRUE(wrong.out.starts_with("It fails with the argument 7.")) << wrong.out;
   EXPECT_NE(wrong.out.find("It is 2, and the solution gives 4."), std::string::npos) << wrong.out;
   const std::string right = replaceAll(start, "= i;", "= i * i;");
   EXPECT_EQ(check(published, right).out, "It passes all 2 cases.\n");

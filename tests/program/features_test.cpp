@@ -96,6 +96,7 @@ TEST_F(Features, AKernelLaunchesOthersInTheOrderThatCudaPromises) {
        "element 1: fillThenAdd at children.cu:12 writes it"},
       {"reads-early", "47 42 32", "fault stream_race", "element 3: readsEarly at children.cu:38 reads it"},
       {"overlap", "0 38 27", "fault stream_race", "element 31: add at children.cu:41 writes it"},
+      {"same-value", "0 -1 27", "warning stream_race", "Both write the same values"},
       {"too-large", "invalid configuration argument 0 0 37 27", "fault launch_refused", "At children.cu:51"},
       {"overrun", "0 38 28", "fault out_of_bounds", "add is launched at children.cu:56"},
       {"shared", "0 37 27", "fault invalid_pointer", "points to a local or __shared__ variable"},

@@ -44,7 +44,7 @@ visitTest("an exercise is written, checked and kept beside its lesson", async (v
   await hasText(inEditor(visit, ".cm-content"), "TODO: add");
   assert.equal(visit.host.served.has("clang.bin"), false);
   await visit.click("lesson.check");
-  await visit.shows("It fails case 1: 100.");
+  await visit.shows("It fails with the argument 100.");
   await typeOver(visit, "0;  // TODO: this", "blockIdx.x * blockDim.x + threadIdx.x;  // this");
   await typeOver(visit, "// TODO: add", "c[i] = a[i] - b[i];");
   await run(visit, "100 elements of c differ from the reference");
@@ -55,11 +55,10 @@ visitTest("an exercise is written, checked and kept beside its lesson", async (v
   await run(visit, "It passes all 4 cases.");
   await visit.click("next-step");
   await hasText(inEditor(visit, ".cm-content"), "keep the spare threads out");
-  const sheet = await visit.downloadOf(async () => {
-    await visit.press("Control+Shift+R");
-    await visit.press("Enter");
-  });
-  assert.match(sheet.bytes.toString(), /,right,3,[^]*c\[i\] = a\[i\] \+ b\[i\];/);
+  const kept = () => visit.tab.evaluate(() => JSON.parse(localStorage.getItem("gridlens/progress.json")));
+  const {tries, solving_texts: [solving]} = await until("the progress", async () => (await kept()).solving_texts.length > 0 && kept());
+  assert.equal(tries[0].count, 3);
+  assert.match(solving.text, /c\[i\] = a\[i\] \+ b\[i\];/);
   await visit.click("course.leave");
   await inEditor(visit, ".cm-content").waitFor({state: "hidden"});
 }, kLaptop);

@@ -95,17 +95,27 @@ TEST_F(EditProgram, AnExerciseIsWrittenInAFileAndCheckedAtEachSave) {
   click("exercise.hint");
   EXPECT_TRUE(has("exercise.hint.0") && !has("exercise.hint.1"));
   click("lesson.check");
-  EXPECT_TRUE(waitUntil([&] { return shows("It fails case 1: 100.") && has("panel.coverage"); }));
+  EXPECT_TRUE(waitUntil([&] { return shows("It fails with the argument 100.") && has("panel.coverage"); }));
   EXPECT_EQ(work().result()->analysis.output.missed.count, 4);
   keepPicture("exercise-missed");
+  press("d");
+  keepPicture("findings");
+  click("example.0");
+  EXPECT_TRUE(shows("+fill<<<(n + 31) / 32, 32>>>(out, n);"));
+  keepPicture("example");
+  press("Escape Escape");
 
   const std::string solution = openExercise(work())->code.solution;
   writeFile(file, replaceAll(solution, "in[i] * in[i]", "in[i] * 2"));
-  EXPECT_TRUE(waitUntil([&] { return work().result()->analysis.firstMismatch.has_value(); }));
+  EXPECT_TRUE(waitUntil(
+      [&] { return shows("differ from the reference") && work().result()->analysis.output.missed.count == 0; }));
+  EXPECT_TRUE(work().result()->analysis.firstMismatch);
   keepPicture("exercise-wrong");
   writeFile(file, solution);
   EXPECT_TRUE(waitUntil([&] { return shows("It passes all 4 cases.") && has("lesson.right"); }));
-  keepPicture("exercise-right");
+  click("exercise.solution");
+  EXPECT_TRUE(shows("one way to fill the gaps"));
+  keepPicture("exercise-solution");
 
   // What is saved while gridlens is closed counts too, and the sheet keeps the text that passed.
   close();

@@ -52,7 +52,7 @@ class OrderCheck final : public RunCheck {
                                                    excerpt(launch.launch->name()), launch.launch);
     for (const LaunchEvent::Used& each : launch.used) {
       const Changes changes = [&](const ByteRanges& bytes) { return launch.changed(each, bytes); };
-      for (const Touch touch : {Footprint::write, Footprint::atomicUpdate, Footprint::read}) {
+      for (const Touch touch : Footprint::kWritesFirst) {
         add(*each.region, {work, touch, launch.footprint.bytesOf(each.allocation, touch), launch.footprint.isExact()},
             changes);
       }
@@ -112,14 +112,9 @@ class OrderCheck final : public RunCheck {
   static bool mattersToHost(const Access& access) { return access.touch != Footprint::atomicUpdate; }
 
   // Thousands of streams that each have their own part of a buffer need not be compared with each other.
-  bool mayHaveRival(const Region& region, ByteRange bytes, Touch touch, const StreamClaims::Claim& claim) const {
+  bool mayHaveRival(const Region& region, ByteRange bytes, const StreamClaims::Claim& claim) const {
     const auto known = claims_.find(region.address);
-    return known != claims_.end() &&
-           std::ranges::any_of(std::array{Footprint::write, Footprint::atomicUpdate, Footprint::read},
-                               [&](Touch other) {
-                                 return Footprint::conflict(touch, other) &&
-                                        known->second[other].rivalOf(bytes.begin, bytes.end, claim);
-                               });
+    return known != claims_.end() && !known->second.rivalsOf(bytes.begin, bytes.end, claim, 1).empty();
   }
 
   void add(const LiveRegion& region, Access access, const Changes& changes) {
@@ -127,12 +122,12 @@ class OrderCheck final : public RunCheck {
     // Kernels in two streams may get the same bytes from malloc, one after the other.
     if (access.bytes.empty() || region.address == device_.kernelHeap.address) return;
     const ByteRange hull = hullOf(access.bytes);
-    const StreamClaims::Claim claim{{access.work->ticket.stream}};
-    if (canRace && mayHaveRival(region, hull, access.touch, claim)) {
+    const StreamClaims::Claim claim{{access.work->ticket.stream}, access.touch};
+    if (canRace && mayHaveRival(region, hull, claim)) {
       for (Access& earlier : unfinished_[region.address]) compare(earlier, access, region, changes);
     }
     if (device_.streams.isFinished(access.work->ticket)) return;
-    claims_[region.address][access.touch].add(hull.begin, hull.end, claim);
+    claims_[region.address].add(hull.begin, hull.end, claim);
     watch(region, access);
     // What races with the first of two alike in a stream races with the second.
     std::vector<Access>& accesses = unfinished_[region.address];
@@ -220,8 +215,8 @@ class OrderCheck final : public RunCheck {
   }
 
   DeviceState& device_;
-  std::map<Word, std::vector<Access>> unfinished_;                        // by region, oldest first
-  std::map<Word, std::array<StreamClaims, Footprint::kTouches>> claims_;  // on their hulls, and of some that are over
+  std::map<Word, std::vector<Access>> unfinished_;  // by region, oldest first
+  std::map<Word, StreamClaims> claims_;             // on their hulls, and of some that are over
   std::set<Word> usedByFunction_;
 };
 

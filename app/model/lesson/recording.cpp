@@ -71,7 +71,7 @@ Task<WarpAnalysis> LessonRecording::warps(const Trace& trace, std::stop_token st
     Count fewest = INT64_MAX;
     Count most = 0;
     forEachThread(trace, first, firstThreadOfWarp(trace, end) - first, [&](Count id, std::span<const Record> made) {
-      const Count writes = made.front().writes() ? std::ssize(made) : 0;
+      const Count writes = made.front().writes() ? trace.firstRecordOf(id + 1) - trace.firstRecordOf(id) : 0;
       fewest = std::min(fewest, writes);
       most = std::max(most, writes);
       indices[id - start] = made.front().index;

@@ -20,7 +20,7 @@ void drawOfferButtons(Ui& ui, Rect& bar);
 std::optional<Banner> courseBanner(Ui& ui);
 
 // Until an exercise is checked, it has no launch.
-Banner uncheckedExerciseBanner(Ui& ui);
+Banner uncheckedExerciseBanner(const Ui& ui);
 void drawUncheckedExercise(Ui& ui, Rect area);
 
 // In place of the panels, where the step has a program. False if it has none.

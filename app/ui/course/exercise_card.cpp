@@ -59,23 +59,21 @@ void addCases(Ui& ui, const ExerciseTask& task, Column& column) {
   }
 }
 
-std::string solutionText(const ExerciseCode& code) {
-  std::vector<std::string> parts;
-  for (const std::string& part : code.solvedParts) {
-    std::vector<std::string> lines;
-    for (const std::string_view line : split(part, '\n')) {
-      if (!trim(line).empty()) lines.push_back("`" + replaceAll(line, "`", "'") + "`");
-    }
-    parts.push_back(join(lines, "\n"));
-  }
-  return join(parts, "\n\n");
+void showSolution(Workspace& work) {
+  if (!openExercise(work)) return;
+  const LessonState& run = *work.course.lesson;
+  changeProgress(work, [&](Progress& progress) { progress.noteAnswerSeen(run.lesson, run.position); });
+  work.open(codeDialog("Solution"_t, "This is one way to fill the gaps."_t,
+                       join(openExercise(work)->code.solvedParts, "  …\n")));
 }
 
 void askToShowSolution(Workspace& work) {
   const LessonState& run = *work.course.lesson;
-  if (work.course.progress.isDone(run.lesson, run.position)) return showExerciseSolution(work);
-  work.open(confirmDialog("Show the solution?"_t, "The result sheet will say that you saw it."_t, "Show it"_t,
-                          showExerciseSolution));
+  const Progress& progress = work.course.progress;
+  if (progress.isDone(run.lesson, run.position) || progress.triesAt(run.lesson, run.position).sawAnswer)
+    return showSolution(work);
+  work.open(
+      confirmDialog("Show the solution?"_t, "The result sheet will say that you saw it."_t, "Show it"_t, showSolution));
 }
 
 void drawExerciseButtons(Ui& ui, LessonState& run, Rect row) {
@@ -93,7 +91,7 @@ void drawExerciseButtons(Ui& ui, LessonState& run, Rect row) {
       ++attempt.hintsShown;
       run.attempt.framesToScroll = kFramesToScroll;
     }
-  } else if (!task.code.solvedParts.empty() && !attempt.showsSolution) {
+  } else if (!task.code.solvedParts.empty()) {
     if (pressed("exercise.solution", "Solution"_t, true, Emphasis::normal)) askToShowSolution(ui.work);
   }
   if (attempt.text == task.code.start || !pressed("exercise.restart", "Start again"_t, false, Emphasis::quiet)) return;
@@ -113,20 +111,21 @@ void addExercise(Ui& ui, LessonState& run, Column& column) {
     column.addNote("exercise.hint." + std::to_string(i), ui.palette.warning,
                    "Hint {0} of {1}"_t(i + 1, task.hints.size()), task.hints[i].in(ui.language));
   }
-  if (attempt.showsSolution)
-    column.addNote("exercise.solved-parts", ui.palette.accent, "Solution"_t, solutionText(task.code));
+  if (!ui.work.page) {
+    column.add(ui.em * 1.9, 0.6, [&ui, &task](Rect row) {
+      if (button(ui, "exercise.edit", row, "Edit {0}"_t(excerpt(task.name, 30)), Emphasis::outlined))
+        ui.work.messages.wantsToEdit = true;
+    });
+  }
   column.add(ui.em * 1.9, 0.6, [&ui, &run](Rect row) { drawExerciseButtons(ui, run, row); });
 }
 
-Banner uncheckedExerciseBanner(Ui& ui) {
-  Workspace& work = ui.work;
-  Banner banner{
+Banner uncheckedExerciseBanner(const Ui& ui) {
+  return {
       ui.palette.accent, "Your turn"_t,
-      work.page
+      ui.work.page
           ? "Write your code in the editor. Check compiles and runs it in your browser, and shows its launch here."_t
           : "Edit opens the file in your editor. Check compiles and runs it in a sandbox, and again at each save."_t};
-  if (!work.page) banner.buttons.push_back({"exercise.edit", "Edit"_t, [&work] { work.messages.wantsToEdit = true; }});
-  return banner;
 }
 
 void drawUncheckedExercise(Ui& ui, Rect area) {

@@ -13,10 +13,9 @@ Banner endingBanner(const Ui& ui, const ProgramState& program) {
   if (program.verdict) {
     const ExerciseTask& task = *program.exercise->exercise();
     const CheckedRun& checked = program.verdict->checked;
-    const Phrase arguments = argumentsOf(task, checked.caseNumber);
-    if (!checked.passes) return {ui.palette.bad, "It fails case {0}: {1}."_t(checked.caseNumber + 1, arguments)};
-    return {ui.palette.good, "It passes all {0} {0|case|cases}."_t(task.cases.size()),
-            "The views show the first: {0}."_t(arguments)};
+    return {
+        checked.passes ? ui.palette.good : ui.palette.bad, verdictOf(task, checked),
+        task.cases.size() > 1 ? "The views show the run with {0}."_t(argumentsOf(task, checked.caseNumber)) : Phrase()};
   }
   const Phrase found = ui.work.scene().checks.all ? "No fault was found in its CUDA calls and launches."_t
                                                   : "Only bounds were checked."_t;

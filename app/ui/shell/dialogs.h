@@ -14,6 +14,8 @@ bool dialogButtons(Ui& ui, Dialog& dialog, Rect& body, const Phrase& action, boo
 void afterLaunch(Workspace& work, std::function<void(Workspace&)> action);
 
 std::unique_ptr<Dialog> confirmDialog(Phrase title, Phrase text, Phrase action, std::function<void(Workspace&)> run);
+// Some lines of code below a text. One that starts with - or + has the colour of a mistake or its mend.
+std::unique_ptr<Dialog> codeDialog(Phrase title, Phrase text, std::string_view code);
 // For a desktop that has none of its own. All other code calls askToOpen and askToSave.
 std::unique_ptr<Dialog> openDialog(Workspace& work, Phrase title, std::vector<std::string> extensions, FileAction open);
 // Asks before it overwrites, and stays open if `save` throws. The name's extension is added where the user leaves it
@@ -28,7 +30,6 @@ std::unique_ptr<Dialog> goToDialog();
 std::unique_ptr<Dialog> pixelsDialog(Workspace& work);
 std::unique_ptr<Dialog> newRowDialog(Workspace& work);
 std::unique_ptr<Dialog> findingsDialog();
-std::unique_ptr<Dialog> codeEntryDialog(FindingCode code);
 std::unique_ptr<Dialog> helpDialog();
 std::unique_ptr<Dialog> exportDialog(Workspace& work);
 

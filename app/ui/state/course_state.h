@@ -22,7 +22,6 @@ struct ExerciseAttempt {
   std::optional<std::string> keptText;  // in the student's progress, when that was last seen; none at first
   std::shared_ptr<const ExerciseVerdict> judged;
   std::size_t hintsShown = 0;
-  bool showsSolution = false;
 };
 
 // One visit to a step.

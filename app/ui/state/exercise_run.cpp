@@ -108,11 +108,4 @@ void checkExerciseNow(Workspace& work) {
   work.document.program->exercise = run.step();
 }
 
-void showExerciseSolution(Workspace& work) {
-  if (!openExercise(work)) return;
-  LessonState& run = *work.course.lesson;
-  changeProgress(work, [&](Progress& progress) { progress.noteAnswerSeen(run.lesson, run.position); });
-  run.attempt.exercise.showsSolution = true;
-}
-
 }  // namespace gridlens

@@ -19,6 +19,5 @@ void keepExerciseText(Workspace& work, const std::string& text);
 void restartExercise(Workspace& work);
 // The only way for an exercise's code to run.
 void checkExerciseNow(Workspace& work);
-void showExerciseSolution(Workspace& work);
 
 }  // namespace gridlens

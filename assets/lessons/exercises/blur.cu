@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
   int height = argc > 2 ? atoi(argv[2]) : 7;
   int n = width * height;
   std::vector<unsigned char> in(n), out(n);
-  for (int i = 0; i < n; i++) in[i] = (i * 37 + 20) % 256;
+  for (int i = 0; i < n; i++) in[i] = (i * i + 20) % 251;
   unsigned char *d_in, *d_out;
   cudaMalloc(&d_in, n);
   cudaMalloc(&d_out, n);

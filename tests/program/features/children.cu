@@ -69,6 +69,12 @@ __global__ void many(int* total, int times = 1) {
   for (int i = 0; i < times; ++i) count<<<1, 1>>>(total);
 }
 
+__global__ void setOwnAndFirst(int* data, int own) {
+  data[own] = -1;
+  data[0] = 7;
+}
+__global__ void eachBlockSets(int* data) { setOwnAndFirst<<<1, 1>>>(data, blockIdx.x + 1); }
+
 int main(int, char** argv) {
   const std::string name = argv[1];
   int *data, *total;
@@ -80,6 +86,7 @@ int main(int, char** argv) {
   if (name == "sort") sort<<<1, 1>>>(data, 64);
   if (name == "reads-early") readsEarly<<<1, 1>>>(data, total);
   if (name == "apart" || name == "overlap") eachBlockAdds<<<2, 1>>>(data, name == "apart" ? 32 : 31);
+  if (name == "same-value") eachBlockSets<<<2, 1>>>(data);
   if (name == "chain") countDown<<<1, 1>>>(total, 3000);
   if (name == "endless") endless<<<1, 1>>>(total);
   if (name == "too-large") tooLarge<<<1, 1>>>(data);
