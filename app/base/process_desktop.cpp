@@ -133,6 +133,8 @@ ChildProcess::ChildProcess(const Path& program, std::vector<std::string> words, 
   running_->takesFamily = surroundings.isApart;
   running_->signal = [child = id()](int signal) { uv_kill(child, signal); };
   if (surroundings.isApart) running_->signal = signallerOfFamily(id());
+  // The sandbox's keeper then kills all in it, and ends only once they have gone.
+  if (surroundings.sandbox) running_->signal = [send = running_->signal](int /*signal*/) { send(SIGTERM); };
 }
 
 ChildProcess::~ChildProcess() {

@@ -33,6 +33,7 @@ TEST_F(Programs, InASandboxAProgramReachesOnlyItsOwnFiles) {
   EXPECT_FALSE(exists(folder / "written.txt"));
   EXPECT_FALSE(exists(own / "scratch.txt"));
   EXPECT_EQ(ran.exitCode, 7);
+  EXPECT_FALSE(runProgram(built, {.capturesOutput = true}, {}).finish().exitCode);  // a signal ends it
   // Its #line names a file outside, whose text would be shown with the launch.
   const Step& step = *ran.launches().at(0);
   EXPECT_EQ(step.place.file.filename(), "reach.cu");

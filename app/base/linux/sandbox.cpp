@@ -146,14 +146,8 @@ void changeRoot(Sandbox sandbox) {
   _exit(0);
 }
 
-int statusOf(int child) {
-  int status = 0;
-  while (must(wait(&status), "wait") != child) continue;
-  return status;
-}
-
 [[noreturn]] void keep(const Plan& plan) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != plan.parent) _exit(kCannotEnter);
   closeStrayDescriptors(plan.descriptors);
   enterNamespaces();
@@ -161,19 +155,29 @@ int statusOf(int child) {
   auto* status =
       static_cast<int*>(mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   must(status == MAP_FAILED ? -1 : 0, "mmap");
-  *status = W_EXITCODE(kCannotEnter, 0);
+  *status = W_EXITCODE(0, SIGKILL);
+  sigset_t endings;
+  sigemptyset(&endings);
+  for (const int signal : {SIGCHLD, SIGTERM}) sigaddset(&endings, signal);
+  sigprocmask(SIG_BLOCK, &endings, nullptr);
   const int first = must(fork(), "fork");
   if (first == 0) {
+    sigprocmask(SIG_UNBLOCK, &endings, nullptr);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     changeRoot(plan.sandbox);
     setsid();  // or a signal to the process group would leave the sandbox
     const int program = must(fork(), "fork");
     if (program == 0) becomeProgram(plan.command);
-    *status = statusOf(program);
+    int ended = 0;
+    while (must(wait(&ended), "wait") != program) continue;
+    *status = ended;
     _exit(0);
   }
-  statusOf(first);
-  prctl(PR_SET_DUMPABLE, 0);
+  while (waitpid(first, nullptr, WNOHANG) == 0) {
+    if (sigwaitinfo(&endings, nullptr) == SIGTERM) kill(first, SIGKILL);
+  }
+  sigprocmask(SIG_UNBLOCK, &endings, nullptr);
+  prctl(PR_SET_DUMPABLE, 0);  // the core would be ours, and not the program's
   if (WIFSIGNALED(*status)) endBySignal(WTERMSIG(*status));
   _exit(WEXITSTATUS(*status));
 }

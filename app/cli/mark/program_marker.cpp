@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t kLargestInput = std::size_t{64} << 20;
 // Unless told, a program may take so long, and so many times what the reference took.
 constexpr double kLeastTimeLimit = 10;
-constexpr double kTimesTheReference = 10;
+constexpr double kTimesAsLong = 10;
 
 struct Expectation {
   std::vector<std::string> arguments;
@@ -143,7 +143,7 @@ Assignment tryReferenceProgram(Scene scene, const Invocation& invocation) {
                        .then("Leave out such lines with --ignore."_t));
   }
   const Seconds took = std::chrono::steady_clock::now() - start;
-  const double limit = scene.checks.timeLimit.value_or(kLeastTimeLimit + std::round(kTimesTheReference * took.count()));
+  const double limit = scene.checks.timeLimit.value_or(kLeastTimeLimit + std::round(kTimesAsLong * took.count()));
   scene.checks.timeLimit = limit;
   return {scene, factsOf(expected), "Each program could run for {0} s."_t(fmt::to_string(limit))};
 }

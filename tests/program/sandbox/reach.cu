@@ -13,7 +13,8 @@ int opens(const char* folder, const char* name, const char* mode) {
   return fopen(path, mode) != nullptr;
 }
 
-int main(int, char** words) {
+int main(int count, char** words) {
+  if (count == 1) raise(SIGTERM);
   int* out;
   cudaMalloc(&out, sizeof *out);
   fill<<<1, 1>>>(out);
