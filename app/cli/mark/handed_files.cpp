@@ -18,7 +18,7 @@ bool isClutter(const Path& part) {
 }
 
 std::function<std::string()> failingWith(const BadInput& failure) {
-  return [failure]() -> std::string { throw failure; };
+  return [why = failure.message()]() -> std::string { throw BadInput(why); };
 }
 
 BadInput linkError(const Path& name) { return fileError(name, "this is a link, and mark follows none"_t); }
