@@ -350,6 +350,8 @@ class LessonReader {
 
   void readKernelKeys(Entries& given, LessonStep& step) const {
     if (given["program"]) readProgram(given, step);
+    if (given["views"] && !given["program"] && std::ranges::count(step.views, "timeline") > 0)
+      throw error(*given["views"], "“{0}” goes only with “{1}”."_t("timeline", "program"));
     if (given["sliders"]) step.sliders = sliders(*given["sliders"], step.scene.kernel());
     if (given["choices"]) step.choices = codeChoices(*given["choices"], step);
     if (given["phase"]) step.phase = static_cast<int>(number("phase", *given["phase"]));

@@ -50,6 +50,7 @@ TEST(MakeGoal, OnTimeHoldsForTheStepsOwnGpuAndIsAStoredRunsOnlyLimit) {
   const std::string program = "program = 'pipeline.cu'\nchoices = 'STREAM'\nmake = 'clean'\nat-most = ";
   EXPECT_NO_THROW(onlyStep(program + "{ microseconds = 9 }"));
   EXPECT_THROW(onlyStep(program + "{ blocks = 9 }"), BadInput);
+  EXPECT_THROW(onlyStep("views = 'timeline'"), BadInput);
 }
 
 TEST(ResultSheet, HasEachStepsTriesAndKeepsTextAsText) {

@@ -75,7 +75,7 @@ void drawStoredTimeline(Ui& ui, const StoredRun& stored, Rect area) {
     Finding& race = run->findings.emplace_back(Finding{finding.code, "Two streams race"_t});
     for (const int line : finding.lines) race.places.push_back({stored.source.path.filename(), line});
   }
-  const Rect body = ui.widgetRects["panel.stored-timeline"] = card(ui, area);
+  const Rect body = card(ui, area);
   if (ui.work.result())
     drawCostView(ui, timelineView(), {*ui.work.result(), nullptr, {run}, ui.work.layout.times}, body);
 }

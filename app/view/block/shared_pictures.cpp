@@ -40,13 +40,15 @@ void ringSmallPatch(const BlockStage& stage, const ArrayGrid& grid, const ArrayU
   stage.canvas.stroke(Rect::around((from + to) * 0.5, {least, least}), color, least / 4);
 }
 
+bool isOnlyRead(const ArrayUse& uses) {
+  return std::ranges::none_of(uses, [](const auto& use) { return static_cast<bool>(use.second.writers); });
+}
+
 // Pairs of an element that a thread read and one that it wrote.
 std::vector<std::pair<Count, Count>> flowsIn(const ReplayedBlock& run, int array, Count phase) {
   std::map<Count, std::array<std::set<Count>, 2>> ofThread;
   // A scan reads in one phase and writes in the next.
-  const bool followsReads = phase > 0 && std::ranges::none_of(run.useIn(phase - 1)[array], [](const auto& use) {
-                              return static_cast<bool>(use.second.writers);
-                            });
+  const bool followsReads = phase > 0 && isOnlyRead(run.useIn(phase - 1)[array]);
   const ptx::Request* end = std::to_address(run.history.requestsOf(phase).end());
   for (const ptx::Request& request : std::span(run.history.requestsOf(followsReads ? phase - 1 : phase).data(), end)) {
     ptx::forEachLane(request.allocation == ptx::kSharedMemory ? request.lanes : 0, [&](int lane) {
@@ -132,9 +134,7 @@ void drawArray(BlockStage& stage, const SharedMoment& moment, const ArrayGrid& g
   }
   const ArrayUse& uses = moment.useOf(array, phase);
   // In a stack the lines show the reads that lead to a write, since these find the values of the row above.
-  const bool marksReads = !moment.stacked || std::ranges::none_of(uses, [](const auto& use) {
-    return static_cast<bool>(use.second.writers);
-  });
+  const bool marksReads = !moment.stacked || isOnlyRead(uses);
   for (const auto& [element, use] : uses) {
     if (!shown.isShared() || use.writers || (marksReads && run.sharedValue(shown, element, phase)))
       marks.emplace_back(element, moment.stacked && use.writers ? looks.written : looks.of(use));
