@@ -40,6 +40,8 @@ Value mostOfGroup(const Trace& trace, ptx::AccessKind kind, Count groupSize) {
 }
 
 Value mostLoads(const Question& q) { return mostOfGroup(q.trace, ptx::AccessKind::load, 1); }
+Value globalAtomics(const Question& q) { return mostOfGroup(q.trace, ptx::AccessKind::atomic, q.trace.threads); }
+
 Value mostAtomics(const Question& q) {
   return mostOfGroup(q.trace, ptx::AccessKind::atomic, q.trace.threadsPerBlock());
 }
@@ -71,15 +73,6 @@ Value racedArrays(const Question& q) {
 
 Value wrongValues(const Question& q) {
   return q.analysis.hasReference ? Value(q.trace.kernel->comparison->differing) : std::nullopt;
-}
-
-Value globalAtomics(const Question& q) {
-  constexpr Count kMostReplayed = 4096;
-  if (!q.trace.kernel || q.trace.threads > kMostReplayed) return std::nullopt;
-  Count atomics = 0;
-  for (Count thread = 0; thread < q.trace.threads; ++thread)
-    atomics += std::ranges::count(q.trace.accessesOf(thread), ptx::AccessKind::atomic, &ptx::Access::kind);
-  return atomics;
 }
 
 const LaunchCost* costOf(const Question& q) { return q.trace.kernel ? q.trace.kernel->cost.get() : nullptr; }
@@ -131,7 +124,7 @@ Phrase wrongValuesHint(const Question& /*q*/, Count /*guess*/) {
   return "Count the elements of the output that differ from those of a right kernel."_t;
 }
 
-Phrase atomicsHint(const Question& q, Count /*guess*/) {
+Phrase globalAtomicsHint(const Question& q, Count /*guess*/) {
   return "The grid has {0} {0|block|blocks}. Count the atomics on the kernel's pointers in each. Shared memory does not count."_t(
       volume(q.trace.grid));
 }
@@ -166,7 +159,7 @@ std::vector<Quantity> kernelQuantities() {
           {"divergent-branches", "divergent branches"_t, kWhole, divergentBranches, divergentBranchesHint},
           {"races", "arrays with a race"_t, kWhole, racedArrays, racesHint},
           {"wrong-values", "wrong values"_t, kWhole, wrongValues, wrongValuesHint},
-          {"global-atomics", "global atomics"_t, kWhole, globalAtomics, atomicsHint},
+          {"global-atomics", "global atomics"_t, kWhole, globalAtomics, globalAtomicsHint},
           {"flops-per-thread", "flops of a thread"_t, kWhole, perThread<&CostCounts::flops>, flopsHint},
           {"bytes-per-thread", "bytes of a thread"_t, kWhole, perThread<&CostCounts::dramBytes>, bytesHint},
           {"intensity", "flops for each byte"_t, kWhole, intensity, intensityHint, {"flops-per-thread"}},
