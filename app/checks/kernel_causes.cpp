@@ -120,8 +120,8 @@ class WritePattern {
       const Count threads = block_[axis] * grid_[axis];
       reached *= std::min(threads, length[axis]);
       if (threads >= length[axis]) continue;
-      why = why.then("Along {0}, {1} {1|block|blocks} of {2} reach {3} of {4}."_t(axisName(axis), grid_[axis],
-                                                                                  block_[axis], threads, length[axis]));
+      why = why.then("Along {0}, {1} {1|block|blocks} of {2} {1|reaches|reach} {3} of {4}."_t(
+          axisName(axis), grid_[axis], block_[axis], threads, length[axis]));
     }
     if (why.empty() || reached != counts.total - counts.missed.count || !isWritten(0)) return {};
     return {"The grid is short."_t.then(why), Part::grid};

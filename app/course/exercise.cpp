@@ -50,17 +50,25 @@ Finding faultOf(const Step& launch, Finding finding) {
   return finding;
 }
 
+// They lead, since a warning such as a barrier that some threads skip is often the cause of the faults.
+ProgramRun withForbiddenAsFaults(ProgramRun run, const ExerciseTask& task) {
+  const auto isForbidden = [&](const Finding& finding) {
+    return std::ranges::count(task.without, finding.code) > 0 && !finding.isFault();
+  };
+  for (Finding& finding :
+       std::span(run.findings.begin(), std::ranges::stable_partition(run.findings, isForbidden).begin()))
+    finding.severity = Severity::fault;
+  return run;
+}
+
 Task<Findings> overBudget(const ExerciseTask& task, const ProgramRun& run, std::stop_token stop) {
   Findings found;
-  for (const Finding& warning : run.findings) {
-    if (std::ranges::count(task.without, warning.code) == 0) continue;
-    found.emplace_back(warning).severity = Severity::fault;
-  }
   if (task.upperLimits.empty() && task.without.empty()) co_return found;
   for (const Step* launch : run.launches()) {
     const Trace trace = co_await launchAgain(withInput(*launch).input, launch->scene, {}, stop);
     const Analysis analysis = analyse(trace, stop);
-    for (const Finding& waste : wasteIn(trace)) {
+    for (Finding waste : wasteIn(trace)) {
+      waste.why = "The results are right, but the exercise forbids this."_t.then(waste.why);
       if (std::ranges::count(task.without, waste.code) > 0) found.push_back(faultOf(*launch, waste));
     }
     for (const auto& [quantity, most] : task.upperLimits) {
@@ -89,7 +97,7 @@ Task<Findings> wrongValues(const std::string& name, const Step* launch, const st
   if (output.bytes() < std::ssize(expected)) {
     co_return Findings{
         faultOf(*launch, {FindingCode::wrongValue, "{0} is too small"_t(output.name),
-                          "It has {0} {0|element|elements}, and the solution's has {1}."_t(
+                          "It has {0} {0|element|elements}, and the reference's has {1}."_t(
                               grouped(output.count()), grouped(std::ssize(expected) / output.type.bytes))})};
   }
   const Comparison* comparison = trace.kernel->comparison.get();
@@ -114,7 +122,10 @@ Task<Findings> objections(const LessonStep& step, const ExpectedRun& expected, c
   if (!expected.output.empty() && !run.launches().empty()) {
     const Step* launch = checked.outputLaunch ? run.launches()[*checked.outputLaunch - 1] : nullptr;
     // Of a launch that repeats, a run keeps only the first time.
-    if (!launch || launch->times == 1) found = co_await wrongValues(task.output, launch, expected.output, stop);
+    if (!launch || launch->times == 1) {
+      found = co_await wrongValues(task.output, launch, expected.output, stop);
+      rules.allowsMoreLines = true;  // with the values checked, a printf for debugging does no harm
+    }
   }
   if (found.empty())
     found = compareOutcomes(outcomeOf(run), {expected.printed, expected.exitCode, expected.launches}, rules);
@@ -171,7 +182,7 @@ Task<Trace> launchBesideSolution(std::shared_ptr<const LaunchInput> input, Scene
   auto bytes = std::make_shared<std::vector<std::uint8_t>>(right.values.get(), right.values.get() + right.bytes());
   std::memcpy(bytes->data(), expected.data(), std::min(expected.size(), bytes->size()));
   right.values = {bytes, bytes->data()};
-  co_return compared(trace, "the solution"_t, right, stop);
+  co_return compared(trace, "the reference"_t, right, stop);
 }
 
 Task<std::vector<ExpectedRun>> runSolution(LessonStep step, ProgramRunner runner, std::stop_token stop) {
@@ -190,8 +201,8 @@ Task<std::vector<ExpectedRun>> runSolution(LessonStep step, ProgramRunner runner
   for (std::size_t number = 0; number < task.cases.size(); ++number) {
     RunOptions options = optionsOfCase(step, number);
     options.onChange = [](const ProgramRun& /*soFar*/) {};
-    ProgramRun run = co_await runner.run(*solution, options, stop);
-    all.push_back(co_await expectedOf(task, number, std::move(run), stop));
+    const ProgramRun run = co_await runner.run(*solution, options, stop);
+    all.push_back(co_await expectedOf(task, number, withForbiddenAsFaults(run, task), stop));
   }
   co_return all;
 }
@@ -204,7 +215,7 @@ Task<CheckedRun> checkExercise(LessonStep step, Executable student, ProgramRunne
     RunOptions options = optionsOfCase(step, runs.size());
     options.onChange = onChange;
     ProgramRun run = co_await runner.run(student, options, stop);
-    CheckedRun& checked = runs.emplace_back(CheckedRun{runs.size(), std::move(run)});
+    CheckedRun& checked = runs.emplace_back(CheckedRun{runs.size(), withForbiddenAsFaults(std::move(run), task)});
     if (const Step* launch = launchWithOutput(checked.run, task.output)) checked.outputLaunch = launch->launch;
   }
   if (hasFault(runs.front().run)) co_return runs.front();

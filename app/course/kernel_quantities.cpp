@@ -42,6 +42,9 @@ Value mostOfGroup(const Trace& trace, ptx::AccessKind kind, Count groupSize) {
 Value mostLoads(const Question& q) { return mostOfGroup(q.trace, ptx::AccessKind::load, 1); }
 Value globalAtomics(const Question& q) { return mostOfGroup(q.trace, ptx::AccessKind::atomic, q.trace.threads); }
 
+Value mostLoadsOfBlock(const Question& q) {
+  return mostOfGroup(q.trace, ptx::AccessKind::load, q.trace.threadsPerBlock());
+}
 Value mostAtomics(const Question& q) {
   return mostOfGroup(q.trace, ptx::AccessKind::atomic, q.trace.threadsPerBlock());
 }
@@ -152,8 +155,9 @@ std::vector<Quantity> kernelQuantities() {
   return {{"load-requests", "load requests"_t, kWhole, ofLoads<&RequestCounts::requests>, loadRequestsHint},
           {"load-sectors", "sectors loaded"_t, kWhole, ofLoads<&RequestCounts::sectors>, loadSectorsHint},
           {"loads", "elements loaded"_t, Subject::thread, loadsOfThread, threadLoadsHint},
-          {"loads-per-thread", "global loads a thread"_t, kWhole, mostLoads, threadLoadsHint},
-          {"atomics-per-block", "global atomics a block"_t, kWhole, mostAtomics, atomicsHint},
+          {"loads-per-thread", "global loads per thread"_t, kWhole, mostLoads, threadLoadsHint},
+          {"loads-per-block", "global loads per block"_t, kWhole, mostLoadsOfBlock, threadLoadsHint},
+          {"atomics-per-block", "global atomics per block"_t, kWhole, mostAtomics, atomicsHint},
           {"bank-passes", "passes of the worst request"_t, kWhole, worstPasses, passesHint},
           {"shared-passes", "passes in all"_t, kWhole, allPasses, passesHint, {"bank-passes"}},
           {"divergent-branches", "divergent branches"_t, kWhole, divergentBranches, divergentBranchesHint},

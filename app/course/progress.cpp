@@ -117,7 +117,7 @@ const Lesson& puzzleLesson() {
 void Progress::markDone(const Lesson& lesson, std::size_t step) { stepsDone[keyOf(lesson)].insert(step); }
 
 void Progress::markSolvedBy(const Lesson& lesson, std::size_t step, std::string_view text) {
-  if (!isDone(lesson, step)) solvingTexts[keyOf(lesson)][step].set(text.substr(0, kLargestStepText));
+  solvingTexts[keyOf(lesson)][step].set(text.substr(0, kLargestStepText));
   markDone(lesson, step);
 }
 

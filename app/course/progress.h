@@ -35,7 +35,7 @@ struct Progress {
   std::map<std::string, std::set<std::size_t>> stepsDone;  // by a lesson's id, or the path of its file
   std::map<std::string, std::map<std::size_t, StepTries>> tries;
   std::map<std::string, std::map<std::size_t, DatedText>> texts;
-  std::map<std::string, std::map<std::size_t, DatedText>> solvingTexts;  // those with which steps were first done
+  std::map<std::string, std::map<std::size_t, DatedText>> solvingTexts;  // the last with which each step was solved
   DatedText name;
   Count unnumberedPuzzles = 0;  // solved at first try, in a version that only counted them
   Count startedAfreshAt = 0;
@@ -58,7 +58,7 @@ struct Progress {
   std::string textAt(const Lesson& lesson, std::size_t step) const;
   // When that was written, or else when the student started afresh.
   Count timeOfText(const Lesson& lesson, std::size_t step) const;
-  // The text that solved the step, whatever the student has made of it since; or else their latest.
+  // The text that last solved the step, whatever the student has made of it since; or else their latest.
   std::string textToHandIn(const Lesson& lesson, std::size_t step) const;
   // The numbers of those that were answered.
   std::vector<std::size_t> puzzlesTried() const;

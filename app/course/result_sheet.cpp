@@ -11,9 +11,6 @@
 namespace gridlens {
 namespace {
 
-// Without it, Excel reads the file in the system's code page.
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-
 struct Status {
   std::string name;
   Phrase words;

@@ -51,8 +51,8 @@ void explainStray(Finding& finding, const Trace& trace, const LaunchInput& input
     finding.why = "The pitch of {0} is {1} bytes, not elements. Add y * pitch to a char* pointer."_t(
         region.title(), grouped(region.rows.pitch));
   } else if (!region.isVariable) {
-    finding.why =
-        finding.why.then("{0} got {1} bytes at {2}."_t(region.title(), grouped(region.size), region.place.text()));
+    Phrase& words = finding.why.empty() ? finding.where : finding.why;  // alone, this is no cause
+    words = words.then("{0} got {1} bytes at {2}."_t(region.title(), grouped(region.size), region.place.text()));
   }
   if (finding.code == FindingCode::outOfBounds) finding.addPlaces({region.place});
 }

@@ -109,6 +109,11 @@ Phrase firstDifference(std::string_view actualText, std::string_view expectedTex
     if (!ours.value || !theirs.value || (!ours.isReal() && !theirs.isReal())) return ours.text == theirs.text;
     return std::abs(*ours.value - *theirs.value) <= rules.tolerance * std::max(std::abs(*theirs.value), leastScale);
   };
+  std::size_t found = 0;
+  for (const OutputLine& line : actual) {
+    if (found < expected.size() && std::ranges::equal(line.tokens, expected[found].tokens, agree)) ++found;
+  }
+  if (rules.allowsMoreLines && found == expected.size()) return {};
   const std::size_t both = std::min(actual.size(), expected.size());
   for (std::size_t i = 0; i < both; ++i) {
     const auto [ours, theirs] = std::ranges::mismatch(actual[i].tokens, expected[i].tokens, agree);

@@ -16,7 +16,8 @@ ProgramOutcome outcomeOf(const ProgramRun& run);
 
 struct OutputRules {
   double tolerance = 1e-4;
-  std::string ignored;  // lines in which this regular expression is found are left out; empty for none
+  std::string ignored;           // lines in which this regular expression is found are left out; empty for none
+  bool allowsMoreLines = false;  // before, between and after the expected ones
 };
 // Throws BadInput.
 void requireValid(const OutputRules& rules);

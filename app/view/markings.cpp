@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/model/kernel/recording.h"
 #include "app/view/text_layout.h"
 
 namespace gridlens {
@@ -219,7 +220,7 @@ void drawAccesses(Canvas& canvas, const DrawContext& context, const Viewport& vi
   const Count channels = touched.shape.width / layout.shape().width;
   CellSet cells;
   const auto mark = [&](Count element) {
-    const Point at = touched.shape.pixelOf(element);
+    const Point at = placeOfElement(touched.shape, element);
     if (const std::optional<Point> cell = layout.cellOf({at.x / channels, at.y})) cells.emplace(cell->x, cell->y);
   };
   const std::map<int, std::vector<Count>>& sources = context.focus->sources.elements;

@@ -99,9 +99,10 @@ TEST_F(Exercises, ArePublishedWithoutTheirSolution) {
   const Outcome wrong = check(published, start);
   EXPECT_EQ(wrong.status, 1);
   EXPECT_TRUE(wrong.out.starts_with("It fails with the argument 7.")) << wrong.out;
-  EXPECT_NE(wrong.out.find("It is 2, and the solution gives 4."), std::string::npos) << wrong.out;
+  EXPECT_NE(wrong.out.find("It is 2, and the reference gives 4."), std::string::npos) << wrong.out;
   const std::string right = replaceAll(start, "= i;", "= i * i;");
   EXPECT_EQ(check(published, right).out, "It passes all 2 cases.\n");
+  EXPECT_EQ(check(published, replaceAll(right, "threadIdx.x;", "threadIdx.x; printf(\"here\\n\");")).status, 0);
   EXPECT_EQ(check(published, replaceAll(right, "(&out, n *", "(&out, 32 *")).status, 0);
   EXPECT_NE(check(published, "#include <cstdio>\nint main() { puts(\"0\"); }").out.find("launches no kernel"),
             std::string::npos);

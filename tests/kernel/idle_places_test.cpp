@@ -29,6 +29,7 @@ __global__ void scattered(float* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i * 3 % n] = 1;
 }
+__global__ void unguarded(float* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 __global__ void reversed(const float* in, float* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = in[n - 1 - i];
@@ -73,6 +74,10 @@ TEST_F(IdleThreads, StandWhereTheActiveOnesShowThatTheyWould) {
   EXPECT_EQ(mapOf("--entry crossed --size 3x5 --block 4x2 --grid 2x2"), "###./###./###./###./###./..../..../..../");
   EXPECT_EQ(mapOf("--entry inner --size 7x5 --block 4x3"), "iiiiiii./i#####i./i#####i./i#####i./iiiiiii./......../");
   EXPECT_EQ(mapOf("--entry flat --size 5x3 --block 8 --grid 3"), "#####/#####/#####/...../.... /");
+}
+
+TEST_F(IdleThreads, WithoutAGuardStandPastTheEndOfAnArray) {
+  EXPECT_EQ(mapOf("--entry unguarded --size 6x1 --block 4"), "######OO/");
 }
 
 TEST_F(IdleThreads, HelpersOfATileStandPastTheEdgeLikeThem) {

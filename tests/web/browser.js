@@ -1,4 +1,5 @@
-// Serves the site on loopback as the plainest host would, and drives it in Chromium.
+// Serves the site on loopback as the plainest host would, and drives it in Chromium, or with GRIDLENS_BROWSER=firefox
+// in Firefox, which needs a display for WebGL.
 
 const assert = require("node:assert/strict");
 const {execFileSync} = require("node:child_process");
@@ -7,15 +8,25 @@ const http = require("node:http");
 const path = require("node:path");
 const {after, test} = require("node:test");
 const {setTimeout: sleep} = require("node:timers/promises");
-const {chromium} = require("playwright");
+const {chromium, firefox} = require("playwright");
 
 const kSite = path.join(process.env.GRIDLENS_WEB_BUILD, "site");
 const kFolder = "/a course/week 1/";
 const kTypes = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"};
 const kPatienceMs = 180_000;
 
+const kIsFirefox = process.env.GRIDLENS_BROWSER === "firefox";
+
+const onPath = (names) => execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")]).toString().trim();
+
+// The system's own, through WebDriver BiDi.
+function startFirefox(preferences = {}) {
+  return firefox.launch({channel: "moz-firefox", executablePath: onPath(["firefox-esr", "firefox"]), headless: false,
+                         firefoxUserPrefs: {"webgl.force-enabled": true, ...preferences}, timeout: kPatienceMs});
+}
+
 function startChromium(...flags) {
-  const executablePath = process.env.GRIDLENS_CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  const executablePath = process.env.GRIDLENS_CHROMIUM ?? onPath(["chromium"]);
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...flags];
   return chromium.launch({executablePath, args, timeout: kPatienceMs});
 }
@@ -173,7 +184,7 @@ after(async () => (await sharedBrowser)?.close());
 
 function visitTest(name, run, options) {
   test(name, async () => {
-    const visit = await new Visit().start(await (sharedBrowser ??= startChromium()), options);
+    const visit = await new Visit().start(await (sharedBrowser ??= kIsFirefox ? startFirefox() : startChromium()), options);
     try {
       await run(visit);
     } finally {
@@ -182,4 +193,4 @@ function visitTest(name, run, options) {
   });
 }
 
-module.exports = {Visit, kSite, startChromium, until, visitTest};
+module.exports = {Visit, kIsFirefox, kSite, startChromium, startFirefox, until, visitTest};

@@ -128,8 +128,7 @@ void writeMarks(const std::vector<Submission>& submissions, const std::vector<Ma
   std::vector<std::string> names(submissions.size());
   std::ranges::transform(submissions, names.begin(), &Submission::name);
   if (invocation.has("output")) {
-    // Without a byte order mark, Excel reads the system's code page.
-    writeFile(pathFromUtf8(invocation.value("output")), "\xEF\xBB\xBF" + csvOf(names, marks));
+    writeFile(pathFromUtf8(invocation.value("output")), std::string(kUtf8Mark) + csvOf(names, marks));
   } else {
     print(csvOf(names, marks));
   }

@@ -120,7 +120,8 @@ Assignment tryReferenceProgram(Scene scene, const Invocation& invocation) {
   if (!invocation.passedOn.empty())
     expected.arguments.assign(invocation.passedOn.begin() + 1, invocation.passedOn.end());
   if (invocation.has("stdin")) expected.input = readFile(pathFromUtf8(invocation.value("stdin")), kLargestInput);
-  expected.rules = {scene.checks.tolerance.value_or(expected.rules.tolerance), invocation.value("ignore")};
+  expected.rules = {.tolerance = scene.checks.tolerance.value_or(expected.rules.tolerance),
+                    .ignored = invocation.value("ignore")};
   requireValid(expected.rules);
   requireSandbox();
 

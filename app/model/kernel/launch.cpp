@@ -35,7 +35,8 @@ Tally tallyOf(const Trace& trace, const Observations& observed) {
   if (const Buffer* shown = trace.shownBuffer()) {
     const Count furthest =
         std::clamp<Count>(observed.coverage.at(trace.shown).furthestElement(), shown->count() - 1, INT32_MAX);
-    tally.reach(static_cast<int>(shown->shape.width - 1), static_cast<int>(shown->shape.pixelOf(furthest).y),
+    const Point last = placeOfElement(shown->shape, furthest);
+    tally.reach(static_cast<int>(shown->shape.rows() == 1 ? last.x : shown->shape.width - 1), static_cast<int>(last.y),
                 static_cast<int>(furthest));
   }
   return tally;

@@ -26,7 +26,7 @@ ThreadState stateOfThread(const Trace& trace, Count thread) {
 }
 
 Record placed(const Trace& trace, Dim3 block, Dim3 thread, Count element, ThreadState state) {
-  const Point at = element < 0 ? Point{-1, -1} : trace.shape().pixelOf(element);
+  const Point at = element < 0 ? Point{-1, -1} : placeOfElement(trace.shape(), element);
   return Record::of(block, thread, static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(element), state,
                     false);
 }

@@ -17,6 +17,8 @@ Phrase budgetLine(FindingCode code) {
   if (code == FindingCode::bankConflict) return "no bank conflict"_t;
   if (code == FindingCode::uncoalesced) return "no uncoalesced access"_t;
   if (code == FindingCode::divergentBranch) return "no divergent branch"_t;
+  if (code == FindingCode::barrierDivergence) return "every thread reaches every barrier"_t;
+  if (code == FindingCode::race) return "no race, not even a harmless one"_t;
   return "no finding {0}"_t(nameOf(code));
 }
 
@@ -86,7 +88,7 @@ void drawExerciseButtons(Ui& ui, LessonState& run, Rect row) {
   };
   if (pressed("lesson.check", "Check"_t, true, run.awaitsAnswer() ? Emphasis::primary : Emphasis::normal))
     checkExerciseHere(ui.work);
-  if (attempt.hintsShown < task.hints.size() && run.awaitsAnswer()) {
+  if (attempt.hintsShown < task.hints.size() && !ui.work.course.progress.isDone(run.lesson, run.position)) {
     if (pressed("exercise.hint", "Hint"_t, true, Emphasis::normal)) {
       ++attempt.hintsShown;
       run.attempt.framesToScroll = kFramesToScroll;
@@ -105,7 +107,7 @@ void addExercise(Ui& ui, LessonState& run, Column& column) {
   const ExerciseTask& task = *run.step().exercise();
   const ExerciseAttempt& attempt = run.attempt.exercise;
   if (const std::string budget = budgetText(ui, task); !budget.empty())
-    column.addNote("exercise.budget", ui.palette.accent, "Budget"_t, budget);
+    column.addNote("exercise.budget", ui.palette.accent, "To pass"_t, budget);
   if (!task.cases.front().empty() || task.cases.size() > 1) addCases(ui, task, column);
   for (std::size_t i = 0; i < attempt.hintsShown && run.awaitsAnswer(); ++i) {
     column.addNote("exercise.hint." + std::to_string(i), ui.palette.warning,

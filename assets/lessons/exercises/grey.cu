@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
   int height = argc > 2 ? atoi(argv[2]) : 7;
   int n = width * height;
   std::vector<unsigned char> in(3 * n), out(n);
-  for (int i = 0; i < 3 * n; i++) in[i] = (i * 37 + 20) % 256;
+  for (int i = 0; i < 3 * n; i++) in[i] = (i * i + 20) % 251;
   unsigned char *d_in, *d_out;
   cudaMalloc(&d_in, 3 * n);
   cudaMalloc(&d_out, n);

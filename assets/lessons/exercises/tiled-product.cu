@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
   int cols = argc > 3 ? atoi(argv[3]) : 25;
   int na = rows * inner, nb = inner * cols, n = rows * cols;
   std::vector<float> a(na), b(nb), c(n);
-  for (int i = 0; i < na; i++) a[i] = i % 7 - 2;
+  for (int i = 0; i < na; i++) a[i] = i % 7 - 2.5f;
   for (int i = 0; i < nb; i++) b[i] = i % 11 - 4;
   float* d_a;
   cudaMalloc(&d_a, na * sizeof(float));
@@ -65,7 +65,7 @@ int main(int argc, char** argv) {
              cudaMemcpyDeviceToHost);
   double sum = 0;
   for (int i = 0; i < n; i++) sum += c[i];
-  printf("first %.0f, last %.0f, sum %.0f\n",
+  printf("first %.1f, last %.1f, sum %.1f\n",
          c[0], c[n - 1], sum);
   cudaFree(d_a);
   cudaFree(d_b);
