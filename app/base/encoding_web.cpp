@@ -11,4 +11,6 @@ std::string decodeText(std::string_view bytes) {
   return text;
 }
 
+std::string decodeName(std::string_view bytes) { return decodeText(bytes); }
+
 }  // namespace gridlens

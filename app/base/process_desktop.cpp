@@ -218,7 +218,8 @@ ProcessResult runProcess(const Path& program, std::vector<std::string> arguments
                          const std::vector<std::string>& variables, const Path& directory,
                          std::optional<Sandbox> sandbox) {
   static std::atomic<int> runs = 0;
-  const Path logPath = folder.path() / ("output-" + std::to_string(++runs));
+  const std::string number = std::to_string(++runs);
+  const Path logPath = folder.path() / ("output-" + number);
   const File log = createFile(logPath);
   if (!log) throw noTemporaryFiles(folder.path(), uv_translate_sys_error(errno));
   arguments.insert(arguments.begin(), utf8(program));
@@ -230,9 +231,9 @@ ProcessResult runProcess(const Path& program, std::vector<std::string> arguments
                                           true,
                                           std::move(sandbox)};
   // nvcc names its files after its process id, which is the same in every sandbox.
-  static std::atomic<unsigned> started;
-  const Path scratch = folder.path() / ("tmp-" + std::to_string(started++));
-  create_directory(scratch);
+  const Path scratch = folder.path() / ("tmp-" + number);
+  if (std::error_code error; !create_directory(scratch, error))
+    throw noTemporaryFiles(folder.path(), uv_translate_sys_error(error.value()));
   surroundings.variables.insert(surroundings.variables.end(),
                                 {"TMPDIR=" + utf8(scratch), "TMP=" + utf8(scratch), "LC_ALL=C"});
   const ChildProcess child(program, std::move(arguments), surroundings);

@@ -4,11 +4,10 @@
 
 namespace gridlens {
 
-bool isInSandbox(const Path& file, const Path& sandbox) {
-  if (sandbox.empty()) return true;
+bool liesIn(const Path& file, const Path& folder) {
   std::error_code error;
-  const Path folder = canonical(sandbox, error);
-  return !error && std::ranges::mismatch(folder, canonical(file, error)).in1 == folder.end();
+  const Path real = canonical(folder, error);
+  return !error && std::ranges::mismatch(real, canonical(file, error)).in1 == real.end();
 }
 
 }  // namespace gridlens

@@ -17,9 +17,10 @@ struct Sandbox {
 // Throws Error, which says why there is none to be had.
 void requireSandbox();
 
-// Whether code whose own files are in the folder `sandbox` may have us read this one, wherever its links lead. Without
-// a folder it may.
-bool isInSandbox(const Path& file, const Path& sandbox);
+// Wherever their links lead.
+bool liesIn(const Path& file, const Path& folder);
+// Whether code whose own files are in the folder `sandbox` may have us read this one. Without a folder it may.
+inline bool mayReadFor(const Path& file, const Path& sandbox) { return sandbox.empty() || liesIn(file, sandbox); }
 
 // For ChildProcess: the words with which our own program starts `program` in the sandbox, with these descriptors.
 std::vector<std::string> wordsToEnter(const Sandbox& sandbox, const std::vector<int>& descriptors, const Path& program,

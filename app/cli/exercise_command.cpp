@@ -4,11 +4,14 @@
 #include "app/cli/command.h"
 #include "app/cli/findings_report.h"
 #include "app/cli/output.h"
+#include "app/cli/process_guards.h"
 #include "app/course/exercise.h"
 #include "app/course/lesson_file.h"
 
 namespace gridlens {
 namespace {
+
+constexpr Count kMemoryForCheck = Count{4} << 30;
 
 LessonStep exerciseAskedFor(const Invocation& invocation) {
   if (!invocation.has("lesson")) throw BadInput("Name the lesson, as in --lesson write-vectors --step 1."_t);
@@ -33,6 +36,7 @@ void writeStartingCode(const LessonStep& step, const Invocation& invocation) {
 
 // The copy keeps the rest of the student's folder out of the sandbox.
 bool checkFile(const LessonStep& step, const Path& file, const Invocation& invocation) {
+  capMemory(kMemoryForCheck);
   const ProgramRunner runner = runnerInThisProcess();
   const WorkFolder folder;
   const Path copy = folder.path() / file.filename();

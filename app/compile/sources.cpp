@@ -35,7 +35,7 @@ std::string definition(const std::string& macro) {
 }
 
 bool mayInclude(const Path& file, const CompileOptions& options) {
-  const auto holdsIt = [&](const Path& folder) { return isInSandbox(file, folder); };
+  const auto holdsIt = [&](const Path& folder) { return mayReadFor(file, folder); };
   return holdsIt(options.sandbox) || std::ranges::any_of(options.includePaths, holdsIt);
 }
 

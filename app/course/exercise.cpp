@@ -16,14 +16,15 @@ namespace {
 
 using Findings = std::vector<Finding>;
 
+constexpr double kSecondsForCase = 30;
+
 bool hasFault(const ProgramRun& run) { return !run.exitCode || std::ranges::any_of(run.findings, &Finding::isFault); }
 
 RunOptions optionsOfCase(const LessonStep& step, std::size_t number) {
-  Scene scene;
-  scene.arch = step.scene.arch;
-  scene.gpu = step.scene.gpu;
-  scene.checks = step.scene.checks;
-  return {.arguments = step.exercise()->cases[number], .scene = scene, .capturesOutput = true, .keepsInputs = true};
+  RunOptions options{
+      .arguments = step.exercise()->cases[number], .scene = step.scene, .capturesOutput = true, .keepsInputs = true};
+  options.scene.checks.timeLimit = step.scene.checks.timeLimit.value_or(kSecondsForCase);
+  return options;
 }
 
 // The last one whose kernel has a pointer of this name. It is set to show that buffer.
@@ -72,12 +73,13 @@ Task<Findings> overBudget(const ExerciseTask& task, const ProgramRun& run, std::
       if (std::ranges::count(task.without, waste.code) > 0) found.push_back(faultOf(*launch, waste));
     }
     for (const auto& [quantity, most] : task.upperLimits) {
-      const Count value = quantity->value({trace, analysis, {}}).value_or(0);
-      if (value <= most) continue;
+      const Quantity::Value value = quantity->value({trace, analysis, {}});
+      if (!value) throw BadInput("This launch has no value for “{0}”."_t(quantity->label));
+      if (*value <= most) continue;
       const KernelLaunch& kernel = *trace.kernel;
       Finding finding{FindingCode::overBudget, "{0} is over its budget"_t(excerpt(launch->name)),
                       "The results are right, but “{0}” is {1}, and the exercise allows {2}."_t(quantity->label,
-                                                                                                grouped(value), most)};
+                                                                                                grouped(*value), most)};
       finding.addPlaces({{kernel.source().path, kernel.signature->place.line}});
       found.push_back(faultOf(*launch, finding));
     }

@@ -106,6 +106,7 @@ Phrase firstDifference(std::string_view actualText, std::string_view expectedTex
   const std::vector<OutputLine> expected = linesOf(expectedText, rules);
   const double leastScale = leastScaleOf(expected);
   const auto agree = [&](const Token& ours, const Token& theirs) {
+    if (ours.value == 0.0 && theirs.value == 0.0) return true;  // -0 too
     if (!ours.value || !theirs.value || (!ours.isReal() && !theirs.isReal())) return ours.text == theirs.text;
     return std::abs(*ours.value - *theirs.value) <= rules.tolerance * std::max(std::abs(*theirs.value), leastScale);
   };

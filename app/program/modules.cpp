@@ -50,7 +50,7 @@ void assembleFor(const std::shared_ptr<KernelProgram>& program, int target, cons
 }  // namespace
 
 std::string textOfSource(const Path& file, const Path& sandbox) {
-  if (!isInSandbox(file, sandbox)) return {};
+  if (!mayReadFor(file, sandbox)) return {};
   try {
     return readTextFile(file);
   } catch (const BadInput&) {

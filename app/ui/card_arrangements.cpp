@@ -146,11 +146,9 @@ void forgetPlots(Layout& layout) {
   for (auto& [id, state] : layout.plots) state.visible = false;
 }
 
-bool awaitsCheck(const Workspace& work) { return openExercise(work) && !work.document.program; }
-
 // A stored run, an exercise's code, or a file that does not compile, takes the place of the views.
 bool showsViews(const Workspace& work) {
-  return !shownRun(work) && !awaitsCheck(work) && kernelProblem(work).empty() && showsResult(work);
+  return !shownRun(work) && !exerciseAwaitsCheck(work) && kernelProblem(work).empty() && showsResult(work);
 }
 
 }  // namespace
@@ -167,8 +165,8 @@ void drawCards(Ui& ui, PanelStates& states, Rect area, double gap) {
   }
   if (narrow)
     drawEach(ui, states, {findView("controls")},
-             area.cutBottom(area.h * (awaitsCheck(work) && work.page ? 1 : 0.45), gap), gap);
-  if (awaitsCheck(work)) return drawUncheckedExercise(ui, area);
+             area.cutBottom(area.h * (exerciseAwaitsCheck(work) && work.page ? 1 : 0.45), gap), gap);
+  if (exerciseAwaitsCheck(work)) return drawUncheckedExercise(ui, area);
   if (!showsViews(work) && !drawStoredRun(ui, area, gap) && !drawKernelProblem(ui, area) && work.document.program)
     drawEach(ui, states, {findView("program")}, area, gap);
 }

@@ -75,7 +75,7 @@ Banner busyBanner(const Ui& ui, const Phrase& note) {
 
 Banner verdictBanner(Ui& ui) {
   const Workspace& work = ui.work;
-  if (openExercise(work) && !work.document.program) return uncheckedExerciseBanner(ui);
+  if (exerciseAwaitsCheck(work)) return uncheckedExerciseBanner(ui);
   const Phrase staleNote = showsResult(work) ? "The views still show the launch before."_t : Phrase();
   if (!work.document.launches.upToDate()) ui.redrawIn(0.1);
   const bool asItRan = showsProgramAsItRan(work);

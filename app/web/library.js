@@ -49,7 +49,8 @@ addToLibrary({
   browserSetFullScreen: (wanted) => Module.browser.setFullScreen(wanted),
   browserChooseFile: (extensions) => Module.browser.chooseFile(UTF8ToString(extensions)),
   browserDownload: (name, start, size) => Module.browser.download(UTF8ToString(name), HEAPU8.slice(start, start + size)),
-  browserOpenTab: (address) => void window.open(UTF8ToString(address), "_blank", "noopener"),
+  // After the frame: Firefox runs other events while it opens a tab, and a frame must not start within another.
+  browserOpenTab: (address) => void Promise.resolve(UTF8ToString(address)).then((opened) => window.open(opened, "_blank", "noopener")),
   browserTellEditor: (command, argument) => Module.browser.tellEditor(UTF8ToString(command), UTF8ToString(argument)),
   browserStartJob: (start, size, folder) => Module.browser.startJob(HEAPU8.slice(start, start + size), UTF8ToString(folder)),
   browserEndJob: () => Module.browser.endJob(),

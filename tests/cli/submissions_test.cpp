@@ -54,16 +54,18 @@ TEST(Submissions, AZipIsReadAsLearningPlatformsMakeIt) {
                                  {"week 3/王 五/hw.zip", zipOf({{"hw/a.cu", kProgram}, {"hw/a.h", ""}})},
                                  {"week 3/essay/essay.pdf", ""},
                                  {"week 3/flat.cu", kProgram},
+                                 {"week 3/erin.rar", "Rar!"},
                                  {"week 3/shared.h", ""},
                                  {"week 3/.DS_Store", ""},
                                  {"__MACOSX/week 3/._flat.cu", kProgram}});
   EXPECT_EQ(listed(zip),
-            "week 3/Li, Na_17: main.cu src/kernel.cu\nweek 3/essay: essay.pdf\nweek 3/flat.cu: flat.cu shared.h\n"
+            "week 3/Li, Na_17: main.cu src/kernel.cu\nweek 3/erin.rar: erin.rar shared.h\nweek 3/essay: "
+            "essay.pdf\nweek 3/flat.cu: flat.cu shared.h\n"
             "week 3/张三: 乗.cu\nweek 3/王 五: hw/hw/a.cu hw/hw/a.h\n");
-  EXPECT_EQ(
-      listed(zip, Marked::kernels),
-      "week 3/Li, Na_17/main.cu: main.cu\nweek 3/Li, Na_17/src/kernel.cu: kernel.cu\n"
-      "week 3/flat.cu: flat.cu shared.h\nweek 3/张三/乗.cu: 乗.cu\nweek 3/王 五/hw/hw/a.cu: hw/hw/a.cu hw/hw/a.h\n");
+  EXPECT_EQ(listed(zip, Marked::kernels),
+            "week 3/Li, Na_17/main.cu: main.cu\nweek 3/Li, Na_17/src/kernel.cu: kernel.cu\n"
+            "week 3/erin.rar: erin.rar shared.h\nweek 3/flat.cu: flat.cu shared.h\nweek 3/张三/乗.cu: 乗.cu\nweek 3/王 "
+            "五/hw/hw/a.cu: hw/hw/a.cu hw/hw/a.h\n");
 }
 
 TEST(Submissions, ABadFileCostsOnlyItsRow) {

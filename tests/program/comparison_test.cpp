@@ -13,6 +13,7 @@ std::string differenceOf(const std::string& actual, const std::string& expected,
 TEST(Comparison, RealsAgreeWithinTheToleranceAndWholeNumbersExactly) {
   EXPECT_EQ(differenceOf("sum=1000.05, x[3] = -2e0\r\n\n", "sum=1000.00,  x[3]=-2.0"), "");
   EXPECT_EQ(differenceOf("error 0.000001", "error 0.000000"), "");
+  EXPECT_EQ(differenceOf("sum -0", "sum 0"), "");
   EXPECT_EQ(differenceOf("1.05", "1.0", {.tolerance = 0.1}), "");
   EXPECT_EQ(differenceOf("ok\n1000001\n", "ok\n1000000\n"),
             "Line 2 is \"1000001\", where the reference prints \"1000000\".");

@@ -5,6 +5,7 @@ const assert = require("node:assert/strict");
 const {execFileSync} = require("node:child_process");
 const fs = require("node:fs");
 const http = require("node:http");
+const os = require("node:os");
 const path = require("node:path");
 const {after, test} = require("node:test");
 const {setTimeout: sleep} = require("node:timers/promises");
@@ -19,9 +20,13 @@ const kIsFirefox = process.env.GRIDLENS_BROWSER === "firefox";
 
 const onPath = (names) => execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")]).toString().trim();
 
+// Firefox tells Playwright of no download, so they are looked for here.
+let downloadsPath;
+
 // The system's own, through WebDriver BiDi.
 function startFirefox(preferences = {}) {
-  return firefox.launch({channel: "moz-firefox", executablePath: onPath(["firefox-esr", "firefox"]), headless: false,
+  downloadsPath ??= fs.mkdtempSync(path.join(os.tmpdir(), "gridlens-downloads-"));
+  return firefox.launch({channel: "moz-firefox", executablePath: onPath(["firefox-esr", "firefox"]), headless: false, downloadsPath,
                          firefoxUserPrefs: {"webgl.force-enabled": true, ...preferences}, timeout: kPatienceMs});
 }
 
@@ -72,6 +77,16 @@ async function until(what, look) {
     if (found) return found;
   }
   assert.fail(`waited in vain for ${typeof what === "function" ? await what() : what}`);
+}
+
+async function takeDownloadedFile() {
+  const [name] = await until("a download", () => {
+    const names = fs.readdirSync(downloadsPath);
+    return names.length === 1 && !names[0].endsWith(".part") && fs.statSync(path.join(downloadsPath, names[0])).size > 0 && names;
+  });
+  const bytes = fs.readFileSync(path.join(downloadsPath, name));
+  fs.rmSync(path.join(downloadsPath, name));
+  return {name, bytes};
 }
 
 // One student's browser, with storage of its own.
@@ -174,16 +189,21 @@ class Visit {
   }
 
   async downloadOf(action) {
+    if (kIsFirefox) return action().then(takeDownloadedFile);
     const [download] = await Promise.all([this.tab.waitForEvent("download"), action()]);
     return {name: download.suggestedFilename(), bytes: fs.readFileSync(await download.path())};
   }
 }
 
 let sharedBrowser;
-after(async () => (await sharedBrowser)?.close());
+after(async () => {
+  await (await sharedBrowser)?.close();
+  if (downloadsPath) fs.rmSync(downloadsPath, {recursive: true});
+});
 
-function visitTest(name, run, options) {
-  test(name, async () => {
+// `needs` names what only Chromium lets a test do.
+function visitTest(name, run, {needs, ...options} = {}) {
+  test(name, {skip: kIsFirefox && needs && `Firefox cannot be made to ${needs}`}, async () => {
     const visit = await new Visit().start(await (sharedBrowser ??= kIsFirefox ? startFirefox() : startChromium()), options);
     try {
       await run(visit);

@@ -3,7 +3,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const {test} = require("node:test");
 
-const {Visit, kSite, startChromium, until, visitTest} = require("./browser.js");
+const {Visit, kIsFirefox, kSite, startChromium, startFirefox, until, visitTest} = require("./browser.js");
 
 const sample = (name) => fs.readFileSync(path.join(__dirname, "..", name));
 
@@ -47,9 +47,11 @@ visitTest("a lesson is answered in Chinese, and all of it is there again offline
   await visit.open("#lesson=round-up&lang=zh");
   await visit.shows("向上取整的除法");
   await visit.click("answer.0");
-  const devtools = await visit.context.newCDPSession(visit.tab);
-  await devtools.send("Input.imeSetComposition", {text: "shi'liu", selectionStart: 7, selectionEnd: 7});
-  await devtools.send("Input.insertText", {text: "１６"});
+  if (!kIsFirefox) {
+    const devtools = await visit.context.newCDPSession(visit.tab);
+    await devtools.send("Input.imeSetComposition", {text: "shi'liu", selectionStart: 7, selectionEnd: 7});
+  }
+  await visit.tab.keyboard.insertText("１６");
   await visit.click("answer.1");
   await visit.type("10");
   await visit.press("Enter");
@@ -304,7 +306,7 @@ visitTest("a tablet taps, pinches and turns", async (visit) => {
 
   await visit.tab.setViewportSize({width: 500, height: 800});
   await until("the turn", async () => String(await pixels()) === "750,1200");
-}, {viewport: {width: 800, height: 500}, deviceScaleFactor: 1.5, hasTouch: true});
+}, {viewport: {width: 800, height: 500}, deviceScaleFactor: 1.5, hasTouch: true, needs: "take touches"});
 
 visitTest("a long launch shows its progress and gives way to the next scene", async (visit) => {
   await visit.open("#size=9x5");
@@ -323,12 +325,13 @@ visitTest("a missing font or program is told in words", async (visit) => {
   await visit.shows("导出");
 
   visit.host.files.set("window.bin", null);
+  visit.host.files.set("version.txt", "broken");
   await visit.tab.reload();
   await until("the message", async () => /window\.bin: 404/.test(await visit.tab.innerText("p")));
 });
 
 test("a browser without WebGL 2 gets a sentence", async () => {
-  const plain = await startChromium("--disable-webgl2");
+  const plain = await (kIsFirefox ? startFirefox({"webgl.enable-webgl2": false}) : startChromium("--disable-webgl2"));
   const visit = await new Visit().start(plain);
   try {
     await visit.tab.goto(visit.host.address);

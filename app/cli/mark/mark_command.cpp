@@ -66,7 +66,7 @@ void refuseToShare(const Scene& scene, std::vector<std::string> secrets) {
   secrets.push_back(utf8(scene.kernel().reference));
   for (const Path& shared : scene.kernel().compile.includePaths) {
     for (const std::string& secret : secrets) {
-      if (isInSandbox(pathFromUtf8(secret), shared))
+      if (liesIn(pathFromUtf8(secret), shared))
         throw fileError(shared,
                         "every submission can read a folder of -I, and this one holds {0}"_t(excerpt(secret, 300)));
     }

@@ -18,6 +18,10 @@ constexpr std::size_t kLargestSharedHeader = std::size_t{1} << 20;
 bool isCuda(const HandedFile& file) { return extensionOf(file.path) == ".cu"; }
 bool isUnopenedZip(const HandedFile& file) { return extensionOf(file.path) == ".zip"; }
 
+bool isOtherArchive(const HandedFile& file) {
+  return std::ranges::count(std::array{".rar", ".7z", ".tar", ".gz", ".tgz"}, extensionOf(file.path)) > 0;
+}
+
 bool isSource(const HandedFile& file) {
   return std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c"}, extensionOf(file.path)) > 0;
 }
@@ -73,7 +77,7 @@ void addSubmissions(const Path& folder, HandedFiles files, Marked marked, std::v
       addSubmissions(folder / part, inner, marked, found);
       continue;
     }
-    if (isCuda(file) || starts(file)) found.push_back({utf8(folder / part), {file}, headers});
+    if (isCuda(file) || starts(file) || isOtherArchive(file)) found.push_back({utf8(folder / part), {file}, headers});
     rest = rest.subspan(1);
   }
 }

@@ -38,7 +38,7 @@ std::vector<PlacedError> placedErrorsIn(std::string_view output, const Path& san
     const std::string_view rest = line.substr(nameEnd + 1);
     const auto number = static_cast<std::size_t>(parseInteger(rest.substr(0, rest.find_first_of(":)"))).value_or(0));
     if (std::error_code error;
-        number > 0 && is_regular_file(file, error) && !isLibraryFile(file) && isInSandbox(file, sandbox))
+        number > 0 && is_regular_file(file, error) && !isLibraryFile(file) && mayReadFor(file, sandbox))
       errors.push_back({file, number, line.substr(label)});
   }
   return errors;

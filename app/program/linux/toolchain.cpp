@@ -77,7 +77,7 @@ Path Toolchain::objectSizes() const {
 // nvcc reads only UTF-8 and cannot take every name, so some files must be compiled as copies.
 Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t number) const {
   const Path file = absolute(pathFromUtf8(source));
-  if (!isInSandbox(file, sandbox_)) throw fileError(source, "this is no file of the program's folder"_t);
+  if (!mayReadFor(file, sandbox_)) throw fileError(source, "this is no file of the program's folder"_t);
   const std::string text = withoutNotebookLine(readTextFile(file));
   if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
   const bool isPlain = nvccCanQuote(utf8(file));

@@ -134,7 +134,7 @@ void drawBanner(Ui& ui, const Banner& banner, Rect& area, double gap) {
     Rect row = rest.cutTop(line.height);
     ui.canvas.text(row.leftMiddle(), line.text, line.style);
     ui.canvas.text(row.rightMiddle(), line.status, statusStyle(ui).aligned(Align::right));
-    const auto isTitle = [](const Line& each) { return each.style.font == Font::bold; };
+    const auto isTitle = [](const Line& one) { return one.style.font == Font::bold; };
     if (findings == 0 || &line - lines.data() + 1 != std::ranges::count_if(lines, isTitle)) continue;
     commandButton(ui, "findings", row.cutLeft(line.used).cutRight(findings).inset(0, ui.em * 0.08),
                   banner.findingsLabel, Emphasis::outlined);

@@ -41,6 +41,8 @@ const ExerciseTask* openExercise(const Workspace& work) {
   return work.course.lesson ? work.course.lesson->step().exercise() : nullptr;
 }
 
+bool exerciseAwaitsCheck(const Workspace& work) { return openExercise(work) && !work.document.program; }
+
 void updateExercise(Workspace& work) {
   if (!openExercise(work)) {
     if (std::exchange(work.course.editsExercise, false)) closeExerciseEditor();
@@ -67,7 +69,9 @@ void followExerciseFile(Workspace& work) {
     // While the step is open, the file is the newer one, however coarse its clock.
     const Count time = attempt.keptText ? 0 : work.course.progress.timeOfText(run.lesson, run.position);
     const std::optional<std::string> saved = exerciseSavedAfter(run, time);
-    if (saved && !saved->empty() && *saved != attempt.text) keepExerciseText(work, *saved);
+    // The starting code is no work of theirs, and must not pass for newer than progress from elsewhere.
+    const std::string& known = attempt.keptText ? attempt.text : openExercise(work)->code.start;
+    if (saved && !saved->empty() && *saved != known) keepExerciseText(work, *saved);
   } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): an editor is replacing it, or else Check tells why
   }
 }
@@ -104,7 +108,7 @@ void checkExerciseNow(Workspace& work) {
     followExerciseFile(work);
     if (!work.attempt([&] { openInExerciseEditor(run); })) return;
   }
-  startProgram(work, {.file = file, .words = {utf8(file)}, .sandbox = file.parent_path()});
+  startProgram(work, ProgramRequest::sandboxed(file));
   work.document.program->exercise = run.step();
 }
 

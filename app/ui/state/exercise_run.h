@@ -8,6 +8,8 @@ namespace gridlens {
 
 // That of the open step, or null.
 const ExerciseTask* openExercise(const Workspace& work);
+// Until then it has no launch to show.
+bool exerciseAwaitsCheck(const Workspace& work);
 // Once in each frame: keeps the editor in step with the course, and takes in a verdict.
 void updateExercise(Workspace& work);
 

@@ -15,8 +15,7 @@ Task<ProgramRun> startRunning(Executable executable, RunOptions options, std::st
 
 inline ProgramRunner exerciseRunner() {
   const auto build = [](const Path& file, std::string arch, std::stop_token stop) {
-    return startBuilding({.file = file, .words = {utf8(file)}, .sandbox = file.parent_path()}, std::move(arch),
-                         std::move(stop));
+    return startBuilding(ProgramRequest::sandboxed(file), std::move(arch), std::move(stop));
   };
   return {build, startRunning};
 }

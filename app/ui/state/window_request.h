@@ -5,6 +5,8 @@
 namespace gridlens {
 
 struct ProgramRequest {
+  static ProgramRequest sandboxed(const Path& source) { return {source, {utf8(source)}, {}, source.parent_path()}; }
+
   Path file;                           // the one that it is called by
   std::vector<std::string> words;      // files and flags, as nvcc takes them
   std::vector<std::string> arguments;  // of its main

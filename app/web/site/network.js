@@ -18,7 +18,7 @@ async function withCache(use) {
 export async function fetchKept(address) {
   const response = await fetch(address, {cache: "no-cache"});
   const {ok, status, statusText} = response;
-  if (!ok) throw Object.assign(new Error(`${address}: ${status} ${statusText}`), {status});
+  if (!ok) throw Object.assign(new Error(`${address.split("?")[0]}: ${status} ${statusText}`), {status});
   const copy = response.clone();
   withCache((cache) => cache.put(address, copy));
   return response;
