@@ -129,3 +129,9 @@ foreach(suite launches programs kernels host page editor)
   add_test(NAME ${suite} COMMAND node --test-reporter=spec "${PROJECT_SOURCE_DIR}/tests/web/${suite}_test.js")
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "GRIDLENS_WEB_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 1500)
 endforeach()
+foreach(suite page editor)
+  add_test(NAME ${suite}_in_firefox COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
+                                            node --test-reporter=spec "${PROJECT_SOURCE_DIR}/tests/web/${suite}_test.js")
+  set_tests_properties(${suite}_in_firefox PROPERTIES TIMEOUT 1500 RESOURCE_LOCK display
+                       ENVIRONMENT "GRIDLENS_WEB_BUILD=${PROJECT_BINARY_DIR};GRIDLENS_BROWSER=firefox")
+endforeach()

@@ -3,7 +3,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const zlib = require("node:zlib");
 
-const {kSite, until, visitTest} = require("./browser.js");
+const {kIsFirefox, kSite, until, visitTest} = require("./browser.js");
 
 const kLaptop = {viewport: {width: 1366, height: 640}};
 
@@ -240,8 +240,12 @@ visitTest("a second tab shows the same text, which outlives a crash", async (vis
 
   await inEditor(visit, ".cm-content").click();
   await visit.tab.keyboard.type(" third");
-  const devtools = await visit.context.newCDPSession(visit.tab);
-  await Promise.all([visit.tab.waitForEvent("crash"), void devtools.send("Page.crash").catch(() => {})]);
+  if (kIsFirefox) {
+    await visit.tab.close();
+  } else {
+    const devtools = await visit.context.newCDPSession(visit.tab);
+    await Promise.all([visit.tab.waitForEvent("crash"), void devtools.send("Page.crash").catch(() => {})]);
+  }
   visit.tab = visit.frame = await visit.context.newPage();
   await visit.open();
   await hasText(inEditor(visit, ".cm-content"), "// first second third");
