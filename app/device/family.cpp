@@ -1,6 +1,5 @@
 #include "app/device/family.h"
 
-#include <ranges>
 #include "app/base/text.h"
 #include "app/device/launches.h"
 #include "app/device/parent_record.h"
@@ -178,16 +177,18 @@ class Family final : public RunCheck {
     const Word start = used.region->address;
     const StreamClaims::Claim claim{streamOf(parent.running()), touch, &event.launch->name(),
                                     &*places_.insert(event.launch->place()).first};
-    std::map<std::pair<Touch, const FileLine*>, std::pair<StreamClaims::Rival, ByteRanges>> overlaps;
+    std::vector<std::pair<StreamClaims::Rival, ByteRanges>> overlaps;  // by the rival's line and touch
     for (const ByteRange& range : bytes) {
       for (const StreamClaims::Rival& rival : parent.claims.rivalsOf(start + range.begin, start + range.end, claim)) {
-        overlaps.try_emplace({rival.claim.touch, rival.claim.place}, rival, ByteRanges())
-            .first->second.second.push_back(
-                {static_cast<Count>(rival.begin - start), static_cast<Count>(rival.end - start)});
+        auto same = std::ranges::find_if(overlaps, [&](const auto& known) {
+          return known.first.claim.touch == rival.claim.touch && known.first.claim.place == rival.claim.place;
+        });
+        if (same == overlaps.end()) same = overlaps.insert(same, {rival, {}});
+        same->second.push_back({static_cast<Count>(rival.begin - start), static_cast<Count>(rival.end - start)});
       }
       parent.claims.add(start + range.begin, start + range.end, claim);
     }
-    for (const auto& [first, overlap] : std::views::values(overlaps)) {
+    for (const auto& [first, overlap] : overlaps) {
       report(event, used, touch, overlap, {first.begin, first.claim.kernel, *first.claim.place, first.claim.touch},
              "Children run in order only if one block launches them into one stream."_t);
     }

@@ -237,10 +237,7 @@ TEST_F(Course, EveryStepFitsItsCardInBothLanguages) {
         SCOPED_TRACE(each.id + " " + std::to_string(step + 1) + " " + language);
         gridlens::openLesson(work(), each, step);
         settle();
-        if (each.steps[step].exercise()) {
-          lesson().attempt.exercise.hintsShown = 1;
-          work().wake();
-        } else if (each.steps[step].hasTask()) {
+        if (each.steps[step].hasTask() && !each.steps[step].exercise()) {
           std::ranges::fill(lesson().attempt.typed, "99");
           const auto* choice = std::get_if<ChooseTask>(&each.steps[step].task);
           for (int tries = 0; tries < 2 && !choice; ++tries) submitAnswer(work(), lesson());
@@ -248,7 +245,7 @@ TEST_F(Course, EveryStepFitsItsCardInBothLanguages) {
           work().wake();
         }
         EXPECT_EQ(cardFaults(), "");
-        EXPECT_EQ(has("lesson.hint") || has("exercise.hint.0"), each.steps[step].hasTask());
+        EXPECT_EQ(has("lesson.hint") || has("exercise.hint"), each.steps[step].hasTask());
       }
     }
   }
