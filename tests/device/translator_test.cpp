@@ -63,6 +63,27 @@ TEST(Translator, RefusesIrThatIsCutShort) {
   EXPECT_GT(refused, 100);
 }
 
+TEST(Translator, RefusesInstructionsThatLackAPartOrContradictAnother) {
+  for (const std::string body : {"  %1 = load i32", "  store i32 1", "  getelementptr ptr %0, i32 1", "  %1 = icmp eq",
+                                 "  %1 = load i32, ptr %0, align 3", "  %1 = alloca [4294967296 x [4294967296 x i8]]",
+                                 "  %1 = load i32, ptr %0\n  %1 = load [9 x i32], ptr %0"}) {
+    EXPECT_THROW(ir::toPtx("define void @f(ptr %0) {\n" + body + "\n  ret void\n}\n", 75, true), Error) << body;
+  }
+}
+
+TEST(Translator, NamedMetadataIsNoPlace) {
+  const std::string ptx = ir::toPtx(
+      "define void @f() {\n  fence seq_cst, !dbg !1\n  ret void\n}\n!1 = !DILocation(line: 4)\n!name = "
+      "!DILocation(line: 7)\n",
+      75, true);
+  EXPECT_NE(ptx.find(".loc 1 4 "), std::string::npos);
+}
+
+TEST(Translator, RefusesAnInitialValueThatWouldFillTheMemory) {
+  EXPECT_THROW(ir::toPtx("@a = global { [99999999 x i8], i8 } { [99999999 x i8] zeroinitializer, i8 1 }", 75, true),
+               BadInput);
+}
+
 TEST(NarrowPointers, KeepTheirWindowAndOffset) {
   for (const ptx::Window window : {ptx::Window::constant, ptx::Window::shared, ptx::Window::local}) {
     for (const int offset : {-4, 0, 1 << 20}) {

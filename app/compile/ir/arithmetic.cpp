@@ -118,7 +118,7 @@ void FunctionWriter::writeComparison(const Instruction& now) {
       now.opcode == "fcmp" ? floatRelation(predicate) : std::string(predicate.substr(predicate.size() - 2));
   const char letter = isSigned ? 's' : 'u';
   emit("setp.{}.{} {}, {}, {};", relation, type.bits == 1 ? fmt::format("{}32", letter) : kindOf(type, letter),
-       resultOf(now), source(now.operands[0]), source(now.operands.at(1)));
+       resultOf(now), source(now.operands.at(0)), source(now.operands.at(1)));
 }
 
 // `from` fills a register of that many bits.
@@ -136,7 +136,7 @@ void FunctionWriter::writeResize(const Instruction& now, std::string from, int b
 
 bool FunctionWriter::writeCast(const Instruction& now) {
   const std::string_view opcode = now.opcode;
-  const Value& from = now.operands[0];
+  const Value& from = now.operands.at(0);
   const int bits = std::max(32, widthOf(*from.type));
   const auto number = [&](bool isSigned) {
     return isSigned               ? signExtended(from)
@@ -173,10 +173,10 @@ void FunctionWriter::writeChoice(const Instruction& now) {
   const auto sources = [&](const Value& value) {
     return now.type->kind == Type::pointer ? Operands{pointerIn(spaces_.at(now.result), value)} : operandsOf(value);
   };
-  const Operands otherwise = sources(now.operands.back());
+  const Operands otherwise = sources(now.operands.at(now.opcode == "select" ? 2 : 0));
   const Operands chosen = now.opcode == "select" ? sources(now.operands.at(1)) : Operands();
   for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
-    const std::string& result = registersOf(now.result, *now.type)[leaf];
+    const std::string& result = registersOf(now.result, *now.type).at(leaf);
     if (chosen.empty()) {
       move(*each.type, result, otherwise.at(leaf));
     } else if (const std::string condition = inRegister(now.operands[0]); each.type->bits != 1) {
@@ -186,7 +186,7 @@ void FunctionWriter::writeChoice(const Instruction& now) {
       emit("{}.pred {}, {}, {};", isBoth ? "and" : "or", result, condition, isBoth ? chosen.at(leaf) : otherwise[leaf]);
     } else {
       const std::string whenFalse = computed(1, "and.pred", {computed(1, "not.pred", {condition}), otherwise[leaf]});
-      emit("or.pred {}, {}, {};", result, computed(1, "and.pred", {condition, chosen[leaf]}), whenFalse);
+      emit("or.pred {}, {}, {};", result, computed(1, "and.pred", {condition, chosen.at(leaf)}), whenFalse);
     }
     ++leaf;
   }
@@ -197,14 +197,17 @@ void FunctionWriter::writeMember(const Instruction& now) {
   std::size_t first = 0;
   const Type* type = now.operands.at(0).type;
   for (std::size_t i = inserts ? 2 : 1; i < now.operands.size(); ++i) {
-    for (Word before = 0; before < now.operands[i].bits; ++before) first += leavesOf(type->member(before)).size();
-    type = &type->member(now.operands[i].bits);
+    const Word index = now.operands[i].bits;
+    if (type->kind == Type::array) first += index * leavesOf(type->member(0)).size();
+    for (Word before = 0; type->kind != Type::array && before < index; ++before)
+      first += leavesOf(type->member(before)).size();
+    type = &type->member(index);
   }
   Operands values = operandsOf(now.operands[0]);
   for (std::size_t leaf = first; const std::string& each : inserts ? operandsOf(now.operands.at(1)) : Operands())
     values.at(leaf++) = each;
   for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
-    move(*each.type, registersOf(now.result, *now.type)[leaf], values.at(inserts ? leaf : first + leaf));
+    move(*each.type, registersOf(now.result, *now.type).at(leaf), values.at(inserts ? leaf : first + leaf));
     ++leaf;
   }
 }

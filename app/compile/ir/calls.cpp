@@ -17,7 +17,7 @@ std::string withOperands(std::string_view text, const std::vector<std::string>& 
     result += text.substr(0, at);
     text.remove_prefix(at + 1);
     const bool hasBraces = text.starts_with('{');
-    const std::size_t length = hasBraces               ? text.find('}') + 1
+    const std::size_t length = hasBraces               ? std::min(text.find('}'), text.size() - 1) + 1
                                : text.starts_with('$') ? 1
                                                        : std::min(text.find_first_not_of("0123456789"), text.size());
     const std::string_view name = hasBraces ? text.substr(1, text.find_first_of(":}") - 1) : text.substr(0, length);
@@ -46,7 +46,7 @@ void FunctionWriter::emitCall(const std::string& callee, const std::vector<std::
   }
   emit("call {}{}, ({});", returned.empty() ? "" : "(" + join(returned, ", ") + "), ", callee, join(passed, ", "));
   for (std::size_t i = 0; i < leaves.size(); ++i) {
-    const std::string& result = registersOf(now.result, *now.type)[i];
+    const std::string& result = registersOf(now.result, *now.type).at(i);
     const std::string from = "[" + returned[i] + "]";
     leaves[i].type->bits == 1 ? emit("setp.ne.u32 {}, {}, 0;", result, computed(32, "ld.param.b32", {from}))
                               : emit("ld.param.b{} {}, {};", widthOf(*leaves[i].type), result, from);
@@ -111,7 +111,8 @@ void FunctionWriter::writeAssembly(const Instruction& now) {
       const int width = constraint.ends_with('h')   ? 16
                         : constraint.ends_with('l') ? 64
                                                     : widthOf(*leaves.at(operands.size()).type);
-      operands.push_back(width == widthOf(*leaves.at(operands.size()).type) ? results[operands.size()] : fresh(width));
+      operands.push_back(width == widthOf(*leaves.at(operands.size()).type) ? results.at(operands.size())
+                                                                            : fresh(width));
       continue;
     }
     const Value& input = now.operands.at(++inputs);
@@ -127,8 +128,8 @@ void FunctionWriter::writeAssembly(const Instruction& now) {
   }
   emit("{{\n{}\n}}", withOperands(unquoted(now.words.at(now.words.size() - 2)), operands, loops_++));
   for (std::size_t i = 0; i < results.size(); ++i) {
-    if (operands.at(i) != results[i])
-      emit("cvt.u32.u{} {}, {};", operands[i].starts_with("%rs") ? 16 : 64, results[i], operands[i]);
+    if (operands.at(i) != results.at(i))
+      emit("cvt.u32.u{} {}, {};", operands[i].starts_with("%rs") ? 16 : 64, results.at(i), operands[i]);
   }
 }
 

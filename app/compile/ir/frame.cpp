@@ -87,7 +87,7 @@ void FunctionWriter::planFrame() {
     placeInFrame(name, *module_.globals.at(name).type, 4);
     for (int axis = 0; axis < 3; ++axis) {
       const std::string value = computed(32, "mov.u32", {fmt::format("{}.{}", specialRegisterOf(name), "xyz"[axis])});
-      emit("st.local.u32 [{}+{}], {};", registers_[name][0], 4 * axis, value);
+      emit("st.local.u32 [{}+{}], {};", registers_[name].at(0), 4 * axis, value);
     }
   }
   for (const Instruction& each : function_.blocks.at(0).instructions) {

@@ -76,7 +76,7 @@ void FunctionWriter::writeParameters() {
     }
     const Operands& registers = registersOf(parameter.name, *parameter.type);
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*parameter.type)) {
-      const std::string& reg = registers[leaf];
+      const std::string& reg = registers.at(leaf);
       const std::string from = "[" + parameterName(i, leaf++) + "]";
       if (function_.isKernel) {
         load(reg, *each.type, Address{Space::parameter, parameterName(i)} + each.offset, each.type->alignment);
@@ -170,7 +170,7 @@ void FunctionWriter::writeInstruction(const Instruction& now) {
     Operands& incoming = incoming_[now.result];
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
       if (incoming.size() == leaf) incoming.push_back(fresh(widthOf(*each.type)));
-      move(*each.type, registersOf(now.result, *now.type)[leaf], incoming[leaf]);
+      move(*each.type, registersOf(now.result, *now.type).at(leaf), incoming.at(leaf));
       ++leaf;
     }
   } else if (opcode == "ret") {
@@ -200,7 +200,7 @@ void FunctionWriter::writeEdge(const Block& from, std::string_view to) {
     Operands& incoming = incoming_[phi.result];
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*phi.type)) {
       if (incoming.size() == leaf) incoming.push_back(fresh(widthOf(*each.type)));
-      move(*each.type, incoming[leaf], values.at(leaf));
+      move(*each.type, incoming.at(leaf), values.at(leaf));
       ++leaf;
     }
   }

@@ -206,9 +206,11 @@ class HostChecker {
 }  // namespace
 
 std::string withHostChecks(std::string_view ir, const std::function<bool(const Path&)>& isOwn, HostFacts& facts) {
-  const Module module(ir);
-  const std::string moved = withManagedAddresses(module, facts.managedBytes);
-  return moved.empty() ? HostChecker(module, isOwn, facts).write() : HostChecker(Module(moved), isOwn, facts).write();
+  return refusingMissingParts([&] {
+    const Module module(ir);
+    const std::string moved = withManagedAddresses(module, facts.managedBytes);
+    return moved.empty() ? HostChecker(module, isOwn, facts).write() : HostChecker(Module(moved), isOwn, facts).write();
+  });
 }
 
 }  // namespace gridlens::ir

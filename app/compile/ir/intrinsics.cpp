@@ -124,7 +124,7 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
     fill(std::array{"$a", "$b", "$c"}[i],
          [&] { return found->isSigned ? signExtended(now.operands.at(i + 1)) : scalar(now.operands.at(i + 1)); });
   }
-  for (std::size_t i = 0; i < results.size(); ++i) fill(i == 0 ? "$r" : "$s", [&] { return results[i]; });
+  for (std::size_t i = 0; i < results.size(); ++i) fill(i == 0 ? "$r" : "$s", [&] { return results.at(i); });
   for (const auto& [blank, bits] : {std::pair{"$x", widthOf(type)},
                                     {"$y", widthOf(type)},
                                     {"$n", 32},
@@ -140,7 +140,7 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
   fill("#B", [&] { return std::to_string(type.bits); });
   fill("#M", [&] { return std::to_string(ptx::lowBits(type.bits)); });
   emit("{}", text);
-  if (!leaves.empty()) cutToWidth(results[0], *leaves[0].type);
+  if (!leaves.empty()) cutToWidth(results.at(0), *leaves[0].type);
 }
 
 }  // namespace gridlens::ir

@@ -2,6 +2,7 @@
 
 #include <utility>
 #include "app/compile/ir/pointers.h"
+#include "app/compile/ir/tokens.h"
 
 namespace gridlens::ir {
 namespace {
@@ -14,9 +15,7 @@ bool storesToVariable(const Instruction& store, const Definitions& definitions) 
   return made && made->opcode == "alloca";
 }
 
-}  // namespace
-
-std::string withStoresKept(std::string_view ir) {
+std::string markStores(std::string_view ir) {
   const Module module(ir);
   std::string text;
   const char* copied = ir.data();
@@ -32,6 +31,12 @@ std::string withStoresKept(std::string_view ir) {
     }
   }
   return text.append(copied, ir.data() + ir.size()) + "\ndeclare void @llvm.sideeffect()\n";
+}
+
+}  // namespace
+
+std::string withStoresKept(std::string_view ir) {
+  return refusingMissingParts([&] { return markStores(ir); });
 }
 
 }  // namespace gridlens::ir

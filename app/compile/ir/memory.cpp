@@ -111,7 +111,7 @@ void FunctionWriter::writeLoad(const Instruction& now) {
   }
   const Address address = addressOf(pointer);
   for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
-    load(registersOf(now.result, *now.type)[leaf++], *each.type, address + each.offset,
+    load(registersOf(now.result, *now.type).at(leaf++), *each.type, address + each.offset,
          alignmentAt(now.alignment, each.offset), orderOf(now));
   }
 }

@@ -10,6 +10,14 @@
 namespace gridlens::ir {
 namespace {
 
+// Whether an access or an address has the parts that its users count on.
+bool isWhole(const Instruction& found) {
+  const std::string_view opcode = found.opcode;
+  if (opcode == "store") return found.operands.size() >= 2;
+  if (opcode != "alloca" && opcode != "getelementptr" && opcode != "load") return true;
+  return found.element && !found.type && !found.result.empty() && (opcode == "alloca" || !found.operands.empty());
+}
+
 class ModuleReader {
  public:
   explicit ModuleReader(Module& module) : module_(module), values_(module.types) {}
@@ -34,7 +42,7 @@ class ModuleReader {
     if (first == "define" || first == "declare") return function(tokens, first == "define");
     if (first == "attributes") attributes_[tokens.peek()] = text;
     if (!tokens.take("=")) return;
-    if (first.starts_with('!')) module_.nodes[nodeNamed(first)] = text.substr(text.find('=') + 1);
+    if (const Node node = nodeNamed(first)) module_.nodes[node] = text.substr(text.find('=') + 1);
     if (first.starts_with('%') && tokens.take("type")) values_.define(first, tokens);
     if (first.starts_with('@')) global(tokens, {text, first});
   }
@@ -53,7 +61,7 @@ class ModuleReader {
     found.alignment = found.type->alignment;
     found.initial = found.isExternal ? Value{.type = found.type} : values_.value(tokens, found.type);
     for (std::string_view word; !(word = tokens.take()).empty();) {
-      if (word == "align") found.alignment = std::max<Word>(tokens.number(), 1);
+      if (word == "align") found.alignment = tokens.alignment();
       if (word == "section") found.section = unquoted(tokens.take());
       if (word == "!dbg") found.description = nodeNamed(tokens.take());
     }
@@ -118,7 +126,8 @@ class ModuleReader {
     if (found.opcode == "call") readCall(tokens, found);
     if (found.opcode == "phi") readPhi(tokens, found);
     readOperands(tokens, found);
-    if (!found.type) found.type = resultOf(found, tokens);
+    if (!isWhole(found)) tokens.fail();
+    if (!found.type) found.type = resultOf(found);
     return found;
   }
 
@@ -153,7 +162,7 @@ class ModuleReader {
       if (tokens.take("!dbg")) {
         found.place = nodeNamed(tokens.take());
       } else if (tokens.take("align")) {
-        found.alignment = std::max<Word>(tokens.number(), 1);
+        found.alignment = tokens.alignment();
       } else if (tokens.take("to")) {
         found.type = values_.type(tokens);
       } else if (found.opcode == "switch" && (tokens.peek() == "[" || tokens.peek() == "]")) {
@@ -171,13 +180,11 @@ class ModuleReader {
     }
   }
 
-  const Type* resultOf(const Instruction& found, const Tokens& tokens) {
+  const Type* resultOf(const Instruction& found) {
     const std::string_view opcode = found.opcode;
     if (found.result.empty()) return values_.named("void");
-    if (opcode == "alloca" || opcode == "getelementptr" || opcode == "load") {
-      if (!found.element) tokens.fail();
-      return opcode == "load" ? found.element : values_.named("ptr");
-    }
+    if (opcode == "alloca" || opcode == "getelementptr") return values_.named("ptr");
+    if (opcode == "load") return found.element;
     if (opcode == "icmp" || opcode == "fcmp") return values_.named("i1");
     if (found.operands.empty()) return values_.named("token");
     if (opcode == "cmpxchg") return values_.structureOf({found.operands.back().type, values_.named("i1")});

@@ -16,6 +16,7 @@ std::vector<FunctionWriter::Leaf> FunctionWriter::leavesOf(const Type& type) {
   if (type.kind == Type::other)
     throw Untranslatable(type.bits == 128 ? "__int128" : type.bits == 16 ? "_Float16" : "vector_size");
   if (!type.isAggregate()) return {{&type, 0}};
+  if (type.bytes == 0) return {};
   if (std::max(type.bytes, type.size()) > kLargestInRegisters) throw Untranslatable("returning_a_large_struct");
   std::vector<Leaf> leaves;
   for (Word i = 0; i < type.size(); ++i) {

@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kSharedSpace = 3;
 constexpr int kConstantSpace = 4;
+constexpr Word kMostInitialBytes = 4 << 20;  // each takes a string here
 
 // Strings, tables and constexpr values, which the program can neither change nor name to the runtime.
 bool isCompilers(const Global& global) { return global.isConstant && !global.isSetByHost && !global.isExternal; }
@@ -22,6 +23,9 @@ bool isCompilers(const Global& global) { return global.isConstant && !global.isS
 // Sets the bytes that are not 0, each as PTX writes one of an initial value.
 void addBytes(const ModuleContext& context, const Value& value, Word offset, std::vector<std::string>& bytes) {
   const auto set = [&](Word at, std::string byte) {
+    if (offset + at >= kMostInitialBytes)
+      throw BadInput(
+          "In the page, a variable on the device may start with {0} MB of values."_t(kMostInitialBytes >> 20));
     if (bytes.size() <= offset + at) bytes.resize(offset + at + 1, "0");
     bytes[offset + at] = std::move(byte);
   };
@@ -126,11 +130,7 @@ int ModuleContext::fileNumber(Node node) {
 }
 
 std::string toPtx(std::string_view ir, int target, bool isOptimised) {
-  try {
-    return ModuleWriter(Module(ir), isOptimised).write(target);
-  } catch (const std::out_of_range& failure) {
-    throw Error("gridlens cannot read what clang has made: {0}"_t(std::string(failure.what())));
-  }
+  return refusingMissingParts([&] { return ModuleWriter(Module(ir), isOptimised).write(target); });
 }
 
 }  // namespace gridlens::ir

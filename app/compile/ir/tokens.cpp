@@ -1,6 +1,7 @@
 #include "app/compile/ir/tokens.h"
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <charconv>
 #include <utility>
@@ -60,6 +61,12 @@ std::uint64_t Tokens::number() {
   return isNegative ? 0 - value : value;
 }
 
+std::uint64_t Tokens::alignment() {
+  const std::uint64_t bytes = number();
+  if (!std::has_single_bit(bytes) || bytes > std::uint64_t{1} << 32) fail();
+  return bytes;
+}
+
 void Tokens::skipBrackets() {
   if (!take("(")) return;
   for (int depth = 1; depth > 0;) {
@@ -69,8 +76,10 @@ void Tokens::skipBrackets() {
   }
 }
 
-void Tokens::fail() const {
-  throw Error("gridlens cannot read what clang has made: {0}"_t(excerpt(trim(whole_), 200)));
+void Tokens::fail() const { refuseIr(whole_); }
+
+void refuseIr(std::string_view part) {
+  throw Error("gridlens cannot read what clang has made: {0}"_t(excerpt(trim(part), 200)));
 }
 
 bool isNumber(std::string_view token) {

@@ -11,6 +11,7 @@ namespace gridlens::ir {
 namespace {
 
 constexpr int kDeepestNesting = 200;
+constexpr Word kLargestType = Word{1} << 40;
 
 bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
@@ -101,6 +102,7 @@ const Type* ValueReader::sequence(Tokens& tokens, bool isVector) {
   tokens.expect("x");
   const Type* element = type(tokens);
   tokens.expect(isVector ? ">" : "]");
+  if (element->bytes > 0 && count > kLargestType / element->bytes) tokens.fail();
   const Word bytes = count * element->bytes;
   if (!isVector) return &types_.emplace_back(Type{Type::array, 0, bytes, element->alignment, count, {element}});
   const Word padded = std::bit_ceil(std::min<Word>(bytes, UINT32_MAX));
@@ -162,7 +164,8 @@ Value ValueReader::expression(Tokens& tokens, const Type* type) {
       folded.bits += stepInto(element, operands[i], i == 2);
     }
   } else if (isOneOf(opcode, {"add", "sub"}) && operands[1].kind == Value::number) {
-    folded.bits += opcode == "add" ? signedValue(operands[1]) : -signedValue(operands[1]);
+    const auto step = static_cast<Word>(signedValue(operands[1]));
+    folded.bits += opcode == "add" ? step : 0 - step;
   } else if (isOneOf(opcode, {"add", "sub", "xor"})) {
     folded.kind = Value::other;
   }
@@ -197,7 +200,7 @@ Value ValueReader::typedValue(Tokens& tokens) {
   while (!startsValue(tokens) && !isOneOf(tokens.peek(), {",", ")", ""})) {
     const std::string_view attribute = tokens.take();
     if (attribute == "align") {
-      found.alignment = std::max<Word>(tokens.number(), 1);
+      found.alignment = tokens.alignment();
     } else if (attribute == "byval") {
       tokens.expect("(");
       found.byValue = type(tokens);
