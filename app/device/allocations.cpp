@@ -12,6 +12,20 @@ void announce(DeviceState& device, LiveRegion& region) {
   for (const auto& check : device.checks) check->allocated(region);
 }
 
+void requireRoomForRegion(DeviceState& device) {
+  if (device.heap.regions().size() + 1 < ptx::kMostResidentBuffers) return;
+  throw BadInput("{0}: gridlens holds up to {1} allocations at once."_t(device.place().text(),
+                                                                        grouped(ptx::kMostResidentBuffers)));
+}
+
+bool hasKnownTexels(const runtime::CreateTexture& texture) {
+  const auto isSize = [](int size) { return size == 1 || size == 2 || size == 4; };
+  const auto kind = static_cast<unsigned>(texture.channelKind);
+  constexpr auto kFloating = static_cast<unsigned>(ptx::ChannelKind::floating);
+  return isSize(texture.channels) && isSize(texture.channelBytes) &&
+         (kind < kFloating || (kind == kFloating && texture.channelBytes > 1));
+}
+
 }  // namespace
 
 void shareWithHost(DeviceState& device, LiveRegion& region) {
@@ -30,6 +44,7 @@ void releaseRegion(DeviceState& device, LiveRegion& region) {
 
 runtime::Allocate::Answer carryOut(DeviceState& device, const runtime::Allocate& command) {
   constexpr Word kPitchUnit = 512;
+  if (command.kind > MemoryKind::pinned) throw CallFailed(runtime::kInvalidValue);
   const auto [width, height, depth] = command.box;
   const Word pitch = command.isPitched ? ptx::roundUp(width, kPitchUnit) : width;
   const double wanted =
@@ -37,10 +52,7 @@ runtime::Allocate::Answer carryOut(DeviceState& device, const runtime::Allocate&
   if (wanted > static_cast<double>(device.options.memoryBytes - device.heap.usedBytes()))
     throw CallFailed(runtime::kMemoryAllocation);
   if (wanted == 0) return {0, pitch};
-  if (device.heap.regions().size() + 1 >= ptx::kMostResidentBuffers) {
-    throw BadInput("{0}: gridlens holds up to {1} allocations at once."_t(device.place().text(),
-                                                                          grouped(ptx::kMostResidentBuffers)));
-  }
+  requireRoomForRegion(device);
 
   Region region{{.size = static_cast<Count>(wanted)},
                 command.kind,
@@ -67,6 +79,7 @@ runtime::Allocate::Answer carryOut(DeviceState& device, const runtime::Allocate&
 
 void carryOut(DeviceState& device, const runtime::Release& command) {
   const MemoryKind kind = command.kind;
+  if (kind > MemoryKind::registered) throw CallFailed(runtime::kInvalidValue);
   if (command.address == 0 && kind != MemoryKind::registered) return;
   LiveRegion* region = device.heap.find(command.address);
   const bool fits = region && !region->isVariable &&
@@ -90,13 +103,14 @@ void carryOut(DeviceState& device, const runtime::Release& command) {
 void carryOut(DeviceState& device, const runtime::RegisterMemory& command) {
   const auto [address, bytes] = command;
   if (address == 0 || bytes == 0 || bytes > static_cast<Word>(device.options.memoryBytes) ||
-      device.heap.isOurs(address)) {
+      address + bytes < address || device.heap.isOurs(address) || device.heap.isOurs(address + bytes - 1)) {
     throw CallFailed(runtime::kInvalidValue);
   }
   const auto next = device.heap.regions().lower_bound(address);
   if (device.heap.find(address) || (next != device.heap.regions().end() && next->first < address + bytes)) {
     throw CallFailed(runtime::kHostMemoryAlreadyRegistered);
   }
+  requireRoomForRegion(device);
   const Region region{{address, static_cast<Count>(bytes), zeroedArray<std::uint8_t>(bytes)},
                       MemoryKind::registered,
                       device.source.nameAllocatedAt(device.call.site),
@@ -123,8 +137,8 @@ Word carryOut(DeviceState& device, const runtime::CreateTexture& command) {
   constexpr Word kMostTexels = Word{1} << 28;
   LiveRegion* region = device.heap.find(command.address);
   const Word texelBytes = static_cast<Word>(command.channels) * command.channelBytes;
-  if (!region || command.width - 1 >= kMostTexels || command.height - 1 >= kMostTexels || command.pitch > UINT32_MAX ||
-      command.pitch < command.width * texelBytes || command.address % texelBytes != 0) {
+  if (!region || !hasKnownTexels(command) || command.width - 1 >= kMostTexels || command.height - 1 >= kMostTexels ||
+      command.pitch > UINT32_MAX || command.pitch < command.width * texelBytes || command.address % texelBytes != 0) {
     throw CallFailed(runtime::kInvalidValue);
   }
   ptx::Texture texture{command.address, static_cast<std::uint32_t>(command.width),

@@ -57,6 +57,21 @@ bool hostWaitsFor(const runtime::Copy& command, const CopyEnd& to, const CopyEnd
   return !to.isDeviceOnly() || (from.region ? !from.isDeviceOnly() : bytesIn(command.box) > kLargestQueuedCopy);
 }
 
+// One slice. It goes in pieces, since only the host can tell whether it has that much memory.
+void moveWithinHost(Host& host, const runtime::Side& to, const runtime::Side& from, const Box& box) {
+  constexpr Word kPiece = 1 << 20;
+  const Word rowsAtOnce = std::clamp<Word>(kPiece / box.bytes, 1, box.rows);
+  ptx::Bytes between(std::min(kPiece, box.bytes) * rowsAtOnce);
+  for (Word row = 0; row < box.rows; row += rowsAtOnce) {
+    for (Word column = 0; column < box.bytes; column += kPiece) {
+      const Word bytes = std::min(kPiece, box.bytes - column);
+      const Word rows = std::min(rowsAtOnce, box.rows - row);
+      host.read({from.address + row * from.pitch + column, bytes, rows, from.pitch, bytes}, between.data());
+      host.write({to.address + row * to.pitch + column, bytes, rows, to.pitch, bytes}, between.data());
+    }
+  }
+}
+
 void moveBytes(Host& host, const CopyEnd& to, const CopyEnd& from, const Box& box) {
   const auto bytesAt = [](const CopyEnd& side, Word slice, Word row) {
     return side.region->data.get() + side.offsetOfRow(slice, row);
@@ -72,9 +87,7 @@ void moveBytes(Host& host, const CopyEnd& to, const CopyEnd& from, const Box& bo
     } else if (from.isHere()) {
       host.write({target, box.bytes, box.rows, to.pitch, from.pitch}, bytesAt(from, slice, 0));
     } else {
-      ptx::Bytes between(box.bytes * box.rows);
-      host.read({source, box.bytes, box.rows, from.pitch, box.bytes}, between.data());
-      host.write({target, box.bytes, box.rows, to.pitch, box.bytes}, between.data());
+      moveWithinHost(host, {target, to.pitch}, {source, from.pitch}, box);
     }
   }
 }

@@ -102,6 +102,12 @@ void checkPitch(DeviceState& device, Word pitch, const runtime::Box& box, runtim
              "A row has {0} bytes, and the pitch is {1}."_t(box.bytes, pitch), error);
 }
 
+void checkSlices(DeviceState& device, const CopyEnd& side, const runtime::Box& box) {
+  if (box.slices == 1 || side.slice >= side.spanOf({box.bytes, box.rows})) return;
+  refuseCopy(device, "The slices of a copy or fill overlap"_t,
+             "The extent's height must not be more than the pitched pointer's ysize."_t, runtime::kInvalidValue);
+}
+
 }  // namespace
 
 Word CopyEnd::spanOf(const runtime::Box& box) const {
@@ -128,6 +134,7 @@ void checkCopy(DeviceState& device, const CopyEnd& to, const CopyEnd& from, cons
   }
   checkDirection(device, to, from, command.direction);
   for (const CopyEnd& side : {to, from}) checkExtent(device, side, command.box);
+  for (const CopyEnd& side : {to, from}) checkSlices(device, side, command.box);
   for (const CopyEnd& side : {to, from}) checkHostExtent(device, side, command.box);
 }
 
@@ -135,6 +142,7 @@ void checkFill(DeviceState& device, const CopyEnd& to, const runtime::Box& box) 
   checkExtent(device, to, box);
   if (!to.region) refuseCopy(device, "A fill is given host memory"_t, "Use memset for that."_t, runtime::kInvalidValue);
   checkPitch(device, to.pitch, box, runtime::kInvalidValue);
+  checkSlices(device, to, box);
 }
 
 }  // namespace gridlens

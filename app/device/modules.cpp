@@ -32,6 +32,12 @@ void moveVariable(DeviceState& device, LoadedModule& module, Word& address, Word
   device.heap.add(moved);
 }
 
+LoadedModule& moduleNamed(DeviceState& device, Word handle) {
+  const auto found = device.modules.find(handle);
+  if (found == device.modules.end()) throw CallFailed(runtime::kInvalidResourceHandle);
+  return found->second;
+}
+
 }  // namespace
 
 void requireRunnable(const KernelProgram& program, const Signature& kernel) {
@@ -67,6 +73,12 @@ Count blocksPerSm(const DeviceState& device, const LoadedKernel& kernel, Count t
 }
 
 void carryOut(DeviceState& device, const runtime::LoadModule& command) {
+  // A library may be loaded where another was. Kernels and launches still point into that one, so it moves aside.
+  if (auto earlier = device.modules.extract(command.module)) {
+    do ++earlier.key();
+    while (device.modules.contains(earlier.key()));
+    device.modules.insert(std::move(earlier));
+  }
   const Device::Clock::time_point start = Device::Clock::now();
   LoadedModule& module = device.modules[command.module] = {device.host.moduleAt(command)};
   const KernelProgram& program = *module.program;
@@ -96,7 +108,7 @@ void carryOut(DeviceState& device, const runtime::LoadModule& command) {
 }
 
 void carryOut(DeviceState& device, const runtime::AddKernel& command) {
-  std::vector<LoadedKernel>& kernels = device.modules.at(command.module).kernels;
+  std::vector<LoadedKernel>& kernels = moduleNamed(device, command.module).kernels;
   const auto found = std::ranges::find(kernels, device.host.readText(command.symbol), [](const LoadedKernel& each) {
     return std::string_view(each.signature->symbol);
   });
@@ -104,11 +116,11 @@ void carryOut(DeviceState& device, const runtime::AddKernel& command) {
 }
 
 Word carryOut(DeviceState& device, const runtime::AddVariable& command) {
-  LoadedModule& module = device.modules.at(command.module);
+  LoadedModule& module = moduleNamed(device, command.module);
   const auto found = module.symbols.find(device.host.readText(command.symbol));
   if (found == module.symbols.end()) return 0;
   // In the page, the build has chosen where a managed variable lies.
-  const bool isPlaced = device.heap.isOurs(command.variable);
+  const bool isPlaced = device.options.pointerBytes == 4 && device.heap.isOurs(command.variable);
   if (isPlaced) moveVariable(device, module, found->second, command.variable);
   LiveRegion& region = *device.heap.find(found->second);
   if (command.isManaged || isPlaced) {

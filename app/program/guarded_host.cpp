@@ -1,25 +1,9 @@
 #include "app/program/guarded_host.h"
 
-#include <cstring>
-
+#include "app/program/messages.h"
 #include "app/program/modules.h"
 
 namespace gridlens {
-namespace {
-
-template <std::size_t kKind = 0>
-runtime::Command commandIn(const runtime::Message& message) {
-  if constexpr (kKind == std::variant_size_v<runtime::Command>) {
-    throw BadInput("A part of the program was compiled by nvcc itself. Build all of it again with gridlens nvcc."_t);
-  } else {
-    if (message.kind != kKind) return commandIn<kKind + 1>(message);
-    std::variant_alternative_t<kKind, runtime::Command> command{};
-    std::memcpy(&command, message.command, sizeof command);
-    return command;
-  }
-}
-
-}  // namespace
 
 bool GuardedHost::isShared(Word address) const {
   const auto after = sharedEnds_.upper_bound(address);
@@ -27,7 +11,7 @@ bool GuardedHost::isShared(Word address) const {
 }
 
 Call GuardedHost::callOf(const runtime::Message& message, CallSite site) const {
-  Call call{commandIn(message), std::move(site), message.function, message.thread, message.defaultsToPerThread != 0};
+  Call call{commandIn(message), std::move(site), functionIn(message), message.thread, message.defaultsToPerThread != 0};
   const auto* crash = std::get_if<runtime::Crash>(&call.command);
   if (!crash || (crash->cause != runtime::Crash::badAddress && crash->cause != runtime::Crash::stackOverflow))
     return call;

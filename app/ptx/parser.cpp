@@ -305,7 +305,7 @@ void Parser::describe(Entry& entry, const Function& function) const {
   for (const std::size_t parameter : function.parameters) {
     const Declaration& declared = syntax_.declarations[parameter];
     const Word start = roundUp(entry.parameterBytes, declared.alignment);
-    if (start + declared.bytes > kMostParameterBytes) {
+    if (std::max<Word>(start + declared.bytes, entry.parameters.size()) > kMostParameterBytes) {
       throw errorAt(function.ptxLine, "The parameters take more than {0} bytes."_t(kMostParameterBytes));
     }
     entry.parameters.push_back(

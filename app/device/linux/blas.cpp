@@ -32,7 +32,7 @@ class BlasCall {
     alpha_ = valueOf(command_.alpha, "alpha");
     beta_ = valueOf(command_.beta, "beta");
     // A mistake in one matrix of a batch leaves all as they were.
-    for (int i = 0; i < command_.batch; ++i) locateAll(i);
+    for (int i = 0; i < command_.batch && !mustStop(); ++i) locateAll(i);
     double result = 0;
     for (int i = 0; i < command_.batch && !mustStop(); ++i) result = calculate(locateAll(i));
     if (device_.stop.stop_requested()) throw Cancelled();

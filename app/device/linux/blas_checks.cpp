@@ -1,6 +1,7 @@
 #include "app/device/linux/blas_checks.h"
 
 #include "app/base/text.h"
+#include "app/device/linux/blas_shapes.h"
 
 namespace gridlens {
 namespace {
@@ -47,7 +48,8 @@ void checkBlasArguments(DeviceState& device, const Blas& command) {
         each.storage == BlasOperand::vector && each.leading == 0 && command.operation < Blas::addScaled;
     return std::min({each.rows, each.columns, each.below, each.above}) < 0 || lacksStep;
   };
-  if (command.refusal != Blas::done || command.batch < 0 || std::ranges::any_of(operands, isBad)) {
+  if (command.refusal != Blas::done || command.batch < 0 || std::ranges::any_of(operands, isBad) ||
+      !operandsFit(command)) {
     refuseBlas(device, FindingCode::apiError, "{0} fails"_t(device.function()), {},
                command.refusal == Blas::done ? Blas::badValue : command.refusal);
   }

@@ -85,7 +85,6 @@ std::optional<runtime::Message> HostProcess::nextMessage(Clock::time_point until
     collectOutput();
     return std::nullopt;
   }
-  message.function[sizeof message.function - 1] = '\0';
   return message;
 }
 

@@ -15,7 +15,9 @@ Word endOf(const Host::Rows& rows) { return rows.address + (rows.count - 1) * ro
 }  // namespace
 
 Multiprocessor LinuxHost::connect(const runtime::Connect& connection, std::string arch) {
-  const std::string notes = process_.readBytes(connection.notesStart, connection.notesEnd - connection.notesStart);
+  constexpr Word kMostNotes = Word{1} << 30;
+  const std::string notes =
+      process_.readBytes(connection.notesStart, std::min(kMostNotes, connection.notesEnd - connection.notesStart));
   for (const std::string_view note : split(notes, '\0')) {
     if (arch.empty()) arch = note.substr(0, note.find('\n'));
     if (!note.empty()) buildNotes_.emplace_back(note.substr(note.find('\n') + 1));
