@@ -1,6 +1,6 @@
 gridlens_tests(fuzz gridlens_sources gridlens_course gridlens_view)
 if(GRIDLENS_SANITIZE MATCHES "fuzzer")
-  add_executable(gridlens_fuzz readers.cpp)
+  add_executable(gridlens_fuzz readers.cpp wire.cpp)
   target_link_libraries(gridlens_fuzz PRIVATE gridlens_sources gridlens_course gridlens_view)
   target_link_options(gridlens_fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,14 +1,20 @@
 #include "tests/fuzz/readers.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "app/checks/analysis.h"
+#include "app/compile/ir/host_checks.h"
+#include "app/compile/ir/kept_stores.h"
+#include "app/compile/ir/to_ptx.h"
 #include "app/compile/loading.h"
 #include "app/course/lesson_file.h"
 #include "app/engine/engine.h"
 #include "app/io/image_decoders.h"
 #include "app/io/link.h"
 #include "app/io/toml_file.h"
+#include "app/model/code/exercise_code.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/limits.h"
 #include "app/ptx/checks/undefined.h"
@@ -16,12 +22,15 @@
 #include "app/ptx/launch.h"
 #include "app/ptx/linker.h"
 #include "app/view/focus.h"
+#include "tests/fuzz/wire.h"
 #include "tests/support/launch_flags.h"
 
 namespace gridlens::test {
 namespace {
 
 constexpr Count kMostLaunched = 4096;
+// In a folder that does not exist, so that a relative path names no file.
+const Path kFile = "no such folder/fuzz.toml";
 
 void require(bool holds, const char* what) {
   if (!holds) throw std::logic_error(what);
@@ -63,48 +72,68 @@ void followLink(std::string_view text) {
   launchIfSmall(scene);
 }
 
-void openPublished(std::string_view text, const Path& file) {
-  const Package package = parsePackage(text, file);
-  parseToml(package.document, file);
+void openPublished(std::string_view text) {
+  const Package package = parsePackage(text, kFile);
+  parseToml(package.document, kFile);
   for (const auto& [name, kernel] : package.kernels) {
     const std::shared_ptr<const KernelProgram> program = unpack(kernel, 90);
     for (const Signature& signature : program->kernels) bindKernel({}, *program, signature, {});
   }
 }
 
-void read(Reader reader, std::string_view bytes) {
-  // In a folder that does not exist, so that a relative path names no file.
-  const Path file = "no such folder/fuzz.toml";
-  switch (reader) {
-    case Reader::options: return launchIfSmall(applyOptions({}, optionsFrom(bytes), file.parent_path()));
-    case Reader::scene: {
-      const toml::table table = parseToml(bytes, file);
-      requireFormat(table, 1, file);
-      return launchIfSmall(sceneFromToml(table, {}, file, {"format"}));
-    }
-    case Reader::lesson: return require(!parseLesson(bytes, file).steps.empty(), "a lesson without steps");
-    case Reader::pnm: {
-      if (bytes.size() < 2 || bytes[0] != 'P' || std::string_view("2356").find(bytes[1]) == std::string_view::npos) {
-        throw BadInput("not for this decoder");
-      }
-      const Image image = decodePnm(bytes);
-      return require(std::ssize(image.pixels) == image.width * image.height, "a partial image");
-    }
-    case Reader::ptx: return runPtx(bytes);
-    case Reader::link: return followLink(bytes);
-    case Reader::published: return openPublished(bytes, file);
-    case Reader::place: {
-      static const LaunchResult result(makeCpuEngine()->launch(sceneFrom("guard=none pitch=12")), {});
-      resolve(result, parseTarget(bytes, result));
-    }
+void readOptions(std::string_view text) { launchIfSmall(applyOptions({}, optionsFrom(text), kFile.parent_path())); }
+
+void readScene(std::string_view text) {
+  const toml::table table = parseToml(text, kFile);
+  requireFormat(table, 1, kFile);
+  launchIfSmall(sceneFromToml(table, {}, kFile, {"format"}));
+}
+
+void readLesson(std::string_view text) { require(!parseLesson(text, kFile).steps.empty(), "a lesson without steps"); }
+
+void readPnm(std::string_view bytes) {
+  if (bytes.size() < 2 || bytes[0] != 'P' || std::string_view("2356").find(bytes[1]) == std::string_view::npos) {
+    throw BadInput("not for this decoder");
   }
+  const Image image = decodePnm(bytes);
+  require(std::ssize(image.pixels) == image.width * image.height, "a partial image");
+}
+
+void findPlace(std::string_view text) {
+  static const LaunchResult result(makeCpuEngine()->launch(sceneFrom("guard=none pitch=12")), {});
+  resolve(result, parseTarget(text, result));
+}
+
+// IR comes from clang and not from the user, so its refusal is a plain Error.
+void translateIr(std::string_view text) {
+  try {
+    ir::HostFacts facts;
+    ir::withHostChecks(text, [](const Path&) { return true; }, facts);
+    ptx::parse(ir::toPtx(text, 75, false));
+    ptx::parse(ir::toPtx(ir::withStoresKept(text), 75, true));
+  } catch (const Error& refusal) {
+    throw BadInput(refusal.message());
+  }
+}
+
+void readExercise(std::string_view text) {
+  const ExerciseCode code = splitExercise({"exercise.cu", std::string(text)});
+  require(std::ranges::count(code.solution, '\n') == std::ranges::count(text, '\n') + 1, "a line has moved");
 }
 
 }  // namespace
 
+const std::map<std::string, Reader>& readers() {
+  static const std::map<std::string, Reader> all{
+      {"exercise", readExercise},   {"ir", translateIr},  {"lesson", readLesson}, {"link", followLink},
+      {"options", readOptions},     {"place", findPlace}, {"pnm", readPnm},       {"ptx", runPtx},
+      {"published", openPublished}, {"scene", readScene}, {"wire", sendMessages}};
+  return all;
+}
+
 bool accepts(Reader reader, std::string_view bytes) {
   try {
-    read(reader, bytes);
+    reader(bytes);
     return true;
   } catch (const BadInput& refusal) {
     require(!refusal.message().empty(), "a refusal without a cause");
@@ -114,9 +143,10 @@ bool accepts(Reader reader, std::string_view bytes) {
 
 }  // namespace gridlens::test
 
-// The first byte picks the reader.
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   using namespace gridlens::test;
-  if (size > 0) accepts(static_cast<Reader>(static_cast<unsigned char>(bytes[0]) % kReaders), {bytes + 1, size - 1});
+  static const char* const name = std::getenv("GRIDLENS_READER");
+  static const Reader reader = readers().at(name ? name : "");
+  accepts(reader, {bytes, size});
   return 0;
 }
