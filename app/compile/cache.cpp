@@ -57,7 +57,8 @@ void keepInCache(std::string_view madeFrom, std::string bytes) {
   try {
     writeFile(cachedFile(madeFrom), bytes.append(digestOf(bytes)));
   } catch (const BadInput& failure) {
-    throw Error(failure.message().then("Set XDG_CACHE_HOME to a folder in which compiled programs can be kept."_t));
+    throw Error(
+        "{0}."_t(failure.message()).then("Set XDG_CACHE_HOME to a folder in which compiled programs can be kept."_t));
   }
   dropOldest(cacheFolder());
 }

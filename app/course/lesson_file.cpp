@@ -33,6 +33,9 @@ class LessonReader {
       if (key == "summary") lesson.summary = text(key, *value);
       if (key != "step") continue;
       if (!value->is_array_of_tables()) throw error(*value, "Start each step with [[step]]."_t);
+      constexpr std::size_t kMostSteps = 1000;
+      if (value->as_array()->size() > kMostSteps)
+        throw error(*value, "A lesson may have up to {0} steps."_t(kMostSteps));
       for (const toml::node& one : *value->as_array()) lesson.steps.push_back(step(*one.as_table()));
     }
     if (lesson.steps.empty()) throw error(document, "A lesson needs at least one [[step]]."_t);

@@ -12,6 +12,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::size_t kAnswersKept = 30;
+constexpr std::size_t kLargestProgress = std::size_t{16} << 20;  // readTextFile takes no more
 
 std::string keyOf(const Lesson& lesson) { return lesson.file.empty() ? lesson.id : utf8(lesson.file); }
 
@@ -262,7 +263,9 @@ void saveProgress(const Progress& progress, const Path& file) {
                    {"puzzles_solved", progress.unnumberedPuzzles},
                    {"started_afresh_at", progress.startedAfreshAt},
                    {"course_offered", progress.courseOffered}};
-  writeFile(file, saved.dump(-1, ' ', false, json::error_handler_t::replace) + "\n");
+  const std::string text = saved.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+  if (text.size() > kLargestProgress) throw fileError(file, "it would be larger than {0} MB"_t(kLargestProgress >> 20));
+  writeFile(file, text);
 }
 
 }  // namespace gridlens

@@ -26,6 +26,13 @@ TEST(LessonFile, TextIsOneStringOrOneForEachLanguage) {
   EXPECT_EQ(lesson.steps[0].hint.in(Language::english()), "提示");
 }
 
+TEST(LessonFile, HasUpToAThousandSteps) {
+  std::string text = "format = 1\n";
+  for (int i = 0; i < 1000; ++i) text += "[[step]]\ntext = 'a'\n";
+  EXPECT_EQ(complaintAbout(text), "accepted");
+  EXPECT_NE(complaintAbout(text + "[[step]]\ntext = 'a'\n").find("up to 1000 steps"), std::string::npos);
+}
+
 TEST(LessonFile, ErrorsNameTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"txet = 'a'", "text"},

@@ -26,6 +26,17 @@ TEST(Progress, ComesBackAndResumesAtTheFirstOpenStep) {
   EXPECT_EQ(loaded.countDone(lesson), 2U);
 }
 
+TEST(Progress, IsNotReplacedByMoreThanCanBeReadBack) {
+  const Scratch folder;
+  const Lesson lesson = findLesson("pitch");
+  Progress progress;
+  progress.markDone(lesson, 0);
+  saveProgress(progress, folder / "progress.json");
+  for (std::size_t step = 0; step < 90; ++step) progress.keepText(lesson, step, std::string(kLargestStepText, 'x'));
+  EXPECT_THROW(saveProgress(progress, folder / "progress.json"), BadInput);
+  EXPECT_TRUE(loadProgress(folder / "progress.json").isDone(lesson, 0));
+}
+
 TEST(Progress, KeepsALecturersFileApartFromABuiltInLessonOfItsName) {
   Lesson lesson = findLesson("pitch");
   Progress progress;

@@ -132,7 +132,8 @@ std::string textOf(const Package& package) {
   for (const auto& [name, exercise] : package.exercises) whole["exercises"][name] = jsonOf(exercise);
   std::string text = whole.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
   if (text.size() <= kLargestPackage) return text;
-  throw BadInput("A published file holds up to {0} MB. Use a smaller image."_t(kLargestPackage >> 20));
+  throw BadInput("A published file holds up to {0} MB. Use a smaller image, or smaller cases in an exercise."_t(
+      kLargestPackage >> 20));
 }
 
 Package parsePackage(std::string_view text, const Path& file) {
