@@ -10,6 +10,7 @@
 #include "app/device/launch_input.h"
 #include "app/model/kernel/comparison.h"
 #include "app/program/comparison.h"
+#include "app/view/lesson_comments.h"
 
 namespace gridlens {
 namespace {
@@ -149,9 +150,11 @@ Task<ExpectedRun> expectedOf(const ExerciseTask& task, std::size_t number, Progr
         "The solution in {0} fails its own case ({1})."_t(excerpt(task.name), argumentsOf(task, number)).then(why));
   };
   if (hasFault(run)) throw error(run.findings.empty() ? Phrase() : run.findings.front().message());
+  if (run.output.size() >= kMostCaptured)
+    throw error("The reference prints more than the {0} MB that can be compared."_t(kMostCaptured >> 20));
   const Findings costly = co_await overBudget(task, run, stop);
   if (!costly.empty()) throw error(costly.front().message());
-  ExpectedRun expected{run.output, *run.exitCode, !run.launches().empty()};
+  ExpectedRun expected{run.output, run.exitCode.value_or(0), !run.launches().empty()};
   if (task.output.empty()) co_return expected;
   const Step* launch = launchWithOutput(run, task.output);
   if (!launch || launch->times > 1) throw error("“output” must name a pointer of a kernel that is launched once."_t);
@@ -166,6 +169,13 @@ Task<ExpectedRun> expectedOf(const ExerciseTask& task, std::size_t number, Progr
 Phrase argumentsOf(const ExerciseTask& task, std::size_t caseNumber) {
   const std::vector<std::string>& words = task.cases.at(caseNumber);
   return words.empty() ? "no arguments"_t : excerpt(join(words, " "));
+}
+
+std::string inLanguage(std::string_view code, const Lesson& lesson, const Language& language) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(code, '\n'))
+    lines.push_back(withTranslatedComment(line, lesson.file.empty() ? Path(kExampleFolder) : lesson.file, language));
+  return join(lines, "\n");
 }
 
 Phrase verdictOf(const ExerciseTask& task, const CheckedRun& checked) {

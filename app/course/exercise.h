@@ -42,6 +42,8 @@ Task<CheckedRun> checkExercise(LessonStep step, Executable student, ProgramRunne
 Task<Trace> launchBesideSolution(std::shared_ptr<const LaunchInput> input, Scene scene, RowLengths rows,
                                  std::string expected, std::stop_token stop);
 
+// The exercise's code with the built-in course's comments in this language.
+std::string inLanguage(std::string_view code, const Lesson& lesson, const Language& language);
 // "It fails with the arguments 70 45."
 Phrase verdictOf(const ExerciseTask& task, const CheckedRun& checked);
 // "70 45", or a phrase that says that there are none.

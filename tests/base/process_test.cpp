@@ -12,7 +12,8 @@ using namespace std::chrono_literals;
 TEST(Process, GivesItsStatusAndBothStreams) {
   const WorkFolder folder;
   EXPECT_EQ(runProcess(programOnPath("echo"), {"$HOME;", "b"}, folder, 60s).output, "$HOME; b\n");
-  const ProcessResult failed = runProcess(programOnPath("sh"), {"-c", "echo a; echo $TMPDIR >&2; exit 4"}, folder, 60s);
+  const ProcessResult failed =
+      runProcess(programOnPath("sh"), {"-c", "echo a; dirname $TMPDIR >&2; exit 4"}, folder, 60s);
   EXPECT_FALSE(failed.succeeded);
   EXPECT_EQ(failed.output, "a\n" + utf8(folder.path()) + "\n");
   EXPECT_FALSE(runProcess(programOnPath("sh"), {"-c", "kill $$"}, folder, 60s).succeeded);

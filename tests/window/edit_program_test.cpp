@@ -129,6 +129,16 @@ TEST_F(EditProgram, AnExerciseIsWrittenInAFileAndCheckedAtEachSave) {
   click("exercise.restart");
   click("dialog.accept");
   EXPECT_EQ(readTextFile(file), openExercise(work())->code.start);
+  press("l");
+  EXPECT_TRUE(shows("挡住多余的线程"));
+
+  // The starting code in its file is newer than the work that a student brings from another machine.
+  Progress elsewhere;
+  elsewhere.texts["write-vectors"][2] = {"// from home\n", 1};
+  press("Next Prior");
+  changeProgress(work(), [&](Progress& progress) { progress.add(elsewhere); });
+  press("Next");
+  EXPECT_TRUE(shows("from home"));
 }
 
 }  // namespace

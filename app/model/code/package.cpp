@@ -24,11 +24,11 @@ struct Damaged : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-std::string bytesOfHex(std::string_view digits) {
+std::string bytesOfHex(std::string_view digits, const char* part) {
   std::vector<std::uint8_t> bytes(digits.size() / 2);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     const char* first = &digits[i * 2];
-    if (std::from_chars(first, first + 2, bytes[i], 16).ptr != first + 2) throw Damaged("hex");
+    if (std::from_chars(first, first + 2, bytes[i], 16).ptr != first + 2) throw Damaged(part);
   }
   return {bytes.begin(), bytes.end()};
 }
@@ -86,8 +86,9 @@ Json jsonOf(const PackedKernel& kernel) {
 ExerciseCode exerciseFrom(const Json& object) {
   ExerciseCode code{textAt(object, "start")};
   for (const Json& run : member(object, "cases", Json::value_t::array)) {
-    code.expected.push_back({bytesOfHex(textAt(run, "printed")), numberAt(run, "exit_code"),
-                             member(run, "launches", Json::value_t::boolean), bytesOfHex(textAt(run, "output"))});
+    code.expected.push_back({bytesOfHex(textAt(run, "printed"), "printed"), numberAt(run, "exit_code"),
+                             member(run, "launches", Json::value_t::boolean),
+                             bytesOfHex(textAt(run, "output"), "output")});
   }
   return code;
 }
@@ -154,7 +155,7 @@ Package parsePackage(std::string_view text, const Path& file) {
       package.kernels[name] = kernelFrom(kernel);
     const Json& images = member(whole, "images", Json::value_t::object);
     for (const auto& image : images.items())
-      package.images[image.key()] = bytesOfHex(textAt(images, image.key().c_str()));
+      package.images[image.key()] = bytesOfHex(textAt(images, image.key().c_str()), "images");
     if (!whole.contains("exercises")) return package;
     for (const auto& [name, exercise] : member(whole, "exercises", Json::value_t::object).items())
       package.exercises[name] = exerciseFrom(exercise);

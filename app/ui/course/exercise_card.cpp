@@ -66,7 +66,7 @@ void showSolution(Workspace& work) {
   const LessonState& run = *work.course.lesson;
   changeProgress(work, [&](Progress& progress) { progress.noteAnswerSeen(run.lesson, run.position); });
   work.open(codeDialog("Solution"_t, "This is one way to fill the gaps."_t,
-                       join(openExercise(work)->code.solvedParts, "  …\n")));
+                       inLanguage(join(openExercise(work)->code.solvedParts, "  …\n"), run.lesson, work.language())));
 }
 
 void askToShowSolution(Workspace& work) {
@@ -96,7 +96,7 @@ void drawExerciseButtons(Ui& ui, LessonState& run, Rect row) {
   } else if (!task.code.solvedParts.empty()) {
     if (pressed("exercise.solution", "Solution"_t, true, Emphasis::normal)) askToShowSolution(ui.work);
   }
-  if (attempt.text == task.code.start || !pressed("exercise.restart", "Start again"_t, false, Emphasis::quiet)) return;
+  if (attempt.startsIn || !pressed("exercise.restart", "Start again"_t, false, Emphasis::quiet)) return;
   ui.work.open(confirmDialog("Start this exercise again?"_t, "The starting code takes the place of yours."_t,
                              "Start again"_t, restartExercise));
 }

@@ -9,8 +9,19 @@
 namespace gridlens {
 namespace {
 
+std::string startingCode(const LessonState& run, const Language& language) {
+  return inLanguage(run.step().exercise()->code.start, run.lesson, language);
+}
+
+bool isStartingCode(const LessonState& run, const std::string& text) {
+  return std::ranges::any_of(Language::all(),
+                             [&](const Language& language) { return text == startingCode(run, language); });
+}
+
+// An empty text stands for the starting code.
 void putInEditor(Workspace& work, LessonState& run, const std::string& text) {
-  run.attempt.exercise.text = text.empty() ? run.step().exercise()->code.start : text;
+  run.attempt.exercise.text = text.empty() ? startingCode(run, work.language()) : text;
+  run.attempt.exercise.startsIn = text.empty() ? &work.language() : nullptr;
   work.course.editsExercise = true;
   work.attempt([&] { openInExerciseEditor(run); });
 }
@@ -53,7 +64,8 @@ void updateExercise(Workspace& work) {
   if (!attempt.keptText) followExerciseFile(work);
   // Another window, a file of progress or a fresh start may have changed it.
   const std::string kept = work.course.progress.textAt(run.lesson, run.position);
-  if (std::exchange(attempt.keptText, kept) != kept) putInEditor(work, run, kept);
+  const bool isInOtherLanguage = attempt.startsIn && attempt.startsIn != &work.language();
+  if (std::exchange(attempt.keptText, kept) != kept || isInOtherLanguage) putInEditor(work, run, kept);
   const ProgramState* program = work.document.program.get();
   if (!program) return;
   if (std::exchange(attempt.judged, program->verdict) == program->verdict) return;
@@ -70,8 +82,8 @@ void followExerciseFile(Workspace& work) {
     const Count time = attempt.keptText ? 0 : work.course.progress.timeOfText(run.lesson, run.position);
     const std::optional<std::string> saved = exerciseSavedAfter(run, time);
     // The starting code is no work of theirs, and must not pass for newer than progress from elsewhere.
-    const std::string& known = attempt.keptText ? attempt.text : openExercise(work)->code.start;
-    if (saved && !saved->empty() && *saved != known) keepExerciseText(work, *saved);
+    if (saved && !saved->empty() && (attempt.keptText ? *saved != attempt.text : !isStartingCode(run, *saved)))
+      keepExerciseText(work, *saved);
   } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch): an editor is replacing it, or else Check tells why
   }
 }
@@ -81,6 +93,7 @@ void keepExerciseText(Workspace& work, const std::string& text) {
   LessonState& run = *work.course.lesson;
   ExerciseAttempt& attempt = run.attempt.exercise;
   attempt.text = text;
+  attempt.startsIn = nullptr;
   try {
     changeProgress(work, [&](Progress& progress) { progress.keepText(run.lesson, run.position, text); });
   } catch (const BadInput& tooLong) {
@@ -94,7 +107,7 @@ void restartExercise(Workspace& work) {
   if (!openExercise(work)) return;
   LessonState& run = *work.course.lesson;
   closeProgram(work);
-  keepExerciseText(work, openExercise(work)->code.start);
+  keepExerciseText(work, {});
   putInEditor(work, run, {});
   run.attempt.state = Attempt::State::open;
 }
