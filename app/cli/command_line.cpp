@@ -28,8 +28,9 @@ Exit status: 0 clean, 1 report or run found a fault, 2 bad input, 3 no such engi
 
 // The first is the one without a name.
 std::vector<Command> commands() {
-  return {windowCommand(), runCommand(),    envCommand(),     nvccCommand(),     reportCommand(),  markCommand(),
-          traceCommand(),  exportCommand(), explainCommand(), lessonsCommand(), exerciseCommand(), devicesCommand(), benchCommand()};
+  return {windowCommand(),   runCommand(),     envCommand(),    nvccCommand(),    reportCommand(),
+          markCommand(),     traceCommand(),   exportCommand(), explainCommand(), lessonsCommand(),
+          exerciseCommand(), devicesCommand(), benchCommand()};
 }
 
 CLI::Option* addValue(CLI::App& app, const std::string& names, const Flag& flag,

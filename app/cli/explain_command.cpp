@@ -41,12 +41,14 @@ ExitStatus runExplain(Invocation& invocation) {
     parts.push_back(pageOfCodes());
   } else if (invocation.operands.empty()) {
     for (const FindingCode code : allOf<FindingCode>())
-      parts.push_back(fmt::format("{}\n  {}\n", invocation.say(entryHeading(code)), entryOf(code).meaning.in(language)));
+      parts.push_back(
+          fmt::format("{}\n  {}\n", invocation.say(entryHeading(code)), entryOf(code).meaning.in(language)));
   }
   for (const std::string& name : invocation.operands) {
     const auto code = parseChoice<FindingCode>(name);
     const CodeEntry entry = entryOf(code);
-    parts.push_back(fmt::format("{}\n{}\n\n{}", invocation.say(entryHeading(code)), entry.meaning.in(language), entry.example));
+    parts.push_back(
+        fmt::format("{}\n{}\n\n{}", invocation.say(entryHeading(code)), entry.meaning.in(language), entry.example));
   }
   print(join(parts, "\n"));
   return ExitStatus::clean;
@@ -55,7 +57,7 @@ ExitStatus runExplain(Invocation& invocation) {
 }  // namespace
 
 Command explainCommand() {
-  return {"explain", "Say what a finding's code means, with a wrong and a mended example", false, {{"page", "", ""}},
+  return {"explain",  "Say what a finding's code means, with a wrong and a mended example", false, {{"page", "", ""}},
           runExplain, "Codes, such as out_of_bounds; without one, all are listed"};
 }
 

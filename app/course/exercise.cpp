@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include <ranges>
 #include "app/base/files.h"
 #include "app/base/process.h"
 #include "app/base/text.h"
@@ -30,19 +31,14 @@ RunOptions optionsOfCase(const LessonStep& step, std::size_t number) {
 
 // The last one whose kernel has a pointer of this name. It is set to show that buffer.
 Step* launchWithOutput(ProgramRun& run, const std::string& name) {
-  for (auto step = run.timeline.rbegin(); step != run.timeline.rend(); ++step) {
-    if (!step->input || name.empty()) continue;
-    const std::vector<Buffer> buffers = step->input->bind(step->scene.gridByHand, step->scene.block, 0).buffers;
+  for (Step& step : std::views::reverse(run.timeline)) {
+    if (!step.input || name.empty()) continue;
+    const std::vector<Buffer> buffers = step.input->bind(step.scene.gridByHand, step.scene.block, 0).buffers;
     if (std::ranges::count(buffers, name, &Buffer::name) == 0) continue;
-    step->scene.checks.output = name;
-    return &*step;
+    step.scene.checks.output = name;
+    return &step;
   }
   return nullptr;
-}
-
-const Step& withInput(const Step& launch) {
-  if (!launch.input) throw Error("There is not enough memory to keep the input of this launch."_t);
-  return launch;
 }
 
 Finding faultOf(const Step& launch, Finding finding) {
@@ -67,7 +63,8 @@ Task<Findings> overBudget(const ExerciseTask& task, const ProgramRun& run, std::
   Findings found;
   if (task.upperLimits.empty() && task.without.empty()) co_return found;
   for (const Step* launch : run.launches()) {
-    const Trace trace = co_await launchAgain(withInput(*launch).input, launch->scene, {}, stop);
+    if (!launch->input) throw Error("There is not enough memory to keep the input of this launch."_t);
+    const Trace trace = co_await launchAgain(launch->input, launch->scene, {}, stop);
     const Analysis analysis = analyse(trace, stop);
     for (Finding waste : wasteIn(trace)) {
       waste.why = "The results are right, but the exercise forbids this."_t.then(waste.why);

@@ -45,8 +45,9 @@ std::string programOf(const std::vector<FindingCode>& codes, bool isMended) {
   std::string text = "#include <cassert>\n#include <cstdio>\n#include <cstring>\n";
   std::string calls;
   for (const FindingCode code : codes) {
-    text += fmt::format("namespace of_{} {{\n{}}}}}\n", nameOf(code),
-                        replaceAll(formOf(code, isMended), "// in main", "void run(int* in, int* out, int* host, int n) {"));
+    text += fmt::format(
+        "namespace of_{} {{\n{}}}}}\n", nameOf(code),
+        replaceAll(formOf(code, isMended), "// in main", "void run(int* in, int* out, int* host, int n) {"));
     calls += fmt::format("  if (!strcmp(argv[1], \"{0}\")) of_{0}::run(in, out, host, n);\n", nameOf(code));
   }
   return text + R"(int main(int, char** argv) {
@@ -55,7 +56,8 @@ std::string programOf(const std::vector<FindingCode>& codes, bool isMended) {
   cudaMalloc(&in, sizeof(numbers));
   cudaMalloc(&out, sizeof(numbers));
   cudaMemcpy(in, numbers, sizeof(numbers), cudaMemcpyHostToDevice);
-)" + calls + "  cudaDeviceSynchronize();\n}\n";
+)" + calls +
+         "  cudaDeviceSynchronize();\n}\n";
 }
 
 class Examples : public testing::Test {
@@ -70,7 +72,8 @@ class Examples : public testing::Test {
       return std::pair(outcome.status, outcome.out + outcome.err);
     };
     const std::string found = printedBy(wrong).second;
-    EXPECT_NE(found.find("gridlens explain " + nameOf(code) + "\n"), std::string::npos) << nameOf(code) << "\n" << found;
+    EXPECT_NE(found.find("gridlens explain " + nameOf(code) + "\n"), std::string::npos) << nameOf(code) << "\n"
+                                                                                        << found;
     const auto [status, clean] = printedBy(mended);
     EXPECT_EQ(status, 0) << nameOf(code) << "\n" << clean;
     EXPECT_EQ(clean.find("gridlens explain"), std::string::npos) << nameOf(code) << "\n" << clean;
@@ -79,7 +82,8 @@ class Examples : public testing::Test {
   void expectKernel(FindingCode code) const {
     folder.write("wrong.cu", formOf(code, false));
     folder.write("mended.cu", formOf(code, true));
-    expectPair(code, "report --kernel wrong.cu " + keyOf(code, "kernel"), "report --kernel mended.cu " + keyOf(code, "kernel"));
+    expectPair(code, "report --kernel wrong.cu " + keyOf(code, "kernel"),
+               "report --kernel mended.cu " + keyOf(code, "kernel"));
   }
 
   Scratch folder;
@@ -101,7 +105,8 @@ TEST_F(Examples, OfExercises) {
   folder.write("mended.cu", programOf(codes, true));
   folder.write("task.cu", "#ifdef SOLUTION\n" + programOf(codes, true) + "#endif\n");
   for (const FindingCode code : codes) {
-    folder.write("a.toml", fmt::format("[[step]]\nexercise = 'task.cu'\ncases = '{}'\n{}", nameOf(code), keyOf(code, "exercise")));
+    folder.write("a.toml", fmt::format("[[step]]\nexercise = 'task.cu'\ncases = '{}'\n{}", nameOf(code),
+                                       keyOf(code, "exercise")));
     expectPair(code, "exercise --lesson a.toml --step 1 wrong.cu", "exercise --lesson a.toml --step 1 mended.cu");
   }
 }
@@ -122,7 +127,8 @@ TEST_F(Examples, OfTheGpu) {
 TEST(Explain, HasEveryCodeInBothLanguagesAndInTheManual) {
   EXPECT_EQ(entries().size(), allOf<FindingCode>().size());
   for (const FindingCode code : allOf<FindingCode>()) EXPECT_NE(keyOf(code, "zh"), "") << nameOf(code);
-  EXPECT_NE(runGridlens({"explain", "race", "--lang", "zh"}).out.find(keyOf(FindingCode::race, "zh")), std::string::npos);
+  EXPECT_NE(runGridlens({"explain", "race", "--lang", "zh"}).out.find(keyOf(FindingCode::race, "zh")),
+            std::string::npos);
   EXPECT_EQ(runGridlens({"explain", "rase"}).status, 2);
   EXPECT_TRUE(runGridlens({"explain", "--page"}).out == readTextFile(sourceFolder() / "docs/codes.md"))
       << "Run: gridlens explain --page > docs/codes.md";
