@@ -1,8 +1,8 @@
 #include "app/course/exercise.h"
 
 #include <cstring>
-
 #include <ranges>
+
 #include "app/base/files.h"
 #include "app/base/process.h"
 #include "app/base/text.h"

@@ -60,6 +60,7 @@ TEST(ForgedCommands, ACopyWithinTheHostEndsWithItsMemory) {
   EXPECT_THROW(host.send(runtime::Copy{{to, 16}, {from, 16}, {16, Word{1} << 60}}), HostGone);
 }
 
+#ifdef __linux__  // only there is a cuBLAS
 TEST(ForgedCommands, TheOperandsOfCublasFitEachOther) {
   using runtime::Blas;
   ListedHost host;
@@ -71,6 +72,7 @@ TEST(ForgedCommands, TheOperandsOfCublasFitEachOther) {
   EXPECT_EQ(host.ask(Blas{Blas::addScaled, vector(1), {}, vector(64)}).status, Blas::badValue);
   EXPECT_EQ(host.ask(Blas{Blas::solve, vector(64), {}, vector(64)}).status, Blas::badValue);
 }
+#endif
 
 }  // namespace
 }  // namespace gridlens::test

@@ -102,7 +102,10 @@ class Visit {
       if (!isOurs) this.complaints.push(`a request to ${request.url()}`);
     });
     this.tab = this.frame = await this.context.newPage();
-    this.tab.on("pageerror", (error) => this.complaints.push(error.stack));
+    this.tab.on("pageerror", (error) => {
+      // Firefox counts a request that fails in the service worker as an error of the page.
+      if (!(this.host.down && error.stack.includes("FetchEvent"))) this.complaints.push(error.stack);
+    });
     return this;
   }
 
