@@ -27,7 +27,8 @@ let downloadsPath;
 function startFirefox(preferences = {}) {
   downloadsPath ??= fs.mkdtempSync(path.join(os.tmpdir(), "gridlens-downloads-"));
   return firefox.launch({channel: "moz-firefox", executablePath: onPath(["firefox-esr", "firefox"]), headless: false, downloadsPath,
-                         firefoxUserPrefs: {"webgl.force-enabled": true, ...preferences}, timeout: kPatienceMs});
+                         firefoxUserPrefs: {"webgl.force-enabled": true, "browser.download.alwaysOpenPanel": false, ...preferences},
+                         timeout: kPatienceMs});
 }
 
 function startChromium(...flags) {
@@ -103,8 +104,8 @@ class Visit {
     });
     this.tab = this.frame = await this.context.newPage();
     this.tab.on("pageerror", (error) => {
-      // Firefox counts a request that fails in the service worker as an error of the page.
-      if (!(this.host.down && error.stack.includes("FetchEvent"))) this.complaints.push(error.stack);
+      // Firefox also reports its own remarks, as on a failed request that the page has handled. They have no stack.
+      if (!(kIsFirefox && error.stack.endsWith("\nundefined"))) this.complaints.push(error.stack);
     });
     return this;
   }

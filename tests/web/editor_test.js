@@ -207,7 +207,11 @@ visitTest("a link shows its code, waits for Run and replaces nothing", async (vi
   await answer("removeFile");
   await hasText(inEditor(visit, ".cm-content"), "own");
 
-  await writeAll(visit, "x".repeat(500_001));
+  await inEditor(visit, ".cm-content").evaluate((code) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "x".repeat(500_001));
+    code.dispatchEvent(Object.assign(new Event("paste", {bubbles: true, cancelable: true}), {clipboardData}));
+  });
   await hasText(inEditor(visit, ".note"), "500,000 characters");
   await hasText(inEditor(visit, ".cm-content"), "own");
   await visit.open(link.slice(0, -9));

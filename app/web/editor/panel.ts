@@ -153,8 +153,7 @@ export class Panel {
     dialog.append(element("form", {method: "dialog"}, element("label", {}, question, box), element("div", {}, ...buttons)));
     this.root.append(dialog);
     dialog.showModal();
-    (box.hidden ? buttons[0] : box).focus();  // browsers differ in what a dialog starts on
-    if (!box.hidden) box.select();
+    box.select();
     return new Promise<string | undefined>((resolve) => dialog.addEventListener("close", () => {
       dialog.remove();
       resolve(dialog.returnValue ? box.value.trim() : undefined);
