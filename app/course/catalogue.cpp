@@ -62,10 +62,11 @@ std::string publishLesson(const Lesson& lesson, const CompileKernel& compile,
                           const std::function<std::vector<ExpectedRun>(const LessonStep&)>& runSolution) {
   std::vector<PublishedStep> steps;
   for (const LessonStep& step : lesson.steps) {
-    const ExerciseTask* task = step.exercise();
-    steps.push_back(
-        task ? PublishedStep{step.scene, task->name, {.start = task->code.start, .expected = runSolution(step)}}
-             : PublishedStep{step.scene});
+    PublishedStep& published = steps.emplace_back(PublishedStep{step.scene});
+    if (!step.exercise()) continue;
+    published.exerciseName = step.exercise()->name;
+    published.exercise.start = step.exercise()->code.start;
+    published.exercise.expected = runSolution(step);
   }
   return publishLesson(lesson.file, steps, compile);
 }

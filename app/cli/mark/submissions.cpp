@@ -28,8 +28,11 @@ bool isSource(const HandedFile& file) {
 
 // What cannot be read may have been a program.
 bool startsProgram(const HandedFile& file) {
+  if (!isSource(file)) return isUnopenedZip(file);
   try {
-    return isUnopenedZip(file) || (isSource(file) && SourceFile{{}, decodeText(file.read())}.definesMain());
+    SourceFile source;
+    source.text = decodeText(file.read());
+    return source.definesMain();
   } catch (const BadInput&) {
     return true;
   }
