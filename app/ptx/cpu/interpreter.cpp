@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <thread>
+
 #include "app/ptx/child_launch.h"
 
 namespace gridlens::ptx {
@@ -280,6 +281,26 @@ inline std::uint32_t Interpreter::leave(Warp& warp, std::uint32_t at, LaneMask l
   return kNowhere;
 }
 
+// The same for several whole warps, where the first cannot stand for all. The usual barrier and the usual exit need no
+// work for each warp.
+inline std::uint32_t Interpreter::leaveTogether(std::span<Warp> warps, std::uint32_t at) {
+  const Segment& segment = plan_.segments[at];
+  if (waitingThreads_ == 0 && segment.endsInPlainBarrier && warps.size() == warps_.size()) {
+    for (const auto& observer : observers_) observer->passBarrier(0, true);
+    turn_ = {};
+    return at + 1;
+  }
+  if (waitingThreads_ == 0 && segment.control->op == Op::exit && segment.control->guard == kNoSlot) {
+    for (Warp& warp : warps) warp.live = 0;
+    liveThreads_ -= warps.size() * kLanes;
+    return kNowhere;
+  }
+  for (Warp& warp : warps) {
+    if (const std::uint32_t next = leave(warp, at, kAllLanes); next != kNowhere) park(warp, kAllLanes, next);
+  }
+  return kNowhere;
+}
+
 // Runs until the lanes or the warps part, wait, or may meet other lanes.
 inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
   Warp& first = warps.front();
@@ -288,7 +309,6 @@ inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
   const LaneMask lanes = group.lanes;
   const bool alone = std::ranges::all_of(first.groups, [](const Group& other) { return other.wait >= Wait::barrier; });
   const bool isTraced = tracer_ && tracer_->onlyWarp.value_or(first.number) == first.number;
-  const bool isWholeBlock = warps.size() == warps_.size() && waitingThreads_ == 0;
   std::uint32_t cost = 0;
   for (std::uint32_t at = group.segment;;) {
     const Segment& segment = plan_.segments[at];
@@ -305,23 +325,8 @@ inline void Interpreter::runGroup(std::span<Warp> warps, Group group) {
     turn_ = {turn_.steps + segment.cost, turn_.polls + segment.polls, turn_.loaded || segment.loads,
              turn_.stored || segment.stores};
     branches_[at].add(first.number, count, lanes);
-    if (count > 1 && isWholeBlock && segment.endsInPlainBarrier) {
-      for (const auto& observer : observers_) observer->passBarrier(0, true);
-      turn_ = {};
-      ++at;
-    } else if (count > 1 && waitingThreads_ == 0 && segment.control && segment.control->op == Op::exit &&
-               segment.control->guard == kNoSlot) {
-      for (Warp& warp : warps) warp.live = 0;
-      liveThreads_ -= count * kLanes;
-      break;
-    } else if (count > 1 && !stayTogether(warps, segment)) {
-      for (Warp& warp : warps) {
-        if (const std::uint32_t next = leave(warp, at, lanes); next != kNowhere) park(warp, lanes, next);
-      }
-      break;
-    } else if (at = leave(first, at, lanes); at == kNowhere) {
-      break;
-    }
+    at = count == 1 || stayTogether(warps, segment) ? leave(first, at, lanes) : leaveTogether(warps, at);
+    if (at == kNowhere) break;
     const Segment& next = plan_.segments[at];
     if (cost >= kStepsBetweenChecks || (!alone && next.first->isTarget) || (count > 1 && !next.takesWarpsTogether)) {
       for (Warp& warp : warps) park(warp, lanes, at);

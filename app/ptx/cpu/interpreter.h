@@ -86,6 +86,7 @@ class Interpreter {
   void runGroup(std::span<Warp> warps, Group group);
   bool stayTogether(std::span<const Warp> warps, const Segment& segment) const;
   std::uint32_t leave(Warp& warp, std::uint32_t at, LaneMask lanes);
+  std::uint32_t leaveTogether(std::span<Warp> warps, std::uint32_t at);
   void traceSegment(const Warp& warp, const Segment& segment, LaneMask lanes);
   void countDivergence(SegmentCounts& counts, const Warp& warp, LaneMask lanes, LaneMask taken) const;
   bool mustYield();
