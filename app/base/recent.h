@@ -21,6 +21,7 @@ class Recent {
       results_.splice(results_.begin(), results_, found);
       return found->second;
     }
+    if (results_.size() == count_) results_.pop_back();  // before another is made, since they can be large
     lock.unlock();
     Value value = make();
     lock.lock();

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <deque>
-#include <mutex>
+#include <tuple>
+#include <variant>
 
 #include "app/base/assets.h"
 #include "app/base/files.h"
+#include "app/base/recent.h"
 #include "app/base/text.h"
 #include "app/compile/assembler_places.h"
 #include "app/compile/compiler.h"
@@ -154,37 +155,20 @@ Program build(const KernelProgram& request, const std::string& instance, const s
 }
 
 // Parsing takes too long for each move of a slider, and a launch is known by the program that it ran.
-Program kept(const KernelProgram& request, const std::string& instance, const std::stop_token& stop) {
-  struct Result {
-    std::string instance;
-    Program program;
-    std::optional<KernelError> failure;
-  };
-  static std::mutex mutex;
-  static std::deque<Result> results;
-  {
-    const std::scoped_lock lock(mutex);
-    for (const Result& result : results) {
-      const KernelProgram& known = *result.program;
-      if (result.instance != instance || known.capability != request.capability || known.options != request.options ||
-          known.sources != request.sources || (!request.ptx.optimised.empty() && known.ptx != request.ptx))
-        continue;
-      if (result.failure) throw KernelError(*result.failure);
-      return result.program;
+Program buildOrReuse(const KernelProgram& request, const std::string& instance, const std::stop_token& stop) {
+  using Key = std::tuple<std::string, int, CompileOptions, std::vector<SourceFile>, CompiledPtx>;
+  using Outcome = std::variant<Program, KernelError>;
+  static Recent<Key, Outcome> recent(kProgramsKept);
+  const auto key = std::tie(instance, request.capability, request.options, request.sources, request.ptx);
+  const Outcome outcome = recent.get(key, [&]() -> Outcome {
+    try {
+      return build(request, instance, stop);
+    } catch (const KernelError& error) {
+      return error;
     }
-  }
-  const auto keep = [&](const Result& result) {
-    const std::scoped_lock lock(mutex);
-    results.push_front(result);
-    if (results.size() > kProgramsKept) results.pop_back();
-    return result.program;
-  };
-  try {
-    return keep({instance, build(request, instance, stop), std::nullopt});
-  } catch (const KernelError& error) {
-    keep({instance, error.program, error});
-    throw;
-  }
+  });
+  if (const auto* failure = std::get_if<KernelError>(&outcome)) throw KernelError(*failure);
+  return std::get<Program>(outcome);
 }
 
 }  // namespace
@@ -265,17 +249,17 @@ Program loadProgram(const KernelChoice& choice, int capability, const std::stop_
     if (withoutPicks(choicesOf(readSource(choice.file)), choice.compile) != CompileOptions())
       throw BadInput("A published kernel is compiled already, so -I, -D, -std and --constexpr cannot change it."_t);
     const PackedKernel packed = packedVariant(choice.file, choice.compile);
-    return kept({.sources = packed.sources, .options = choice.compile, .capability = capability, .ptx = packed.ptx}, "",
-                stop);
+    return buildOrReuse(
+        {.sources = packed.sources, .options = choice.compile, .capability = capability, .ptx = packed.ptx}, "", stop);
   }
   const KernelProgram request{
       .sources = readSources(choice.file, choice.compile), .options = choice.compile, .capability = capability};
-  Program program = kept(request, "", stop);
+  Program program = buildOrReuse(request, "", stop);
   const bool needsInstance =
       program->hasTypes && choice.entry.find('<') != std::string::npos && program->matching(choice.entry).empty();
   if (!needsInstance) return program;
   // The compiler may spell the instance differently ("unsigned int" for "unsigned"), so the new kernel is renamed.
-  const auto extended = std::make_shared<KernelProgram>(*kept(request, choice.entry, stop));
+  const auto extended = std::make_shared<KernelProgram>(*buildOrReuse(request, choice.entry, stop));
   const auto isOld = [&](const Signature& kernel) {
     return std::ranges::find(program->kernels, kernel.name, &Signature::name) != program->kernels.end();
   };

@@ -4,12 +4,11 @@
 
 #include <chrono>
 #include <functional>
-#include <list>
 #include <map>
-#include <mutex>
 #include <stop_token>
 #include <string>
 
+#include "app/base/recent.h"
 #include "app/ptx/device.h"
 #include "app/ptx/kernel_heap.h"
 #include "app/ptx/module.h"
@@ -106,11 +105,11 @@ class AccessSource {
   virtual const Device& output() const = 0;
 
  private:
-  // Called by one thread at a time.
+  static constexpr std::size_t kBlocksKept = 4;
+
   virtual BlockAccesses list(std::int64_t block) const = 0;
 
-  mutable std::mutex mutex_;
-  mutable std::list<std::pair<std::int64_t, std::shared_ptr<const BlockAccesses>>> recent_;
+  mutable Recent<std::int64_t, std::shared_ptr<const BlockAccesses>> recent_{kBlocksKept};
 };
 
 enum class FaultKind : std::uint8_t {

@@ -1,7 +1,8 @@
 #include "app/model/block/inspector.h"
 
-#include <deque>
+#include <set>
 
+#include "app/base/recent.h"
 #include "app/model/block/replayed_block.h"
 #include "app/model/block/replayed_warp.h"
 #include "app/model/kernel/launch.h"
@@ -13,23 +14,7 @@ namespace {
 
 // The search for sources looks at no further block after this many instructions.
 constexpr std::size_t kInstructionsSearched = std::size_t{1} << 17;
-
-template <class Run>
-class RecentRuns {
- public:
-  template <class Make>
-  std::shared_ptr<const Run> get(Count number, Make make) {
-    constexpr std::size_t kKept = 2;
-    for (const auto& [known, run] : runs_) {
-      if (known == number) return run;
-    }
-    if (runs_.size() == kKept) runs_.pop_back();
-    return runs_.emplace_front(number, make()).second;
-  }
-
- private:
-  std::deque<std::pair<Count, std::shared_ptr<const Run>>> runs_;
-};
+constexpr std::size_t kReplaysKept = 2;
 
 const ptx::Replay* replayOf(const Trace& trace) {
   return trace.kernel ? dynamic_cast<const ptx::Replay*>(trace.kernel->result.accesses.get()) : nullptr;
@@ -38,8 +23,8 @@ const ptx::Replay* replayOf(const Trace& trace) {
 }  // namespace
 
 struct BlockInspector::Kept {
-  RecentRuns<ReplayedBlock> blocks;
-  RecentRuns<ReplayedWarp> warps;
+  Recent<Count, std::shared_ptr<const ReplayedBlock>> blocks{kReplaysKept};
+  Recent<Count, std::shared_ptr<const ReplayedWarp>> warps{kReplaysKept};
   std::shared_ptr<const SourceBuild> build;
 };
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
+#include "app/base/recent.h"
 #include "app/base/text.h"
 #include "app/model/code/variants.h"
 
@@ -105,7 +105,7 @@ Json jsonOf(const ExerciseCode& code) {
 }
 
 template <class Value>
-Value packedAt(const Path& path, std::map<std::string, Value> Package::* kind) {
+Value packedAt(const Path& path, std::map<std::string, Value> Package::*kind) {
   const std::shared_ptr<const Package> package = loadPackage(path.parent_path());
   const auto found = (*package.*kind).find(utf8(path.filename()));
   if (found != (*package.*kind).end()) return found->second;
@@ -168,16 +168,10 @@ Package parsePackage(std::string_view text, const Path& file) {
 // Every launch of a packed kernel comes here, so the last file is kept for as long as it stays the same.
 std::shared_ptr<const Package> loadPackage(const Path& file) {
   using Stamp = std::tuple<Path, std::filesystem::file_time_type, std::uintmax_t>;
-  static std::mutex mutex;
-  static Stamp keptStamp;
-  static std::shared_ptr<const Package> kept;
+  static Recent<Stamp, std::shared_ptr<const Package>> last(1);
   std::error_code reportedByTheRead;
   const Stamp stamp{file, last_write_time(file, reportedByTheRead), file_size(file, reportedByTheRead)};
-  const std::scoped_lock lock(mutex);
-  if (kept && keptStamp == stamp) return kept;
-  kept = std::make_shared<const Package>(parsePackage(readTextFile(file), file));
-  keptStamp = stamp;
-  return kept;
+  return last.get(stamp, [&] { return std::make_shared<const Package>(parsePackage(readTextFile(file), file)); });
 }
 
 PackedKernel packedKernel(const Path& path) {
