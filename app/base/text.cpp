@@ -4,6 +4,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -28,6 +29,16 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
 }
 
 }  // namespace
+
+bool isListed(std::string_view word, std::string_view list) { return std::ranges::count(split(list, ' '), word) > 0; }
+
+bool isWordCharacter(char character) {
+  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
+
+int lineNumberAt(std::string_view text, std::size_t position) {
+  return static_cast<int>(std::ranges::count(text.substr(0, position), '\n')) + 1;
+}
 
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t\r\n");
@@ -105,6 +116,11 @@ std::optional<double> parseDecimal(std::string_view text) {
   const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
   return number;
+}
+
+std::optional<double> parseRealLiteral(std::string_view text) {
+  if (text.ends_with('f')) text.remove_suffix(1);
+  return parseDecimal(text);
 }
 
 std::string grouped(std::int64_t number) {

@@ -9,6 +9,14 @@
 
 namespace gridlens {
 
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+// Whether `word` is one of those in `list`, which has spaces between them.
+bool isListed(std::string_view word, std::string_view list);
+// An ASCII letter, a digit or an underscore, as in the names of C.
+bool isWordCharacter(char character);
+// The number, from 1, of the line that holds this position.
+int lineNumberAt(std::string_view text, std::size_t position);
+
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -25,6 +33,8 @@ std::string narrowed(std::string_view text);
 std::optional<std::int64_t> parseInteger(std::string_view text);
 // Nothing unless all of the text is one finite number, such as -1.5e3.
 std::optional<double> parseDecimal(std::string_view text);
+// The same, but it may end in f, as a float does in C.
+std::optional<double> parseRealLiteral(std::string_view text);
 // 8294400 as "8,294,400"; numbers of up to four digits stay as they are.
 std::string grouped(std::int64_t number);
 

@@ -10,11 +10,12 @@ namespace {
 constexpr std::size_t kEnd = std::string_view::npos;
 
 bool holdsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return text.find(part) != kEnd; });
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
 void blank(std::string& text, std::size_t first, std::size_t end) {
-  std::replace_if(text.begin() + first, text.begin() + end, [](char letter) { return letter != '\n'; }, ' ');
+  std::replace_if(
+      text.begin() + first, text.begin() + end, [](char letter) { return letter != '\n'; }, ' ');
 }
 
 // Past the comment, literal or directive that starts at `at`; `at` itself if none does.

@@ -10,8 +10,6 @@
 namespace gridlens {
 namespace {
 
-bool isInWord(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
-
 std::size_t after(std::string_view text, std::string_view closing, std::size_t from) {
   const std::size_t at = text.find(closing, from);
   return at == std::string_view::npos ? text.size() : at + closing.size();
@@ -57,7 +55,7 @@ std::size_t lengthToPass(std::string_view text) {
   }
   const bool isNumber = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
   std::size_t end = 0;
-  while (end < text.size() && (isInWord(text[end]) || (isNumber && text[end] == '\''))) ++end;
+  while (end < text.size() && (isWordCharacter(text[end]) || (isNumber && text[end] == '\''))) ++end;
   if (end == 0 || end > 3 || !text.substr(end - 1).starts_with("R\"")) return end;
   const std::size_t body = after(text, "(", end);
   return after(text, fmt::format("){}\"", text.substr(end + 1, body - end - 2)), body);

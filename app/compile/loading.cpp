@@ -42,10 +42,9 @@ void nameByPosition(const ptx::Entry& entry, Signature& signature) {
 
 // A cooperative group's rank reads all three axes, whatever launch the kernel is written for.
 int intendedAxes(const Signature& kernel, std::string_view source) {
-  const auto holds = [&](std::string_view text) { return source.find(text) != std::string_view::npos; };
-  if (kernel.axes < 3 || !holds("cooperative_groups")) return kernel.axes;
+  if (kernel.axes < 3 || !contains(source, "cooperative_groups")) return kernel.axes;
   if (const int blockAxes = std::bit_width(kernel.reads.blockIdx | 1U); blockAxes < 3) return blockAxes;
-  return holds("Idx.y") || holds("Idx.z") || holds("_index()") ? 3 : 1;
+  return contains(source, "Idx.y") || contains(source, "Idx.z") || contains(source, "_index()") ? 3 : 1;
 }
 
 std::string textOf(const KernelProgram& program, const Diagnostic& diagnostic) {
@@ -98,7 +97,7 @@ std::string debugCodeIn(std::string_view text) {
   std::string code;
   for (const std::string_view line : split(text, '\n')) {
     if (line.starts_with(kCarried)) code.append(line.substr(kCarried.size())).push_back('\n');
-    if (line.starts_with(".target") && line.find("debug") != std::string_view::npos) return std::string(text);
+    if (line.starts_with(".target") && contains(line, "debug")) return std::string(text);
   }
   return code;
 }
@@ -119,7 +118,7 @@ KernelError assemblyError(const Program& program, const std::vector<AssemblerErr
     SourcePlace place = program->hasTypes ? placeOfError(*program, error) : SourcePlace{0, error.line};
     std::string message = error.message;
     for (const Signature& kernel : program->kernels) {
-      if (message.find("'" + kernel.symbol + "'") == std::string::npos) continue;
+      if (!contains(message, "'" + kernel.symbol + "'")) continue;
       message = replaceAll(message, kernel.symbol, kernel.name);
       place = kernel.place;
     }
@@ -177,7 +176,7 @@ void countRegisters(const std::shared_ptr<KernelProgram>& program, int target, c
   const std::vector<std::string_view> files = ptx::linkedFilesOf(program->ptx.optimised);
   const bool isLinked = files.size() > 1;
   for (const std::string_view file : files) {
-    if (isLinked && file.find(".entry") == std::string_view::npos) continue;
+    if (isLinked && !contains(file, ".entry")) continue;
     const Assembled assembled =
         installedCompiler().assemble({std::string(file), ptxasTarget(*program, target), isLinked}, stop);
     if (!assembled.errors.empty()) throw assemblyError(program, assembled.errors);

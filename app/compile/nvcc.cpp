@@ -24,15 +24,14 @@ Nvcc::Words hostCompilerFlags(const Nvcc& nvcc) {
 
 bool callsGridlens(const Path& program) {
   const std::string start = replaceAll(replaceAll(startOfFile(program, 4096), "\"", ""), "'", "");
-  return start.starts_with("#!") && start.find("gridlens nvcc") != std::string::npos;
+  return start.starts_with("#!") && contains(start, "gridlens nvcc");
 }
 
 bool namesHostCompiler(const Nvcc::Words& arguments) {
   const auto names = [](const std::string& word) {
     return word.starts_with("-ccbin") || word.starts_with("--compiler-bindir");
   };
-  return std::ranges::any_of(arguments, names) ||
-         environmentVariable("NVCC_PREPEND_FLAGS").find("-ccbin") != std::string::npos;
+  return std::ranges::any_of(arguments, names) || contains(environmentVariable("NVCC_PREPEND_FLAGS"), "-ccbin");
 }
 
 }  // namespace
@@ -99,8 +98,7 @@ std::string Nvcc::identity() const {
 
 Nvcc::Words Nvcc::commandFor(const Words& arguments) const {
   Words words = namesHostCompiler(arguments) ? Words() : hostCompilerFlags(*this);
-  if (environmentVariable("NVCC_APPEND_FLAGS").find(kNvccGuard) != std::string::npos)
-    words.push_back(std::string("-D") + kStartedNvcc);
+  if (contains(environmentVariable("NVCC_APPEND_FLAGS"), kNvccGuard)) words.push_back(std::string("-D") + kStartedNvcc);
   words.insert(words.begin(), utf8(path_));
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
@@ -112,7 +110,7 @@ ProcessResult Nvcc::run(const Job& job, const WorkFolder& folder, const std::sto
   ProcessResult result =
       runProcess(path_, {words.begin() + 1, words.end()}, folder, job.limit, stop,
                  {"_CL_=/utf-8", fmt::format("{}={}", kStartedNvcc, utf8(path_))}, job.directory, job.sandbox);
-  if (!result.succeeded && result.output.find("Cannot find compiler 'cl.exe'") != std::string::npos) {
+  if (!result.succeeded && contains(result.output, "Cannot find compiler 'cl.exe'")) {
     throw Error(
         "nvcc needs Microsoft's compiler, cl.exe, which is not on PATH. Install the Visual Studio Build Tools with \"Desktop development with C++\", and start gridlens from their \"x64 Native Tools Command Prompt\". A .ptx file works without it."_t);
   }

@@ -36,7 +36,7 @@ std::optional<Diagnostic> diagnosticIn(const Sources& sources, std::string_view 
 
 // The 12 of "Used 12 registers".
 Count numberBefore(std::string_view line, std::string_view unit) {
-  if (line.find(unit) == std::string_view::npos) return 0;
+  if (!contains(line, unit)) return 0;
   return parseInteger(split(line.substr(0, line.find(unit)), ' ').back()).value_or(0);
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "app/base/text.h"
 #include "app/compile/lexing.h"
@@ -74,10 +73,6 @@ std::string_view notebookLine(std::string_view text) {
   return text.starts_with("%%") ? text.substr(0, text.find('\n')) : std::string_view();
 }
 
-int lineAt(std::string_view text, std::size_t position) {
-  return static_cast<int>(std::ranges::count(text.substr(0, position), '\n')) + 1;
-}
-
 }  // namespace
 
 std::string withoutNotebookLine(std::string text) {
@@ -88,7 +83,7 @@ std::string withoutNotebookLine(std::string text) {
 
 std::optional<StrayCharacter> findStrayCharacter(std::string_view text) {
   if (const std::string_view line = notebookLine(text); !line.empty()) {
-    return StrayCharacter{lineAt(text, line.data() - text.data()),
+    return StrayCharacter{lineNumberAt(text, line.data() - text.data()),
                           "{0} is a notebook's command, and no part of the code. Delete this line."_t(
                               excerpt(line.substr(0, line.find(' '))))};
   }
@@ -99,7 +94,7 @@ std::optional<StrayCharacter> findStrayCharacter(std::string_view text) {
     }
     const char32_t character = nextCharacter(text, at);
     const std::optional<LookAlike> kind = character < 0x80 ? std::nullopt : lookAlikeOf(character);
-    if (kind) return StrayCharacter{lineAt(text, at), adviceOn(character, *kind)};
+    if (kind) return StrayCharacter{lineNumberAt(text, at), adviceOn(character, *kind)};
   }
   return std::nullopt;
 }

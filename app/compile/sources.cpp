@@ -1,7 +1,6 @@
 #include "app/compile/sources.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "app/base/files.h"
 #include "app/base/sandbox.h"
@@ -100,7 +99,7 @@ void addInputFiles(const Scene& scene, std::vector<Path>& files) {
 bool isLibraryFile(const Path& file) {
   const std::string name = file.generic_string();
   for (const char* part : {"/include/c++/", "/lib/gcc/", "/sysdeps/", "tmpxft_", "/gridlens-toolchain/"}) {
-    if (name.find(part) != std::string::npos) return true;
+    if (contains(name, part)) return true;
   }
   for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (isCompilers(folder)) return true;
@@ -110,9 +109,7 @@ bool isLibraryFile(const Path& file) {
 
 // Taking a kernel's address instantiates it.
 std::string instantiationOf(const std::string& instance) {
-  const auto allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_<>,:* -").find(letter) != std::string_view::npos;
-  };
+  const auto allowed = [](char letter) { return isWordCharacter(letter) || contains("<>,:* -", {&letter, 1}); };
   if (instance.empty() || !std::ranges::all_of(instance, allowed)) return {};
   return "\nvoid* gridlensInstance() { return (void*)&" + instance + "; }\n";
 }

@@ -44,8 +44,6 @@ Words wordsOf(const ptx::Statement& statement) {
   return words;
 }
 
-bool has(std::string_view opcode, std::string_view part) { return opcode.find(part) != std::string_view::npos; }
-
 bool callsOwnFunction(const ptx::Syntax& syntax, const ptx::Function& kernel) {
   return kernel.callsPointers || std::ranges::any_of(kernel.functionsCalled, [&](std::size_t callee) {
            return syntax.functions[callee].name != "vprintf" && syntax.functions[callee].name != "__assertfail";
@@ -62,7 +60,7 @@ class Scan {
     followBranches(statement, position);
     const std::string_view opcode = words.front();
     const std::string_view verb = opcode.substr(0, opcode.find('.'));
-    const std::size_t lanes = has(opcode, ".v4") ? 4 : has(opcode, ".v2") ? 2 : 1;
+    const std::size_t lanes = contains(opcode, ".v4") ? 4 : contains(opcode, ".v2") ? 2 : 1;
     signature_.cooperates |= verb == "bar" || verb == "barrier" || verb == "shfl";
     signature_.usesAtomics |= verb == "atom" || verb == "red";
     if (verb == "call" || words.size() == 1) return;
@@ -72,7 +70,7 @@ class Scan {
       access(opcode, words[1], lanes, &PointerUse::stored);
     } else if (verb != "ld" && verb != "ldu" && verb != "atom") {
       compute(verb, words);
-    } else if (words.size() > lanes + 1 && has(opcode, ".param")) {
+    } else if (words.size() > lanes + 1 && contains(opcode, ".param")) {
       loadParameter(words[1], words[lanes + 1], static_cast<Count>(statement.operands.back().offset));
     } else if (words.size() > lanes + 1) {
       access(opcode, words[lanes + 1], lanes, verb == "atom" ? &PointerUse::stored : &PointerUse::loaded);
@@ -125,7 +123,7 @@ class Scan {
       noteBuiltIn(words[i]);
       origin.merge(operand);
     }
-    if ((verb == "div" || verb == "rem") && words.size() > 3 && !has(words.front(), ".f")) {
+    if ((verb == "div" || verb == "rem") && words.size() > 3 && !contains(words.front(), ".f")) {
       signature_.dividesByData |= origins_[words[3]].data;
     }
     if (verb == "cvta" && origin.parameters != 0) {
@@ -155,8 +153,10 @@ class Scan {
     if (index.isIndex()) (!index.block ? kinds.thread : !index.thread ? kinds.block : kinds.global) = true;
   }
 
-  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::* deed) {
-    if (has(opcode, ".param") || has(opcode, ".shared") || has(opcode, ".local") || has(opcode, ".const")) return;
+  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::*deed) {
+    if (contains(opcode, ".param") || contains(opcode, ".shared") || contains(opcode, ".local") ||
+        contains(opcode, ".const"))
+      return;
     const Origin origin = origins_[address];
     for (std::size_t i = 0; i < 64; ++i) {
       if ((origin.scalars >> i & 1) != 0) signature_.parameters[i].use.*deed = true;
@@ -175,8 +175,8 @@ class Scan {
       use.storedIfData |= deed == &PointerUse::stored && runsIfData_;
       if (!opcode.starts_with("atom") && !opcode.starts_with("red")) return;
       use.atomic = true;
-      use.atomicMin |= has(opcode, ".min");
-      use.atomicMax |= has(opcode, ".max");
+      use.atomicMin |= contains(opcode, ".min");
+      use.atomicMax |= contains(opcode, ".max");
     });
   }
 

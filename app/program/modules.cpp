@@ -20,8 +20,7 @@ std::string_view notesFor(const ptx::Module& module, const std::vector<std::stri
   const auto matches = [&](const std::string& note) {
     Count found = 0;
     for (const ptx::Entry& entry : module.entries) {
-      found +=
-          2 * (note.find(" " + entry.name + "(") != std::string::npos) + (note.find(entry.file) != std::string::npos);
+      found += 2 * contains(note, " " + entry.name + "(") + contains(note, entry.file);
     }
     return found;
   };
@@ -39,7 +38,7 @@ void assembleFor(const std::shared_ptr<KernelProgram>& program, int target, cons
   try {
     countRegisters(program, target, stop);
   } catch (const KernelError& error) {
-    if (error.diagnostics.front().message.find("requires .target") == std::string::npos) throw;
+    if (!contains(error.diagnostics.front().message, "requires .target")) throw;
     const std::string newer = "sm_" + std::to_string(target);
     program->ptx.optimised =
         replaceAll(program->ptx.optimised, ".target " + program->module.target, ".target " + newer);

@@ -12,8 +12,6 @@
 namespace gridlens {
 namespace {
 
-bool isAmong(std::string_view word, std::string_view list) { return std::ranges::count(split(list, ' '), word) > 0; }
-
 // Flags by their names without dashes, short and long.
 constexpr std::string_view kTargetFlags = "arch gpu-architecture code gpu-code gencode generate-code";
 constexpr std::string_view kDroppedWithValue =
@@ -77,7 +75,7 @@ struct NvccArguments::Flag {
   std::string value;
   std::vector<std::string> whole;  // as it was typed
 
-  bool is(std::string_view list) const { return isAmong(name, list); }
+  bool is(std::string_view list) const { return isListed(name, list); }
   void addTo(std::vector<std::string>& list) const { list.insert(list.end(), whole.begin(), whole.end()); }
 };
 
@@ -94,7 +92,7 @@ NvccArguments::NvccArguments(const std::vector<std::string>& words) {
     const std::string word = next();
     if (!word.starts_with('-')) {
       untargeted.push_back(word);
-      const bool isSource = isAmong(extensionOf(pathFromUtf8(word)), ".cu .cpp .cc .cxx .c");
+      const bool isSource = isListed(extensionOf(pathFromUtf8(word)), ".cu .cpp .cc .cxx .c");
       if (isSource || !isRuntimeLibrary(word)) (isSource ? sources : linked).push_back(word);
       continue;
     }

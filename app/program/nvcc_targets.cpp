@@ -68,11 +68,10 @@ BuildTarget NvccTargets::choose() const {
 }
 
 bool missesOldWarpCalls(std::string_view output) {
-  const auto says = [&](std::string_view words) { return output.find(words) != std::string_view::npos; };
   // The votes only get a warning, and ptxas refuses them later.
-  return says("() is not valid on compute_70") ||
+  return contains(output, "() is not valid on compute_70") ||
          std::ranges::any_of(split("shfl shfl_up shfl_down shfl_xor", ' '), [&](std::string_view name) {
-           return says("\"__" + std::string(name) + "\" is undefined");
+           return contains(output, "\"__" + std::string(name) + "\" is undefined");
          });
 }
 

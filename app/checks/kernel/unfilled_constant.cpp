@@ -1,5 +1,3 @@
-#include <cctype>
-
 #include "app/base/text.h"
 #include "app/checks/launch_check.h"
 #include "app/checks/wording.h"
@@ -8,15 +6,13 @@
 namespace gridlens {
 namespace {
 
-bool continuesName(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
-
 // PTX does not tell an initialiser of zeros from none.
 bool hasInitialiser(std::string_view source, const std::string& name) {
   for (std::string_view statement : split(source, ';')) {
     statement.remove_prefix(std::min(statement.find("__constant__"), statement.size()));
     for (std::size_t at = 0; (at = statement.find(name, at + 1)) != std::string_view::npos;) {
       const std::string_view after = statement.substr(at + name.size());
-      if (continuesName(statement[at - 1]) || after.empty() || continuesName(after[0])) continue;
+      if (isWordCharacter(statement[at - 1]) || after.empty() || isWordCharacter(after[0])) continue;
       if (after.find_first_of("={") < after.find(',')) return true;
     }
   }

@@ -1,7 +1,5 @@
 #include "app/model/block/replayed_warp.h"
 
-#include <cctype>
-
 #include "app/base/text.h"
 #include "app/model/code/debug_build.h"
 #include "app/model/kernel/launch.h"
@@ -9,10 +7,7 @@
 namespace gridlens {
 namespace {
 
-bool isInName(char letter) {
-  const auto code = static_cast<unsigned char>(letter);
-  return std::isalnum(code) != 0 || letter == '_' || code >= 0x80;
-}
+bool isInName(char letter) { return isWordCharacter(letter) || static_cast<unsigned char>(letter) >= 0x80; }
 
 bool assignsWhatIsBefore(std::string_view rest) {
   for (const std::string_view sign : {"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--", "{"}) {

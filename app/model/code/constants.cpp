@@ -33,7 +33,7 @@ ptx::Bytes constantBytes(const KernelProgram& program, const ptx::Variable& cons
     const std::string_view text = trim(numbers[i % numbers.size()]);
     const Component& part = type.components[i % parts];
     std::uint8_t* element = &bytes[i / parts * type.bytes];
-    const std::optional<double> real = parseDecimal(text.substr(0, text.size() - (text.ends_with('f') ? 1 : 0)));
+    const std::optional<double> real = parseRealLiteral(text);
     if (part.kind == NumberKind::floating && real) {
       part.write(element, *real);
     } else if (const std::optional<Count> whole = parseInteger(text); !whole || !part.writeInteger(element, *whole)) {

@@ -14,7 +14,7 @@ std::vector<std::string> wordsOfDirective(std::string_view line) {
   if (!line.starts_with('#')) return {};
   std::vector<std::string> words{""};
   for (const char letter : trim(line.substr(1))) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_') {
+    if (isWordCharacter(letter)) {
       words.back() += letter;
     } else if (!words.back().empty()) {
       words.emplace_back();

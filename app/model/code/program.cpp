@@ -36,8 +36,7 @@ bool SourceFile::definesMain() const {
     const std::string_view line = before.substr(before.rfind('\n') + 1);
     const bool hasType = line.ends_with("int") || line.ends_with("void") || line.ends_with("auto");
     const bool isWord = hasType && std::isspace(static_cast<unsigned char>(code[at - 1])) != 0;
-    if (isWord && line.find("//") == std::string_view::npos && trim(code.substr(at + kName.size())).starts_with('('))
-      return true;
+    if (isWord && !contains(line, "//") && trim(code.substr(at + kName.size())).starts_with('(')) return true;
   }
   return false;
 }
@@ -69,7 +68,7 @@ std::string KernelProgram::asInSource(const std::string& name) const {
     rest.remove_prefix(isEscape ? length : 1);
   }
   // A name such as pixels_u16be only looks that way.
-  const auto spellsIt = [&](const SourceFile& source) { return source.text.find(name) != std::string::npos; };
+  const auto spellsIt = [&](const SourceFile& source) { return contains(source.text, name); };
   return decoded == name || std::ranges::any_of(sources, spellsIt) ? name : decoded;
 }
 

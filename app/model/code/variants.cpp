@@ -51,7 +51,7 @@ Phrase addChoiceLine(std::string_view line, std::string_view code, std::vector<C
   };
   if (offset == std::string_view::npos || offset != code.rfind(text) || std::ranges::any_of(choices, overlaps))
     return "“{0}” must stand exactly once in the code above, and belong to no other choice."_t(excerpt(text));
-  choices.push_back({name, {text}, offset, static_cast<int>(std::ranges::count(code.substr(0, offset), '\n')) + 1});
+  choices.push_back({name, {text}, offset, lineNumberAt(code, offset)});
   return {};
 }
 

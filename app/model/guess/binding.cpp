@@ -1,8 +1,6 @@
 #include "app/model/guess/binding.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <utility>
 
 #include "app/base/text.h"
@@ -29,11 +27,6 @@ std::optional<Count> product(std::string_view text, const Names& names) {
     result = times(result, *factor);
   }
   return result;
-}
-
-std::optional<double> decimal(std::string_view text) {
-  if (text.ends_with('f')) text.remove_suffix(1);
-  return parseDecimal(text);
 }
 
 template <class Named>
@@ -191,7 +184,7 @@ class Binder {
     if (!program_.hasTypes && number.bytes == 4 && number.isInteger() && whole > INT32_MAX && whole <= UINT32_MAX) {
       *whole -= Count{1} << 32;
     }
-    const std::optional<double> real = whole ? static_cast<double>(*whole) : decimal(text);
+    const std::optional<double> real = whole ? static_cast<double>(*whole) : parseRealLiteral(text);
     if (number.kind == NumberKind::floating && real) {
       number.write(bytes, *real);
     } else if (!whole || !number.writeInteger(bytes, *whole)) {

@@ -8,8 +8,6 @@
 namespace gridlens {
 namespace {
 
-bool listed(std::string_view word, std::string_view list) { return std::ranges::count(split(list, ' '), word) > 0; }
-
 bool isSize(Role role) { return role >= Role::width && role <= Role::side; }
 
 Role roleOf(const Parameter& parameter, int axes) {
@@ -21,8 +19,8 @@ Role roleOf(const Parameter& parameter, int axes) {
   const auto isAxis = [&](const std::string& axis) {
     const std::size_t member = name.rfind('.');
     const char* sizes = "n num dim dims res size len count extent";
-    return listed(whole,
-                  "n" + axis + " dim" + axis + " res" + axis + " size" + axis + " " + axis + "size " + axis + "dim") ||
+    return isListed(whole, "n" + axis + " dim" + axis + " res" + axis + " size" + axis + " " + axis + "size " + axis +
+                               "dim") ||
            (mentions(name, axis) && mentions(member != std::string::npos ? name.substr(0, member) : name, sizes));
   };
   if (mentions(name, "radius")) return Role::other;
@@ -32,7 +30,7 @@ Role roleOf(const Parameter& parameter, int axes) {
   if (mentions(name, "channels channel nchannels bpp")) return Role::channels;
   if (mentions(name, "bins nbins buckets")) return Role::bins;
   if (mentions(name, "offset start first begin")) return Role::offset;
-  if (listed(whole, "rowlen rowlength rowsize")) return Role::width;
+  if (isListed(whole, "rowlen rowlength rowsize")) return Role::width;
   if (mentions(name, "width w cols ncols columns col ancho kuan") || whole.ends_with("width") || isAxis("x")) {
     return Role::width;
   }
@@ -95,7 +93,7 @@ std::vector<std::string> wordsOf(std::string_view name) {
 }
 
 bool mentions(std::string_view name, std::string_view list) {
-  return std::ranges::any_of(wordsOf(name), [&](const std::string& word) { return listed(word, list); });
+  return std::ranges::any_of(wordsOf(name), [&](const std::string& word) { return isListed(word, list); });
 }
 
 bool takesSize(const std::vector<Role>& roles) { return std::ranges::any_of(roles, isSize); }

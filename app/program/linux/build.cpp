@@ -50,8 +50,9 @@ Executable compileAndLink(const Toolchain& tools) {
   for (std::size_t i = 0; i < count; ++i) {
     const Words source = tools.wordsFor(arguments.sources[i], i);
     objects[i] = tools.temporary(fmt::format("object-{}.o", i));
-    jobs.emplace_back(
-        [&, source, i] { warnings[i] = tools.run(source + Words{"-c", "-o", objects[i]}, objects[i] + ".d"); });
+    jobs.emplace_back([&, source, i] {
+      warnings[i] = tools.run(source + Words{"-c", "-o", objects[i]}, objects[i] + ".d");
+    });
     if (arguments.isCuda(arguments.sources[i]))
       jobs.emplace_back([&, source, i] { notes[i] = tools.notesOn(source, i); });
   }
@@ -89,7 +90,7 @@ Executable compileForAnyGpu(const Toolchain& tools, const std::stop_token& stop)
 
 Executable builtBefore(const std::string& word) {
   const Path file = absolute(pathFromUtf8(word));
-  if (readBuiltFile(file).find(runtime::kProtocol) == std::string::npos) {
+  if (!contains(readBuiltFile(file), runtime::kProtocol)) {
     throw fileError(word, "this is neither a source file nor a program that this version of gridlens nvcc has built"_t);
   }
   return {file, word, {file}};

@@ -49,7 +49,7 @@ Phrase atPlace(const Path& file, std::size_t line, const Phrase& what) {
 }
 
 Phrase strayCharacterIn(std::string_view output, const std::vector<PlacedError>& errors) {
-  const bool sawNotebookLine = output.find("%%") != std::string_view::npos;  // nvcc quotes it
+  const bool sawNotebookLine = contains(output, "%%");  // nvcc quotes it
   std::set<Path> read;
   for (const PlacedError& error : errors) {
     if (!read.insert(error.file).second) continue;
@@ -68,13 +68,12 @@ Phrase refusalAt(std::string_view place, std::string_view name, const std::vecto
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const Path file = pathFromUtf8(trim(parts[i - 1]));
     const std::optional<Count> line = parseInteger(parts[i]);
-    if (line && !isLibraryFile(file) && utf8(file).find(".cudafe") == std::string::npos)
-      return atPlace(file, *line, what);
+    if (line && !isLibraryFile(file) && !contains(utf8(file), ".cudafe")) return atPlace(file, *line, what);
   }
   for (const std::string& source : sources) {
     const std::string text = readTextFile(pathFromUtf8(source));
     if (const std::size_t at = text.find(name); at != std::string::npos)
-      return atPlace(pathFromUtf8(source), split(std::string_view(text).substr(0, at), '\n').size(), what);
+      return atPlace(pathFromUtf8(source), lineNumberAt(text, at), what);
   }
   return what;
 }
@@ -101,12 +100,12 @@ Phrase refusalsIn(std::string_view output, const std::vector<PlacedError>& error
   // Our header of cuBLAS declares only what runs. nvcc and g++ each have their own words for the rest.
   for (const PlacedError& error : errors) {
     const std::size_t at = error.text.find("cublas");
-    const auto says = [&](std::string_view words) { return error.text.find(words) != std::string_view::npos; };
-    if (at == std::string_view::npos || !(says("\" is undefined") || says("was not declared"))) continue;
+    if (at == std::string_view::npos ||
+        !(contains(error.text, "\" is undefined") || contains(error.text, "was not declared")))
+      continue;
     const std::string_view rest = error.text.substr(at);
-    const std::string_view name(
-        rest.begin(), std::ranges::find_if(rest, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }));
-    const bool isOurs = asset("runtime/include/cublas_v2.h").find(name) != std::string_view::npos;
+    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, isWordCharacter));
+    const bool isOurs = contains(asset("runtime/include/cublas_v2.h"), name);
     const bool isQuoted =
         std::isalnum(static_cast<unsigned char>(error.text[at - 1])) == 0 && at < error.text.find(" was not");
     const bool looksLikeCall = name.size() > 6 && std::isupper(static_cast<unsigned char>(name[6])) != 0;
@@ -124,8 +123,7 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
     throw BadInput(refusals.then(
         "It has the everyday calls of the CUDA runtime, cuBLAS and cuRAND, and no other library of NVIDIA's."_t));
   const auto needsLinking = [](std::string_view text) {
-    return text.find("requires separate compilation mode") != std::string_view::npos ||
-           text.find(kExternIsStatic) != std::string_view::npos;
+    return contains(text, "requires separate compilation mode") || contains(text, kExternIsStatic);
   };
   if (needsLinking(output)) {
     const Phrase what = needsLinkedCode();
@@ -139,17 +137,17 @@ void throwCompilerFailure(const std::string& output, const std::vector<std::stri
   }
   const Phrase message =
       strayCharacterIn(output, errors).then("The program does not compile.{0}"_t("\n" + join(lines, "\n")));
-  if (output.find("undefined reference") == std::string::npos) throw SourceRefused(message);
+  if (!contains(output, "undefined reference")) throw SourceRefused(message);
   throw BadInput(message);
 }
 
 bool refusesOnlySharedExterns(std::string_view output, const Path& sandbox) {
   bool refuses = false;
   for (const PlacedError& error : placedErrorsIn(output, sandbox)) {
-    if (error.text.find(kExternIsStatic) == std::string_view::npos) continue;
+    if (!contains(error.text, kExternIsStatic)) continue;
     const std::string text = readTextFile(error.file);
     const std::vector<std::string_view> lines = split(text, '\n');
-    if (error.line > lines.size() || lines[error.line - 1].find("__shared__") == std::string_view::npos) return false;
+    if (error.line > lines.size() || !contains(lines[error.line - 1], "__shared__")) return false;
     refuses = true;
   }
   return refuses;

@@ -216,9 +216,8 @@ std::string Toolchain::notesOn(const Words& source, std::size_t number) const {
   std::string notes;
   bool isWanted = false;
   for (const std::string_view line : split(ptx, '\n')) {
-    const auto holds = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
-    if (holds(".section")) isWanted = holds(".debug_info") || holds(".debug_abbrev");
-    if (isWanted || holds(".entry ") || holds(".file")) notes.append(line).push_back('\n');
+    if (contains(line, ".section")) isWanted = contains(line, ".debug_info") || contains(line, ".debug_abbrev");
+    if (isWanted || contains(line, ".entry ") || contains(line, ".file")) notes.append(line).push_back('\n');
   }
   return notes;
 }
