@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/base/text.h"
+#include "app/compile/lexing.h"
 
 namespace gridlens {
 namespace {
@@ -18,26 +19,15 @@ void blank(std::string& text, std::size_t first, std::size_t end) {
       text.begin() + first, text.begin() + end, [](char letter) { return letter != '\n'; }, ' ');
 }
 
-// Past the comment, literal or directive that starts at `at`; `at` itself if none does.
-std::size_t pastNonCode(std::string_view text, std::size_t at) {
-  const std::string_view rest = text.substr(at);
-  if (rest.starts_with("/*")) return std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-  const bool toLineEnd = rest.starts_with("//") || rest.starts_with('#');
-  if (!toLineEnd && !rest.starts_with('"') && !rest.starts_with('\'')) return at;
-  std::size_t end = at + 1;
-  while (end < text.size() && text[end] != '\n' && (toLineEnd || text[end] != text[at])) {
-    end += text[end] == '\\' ? 2 : 1;
-  }
-  return std::min(end + 1, text.size());
-}
-
-// Only what decides where a declaration ends and what it is.
+// Only what decides where a declaration ends and what it is: no comments, literals or directives.
 std::string bareCode(std::string_view source) {
   std::string code(source);
-  for (std::size_t at = 0; at < code.size();) {
-    const std::size_t end = pastNonCode(source, at);
-    blank(code, at, end);
-    at = std::max(end, at + 1);
+  for (std::size_t at = 0; at < source.size();) {
+    const std::string_view rest = source.substr(at);
+    const std::size_t length = rest.starts_with('#') ? lengthOfLine(rest) : lengthToPass(rest);
+    const bool isWordOrNumber = isWordCharacter(rest.front()) && rest[length - 1] != '"';  // R"(...)" is neither
+    if (!isWordOrNumber) blank(code, at, at + length);
+    at += std::max<std::size_t>(length, 1);
   }
   return code;
 }

@@ -42,15 +42,17 @@ std::size_t lengthOfDisabledCode(std::string_view text) {
 
 }  // namespace
 
+std::size_t lengthOfLine(std::string_view text) { return afterEscaped(text, '\n'); }
+
 std::size_t lengthToPass(std::string_view text) {
-  if (text.starts_with("//")) return afterEscaped(text, '\n');
+  if (text.starts_with("//")) return lengthOfLine(text);
   if (text.starts_with("/*")) return after(text, "*/", 2);
   if (text[0] == '"' || text[0] == '\'') return afterEscaped(text, text[0]);
   if (text[0] == '#') {
     const std::string_view directive = directiveIn(text.substr(0, text.find('\n')));
     if (directive == "if 0" || directive.starts_with("if 0 ")) return lengthOfDisabledCode(text);
     for (const char* name : {"pragma region", "pragma endregion", "pragma mark", "warning", "error"}) {
-      if (directive.starts_with(name)) return afterEscaped(text, '\n');
+      if (directive.starts_with(name)) return lengthOfLine(text);
     }
   }
   const bool isNumber = std::isdigit(static_cast<unsigned char>(text[0])) != 0;

@@ -1,4 +1,5 @@
 #include "app/base/text.h"
+#include "app/compile/device_code.h"
 #include "app/compile/loading.h"
 #include "tests/kernel/support.h"
 
@@ -143,6 +144,15 @@ TEST(KernelFiles, HeadersAreFoundAsTheirIncludesSay) {
   EXPECT_EQ(valueOf(launch(file), "out", 0), 321);
   const auto program = loadProgram({file});
   EXPECT_EQ(program->placeText(program->kernels.at(0).place), "fill.cuh:3");
+}
+
+TEST(KernelFiles, HostCodeIsLeftOutWholeWhateverItsLiteralsHold) {
+  const std::string kernel = "__global__ void fill(int* out) { *out = 1'000; }\n";
+  for (const char* body : {"for (int i = 0; i < 1'000; ++i) {\n}", "puts(R\"(\n{ \")\");", "putchar('}');"}) {
+    const std::string left =
+        withoutHostCode(std::string("void show() {\n") + body + "\n  cv::waitKey();\n}\n" + kernel);
+    EXPECT_EQ(trim(left), trim(kernel)) << body;
+  }
 }
 
 }  // namespace
