@@ -101,6 +101,16 @@ std::string quoted(const OutputLine& line, std::size_t token) {
          excerpt(line.text.substr(line.tokens[token - kTokensBefore].text.data() - line.text.data()), kMostQuoted);
 }
 
+// Whether the expected lines are all there, with any others between them.
+template <class Agree>
+bool hasInOrder(const std::vector<OutputLine>& actual, const std::vector<OutputLine>& expected, Agree agree) {
+  std::size_t found = 0;
+  for (const OutputLine& line : actual) {
+    if (found < expected.size() && std::ranges::equal(line.tokens, expected[found].tokens, agree)) ++found;
+  }
+  return found == expected.size();
+}
+
 Phrase firstDifference(std::string_view actualText, std::string_view expectedText, const OutputRules& rules) {
   const std::vector<OutputLine> actual = linesOf(actualText, rules);
   const std::vector<OutputLine> expected = linesOf(expectedText, rules);
@@ -110,11 +120,7 @@ Phrase firstDifference(std::string_view actualText, std::string_view expectedTex
     if (!ours.value || !theirs.value || (!ours.isReal() && !theirs.isReal())) return ours.text == theirs.text;
     return std::abs(*ours.value - *theirs.value) <= rules.tolerance * std::max(std::abs(*theirs.value), leastScale);
   };
-  std::size_t found = 0;
-  for (const OutputLine& line : actual) {
-    if (found < expected.size() && std::ranges::equal(line.tokens, expected[found].tokens, agree)) ++found;
-  }
-  if (rules.allowsMoreLines && found == expected.size()) return {};
+  if (rules.allowsMoreLines && hasInOrder(actual, expected, agree)) return {};
   const std::size_t both = std::min(actual.size(), expected.size());
   for (std::size_t i = 0; i < both; ++i) {
     const auto [ours, theirs] = std::ranges::mismatch(actual[i].tokens, expected[i].tokens, agree);

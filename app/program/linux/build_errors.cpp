@@ -60,10 +60,12 @@ Phrase strayCharacterIn(std::string_view output, const std::vector<PlacedError>&
   return {};
 }
 
+Phrase cannotRun(std::string_view name) { return "gridlens cannot run {0}."_t(excerpt(name)); }
+
 // The linker names a header of the toolkit's or a generated file where a call comes through one. The user's own line is
 // then the first that has the name.
 Phrase refusalAt(std::string_view place, std::string_view name, const std::vector<std::string>& sources) {
-  Phrase what = "gridlens cannot run {0}."_t(excerpt(name));
+  Phrase what = cannotRun(name);
   const std::vector<std::string_view> parts = split(place, ':');
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const Path file = pathFromUtf8(trim(parts[i - 1]));
@@ -76,6 +78,22 @@ Phrase refusalAt(std::string_view place, std::string_view name, const std::vecto
       return atPlace(pathFromUtf8(source), lineNumberAt(text, at), what);
   }
   return what;
+}
+
+// Our header of cuBLAS declares only what runs, so any other call is an unknown name. Empty for another error.
+std::string_view missingBlasCallIn(std::string_view error) {
+  constexpr std::string_view kPrefix = "cublas";
+  const std::size_t at = error.find(kPrefix);
+  const bool isUnknownName = contains(error, "\" is undefined") || contains(error, "was not declared");  // nvcc, g++
+  if (at == std::string_view::npos || !isUnknownName) return {};
+  const std::string_view rest = error.substr(at);
+  const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, isWordCharacter));
+  // It may instead be the end of a longer name, or what g++ suggests after the error.
+  const bool isThatName = std::isalnum(static_cast<unsigned char>(error[at - 1])) == 0 && at < error.find(" was not");
+  const bool looksLikeCall =
+      name.size() > kPrefix.size() && std::isupper(static_cast<unsigned char>(name[kPrefix.size()])) != 0;
+  const bool isOurs = contains(asset("runtime/include/cublas_v2.h"), name);
+  return isThatName && looksLikeCall && !isOurs ? name : std::string_view();
 }
 
 // Reads the linker's "a.cu:12: undefined reference to `cublasCreate'" and "a.cu:3:10: fatal error: cublas.h: No such".
@@ -97,20 +115,9 @@ Phrase refusalsIn(std::string_view output, const std::vector<PlacedError>& error
         refusals = refusals.then(refusalAt(line.substr(0, at), name, sources));
     }
   }
-  // Our header of cuBLAS declares only what runs. nvcc and g++ each have their own words for the rest.
   for (const PlacedError& error : errors) {
-    const std::size_t at = error.text.find("cublas");
-    if (at == std::string_view::npos ||
-        !(contains(error.text, "\" is undefined") || contains(error.text, "was not declared")))
-      continue;
-    const std::string_view rest = error.text.substr(at);
-    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, isWordCharacter));
-    const bool isOurs = contains(asset("runtime/include/cublas_v2.h"), name);
-    const bool isQuoted =
-        std::isalnum(static_cast<unsigned char>(error.text[at - 1])) == 0 && at < error.text.find(" was not");
-    const bool looksLikeCall = name.size() > 6 && std::isupper(static_cast<unsigned char>(name[6])) != 0;
-    if (!isOurs && isQuoted && looksLikeCall && named.insert(name).second)
-      refusals = refusals.then(atPlace(error.file, error.line, "gridlens cannot run {0}."_t(excerpt(name))));
+    if (const std::string_view name = missingBlasCallIn(error.text); !name.empty() && named.insert(name).second)
+      refusals = refusals.then(atPlace(error.file, error.line, cannotRun(name)));
   }
   return refusals;
 }

@@ -19,16 +19,20 @@ constexpr const char* kLibraryHeaders = "libraries";
 constexpr const char* kLinkedHeaders = "linked";
 constexpr const char* kObjectSizes = "object_sizes.cuh";
 
+// Every byte is escaped, since a path may hold any.
+std::string stringLiteralOf(const Path& path) {
+  std::string literal = "\"";
+  for (const unsigned char byte : utf8(path)) literal += fmt::format("\\{:03o}", byte);
+  return literal + "\"";
+}
+
 // One file that includes all of the runtime, and knows where gridlens and the toolkit are.
 std::string runtimeSource(const Path& starter, const Nvcc& nvcc) {
   std::error_code error;
   const Path toolkit = weakly_canonical(nvcc.path(), error).parent_path().parent_path();
   std::string text;
-  for (const auto& [name, path] : {std::pair("PROGRAM", starter), {"TOOLKIT", toolkit}}) {
-    text += fmt::format("#define GRIDLENS_{} \"", name);
-    for (const unsigned char byte : utf8(path)) text += fmt::format("\\{:03o}", byte);
-    text += "\"\n";
-  }
+  for (const auto& [name, path] : {std::pair("PROGRAM", starter), {"TOOLKIT", toolkit}})
+    text += fmt::format("#define GRIDLENS_{} {}\n", name, stringLiteralOf(path));
   text += fmt::format("extern \"C\" void {}() {{}}\n", Toolchain::kRuntimeSymbol);
   for (const Asset& file : assetsIn("runtime/")) {
     if (file.name.ends_with(".cpp")) text += fmt::format("#include \"{}\"\n", file.name);
@@ -82,13 +86,11 @@ Toolchain::Words Toolchain::wordsFor(const std::string& source, std::size_t numb
   if (text.find('\0') != std::string::npos) throw fileError(source, "this is not a text file"_t);
   const bool isPlain = nvccCanQuote(utf8(file));
   if (isPlain && file.extension() != ".CU" && replaceAll(readBuiltFile(file), "\r\n", "\n") == text) return {source};
-  std::string name;
-  for (const unsigned char byte : utf8(file)) name += fmt::format("\\{:03o}", byte);
   const std::string beside = temporary(fmt::format("beside-{}", number));
   const std::string copy =
       temporary(fmt::format("source-{}/{}{}", number, isPlain ? utf8(file.stem()) : "source", extensionOf(file)));
   if (!is_symlink(Path(beside))) create_directory_symlink(file.parent_path(), beside);
-  keepFile(copy, fmt::format("#line 1 \"{}\"\n{}", name, text));
+  keepFile(copy, fmt::format("#line 1 {}\n{}", stringLiteralOf(file), text));
   return {"-Xcompiler=-iquote," + beside, copy};
 }
 
