@@ -29,6 +29,21 @@ std::optional<Count> product(std::string_view text, const Names& names) {
   return result;
 }
 
+// The element of a buffer of this many bytes, in PTX without types. The accesses of a uchar3 are single bytes; only the
+// size tells that three make an element.
+DataType elementTypeFor(Count bytes, Count pixels, const DataType& accessed) {
+  constexpr Count kLargestElement = 64;
+  const DataType lane = bytes % accessed.bytes == 0 ? accessed : DataType();
+  DataType element = lane;
+  const Count perPixel = bytes / pixels;
+  if (bytes % pixels != 0 || perPixel > kLargestElement || perPixel % lane.bytes != 0) return element;
+  for (; element.bytes < perPixel; element.bytes += lane.bytes) {
+    for (const Component& part : lane.components)
+      element.components.push_back({part.kind, part.bytes, element.bytes + part.offset});
+  }
+  return element;
+}
+
 template <class Named>
 std::string namesIn(const std::vector<Named>& list) {
   std::vector<std::string> names(list.size());
@@ -64,6 +79,8 @@ class Binder {
     names_.insert({{"blocks", volume(bound_.grid)}, {"threads", volume(bound_.block)}});
     listBuffers();
     chooseOutput();
+    chooseShown();
+    chooseContents();
     for (std::size_t i = 0; i < parameters_.size(); ++i) parameters_[i].isPointer ? bindBuffer(i) : bindScalar(i);
     Count total = 0;
     for (const Buffer& buffer : bound_.buffers) total += buffer.bytes();
@@ -156,12 +173,18 @@ class Binder {
     if (best < 0 && bound_.buffers.size() > pointers_.size()) bound_.output = static_cast<int>(pointers_.size());
     if (!scene_.checks.output.empty())
       bound_.output = bufferNamed("--output", program_.asInSource(scene_.checks.output));
+  }
+
+  void chooseShown() {
     bound_.shown.buffer = bound_.output;
     if (!scene_.checks.reads.empty())
       bound_.shown.buffer = bufferNamed("--reads", program_.asInSource(scene_.checks.reads));
     if (bound_.shown.buffer < 0 && !pointers_.empty()) bound_.shown.buffer = 0;
     bound_.shown.reads = !scene_.checks.reads.empty() || bound_.output < 0;
+  }
 
+  // The first input gets the picture, and the others seeded values.
+  void chooseContents() {
     Contents next = Contents::pixels;
     for (int i = 0; i < std::ssize(pointers_); ++i) {
       const PointerUse& use = pointers_[i]->use;
@@ -203,16 +226,7 @@ class Binder {
     Count count = bound.inferred ? guess_->count(parameters_[at], isOutput, buffer.contents, channels)
                                  : product(typed_[at], names_).value_or(0);
     if (!program_.hasTypes && !bound.inferred && count > 0) {
-      const Count pixels = volumeOf(size_);
-      if (count % buffer.type.bytes != 0) buffer.type = {};
-      // The accesses of a uchar3 are single bytes; only the size tells that three make an element.
-      const Count lanes = count % pixels == 0 && count / pixels <= 64 ? count / pixels / buffer.type.bytes : 0;
-      const DataType lane = buffer.type;
-      for (Count i = 1; i < lanes && count / pixels % lane.bytes == 0; ++i) {
-        for (Component part : lane.components)
-          buffer.type.components.push_back({part.kind, part.bytes, part.offset + i * lane.bytes});
-        buffer.type.bytes += lane.bytes;
-      }
+      buffer.type = elementTypeFor(count, volumeOf(size_), buffer.type);
       count /= buffer.type.bytes;
     }
     if (bound.inferred && count > kMostElements) {
