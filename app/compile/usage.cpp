@@ -13,19 +13,26 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
+constexpr std::size_t kParametersFollowed = 64;  // each has a bit
+
 // Where a register's value comes from.
 struct Origin {
   std::uint64_t parameters = 0;  // a bit for each that it may be an address in
-  bool thread = false;
-  bool block = false;
-  bool data = false;
-  bool indexed = false;
-  std::uint64_t scalars = 0;  // a bit for each parameter that it was worked out from
-  bool divided = false;       // so that threads may share the value, as they do a warp's number
+  bool thread = false;           // it depends on threadIdx
+  bool block = false;            // on blockIdx
+  bool data = false;             // on a value from memory
+  bool indexed = false;          // something was added to it
+  std::uint64_t scalars = 0;     // a bit for each parameter that it was worked out from
+  bool divided = false;          // so that threads may share the value, as they do a warp's number
 
   void merge(const Origin& other) {
-    *this = {parameters | other.parameters, thread || other.thread,  block || other.block,    data || other.data,
-             indexed || other.indexed,      scalars | other.scalars, divided || other.divided};
+    parameters |= other.parameters;
+    thread |= other.thread;
+    block |= other.block;
+    data |= other.data;
+    indexed |= other.indexed;
+    scalars |= other.scalars;
+    divided |= other.divided;
   }
   bool isIndex() const { return (thread || block) && !data && !divided && scalars == 0; }
   bool isScalar() const { return std::has_single_bit(scalars) && !thread && !block && !data; }
@@ -98,7 +105,7 @@ class Scan {
   }
 
   void loadParameter(std::string_view target, std::string_view name, Count offset) {
-    for (std::size_t i = 0; i < std::min<std::size_t>(64, signature_.parameters.size()); ++i) {
+    for (std::size_t i = 0; i < std::min(kParametersFollowed, signature_.parameters.size()); ++i) {
       const Parameter& parameter = signature_.parameters[i];
       if (entry_.parameters[parameter.slot].name != name || offset != parameter.offset) continue;
       Origin origin;
@@ -112,8 +119,8 @@ class Scan {
     const bool copies = verb == "mov" || verb == "cvta" || verb == "selp";
     Origin origin{.indexed = adds, .divided = verb == "shr" || verb == "div" || verb == "rem" || verb == "and"};
     if (const bool multiplies = verb == "mul" || verb == "mad"; words.size() > 3 && (multiplies || verb == "setp")) {
-      pair(words[2], words[3], multiplies);
-      pair(words[3], words[2], multiplies);
+      noteScalarUse(words[2], words[3], multiplies);
+      noteScalarUse(words[3], words[2], multiplies);
     }
     for (std::size_t i = 2; i < words.size(); ++i) {
       Origin operand = origins_[words[i]];
@@ -127,7 +134,7 @@ class Scan {
       signature_.dividesByData |= origins_[words[3]].data;
     }
     if (verb == "cvta" && origin.parameters != 0) {
-      converted_ = true;
+      hasSeenCvta_ = true;
       forEachParameter(origin, [&](Parameter& parameter) { parameter.isPointer |= !origin.indexed; });
     }
     note(words[1], origin);
@@ -144,35 +151,39 @@ class Scan {
   }
 
   // Notes a comparison or a product with the operand that is a scalar parameter.
-  void pair(std::string_view operand, std::string_view other, bool multiplies) {
+  void noteScalarUse(std::string_view operand, std::string_view other, bool multiplies) {
     if (!origins_[operand].isScalar()) return;
     Parameter& scalar = signature_.parameters[std::countr_zero(origins_[operand].scalars)];
     const Origin& index = origins_[other];
     scalar.scales |= multiplies && other.starts_with('%');
     IndexKinds& kinds = multiplies ? scalar.strides : scalar.bounds;
-    if (index.isIndex()) (!index.block ? kinds.thread : !index.thread ? kinds.block : kinds.global) = true;
+    if (!index.isIndex()) return;
+    kinds.thread |= !index.block;
+    kinds.block |= !index.thread;
+    kinds.global |= index.thread && index.block;
   }
 
-  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::*deed) {
+  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::*direction) {
     if (contains(opcode, ".param") || contains(opcode, ".shared") || contains(opcode, ".local") ||
         contains(opcode, ".const"))
       return;
     const Origin origin = origins_[address];
-    for (std::size_t i = 0; i < 64; ++i) {
-      if ((origin.scalars >> i & 1) != 0) signature_.parameters[i].use.*deed = true;
+    for (std::size_t i = 0; i < kParametersFollowed; ++i) {
+      if ((origin.scalars >> i & 1) != 0) signature_.parameters[i].use.*direction = true;
     }
     forEachParameter(origin, [&](Parameter& parameter) {
-      if (!parameter.isPointer && converted_) return;
+      if (!parameter.isPointer && hasSeenCvta_) return;
       PointerUse& use = parameter.use;
       if (!hasTypes_ && !use.stored)
         parameter.type = ptxType(opcode.substr(opcode.rfind('.') + 1), static_cast<int>(lanes));
-      parameter.isPointer = use.*deed = true;
+      parameter.isPointer = true;
+      use.*direction = true;
       use.byThread |= origin.thread;
       use.byBlock |= origin.block;
       use.byData |= origin.data;
       use.byScalar |= origin.scalars != 0;
       use.indexed |= origin.indexed;
-      use.storedIfData |= deed == &PointerUse::stored && runsIfData_;
+      use.storedIfData |= direction == &PointerUse::stored && runsIfData_;
       if (!opcode.starts_with("atom") && !opcode.starts_with("red")) return;
       use.atomic = true;
       use.atomicMin |= contains(opcode, ".min");
@@ -182,7 +193,7 @@ class Scan {
 
   template <class Visit>
   void forEachParameter(const Origin& origin, Visit visit) {
-    for (std::size_t i = 0; i < 64; ++i) {
+    for (std::size_t i = 0; i < kParametersFollowed; ++i) {
       if ((origin.parameters >> i & 1) != 0 && signature_.slotBytes[signature_.parameters[i].slot] >= pointerBytes_) {
         visit(signature_.parameters[i]);
       }
@@ -192,7 +203,7 @@ class Scan {
   const ptx::Entry& entry_;
   Count pointerBytes_;
   bool hasTypes_;
-  bool converted_ = false;  // PTX from nvcc passes every pointer through cvta, which tells it from a 64-bit size
+  bool hasSeenCvta_ = false;  // PTX from nvcc passes every pointer through cvta, which tells it from a 64-bit size
   Signature& signature_;
   std::unordered_map<std::string_view, Origin> origins_;
   std::size_t furthest_ = 0;       // of the statements that were read

@@ -81,7 +81,10 @@ class KernelRecording final : public Recording {
     for (Count id = first; id < first + count; ++id) {
       Count element = kNowhere;
       forEachElement(trace, blockOf(trace, id / trace.threadsPerBlock())->ofThread[id % trace.threadsPerBlock()],
-                     [&](Count found) { return element = found, false; });
+                     [&](Count found) {
+                       element = found;
+                       return false;
+                     });
       scratch.push_back(recordOf(trace, id, element));
     }
     return scratch;

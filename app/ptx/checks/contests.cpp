@@ -21,6 +21,7 @@ bool touchGrains(std::uint32_t* grains, int count, std::uint32_t self, std::uint
     const std::uint32_t old = grains[i];
     const std::uint32_t word = old | how | (old == 0 ? self : (old & kFirstThread) != self ? kByMany : 0);
     grains[i] = word;
+    // Its top bit is kByMany && (kStored || (kUpdated && kLoaded)).
     contested |= word & (word << 2 | (word << 1 & word << 3));
   }
   static_assert(kStored << 2 == kByMany && kUpdated << 1 == kByMany && kLoaded << 3 == kByMany);
@@ -64,7 +65,7 @@ class Contests::OnCore final : public Observer {
 
   void access(const AccessEvent& event) override {
     Shadow& shadow = all_.shadowOf(event.allocation);
-    // A barrier makes it forget shared memory.
+    // A repeat tells nothing new, except in shared memory, whose grains are cleared at each barrier.
     if ((event.isRepeat && event.allocation != kSharedMemory) || shadow.contested.load(std::memory_order_relaxed))
       return;
     const bool contested = shadow.taken ? !takeElements(*shadow.taken, event) : touch(event, shadow);

@@ -117,7 +117,7 @@ class Follower final : public Tracer {
 
  private:
   bool followsVariables() const { return following_.read == nullptr; }
-  // Their types leave members unset on purpose.
+  // The toolkit's types leave members unset on purpose.
   bool isInToolkitHeader() const {
     return now_->place != 0 &&
            !following_.options.ownFiles.contains(following_.code.launch.module.syntax->places[now_->place].source.file);
@@ -125,6 +125,7 @@ class Follower final : public Tracer {
   std::size_t indexOf(SlotId slot) const { return slot * warps_ + warp_; }
   LaneMask undefinedIn(SlotId slot) const { return undefinedLanes_[indexOf(slot)]; }
 
+  // `peek` gives a register's tag as it is. `read` also starts an undefined value if that is an unset variable.
   Tag peek(SlotId slot, int lane) const {
     if ((undefinedIn(slot) >> lane & 1) == 0) return kDefined;
     const Tag tag = registers_[indexOf(slot)] ? (*registers_[indexOf(slot)])[lane] : kUnsetVariable;
@@ -246,7 +247,7 @@ class Follower final : public Tracer {
     });
   }
 
-  // What the block found there.
+  // The tag of memory that the block has not written yet.
   Tag firstTag(int memory, std::int64_t offset, int lane) {
     const std::int64_t bytes = now_->mode.type.bytes();
     UndefinedValue value{.allocation = memory,
@@ -304,6 +305,7 @@ class Follower final : public Tracer {
     std::fill_n(memory_.at(memory, offset), now_->mode.type.bytes(), tag);
   }
 
+  // Notes undefined bytes that the block leaves in global memory.
   void leave(int allocation, std::int64_t offset, std::int64_t bytes, Tag tag) {
     UndefinedBytes& left =
         following_.found.stored.try_emplace(allocation, following_.code.device.allocations[allocation].size)

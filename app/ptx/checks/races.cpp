@@ -150,7 +150,7 @@ class RaceDetector final : public Observer {
     return touch.idPlusOne - 1 - static_cast<std::uint32_t>(running.threadAt(0)) < running.threads;
   }
 
-  bool isOver(const Touch& touch, Role role, const AccessEvent& event, int lane) const {
+  bool cannotRace(const Touch& touch, Role role, const AccessEvent& event, int lane) const {
     if (touch.idPlusOne == 0 || (event.allocation == kSharedMemory && !isInBlock(touch))) return true;
     const std::uint32_t thread = event.warp * kLanes + lane;
     return ordering_.precedes(touch.idPlusOne - 1, touch.time, thread) ||
@@ -163,7 +163,7 @@ class RaceDetector final : public Observer {
     for (const Role other : {plainWrite, plainRead, atomicWrite, atomicRead}) {
       if (!conflict(role, other)) continue;
       for (Touch& earlier : touches.of(other, offset)) {
-        if (isOver(earlier, other, event, lane)) {
+        if (cannotRace(earlier, other, event, lane)) {
           if (role == plainWrite) earlier = {};
           continue;
         }
@@ -171,14 +171,14 @@ class RaceDetector final : public Observer {
           amongEqualWrites = role == plainWrite ? writesTheSame(event, lane, earlier, offset, 1 << touches.shift())
                                                 : earlier.amongEqualWrites && role != atomicWrite;
         }
-        judge(event, lane, earlier, offset, amongEqualWrites && other != atomicWrite);
+        reportUnordered(event, lane, earlier, offset, amongEqualWrites && other != atomicWrite);
       }
     }
     touches.keep(role);
     const std::span<Touch> kept = touches.of(role, offset);
     const Touch now{static_cast<std::uint32_t>(running.threadAt(event.warp, lane) + 1), ordering_.now(),
                     program_.numberOf(event.instruction), amongEqualWrites};
-    if (kept.size() > 1 && isOver(kept[0], plainRead, event, lane)) kept[0] = kept[1];
+    if (kept.size() > 1 && cannotRace(kept[0], plainRead, event, lane)) kept[0] = kept[1];
     kept.back() = now;
   }
 
@@ -196,7 +196,7 @@ class RaceDetector final : public Observer {
     return true;
   }
 
-  void judge(const AccessEvent& event, int lane, const Touch& earlier, std::int64_t offset, bool sameValue) {
+  void reportUnordered(const AccessEvent& event, int lane, const Touch& earlier, std::int64_t offset, bool sameValue) {
     const Instruction& first = program_.code[earlier.instruction];
     const Instruction& second = event.instruction;
     const auto watchesAtomic = [](const Instruction& load, const Instruction& other) {

@@ -13,7 +13,9 @@ bool mayBeShared(const Instruction& instruction) {
 }
 
 void addUse(Usage& usage, const Instruction& instruction) {
-  (instruction.op == Op::load ? usage.loads : instruction.op == Op::store ? usage.stores : usage.atomics) = true;
+  usage.loads |= instruction.op == Op::load;
+  usage.stores |= instruction.op == Op::store;
+  usage.atomics |= instruction.op != Op::load && instruction.op != Op::store;
   const int shift = std::countr_zero(instruction.accessBytes());
   usage.accessShift = std::min(usage.accessShift, shift);
   if (instruction.op != Op::load) usage.writeShift = std::min(usage.writeShift, shift);
@@ -96,7 +98,8 @@ MemoryUsage::MemoryUsage(const Setup& setup)
     if (mayBeShared(instruction) && from == 0) addUse(shared, instruction);
     const bool isGlobal = instruction.space == Space::global ||
                           (instruction.space == Space::generic && instruction.arrayBounds == ArrayBounds());
-    for (std::size_t i = 0; i < allocations.size() && traitsOf(instruction.op).isAccess && isGlobal; ++i) {
+    if (!traitsOf(instruction.op).isAccess || !isGlobal) continue;
+    for (std::size_t i = 0; i < allocations.size(); ++i) {
       if (from != 0 && (from & bitOf(i)) == 0) continue;
       addUse(allocations[i], instruction);
       accesses[i].push_back(&instruction);
