@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 
 namespace gridlens {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "app/base/text.h"
-
 namespace gridlens {
 namespace {
 

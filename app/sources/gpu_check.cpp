@@ -1,12 +1,9 @@
 #include "app/sources/gpu_check.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "app/base/parallel.h"
-#include "app/base/text.h"
 #include "app/checks/findings.h"
 #include "app/model/cost/launch_cost.h"
 #include "app/model/kernel/launch.h"

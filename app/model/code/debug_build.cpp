@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/model/code/debug_info.h"
 #include "app/ptx/checks/undefined.h"

@@ -1,7 +1,6 @@
 #include "app/model/guess/guesses.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/model/limits.h"
 

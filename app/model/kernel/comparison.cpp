@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "app/base/parallel.h"
-#include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/kernel/value_judge.h"
 

@@ -1,6 +1,5 @@
 #include "app/model/kernel/launch.h"
 
-#include "app/base/text.h"
 #include "app/model/kernel/recording.h"
 #include "app/model/warps.h"
 #include "app/ptx/checks/checks.h"

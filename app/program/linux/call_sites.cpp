@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "app/base/files.h"
 #include "app/base/process.h"
 #include "app/base/text.h"
 #include "app/compile/nvcc.h"

@@ -7,7 +7,6 @@
 #include <csignal>
 #include <cstring>
 
-#include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/compile/cache.h"
 #include "app/program/linux/stand_in_toolkit.h"

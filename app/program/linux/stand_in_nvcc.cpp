@@ -4,7 +4,6 @@
 
 #include "app/base/files.h"
 #include "app/base/text.h"
-#include "app/compile/cache.h"
 #include "app/compile/compiler.h"
 #include "app/program/build.h"
 #include "app/program/linux/stand_in_toolkit.h"

@@ -1,6 +1,5 @@
 #include "app/ptx/checks/undefined.h"
 
-#include "app/base/slices.h"
 #include "app/ptx/checks/follower.h"
 #include "app/ptx/cpu/replay.h"
 

@@ -1,7 +1,6 @@
 #include "app/ptx/cpu/replay.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 
 #include "app/base/recent.h"
