@@ -25,6 +25,13 @@ Phrase featureOf(std::string_view name) {
   return {};
 }
 
+// Gives the variable's address, and moves `end` past it.
+Word appendToConstants(const Declaration& declared, Word& end) {
+  const Word start = roundUp(end, declared.alignment);
+  end = start + declared.bytes;
+  return startOf(Window::constant) + start;
+}
+
 }  // namespace
 
 Linker::Linker(const Module& module, std::size_t entry, const Resident* resident)
@@ -39,6 +46,7 @@ Program Linker::link(std::size_t launchBuffers) {
   program_.slots = {{.kind = Slot::constant}, {}, {}, {.bits = 32}};
   program_.tables.resize(2);
   placeVariables(launchBuffers);
+  placeSharedArrays();
   placeFrames();
   for (const std::size_t function : reach_.functions) {
     if (placed_.contains(function)) lowerFunction(function);
@@ -66,14 +74,15 @@ void Linker::placeVariables(std::size_t launchBuffers) {
     if (declared.recordedAs) {
       addresses[i] = addressOf(launchBuffers + *declared.recordedAs);
     } else if ((declared.space == Space::global || declared.space == Space::constant) && reach_.variables.contains(i)) {
-      end = roundUp(end, declared.alignment);
-      addresses[i] = startOf(Window::constant) + end;
-      end += declared.bytes;
+      addresses[i] = appendToConstants(declared, end);
     }
   }
   if (end > kMostConstantBytes) throw errorAt(kernel.ptxLine, "The kernel is too large to run."_t);
   program_.constantBytes = static_cast<std::uint32_t>(end);
+}
 
+void Linker::placeSharedArrays() {
+  std::vector<Word>& addresses = program_.addresses;
   if (layOutShared(syntax_, reach_, addresses) > kMostSharedBytes) {
     throw BadInput("A block may have at most {0} bytes of shared memory."_t(kMostSharedBytes));
   }
@@ -322,9 +331,7 @@ Word layOutResident(const Module& module, const Resident& resident, std::vector<
     if (declared.recordedAs) {
       addresses[i] = resident.variables[*declared.recordedAs];
     } else if (declared.space == Space::global || declared.space == Space::constant) {
-      end = roundUp(end, declared.alignment);
-      addresses[i] = startOf(Window::constant) + end;
-      end += declared.bytes;
+      addresses[i] = appendToConstants(declared, end);
     }
   }
   return end;

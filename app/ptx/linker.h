@@ -31,6 +31,7 @@ class Linker {
 
   // linker.cpp
   void placeVariables(std::size_t launchBuffers);
+  void placeSharedArrays();
   void placeFrames();
   bool reachesItself(std::size_t function) const;
   void lowerFunction(std::size_t function);
