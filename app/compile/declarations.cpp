@@ -17,6 +17,7 @@ bool isRecord(const Entry& type) {
 bool isPointer(const Entry& type) { return type.tag == Tag::pointer || type.tag == Tag::reference; }
 
 std::optional<Component> numberOf(const Entry& type) {
+  // DWARF's encodings. Those from kUnsigned on have no sign.
   constexpr Count kBoolean = 2;
   constexpr Count kFloat = 4;
   constexpr Count kUnsigned = 7;

@@ -15,8 +15,7 @@ bool holdsAny(std::string_view text, std::initializer_list<std::string_view> par
 }
 
 void blank(std::string& text, std::size_t first, std::size_t end) {
-  std::replace_if(
-      text.begin() + first, text.begin() + end, [](char letter) { return letter != '\n'; }, ' ');
+  std::replace_if(text.begin() + first, text.begin() + end, [](char letter) { return letter != '\n'; }, ' ');
 }
 
 // Only what decides where a declaration ends and what it is: no comments, literals or directives.

@@ -50,9 +50,8 @@ Executable compileAndLink(const Toolchain& tools) {
   for (std::size_t i = 0; i < count; ++i) {
     const Words source = tools.wordsFor(arguments.sources[i], i);
     objects[i] = tools.temporary(fmt::format("object-{}.o", i));
-    jobs.emplace_back([&, source, i] {
-      warnings[i] = tools.run(source + Words{"-c", "-o", objects[i]}, objects[i] + ".d");
-    });
+    jobs.emplace_back(
+        [&, source, i] { warnings[i] = tools.run(source + Words{"-c", "-o", objects[i]}, objects[i] + ".d"); });
     if (arguments.isCuda(arguments.sources[i]))
       jobs.emplace_back([&, source, i] { notes[i] = tools.notesOn(source, i); });
   }

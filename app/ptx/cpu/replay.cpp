@@ -222,7 +222,9 @@ void Replay::forEachBlock(const std::function<bool(std::int64_t, const BlockAcce
   Snapshot memory(input_->device());
   memory.detachAllWritten(setup_->device);
   Player player(*this, memory, false);
-  for (std::int64_t block = 0; block < setup_->blocks && visit(block, player.play(block, kAccessesListed));) ++block;
+  for (std::int64_t block = 0; block < setup_->blocks; ++block) {
+    if (!visit(block, player.play(block, kAccessesListed))) return;
+  }
 }
 
 }  // namespace gridlens::ptx

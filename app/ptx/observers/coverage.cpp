@@ -1,8 +1,8 @@
 #include "app/ptx/observers/coverage.h"
 
 #include <algorithm>
-
 #include <numeric>
+
 #include "app/base/zeroed.h"
 #include "app/ptx/observers/sighting.h"
 
