@@ -3,6 +3,7 @@
 // Reads what nvcc, the host compiler and the linker print when a program does not build.
 
 #include "app/base/error.h"
+#include "app/base/system.h"
 
 namespace gridlens {
 
