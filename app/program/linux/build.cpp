@@ -89,7 +89,7 @@ Executable compileForAnyGpu(const Toolchain& tools, const std::stop_token& stop)
 
 Executable builtBefore(const std::string& word) {
   const Path file = absolute(pathFromUtf8(word));
-  if (readBuiltFile(file).find(runtime::kProtocol) == std::string::npos) {
+  if (!contains(readBuiltFile(file), runtime::kProtocol)) {
     throw fileError(word, "this is neither a source file nor a program that this version of gridlens nvcc has built"_t);
   }
   return {file, word, {file}};
