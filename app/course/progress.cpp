@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
+#include "app/base/recent.h"
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -79,6 +80,22 @@ bool readProgress(const std::string& text, Progress& progress) {
   } catch (const json::exception&) {
     return false;
   }
+}
+
+struct ParsedProgress {
+  Progress progress;
+  bool isWhole = false;
+};
+
+// The window looks at the file before and after each change, which in the page's editor is each key.
+ParsedProgress parseProgressFile(const Path& file) {
+  static Recent<std::string, ParsedProgress> last(1);
+  const std::string text = readTextFile(file);
+  return last.get(text, [&] {
+    ParsedProgress parsed;
+    parsed.isWhole = readProgress(text, parsed.progress);
+    return parsed;
+  });
 }
 
 json triesJson(const Progress& progress) {
@@ -218,25 +235,21 @@ Path progressFile() { return configFolder() / "progress.json"; }
 
 Progress loadProgress(const Path& file) {
   try {
-    Progress progress;
-    readProgress(readTextFile(file), progress);
-    return progress;
+    return parseProgressFile(file).progress;
   } catch (const BadInput&) {
     return {};
   }
 }
 
 Progress readSavedProgress(const Path& file) {
-  Progress progress;
-  if (!readProgress(readTextFile(file), progress))
-    throw fileError(file, "this is not progress that gridlens saved, or it is damaged"_t);
-  return progress;
+  ParsedProgress parsed = parseProgressFile(file);
+  if (!parsed.isWhole) throw fileError(file, "this is not progress that gridlens saved, or it is damaged"_t);
+  return std::move(parsed.progress);
 }
 
 bool isProgressDamaged(const Path& file) {
   std::error_code missing;
-  Progress ignored;
-  return std::filesystem::exists(file, missing) && !readProgress(readTextFile(file), ignored);
+  return std::filesystem::exists(file, missing) && !parseProgressFile(file).isWhole;
 }
 
 Path keepCopyOfProgress(const Path& file) {
