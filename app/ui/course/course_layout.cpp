@@ -62,7 +62,7 @@ void drawOfferButtons(Ui& ui, Rect& bar) {
 std::optional<Banner> courseBanner(Ui& ui) {
   Workspace& work = ui.work;
   const Scene scene = sceneAsLaunched(work);
-  const std::optional<StoredRun> stored = shownRun(work);
+  const StoredRun* stored = shownRun(work);
   const Phrase givens = stored ? Phrase()
                         : !scene.isLesson()
                             ? "Grid {0}, blocks of {1}."_t(sizeText(launchedGrid(work)), sizeText(scene.block))

@@ -93,7 +93,7 @@ Banner storedRunBanner(const Ui& ui, const StoredRun& run) {
 }
 
 bool drawStoredRun(Ui& ui, Rect area, double gap) {
-  const std::optional<StoredRun> run = shownRun(ui.work);
+  const StoredRun* run = shownRun(ui.work);
   if (!run) return false;
   const LessonStep& step = ui.work.course.lesson.value().step();
   if (std::ranges::count(step.views, timelineView().name) > 0) {

@@ -134,10 +134,13 @@ bool openIfLesson(Workspace& work, const Path& path) {
   return false;
 }
 
-std::optional<StoredRun> shownRun(const Workspace& work) {
+const StoredRun* shownRun(const Workspace& work) {
   const std::optional<LessonState>& run = work.course.lesson;
-  if (!run || run->step().program.empty()) return std::nullopt;
-  return storedRun(run->step().program, work.scene().kernel().compile);
+  if (!run || run->step().program.empty()) return nullptr;
+  const CompileOptions& options = work.scene().kernel().compile;
+  auto& last = run->attempt.lastRun;
+  if (!last || last->first != options) last.emplace(options, storedRun(run->step().program, options));
+  return &last->second;
 }
 
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed) {

@@ -43,6 +43,7 @@ struct Attempt {
   int framesToScroll = 0;
   ExerciseAttempt exercise;
   std::optional<std::pair<FindingCode, std::vector<int>>> chosenFinding;  // of a stored run, with its lines
+  mutable std::optional<std::pair<CompileOptions, StoredRun>> lastRun;    // kept by shownRun
 };
 
 struct LessonState {
@@ -111,8 +112,8 @@ void submitAnswer(Workspace& work, LessonState& run);
 void submitOption(Workspace& work, LessonState& run, std::size_t option);
 void showAnswer(Workspace& work, LessonState& run);
 
-// What is on screen in place of a launch, if the step has a program.
-std::optional<StoredRun> shownRun(const Workspace& work);
+// What is on screen in place of a launch, or null if the step has no program. Valid until the step or scene changes.
+const StoredRun* shownRun(const Workspace& work);
 
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed = std::nullopt);
 void openRandomBlockPuzzle(Workspace& work);

@@ -197,7 +197,7 @@ void watchStep(Workspace& work, LessonState& run, bool handsOff) {
   const auto* task = std::get_if<MakeTask>(&step.task);
   if (!task || !handsOff) return;  // a slider may pass over the answer on its way
   attempt.judgedChanges = changesMade(step, work.scene());
-  const std::optional<StoredRun> stored = shownRun(work);
+  const StoredRun* stored = shownRun(work);
   const OccupancyBasis shown = work.lenses.occupancyBasis(work, result->trace);
   const Feedback feedback = stored ? checkRun(*task, *stored, work.language())
                                    : checkLaunch(step, *task, result->trace, result->analysis, &shown);
