@@ -23,6 +23,7 @@ struct ExerciseAttempt {
   const Language* startsIn = nullptr;   // while the text is the starting code, the language of its comments
   std::shared_ptr<const ExerciseVerdict> judged;
   std::size_t hintsShown = 0;
+  double fileReadAt = 0;  // in seconds
 };
 
 // One visit to a step.

@@ -37,7 +37,13 @@ void updateProgram(Workspace& work) {
 void stopProgram(Workspace& work) { work.document.program->stop(); }
 
 bool followFiles(Workspace& work, double now) {
-  followExerciseFile(work);
+  if (openExercise(work)) {
+    double& readAt = work.course.lesson->attempt.exercise.fileReadAt;
+    if (now - readAt >= FileWatcher::kPeriodSeconds) {
+      readAt = now;
+      followExerciseFile(work);
+    }
+  }
   if (!work.document.program) return work.document.followKernelFile(now) || (openExercise(work) && !work.page);
   if (work.page) return false;  // there only Run runs it
   work.document.program->followFiles(work, now);
