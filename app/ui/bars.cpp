@@ -33,7 +33,7 @@ void drawMenuItems(Ui& ui, Menu menu) {
     if (entry.startsGroup) ImGui::Separator();
     const bool chosen = ImGui::MenuItem((ui.say(entry.label) + "###" + entry.id).c_str(), entry.keyName().c_str(),
                                         entry.checked && entry.checked(ui.work), entry.isEnabled(ui.work));
-    ui.widgetRects["item." + entry.id] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    ui.widgetRects["item." + entry.id] = lastItemRect();
     if (chosen) entry.run(ui.work);
   }
   if (menu == Menu::lessons) drawChapterItems(ui);
@@ -58,7 +58,7 @@ void drawMenuButton(Ui& ui, Rect& area) {
     const std::string name = (open == kList ? "" : "‹  ") + ui.say(menuTitles()[menu]) + "###" + menuId(menu);
     if (ImGui::Selectable(name.c_str(), false, ImGuiSelectableFlags_NoAutoClosePopups))
       next = open == kList ? menu : kList;
-    ui.widgetRects["sub" + menuId(menu)] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    ui.widgetRects["sub" + menuId(menu)] = lastItemRect();
   }
   ImGui::GetStateStorage()->SetInt(key, next);
   if (open != kList) drawMenuItems(ui, static_cast<Menu>(open));

@@ -122,8 +122,7 @@ void drawChapterItems(Ui& ui) {
     before += lessons.size();
     const auto next = std::ranges::find_if_not(lessons, isFinished);
     const bool chosen = ImGui::MenuItem(title.in(ui.language).c_str(), numbers.c_str(), next == lessons.end());
-    ui.widgetRects["chapter:" + lessons.front().id] =
-        Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    ui.widgetRects["chapter:" + lessons.front().id] = lastItemRect();
     if (chosen) openLesson(ui.work, next == lessons.end() ? lessons.front() : *next);
   }
 }

@@ -26,8 +26,7 @@ bool drawCause(Ui& ui, const PuzzleState& run, std::size_t number, Rect rect) {
 
 // A class shares a puzzle by its number.
 std::optional<std::uint32_t> drawNumber(Ui& ui, PuzzleState& run, Rect row) {
-  const Phrase name = "Puzzle"_t;
-  label(ui, row.cutLeft(ui.canvas.widthOf(ui.say(name), ui.aside()) + 1, ui.em * 0.5), name, ui.aside());
+  leadingLabel(ui, row, "Puzzle"_t, ui.aside(), ui.em * 0.5);
   const bool entered = textBox(ui, "puzzle.number", row.cutLeft(ui.em * 5), run.typedNumber);
   tooltip(ui, "Type a number to get the same puzzle as someone else."_t);
   label(ui, row, "{0} solved at first try"_t(ui.work.course.progress.puzzlesSolvedAtFirstTry()),

@@ -45,8 +45,7 @@ void drawProgramSource(Ui& ui, const StoredRun& run, Rect area) {
 void drawProgramReport(Ui& ui, const StoredRun& run, Rect area) {
   Rect body = card(ui, area);
   Rect header = body.cutTop(ui.em * 1.85, ui.em * 0.2);
-  const Phrase title = "It prints"_t;
-  label(ui, header.cutLeft(ui.canvas.widthOf(ui.say(title), ui.heading()) + 1, ui.em), title, ui.heading());
+  leadingLabel(ui, header, "It prints"_t, ui.heading(), ui.em);
   if (ui.work.layout.concealed) return label(ui, header, "The answer is hidden."_t, ui.aside());
   fittedLabel(ui, header, trim(run.printed), {Font::codeBold, ui.em * 1.05, ui.palette.accent});
   Column column(ui, body);

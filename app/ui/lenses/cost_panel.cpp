@@ -105,7 +105,7 @@ Rect drawCostPicture(Ui& ui, const CostView& view, const CostSubject& subject, R
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::SetCursorScreenPos(native(area.corner()));
   const bool released = ImGui::InvisibleButton("cost.picture", native(area.size()));
-  const bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+  const bool dragged = pointerWasDragged();
   CostStage stage{ui.canvas, context, subject, area};
   if (ImGui::IsItemHovered()) stage.pointer = vec(io.MousePos);
   view.draw(stage);

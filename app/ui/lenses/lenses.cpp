@@ -15,8 +15,7 @@ void drawPage(Ui& ui, const DrawContext& context, Lens lens, const LensData& dat
 void drawComparedPages(Ui& ui, const LensState& state, Lens lens, Rect body) {
   const auto drawSide = [&](const LaunchResult& own, const LaunchResult& other, bool isPinned, Rect area) {
     Rect title = area.cutTop(ui.em * 1.5, ui.em * 0.2);
-    const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
-    label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
+    leadingLabel(ui, title, isPinned ? "Pinned"_t : "Current"_t, ui.heading(), ui.em * 0.7);
     label(ui, title, differences(own.trace, other.trace), {Font::codeBold, ui.em * 0.88, ui.palette.accent});
     drawPage(ui, ui.work.contextOf(own, ui.em), lens, isPinned ? state.pinned : state.current, area);
   };

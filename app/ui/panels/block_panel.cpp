@@ -27,7 +27,7 @@ bool handleBlockPointer(const PanelScope& scope, const BlockView& view, BlockSta
   const bool released =
       ImGui::InvisibleButton("inside.picture", native(Vec2{std::max(area.w, 1.0), std::max(area.h, 1.0)}));
   const ImGuiIO& io = ImGui::GetIO();
-  const bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+  const bool dragged = pointerWasDragged();
   if (ImGui::IsItemActive() && dragged) camera.pan(framing, vec(io.MouseDelta));
   if (!ImGui::IsItemHovered()) return false;
   stage.pointer = vec(io.MousePos);

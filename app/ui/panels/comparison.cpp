@@ -11,8 +11,7 @@ void drawHeading(const PanelScope& scope, const LaunchResult& other, Rect& area)
   const LaunchResult& own = scope.context.result;
   const bool isPinned = scope.isPinned;
   Rect title = area.cutTop(ui.em * 1.5);
-  const Phrase name = isPinned ? "Pinned"_t : "Current"_t;
-  label(ui, title.cutLeft(ui.canvas.widthOf(ui.say(name), ui.heading()) + 1, ui.em * 0.7), name, ui.heading());
+  leadingLabel(ui, title, isPinned ? "Pinned"_t : "Current"_t, ui.heading(), ui.em * 0.7);
   const Phrase changed = differences(own.trace, other.trace);
   const Phrase same = isPinned || title.w < ui.em * 9 ? Phrase() : "Change anything to see both."_t;
   const TextStyle style = changed.empty() ? ui.aside() : TextStyle{Font::codeBold, ui.em * 0.88, ui.palette.accent};

@@ -39,7 +39,7 @@ void handlePointer(const PanelScope& scope, const std::string& id, PlotState& st
   const bool released =
       ImGui::InvisibleButton(("plot." + id).c_str(), native(Vec2{std::max(area.w, 1.0), std::max(area.h, 1.0)}));
   const ImGuiIO& io = ImGui::GetIO();
-  const bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+  const bool dragged = pointerWasDragged();
   if (ImGui::IsItemActive() && dragged) return state.camera.pan(state.framing, vec(io.MouseDelta));
   if (!ImGui::IsItemHovered()) return;
   if (io.MouseWheel != 0) {

@@ -33,7 +33,7 @@ const View* drawOverflow(UiKit& ui, const std::string& id, Rect rect, const std:
   const View* chosen = nullptr;
   for (const Tab& tab : overflow) {
     if (ImGui::MenuItem(ui.say(tab.title).c_str())) chosen = tab.view;
-    ui.widgetRects["tab." + tab.view->name] = Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize()));
+    ui.widgetRects["tab." + tab.view->name] = lastItemRect();
   }
   ImGui::EndPopup();
   return chosen;

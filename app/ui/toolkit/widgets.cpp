@@ -169,6 +169,13 @@ std::optional<std::string> editValue(UiKit& ui, const std::string& id, const std
   return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(text) : std::nullopt;
 }
 
+Rect lastItemRect() { return Rect::at(vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectSize())); }
+
+bool pointerWasDragged() {
+  const ImGuiIO& io = ImGui::GetIO();
+  return io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+}
+
 void tooltip(UiKit& ui, const Phrase& text) {
   if (text.empty() || ImGui::IsAnyItemActive() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled | ImGuiHoveredFlags_DelayNormal))
@@ -186,6 +193,10 @@ void label(UiKit& ui, Rect rect, const Phrase& text, const TextStyle& style) {
   if (rect.w < style.size) return;
   const Vec2 at{rect.x + rect.w * static_cast<int>(style.align) / 2, rect.centre().y};
   ui.canvas.text(at, elided(ui.canvas, ui.say(text), style, rect.w), style);
+}
+
+void leadingLabel(UiKit& ui, Rect& row, const Phrase& text, const TextStyle& style, double gap) {
+  label(ui, row.cutLeft(ui.canvas.widthOf(ui.say(text), style) + 1, gap), text, style);
 }
 
 void fittedLabel(UiKit& ui, Rect rect, const Phrase& text, const TextStyle& style) {

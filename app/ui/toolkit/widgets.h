@@ -41,11 +41,18 @@ bool textBox(UiKit& ui, const std::string& id, Rect rect, std::string& text, con
 std::optional<std::string> editValue(UiKit& ui, const std::string& id, const std::string& value,
                                      const std::function<void(std::string& text)>& drawBox);
 
+// Where ImGui has put the widget before it.
+Rect lastItemRect();
+// Whether the pointer has moved too far for a click since its button went down.
+bool pointerWasDragged();
+
 // For the widget before it.
 void tooltip(UiKit& ui, const Phrase& text);
 // One line, cut short if need be.
 void label(UiKit& ui, Rect rect, const Phrase& text, const TextStyle& style);
-// The same, but it shrinks first.
+// The same at the left of `row`, from which it cuts its own width and `gap`.
+void leadingLabel(UiKit& ui, Rect& row, const Phrase& text, const TextStyle& style, double gap);
+// One line that shrinks before it is cut short.
 void fittedLabel(UiKit& ui, Rect rect, const Phrase& text, const TextStyle& style);
 void progressBar(UiKit& ui, const std::string& id, Rect rect, double share);
 // Draws the card and returns the room inside it.
