@@ -72,8 +72,7 @@ KernelChoice withoutOfferedChanges(const LessonStep& step, KernelChoice kernel) 
   return kernel;
 }
 
-}  // namespace
-
+// The name of the first control that the step does not offer but that was used to make `scene`.
 std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& scene) {
   for (const LessonControl control : allOf<LessonControl>()) {
     // A launch shape that the step leaves to be guessed is written into the scene by the first use of any control.
@@ -89,6 +88,8 @@ std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& 
   if (given.file != made.file || given.compile != made.compile) return "kernel";
   return std::nullopt;
 }
+
+}  // namespace
 
 Feedback checkLaunch(const LessonStep& step, const MakeTask& task, const Trace& trace, const Analysis& analysis,
                      const OccupancyBasis* shown) {

@@ -32,7 +32,4 @@ Feedback checkOption(const ChooseTask& task, std::size_t chosen);
 // Letter case, spaces and the way a number is written do not matter.
 Feedback checkAnswer(const AnswerTask& task, std::string_view typed);
 
-// The name of the first control that the step does not offer but that was used to make `scene`.
-std::optional<std::string> forbiddenChange(const LessonStep& step, const Scene& scene);
-
 }  // namespace gridlens

@@ -57,6 +57,9 @@ bool fitsLink(const Option& option) {
   return option.key == "pixels" || applyOptions({}, {&option, 1}).kernel().compile == CompileOptions();
 }
 
+// A key without a value counts as 1.
+bool isSwitchedOn(const std::string& value) { return value.empty() || findChoice(value, {"0", "1"}) == 1; }
+
 void readPart(Link& link, const std::string& key, const std::string& value) {
   if (key == "example") {
     link.example = exampleNames()[findChoice(value, exampleNames())];
@@ -78,9 +81,9 @@ void readPart(Link& link, const std::string& key, const std::string& value) {
   } else if (key == "code") {
     link.code = value;
   } else if (key == "embed") {
-    link.embed = value.empty() || findChoice(value, {"0", "1"}) == 1;
+    link.embed = isSwitchedOn(value);
   } else if (key == "hide") {
-    link.hide = value.empty() || findChoice(value, {"0", "1"}) == 1;
+    link.hide = isSwitchedOn(value);
   } else if (!fitsLink(link.options.emplace_back(key, value))) {
     throw BadInput("A link cannot name a file or need a compiler. Publish the scene as a file instead."_t);
   }
@@ -110,8 +113,6 @@ std::string nearestExample(const Scene& scene) {
   return nearest;
 }
 
-}  // namespace
-
 std::string percentEncoded(std::string_view text) {
   static constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~,:=/";
   std::string encoded;
@@ -121,6 +122,8 @@ std::string percentEncoded(std::string_view text) {
   }
   return encoded;
 }
+
+}  // namespace
 
 bool isLink(std::string_view text) {
   std::error_code error;

@@ -46,7 +46,4 @@ Path publishedFileOf(const Scene& scene);
 BadInput linkNeedsItsFile(const Link& link);
 BadInput noSuchStep(std::size_t steps, Count step);
 
-// For the path of an address.
-std::string percentEncoded(std::string_view text);
-
 }  // namespace gridlens
