@@ -53,9 +53,8 @@ ProgramRun withForbiddenAsFaults(ProgramRun run, const ExerciseTask& task) {
   const auto isForbidden = [&](const Finding& finding) {
     return std::ranges::count(task.without, finding.code) > 0 && !finding.isFault();
   };
-  for (Finding& finding :
-       std::span(run.findings.begin(), std::ranges::stable_partition(run.findings, isForbidden).begin()))
-    finding.severity = Severity::fault;
+  const auto others = std::ranges::stable_partition(run.findings, isForbidden);
+  for (Finding& forbidden : std::span(run.findings.begin(), others.begin())) forbidden.severity = Severity::fault;
   return run;
 }
 

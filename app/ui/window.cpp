@@ -38,6 +38,15 @@ class Services final : public WindowServices {
 
 bool hasInput() { return !ImGui::GetCurrentContext()->InputEventsQueue.empty(); }
 
+// In ImGui's order, the keys for moving and editing come before the modifiers, and characters after them.
+bool repeatingKeyIsDown() {
+  const auto anyIsDown = [](ImGuiKey first, ImGuiKey end) {
+    const auto keys = std::span(ImGui::GetIO().KeysData).subspan(first - ImGuiKey_NamedKey_BEGIN, end - first);
+    return std::ranges::any_of(keys, &ImGuiKeyData::Down);
+  };
+  return anyIsDown(ImGuiKey_NamedKey_BEGIN, ImGuiKey_LeftCtrl) || anyIsDown(ImGuiKey_0, ImGuiKey_CapsLock);
+}
+
 }  // namespace
 
 Window::Window(const WindowRequest& request, std::optional<Vec2> size, bool visible)
@@ -73,14 +82,7 @@ void Window::render() {
   ImGui::Render();
   nextFrameAt_ = ui.nextFrameIn ? std::optional(work.now() + *ui.nextFrameIn) : std::nullopt;
   // A held key repeats by ImGui's clock, which runs only in frames.
-  const auto isDown = [](const ImGuiKeyData& key) { return key.Down; };
-  if (std::ranges::any_of(std::span(ImGui::GetIO().KeysData).first(ImGuiKey_LeftCtrl - ImGuiKey_NamedKey_BEGIN),
-                          isDown) ||
-      std::ranges::any_of(std::span(ImGui::GetIO().KeysData)
-                              .subspan(ImGuiKey_0 - ImGuiKey_NamedKey_BEGIN, ImGuiKey_CapsLock - ImGuiKey_0),
-                          isDown)) {
-    nextFrameAt_ = work.now() + 0.02;
-  }
+  if (repeatingKeyIsDown()) nextFrameAt_ = work.now() + 0.02;
 
   const Vec2 size = display.framebufferSize();
   const Color page = ui.palette.page;

@@ -91,8 +91,10 @@ std::vector<Point> placesOfRow(const LaunchResult& result, const LaunchPart& par
   const Count around = part.place.x - first;
   const Count head = length <= most || around >= tail ? 0 : std::max<Count>(0, around - most / 4);
   std::vector<Point> places;
-  for (Count x = head; x<end; x = length> most && x + 1 == head + most / 2 ? std::max(x + 1, tail) : x + 1) {
+  for (Count x = head; x < end; ++x) {
     if (layout.cellOf({first + x, part.place.y})) places.push_back({first + x, part.place.y});
+    const bool endsHead = length > most && x + 1 == head + most / 2;
+    if (endsHead) x = std::max(x, tail - 1);  // the middle of a long row is left out
   }
   return places;
 }

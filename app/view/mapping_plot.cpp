@@ -115,10 +115,8 @@ class MappingPainter {
     if (head > 0) canvas_.triangle(tip, tip - along * head + wing, tip - along * head - wing, color);
   }
 
-  // The lines of a fault are heavier, and drawn last.
-  void drawLines() {
-    const double thin = std::clamp(box_.x * 0.2, em_ * 0.025, em_ * 0.075);
-    const Color plain = palette_.isGrey() ? Color::grey(130) : palette_.accent;
+  // Short lines that stand for the threads that are not shown.
+  void drawStubs(double width) {
     for (const Mapping::Element& element : mapping_.elements) {
       const Rect box = boxAt(element.x, elements_);
       const Count stubs = context_.playback.threadsRun ? 0 : std::min<Count>(element.others, 3);
@@ -126,10 +124,19 @@ class MappingPainter {
         const Vec2 foot{box.centre().x, box.y};
         const double lean =
             (static_cast<double>(i) - static_cast<double>(stubs - 1) / 2 + (element.lines > 0 ? 0.7 : 0)) * 0.4;
-        canvas_.line(foot, foot + Vec2(lean * std::min(box_.x, em_ * 1.5), -em_ * 0.9), palette_.muted, thin);
+        canvas_.line(foot, foot + Vec2(lean * std::min(box_.x, em_ * 1.5), -em_ * 0.9), palette_.muted, width);
       }
     }
-    for (const int pass : {0, 1, 2}) {
+  }
+
+  // The lines of a fault are heavier, and drawn last.
+  void drawLines() {
+    enum class Weight : std::uint8_t { light, heavy, heaviest };
+    const double thin = std::clamp(box_.x * 0.2, em_ * 0.025, em_ * 0.075);
+    const Color plain = palette_.isGrey() ? Color::grey(130) : palette_.accent;
+    drawStubs(thin);
+    for (const auto& [pass, width] :
+         {std::pair{Weight::light, thin}, {Weight::heavy, thin * 1.6}, {Weight::heaviest, em_ * 0.16}}) {
       for (const auto& [from, to] : mapping_.lines) {
         const Mapping::Thread& thread = mapping_.threads[from];
         const Mapping::Element& element = mapping_.elements[to];
@@ -138,13 +145,11 @@ class MappingPainter {
                             look == Look::outOfBounds || look == Look::stray ||
                             (look == Look::duplicate && !context_.trace().shown.reads);
         const bool selected = isMarked() && context_.thread()->id == thread.id;
-        if (pass != (selected ? 2 : faulty ? 1 : 0) || lookOfThread(context_, thread) == Look::notRun) continue;
+        const Weight weight = selected ? Weight::heaviest : faulty ? Weight::heavy : Weight::light;
+        if (weight != pass || lookOfThread(context_, thread) == Look::notRun) continue;
         const Color color = selected ? palette_.text : faulty ? palette_.bad : plain;
         drawLine({boxAt(thread.x, threads_).centre().x, threads_.bottom()},
-                 {boxAt(element.x, elements_).centre().x, elements_.y}, color,
-                 pass == 0   ? thin
-                 : pass == 1 ? thin * 1.6
-                             : em_ * 0.16);
+                 {boxAt(element.x, elements_).centre().x, elements_.y}, color, width);
       }
     }
   }

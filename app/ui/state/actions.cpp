@@ -23,11 +23,10 @@ void showInsideBlock(Workspace& work, const Finding& finding) {
                               !work.result()->trace.kernel->observed->bounds.first();
   const bool isInShared = (finding.code == FindingCode::race || overrunsShared) && hasSharedView &&
                           sharedView().words({*work.result(), paletteOf(Theme::light), work.language(), 1}).isAlarm;
-  const BlockView* view =
-      finding.code == FindingCode::bankConflict                                                        ? &banksView()
-      : finding.code == FindingCode::divergentBranch || finding.code == FindingCode::barrierDivergence ? &lanesView()
-      : isInShared                                                                                     ? &sharedView()
-                                                                                                       : nullptr;
+  const BlockView* view = isInShared ? &sharedView() : nullptr;
+  if (finding.code == FindingCode::bankConflict) view = &banksView();
+  if (finding.code == FindingCode::divergentBranch || finding.code == FindingCode::barrierDivergence)
+    view = &lanesView();
   if (!view || !isOffered(work, *findView(view->name()))) return;
   work.layout.mainTab = view->name();
   work.selection.inside = {.line = isInShared ? 0 : finding.line()};

@@ -76,12 +76,12 @@ std::optional<KernelError> kernelError(const Workspace& work) {
 
 Scene sceneAsLaunched(const Workspace& work) {
   Scene scene = work.scene();
-  if (const KernelLaunch* run = currentRun(work); run && scene.kernel().blockIsOpen &&
-                                                  std::exchange(scene.editKernel().blockIsOpen, false) &&
-                                                  scene.block == Scene().block) {
-    scene.block = run->binding.block;
-    if (run->binding.takesOneBlock && scene.gridRule == GridRule::ceil) scene.setGrid(GridRule::byHand, {1, 1, 1});
-  }
+  const KernelLaunch* run = currentRun(work);
+  if (!run || !scene.kernel().blockIsOpen) return scene;
+  scene.editKernel().blockIsOpen = false;
+  if (scene.block != Scene().block) return scene;
+  scene.block = run->binding.block;
+  if (run->binding.takesOneBlock && scene.gridRule == GridRule::ceil) scene.setGrid(GridRule::byHand, {1, 1, 1});
   return scene;
 }
 

@@ -174,7 +174,8 @@ void ProgramState::followFiles(const Workspace& work, double now) {
   work.wake();
 }
 
-// The launch of the worst finding, or else the one that was on screen, or else the first.
+// The launch of the worst finding, or else the one that was on screen, another of its kernel, one with any finding, or
+// the first.
 void ProgramState::chooseAfterRun(Workspace& work) {
   std::optional<std::size_t> best;
   int bestRank = -1;
@@ -183,7 +184,9 @@ void ProgramState::chooseAfterRun(Workspace& work) {
     if (!step.input) continue;
     const bool isSameKernel = launch && launch->name == step.name;
     const bool isAtFault = !run->findings.empty() && run->findings.front().launch == step.launch;
-    const int rank = isAtFault ? 4 : isSameKernel ? (i == launchPosition ? 3 : 2) : findingAbout(*run, step) ? 1 : 0;
+    int rank = findingAbout(*run, step) ? 1 : 0;
+    if (isSameKernel) rank = i == launchPosition ? 3 : 2;
+    if (isAtFault) rank = 4;
     if (rank <= bestRank) continue;
     bestRank = rank;
     best = i;
