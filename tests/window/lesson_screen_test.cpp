@@ -311,6 +311,27 @@ TEST_F(LessonScreen, ProgressThatWasSavedToAFileComesBackAfterAFreshStart) {
   EXPECT_TRUE(shows("this is not progress"));
 }
 
+TEST_F(LessonScreen, EachFailureToSaveProgressIsToldAndTheFileStaysWhole) {
+  using std::filesystem::perms;
+  const Lesson lesson = findLesson("one-dimension");
+  openStep(lesson.id, 0);
+  const auto markDone = [&](std::size_t step) {
+    work().notify("Something else");
+    changeProgress(work(), [&](Progress& progress) { progress.markDone(lesson, step); });
+  };
+  markDone(0);
+  const std::string before = readTextFile(progressFile());
+  permissions(progressFile(), perms::owner_read);
+  for (const std::size_t step : {1U, 2U}) {
+    markDone(step);
+    EXPECT_TRUE(work().messages.notice.english().starts_with("Progress is not being kept")) << step;
+    EXPECT_EQ(readTextFile(progressFile()), before);
+  }
+  permissions(progressFile(), perms::owner_read | perms::owner_write);
+  markDone(0);
+  EXPECT_EQ(loadProgress().countDone(lesson), 3U);
+}
+
 TEST_F(LessonScreen, DamagedProgressIsCopiedAndToldOnce) {
   saveProgress({});
   const std::string cut = R"({"course_offered":true,"format":1,"puzzles_solved":5,"steps_done":{"pitch":[0],"ro)";

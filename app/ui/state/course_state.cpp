@@ -41,8 +41,8 @@ void tryToKeepProgress(Workspace& work, const std::function<void()>& keep) {
   try {
     keep();
   } catch (const Error& failure) {
-    if (!std::exchange(work.course.saveFailed, true))
-      work.notify("Progress is not being kept: {0}"_t(failure.message()));
+    // Each time, since a notice is brief and the next one takes its place.
+    work.notify("Progress is not being kept: {0}"_t(failure.message()));
   }
 }
 

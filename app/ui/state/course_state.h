@@ -71,7 +71,6 @@ struct CourseState {
   std::optional<PuzzleState> puzzle;
   std::optional<History> ownHistory;  // the user's, put aside during a lesson or puzzle
   bool offersCourse = false;
-  bool saveFailed = false;
   bool editsExercise = false;  // the editor holds one
   Path myLesson;               // where the last scene was added
 
