@@ -2,6 +2,7 @@
 
 #include "app/base/error.h"
 #include "app/base/text.h"
+#include "app/io/option_values.h"
 #include "app/model/input.h"
 #include "app/ui/shell/dialogs.h"
 #include "app/ui/toolkit/widgets.h"
@@ -46,16 +47,12 @@ class EntryDialog final : public Dialog {
   bool retry_ = false;
 };
 
-std::vector<std::uint8_t> parsePixels(const std::string& text) {
+std::vector<std::uint8_t> typedPixelValues(const std::string& text) {
   std::string spaced = narrowed(text);
   for (const char* separator : {",", ";", "、", "\t"}) spaced = replaceAll(spaced, separator, " ");
   std::vector<std::uint8_t> values;
   for (const std::string_view word : split(spaced, ' ')) {
-    if (word.empty()) continue;
-    const std::optional<Count> value = parseInteger(word);
-    if (!value || *value < 0 || *value > 255)
-      throw BadInput("\"{0}\" is not a whole number from {1} to {2}."_t(excerpt(word, 20), 0, 255));
-    values.push_back(static_cast<std::uint8_t>(*value));
+    if (!word.empty()) values.push_back(static_cast<std::uint8_t>(parseNumber(word, 0, 255)));
   }
   if (values.empty()) throw BadInput("Type at least one value."_t);
   return values;
@@ -104,7 +101,7 @@ std::unique_ptr<Dialog> pixelsDialog(Workspace& work) {
   const bool atPixel = focus && focus->cell && scene.contains(*focus->cell);
   const Point first = atPixel ? Point{focus->cell->x, focus->cell->y % scene.height} : Point();
   const auto type = [first](Workspace& typing, const std::string& text) {
-    const std::vector<std::uint8_t> values = parsePixels(text);
+    const std::vector<std::uint8_t> values = typedPixelValues(text);
     const bool isWhole = std::ssize(values) == typing.scene().width * typing.scene().height;
     typing.edit(withTypedPixels(typing.scene(), isWhole ? Point() : first, values));
   };
@@ -116,7 +113,7 @@ std::unique_ptr<Dialog> pixelsDialog(Workspace& work) {
 std::unique_ptr<Dialog> newRowDialog(Workspace& work) {
   if (work.scene().pixels() > kMostTypedPixels) return tooManyPixelsDialog();
   const auto type = [](Workspace& typing, const std::string& text) {
-    typing.edit(withTypedPixels(typing.scene(), {0, typing.scene().height}, parsePixels(text)));
+    typing.edit(withTypedPixels(typing.scene(), {0, typing.scene().height}, typedPixelValues(text)));
   };
   return entryDialog("Type a new row of {0} {0|pixel|pixels}"_t(work.scene().width), pixelsHelp(), "", type);
 }
