@@ -34,12 +34,15 @@ Whereabouts whereaboutsOf(const DrawContext& context) {
 
 }  // namespace
 
+std::string blockPositionText(Dim3 block, Dim3 grid) {
+  return dimensionsOf(grid) == 1 ? std::to_string(block.x) : positionText(block, grid);
+}
+
 Phrase LaunchPart::name(const LaunchResult& result) const {
   if (span == Span::automatic) return "the whole launch"_t;
   const Trace& trace = result.trace;
   const Dim3 block = unflatten(thread / trace.threadsPerBlock(), trace.grid);
-  const std::string position =
-      dimensionsOf(trace.grid) == 1 ? std::to_string(block.x) : positionText(block, trace.grid);
+  const std::string position = blockPositionText(block, trace.grid);
   if (span == Span::block) return "block {0}"_t(position);
   if (span == Span::warp) return "warp {0} of block {1}"_t(thread % trace.threadsPerBlock() / kWarpSize, position);
   const MapLayout& layout = result.maps.layout;

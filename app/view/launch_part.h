@@ -24,6 +24,8 @@ struct LaunchPart {
 LaunchPart partOf(const DrawContext& context, Span span);
 // The span that the user has named or chosen.
 Span chosenSpan(const DrawContext& context);
+// "3" in a grid of one dimension, and else "(3, 1)".
+std::string blockPositionText(Dim3 block, Dim3 grid);
 // The places of a row of the map, from left to right. Of a long one, its end and the stretch around `part.place`.
 std::vector<Point> placesOfRow(const LaunchResult& result, const LaunchPart& part, Count most);
 // The records that stand at these places, in order, up to `most` of them.

@@ -239,8 +239,7 @@ class MappingPainter {
           return std::pair(thread.id / trace.threadsPerBlock(), mapping_.part.span == Span::block ? 0 : thread.row);
         },
         [&](Thread thread, Thread /*last*/) {
-          const std::string position = dimensionsOf(trace.grid) == 1 ? std::to_string(thread.record.block().x)
-                                                                     : positionText(thread.record.block(), trace.grid);
+          const std::string position = blockPositionText(thread.record.block(), trace.grid);
           return std::array<Phrase, 3>{"block {0}"_t(position), position,
                                        replaceAll(replaceAll(replaceAll(position, " ", ""), "(", ""), ")", "")};
         });
