@@ -22,7 +22,7 @@ TextStyle rulerStyle(const DrawContext& context, Align align) {
 }
 
 // Those that reach into `shown`.
-void drawEdges(Canvas& canvas, const Viewport& viewport, std::span<const Segment> edges, Rect shown, Color color,
+void drawSegments(Canvas& canvas, const Viewport& viewport, std::span<const Segment> edges, Rect shown, Color color,
                double width) {
   for (const auto& [from, to] : edges) {
     const Rect edge = viewport.toCanvas(Rect::at({from.x, from.y}, {to.x - from.x, to.y - from.y})).inset(-width / 2);
@@ -159,7 +159,7 @@ void drawOutline(Canvas& canvas, const DrawContext& context, const Viewport& vie
                  std::span<const Segment> outline) {
   if (context.concealed) return;
   const double half = context.em * (viewport.smallerSide() > context.em ? 0.12 : 0.07);
-  drawEdges(canvas, viewport, outline, viewport.area, context.palette.blockIdx, half * 2);
+  drawSegments(canvas, viewport, outline, viewport.area, context.palette.blockIdx, half * 2);
 }
 
 void drawBracket(Canvas& canvas, Vec2 from, Vec2 to, Vec2 ends, Color color, double width) {
@@ -206,7 +206,7 @@ void drawMarkedCells(Canvas& canvas, const DrawContext& context, const Viewport&
   for (const bool isHalo : {true, false}) {
     const Color color = isHalo ? Color::grey(24) : context.palette.selection;
     const double width = context.em * (isHalo ? 0.26 : 0.14) * scale;
-    drawEdges(canvas, viewport, outline, viewport.outer, color, width);
+    drawSegments(canvas, viewport, outline, viewport.outer, color, width);
     for (auto at = cells.begin(); oneByOne && at != cells.end(); ++at) {
       const Rect cell = viewport.rectOf({at->first, at->second});
       const Rect rect = Rect::around(cell.centre(), {std::max(cell.w, least), std::max(cell.h, least)});
