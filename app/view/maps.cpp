@@ -282,18 +282,18 @@ std::optional<Count> Maps::firstOwner(Point cell) const {
 }
 
 // A chart and its lists come from one pass over the records.
-Task<Done> Maps::chartPart(Count part, std::stop_token stop) {
-  if (part == 0) {
+Task<Done> Maps::chartPart(ChartKind part, std::stop_token stop) {
+  if (part == ChartKind::coverage) {
     CoverageChart chart = co_await chartCoverage(1, stop);
     owners.adopt(std::move(chart.lattice));
     chart.latticeStep = 0;
     coverage_.set(std::move(chart));
-  } else if (part == 1) {
+  } else if (part == ChartKind::memory) {
     RecordLists lists(memoryLength, trace_.recording->listedElements(trace_));
     memory_.set(co_await chartMemory(&lists, stop));
     lists.finish();
     writers.adopt(std::move(lists));
-  } else if (part == 2) {
+  } else if (part == ChartKind::threads) {
     threads_.set(co_await chartThreads(stop));
   } else {
     pictures_.set(picturesOf(trace_, layout, stop));
@@ -302,12 +302,12 @@ Task<Done> Maps::chartPart(Count part, std::stop_token stop) {
 }
 
 Task<Done> Maps::chartAll(std::stop_token stop) {
-  constexpr Count kParts = 4;
+  static constexpr std::array kParts{ChartKind::coverage, ChartKind::memory, ChartKind::threads, ChartKind::pictures};
   if (coreCount() > 1) {
-    parallelFor(kParts, 1, [&](Count part, Count) { chartPart(part, stop).finish(); }, stop);
+    parallelFor(std::ssize(kParts), 1, [&](Count i, Count) { chartPart(kParts.at(i), stop).finish(); }, stop);
     co_return Done();
   }
-  for (Count part = 0; part < kParts; ++part) {
+  for (const ChartKind part : kParts) {
     co_yield TaskProgress();
     co_await chartPart(part, stop);
   }

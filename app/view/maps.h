@@ -70,6 +70,8 @@ class Maps {
   PlaceLists writers;  // by element of the memory strip
 
  private:
+  enum class ChartKind : std::uint8_t { coverage, memory, threads, pictures };
+
   template <class Visit>
   Task<Done> forEachStanding(Visit visit, std::stop_token stop) const;
   template <class Visit>
@@ -77,7 +79,7 @@ class Maps {
   Task<CoverageChart> chartCoverage(Count latticeStep, std::stop_token stop) const;
   Task<MemoryChart> chartMemory(RecordLists* lists, std::stop_token stop) const;
   Task<ThreadChart> chartThreads(std::stop_token stop) const;
-  Task<Done> chartPart(Count part, std::stop_token stop);
+  Task<Done> chartPart(ChartKind part, std::stop_token stop);
 
   const Trace& trace_;
   OnDemand<CoverageChart> coverage_;

@@ -124,10 +124,8 @@ void addGridControls(Ui& ui, ControlRows& rows, int dimensions) {
     if (chosen) change(ui, [&](Scene& scene) { scene.setGrid(static_cast<GridRule>(*chosen), grid); });
   }});
   const bool array = ui.work.scene().height == 1 && dimensions == 1 && ui.work.scene().gridRule != GridRule::byHand;
-  for (const Axis& axis : std::span(kAxes).first(std::max({dimensions, dimensionsOf(grid),
-                                                           ui.work.scene().depth > 1 ? 3
-                                                           : array                   ? 1
-                                                                                     : 2}))) {
+  const int dataAxes = ui.work.scene().depth > 1 ? 3 : array ? 1 : 2;
+  for (const Axis& axis : std::span(kAxes).first(std::max({dimensions, dimensionsOf(grid), dataAxes}))) {
     rows.push_back(sliderRow(ui, std::string("grid.") + axis.name, axis.name, grid.*axis.member, {0, 8192, INT32_MAX},
                              [axis, grid](Scene& scene, Count value) {
                                Dim3 byHand = grid;
