@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/base/assets.h"
-#include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/course/lesson_file.h"
 

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/base/text.h"
 #include "app/io/timeline_json.h"
 
 namespace gridlens {

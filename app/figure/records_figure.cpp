@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "app/base/error.h"
-#include "app/base/text.h"
 #include "app/figure/figure_views.h"
 #include "app/view/launch_part.h"
 #include "app/view/record_table.h"

@@ -2,7 +2,6 @@
 
 #include <sstream>
 
-#include "app/base/files.h"
 #include "app/base/text.h"
 #include "app/io/option_values.h"
 #include "app/io/toml_file.h"

@@ -10,7 +10,6 @@
 #include "app/ui/own_code/edit_program.h"
 #include "app/ui/own_code/program_ui.h"
 #include "app/ui/shell/dialogs.h"
-#include "app/ui/state/exercise_run.h"
 #include "app/ui/state/program_actions.h"
 #include "app/view/text_layout.h"
 

@@ -2,7 +2,6 @@
 #include "app/ui/state/offered_views.h"
 #include "app/view/block/block_view.h"
 #include "app/view/block_subject.h"
-#include "app/view/line_notes.h"
 
 namespace gridlens {
 namespace {

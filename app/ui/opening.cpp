@@ -1,7 +1,6 @@
 #include "app/ui/opening.h"
 
 #include "app/base/files.h"
-#include "app/base/text.h"
 #include "app/io/image_file.h"
 #include "app/io/kernel_options.h"
 #include "app/io/scene_file.h"

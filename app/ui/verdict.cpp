@@ -2,13 +2,13 @@
 #include "app/checks/guess_notes.h"
 #include "app/checks/wording.h"
 #include "app/model/kernel/comparison.h"
+#include "app/ui/controls/controls.h"
 #include "app/ui/course/course.h"
 #include "app/ui/own_code/kernel_ui.h"
 #include "app/ui/own_code/program_ui.h"
 #include "app/ui/shell/banner.h"
 #include "app/ui/state/actions.h"
 #include "app/ui/state/exercise_run.h"
-#include "app/view/access_text.h"
 
 namespace gridlens {
 namespace {

@@ -1,6 +1,5 @@
 #include "app/view/block_subject.h"
 
-#include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/ptx/checks/checks.h"
 #include "app/ptx/cost/costs.h"

@@ -2,7 +2,6 @@
 
 #include "app/base/text.h"
 #include "app/model/kernel/suspects.h"
-#include "app/view/access_text.h"
 #include "app/view/backdrop.h"
 
 namespace gridlens {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "app/model/cost/cost_words.h"
 #include "app/model/cost/gpu_file.h"
 #include "app/ui/state/cost_state.h"
 #include "app/ui/state/offered_views.h"

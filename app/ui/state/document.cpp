@@ -1,6 +1,5 @@
 #include "app/ui/state/document.h"
 
-#include "app/base/text.h"
 #include "app/ui/state/program_state.h"
 
 namespace gridlens {

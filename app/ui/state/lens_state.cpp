@@ -4,7 +4,6 @@
 
 #include "app/model/hardware/recordings.h"
 #include "app/ui/state/workspace.h"
-#include "app/view/lenses/lens_colors.h"
 
 namespace gridlens {
 namespace {

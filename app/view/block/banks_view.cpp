@@ -1,4 +1,3 @@
-#include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/view/block/array_grid.h"
 #include "app/view/block_subject.h"

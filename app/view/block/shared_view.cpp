@@ -1,4 +1,3 @@
-#include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/view/block/shared_pictures.h"
 #include "app/view/text_layout.h"

@@ -1,6 +1,5 @@
 // Two launches side by side, count by count.
 
-#include "app/base/text.h"
 #include "app/model/cost/cost_words.h"
 #include "app/view/cost/cost_marks.h"
 
