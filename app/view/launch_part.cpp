@@ -34,12 +34,15 @@ Whereabouts whereaboutsOf(const DrawContext& context) {
 
 }  // namespace
 
+std::string blockPositionText(Dim3 block, Dim3 grid) {
+  return dimensionsOf(grid) == 1 ? std::to_string(block.x) : positionText(block, grid);
+}
+
 Phrase LaunchPart::name(const LaunchResult& result) const {
   if (span == Span::automatic) return "the whole launch"_t;
   const Trace& trace = result.trace;
   const Dim3 block = unflatten(thread / trace.threadsPerBlock(), trace.grid);
-  const std::string position =
-      dimensionsOf(trace.grid) == 1 ? std::to_string(block.x) : positionText(block, trace.grid);
+  const std::string position = blockPositionText(block, trace.grid);
   if (span == Span::block) return "block {0}"_t(position);
   if (span == Span::warp) return "warp {0} of block {1}"_t(thread % trace.threadsPerBlock() / kWarpSize, position);
   const MapLayout& layout = result.maps.layout;
@@ -91,8 +94,10 @@ std::vector<Point> placesOfRow(const LaunchResult& result, const LaunchPart& par
   const Count around = part.place.x - first;
   const Count head = length <= most || around >= tail ? 0 : std::max<Count>(0, around - most / 4);
   std::vector<Point> places;
-  for (Count x = head; x<end; x = length> most && x + 1 == head + most / 2 ? std::max(x + 1, tail) : x + 1) {
+  for (Count x = head; x < end; ++x) {
     if (layout.cellOf({first + x, part.place.y})) places.push_back({first + x, part.place.y});
+    const bool endsHead = length > most && x + 1 == head + most / 2;
+    if (endsHead) x = std::max(x, tail - 1);  // the middle of a long row is left out
   }
   return places;
 }

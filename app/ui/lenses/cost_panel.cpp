@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "app/model/cost/cost_words.h"
 #include "app/model/cost/gpu_file.h"
 #include "app/ui/state/cost_state.h"
 #include "app/ui/state/offered_views.h"
@@ -105,7 +104,7 @@ Rect drawCostPicture(Ui& ui, const CostView& view, const CostSubject& subject, R
   const ImGuiIO& io = ImGui::GetIO();
   ImGui::SetCursorScreenPos(native(area.corner()));
   const bool released = ImGui::InvisibleButton("cost.picture", native(area.size()));
-  const bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+  const bool dragged = pointerWasDragged();
   CostStage stage{ui.canvas, context, subject, area};
   if (ImGui::IsItemHovered()) stage.pointer = vec(io.MousePos);
   view.draw(stage);

@@ -23,6 +23,7 @@ struct ExerciseAttempt {
   const Language* startsIn = nullptr;   // while the text is the starting code, the language of its comments
   std::shared_ptr<const ExerciseVerdict> judged;
   std::size_t hintsShown = 0;
+  double fileReadAt = 0;  // in seconds
 };
 
 // One visit to a step.
@@ -43,6 +44,7 @@ struct Attempt {
   int framesToScroll = 0;
   ExerciseAttempt exercise;
   std::optional<std::pair<FindingCode, std::vector<int>>> chosenFinding;  // of a stored run, with its lines
+  mutable std::optional<std::pair<CompileOptions, StoredRun>> lastRun;    // kept by shownRun
 };
 
 struct LessonState {
@@ -69,7 +71,6 @@ struct CourseState {
   std::optional<PuzzleState> puzzle;
   std::optional<History> ownHistory;  // the user's, put aside during a lesson or puzzle
   bool offersCourse = false;
-  bool saveFailed = false;
   bool editsExercise = false;  // the editor holds one
   Path myLesson;               // where the last scene was added
 
@@ -111,8 +112,8 @@ void submitAnswer(Workspace& work, LessonState& run);
 void submitOption(Workspace& work, LessonState& run, std::size_t option);
 void showAnswer(Workspace& work, LessonState& run);
 
-// What is on screen in place of a launch, if the step has a program.
-std::optional<StoredRun> shownRun(const Workspace& work);
+// What is on screen in place of a launch, or null if the step has no program. Valid until the step or scene changes.
+const StoredRun* shownRun(const Workspace& work);
 
 void openPuzzle(Workspace& work, std::optional<std::uint32_t> seed = std::nullopt);
 void openRandomBlockPuzzle(Workspace& work);
