@@ -71,6 +71,7 @@ TEST_F(Programs, MistakesInHostCodeAreFoundAtTheirLines) {
       {"lost-print", "warning missing_sync", "lost-print", "What a kernel prints is lost"},
       {"early-pinned", "fault missing_sync", "early-pinned", "The host uses pinned too early"},
       {"wrong-stream", "fault missing_sync", "wrong-stream", "count from scenarios.cu:"},
+      {"left-over", "warning missed", "left-over", "an earlier launch has left its results"},
       {"cleared-border-short", "fault missed", "cleared-border-short", "leaves out 4 elements of d_out"},
       {"cleared-mask-short", "fault missed", "cleared-mask-short", "Round the grid up"},
       {"mask", "warning missed", "fetch", "30 elements of d_out are never written"},

@@ -121,6 +121,8 @@ int main(int argc, char** argv) {
   if (what == "in-place-2d") bump<<<dim3(9 / 4, 5 / 2), dim3(4, 2)>>>(d_out, 9, 5), fetch(45 * sizeof(int));  // in-place-2d
   if (what == "in-place-part") bump<<<4, 8>>>(d_out, 30, 1), fetch(45 * sizeof(int));
   if (what == "in-place-rest") bump<<<1, 5>>>(d_out + 40, 5, 1), bump<<<5, 8>>>(d_out, 45, 1), fetch(45 * sizeof(int));
+  if (what == "left-over") count<<<6, 8>>>(d_out, 45);
+  if (what == "left-over") count<<<45 / 16, 16>>>(d_out, 45), fetch(45 * sizeof(int));  // left-over
   if (what == "in-place-edge") differ<<<44 / 4, 4>>>(d_in, d_out, 45), fetch(45 * sizeof(int));
   if (what.rfind("cleared", 0) == 0) count<<<1, 64>>>(d_in, 45), cudaMemset(d_out, 0, 45 * sizeof(int));
   if (what == "cleared-border") smooth<<<6, 8>>>(d_in, d_out, 45), fetch(45 * sizeof(int));

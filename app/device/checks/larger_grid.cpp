@@ -98,7 +98,7 @@ LargerGrid findLargerGrid(const PastLaunch& launch, const std::stop_token& stop)
   return found;
 }
 
-ByteRanges extraWorkOf(const PastLaunch& launch, Dim3 larger, const Region& region, const std::stop_token& stop) {
+ExtraWork extraWorkOf(const PastLaunch& launch, Dim3 larger, const Region& region, const std::stop_token& stop) {
   const std::optional<Trial> more = tryLaunch(launch, larger, stop);
   const std::optional<Trial> same =
       more && !more->overruns() ? tryLaunch(launch, launch.scene.gridByHand, stop) : std::nullopt;
@@ -112,7 +112,7 @@ ByteRanges extraWorkOf(const PastLaunch& launch, Dim3 larger, const Region& regi
   ByteRanges extra =
       without(more->footprint->bytesOf(number, Footprint::write), same->footprint->bytesOf(number, Footprint::write));
   if (extra.empty() && more->footprint->useOf(number).hasAtomics) extra = {{0, region.size}};
-  return std::ranges::any_of(extra, differs) ? extra : ByteRanges();
+  return {extra, std::ranges::any_of(extra, differs)};
 }
 
 }  // namespace gridlens

@@ -16,8 +16,13 @@ struct LargerGrid {
 // Tries single blocks beyond the grid, along each axis that the kernel reads.
 LargerGrid findLargerGrid(const PastLaunch& launch, const std::stop_token& stop);
 
-// The bytes of a region that the larger grid writes or updates differently from the launch's own. Nothing if it
-// overruns, or does no work that the launch's own does not do.
-ByteRanges extraWorkOf(const PastLaunch& launch, Dim3 larger, const Region& region, const std::stop_token& stop);
+struct ExtraWork {
+  ByteRanges bytes;
+  bool changesValues = false;  // or else they hold already what it would store
+};
+
+// What the larger grid writes or updates of a region, beyond the launch's own. Nothing if it overruns, or does no work
+// that the launch's own does not do.
+ExtraWork extraWorkOf(const PastLaunch& launch, Dim3 larger, const Region& region, const std::stop_token& stop);
 
 }  // namespace gridlens

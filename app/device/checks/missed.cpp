@@ -21,6 +21,7 @@ struct Writer {
   ByteRange stores;                          // of all of them
   bool isPartial = true;
   bool hasAtomics = false;
+  bool readsItToo = false;
   bool blocksCollide = false;
   bool threadsCollide = false;
 };
@@ -147,14 +148,14 @@ class MissedCheck final : public RunCheck {
     const Footprint::Use& use = *used.use;
     Writer writer{event.launch, use.stores,
                   use.storedBytes < used.region->payload() || use.stores.size() < used.region->payload(),
-                  use.hasAtomics};
+                  use.hasAtomics, use.touches[Footprint::read]};
     if (use.hasAtomics) writer.stores = {0, used.region->size};
     for (const ptx::Race& race : event.trace.kernel->observed->checks->races) {
       writer.threadsCollide |= race.allocation == used.allocation;
       writer.blocksCollide |= race.allocation == used.allocation && race.acrossBlocks;
     }
     std::vector<Writer>& writers = history.writers;
-    if (!writer.isPartial && !writer.threadsCollide && !use.touches[Footprint::read]) writers.clear();
+    if (!writer.isPartial && !writer.threadsCollide && !writer.readsItToo) writers.clear();
     const auto same = std::ranges::find_if(
         writers, [&](const Writer& other) { return other.launch && other.launch->number == event.launch->number; });
     if (same != writers.end()) {
@@ -185,6 +186,12 @@ class MissedCheck final : public RunCheck {
         others.merge(other.stores);
     }
     return others.covers(work);
+  }
+
+  // As when a faster version of a kernel is tried on the buffer that the plain one has filled.
+  static bool livesOffEarlierLaunch(const History& history, const Writer& writer, const ByteRange& work) {
+    const auto hasDoneIt = [&](const Writer& other) { return other.launch && other.stores.covers(work); };
+    return !writer.readsItToo && !writer.hasAtomics && std::any_of(history.writers.data(), &writer, hasDoneIt);
   }
 
   bool mayTry(const Writer& writer, const Region& region) {
@@ -266,8 +273,10 @@ class MissedCheck final : public RunCheck {
     if (!larger.isGuarded)
       return larger.nextBlockFitsInPart ? unguardedRest(history, writer, region, reaching) : std::nullopt;
     if (larger.grid == launch.scene.gridByHand) return std::nullopt;
-    const ByteRanges extra = overlapOf(extraWorkOf(launch, larger.grid, region, device_.stop), reaching);
+    const ExtraWork work = extraWorkOf(launch, larger.grid, region, device_.stop);
+    const ByteRanges extra = overlapOf(work.bytes, reaching);
     if (extra.empty() || isDoneElsewhere(history, writer, hullOf(extra))) return std::nullopt;
+    if (!work.changesValues && !livesOffEarlierLaunch(history, writer, hullOf(extra))) return std::nullopt;
 
     const Count elements = ceilDivide(bytesIn(extra), region.type.bytes);
     Finding finding{FindingCode::missed,
@@ -278,7 +287,9 @@ class MissedCheck final : public RunCheck {
                         sizeText(larger.grid), sizeText(launch.scene.gridByHand)),
                     whyShort(launch, region, larger.grid), Part::grid};
     finding.addPlaces(device_.source.placesOfGrid(launch.place()));
-    return finding;
+    if (work.changesValues) return finding;
+    finding.why = "They are right only because an earlier launch has left its results there."_t.then(finding.why);
+    return asWarning(finding);
   }
 
   Phrase whyShort(const PastLaunch& launch, const Region& region, Dim3 larger) const {
