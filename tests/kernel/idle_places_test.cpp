@@ -29,6 +29,7 @@ __global__ void scattered(float* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i * 3 % n] = 1;
 }
+__global__ void tally(int* out, int n) { atomicAdd(&out[threadIdx.x % n], 1); }
 __global__ void unguarded(float* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 __global__ void reversed(const float* in, float* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -74,6 +75,11 @@ TEST_F(IdleThreads, StandWhereTheActiveOnesShowThatTheyWould) {
   EXPECT_EQ(mapOf("--entry crossed --size 3x5 --block 4x2 --grid 2x2"), "###./###./###./###./###./..../..../..../");
   EXPECT_EQ(mapOf("--entry inner --size 7x5 --block 4x3"), "iiiiiii./i#####i./i#####i./i#####i./iiiiiii./......../");
   EXPECT_EQ(mapOf("--entry flat --size 5x3 --block 8 --grid 3"), "#####/#####/#####/...../.... /");
+}
+
+TEST_F(IdleThreads, WhatAtomicsUpdateIsNotCalledWrittenOnce) {
+  mapOf("--entry tally --size 4x1 --block 16 --buffer out=4");
+  EXPECT_TRUE(legend().starts_with("4 elements updated; ")) << legend();
 }
 
 TEST_F(IdleThreads, WithoutAGuardStandPastTheEndOfAnArray) {
