@@ -91,6 +91,17 @@ TEST_F(MarkedPrograms, WithoutASandboxNothingRuns) {
   EXPECT_EQ(outcome.out, "");
 }
 
+TEST_F(MarkedPrograms, AFullDiskIsNoStudentsError) {
+  handIn("a.cu", right);
+  create_directory(folder / "small");
+  const Outcome outcome =
+      script(R"(TMPDIR=$PWD/small unshare -Urm sh -c 'mount -t tmpfs -o size=1m none small && exec "$@"' - )" +
+             std::string(kMark) + "class -- 70");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_HOLDS(outcome.err, "small: marking needs 128 MB of free space here");
+  EXPECT_EQ(outcome.out, "");
+}
+
 // Of the processes of this machine, those that have this argument.
 int processesWith(const std::string& argument) {
   int count = 0;

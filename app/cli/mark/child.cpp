@@ -52,10 +52,8 @@ Mark errorMark(const std::exception& failure, const Invocation& invocation) {
   return {MarkStatus::error, "", invocation.say(describe(failure))};
 }
 
-}  // namespace
-
-Mark markInChild(const Submission& submission, const Assignment& assignment, const ChildTerms& terms,
-                 const Invocation& invocation) {
+Mark markCopyOf(const Submission& submission, const Assignment& assignment, const ChildTerms& terms,
+                const Invocation& invocation) {
   const WorkFolder folder;
   const Path own = folder.path() / kOwnFiles;
   Mark mark;
@@ -66,6 +64,26 @@ Mark markInChild(const Submission& submission, const Assignment& assignment, con
   }
   // The student knows nothing of the copy.
   for (std::string* text : {&mark.message, &mark.details}) *text = replaceAll(*text, utf8(own / ""), "");
+  return mark;
+}
+
+}  // namespace
+
+void requireRoomToMark() {
+  constexpr std::uintmax_t kLeastRoom = 2 * kLargestSubmission;
+  const WorkFolder temporary;
+  for (const Path& folder : {temporary.path().parent_path(), cacheFolder()}) {
+    // Where that cannot be told, it is the largest number.
+    if (std::error_code error; space(folder, error).available < kLeastRoom)
+      throw fileError(folder, "marking needs {0} MB of free space here"_t(kLeastRoom >> 20));
+  }
+}
+
+Mark markInChild(const Submission& submission, const Assignment& assignment, const ChildTerms& terms,
+                 const Invocation& invocation) {
+  Mark mark = markCopyOf(submission, assignment, terms, invocation);
+  // A full disk looks like a program that does not compile, and is no student's error.
+  if (mark.status != MarkStatus::pass) requireRoomToMark();
   return mark;
 }
 

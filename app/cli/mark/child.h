@@ -14,6 +14,8 @@ struct ChildTerms {
   bool wantsFeedback;
 };
 
+// Both throw BadInput if the disk is nearly full.
+void requireRoomToMark();
 Mark markInChild(const Submission& submission, const Assignment& assignment, const ChildTerms& terms,
                  const Invocation& invocation);
 // The other end: `mark --child FOLDER`.

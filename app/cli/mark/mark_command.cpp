@@ -146,6 +146,7 @@ ExitStatus runMark(Invocation& invocation) {
   const std::vector<Submission> submissions = submissionsIn(invocation.operands, marked, scene.kernel().reference);
   refuseToShare(scene, invocation.operands);
   checkOutputs(invocation);
+  requireRoomToMark();
 
   const std::shared_ptr<void> temporaryFiles = sweepTemporaryFiles();
   const auto start = std::chrono::steady_clock::now();

@@ -81,10 +81,9 @@ Executable buildIn(const Path& folder, const std::vector<Path>& sources, const S
                    const std::stop_token& stop) {
   const CompileOptions& options = scene.kernel().compile;
   for (const Path& shared : options.includePaths) copyFiles(filesIn(shared), folder);
-  const auto isCuda = [](const std::string& file) { return extensionOf(pathFromUtf8(file)) == ".cu"; };
-  if (std::ranges::none_of(sources, isCuda, utf8)) throw BadInput("There is no .cu file."_t);
+  if (std::ranges::none_of(sources, isCuda)) throw BadInput("There is no .cu file."_t);
   std::vector<std::string> words = compiledSources(folder, sources);
-  if (std::ranges::count_if(words, isCuda) > 1) words.emplace_back("-rdc=true");
+  if (std::ranges::count_if(words, isCuda, pathFromUtf8) > 1) words.emplace_back("-rdc=true");
   std::ranges::copy(includeFlags(folder), std::back_inserter(words));
   for (const std::string& macro : options.macros) words.push_back("-D" + macro);
   if (!options.standard.empty()) words.push_back("-std=" + options.standard);

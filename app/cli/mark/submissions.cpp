@@ -15,7 +15,6 @@ using HandedFiles = std::span<const HandedFile>;
 
 constexpr std::size_t kLargestSharedHeader = std::size_t{1} << 20;
 
-bool isCuda(const HandedFile& file) { return extensionOf(file.path) == ".cu"; }
 bool isUnopenedZip(const HandedFile& file) { return extensionOf(file.path) == ".zip"; }
 
 bool isOtherArchive(const HandedFile& file) {
@@ -56,7 +55,7 @@ std::string folderName(const Path& folder) {
 
 void addSubmissions(const Path& folder, HandedFiles files, Marked marked, std::vector<Submission>& found) {
   const auto starts = [&](const HandedFile& file) {
-    return marked == Marked::programs ? startsProgram(file) : isCuda(file) || isUnopenedZip(file);
+    return marked == Marked::programs ? startsProgram(file) : isCuda(file.path) || isUnopenedZip(file);
   };
   const auto first = std::ranges::find_if(files, starts);
   if (first == files.end() || std::none_of(first + 1, files.end(), starts)) {
@@ -80,12 +79,15 @@ void addSubmissions(const Path& folder, HandedFiles files, Marked marked, std::v
       addSubmissions(folder / part, inner, marked, found);
       continue;
     }
-    if (isCuda(file) || starts(file) || isOtherArchive(file)) found.push_back({utf8(folder / part), {file}, headers});
+    if (isCuda(file.path) || starts(file) || isOtherArchive(file))
+      found.push_back({utf8(folder / part), {file}, headers});
     rest = rest.subspan(1);
   }
 }
 
 }  // namespace
+
+bool isCuda(const Path& file) { return extensionOf(file) == ".cu"; }
 
 bool isHeader(const Path& file) {
   return std::ranges::count(std::array{".h", ".hpp", ".hh", ".cuh", ".inl", ".inc"}, extensionOf(file)) > 0;
@@ -131,7 +133,7 @@ std::vector<Submission> submissionsIn(const std::vector<std::string>& names, Mar
     }
     const std::vector<HandedFile> files = filesIn(path, reference);
     // Among several folders of programs, it is a student's, and gets its row.
-    if (std::ranges::none_of(files, isCuda) && (names.size() == 1 || marked == Marked::kernels))
+    if (std::ranges::none_of(files, isCuda, &HandedFile::path) && (names.size() == 1 || marked == Marked::kernels))
       throw fileError(path, "there is no .cu file in this folder"_t);
     addSubmissions(shown, files, marked, found);
   }

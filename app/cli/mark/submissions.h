@@ -25,6 +25,7 @@ std::vector<Submission> submissionsIn(const std::vector<std::string>& names, Mar
 
 // Throws BadInput.
 void copyFiles(const std::vector<HandedFile>& files, const Path& folder);
+bool isCuda(const Path& file);
 bool isHeader(const Path& file);
 
 }  // namespace gridlens
