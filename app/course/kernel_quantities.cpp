@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "app/course/quantities.h"
+#include "app/model/block/inspector.h"
+#include "app/model/block/replayed_block.h"
 #include "app/model/cost/launch_cost.h"
 #include "app/model/kernel/comparison.h"
 #include "app/model/kernel/launch.h"
@@ -47,6 +49,21 @@ Value mostLoadsOfBlock(const Question& q) {
 }
 Value mostAtomics(const Question& q) {
   return mostOfGroup(q.trace, ptx::AccessKind::atomic, q.trace.threadsPerBlock());
+}
+
+// Words, since the compiler may join four loads into one.
+Value mostSharedWords(const Question& q) {
+  const BlockInspector inspector(q.trace);
+  if (!inspector.canReplay()) return std::nullopt;
+  const std::shared_ptr<const ReplayedBlock> first = inspector.block(0);
+  std::vector<Count> words(q.trace.threadsPerBlock());
+  for (const ptx::Request& request : first->history.requests) {
+    if (request.allocation != ptx::kSharedMemory || !request.reads()) continue;
+    ptx::forEachLane(request.lanes, [&](int lane) {
+      words[request.warp * ptx::kLanes + lane] += ceilDivide(request.instruction->accessBytes(), 4);
+    });
+  }
+  return std::ranges::max(words);
 }
 
 // Those of a request at the line where they are most.
@@ -106,6 +123,10 @@ Phrase threadLoadsHint(const Question& /*q*/, Count /*guess*/) {
   return "Count its reads of the kernel's pointers, in every round of a loop. Shared memory does not count."_t;
 }
 
+Phrase sharedWordsHint(const Question& /*q*/, Count /*guess*/) {
+  return "Find the thread that reads shared memory most often, and count its reads in every round of a loop."_t;
+}
+
 Phrase atomicsHint(const Question& /*q*/, Count /*guess*/) {
   return "Count the atomics of all the block's threads on the kernel's pointers. Shared memory does not count."_t;
 }
@@ -157,6 +178,7 @@ std::vector<Quantity> kernelQuantities() {
           {"loads", "elements loaded"_t, Subject::thread, loadsOfThread, threadLoadsHint},
           {"loads-per-thread", "global loads per thread"_t, kWhole, mostLoads, threadLoadsHint},
           {"loads-per-block", "global loads per block"_t, kWhole, mostLoadsOfBlock, threadLoadsHint},
+          {"shared-loads-per-thread", "shared loads per thread"_t, kWhole, mostSharedWords, sharedWordsHint},
           {"atomics-per-block", "global atomics per block"_t, kWhole, mostAtomics, atomicsHint},
           {"bank-passes", "passes of the worst request"_t, kWhole, worstPasses, passesHint},
           {"shared-passes", "passes in all"_t, kWhole, allPasses, passesHint, {"bank-passes"}},
