@@ -7,6 +7,7 @@ dependencies:
   - emscripten =4.0.9
   - cmake >=3.25
   - ninja >=1.12
+  - libdeflate
   - playwright
   - libgl-devel
   - cli11

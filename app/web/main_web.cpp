@@ -57,7 +57,9 @@ double GRIDLENS_EXPORT(pageTurn)() {
 
 void GRIDLENS_EXPORT(pageWake)() { window->display.onNeedsFrame(); }
 void GRIDLENS_EXPORT(pageStore)() { window->work.store(); }
-void GRIDLENS_EXPORT(pageStoreFailed)(const char* why) { tell("Settings are not being kept: {0}"_t(std::string(why))); }
+void GRIDLENS_EXPORT(pageStoreFailed)(const char* why) {
+  tell("Settings and progress are not being kept: {0}"_t(std::string(why)));
+}
 void GRIDLENS_EXPORT(pagePictureNotCopied)() {
   tell("This browser does not let the page copy a picture, so it was downloaded."_t);
 }
