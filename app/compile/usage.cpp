@@ -163,7 +163,7 @@ class Scan {
     kinds.global |= index.thread && index.block;
   }
 
-  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::*direction) {
+  void access(std::string_view opcode, std::string_view address, std::size_t lanes, bool PointerUse::* direction) {
     if (contains(opcode, ".param") || contains(opcode, ".shared") || contains(opcode, ".local") ||
         contains(opcode, ".const"))
       return;

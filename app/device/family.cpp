@@ -12,8 +12,6 @@ namespace {
 using Child = ParentRecord::Child;
 using Touch = Footprint::Touch;
 
-constexpr Word kUsualPendingLaunches = 2048;
-
 // A launch that has run, and whose children have not all ended.
 struct Parent {
   const Child& running() const { return record.children[started - 1]; }
@@ -110,7 +108,8 @@ class Family final : public RunCheck {
   }
 
   Count mostPending() const {
-    return static_cast<Count>(std::clamp<Word>(device_.limits.pendingLaunches, kUsualPendingLaunches, INT32_MAX));
+    return static_cast<Count>(
+        std::clamp<Word>(device_.limits.pendingLaunches, runtime::kUsualPendingLaunches, INT32_MAX));
   }
 
   void adopt(const LaunchEvent& event) {

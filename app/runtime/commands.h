@@ -95,6 +95,7 @@ struct Crash {
 struct DescribeDevice {
   using Answer = DeviceFacts;
 };
+inline constexpr Word kUsualPendingLaunches = 2048;
 struct SetLimits {
   Word stackBytes, printfBytes, heapBytes, pendingLaunches;
 };

@@ -21,7 +21,8 @@ unsigned deviceFlags = cudaDeviceMapHost;
 cudaFuncCache cachePreference = cudaFuncCachePreferNone;
 
 // By cudaLimit.
-constexpr std::array<std::size_t, 7> kUsualLimits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+constexpr std::array<std::size_t, 7> kUsualLimits{1024, 1 << 20, 8 << 20, 2, gridlens::runtime::kUsualPendingLaunches,
+                                                  64,   0};
 std::array limits = kUsualLimits;
 
 std::size_t* limitOf(cudaLimit limit) {

@@ -23,7 +23,7 @@ TextStyle rulerStyle(const DrawContext& context, Align align) {
 
 // Those that reach into `shown`.
 void drawSegments(Canvas& canvas, const Viewport& viewport, std::span<const Segment> edges, Rect shown, Color color,
-               double width) {
+                  double width) {
   for (const auto& [from, to] : edges) {
     const Rect edge = viewport.toCanvas(Rect::at({from.x, from.y}, {to.x - from.x, to.y - from.y})).inset(-width / 2);
     if (!edge.intersection(shown).empty()) canvas.fill(edge, color);

@@ -105,7 +105,7 @@ Json jsonOf(const ExerciseCode& code) {
 }
 
 template <class Value>
-Value packedAt(const Path& path, std::map<std::string, Value> Package::*kind) {
+Value packedAt(const Path& path, std::map<std::string, Value> Package::* kind) {
   const std::shared_ptr<const Package> package = loadPackage(path.parent_path());
   const auto found = (*package.*kind).find(utf8(path.filename()));
   if (found != (*package.*kind).end()) return found->second;
