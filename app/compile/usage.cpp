@@ -213,17 +213,6 @@ class Scan {
 
 }  // namespace
 
-DataType ptxType(std::string_view name, int lanes) {
-  const Count bits = name.empty() ? 8 : parseInteger(name.substr(1)).value_or(8);
-  const int bytes = bits == 16 || bits == 32 || bits == 64 ? static_cast<int>(bits / 8) : 1;
-  const NumberKind kind = name.starts_with('f') && bytes > 1 ? NumberKind::floating
-                          : bytes == 1                       ? NumberKind::unsignedInteger
-                                                             : NumberKind::signedInteger;
-  DataType type{std::string(name), Count{bytes} * lanes, {}};
-  for (int lane = 0; lane < lanes; ++lane) type.components.push_back({kind, bytes, Count{bytes} * lane});
-  return type;
-}
-
 void readUsage(const ptx::Module& module, std::size_t entry, bool hasTypes, Signature& signature) {
   const ptx::Syntax& syntax = *module.syntax;
   const ptx::Function& kernel = syntax.functions[syntax.entries[entry]];

@@ -81,6 +81,17 @@ bool Component::writeInteger(std::uint8_t* element, Count value) const {
   return integerAt(element + offset, bytes, isSigned) == value && (isSigned || value >= 0);
 }
 
+DataType ptxType(std::string_view name, int lanes) {
+  const Count bits = name.empty() ? 8 : parseInteger(name.substr(1)).value_or(8);
+  const int bytes = bits == 16 || bits == 32 || bits == 64 ? static_cast<int>(bits / 8) : 1;
+  const NumberKind kind = name.starts_with('f') && bytes > 1 ? NumberKind::floating
+                          : bytes == 1                       ? NumberKind::unsignedInteger
+                                                             : NumberKind::signedInteger;
+  DataType type{std::string(name), Count{bytes} * lanes, {}};
+  for (int lane = 0; lane < lanes; ++lane) type.components.push_back({kind, bytes, Count{bytes} * lane});
+  return type;
+}
+
 std::string valueText(const DataType& type, const std::uint8_t* element) {
   constexpr std::size_t kMostShown = 4;
   std::vector<std::string> parts;

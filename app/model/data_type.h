@@ -35,6 +35,9 @@ struct DataType {
   friend bool operator==(const DataType&, const DataType&) = default;
 };
 
+// The type that PTX calls "f32" or "u8", as a vector of `lanes`.
+DataType ptxType(std::string_view name, int lanes = 1);
+
 // "7", "0.25" or "(255, 0, 0)"
 std::string valueText(const DataType& type, const std::uint8_t* element);
 

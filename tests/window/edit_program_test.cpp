@@ -139,6 +139,14 @@ TEST_F(EditProgram, AnExerciseIsWrittenInAFileAndCheckedAtEachSave) {
   changeProgress(work(), [&](Progress& progress) { progress.add(elsewhere); });
   press("Next");
   EXPECT_TRUE(shows("from home"));
+
+  // An older file that cannot be replaced does not win.
+  last_write_time(file, last_write_time(file) - std::chrono::hours(1));
+  permissions(file, std::filesystem::perms::owner_read);
+  changeProgress(work(), [&](Progress& progress) { progress.keepText(work().course.lesson->lesson, 1, "// newer\n"); });
+  updateExercise(work());
+  followExerciseFile(work());
+  EXPECT_EQ(work().course.progress.textAt(work().course.lesson->lesson, 1), "// newer\n");
 }
 
 }  // namespace

@@ -16,6 +16,10 @@ Phrase dynamicSharedNote(const Trace& trace) {
           : "The launch has {0} bytes of dynamic shared memory; set that with --shared."_t)(trace.sharedBytes);
 }
 
+Phrase blockSizeAdvice(const Trace& trace) {
+  return "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block));
+}
+
 Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace) {
   const KernelLaunch& launch = *trace.kernel;
   Finding finding{FindingCode::outOfBounds, "An access lies outside shared memory"_t,
@@ -42,7 +46,7 @@ Finding explainSharedOverrun(const ptx::Sighting& access, const Trace& trace) {
     finding.why = (isKnown ? array->isDynamic() : launch.entry().usesDynamicShared) ? dynamicSharedNote(trace)
                   : fitsBlock
                       ? "The array has room for the block. Check the index, and that a halo has room on both sides."_t
-                      : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block));
+                      : blockSizeAdvice(trace);
   }
   pointAt(finding, trace, access.thread, {access.site});
   return finding;
@@ -79,11 +83,8 @@ Finding explainFault(const ptx::Fault& fault, const Trace& trace) {
           "An address must be a multiple of the size that is read or written. On a GPU this ends the launch."_t);
     case Kind::outsideShared:
       if (const auto& access = launch.observed->bounds.firstInShared()) return explainSharedOverrun(*access, trace);
-      return finding(
-          FindingCode::outOfBounds, "An access lies outside shared memory"_t,
-          launch.entry().usesDynamicShared
-              ? dynamicSharedNote(trace)
-              : "Check that the block, {0}, is no larger than the __shared__ arrays."_t(sizeText(trace.block)));
+      return finding(FindingCode::outOfBounds, "An access lies outside shared memory"_t,
+                     launch.entry().usesDynamicShared ? dynamicSharedNote(trace) : blockSizeAdvice(trace));
     case Kind::outsideLocal:
       return finding(
           FindingCode::outOfBounds, "An access lies outside its local array"_t,

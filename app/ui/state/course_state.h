@@ -20,6 +20,7 @@ constexpr int kFramesToScroll = 3;
 struct ExerciseAttempt {
   std::string text;                     // in the editor
   std::optional<std::string> keptText;  // in the student's progress, when that was last seen; none at first
+  bool isInEditor = false;              // not if its file could not be written
   const Language* startsIn = nullptr;   // while the text is the starting code, the language of its comments
   std::shared_ptr<const ExerciseVerdict> judged;
   std::size_t hintsShown = 0;

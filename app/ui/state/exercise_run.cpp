@@ -23,7 +23,7 @@ void putInEditor(Workspace& work, LessonState& run, const std::string& text) {
   run.attempt.exercise.text = text.empty() ? startingCode(run, work.language()) : text;
   run.attempt.exercise.startsIn = text.empty() ? &work.language() : nullptr;
   work.course.editsExercise = true;
-  work.attempt([&] { openInExerciseEditor(run); });
+  run.attempt.exercise.isInEditor = work.attempt([&] { openInExerciseEditor(run); });
 }
 
 // "missed (9 5) #3fa2". The number tells the texts apart, so that checking one of them again is no new try.
@@ -78,8 +78,8 @@ void followExerciseFile(Workspace& work) {
   const LessonState& run = *work.course.lesson;
   const ExerciseAttempt& attempt = run.attempt.exercise;
   try {
-    // While the step is open, the file is the newer one, however coarse its clock.
-    const Count time = attempt.keptText ? 0 : work.course.progress.timeOfText(run.lesson, run.position);
+    // Once the file has held the text, it is the newer one, however coarse its clock.
+    const Count time = attempt.isInEditor ? 0 : work.course.progress.timeOfText(run.lesson, run.position);
     const std::optional<std::string> saved = exerciseSavedAfter(run, time);
     // The starting code is no work of theirs, and must not pass for newer than progress from elsewhere.
     if (saved && !saved->empty() && (attempt.keptText ? *saved != attempt.text : !isStartingCode(run, *saved)))
@@ -93,6 +93,7 @@ void keepExerciseText(Workspace& work, const std::string& text) {
   LessonState& run = *work.course.lesson;
   ExerciseAttempt& attempt = run.attempt.exercise;
   attempt.text = text;
+  attempt.isInEditor = true;
   attempt.startsIn = nullptr;
   try {
     changeProgress(work, [&](Progress& progress) { progress.keepText(run.lesson, run.position, text); });
