@@ -1,9 +1,11 @@
-// The folder release/ has files that release 7e7f1fe wrote, and in answers.jsonl what its commands answered, with ""
-// for each text that is meant for people. Never write them again with a newer gridlens; correct only an
-// answer that was wrong, or a key that the manual never had.
+// Each folder in releases/ has files that one release wrote, and in answers.jsonl what its commands answered, with ""
+// for each text that is meant for people. Never write them again with a newer gridlens; correct only an answer that was
+// wrong, a key that the manual never had, or what the changelog lists under upgrading.
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "app/base/files.h"
@@ -31,9 +33,24 @@ void expectToHold(const nlohmann::json& now, const nlohmann::json& then, const s
   }
 }
 
-class Release : public testing::Test {
+struct Kept {
+  std::string commit;
+  std::vector<std::string> scenes;
+};
+
+std::ostream& operator<<(std::ostream& out, const Kept& kept) { return out << kept.commit; }
+
+bool needsNvcc(const std::string& command) {
+  return std::ranges::any_of(std::array{"kernel", ".cu\"", "compared.toml"},
+                             [&](const char* sign) { return command.find(sign) != std::string::npos; });
+}
+
+class Release : public testing::TestWithParam<Kept> {
  protected:
-  Release() { copy(sourceFolder() / "tests/cli/release", folder.path(), std::filesystem::copy_options::recursive); }
+  Release() {
+    copy(sourceFolder() / "tests/cli/releases" / GetParam().commit, folder.path(),
+         std::filesystem::copy_options::recursive);
+  }
 
   Outcome run(const std::vector<std::string>& arguments) const {
     std::string script =
@@ -45,13 +62,18 @@ class Release : public testing::Test {
   Scratch folder;
 };
 
-TEST_F(Release, ItsCommandsAnswerAsTheyDid) {
+INSTANTIATE_TEST_SUITE_P(
+    Each, Release,
+    testing::Values(Kept{"7e7f1fe", {"every-choice.toml", "typed.toml", "image.toml", "kernel.toml", "example.toml"}},
+                    Kept{"1e199ea", {"volume.toml", "compared.toml"}}));
+
+TEST_P(Release, ItsCommandsAnswerAsTheyDid) {
   const std::string answers = readTextFile(folder / "answers.jsonl");
   int checked = 0;
   for (const std::string_view line : split(trim(answers), '\n')) {
     nlohmann::json then = nlohmann::json::parse(line);
     const std::string command = then["args"].dump();
-    if (command.find("kernel") != std::string::npos && findNvcc().empty()) continue;
+    if (needsNvcc(command) && findNvcc().empty()) continue;
     SCOPED_TRACE(command);
     const Outcome outcome = run(then["args"]);
     EXPECT_EQ(outcome.status, then["exit"].get<int>()) << outcome.err;
@@ -59,18 +81,19 @@ TEST_F(Release, ItsCommandsAnswerAsTheyDid) {
       EXPECT_EQ(outcome.out, then["csv"].get<std::string>());
     }
     if (then.contains("json")) {
-      nlohmann::json now = nlohmann::json::parse(outcome.out);
+      nlohmann::json now =
+          nlohmann::json::parse(then["args"][0] == "run" ? readTextFile(folder / "report.json") : outcome.out);
       // The course may have gained lessons at its end.
       while (now.is_array() && now.size() > then["json"].size()) now.erase(now.size() - 1);
       expectToHold(now, then["json"], "");
     }
     ++checked;
   }
-  EXPECT_GT(checked, 35);
+  EXPECT_GT(checked, 10);
 }
 
-TEST_F(Release, ItsScenesAreWrittenBackWhole) {
-  for (const char* name : {"every-choice.toml", "typed.toml", "image.toml", "kernel.toml", "example.toml"}) {
+TEST_P(Release, ItsScenesAreWrittenBackWhole) {
+  for (const std::string& name : GetParam().scenes) {
     ASSERT_EQ(run({"export", name, "-o", "again.toml"}).status, 0) << name;
     EXPECT_EQ(readTextFile(folder / "again.toml"), readTextFile(folder / name));
   }

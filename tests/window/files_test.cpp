@@ -26,7 +26,7 @@ TEST_F(WindowFiles, SavingNeverReplacesTheOpenLessonOrItsImage) {
 }
 
 TEST_F(WindowFiles, WhatTheFirstReleaseKeptOpensWhole) {
-  const Path release = sourceFolder() / "tests/cli/release";
+  const Path release = sourceFolder() / "tests/cli/releases/7e7f1fe";
   create_directories(configFolder());
   copy(release / "config/gridlens", configFolder());
   open(WindowRequest());
