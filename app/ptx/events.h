@@ -213,7 +213,7 @@ class Observer {
   virtual bool takesRepeatsAtOnce() const { return false; }
   virtual void repeat(const AccessEvent& /*event*/, std::int64_t /*times*/) {}
   // For all observers: some lanes are outside their __shared__ array.
-  virtual void leaveShared(const AccessEvent& /*event*/) {}
+  virtual void leaveShared(const AccessEvent& /*event*/, ArrayBounds /*array*/) {}
   virtual void reachBarrier(const Instruction& /*instruction*/, int /*number*/, std::uint32_t /*warp*/,
                             LaneMask /*lanes*/) {}
   // `wholeBlock` if it has held all threads that are still in the kernel, and was meant to.

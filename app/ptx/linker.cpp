@@ -4,6 +4,7 @@
 
 #include "app/base/text.h"
 #include "app/ptx/origins.h"
+#include "app/ptx/shared_tags.h"
 #include "app/ptx/symbols.h"
 
 namespace gridlens::ptx {
@@ -54,6 +55,7 @@ Program Linker::link(std::size_t launchBuffers) {
   connectCalls();
   boundArrayAccesses(program_);
   classifyWork(program_);
+  tagSharedArrays(program_);
   return std::move(program_);
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/ptx/print_format.h"
 #include "app/ptx/setup.h"
+#include "app/ptx/shared_tags.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -37,7 +38,8 @@ std::optional<std::string> stringIn(std::span<const std::uint8_t> bytes, Word of
 }
 
 std::string stringOf(const Setup& setup, const PrintCall& call, Word address) {
-  std::optional<std::string> text = stringIn(call.shared, address - startOf(Window::shared));
+  const Word inShared = address - startOf(Window::shared);
+  std::optional<std::string> text = stringIn(call.shared, inShared - sharedTargetOf(setup.program, inShared).tag);
   if (!text) text = stringIn(call.local, address - startOf(Window::local));
   if (!text) text = stringAt(setup, address);
   return text.value_or(address == 0 ? "(null)" : "(string)");

@@ -149,6 +149,7 @@ struct Program {
   std::uint32_t dynamicSharedStart = 0;
   std::uint32_t localBytes = 0;
   bool arrivesWithoutWaiting = false;  // has a bar.arrive
+  bool hasSharedTags = false;          // see shared_tags.h
 };
 
 // Unless they are resident, the module's variables become the buffers after the launch's own. Throws BadInput

@@ -73,6 +73,25 @@ __global__ void neighbours(int* out, int n) {
   for (int i = 0; i < n; ++i) first[i] = i, second[i % 4] = 2 * i;  // local-overrun
   out[0] = first[out[1]] + second[out[2]];
 }
+__device__ __noinline__ void put(float* array, int i) { array[i] = i; }  // passed
+__global__ void passArrays(float* out, int shift) {
+  __shared__ float first[64], second[64];
+  put(second, threadIdx.x);
+  __syncthreads();
+  put(first, threadIdx.x + shift);
+  __syncthreads();
+  out[threadIdx.x] = first[63] + second[threadIdx.x];
+}
+__global__ void pickArrays(int shift) {
+  __shared__ float first[32], second[32];
+  __shared__ float* volatile arrays[2];
+  __shared__ char name[3];
+  if (threadIdx.x == 0) arrays[0] = first, arrays[1] = second, name[0] = 'o', name[1] = 'k', name[2] = 0;
+  __syncthreads();
+  arrays[threadIdx.x % 2][int(threadIdx.x / 2) - (threadIdx.x == 1) * shift] = threadIdx.x;  // loaded
+  __syncthreads();
+  if (threadIdx.x == 0) printf("%s %g %g\n", name, first[5], second[5]);
+}
 template <int steps>
 __global__ void staged(const float* in, float* out) {
   __shared__ float tile[64];
@@ -171,6 +190,8 @@ int main(int, char** argv) {
   if (what == "padding") makePadded<<<1, 16>>>((Padded*)unfilled), movePadded<<<1, 16>>>((Padded*)unfilled, (Padded*)out), fetch(out);
   if (what.rfind("shuffle", 0) == 0) warpSum<<<1, 32>>>(filled, out, 21, what == "shuffle-tested"), fetch(out, 1);
   if (what.rfind("local", 0) == 0) neighbours<<<1, 1>>>((int*)filled, what == "local-overrun" ? 5 : 4);
+  if (what.rfind("passed", 0) == 0) passArrays<<<1, 64>>>(out, what == "passed-overrun");
+  if (what.rfind("loaded", 0) == 0) pickArrays<<<1, 64>>>(what == "loaded-overrun"), cudaDeviceSynchronize();
   if (what == "no-wait") staged<0><<<1, 64>>>(filled, out);
   if (what == "wait") staged<1><<<1, 64>>>(filled, out);
   if (what == "short-wait") staged<2><<<1, 64>>>(filled, out);

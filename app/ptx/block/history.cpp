@@ -47,9 +47,9 @@ class HistoryRecorder final : public Tracer {
                 [&](int lane) { std::fill_n(isWritten_.begin() + event.offset(lane), event.pattern.bytes(), true); });
   }
 
-  void leaveShared(const AccessEvent& event) override {
+  void leaveShared(const AccessEvent& event, ArrayBounds array) override {
     forEachLane(outside_.size() < kMostRequests ? event.outside : 0,
-                [&](int lane) { outside_.emplace(event.instruction.arrayBounds.first, event.offset(lane)); });
+                [&](int lane) { outside_.emplace(array.first, event.offset(lane)); });
   }
 
   void reachBarrier(const Instruction& instruction, int /*number*/, std::uint32_t /*warp*/,

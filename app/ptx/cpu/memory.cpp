@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "app/ptx/arithmetic.h"
+#include "app/ptx/shared_tags.h"
 
 namespace gridlens::ptx {
 namespace {
@@ -153,8 +154,8 @@ std::span<std::uint8_t> Memory::constantsFor(const Instruction& instruction) {
   return {constants_.data() + std::min<std::size_t>(first, size), constants_.data() + std::min<std::size_t>(end, size)};
 }
 
-std::span<std::uint8_t> Memory::sharedFor(const Instruction& instruction) {
-  const auto [first, end] = instruction.arrayBounds;
+std::span<std::uint8_t> Memory::sharedWithin(ArrayBounds bounds) {
+  const auto [first, end] = bounds;
   return {sharedData() + std::min(first, setup_.sharedBytes), sharedData() + std::min(end, setup_.sharedBytes)};
 }
 
@@ -171,8 +172,9 @@ bool Memory::bind(AccessSite& site, const Instruction& instruction, Word address
     return true;
   };
   if (space == Space::shared || (space == Space::generic && window == Window::shared)) {
-    const std::span<std::uint8_t> array = sharedFor(instruction);
-    take(array, startOf(Window::shared) - startOf(space) + (array.data() - sharedData()));
+    const SharedTarget target = sharedTargetOf(setup_.program, address, instruction.arrayBounds);
+    const std::span<std::uint8_t> array = sharedWithin(target.bounds);
+    take(array, startOf(Window::shared) - startOf(space) + target.tag + (array.data() - sharedData()));
     site.firstOffset = array.data() - sharedData();
     site.slack = kWidestVector;
     for (const auto& observer : observers_) {
@@ -217,8 +219,8 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
       here |= LaneMask{space == Space::shared || addresses[lane] >> kWindowShift == static_cast<Word>(Window::shared)}
               << lane;
     });
-    if (here != 0) locateInShared(step, registers, here, addresses, pointers);
     lanes &= ~here;
+    while (here != 0) here = locateInSharedArray(step, registers, here, addresses, pointers);
   }
   if (space == Space::local || space == Space::generic) {
     const ArrayBounds bounds = lanes == 0 ? ArrayBounds() : localBoundsFor(step, registers, lanes);
@@ -231,19 +233,28 @@ LaneMask Memory::locateInWindows(const Step& step, const Cell* registers, LaneMa
   return lanes;
 }
 
-void Memory::locateInShared(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
-                            Pointers& pointers) {
+// Takes the lanes that have the first one's array. Returns those that remain.
+LaneMask Memory::locateInSharedArray(const Step& step, const Cell* registers, LaneMask lanes,
+                                     const Addresses& addresses, Pointers& pointers) {
   const Instruction& instruction = *step.instruction;
   const std::uint32_t bytes = instruction.accessBytes();
   const std::uint32_t warp = registers[kWarpNumberRow];
-  const std::span<std::uint8_t> array = sharedFor(instruction);
+  const auto targetOf = [&](int lane) {
+    return sharedTargetOf(setup_.program, addresses[lane], instruction.arrayBounds);
+  };
+  const SharedTarget target = targetOf(std::countr_zero(lanes));
+  const std::span<std::uint8_t> array = sharedWithin(target.bounds);
   AddressPattern::Offsets offsets{};
+  LaneMask here = 0;
   LaneMask performed = 0;
   LaneMask outside = 0;
   forEachLane(lanes, [&](int lane) {
+    if (targetOf(lane) != target) return;
+    here |= 1U << lane;
+    const Word offset = addresses[lane] - startOf(Window::shared) - target.tag;
     // An index just below 0 wraps round in 32 bits.
-    offsets[lane] = static_cast<std::int32_t>(addresses[lane]);
-    if (!fits(addresses[lane] - startOf(Window::shared) - (array.data() - sharedData()), bytes, array.size())) {
+    offsets[lane] = static_cast<std::int32_t>(offset);
+    if (!fits(offset - (array.data() - sharedData()), bytes, array.size())) {
       outside |= 1U << lane;
     } else if (offsets[lane] % bytes == 0) {
       performed |= 1U << lane;
@@ -251,15 +262,16 @@ void Memory::locateInShared(const Step& step, const Cell* registers, LaneMask la
     }
   });
   AddressPattern pattern;
-  pattern.set(lanes, offsets, bytes);
+  pattern.set(here, offsets, bytes);
   const AccessEvent event{instruction, pattern,   0,       kSharedMemory,
                           warp,        performed, outside, {sharedData(), &step, registers}};
   if (outside != 0)
     faults_.report(FaultKind::outsideShared, block_.threadAt(warp, std::countr_zero(outside)), instruction);
   for (const auto& observer : observers_) {
-    if (outside != 0) observer->leaveShared(event);
+    if (outside != 0) observer->leaveShared(event, target.bounds);
     if (observer->watchesShared(instruction)) observer->access(event);
   }
+  return lanes & ~here;
 }
 
 void Memory::locateInAllocations(const Step& step, const Cell* registers, LaneMask lanes, LaneMask misaligned,

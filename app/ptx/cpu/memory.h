@@ -113,12 +113,12 @@ class Memory {
 
   LaneMask locateInWindows(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
                            Pointers& pointers);
-  void locateInShared(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
-                      Pointers& pointers);
+  LaneMask locateInSharedArray(const Step& step, const Cell* registers, LaneMask lanes, const Addresses& addresses,
+                               Pointers& pointers);
   void locateInAllocations(const Step& step, const Cell* registers, LaneMask lanes, LaneMask misaligned,
                            const Addresses& addresses, Pointers& pointers);
   std::span<std::uint8_t> constantsFor(const Instruction& instruction);
-  std::span<std::uint8_t> sharedFor(const Instruction& instruction);
+  std::span<std::uint8_t> sharedWithin(ArrayBounds bounds);
   std::uint8_t* sharedData() { return reinterpret_cast<std::uint8_t*>(shared_.data()); }
 
   const Setup& setup_;

@@ -23,8 +23,8 @@ class Bounds::OnCore final : public Observer {
     for (Lanes& lanes : std::span(warps_).subspan(event.warp, event.warps)) lanes.active = kAllLanes;
   }
 
-  void leaveShared(const AccessEvent& event) override {
-    keepLowest(firstInShared_, std::optional(Sighting(running, event, std::countr_zero(event.outside))));
+  void leaveShared(const AccessEvent& event, ArrayBounds array) override {
+    keepLowest(firstInShared_, std::optional(Sighting(running, event, std::countr_zero(event.outside), array)));
   }
 
   void endBlock() override {
