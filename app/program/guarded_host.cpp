@@ -26,7 +26,12 @@ Call GuardedHost::callOf(const runtime::Message& message, CallSite site) const {
 
 void GuardedHost::beforeCall(const Call& call) {
   if (std::holds_alternative<runtime::HostAccess>(call.command)) return;
-  for (const auto& [address, level] : std::exchange(opened_, {})) guard_.raise(address, address + 1, level, true);
+  close(openForOneAccess_);
+  if (!call.function.empty()) close(openUntilCall_);
+}
+
+void GuardedHost::close(OpenPages& pages) {
+  for (const auto& [address, level] : std::exchange(pages, {})) guard_.raise(address, address + 1, level, true);
 }
 
 void GuardedHost::afterCall(const Call& call) {
@@ -35,15 +40,18 @@ void GuardedHost::afterCall(const Call& call) {
   const auto* access = std::get_if<runtime::HostAccess>(&call.command);
   if (!access) return;
   // A system call may take its time, while another thread makes the next call.
-  if (access->bytes == 1 && ++passes_ <= kMostSinglePasses)
-    opened_.try_emplace(access->address, guard_.levelAt(access->address));
+  if (access->bytes == 1) {
+    OpenPages& pages = ++passesAt_[call.site.address] <= kMostSinglePasses ? openForOneAccess_ : openUntilCall_;
+    pages.try_emplace(access->address, guard_.levelAt(access->address));
+  }
   guard_.lower(access->address, access->address + access->bytes,
                access->writes ? PageGuard::Level::open : PageGuard::Level::noWrites);
 }
 
 void GuardedHost::unwatch(Word begin, Word end) {
-  opened_.erase(opened_.lower_bound(begin / pageBytes_ * pageBytes_),
-                opened_.lower_bound(ptx::roundUp(end, pageBytes_)));
+  for (OpenPages* pages : {&openForOneAccess_, &openUntilCall_})
+    pages->erase(pages->lower_bound(begin / pageBytes_ * pageBytes_),
+                 pages->lower_bound(ptx::roundUp(end, pageBytes_)));
   guard_.lower(begin, end, PageGuard::Level::open);
 }
 

@@ -14,7 +14,8 @@ class GuardedHost : public Host {
         pageBytes_(pageBytes) {}
 
   // Around each call. A page opens for the access that the device has heard of, and closes before the next call. The
-  // runtime makes one at once, since the program's next access may be to other bytes of the page.
+  // runtime makes one at once, since the program's next access may be to other bytes of the page. For a
+  // place in the code that has come by very often, the page stays open until the program itself makes a call.
   void beforeCall(const Call& call);
   void afterCall(const Call& call);
 
@@ -31,16 +32,20 @@ class GuardedHost : public Host {
   PageGuard guard_;
 
  private:
+  using OpenPages = std::map<Word, PageGuard::Level>;  // the level to go back to, by an address in the page
+
   // Throws std::bad_alloc.
   virtual std::shared_ptr<std::uint8_t> map(Word address, Count bytes) = 0;
   virtual void unmap(Word address, Count bytes) = 0;
   virtual void protect(Word begin, Word end, PageGuard::Level level) = 0;
   bool isShared(Word address) const;
+  void close(OpenPages& pages);
 
   Word pageBytes_;
-  std::map<Word, Word> sharedEnds_;          // by start
-  std::map<Word, PageGuard::Level> opened_;  // by an address in the page
-  Count passes_ = 0;
+  std::map<Word, Word> sharedEnds_;  // by start
+  OpenPages openForOneAccess_;
+  OpenPages openUntilCall_;
+  std::map<Word, Count> passesAt_;  // by CallSite::address
 };
 
 }  // namespace gridlens

@@ -53,6 +53,18 @@ int main(int, char** argv) {
     add<<<1, 64>>>(managed, b);
     managed[3] = 5;  // change-input
   }
+  if (what.rfind("busy", 0) == 0) {
+    volatile int* beside = managed + 100;
+    for (int round = 0; round < 2; ++round) {
+      cudaDeviceSynchronize();
+      fill<<<1, 64>>>(managed, 1);
+      for (int i = 0; i < 20000 && (round == 0 || what == "busy-again"); ++i) *beside = i;
+    }
+    if (what == "busy-again") cudaStreamSynchronize(apart);
+    *beside = 0;
+    if (what == "busy-waited") cudaDeviceSynchronize();
+    std::printf("%d\n", managed[0]);  // busy
+  }
   if (what.rfind("small", 0) == 0) {
     fill<<<1, 64>>>(managed, 1);
     what == "small-copy" ? cudaMemcpy(a, host, 4, cudaMemcpyHostToDevice) : cudaMemcpyToSymbol(factor, host, 4);
