@@ -43,12 +43,33 @@ define ptx_kernel void @k() #0 {
 }
 )";
 
-TEST(Translator, GivesPtxThatRuns) {
-  const ptx::Launch launch{.module = ptx::parse(ir::toPtx(ir::withStoresKept(kSums), 75, true)), .block = {4, 1, 1}};
+// The first four ints of the module's first variable, after a launch of one block.
+std::vector<int> resultOf(std::string_view module, std::uint32_t threads) {
+  const ptx::Launch launch{.module = ptx::parse(ir::toPtx(ir::withStoresKept(module), 75, true)),
+                           .block = {threads, 1, 1}};
   const auto setup = std::make_shared<const ptx::Setup>(launch, ptx::Device());
   EXPECT_TRUE(ptx::runOnCpu(setup, [] { return ptx::Observers(); }, {}).finish().faults.empty());
-  const auto* sums = reinterpret_cast<const int*>(setup->device.allocations.at(0).data.get());
-  EXPECT_EQ(std::vector(sums, sums + 4), (std::vector{1, 0, 2, 6}));
+  const auto* values = reinterpret_cast<const int*>(setup->device.allocations.at(0).data.get());
+  return {values, values + 4};
+}
+
+// What one thread leaves in @out, which starts as 1, 2, 3, 4.
+std::vector<int> outAfter(const std::string& body) {
+  return resultOf(
+      "@out = addrspace(1) externally_initialized global [4 x i32] [i32 1, i32 2, i32 3, i32 4], align 16\n"
+      "define ptx_kernel void @k() {" +
+          body + "\n  ret void\n}\n",
+      1);
+}
+
+TEST(Translator, GivesPtxThatRuns) { EXPECT_EQ(resultOf(kSums, 4), (std::vector{1, 0, 2, 6})); }
+
+TEST(Translator, PutsAFloatIntoAnyMember) {
+  EXPECT_EQ(outAfter(R"(
+  %1 = insertvalue { float, float } poison, float 1.000000e+00, 0
+  %2 = insertvalue { float, float } %1, float 2.000000e+00, 1
+  store { float, float } %2, ptr @out, align 4)"),
+            (std::vector{0x3F800000, 0x40000000, 3, 4}));
 }
 
 TEST(Translator, RefusesIrThatIsCutShort) {

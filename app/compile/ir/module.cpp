@@ -172,7 +172,9 @@ class ModuleReader {
         ValueReader::startsValue(tokens) ? found.operands.push_back(values_.value(tokens, type))
                                          : void(found.element = type);
       } else if (!found.operands.empty() && ValueReader::startsValue(tokens)) {
-        found.operands.push_back(values_.value(tokens, found.operands.back().type));
+        // The index of a member has no type written, and nor has the second operand of a sum or a comparison.
+        const bool isIndex = found.opcode == "insertvalue" || found.opcode == "extractvalue";
+        found.operands.push_back(values_.value(tokens, isIndex ? values_.named("i32") : found.operands.back().type));
       } else if (const std::string_view word = tokens.take(); word != "," && !word.starts_with('!')) {
         found.words.push_back(word);
         tokens.skipBrackets();

@@ -79,8 +79,16 @@ __global__ void inOrder() {
   if (threadIdx.x == 0) printf("third\n");
 }
 
+__device__ float3 operator+(float3 a, float3 b) { return make_float3(a.x + b.x, a.y + b.y, a.z + b.z); }
+
+__global__ void withStructs(int n) {
+  const float3 sum = make_float3(n, 2, 3) + make_float3(1, n, 0.5f);
+  printf("%.1f %.1f %.1f\n", sum.x, sum.y, sum.z);
+}
+
 int main() {
   inOrder<<<1, 2>>>();
+  withStructs<<<1, 1>>>(3);
   std::vector<double> values(100);
   std::iota(values.begin(), values.end(), 1);
   double* onDevice;
