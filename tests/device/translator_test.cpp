@@ -72,6 +72,17 @@ TEST(Translator, PutsAFloatIntoAnyMember) {
             (std::vector{0x3F800000, 0x40000000, 3, 4}));
 }
 
+TEST(Translator, TakesTheLocalArrayOfAnInlinedFunction) {
+  EXPECT_EQ(outAfter(R"(
+  %1 = alloca [2 x i32], align 4
+  call void @llvm.lifetime.start.p0(ptr %1)
+  store i32 7, ptr %1, align 4
+  %2 = load i32, ptr %1, align 4
+  call void @llvm.lifetime.end.p0(ptr %1)
+  store i32 %2, ptr @out, align 4)"),
+            (std::vector{7, 2, 3, 4}));
+}
+
 TEST(Translator, RefusesIrThatIsCutShort) {
   int refused = 0;
   for (std::size_t length = 0; length < kSums.size(); ++length) {

@@ -69,6 +69,9 @@ constexpr std::array<Intrinsic, 42> kIntrinsics{{
     {"nvvm.barrier.cta.sync.aligned.all", "bar.sync $a;"},
 }};
 
+// These only tell the optimiser something.
+constexpr std::array kHints{"assume", "donothing", "experimental.noalias", "invariant", "lifetime", "sideeffect"};
+
 bool isOfFamily(std::string_view name, std::string_view family) {
   return name.starts_with(family) && (name.size() == family.size() || name[family.size()] == '.');
 }
@@ -102,7 +105,7 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
   const std::string_view name = now.callee().substr(5);
   const auto is = [&](std::string_view family) { return isOfFamily(name, family); };
   const std::span arguments = std::span(now.operands).subspan(1);
-  if (is("assume") || is("experimental.noalias") || is("invariant") || is("sideeffect") || is("donothing")) return;
+  if (std::ranges::any_of(kHints, is)) return;
   if (is("is.fpclass")) return writeClassTest(now);
   if (is("memcpy") || is("memset")) {
     const Value& source = now.operands.at(2);

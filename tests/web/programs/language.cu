@@ -80,10 +80,15 @@ __global__ void inOrder() {
 }
 
 __device__ float3 operator+(float3 a, float3 b) { return make_float3(a.x + b.x, a.y + b.y, a.z + b.z); }
+__device__ int multipleOf(int n) {
+  int multiples[20];
+  for (int i = 0; i < 20; ++i) multiples[i] = i * n;
+  return multiples[n % 20];
+}
 
 __global__ void withStructs(int n) {
   const float3 sum = make_float3(n, 2, 3) + make_float3(1, n, 0.5f);
-  printf("%.1f %.1f %.1f\n", sum.x, sum.y, sum.z);
+  printf("%.1f %.1f %.1f %d\n", sum.x, sum.y, sum.z, multipleOf(n));
 }
 
 int main() {
