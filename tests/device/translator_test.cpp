@@ -83,6 +83,20 @@ TEST(Translator, TakesTheLocalArrayOfAnInlinedFunction) {
             (std::vector{7, 2, 3, 4}));
 }
 
+TEST(Translator, MovesBytesThatOverlap) {
+  // A count that is known gives no loop.
+  for (const std::string count : {"12", "%2"}) {
+    const auto moved = [&](const std::string& to, const std::string& from) {
+      return outAfter(
+          "\n  %1 = getelementptr i8, ptr @out, i32 4\n  %2 = add i32 6, 6\n"
+          "  call void @llvm.memmove.p0.p0.i32(ptr align 4 " +
+          to + ", ptr align 4 " + from + ", i32 " + count + ", i1 false)");
+    };
+    EXPECT_EQ(moved("%1", "@out"), (std::vector{1, 1, 2, 3})) << count;
+    EXPECT_EQ(moved("@out", "%1"), (std::vector{2, 3, 4, 4})) << count;
+  }
+}
+
 TEST(Translator, RefusesIrThatIsCutShort) {
   int refused = 0;
   for (std::size_t length = 0; length < kSums.size(); ++length) {

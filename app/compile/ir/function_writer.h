@@ -99,6 +99,7 @@ class FunctionWriter {
   std::string signExtended(const Value& value);
   void cutToWidth(const std::string& reg, const Type& type);
   std::string pointerIn(Space space, const Value& value);
+  std::string madeGeneric(Space space, const std::string& address);
   std::string ownAddress(const Value& value);
   Address addressOf(const Value& pointer);
 
@@ -128,7 +129,7 @@ class FunctionWriter {
   void store(std::string from, const Type& type, const Address& to, Word alignment, std::string_view order = {});
   // `from` is missing for a fill with `byte`.
   void copyBytes(const Address& to, const std::optional<Address>& from, const std::string& byte, const Value& count,
-                 Word alignment);
+                 Word alignment, bool mayOverlap = false);
 
   // vector_accesses.cpp
   void findVectors(const Block& block);

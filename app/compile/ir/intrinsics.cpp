@@ -107,11 +107,13 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
   const std::span arguments = std::span(now.operands).subspan(1);
   if (std::ranges::any_of(kHints, is)) return;
   if (is("is.fpclass")) return writeClassTest(now);
-  if (is("memcpy") || is("memset")) {
+  if (is("memcpy") || is("memmove") || is("memset")) {
+    const Value& target = now.operands.at(1);
     const Value& source = now.operands.at(2);
-    const Word alignment = std::min(arguments[0].alignment, is("memcpy") ? source.alignment : 16);
-    return copyBytes(addressOf(arguments[0]), is("memcpy") ? std::optional(addressOf(source)) : std::nullopt,
-                     is("memcpy") ? "" : scalar(source), now.operands.at(3), alignment);
+    const Value& count = now.operands.at(3);
+    if (is("memset")) return copyBytes(addressOf(target), std::nullopt, scalar(source), count, target.alignment);
+    return copyBytes(addressOf(target), addressOf(source), {}, count, std::min(target.alignment, source.alignment),
+                     is("memmove"));
   }
   const auto found = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& each) { return is(each.name); });
   const Type& type = arguments.empty() ? *now.type : *arguments[0].type;

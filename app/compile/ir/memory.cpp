@@ -148,37 +148,52 @@ void FunctionWriter::writeAtomic(const Instruction& now) {
 }
 
 void FunctionWriter::copyBytes(const Address& to, const std::optional<Address>& from, const std::string& byte,
-                               const Value& count, Word alignment) {
+                               const Value& count, Word alignment, bool mayOverlap) {
   const std::string filling = from ? "" : computed(32, "mul.lo.u32", {byte, "0x01010101"});
-  const auto movePiece = [&](Word bytes, const Address& target, const std::optional<Address>& source) {
+  // Gives the store that goes with the load.
+  const auto loadPiece = [&](Word bytes, const Address& target, const std::optional<Address>& source) {
     Operands words((bytes + 3) / 4, filling);
     if (source) std::ranges::generate(words, [&] { return fresh(32); });
     const std::string kind = bytes > 4 ? fmt::format(".v{}.u32", words.size()) : fmt::format(".u{}", 8 * bytes);
     const std::string list = bytes > 4 ? fmt::format("{{{}}}", fmt::join(words, ", ")) : words[0];
     if (source) emit("ld{}{} {}, {};", suffixOf(source->space), kind, list, source->text());
-    emit("st{}{} {}, {};", suffixOf(target.space), kind, target.text(), list);
+    return fmt::format("st{}{} {}, {};", suffixOf(target.space), kind, target.text(), list);
   };
   const bool isKnown = count.kind == Value::number;
   alignment = std::min(alignment, kWidestAccess);
   if (isKnown && count.bits <= kLongestUnrolledCopy) {
+    std::vector<std::string> stores;
     for (Word done = 0, piece = 0; done < count.bits; done += piece) {
       piece = std::min(alignment, std::bit_floor(count.bits - done));
-      movePiece(piece, to + done, from ? std::optional(*from + done) : std::nullopt);
+      stores.push_back(loadPiece(piece, to + done, from ? std::optional(*from + done) : std::nullopt));
     }
-    return;
+    return emit("{}", fmt::join(stores, "\n"));
   }
   const Word piece = isKnown ? alignmentAt(alignment, count.bits) : 1;
   const std::string end = isKnown                      ? std::to_string(count.bits)
                           : widthOf(*count.type) == 64 ? scalar(count)
                                                        : computed(64, "cvt.u64.u32", {scalar(count)});
+  // A target that starts inside its source is filled from the end.
+  std::string goesBack;
+  if (from && mayOverlap) {
+    const auto generic = [&](const Address& start) {
+      return madeGeneric(start.space, computed(64, "add.s64", {start.base, std::to_string(start.offset)}));
+    };
+    goesBack = computed(1, "setp.lt.u64", {computed(64, "sub.s64", {generic(to), generic(*from)}), end});
+  }
   const std::string done = computed(64, "mov.u64", {"0"});
-  const auto moved = [&](const Address& start) {
-    return Address{start.space, computed(64, "add.s64", {start.base, done}), start.offset};
-  };
   const int loop = loops_++;
   emit("$copy{}:", loop);
   emit("@{} bra $copied{};", computed(1, "setp.ge.u64", {done, end}), loop);
-  movePiece(piece, moved(to), from ? std::optional(moved(*from)) : std::nullopt);
+  std::string position = done;
+  if (!goesBack.empty()) {
+    const std::string fromEnd = computed(64, "sub.s64", {computed(64, "sub.s64", {end, done}), std::to_string(piece)});
+    position = computed(64, "selp.u64", {fromEnd, done, goesBack});
+  }
+  const auto moved = [&](const Address& start) {
+    return Address{start.space, computed(64, "add.s64", {start.base, position}), start.offset};
+  };
+  emit("{}", loadPiece(piece, moved(to), from ? std::optional(moved(*from)) : std::nullopt));
   emit("add.s64 {0}, {0}, {1};\nbra $copy{2};\n$copied{2}:", done, piece, loop);
 }
 

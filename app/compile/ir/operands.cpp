@@ -121,11 +121,13 @@ std::string FunctionWriter::ownAddress(const Value& value) {
 }
 
 std::string FunctionWriter::pointerIn(Space space, const Value& value) {
-  const Space own = spaceOf(value);
   const std::string address = ownAddress(value);
-  const bool isGeneric = own == Space::generic || own == Space::global || own == Space::unknown;
-  return space != Space::generic || isGeneric ? address
-                                              : computed(64, fmt::format("cvta{}.u64", suffixOf(own)), {address});
+  return space == Space::generic ? madeGeneric(spaceOf(value), address) : address;
+}
+
+std::string FunctionWriter::madeGeneric(Space space, const std::string& address) {
+  const bool isGeneric = space == Space::generic || space == Space::global || space == Space::unknown;
+  return isGeneric ? address : computed(64, fmt::format("cvta{}.u64", suffixOf(space)), {address});
 }
 
 FunctionWriter::Address FunctionWriter::addressOf(const Value& pointer) {

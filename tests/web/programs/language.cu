@@ -86,7 +86,15 @@ __device__ int multipleOf(int n) {
   return multiples[n % 20];
 }
 
+struct Colour {
+  short red, green, blue;
+};
+__device__ Colour colours[4] = {{1, 2, 3}, {4, 5, 6}};
+
 __global__ void withStructs(int n) {
+  const Colour copied = colours[n - 2];
+  colours[n] = copied;
+  printf("%d\n", colours[3].blue);
   const float3 sum = make_float3(n, 2, 3) + make_float3(1, n, 0.5f);
   printf("%.1f %.1f %.1f %d\n", sum.x, sum.y, sum.z, multipleOf(n));
 }
