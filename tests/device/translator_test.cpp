@@ -97,6 +97,14 @@ TEST(Translator, MovesBytesThatOverlap) {
   }
 }
 
+TEST(Translator, KeepsStoresThatOverlapInOrder) {
+  EXPECT_EQ(outAfter(R"(
+  store i32 17, ptr @out, align 8
+  store i8 34, ptr getelementptr (i8, ptr @out, i32 1), align 1
+  store i32 5, ptr getelementptr (i8, ptr @out, i32 4), align 4)"),
+            (std::vector{0x2211, 5, 3, 4}));
+}
+
 TEST(Translator, RefusesIrThatIsCutShort) {
   int refused = 0;
   for (std::size_t length = 0; length < kSums.size(); ++length) {

@@ -19,10 +19,24 @@ bool isPlain(const Instruction& access) {
   return isNumber && !access.has("volatile") && !access.has("atomic");
 }
 
+// Of stores through one pointer.
+bool anyOverlap(const std::vector<const Instruction*>& stores, const Definitions& definitions) {
+  std::vector<std::pair<std::int64_t, std::int64_t>> ranges;
+  ranges.reserve(stores.size());
+  for (const Instruction* store : stores) {
+    const std::int64_t start = definitions.rootOf(store->operands.back()).offset;
+    ranges.emplace_back(start, start + static_cast<std::int64_t>(movedBy(*store).bytes));
+  }
+  std::ranges::sort(ranges);
+  return std::ranges::adjacent_find(ranges, [](const auto& a, const auto& b) { return b.first < a.second; }) !=
+         ranges.end();
+}
+
 }  // namespace
 
 // All are loads, or all are stores.
 void FunctionWriter::groupAccesses(const std::vector<const Instruction*>& run) {
+  if (run.front()->opcode == "store" && anyOverlap(run, definitions_)) return;
   std::map<std::tuple<std::string_view, int, std::int64_t>, const Instruction*> at;
   for (const Instruction* access : run) {
     const auto [root, offset] = definitions_.rootOf(access->operands.back());
