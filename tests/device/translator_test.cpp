@@ -1,5 +1,6 @@
 // The page's tests give the translator what clang really writes. These run it under the sanitizers too.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "app/compile/ir/kept_stores.h"
@@ -103,6 +104,22 @@ TEST(Translator, KeepsStoresThatOverlapInOrder) {
   store i8 34, ptr getelementptr (i8, ptr @out, i32 1), align 1
   store i32 5, ptr getelementptr (i8, ptr @out, i32 4), align 4)"),
             (std::vector{0x2211, 5, 3, 4}));
+}
+
+TEST(Translator, TellsOfSignedOverflow) {
+  const auto valueAndFlag = [](const std::string& operation, const std::string& type, int a, int b) {
+    return outAfter(fmt::format(R"(
+  %1 = call {{ {1}, i1 }} @llvm.{0}.with.overflow.{1}({1} {2}, {1} {3})
+  %2 = extractvalue {{ {1}, i1 }} %1, 0
+  %3 = extractvalue {{ {1}, i1 }} %1, 1
+  store {1} %2, ptr @out, align 4
+  store i1 %3, ptr getelementptr (i8, ptr @out, i32 4), align 4)",
+                                operation, type, a, b));
+  };
+  EXPECT_EQ(valueAndFlag("smul", "i32", -65536, 32768), (std::vector{INT32_MIN, 0, 3, 4}));
+  EXPECT_EQ(valueAndFlag("smul", "i32", 65536, 32768), (std::vector{INT32_MIN, 1, 3, 4}));
+  EXPECT_EQ(valueAndFlag("sadd", "i8", 100, 100), (std::vector{200, 1, 3, 4}));
+  EXPECT_EQ(valueAndFlag("ssub", "i8", -100, 28), (std::vector{128, 0, 3, 4}));
 }
 
 TEST(Translator, RefusesIrThatIsCutShort) {

@@ -18,7 +18,7 @@ struct Intrinsic {
   bool isSigned = false;
 };
 
-constexpr std::array<Intrinsic, 42> kIntrinsics{{
+constexpr std::array<Intrinsic, 45> kIntrinsics{{
     {"smax", "max.s#W $r, $a, $b;", true},
     {"smin", "min.s#W $r, $a, $b;", true},
     {"umax", "max.u#W $r, $a, $b;"},
@@ -47,6 +47,18 @@ constexpr std::array<Intrinsic, 42> kIntrinsics{{
     {"usub.with.overflow", "setp.lt.u#W $s, $a, $b; sub.u#W $r, $a, $b;"},
     {"umul.with.overflow",
      "mul.hi.u#W $x, $a, $b; mul.lo.u#W $r, $a, $b; setp.gt.u#W $p, $r, #M; setp.ne.or.u#W $s, $x, 0, $p;"},
+    {"sadd.with.overflow",
+     "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; add.s64 $v, $v, $w; cvt.u32.u64 $r, $v; "
+     "cvt.sat.s#B.s64 $n, $v; cvt.s64.s#B $w, $n; setp.ne.s64 $s, $v, $w;",
+     true},
+    {"ssub.with.overflow",
+     "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; sub.s64 $v, $v, $w; cvt.u32.u64 $r, $v; "
+     "cvt.sat.s#B.s64 $n, $v; cvt.s64.s#B $w, $n; setp.ne.s64 $s, $v, $w;",
+     true},
+    {"smul.with.overflow",
+     "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; mul.lo.s64 $v, $v, $w; cvt.u32.u64 $r, $v; "
+     "cvt.sat.s#B.s64 $n, $v; cvt.s64.s#B $w, $n; setp.ne.s64 $s, $v, $w;",
+     true},
     {"scmp", "setp.gt.s#W $p, $a, $b; selp.u#R $r, 1, 0, $p; setp.lt.s#W $p, $a, $b; selp.s#R $r, -1, $r, $p;", true},
     {"ucmp", "setp.gt.u#W $p, $a, $b; selp.u#R $r, 1, 0, $p; setp.lt.u#W $p, $a, $b; selp.s#R $r, -1, $r, $p;"},
     {"fabs", "abs.f#W $r, $a;"},
