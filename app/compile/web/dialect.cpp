@@ -40,10 +40,25 @@ bool isLongLiteral(std::string_view token, std::string_view before) {
 }
 
 std::string widened(std::string_view source) {
-  static const std::map<std::string_view, std::string_view> kNames{
-      {"LONG_MAX", "LLONG_MAX"}, {"LONG_MIN", "LLONG_MIN"}, {"ULONG_MAX", "ULLONG_MAX"}, {"atol", "atoll"},
-      {"strtol", "strtoll"},     {"strtoul", "strtoull"},   {"stol", "stoll"},           {"stoul", "stoull"},
-      {"labs", "llabs"},         {"lround", "llround"}};
+  static const std::map<std::string_view, std::string_view> kNames{{"LONG_MAX", "LLONG_MAX"},
+                                                                   {"LONG_MIN", "LLONG_MIN"},
+                                                                   {"ULONG_MAX", "ULLONG_MAX"},
+                                                                   {"atol", "atoll"},
+                                                                   {"strtol", "strtoll"},
+                                                                   {"strtoul", "strtoull"},
+                                                                   {"stol", "stoll"},
+                                                                   {"stoul", "stoull"},
+                                                                   {"labs", "llabs"},
+                                                                   {"lround", "llround"},
+                                                                   {"lroundf", "llroundf"},
+                                                                   {"lrint", "llrint"},
+                                                                   {"lrintf", "llrintf"},
+                                                                   {"ldiv", "lldiv"},
+                                                                   {"ldiv_t", "lldiv_t"},
+                                                                   {"__builtin_clzl", "__builtin_clzll"},
+                                                                   {"__builtin_ctzl", "__builtin_ctzll"},
+                                                                   {"__builtin_ffsl", "__builtin_ffsll"},
+                                                                   {"__builtin_popcountl", "__builtin_popcountll"}};
   const std::vector<std::string_view> tokens = tokensOf(source);
   std::string text;
   for (std::size_t i = 0; i < tokens.size(); ++i) {
