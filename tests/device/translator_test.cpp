@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "app/compile/ir/host_formats.h"
 #include "app/compile/ir/kept_stores.h"
 #include "app/compile/ir/to_ptx.h"
 #include "app/ptx/cpu/run.h"
@@ -153,6 +154,21 @@ TEST(Translator, NamedMetadataIsNoPlace) {
 TEST(Translator, RefusesAnInitialValueThatWouldFillTheMemory) {
   EXPECT_THROW(ir::toPtx("@a = global { [99999999 x i8], i8 } { [99999999 x i8] zeroinitializer, i8 1 }", 75, true),
                BadInput);
+}
+
+TEST(HostCode, ScansAMemberOfAGlobalWithItsOwnWidth) {
+  const ir::Module module(R"(@format = private constant [8 x i8] c"%lu %lu\00"
+@sizes = global [2 x { i32, i32, i64 }] zeroinitializer
+define void @f() {
+  %1 = call i32 (ptr, ...) @scanf(ptr @format, ptr @sizes, ptr getelementptr (i8, ptr @sizes, i32 24))
+  ret void
+}
+)");
+  const ir::Function& function = module.functions.at(0);
+  const auto mended =
+      ir::formatForItsArguments(module, ir::Definitions(function), function.blocks.at(0).instructions.at(0));
+  ASSERT_TRUE(mended);
+  EXPECT_EQ(mended->text, "%lu %llu");
 }
 
 TEST(NarrowPointers, KeepTheirWindowAndOffset) {

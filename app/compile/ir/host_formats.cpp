@@ -1,10 +1,25 @@
 #include "app/compile/ir/host_formats.h"
 
+#include <algorithm>
+
 #include "app/compile/ir/value_reader.h"
 #include "app/ptx/print_format.h"
 
 namespace gridlens::ir {
 namespace {
+
+// The number or pointer that lies so far inside an object. Null if that is empty.
+const Type* scalarAt(const Type* type, Word offset) {
+  while (type->isAggregate()) {
+    if (type->bytes == 0) return nullptr;
+    const Word index = type->kind == Type::array
+                           ? offset / type->member(0).bytes
+                           : std::ranges::upper_bound(type->offsets, offset) - type->offsets.begin() - 1;
+    offset -= type->offsetOf(index);
+    type = &type->member(index);
+  }
+  return type;
+}
 
 // Null unless it is a variable, or a part of something with a type.
 const Type* targetOf(const Module& module, const Definitions& definitions, const Value& pointer) {
@@ -15,7 +30,7 @@ const Type* targetOf(const Module& module, const Definitions& definitions, const
   if (made && made->opcode == "load") return nullptr;
   for (std::size_t i = 2; made && made->opcode == "getelementptr" && i < made->operands.size(); ++i)
     stepInto(type, made->operands[i], false);
-  while (type && type->kind == Type::array) type = &type->member(0);
+  if (type) type = scalarAt(type, pointer.bits);
   return type && type->kind == Type::integer ? type : nullptr;
 }
 
