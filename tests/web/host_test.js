@@ -22,6 +22,7 @@ test("a crash names its line and its cause", async () => {
   const crashes = [
     ["int* none = nullptr; none[100] = 1;", "host_crash", "null pointer"],
     ["printf(\"%d\", 5 % zero);", "host_crash", "by zero"],
+    ["const int none = 0; printf(\"%d\", chosen / none);", "host_crash", "by zero"],
     ["float large[zero + 4000000]; fread(large, 1, 1, stdin);", "host_crash", "stack overflows"],
     ["atoi(argv[2]);", "host_crash", "null pointer"],
     ["fscanf(fopen(\"missing\", \"r\"), \"%d\", &zero);", "host_crash", "null pointer"],

@@ -141,9 +141,10 @@ class HostChecker {
       checkAccess(pointer, opcode == "load" ? runtime::kMayRead : runtime::kMayWrite, siteOf(now));
     } else if (opcode == "sdiv" || opcode == "udiv" || opcode == "srem" || opcode == "urem") {
       const Value& divisor = now.operands.at(1);
-      if (divisor.kind != Value::local || divisor.type->kind != Type::integer) return;
+      const bool mayBeZero = divisor.kind == Value::local || (divisor.kind == Value::number && divisor.bits == 0);
+      if (!mayBeZero || divisor.type->kind != Type::integer) return;
       emit("  %gridlens.zero{0} = icmp eq i{1} {2}, 0\n  call void @gridlens.divide(i1 %gridlens.zero{0}, i32 {3})",
-           added_++, divisor.type->bits, divisor.name, siteOf(now));
+           added_++, divisor.type->bits, textOf(divisor), siteOf(now));
     } else if (opcode == "call") {
       if (const std::size_t site = siteOf(now)) {
         emit("  store i32 {}, ptr %gridlens.site", site);
