@@ -110,9 +110,7 @@ void FunctionWriter::writeComparison(const Instruction& now) {
   if (predicate.size() > 3) return emit("mov.pred {}, {};", resultOf(now), predicate == "true" ? 1 : 0);
   const bool isSigned = now.opcode == "icmp" && predicate.starts_with('s');
   const auto source = [&](const Value& value) {
-    return isSigned         ? signExtended(value)
-           : type.bits == 1 ? computed(32, "selp.u32", {"1", "0", scalar(value)})
-                            : scalar(value);
+    return isSigned ? signExtended(value) : asNumber(type, scalar(value));
   };
   const std::string relation =
       now.opcode == "fcmp" ? floatRelation(predicate) : std::string(predicate.substr(predicate.size() - 2));
@@ -138,11 +136,7 @@ bool FunctionWriter::writeCast(const Instruction& now) {
   const std::string_view opcode = now.opcode;
   const Value& from = now.operands.at(0);
   const int bits = std::max(32, widthOf(*from.type));
-  const auto number = [&](bool isSigned) {
-    return isSigned               ? signExtended(from)
-           : from.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", scalar(from)})
-                                  : scalar(from);
-  };
+  const auto number = [&](bool isSigned) { return isSigned ? signExtended(from) : asNumber(*from.type, scalar(from)); };
   if (opcode == "zext" || opcode == "sext" || opcode == "trunc") {
     writeResize(now, number(opcode == "sext"), bits, opcode == "sext");
   } else if (opcode == "uitofp" || opcode == "sitofp") {

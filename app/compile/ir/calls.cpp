@@ -61,11 +61,8 @@ void FunctionWriter::writeCall(const Instruction& now) {
   std::vector<std::pair<int, std::string>> arguments;
   for (const Value& argument : std::span(now.operands).subspan(1)) {
     const Operands values = operandsOf(argument);
-    for (std::size_t leaf = 0; const Leaf& each : leavesOf(*argument.type)) {
-      const std::string& value = values.at(leaf++);
-      arguments.emplace_back(std::max(32, widthOf(*each.type)),
-                             each.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", value}) : value);
-    }
+    for (std::size_t leaf = 0; const Leaf& each : leavesOf(*argument.type))
+      arguments.emplace_back(std::max(32, widthOf(*each.type)), asNumber(*each.type, values.at(leaf++)));
   }
   emitCall(now.callee().empty() ? inRegister(now.operands[0]) : context_.symbolOf(now.operands[0].name), arguments,
            now);

@@ -146,7 +146,7 @@ void FunctionWriter::writeBlock(const Block& block, const Block* next) {
     } catch (const Untranslatable& failure) {
       emit("{};", failure.name);
     } catch (const std::out_of_range&) {
-      Tokens(now.text).fail();
+      refuseIr(now.text);
     }
     onlyFor_ = {};
   }
@@ -167,17 +167,12 @@ void FunctionWriter::writeInstruction(const Instruction& now) {
   } else if (opcode == "call") {
     writeCall(now);
   } else if (opcode == "phi") {
-    Operands& incoming = incoming_[now.result];
-    for (std::size_t leaf = 0; const Leaf& each : leavesOf(*now.type)) {
-      if (incoming.size() == leaf) incoming.push_back(fresh(widthOf(*each.type)));
-      move(*each.type, registersOf(now.result, *now.type).at(leaf), incoming.at(leaf));
-      ++leaf;
-    }
+    const Operands& incoming = incomingOf(now);
+    moveAll(*now.type, registersOf(now.result, *now.type), incoming);
   } else if (opcode == "ret") {
     const Operands values = now.operands.empty() ? Operands() : operandsOf(now.operands[0]);
     for (std::size_t leaf = 0; const Leaf& each : leavesOf(*function_.result)) {
-      const std::string value =
-          each.type->bits == 1 ? computed(32, "selp.u32", {"1", "0", values.at(leaf)}) : values.at(leaf);
+      const std::string value = asNumber(*each.type, values.at(leaf));
       emit("st.param.b{} [$result{}], {};", std::max(32, widthOf(*each.type)), leaf++, value);
     }
     emit("ret;");
@@ -189,6 +184,12 @@ void FunctionWriter::writeInstruction(const Instruction& now) {
 }
 
 // A phi reads registers of its own, so those of all successors can be set before the branch.
+const FunctionWriter::Operands& FunctionWriter::incomingOf(const Instruction& phi) {
+  Operands& incoming = incoming_[phi.result];
+  if (incoming.empty()) incoming = freshFor(*phi.type);
+  return incoming;
+}
+
 void FunctionWriter::writeEdge(const Block& from, std::string_view to) {
   for (const Instruction& phi : blocks_.at(to)->instructions) {
     if (phi.opcode != "phi") return;
@@ -197,12 +198,7 @@ void FunctionWriter::writeEdge(const Block& from, std::string_view to) {
     const Value& value = phi.operands[position];
     const Operands values =
         phi.type->kind == Type::pointer ? Operands{pointerIn(spaces_.at(phi.result), value)} : operandsOf(value);
-    Operands& incoming = incoming_[phi.result];
-    for (std::size_t leaf = 0; const Leaf& each : leavesOf(*phi.type)) {
-      if (incoming.size() == leaf) incoming.push_back(fresh(widthOf(*each.type)));
-      move(*each.type, incoming.at(leaf), values.at(leaf));
-      ++leaf;
-    }
+    moveAll(*phi.type, incomingOf(phi), values);
   }
 }
 

@@ -75,6 +75,7 @@ class FunctionWriter {
   void writeInstruction(const Instruction& now);
   void writePlace(Node place);
   void writeBranch(const Instruction& now, const Block& block, const Block* next);
+  const Operands& incomingOf(const Instruction& phi);
   void writeEdge(const Block& from, std::string_view to);
   std::string labelOf(std::string_view block) const;
 
@@ -87,15 +88,19 @@ class FunctionWriter {
   static int widthOf(const Type& type);
   static std::string kindOf(const Type& type, char integer = 'u');
   std::string fresh(int bits);
+  Operands freshFor(const Type& type);
   // Emits "mnemonic result, sources" for a new register.
   std::string computed(int bits, std::string_view mnemonic, std::initializer_list<std::string_view> sources);
   void move(const Type& type, const std::string& to, const std::string& from);
+  void moveAll(const Type& type, const Operands& to, const Operands& from);
   const Operands& registersOf(std::string_view name, const Type& type);
   const std::string& resultOf(const Instruction& now) { return registersOf(now.result, *now.type).at(0); }
   // Pointers come as generic ones.
   Operands operandsOf(const Value& value);
   std::string scalar(const Value& value) { return operandsOf(value).at(0); }
   std::string inRegister(const Value& value);
+  // A predicate as 1 or 0. Any other operand stays as it is.
+  std::string asNumber(const Type& type, const std::string& operand);
   std::string signExtended(const Value& value);
   void cutToWidth(const std::string& reg, const Type& type);
   std::string pointerIn(Space space, const Value& value);

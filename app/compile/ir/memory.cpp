@@ -88,7 +88,7 @@ void FunctionWriter::store(std::string from, const Type& type, const Address& to
   const Word bytes = (type.bits + 7) / 8;
   const int width = std::max(32, widthOf(type));
   if (type.kind == Type::pointer) from = computed(64, "lib.narrow.b64", {from});
-  if (type.bits == 1) from = computed(32, "selp.u32", {"1", "0", from});
+  from = asNumber(type, from);
   if (type.kind == Type::floating && alignment < bytes) from = computed(width, "mov." + kindOf(type), {from});
   for (Word done = 0, piece = 0; done < bytes; done += piece) {
     piece = std::min(alignmentAt(alignment, done), std::bit_floor(bytes - done));

@@ -37,6 +37,12 @@ std::string FunctionWriter::fresh(int bits) {
   return fmt::format("%{}{}", bits == 1 ? "p" : bits == 16 ? "rs" : bits == 32 ? "r" : "rd", registerCounts_[bits]++);
 }
 
+FunctionWriter::Operands FunctionWriter::freshFor(const Type& type) {
+  Operands registers;
+  for (const Leaf& leaf : leavesOf(type)) registers.push_back(fresh(widthOf(*leaf.type)));
+  return registers;
+}
+
 std::string FunctionWriter::computed(int bits, std::string_view mnemonic,
                                      std::initializer_list<std::string_view> sources) {
   std::string result = fresh(bits);
@@ -48,11 +54,14 @@ void FunctionWriter::move(const Type& type, const std::string& to, const std::st
   emit("mov.{} {}, {};", kindOf(type), to, from);
 }
 
+void FunctionWriter::moveAll(const Type& type, const Operands& to, const Operands& from) {
+  const std::vector<Leaf> leaves = leavesOf(type);
+  for (std::size_t i = 0; i < leaves.size(); ++i) move(*leaves[i].type, to.at(i), from.at(i));
+}
+
 const FunctionWriter::Operands& FunctionWriter::registersOf(std::string_view name, const Type& type) {
   if (const auto known = registers_.find(name); known != registers_.end()) return known->second;
-  Operands registers;
-  for (const Leaf& leaf : leavesOf(type)) registers.push_back(fresh(widthOf(*leaf.type)));
-  return registers_[name] = std::move(registers);
+  return registers_[name] = freshFor(type);
 }
 
 FunctionWriter::Operands FunctionWriter::operandsOf(const Value& value) {
@@ -88,6 +97,10 @@ FunctionWriter::Operands FunctionWriter::operandsOf(const Value& value) {
 std::string FunctionWriter::inRegister(const Value& value) {
   const std::string operand = scalar(value);
   return operand.starts_with('%') ? operand : computed(widthOf(*value.type), "mov." + kindOf(*value.type), {operand});
+}
+
+std::string FunctionWriter::asNumber(const Type& type, const std::string& operand) {
+  return type.bits == 1 ? computed(32, "selp.u32", {"1", "0", operand}) : operand;
 }
 
 std::string FunctionWriter::signExtended(const Value& value) {
