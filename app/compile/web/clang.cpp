@@ -146,16 +146,16 @@ Words ClangUnit::flagsFor(bool isDevice) const {
 
 // Parsing the headers takes several times as long as the rest, and an edit seldom changes which they are.
 Words ClangUnit::precompiled(const Words& flags) const {
-  std::string text = language_ == Language::cuda ? "#include <cuda_runtime.h>\n" : "";
-  for (const std::string& name : standardHeadersIn(request_.sources)) text += "#include <" + name + ">\n";
-  if (language_ == Language::c || text.empty()) return {};
-  const std::string key = fmt::format("{} {}\n{}", browserToolchainVersion(), join(flags, " "), text);
+  Words headers;
+  if (language_ == Language::cuda) headers.emplace_back("cuda_runtime.h");
+  for (const std::string& name : standardHeadersIn(request_.sources)) headers.push_back(name);
+  if (language_ == Language::c || headers.empty()) return {};
+  const std::string key = fmt::format("{} {}\n{}", browserToolchainVersion(), join(flags, " "), join(headers, " "));
   if (!findInCache(key)) {
     // Clang may look for this file whenever it reads the result, so it is one that is always there.
     Words words = flags;
     add(words, fmt::format("-emit-pch -fpch-instantiate-templates -w {}/cuda/gridlens/empty.h", kToolchainFolder));
-    for (const std::string_view line : split(trim(text), '\n'))
-      words.insert(words.end(), {"-include", std::string(line.substr(10, line.size() - 11))});
+    for (const std::string& name : headers) words.insert(words.end(), {"-include", name});
     words.insert(words.end(), {"-o", utf8(folder_.path() / "headers.pch")});
     if (const ToolResult result = runTool(words, folder_); !result.succeeded)
       throw Error("The page's compiler cannot read its own headers: {0}"_t(excerpt(result.output, 4000)));
