@@ -40,15 +40,16 @@ std::string blockPositionText(Dim3 block, Dim3 grid) {
 
 Phrase LaunchPart::name(const LaunchResult& result) const {
   if (span == Span::automatic) return "the whole launch"_t;
+  if (span == Span::row) {
+    const MapLayout& layout = result.maps.layout;
+    const auto [x, y, z] = layout.shape().coordinatesOf(place);
+    if (layout.shape().depth > 1) return "row {0} of slice {1}"_t(y, z);
+    return "row {0}"_t(layout.cellOf(place).value_or(Point()).y);
+  }
   const Trace& trace = result.trace;
-  const Dim3 block = unflatten(thread / trace.threadsPerBlock(), trace.grid);
-  const std::string position = blockPositionText(block, trace.grid);
+  const std::string position = blockPositionText(unflatten(thread / trace.threadsPerBlock(), trace.grid), trace.grid);
   if (span == Span::block) return "block {0}"_t(position);
-  if (span == Span::warp) return "warp {0} of block {1}"_t(thread % trace.threadsPerBlock() / kWarpSize, position);
-  const MapLayout& layout = result.maps.layout;
-  const auto [x, y, z] = layout.shape().coordinatesOf(place);
-  if (layout.shape().depth > 1) return "row {0} of slice {1}"_t(y, z);
-  return "row {0}"_t(layout.cellOf(place).value_or(Point()).y);
+  return "warp {0} of block {1}"_t(thread % trace.threadsPerBlock() / kWarpSize, position);
 }
 
 std::string LaunchPart::asSelection(const LaunchResult& result) const {

@@ -130,8 +130,13 @@ Mapping makeMapping(const LaunchResult& result, const LaunchPart& part) {
 }  // namespace
 
 LaunchPart mappedPart(const DrawContext& context) {
+  const bool isSmall =
+      context.trace().threads <= kMostThreadsOfWhole && context.shape().elements() <= kMostElementsOfWhole;
+  // A refused launch has no blocks or warps, and the whole of it would take a box for every element.
+  if (context.trace().threads == 0 && !isSmall)
+    return {Span::row, 0, context.anchor ? context.anchor->cell.value_or(Point()) : Point()};
   if (const Span span = chosenSpan(context); span != Span::automatic) return partOf(context, span);
-  if (context.trace().threads <= kMostThreadsOfWhole && context.shape().elements() <= kMostElementsOfWhole) return {};
+  if (isSmall) return {};
   return partOf(context, context.result.analysis.findings.empty() || context.concealed ? Span::warp : Span::row);
 }
 

@@ -56,6 +56,12 @@ TEST(Mapping, OfALargeLaunchKeepsTheEndOfTheRowThatIsMissed) {
   EXPECT_LT(figure.texts.size(), 200U);
 }
 
+TEST(Mapping, OfALargeRefusedLaunchShowsOneRow) {
+  const DrawnFigure first("size=80x600 block=64x32 view=mapping");
+  EXPECT_TRUE(first.says("There is no thread in row 0") && first.says("80 missed pixels")) << first.words();
+  EXPECT_TRUE(DrawnFigure("size=80x600 grid=0 view=mapping select=row_7").says("There is no thread in row 7"));
+}
+
 TEST(Mapping, HasALineForEachWriteOfAnySmallLaunch) {
   RandomScenes scenes(5);
   for (int trial = 0; trial < 150; ++trial) {
