@@ -77,11 +77,13 @@ Phrase sourcesText(const Trace& trace, const ValueSources& sources) {
 
 // Where there is room, each access gets a line of its own.
 std::vector<Phrase> accessLines(const Trace& trace, const Focus& focus, Count most) {
+  const std::span<const ptx::Access> accesses = focus.accesses;
   std::vector<AccessGroup> groups;
-  if (most < kMostAccessesListed) groups = groupAccesses(trace, focus.accesses);
-  for (Count i = 0; most >= kMostAccessesListed && i < std::min<Count>(kMostAccessesListed, std::ssize(focus.accesses));
-       ++i) {
-    groups.push_back({focus.accesses[i], focus.accesses[i], trace.isOutside(focus.accesses[i])});
+  if (most < kMostAccessesListed) {
+    groups = groupAccesses(trace, accesses);
+  } else {
+    for (Count i = 0; i < std::min<Count>(kMostAccessesListed, std::ssize(accesses)); ++i)
+      groups.push_back({accesses[i], accesses[i], trace.isOutside(accesses[i]), 1, accesses.subspan(i + 1)});
   }
   std::vector<Phrase> lines;
   if (focus.accessesMayDiffer)

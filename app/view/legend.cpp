@@ -3,6 +3,7 @@
 #include "app/base/text.h"
 #include "app/model/kernel/launch.h"
 #include "app/model/kernel/suspects.h"
+#include "app/view/access_text.h"
 #include "app/view/backdrop.h"
 
 namespace gridlens {
@@ -107,16 +108,6 @@ void addOffImage(std::vector<LegendEntry>& entries, const DrawContext& context, 
   if (offMap > 0) entries.push_back({{}, "{0}, not on this map"_t(text(grouped(offMap)))});
 }
 
-// Atomics never count as a second write, so its elements may have had any number.
-bool showsAtomicOutput(const Trace& trace) {
-  if (!trace.kernel) return false;
-  const std::vector<BoundParameter>& bound = trace.kernel->binding.parameters;
-  for (std::size_t i = 0; i < bound.size(); ++i) {
-    if (bound[i].buffer == trace.shown.buffer && trace.kernel->signature->parameters[i].use.atomic) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 Phrase threadsText(const Trace& trace, ThreadState state) {
@@ -135,7 +126,9 @@ Phrase placesText(const Trace& trace, Look look) {
   };
   switch (look) {
     case Look::covered:
-      if (!trace.shown.reads && showsAtomicOutput(trace)) return "{0} {0|element|elements} updated"_t;
+      // Atomics never count as a second write, so these elements may have had any number.
+      if (!trace.shown.reads && isUsedSo(trace, trace.shown.buffer, &PointerUse::atomic))
+        return "{0} {0|element|elements} updated"_t;
       return name("{0} read by one thread"_t, "{0} {0|pixel|pixels} written once"_t,
                   "{0} {0|element|elements} written once"_t);
     case Look::missed:

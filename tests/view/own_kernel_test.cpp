@@ -1,0 +1,62 @@
+// What the views say of a kernel from a file.
+
+#include "app/compile/nvcc.h"
+#include "tests/support/scenes.h"
+#include "tests/support/scratch.h"
+#include "tests/view/drawn_figure.h"
+
+namespace gridlens::test {
+namespace {
+
+class OwnKernelViews : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (findNvcc().empty()) GTEST_SKIP() << "There is no nvcc";
+  }
+
+  std::vector<Option> flagsFor(std::string_view source, std::string_view flags) const {
+    std::vector<Option> all{{"kernel", utf8(scratch.write("own.cu", source))}};
+    std::ranges::copy(optionsFrom(flags), std::back_inserter(all));
+    return all;
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(OwnKernelViews, ALoadIsNotGivenWhatIsStoredThereLater) {
+  const DrawnFigure figure(flagsFor(R"(
+__global__ void swapped(int* a, int* b, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int t = a[i];
+  int u = b[i];
+  a[i] = u;
+  b[i] = t + 1000;
+})",
+                                    "size=8x1 block=8 view=code select=id_2"));
+  EXPECT_TRUE(figure.says("reads a[2]  t = 84") && figure.says("writes b[2] = 1084")) << figure.words();
+}
+
+TEST_F(OwnKernelViews, AStoreIsNotGivenTheValueOfALaterOne) {
+  const DrawnFigure figure(flagsFor(R"(
+__global__ void mix(const int* in, int* a, volatile int* out) {
+  int i = threadIdx.x;
+  int sum = a[i];
+  sum += in[i];
+  a[i] = 7;
+  out[i] = sum;
+  out[i] = 9;
+})",
+                                    "size=8x1 block=8 view=code select=id_2"));
+  for (const char* words :
+       {"reads a[2]  ", "reads in[2] = ", "writes a[2] = 7", "writes out[2]  ", "writes out[2] = 9"})
+    EXPECT_TRUE(figure.says(words)) << words << figure.words();
+}
+
+TEST_F(OwnKernelViews, AStoreIsNotGivenTheValueOfAnotherThread) {
+  const DrawnFigure figure(flagsFor("__global__ void collide(int* out) { out[threadIdx.x / 2] = 100 + threadIdx.x; }",
+                                    "size=8x1 block=8 view=code select=id_2"));
+  EXPECT_TRUE(figure.says("writes out[1]  ")) << figure.words();
+}
+
+}  // namespace
+}  // namespace gridlens::test
