@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/base/text.h"
+#include "app/view/access_text.h"
 #include "app/view/field.h"
 #include "app/view/legend.h"
 #include "app/view/mapping.h"
@@ -90,15 +91,15 @@ class MappingPainter {
       const TextStyle style = shrunkToFit(canvas_, text, {Font::text, em_ * 0.85, palette_.text}, viewport_.area.w);
       canvas_.text({std::min(threads_.x, viewport_.area.right() - canvas_.widthOf(text, style)), y}, text, style);
     };
+    const Trace& trace = context_.trace();
+    const double top = threads_.y - bracketsAbove() - em_ * kHeadingLine / 2;
+    if (!trace.shownBuffer()) return write(top, mapSubject(trace));
     const bool hasThreads = !mapping_.threads.empty();
     const Phrase threads =
         (hasThreads ? "Threads of {0}"_t : "There is no thread in {0}"_t)(mapping_.part.name(context_.result));
     const bool byThreadIdx =
         hasThreads && context_.labels == CellLabel::automatic && threadIdxStyle(context_, box_, xAlone());
-    write(threads_.y - bracketsAbove() - em_ * kHeadingLine / 2,
-          byThreadIdx ? "{0}, by {1}"_t(threads, xAlone() ? "threadIdx.x" : "threadIdx") : threads);
-    const Trace& trace = context_.trace();
-    if (!trace.shownBuffer()) return;
+    write(top, byThreadIdx ? "{0}, by {1}"_t(threads, xAlone() ? "threadIdx.x" : "threadIdx") : threads);
     const std::string name = excerpt(trace.shownBuffer()->name, 24);
     write(elements_.bottom() + em_ * (kBracketLine + kHeadingLine / 2),
           trace.shown.reads ? "Memory: the elements of {0} that they read"_t(name)

@@ -14,6 +14,7 @@ constexpr std::uint8_t byteOf(Look look) { return static_cast<std::uint8_t>(look
 void worsen(std::uint8_t& cell, ThreadState state) { cell = std::max(cell, byteOf(lookOf(state))); }
 
 void lookAtRun(const Trace& trace, const std::uint8_t* marks, Count first, Count count, std::uint8_t* looks) {
+  if (!trace.shownBuffer()) return;  // its one cell stands for no element
   marks += first;
   for (Count i = 0; i < count; ++i) {
     const bool again = (marks[i] & kWrittenAgain) != 0;

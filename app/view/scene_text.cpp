@@ -41,7 +41,7 @@ std::string gridFormula(const Trace& trace) {
 Phrase launchFacts(const Trace& own, const Trace& other, bool differing, bool hidesGrid) {
   const BufferShape shape = own.shape();
   Phrase list;
-  if ((sizeText(shape) != sizeText(other.shape())) == differing) {
+  if (own.shownBuffer() && (sizeText(shape) != sizeText(other.shape())) == differing) {
     list = shape.depth > 1     ? "volume {0}"_t(sizeText(shape))
            : own.hasPixels()   ? "image {0}"_t(sizeText(shape))
            : shape.height == 1 ? "{0} {0|element|elements}"_t(grouped(shape.width))

@@ -58,5 +58,14 @@ TEST_F(OwnKernelViews, AStoreIsNotGivenTheValueOfAnotherThread) {
   EXPECT_TRUE(figure.says("writes out[1]  ")) << figure.words();
 }
 
+TEST_F(OwnKernelViews, WithoutBuffersNothingIsMissed) {
+  const DrawnFigure figure(
+      flagsFor(R"(__global__ void hello() { printf("hello"); })", "size=8x1 block=8 view=coverage,memory,mapping"));
+  EXPECT_TRUE(figure.says("This kernel has no buffers"));
+  for (const char* words : {"never read", "missed", "There is no thread", "1 element"})
+    EXPECT_FALSE(figure.says(words)) << words << figure.words();
+  for (const DrawnFigure::Field& field : figure.fields) EXPECT_NE(field.at(0, 0).hatch(), Hatch::cross);
+}
+
 }  // namespace
 }  // namespace gridlens::test
