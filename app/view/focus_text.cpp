@@ -52,6 +52,11 @@ std::string coordinateNames(const Trace& trace) {
   return trace.shape().depth > 1 ? "(x, y, z)" : trace.scene.isArray() ? "i" : "(x, y)";
 }
 
+// Right of a row or under a slice, where only threads stand. No element has such a place, even past the buffer's end.
+bool liesBesideRows(const BufferShape& shape, Point at) {
+  return (shape.rows() > 1 && at.x >= shape.pitch) || (shape.depth > 1 && shape.coordinatesOf(at).y >= shape.height);
+}
+
 Phrase whyEmpty(const Trace& trace, const Focus& focus) {
   if (trace.kernel)
     return focus.owners.count > 0 ? Phrase()
@@ -125,7 +130,10 @@ Phrase placeName(const LaunchResult& result, const Focus& focus) {
   if (result.trace.kernel) {
     const Buffer* buffer = result.trace.shownBuffer();
     if (!buffer) return mapSubject(result.trace);
-    const Count element = focus.target.kind == Target::Kind::cell ? buffer->shape.elementAt(at) : at.x;
+    const bool isCell = focus.target.kind == Target::Kind::cell;
+    if (isCell && liesBesideRows(buffer->shape, at))
+      return "{0} · outside the image"_t(positionText(buffer->shape, at));
+    const Count element = isCell ? buffer->shape.elementAt(at) : at.x;
     const std::string name = buffer->name + "[" + std::to_string(element) + "]" + valueAt(*buffer, element);
     if (element >= buffer->count()) return "{0} · past the end of the buffer"_t(name);
     const Phrase place = buffer->shape.rows() == 1

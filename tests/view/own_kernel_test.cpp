@@ -1,6 +1,7 @@
 // What the views say of a kernel from a file.
 
 #include "app/compile/nvcc.h"
+#include "app/view/focus_text.h"
 #include "tests/support/scenes.h"
 #include "tests/support/scratch.h"
 #include "tests/view/drawn_figure.h"
@@ -65,6 +66,21 @@ TEST_F(OwnKernelViews, WithoutBuffersNothingIsMissed) {
   for (const char* words : {"never read", "missed", "There is no thread", "1 element"})
     EXPECT_FALSE(figure.says(words)) << words << figure.words();
   for (const DrawnFigure::Field& field : figure.fields) EXPECT_NE(field.at(0, 0).hatch(), Hatch::cross);
+}
+
+TEST_F(OwnKernelViews, ACellPastTheEdgeIsNotNamedAfterTheNextRow) {
+  const std::vector<Option> flags = flagsFor(R"(
+__global__ void image(float* out, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height) out[y * width + x] = 1;
+})",
+                                             "engine=cpu size=5x3 block=4x2");
+  const LaunchResult result(Engines().launch(applyOptions({}, flags)));
+  const auto nameAt = [&](Point at) {
+    return placeName(result, resolve(result, Target::cell(at)).value_or(Focus())).english();
+  };
+  EXPECT_EQ(nameAt({1, 1}), "out[6] = 1 · (1, 1)");
+  EXPECT_EQ(nameAt({6, 0}), "(6, 0) · outside the image");
 }
 
 }  // namespace
