@@ -51,6 +51,7 @@ void addWrapped(CodeSheet& sheet, CodeRow row, std::size_t columns) {
     if (used + length > columns && used > 8 && word->text != "{") {
       sheet.push_back(row);
       row.code = {{std::string(used = 6, ' '), {}}};
+      row.values.clear();
       row.leavesHere = false;
     }
     row.code.insert(row.code.end(), word, end);

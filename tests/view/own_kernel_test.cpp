@@ -83,5 +83,15 @@ __global__ void image(float* out, int width, int height) {
   EXPECT_EQ(nameAt({6, 0}), "(6, 0) · outside the image");
 }
 
+TEST_F(OwnKernelViews, AWrappedLineHasItsValuesOnce) {
+  const DrawnFigure figure(flagsFor(R"(
+__global__ void noted(int* out, int n) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = 12345; // every thread writes one element, its own
+})",
+                                    "size=8x1 block=8 view=code select=id_2 width=16cm"));
+  const auto isTheStore = [](const DrawnFigure::Text& text) { return trim(text.words) == "writes out[2] = 12345"; };
+  EXPECT_EQ(std::ranges::count_if(figure.texts, isTheStore), 1) << figure.words();
+}
+
 }  // namespace
 }  // namespace gridlens::test
