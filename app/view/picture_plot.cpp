@@ -140,7 +140,8 @@ class PicturePlot final : public Plot {
 
   void drawValues(Canvas& canvas, const DrawContext& context, const Viewport& viewport, const Picture& picture) const {
     const Buffer& buffer = bufferOf(context, picture);
-    const auto textOf = [](double value) { return fmt::format("{:.{}g}", value, std::abs(value) < 100 ? 2 : 6); };
+    // Two digits would round 99.5 to 1e+02.
+    const auto textOf = [](double value) { return fmt::format("{:.{}g}", value, std::abs(value) < 99.5 ? 2 : 6); };
     const std::size_t longest = std::max({textOf(picture.low).size(), textOf(picture.high).size(), std::size_t{3}});
     if (picture.planes.size() > 1 || context.labels == CellLabel::none) return;
     if (!labelStyle(context, viewport.cell, longest, 0.42, Font::code)) return;

@@ -93,5 +93,11 @@ __global__ void noted(int* out, int n) {
   EXPECT_EQ(std::ranges::count_if(figure.texts, isTheStore), 1) << figure.words();
 }
 
+TEST_F(OwnKernelViews, AValueJustUnderAHundredHasNoExponent) {
+  const DrawnFigure figure(
+      flagsFor("__global__ void fill(float* out) { out[threadIdx.x] = 99.75f; }", "size=4x1 block=4 view=output"));
+  EXPECT_EQ(figure.inCell(2, 0), "99.75");
+}
+
 }  // namespace
 }  // namespace gridlens::test
