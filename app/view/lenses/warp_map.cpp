@@ -15,22 +15,12 @@ std::optional<Count> warpAt(const DrawContext& context, Point cell) {
   return warpOfThread(context.trace(), context.trace().threadOf(*owner));
 }
 
-std::vector<Segment> outlineOf(const MapLayout& layout, const WarpLanes& warp) {
-  const auto holds = [&](Count x, Count y) {
-    return std::ranges::any_of(
-        warp.lanes, [&](const Lane& lane) { return layout.cellOf({lane.first.x, lane.first.y}) == Point{x, y}; });
-  };
-  std::vector<Segment> outline;
+CellSet cellsOfWarp(const MapLayout& layout, const WarpLanes& warp) {
+  CellSet cells;
   for (const Lane& lane : warp.lanes) {
-    const std::optional<Point> cell = layout.cellOf({lane.first.x, lane.first.y});
-    if (!cell) continue;
-    const auto [x, y] = *cell;
-    if (!holds(x - 1, y)) outline.push_back({{x, y}, {x, y + 1}});
-    if (!holds(x + 1, y)) outline.push_back({{x + 1, y}, {x + 1, y + 1}});
-    if (!holds(x, y - 1)) outline.push_back({{x, y}, {x + 1, y}});
-    if (!holds(x, y + 1)) outline.push_back({{x, y + 1}, {x + 1, y + 1}});
+    if (const std::optional<Point> cell = layout.cellOf({lane.first.x, lane.first.y})) cells.emplace(cell->x, cell->y);
   }
-  return outline;
+  return cells;
 }
 
 }  // namespace
@@ -91,7 +81,7 @@ void WarpMap::draw(Canvas& canvas, const DrawContext& context, const Viewport& v
   DrawContext shown = context;
   if (context.thread() && data_.warp) {
     shown.focus = &focus.emplace(*context.focus);
-    focus->blockCells = outlineOf(context.maps().layout, *data_.warp);
+    focus->blockCells = outlineOf(cellsOfWarp(context.maps().layout, *data_.warp));
   }
   CoveragePlot::draw(canvas, shown, viewport);
 }
