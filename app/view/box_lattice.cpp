@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "app/base/text.h"
 #include "app/view/field.h"
+#include "app/view/launch_part.h"
 #include "app/view/markings.h"
 
 namespace gridlens {
@@ -33,7 +33,8 @@ void face(const EmCanvas& to, const std::array<Vec2, 4>& corners, Color fill) {
 BoxLattice::BoxLattice(Dim3 size, Dim3 chosen, Count mostOnAxis, std::string dimName, std::size_t labelLength,
                        double gap)
     : size_(size), dimensions_(dimensionsOf(size)), dimName_(std::move(dimName)) {
-  const std::size_t characters = std::max(labelLength, nameOf({size.x - 1, size.y - 1, size.z - 1}, size).size());
+  const std::size_t characters =
+      std::max(labelLength, tightPositionText({size.x - 1, size.y - 1, size.z - 1}, size).size());
   box_ = {std::max(3.0, static_cast<double>(characters) * kDigitWidth * kNameSize + (isSolid() ? 1.0 : 0.6)),
           isSolid() ? 1.4 : 2.3};
   if (isSolid()) gap = 0;
@@ -55,10 +56,6 @@ BoxLattice::Axis BoxLattice::axisOf(Count size, Count chosen, Count most, double
     add(index, length);
   }
   return axis;
-}
-
-std::string BoxLattice::nameOf(Dim3 index, Dim3 size) {
-  return dimensionsOf(size) == 1 ? std::to_string(index.x) : replaceAll(positionText(index, size), " ", "");
 }
 
 double BoxLattice::labelWidth(int axis) const {

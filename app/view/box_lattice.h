@@ -47,9 +47,6 @@ class BoxLattice {
             const std::function<Face(Dim3)>& faceOf) const;
   void drawChosen(const EmCanvas& to, const Palette& palette, Dim3 index) const;
 
-  // "(1,0)", or "3" along a single axis.
-  static std::string nameOf(Dim3 index, Dim3 size);
-
  private:
   struct Slot {
     Count index;  // -1 for those that are left out

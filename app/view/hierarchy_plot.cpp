@@ -168,7 +168,7 @@ void drawThreads(const EmCanvas& to, const DrawContext& context, const Hierarchy
                       : context.playback.hasRun(trace, id) ? lookOf(record.state())
                                                            : Look::notRun;
     const Cell cell = Cell::of(palette, look);
-    const std::string name = BoxLattice::nameOf(thread, trace.block);
+    const std::string name = tightPositionText(thread, trace.block);
     if (context.labels == CellLabel::none) return BoxLattice::Face{cell};
     if (ownLabels) return BoxLattice::Face{cell, name, labels.textOf(context.labels, record, id), cell.fill().ink()};
     return BoxLattice::Face{cell, "thread"_t.in(context.language), name, cell.fill().ink()};
@@ -180,8 +180,8 @@ void drawSums(const EmCanvas& to, const DrawContext& context, const Hierarchy& p
   for (const Spans& line : parts.sums) widest = std::max(widest, widthInEms(line));
   Vec2 at{(parts.size.x - widest) / 2, parts.sumsTop + kSumLine / 2};
   const std::string heading = context.say(
-      "In {0}:"_t("thread {0} of block {1}"_t(BoxLattice::nameOf(parts.example.record.thread(), context.trace().block),
-                                              BoxLattice::nameOf(parts.example.record.block(), context.trace().grid))));
+      "In {0}:"_t("thread {0} of block {1}"_t(tightPositionText(parts.example.record.thread(), context.trace().block),
+                                              tightPositionText(parts.example.record.block(), context.trace().grid))));
   to.canvas.text(to.at(at), heading,
                  shrunkToFit(to.canvas, heading, {Font::text, to.em * kSumSize, context.palette.text},
                              (parts.size.x - at.x) * to.em));
@@ -294,13 +294,13 @@ class HierarchyPlot final : public Diagram {
     drawEdges(0.5);
     parts.grid.draw(to, palette, palette.blockIdx, !context.hidesGrid, [&](Dim3 block) {
       const Color fill = palette.card.mixed(palette.blockIdx, block == chosen ? 0.85 : 0.12);
-      return BoxLattice::Face{Cell::of(fill), "block"_t.in(context.language), BoxLattice::nameOf(block, trace.grid),
+      return BoxLattice::Face{Cell::of(fill), "block"_t.in(context.language), tightPositionText(block, trace.grid),
                               block == chosen ? fill.ink() : palette.blockIdx};
     });
     drawEdges(0.2);  // faint over other blocks, whose names must not look struck out
     drawFrame(to, context, parts.blockFrame,
-              "{2}D block {0}: {1} {1|thread|threads}"_t(BoxLattice::nameOf(chosen, trace.grid),
-                                                         trace.threadsPerBlock(), dimensionsOf(trace.block)),
+              "{2}D block {0}: {1} {1|thread|threads}"_t(tightPositionText(chosen, trace.grid), trace.threadsPerBlock(),
+                                                         dimensionsOf(trace.block)),
               palette.blockIdx);
     drawThreads(to, context, parts);
     parts.block.drawChosen(to, palette, parts.example.record.thread());

@@ -7,6 +7,8 @@
 
 #include "app/model/warps.h"
 
+#include "app/base/text.h"
+
 namespace gridlens {
 namespace {
 
@@ -37,6 +39,8 @@ Whereabouts whereaboutsOf(const DrawContext& context) {
 std::string blockPositionText(Dim3 block, Dim3 grid) {
   return dimensionsOf(grid) == 1 ? std::to_string(block.x) : positionText(block, grid);
 }
+
+std::string tightPositionText(Dim3 at, Dim3 size) { return replaceAll(blockPositionText(at, size), " ", ""); }
 
 Phrase LaunchPart::name(const LaunchResult& result) const {
   if (span == Span::automatic) return "the whole launch"_t;

@@ -26,6 +26,8 @@ LaunchPart partOf(const DrawContext& context, Span span);
 Span chosenSpan(const DrawContext& context);
 // "3" in a grid of one dimension, and else "(3, 1)".
 std::string blockPositionText(Dim3 block, Dim3 grid);
+// For a small box: "3" or "(3,1)", of a block in its grid or a thread in its block.
+std::string tightPositionText(Dim3 at, Dim3 size);
 // The places of a row of the map, from left to right. Of a long one, its end and the stretch around `part.place`.
 std::vector<Point> placesOfRow(const LaunchResult& result, const LaunchPart& part, Count most);
 // The records that stand at these places, in order, up to `most` of them.

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "app/view/field.h"
+#include "app/view/launch_part.h"
 #include "app/view/legend.h"
 #include "app/view/markings.h"
 
@@ -44,10 +45,9 @@ void drawPacked(Canvas& canvas, const DrawContext& context, const Viewport& view
 }
 
 void drawBlockName(Canvas& canvas, const DrawContext& context, Rect header, Dim3 block) {
-  const Dim3 grid = context.trace().grid;
   const TextStyle style{Font::codeBold, std::min(context.em * 0.95, header.h * 0.85), context.palette.blockIdx};
   if (style.size < context.em * kSmallestLabel) return;
-  const std::string position = dimensionsOf(grid) == 1 ? std::to_string(block.x) : positionText(block, grid);
+  const std::string position = blockPositionText(block, context.trace().grid);
   for (const std::string& name : {context.say("block {0}"_t(position)), position}) {
     if (canvas.widthOf(name, style) <= header.w) return canvas.text(header.leftMiddle(), name, style);
   }

@@ -3,6 +3,7 @@
 #include "app/base/text.h"
 #include "app/view/field.h"
 #include "app/view/focus_text.h"
+#include "app/view/launch_part.h"
 
 namespace gridlens {
 namespace {
@@ -23,16 +24,13 @@ RecordTable::RecordTable(Canvas& canvas, const DrawContext& context, double font
         std::max(canvas.widthOf(name, headingStyle()), canvas.widthOf(longest, {Font::code, size_, {}}));
     columns_.push_back({name, std::move(text), color, width + size_ * kColumnPadding});
   };
-  const auto nameOf = [](Dim3 at, Dim3 size) {
-    return dimensionsOf(size) == 1 ? std::to_string(at.x) : replaceAll(positionText(at, size), " ", "");
-  };
-  const auto lastOf = [&](Dim3 size) { return nameOf({size.x - 1, size.y - 1, size.z - 1}, size); };
+  const auto lastOf = [](Dim3 size) { return tightPositionText({size.x - 1, size.y - 1, size.z - 1}, size); };
   add("flat id"_t, palette.text, std::to_string(trace.threads),
       [](const Visitor& visitor) { return std::to_string(visitor.id); });
   add("blockIdx", palette.blockIdx, lastOf(trace.grid),
-      [=, grid = trace.grid](const Visitor& visitor) { return nameOf(visitor.record.block(), grid); });
+      [grid = trace.grid](const Visitor& visitor) { return tightPositionText(visitor.record.block(), grid); });
   add("threadIdx", palette.threadIdx, lastOf(trace.block),
-      [=, block = trace.block](const Visitor& visitor) { return nameOf(visitor.record.thread(), block); });
+      [block = trace.block](const Visitor& visitor) { return tightPositionText(visitor.record.thread(), block); });
   const Triple<Count> reach = trace.reach();
   const bool isLine = shape.rows() == 1 && (trace.kernel || trace.scene.isArray());
   for (int axis = 0; axis < (isLine ? 0 : shape.depth > 1 ? 3 : 2); ++axis) {
