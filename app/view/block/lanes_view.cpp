@@ -139,7 +139,8 @@ class LanesView final : public BlockView {
     const double em = stage.context.em;
     const double width = cells.w / kWarpSize;
     const TextStyle style{Font::code, em * 0.72, stage.context.palette.muted, Align::centre};
-    for (int lane = 0; lane<kWarpSize; lane += width> em * 1.1 ? 1 : 4)
+    const int step = width > em * 1.1 ? 1 : 4;
+    for (int lane = 0; lane < kWarpSize; lane += step)
       stage.canvas.text({cells.x + width * (lane + 0.5), cells.y - em * 0.6}, std::to_string(lane), style);
     stage.canvas.text({cells.x - em * 0.5, cells.y - em * 0.6}, stage.context.say("lane"_t),
                       {Font::text, em * 0.78, style.color, Align::right});

@@ -11,7 +11,7 @@ Cell cellOf(const Palette& palette, WarpKind kind, bool alternate) {
 }
 
 Color rampColor(const Palette& palette, double share) {
-  if (&palette == &paletteOf(Theme::grey)) return Color::grey(40).mixed(Color::grey(225), share);
+  if (palette.isGrey()) return Color::grey(40).mixed(Color::grey(225), share);
   constexpr std::array kStops{Color::hex(0x4B3F96), Color::hex(0x2B7BB0), Color::hex(0x2FB08C), Color::hex(0xA5D650),
                               Color::hex(0xF5E356)};
   const double position = std::clamp(share, 0.0, 1.0) * (kStops.size() - 1);

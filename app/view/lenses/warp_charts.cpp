@@ -99,10 +99,8 @@ void drawLanes(Canvas& canvas, const DrawContext& context, const WarpLanes& warp
     const Rect rect = rectOf(lane);
     drawLane(canvas, context, rect, look);
     if (!large) continue;
-    TextStyle number = *large;
-    if (!used) number.color = number.color.faded(0.35);
     const Vec2 lift{0, small && used ? rect.h * 0.2 : 0};
-    drawLabel(canvas, rect.centre() - lift, std::to_string(lane), number, look.fill());
+    drawLabel(canvas, rect.centre() - lift, std::to_string(lane), *large, look.fill());
     if (small && used) drawLabel(canvas, rect.centre() + lift, detail(*used), *small, look.fill());
   }
   const Count selected = context.thread() ? context.thread()->id - warp.lanes.front().id : -1;
