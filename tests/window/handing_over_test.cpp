@@ -109,6 +109,21 @@ TEST_F(HandingOver, ASecondWindowLeavesTheFirstOnesSettings) {
   EXPECT_DOUBLE_EQ(loadSettings().scale, 1.1);
 }
 
+TEST_F(HandingOver, WhatCouldNotBeKeptIsKeptOnceItCanBe) {
+  open();
+  const Path inTheWay = configFolder() / "settings.json";
+  remove(inTheWay);
+  create_directories(inTheWay);
+  press("ctrl+equal");
+  work().edit(sceneOf("size 7x3"));
+  work().store();
+  EXPECT_TRUE(work().messages.notice.english().starts_with("Settings are not being kept"));
+  remove(inTheWay);
+  work().store();
+  EXPECT_DOUBLE_EQ(loadSettings().scale, 1.1);
+  EXPECT_EQ(loadLastScene().width, 7);
+}
+
 TEST_F(HandingOver, ASceneOrLessonAsksForItsImage) {
   open();
   const Path image = home.write("found.pgm", "P2 3 1 255 1 2 3");

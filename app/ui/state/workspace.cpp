@@ -115,16 +115,21 @@ bool Workspace::attempt(const std::function<void()>& action) {
 }
 
 void Workspace::store() {
-  try {
-    if (const Settings before = std::exchange(storedSettings_, settings); before != settings)
-      saveSettings(settings, before);
-    const Scene& kept = sceneToKeep(*this);
-    if (std::exchange(storedScene_, kept) != kept) saveLastScene(kept);
-  } catch (const Error& failure) {
-    if (std::exchange(storeFailed_, true)) return;
-    notify("Settings are not being kept: {0}"_t(failure.message()));
-    wake();
-  }
+  // What fails is tried again the next time.
+  const auto keep = [&](const auto& now, auto& stored, const auto& save) {
+    try {
+      if (now == stored) return;
+      save();
+      stored = now;
+    } catch (const Error& failure) {
+      if (std::exchange(storeFailed_, true)) return;
+      notify("Settings are not being kept: {0}"_t(failure.message()));
+      wake();
+    }
+  };
+  keep(settings, storedSettings_, [&] { saveSettings(settings, storedSettings_); });
+  const Scene& kept = sceneToKeep(*this);
+  keep(kept, storedScene_, [&] { saveLastScene(kept); });
 }
 
 }  // namespace gridlens
