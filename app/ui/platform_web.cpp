@@ -53,6 +53,12 @@ void addEditorCommands(std::vector<WindowCommand>& commands) {
   copy.enabled = [usual = copy.enabled](Workspace& work) { return isAboutCode(work) || usual(work); };
   commands.insert(std::ranges::find(commands, "edit-program", &WindowCommand::id) + 1,
                   {{"programs", Menu::file, "Your programs"_t, {}, [](Workspace&) { browserTellEditor("show", ""); }},
+                   {"go-to-code",
+                    Menu::file,
+                    "Go to the editor"_t,
+                    {ImGuiKey_E},
+                    [](Workspace&) { browserTellEditor("focus", ""); },
+                    [](Workspace& work) { return work.layout.hasEditor; }},
                    {"run-code",
                     Menu::file,
                     "Run the code"_t,

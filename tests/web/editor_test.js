@@ -63,6 +63,18 @@ visitTest("an exercise is written, checked and kept beside its lesson", async (v
   await inEditor(visit, ".cm-content").waitFor({state: "hidden"});
 }, kLaptop);
 
+visitTest("keys alone lead from the views to the code and back", async (visit) => {
+  await visit.open("#lesson=write-vectors&step=1");
+  const code = inEditor(visit, ".cm-content");
+  await hasText(code, "TODO: add");
+  await visit.press("e");
+  await inEditor(visit, ".cm-focused").waitFor();
+  await visit.tab.keyboard.type("/* mine */");
+  await hasText(code, "/* mine */");
+  for (const key of ["Escape", "Shift+Tab", "Shift+Tab", "F1"]) await visit.press(key);
+  await visit.shows("Go to the editor");
+}, kLaptop);
+
 const kEndless = `#include <cstdio>
 __global__ void fill(int* out) { out[threadIdx.x] = 7; }
 int main() {

@@ -24,13 +24,14 @@ export class Editing {
   }
 
   // From within the C++, so only "save", which does not call back, happens at once.
-  tell(command: "save" | "open" | "exercise" | "leaveExercise" | "show" | "run" | "link" | "tab", argument: string) {
+  tell(command: "save" | "open" | "exercise" | "leaveExercise" | "show" | "focus" | "run" | "link" | "tab", argument: string) {
     if (command === "save") return this.#editor?.save();
     void this.#withEditor((editor) => {
       if (command === "open") return editor.openLaunch(JSON.parse(argument));
       if (command === "exercise") return editor.openExercise(JSON.parse(argument));
       if (command === "leaveExercise") return editor.leaveExercise();
       if (command === "show") return editor.openLast();
+      if (command === "focus") return editor.focus();
       return command === "run" ? editor.run() : editor.share(command);
     });
   }

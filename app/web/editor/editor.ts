@@ -108,6 +108,11 @@ export class Editor {
     return this.#open(keptProgram(this.#tab.lastProgram()) ?? keptPrograms()[0] ?? this.#program);
   }
 
+  focus() {
+    this.#panel.fold(false);
+    this.#code.focus();
+  }
+
   // After a reload, what was made of the link's code comes back.
   async openLinked(packed: string) {
     const edited = keptProgram(this.#tab.program(packed));
