@@ -108,19 +108,35 @@ TEST(Translator, KeepsStoresThatOverlapInOrder) {
 }
 
 TEST(Translator, TellsOfSignedOverflow) {
-  const auto valueAndFlag = [](const std::string& operation, const std::string& type, int a, int b) {
+  const auto valueAndFlag = [](const std::string& operation, const std::string& type, std::int64_t a, std::int64_t b) {
     return outAfter(fmt::format(R"(
   %1 = call {{ {1}, i1 }} @llvm.{0}.with.overflow.{1}({1} {2}, {1} {3})
   %2 = extractvalue {{ {1}, i1 }} %1, 0
   %3 = extractvalue {{ {1}, i1 }} %1, 1
   store {1} %2, ptr @out, align 4
-  store i1 %3, ptr getelementptr (i8, ptr @out, i32 4), align 4)",
+  store i1 %3, ptr getelementptr (i8, ptr @out, i32 8), align 4)",
                                 operation, type, a, b));
   };
-  EXPECT_EQ(valueAndFlag("smul", "i32", -65536, 32768), (std::vector{INT32_MIN, 0, 3, 4}));
-  EXPECT_EQ(valueAndFlag("smul", "i32", 65536, 32768), (std::vector{INT32_MIN, 1, 3, 4}));
-  EXPECT_EQ(valueAndFlag("sadd", "i8", 100, 100), (std::vector{200, 1, 3, 4}));
-  EXPECT_EQ(valueAndFlag("ssub", "i8", -100, 28), (std::vector{128, 0, 3, 4}));
+  EXPECT_EQ(valueAndFlag("smul", "i32", -65536, 32768), (std::vector{INT32_MIN, 2, 0, 4}));
+  EXPECT_EQ(valueAndFlag("smul", "i32", 65536, 32768), (std::vector{INT32_MIN, 2, 1, 4}));
+  EXPECT_EQ(valueAndFlag("sadd", "i8", 100, 100), (std::vector{200, 2, 1, 4}));
+  EXPECT_EQ(valueAndFlag("ssub", "i8", -100, 28), (std::vector{128, 2, 0, 4}));
+  EXPECT_EQ(valueAndFlag("smul", "i64", INT32_MIN, 1LL << 32), (std::vector{0, INT32_MIN, 0, 4}));
+  EXPECT_EQ(valueAndFlag("smul", "i64", INT64_MIN, -1), (std::vector{0, INT32_MIN, 1, 4}));
+  EXPECT_EQ(valueAndFlag("sadd", "i64", INT64_MAX, 1), (std::vector{0, INT32_MIN, 1, 4}));
+  EXPECT_EQ(valueAndFlag("sadd", "i64", 5, -7), (std::vector{-2, -1, 0, 4}));
+  EXPECT_EQ(valueAndFlag("ssub", "i64", 0, INT64_MIN), (std::vector{0, INT32_MIN, 1, 4}));
+}
+
+TEST(Translator, SaturatesAtAnyWidth) {
+  EXPECT_EQ(outAfter(R"(
+  %1 = call i64 @llvm.sadd.sat.i64(i64 9223372036854775800, i64 9)
+  %2 = call i24 @llvm.ssub.sat.i24(i24 -8388600, i24 9)
+  %3 = call i8 @llvm.sadd.sat.i8(i8 5, i8 -7)
+  store i64 %1, ptr @out, align 8
+  store i24 %2, ptr getelementptr (i8, ptr @out, i32 8), align 4
+  store i8 %3, ptr getelementptr (i8, ptr @out, i32 12), align 4)"),
+            (std::vector{-1, INT32_MAX, 0x800000, 254}));
 }
 
 TEST(Translator, RefusesIrThatIsCutShort) {

@@ -10,8 +10,8 @@ namespace gridlens::ir {
 namespace {
 
 // In a pattern, $r and $s are the results, and $a, $b and $c the arguments. $x and $y are spare registers of the
-// arguments' width, $n and $m of 32 bits, $v and $w of 64, and $p is a predicate. #W is the registers' width, #B the
-// type's, and #M its mask.
+// arguments' width, $n and $m of 32 bits, $v of 64, and $p is a predicate. #W is the registers' width, #B the
+// type's, #K their difference, and #M the type's mask.
 struct Intrinsic {
   std::string_view name;
   std::string_view pattern;
@@ -41,23 +41,17 @@ constexpr std::array<Intrinsic, 45> kIntrinsics{{
      "$x, $y;"},
     {"usub.sat", "max.u#W $x, $a, $b; sub.u#W $r, $x, $b;"},
     {"uadd.sat", "sub.u#W $x, #M, $b; min.u#W $x, $x, $a; add.u#W $r, $x, $b;"},
-    {"sadd.sat", "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; add.s64 $v, $v, $w; cvt.sat.s#B.s64 $r, $v;", true},
-    {"ssub.sat", "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; sub.s64 $v, $v, $w; cvt.sat.s#B.s64 $r, $v;", true},
     {"uadd.with.overflow", "sub.u#W $x, #M, $b; setp.gt.u#W $s, $a, $x; add.u#W $r, $a, $b;"},
     {"usub.with.overflow", "setp.lt.u#W $s, $a, $b; sub.u#W $r, $a, $b;"},
     {"umul.with.overflow",
      "mul.hi.u#W $x, $a, $b; mul.lo.u#W $r, $a, $b; setp.gt.u#W $p, $r, #M; setp.ne.or.u#W $s, $x, 0, $p;"},
-    {"sadd.with.overflow",
-     "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; add.s64 $v, $v, $w; cvt.u32.u64 $r, $v; "
-     "cvt.sat.s#B.s64 $n, $v; cvt.s64.s#B $w, $n; setp.ne.s64 $s, $v, $w;",
-     true},
-    {"ssub.with.overflow",
-     "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; sub.s64 $v, $v, $w; cvt.u32.u64 $r, $v; "
-     "cvt.sat.s#B.s64 $n, $v; cvt.s64.s#B $w, $n; setp.ne.s64 $s, $v, $w;",
-     true},
+    {"sadd.with.overflow", "@add mov.pred $s, $p; shr.u#W $r, $r, #K;"},
+    {"ssub.with.overflow", "@sub mov.pred $s, $p; shr.u#W $r, $r, #K;"},
+    {"sadd.sat", "@add @clamp"},
+    {"ssub.sat", "@sub @clamp"},
     {"smul.with.overflow",
-     "cvt.s64.s#W $v, $a; cvt.s64.s#W $w, $b; mul.lo.s64 $v, $v, $w; cvt.u32.u64 $r, $v; "
-     "cvt.sat.s#B.s64 $n, $v; cvt.s64.s#B $w, $n; setp.ne.s64 $s, $v, $w;",
+     "shl.b#W $x, $a, #K; mul.hi.s#W $y, $x, $b; mul.lo.s#W $r, $x, $b; shr.s#W $x, $r, #W; setp.ne.s#W $s, $x, $y; "
+     "shr.u#W $r, $r, #K;",
      true},
     {"scmp", "setp.gt.s#W $p, $a, $b; selp.u#R $r, 1, 0, $p; setp.lt.s#W $p, $a, $b; selp.s#R $r, -1, $r, $p;", true},
     {"ucmp", "setp.gt.u#W $p, $a, $b; selp.u#R $r, 1, 0, $p; setp.lt.u#W $p, $a, $b; selp.s#R $r, -1, $r, $p;"},
@@ -79,6 +73,19 @@ constexpr std::array<Intrinsic, 45> kIntrinsics{{
     {"objectsize", "mov.u#R $r, -1;"},
     {"trap", "trap;"},
     {"nvvm.barrier.cta.sync.aligned.all", "bar.sync $a;"},
+}};
+
+// What several patterns share. Numbers are moved to the top of their registers, so that they overflow with those. $p
+// tells whether they have.
+constexpr std::array<Intrinsic, 3> kParts{{
+    {"@add",
+     "shl.b#W $x, $a, #K; shl.b#W $y, $b, #K; add.s#W $r, $x, $y; setp.lt.s#W $p, $y, 0; setp.lt.xor.s#W $p, $r, $x, "
+     "$p;"},
+    {"@sub",
+     "shl.b#W $x, $a, #K; shl.b#W $y, $b, #K; sub.s#W $r, $x, $y; setp.lt.s#W $p, $y, 0; setp.gt.xor.s#W $p, $r, $x, "
+     "$p;"},
+    {"@clamp",
+     "shr.s#W $x, $x, #W; shr.u#W $y, -1, 1; xor.b#W $x, $x, $y; selp.u#W $r, $x, $r, $p; shr.u#W $r, $r, #K;"},
 }};
 
 // These only tell the optimiser something.
@@ -129,11 +136,11 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
   }
   const auto found = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& each) { return is(each.name); });
   const Type& type = arguments.empty() ? *now.type : *arguments[0].type;
-  if (found == kIntrinsics.end() || (found->pattern.find(".sat") != std::string_view::npos && type.bits == 64))
-    throw Untranslatable(name.substr(0, name.rfind('.')));
+  if (found == kIntrinsics.end()) throw Untranslatable(name.substr(0, name.rfind('.')));
   const std::vector<Leaf> leaves = leavesOf(*now.type);
   const Operands results = leaves.empty() ? Operands() : registersOf(now.result, *now.type);
   std::string text(found->pattern);
+  for (const Intrinsic& part : kParts) text = replaceAll(text, part.name, part.pattern);
   const auto fill = [&](std::string_view blank, const auto& make) {
     if (text.find(blank) != std::string::npos) text = replaceAll(text, blank, make());
   };
@@ -142,19 +149,15 @@ void FunctionWriter::writeIntrinsic(const Instruction& now) {
          [&] { return found->isSigned ? signExtended(now.operands.at(i + 1)) : scalar(now.operands.at(i + 1)); });
   }
   for (std::size_t i = 0; i < results.size(); ++i) fill(i == 0 ? "$r" : "$s", [&] { return results.at(i); });
-  for (const auto& [blank, bits] : {std::pair{"$x", widthOf(type)},
-                                    {"$y", widthOf(type)},
-                                    {"$n", 32},
-                                    {"$m", 32},
-                                    {"$v", 64},
-                                    {"$w", 64},
-                                    {"$p", 1}}) {
+  for (const auto& [blank, bits] :
+       {std::pair{"$x", widthOf(type)}, {"$y", widthOf(type)}, {"$n", 32}, {"$m", 32}, {"$v", 64}, {"$p", 1}}) {
     const int width = bits;
     fill(blank, [&] { return fresh(width); });
   }
   fill("#W", [&] { return std::to_string(widthOf(type)); });
   fill("#R", [&] { return std::to_string(widthOf(*now.type)); });
   fill("#B", [&] { return std::to_string(type.bits); });
+  fill("#K", [&] { return std::to_string(widthOf(type) - type.bits); });
   fill("#M", [&] { return std::to_string(ptx::lowBits(type.bits)); });
   emit("{}", text);
   if (!leaves.empty()) cutToWidth(results.at(0), *leaves[0].type);
