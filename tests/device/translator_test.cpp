@@ -139,6 +139,12 @@ TEST(Translator, SaturatesAtAnyWidth) {
             (std::vector{-1, INT32_MAX, 0x800000, 254}));
 }
 
+TEST(Translator, ReversesSixBytes) {
+  EXPECT_EQ(outAfter(fmt::format("\n  %1 = call i48 @llvm.bswap.i48(i48 {})\n  store i48 %1, ptr @out, align 8",
+                                 0x010203040506)),
+            (std::vector{0x04030201, 0x0605, 3, 4}));
+}
+
 TEST(Translator, RefusesIrThatIsCutShort) {
   int refused = 0;
   for (std::size_t length = 0; length < kSums.size(); ++length) {

@@ -31,8 +31,9 @@ constexpr std::array<Intrinsic, 45> kIntrinsics{{
     {"bitreverse", "brev.b#W $x, $a; sub.u32 $n, #W, #B; shr.u#W $r, $x, $n;"},
     {"bswap.i16", "prmt.b32 $r, $a, 0, 0x4401;"},
     {"bswap.i32", "prmt.b32 $r, $a, 0, 0x0123;"},
-    {"bswap.i64",
-     "mov.b64 {$n, $m}, $a; prmt.b32 $n, $n, 0, 0x0123; prmt.b32 $m, $m, 0, 0x0123; mov.b64 $r, {$m, $n};"},
+    {"bswap",
+     "mov.b64 {$n, $m}, $a; prmt.b32 $n, $n, 0, 0x0123; prmt.b32 $m, $m, 0, 0x0123; mov.b64 $r, {$m, $n}; shr.u64 $r, "
+     "$r, #K;"},
     {"fshl",
      "cvt.u32.u#W $n, $c; rem.u32 $n, $n, #B; sub.u32 $m, #B, $n; shl.b#W $x, $a, $n; shr.u#W $y, $b, $m; or.b#W $r, "
      "$x, $y;"},
