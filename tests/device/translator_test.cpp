@@ -145,6 +145,21 @@ TEST(Translator, ReversesSixBytes) {
             (std::vector{0x04030201, 0x0605, 3, 4}));
 }
 
+TEST(Translator, SubtractsTheAddressesOfVariables) {
+  EXPECT_EQ(resultOf(R"(@out = addrspace(1) externally_initialized global [4 x i32] zeroinitializer, align 4
+@first = internal addrspace(3) global [6 x i32] undef, align 4
+@second = internal addrspace(3) global i32 undef, align 4
+define ptx_kernel void @k() {
+  store i32 sub (i32 ptrtoint (ptr @out to i32), i32 ptrtoint (ptr getelementptr (i8, ptr @out, i32 12) to i32)), ptr @out, align 4
+  %1 = getelementptr i8, ptr @out, i32 4
+  store i32 sub (i32 ptrtoint (ptr @second to i32), i32 ptrtoint (ptr @first to i32)), ptr %1, align 4
+  ret void
+}
+)",
+                     1),
+            (std::vector{-12, 24, 0, 0}));
+}
+
 TEST(Translator, RefusesIrThatIsCutShort) {
   int refused = 0;
   for (std::size_t length = 0; length < kSums.size(); ++length) {

@@ -34,7 +34,8 @@ struct Type {
   Word offsetOf(Word index) const { return kind == array ? index * members[0]->bytes : offsets.at(index); }
 };
 
-// Constant expressions are folded into a number, or a global with an offset.
+// Constant expressions are folded into a number, or a global with an offset. The distance between two
+// globals is an `other` named "sub", with both as its parts and an offset too.
 struct Value {
   enum Kind : std::uint8_t { local, global, number, aggregate, text, undefined, other };
 

@@ -66,6 +66,15 @@ const FunctionWriter::Operands& FunctionWriter::registersOf(std::string_view nam
 
 FunctionWriter::Operands FunctionWriter::operandsOf(const Value& value) {
   const Type& type = *value.type;
+  if (value.kind == Value::other && value.name == "sub" && type.bits == value.parts[0].type->bits &&
+      type.kind == Type::integer) {
+    const std::string kind = kindOf(type, 's');
+    const std::string distance =
+        computed(widthOf(type), "sub." + kind, {scalar(value.parts[0]), scalar(value.parts[1])});
+    emit("add.{0} {1}, {1}, {2};", kind, distance, signedValue(value));
+    cutToWidth(distance, type);
+    return {distance};
+  }
   if (value.kind == Value::other) throw Untranslatable("constant_expression");
   if (type.kind == Type::pointer) return {pointerIn(Space::generic, value)};
   if (value.kind == Value::local) {

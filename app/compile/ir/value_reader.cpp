@@ -166,9 +166,14 @@ Value ValueReader::expression(Tokens& tokens, const Type* type) {
   } else if (isOneOf(opcode, {"add", "sub"}) && operands[1].kind == Value::number) {
     const auto step = static_cast<Word>(signedValue(operands[1]));
     folded.bits += opcode == "add" ? step : 0 - step;
-  } else if (isOneOf(opcode, {"add", "sub", "xor"})) {
+  } else if (opcode == "sub" && folded.kind == Value::global && operands[1].name == folded.name) {
+    folded = {Value::number, type, {}, folded.bits - operands[1].bits};
+  } else if (opcode == "sub") {
+    folded = {Value::other, type, opcode, 0, std::move(operands)};
+  } else if (isOneOf(opcode, {"add", "xor"})) {
     folded.kind = Value::other;
   }
+  if (folded.kind == Value::number && type->kind == Type::integer) folded.bits &= ptx::lowBits(type->bits);
   return folded;
 }
 
