@@ -208,6 +208,21 @@ define void @f() {
   EXPECT_EQ(mended->text, "%lu %llu");
 }
 
+TEST(HostCode, PrintsTheLowHalfOfALongAsAnInt) {
+  const ir::Module module(R"(@format = private constant [13 x i8] c"%p %*x %ld%c\00"
+define void @f(i64 %0) {
+  %2 = call i32 (ptr, ...) @printf(ptr @format, ptr getelementptr (i8, ptr @format, i32 1), i64 8, i64 %0, i64 %0, i64 65)
+  ret void
+}
+)");
+  const ir::Function& function = module.functions.at(0);
+  const auto mended =
+      ir::formatForItsArguments(module, ir::Definitions(function), function.blocks.at(0).instructions.at(0));
+  ASSERT_TRUE(mended);
+  EXPECT_EQ(mended->text, "%p %*x %lld%c");
+  EXPECT_EQ(mended->narrowed, (std::vector<std::string_view>{"i64 8", "i64 %0", "i64 65"}));
+}
+
 TEST(NarrowPointers, KeepTheirWindowAndOffset) {
   for (const ptx::Window window : {ptx::Window::constant, ptx::Window::shared, ptx::Window::local}) {
     for (const int offset : {-4, 0, 1 << 20}) {

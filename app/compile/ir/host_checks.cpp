@@ -180,14 +180,24 @@ class HostChecker {
         emit("  %gridlens.noted{} = call ptr @gridlensNoteObject(ptr {}, i32 {})", added_++, textOf(each),
              *bytesAt(each));
     }
-    if (const std::optional<MendedFormat> mended = formatForItsArguments(module_, *definitions_, call)) {
-      const std::string name = fmt::format("@gridlens.format{}", added_++);
-      formats_ += fmt::format("{} = private constant [{} x i8] c\"\\{:02X}\\00\"\n", name, mended->text.size() + 1,
-                              fmt::join(std::vector<unsigned char>(mended->text.begin(), mended->text.end()), "\\"));
-      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is the end of a range
-      text_.append(copied_, mended->global.data()).append(name);
-      copied_ = mended->global.data() + mended->global.size();
-    }
+    if (const std::optional<MendedFormat> mended = formatForItsArguments(module_, *definitions_, call)) mend(*mended);
+  }
+
+  void mend(const MendedFormat& mended) {
+    const std::string name = fmt::format("gridlens.format{}", added_++);
+    formats_ += fmt::format("@{} = private constant [{} x i8] c\"\\{:02X}\\00\"\n", name, mended.text.size() + 1,
+                            fmt::join(std::vector<unsigned char>(mended.text.begin(), mended.text.end()), "\\"));
+    for (std::size_t i = 0; i < mended.narrowed.size(); ++i)
+      emit("  %{}.low{} = trunc {} to i32", name, i, mended.narrowed[i]);
+    replace(mended.global, "@" + name);
+    for (std::size_t i = 0; i < mended.narrowed.size(); ++i)
+      replace(mended.narrowed[i], fmt::format("i32 %{}.low{}", name, i));
+  }
+
+  // A part of the module's text that has not been copied yet.
+  void replace(std::string_view part, std::string_view other) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is the end of a range
+    text_.append(std::exchange(copied_, part.data() + part.size()), part.data()).append(other);
   }
 
   const Module& module_;

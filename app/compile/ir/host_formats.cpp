@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/compile/ir/tokens.h"
 #include "app/compile/ir/value_reader.h"
 #include "app/ptx/print_format.h"
 
@@ -34,6 +35,21 @@ const Type* targetOf(const Module& module, const Definitions& definitions, const
   return type && type->kind == Type::integer ? type : nullptr;
 }
 
+// Positions count from 1, as among the operands.
+std::string_view textOfArgument(const Instruction& call, std::size_t position) {
+  Tokens tokens(call.text.substr(call.operands[0].name.data() - call.text.data()));
+  tokens.take();
+  const char* start = nullptr;
+  for (std::size_t i = 0; i < position; ++i) {
+    tokens.take();  // a bracket or a comma
+    start = tokens.peek().data();
+    for (; tokens.peek() != "," && tokens.peek() != ")"; tokens.skipBrackets()) {
+      if (tokens.take().empty()) tokens.fail();
+    }
+  }
+  return {start, tokens.peek().data()};
+}
+
 }  // namespace
 
 std::optional<MendedFormat> formatForItsArguments(const Module& module, const Definitions& definitions,
@@ -47,6 +63,10 @@ std::optional<MendedFormat> formatForItsArguments(const Module& module, const De
   if (!format) return std::nullopt;
   const bool scans = call.callee().ends_with("scanf");
   MendedFormat mended{pointer.name};
+  const auto narrow = [&](std::size_t argument) {
+    const Type& type = *call.operands[argument].type;
+    if (type.kind == Type::integer && type.bits == 64) mended.narrowed.push_back(textOfArgument(call, argument));
+  };
   const char* copied = format->c_str();
   std::size_t next = position->second + 1;
   for (std::string_view rest = *format; rest.find('%') != std::string_view::npos;) {
@@ -54,11 +74,12 @@ std::optional<MendedFormat> formatForItsArguments(const Module& module, const De
     const ptx::Conversion conversion = ptx::takeConversion(rest);
     const std::size_t stars = (conversion.width == "*" ? 1 : 0) + (conversion.precision == "*" ? 1 : 0);
     if (conversion.letter == '%' || (scans && stars > 0)) continue;
-    next += stars;
-    if (next >= call.operands.size()) break;
+    if (next + stars >= call.operands.size()) break;
+    for (std::size_t star = 0; star < stars; ++star) narrow(next++);
+    const bool takesInt = conversion.length.empty() || conversion.length.starts_with('h');
+    if (takesInt && conversion.isAmong("cdiuoxX")) narrow(next);
     const Value& argument = call.operands[next++];
-    if (!conversion.takesInteger() || argument.type->kind == Type::floating || (scans && conversion.length.empty()))
-      continue;
+    if (takesInt || !conversion.takesInteger() || argument.type->kind == Type::floating) continue;
     const Type* passed = scans ? targetOf(module, definitions, argument) : argument.type;
     const bool isWide = passed ? passed->bits == 64 : conversion.length.starts_with('l');
     if (isWide == (conversion.length == "ll" || conversion.length == "j")) continue;
@@ -66,7 +87,7 @@ std::optional<MendedFormat> formatForItsArguments(const Module& module, const De
     mended.text.append(copied, conversion.length.data()).append(isWide ? "ll" : "");
     copied = conversion.length.data() + conversion.length.size();
   }
-  if (copied == format->c_str()) return std::nullopt;
+  if (copied == format->c_str() && mended.narrowed.empty()) return std::nullopt;
   mended.text += copied;
   return mended;
 }

@@ -12,6 +12,8 @@ namespace gridlens::ir {
 struct MendedFormat {
   std::string_view global;  // where the call's text names the old one
   std::string text;
+  // The 64-bit arguments, such as "i64 %7" in the call's text, of which the format takes only the low half.
+  std::vector<std::string_view> narrowed;
 };
 
 // With the lengths of the integers that a call of printf or scanf passes. Nothing if it is no such call, or if they

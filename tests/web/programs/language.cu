@@ -142,6 +142,7 @@ int main() {
   for (long i = 1; i < 9; ++i) product = product * 3 + i;
   printf("%lu %*ld %zu %d %ld %.1Lf << <\n", product, 14, read, small, (int)sizeof(long), atol("9876543210"), 1.5L);
   printf("%d %d %ld %ld %ld\n", __builtin_popcountl(product), __builtin_clzl(product), lrint(1e10), lroundf(1e10f), ldiv(product, 7).quot);
+  printf("%d %x %hd %d\n", read, product, read, 7);
   srand(7);
   printf("%.1f %lu %llu %d %d\n", packed->value, uint64_t{1} << 40, (unsigned long long)values.size(), rand(), min(3, 4));
 }
