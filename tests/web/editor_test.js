@@ -88,9 +88,11 @@ int main() {
 }`;
 
 const kDoubler = `#include <cstdio>
+#include <sys/stat.h>
 #include "twice.h"
 int main(int argc, char** argv) {
   int typed = 0, stored = 0;
+  if (mkdir("results", 0777) != 0) return 4;
   if (argc < 2 || scanf("%d", &typed) != 1) return 3;
   fscanf(fopen(argv[1], "r"), "%d", &stored);
   FILE* out = fopen("sum.txt", "w");

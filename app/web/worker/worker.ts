@@ -25,13 +25,16 @@ function post(message: FromWorker, moved: Uint8Array[] = []) {
   postMessage(message, {transfer: moved.map((bytes) => bytes.buffer)});
 }
 
-// By their paths below the folder.
-function filesBelow(folder: string): string[] {
-  const {FS: fs} = module;
-  const names: string[] = fs.readdir(folder);
+const isFolder = (path: string) => module.FS.isDir(module.FS.lstat(path).mode);
+
+// By their paths below the folder. A folder comes after what it holds.
+function allBelow(folder: string): string[] {
+  const names: string[] = module.FS.readdir(folder);
   return names.filter((name) => name !== "." && name !== "..").flatMap((name) =>
-    fs.isDir(fs.lstat(`${folder}/${name}`).mode) ? filesBelow(`${folder}/${name}`).map((below) => `${name}/${below}`) : [name]);
+    isFolder(`${folder}/${name}`) ? [...allBelow(`${folder}/${name}`).map((below) => `${name}/${below}`), name] : [name]);
 }
+
+const filesBelow = (folder: string) => allBelow(folder).filter((name) => !isFolder(`${folder}/${name}`));
 
 function write(path: string, bytes: Uint8Array) {
   module.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
@@ -72,7 +75,7 @@ async function start(tools: Tools, cached: Map<string, Blob>) {
 // Each run starts from the page's files, without what the run before has written.
 function enter(folder: string, files: Files) {
   module.FS.mkdirTree(folder);
-  for (const name of filesBelow(folder)) module.FS.unlink(`${folder}/${name}`);
+  for (const path of allBelow(folder).map((name) => `${folder}/${name}`)) isFolder(path) ? module.FS.rmdir(path) : module.FS.unlink(path);
   for (const [name, bytes] of files) module.FS.writeFile(`${folder}/${name}`, bytes);
   module.FS.chdir(folder);
   given = files;
