@@ -110,3 +110,18 @@ int main(int, char** argv) {
   assert.deepEqual([status, out, report?.exit_code, report?.findings], [1, "结果.txt7", 3, []], err);
   assert.equal(fs.readFileSync(path.join(scratch, "结果.txt"), "utf8"), "6 10 end");
 });
+
+test("the zeros that fill a file count as written", async () => {
+  const web = path.join(__dirname, "../../app/web");
+  const outfile = path.join(scratch, "files.cjs");
+  require(`${web}/node_modules/esbuild`).buildSync({entryPoints: [`${web}/toolchain/files.ts`], bundle: true, format: "cjs", outfile});
+  const {FS} = await require(path.join(process.env.GRIDLENS_WEB_BUILD, "bin/web_files.js"))();
+  const counts = [];
+  const [creates, writes] = [1, 64n];
+  const {fd_obj: file} = new (require(outfile).Folder)(FS, scratch, (bytes) => counts.push(bytes)).path_open(0, "holes", creates, writes, 0n, 0);
+  file.fd_filestat_set_size(1000n);
+  file.fd_pwrite(new Uint8Array(3), 10n);
+  file.fd_pwrite(new Uint8Array(3), 1500n);
+  file.fd_close();
+  assert.deepEqual(counts, [1000, 3, 503]);
+});

@@ -6,6 +6,8 @@ import type {Inode} from "@bjorn3/browser_wasi_shim";
 export type FileSystem = typeof FS;
 type Status = {ino: number; mode: number; size: number};
 
+const kLargestCount = 2 ** 31 - 1;  // it goes to a 32-bit parameter
+
 // emscripten numbers its errors as WASI does.
 function attempt<Result extends object>(work: () => Result, otherwise: Result): Result & {ret: number} {
   try {
@@ -52,7 +54,12 @@ class OpenedFile extends Opened {
   }
 
   #size(): number {
-    return Number(this.fd_filestat_get().filestat?.size ?? 0);
+    return attempt(() => ({size: this.fs.llseek(this.#stream, 0, wasi.WHENCE_END)}), {size: 0}).size;
+  }
+
+  // The zeros that fill the file up to `start` count as written.
+  #count(start: bigint, bytes: number) {
+    this.beforeWrite(Math.min(Math.max(Number(start) - this.#size(), 0) + bytes, kLargestCount));
   }
 
   fd_close() {
@@ -71,7 +78,7 @@ class OpenedFile extends Opened {
   }
 
   fd_pwrite(data: Uint8Array, offset: bigint) {
-    this.beforeWrite(data.length);
+    if (data.length > 0) this.#count(offset, data.length);
     return attempt(() => ({nwritten: this.fs.write(this.#stream, data, 0, data.length, Number(offset))}), {nwritten: 0});
   }
 
@@ -94,6 +101,7 @@ class OpenedFile extends Opened {
   }
 
   fd_filestat_set_size(size: bigint) {
+    this.#count(size, 0);
     return errnoOf(() => this.fs.truncate(this.path, Number(size)));
   }
 }
