@@ -197,13 +197,14 @@ CompiledPtx ClangUnit::deviceCode() {
   std::string plain = frontEnd(true, {"-debug-info-kind=standalone", "-fno-strict-return"});
   if (request_.isRelocatable) plain = withStaticsRenamed(std::move(plain));
   if (plain.empty()) return {};
-  // As nvcc does, it inlines nearly everything. Statements stay on their own lines, and loops need no wider integers.
+  // As nvcc does, it inlines nearly everything. Statements stay on their own lines, and neither loops nor products
+  // need wider integers.
   Words words;
   add(words,
       "clang -cc1 -triple nvptx-nvidia-cuda -O2 -funroll-loops -emit-llvm -fno-temp-file -discard-value-names "
       "-disable-free -w -mllvm -inline-threshold=5000 "
       "-mllvm -pick-merged-source-locations -mllvm -simplifycfg-sink-common=false -mllvm -replexitval=never -mllvm "
-      "-disable-licm-promotion -mllvm -opt-disable=jump-threading,mldst-motion");
+      "-disable-licm-promotion -mllvm -opt-disable=jump-threading,mldst-motion,aggressive-instcombine");
   const Path optimised = folder_.path() / "optimised.ll";
   writeFile(folder_.path() / "unit.ll", ir::withStoresKept(plain));
   words.insert(words.end(), {utf8(folder_.path() / "unit.ll"), "-o", utf8(optimised)});

@@ -99,9 +99,16 @@ __global__ void withStructs(int n) {
   printf("%.1f %.1f %.1f %d\n", sum.x, sum.y, sum.z, multipleOf(n));
 }
 
+__global__ void withIdioms(float sample, unsigned long long a, unsigned long long b) {
+  const unsigned long long middle = (a >> 32) * (b & 0xFFFFFFFF) + ((a & 0xFFFFFFFF) * (b & 0xFFFFFFFF) >> 32);
+  const unsigned long long carry = (middle & 0xFFFFFFFF) + (a & 0xFFFFFFFF) * (b >> 32);
+  printf("%d %llx\n", max(min((int)sample, 32767), -32768), (a >> 32) * (b >> 32) + (middle >> 32) + (carry >> 32));
+}
+
 int main() {
   inOrder<<<1, 2>>>();
   withStructs<<<1, 1>>>(3);
+  withIdioms<<<1, 1>>>(1e5f, -5, -7);
   std::vector<double> values(100);
   std::iota(values.begin(), values.end(), 1);
   double* onDevice;
