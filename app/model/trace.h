@@ -95,9 +95,9 @@ struct Trace {
 
   const Buffer* shownBuffer() const { return shown.buffer < 0 ? nullptr : &buffers[shown.buffer]; }
   BufferShape shape() const { return shown.buffer < 0 ? BufferShape() : buffers[shown.buffer].shape; }
-  // Otherwise they are called elements.
   // Whether the kernel's threads work together, so that one with no global access may still have work.
   bool threadsCooperate() const;
+  // Otherwise they are called elements.
   bool hasPixels() const { return !kernel && !scene.isArray(); }
   // The largest x, y and z that a thread has.
   Triple<Count> reach() const;
