@@ -146,7 +146,7 @@ class PicturePlot final : public Plot {
     if (picture.planes.size() > 1 || context.labels == CellLabel::none) return;
     if (!labelStyle(context, viewport.cell, longest, 0.42, Font::code)) return;
     const ClipScope clip(canvas, viewport.area);
-    const std::uint8_t* bytes = buffer.values.get();
+    const std::uint8_t* bytes = picture.values.get();
     const CellRange range = viewport.visible();
     for (Count y = range.y0; y < range.y1; ++y) {
       for (Count x = range.x0; x < range.x1; ++x) {

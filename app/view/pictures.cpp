@@ -4,6 +4,8 @@
 
 #include "app/base/parallel.h"
 #include "app/base/zeroed.h"
+#include "app/model/kernel/launch.h"
+#include "app/view/access_text.h"
 
 namespace gridlens {
 namespace {
@@ -27,23 +29,32 @@ Pyramid laidOut(const MapLayout& layout, const std::shared_ptr<const std::uint8_
   return {cells, size.x, size.y, size.x, Pyramid::Merge::mean};
 }
 
+// The snapshot is asked only where it may differ, since it then fills in the pages that the launch did not write.
+std::shared_ptr<const std::uint8_t> valuesBefore(const Trace& trace, int buffer) {
+  const auto is = [&](bool PointerUse::* how) { return isUsedSo(trace, buffer, how); };
+  const bool isOnlyRead = is(&PointerUse::loaded) && !is(&PointerUse::stored) && !is(&PointerUse::atomic);
+  if (isOnlyRead || !trace.kernel || !trace.kernel->result.accesses) return trace.buffers[buffer].values;
+  return trace.kernel->result.accesses->input().allocations[buffer].data;
+}
+
 Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const std::stop_token& stop) {
   const Buffer& buffer = trace.buffers[number];
   const BufferShape& shape = buffer.shape;
   const std::vector<Component>& parts = buffer.type.components;
   const Count width = shape.width / shape.channels;
   const Count channels = std::ssize(parts) * shape.channels;
+  const auto values = number == trace.output ? buffer.values : valuesBefore(trace, number);
   const auto forEachValue = [&](Count y, Count channel, auto visit) {
     const Component& part = parts[channel % std::ssize(parts)];
     const Count step = shape.channels * buffer.type.bytes;
-    const std::uint8_t* at = buffer.values.get() + (y * shape.pitch + channel / std::ssize(parts)) * buffer.type.bytes;
+    const std::uint8_t* at = values.get() + (y * shape.pitch + channel / std::ssize(parts)) * buffer.type.bytes;
     for (Count x = 0; x < width; ++x, at += step) visit(x, part.bytes == 1 ? at[part.offset] : part.read(at));
   };
   const Count planes = channels == 3 || channels == 4 ? 3 : 1;
-  Picture picture{.buffer = number, .isHeatMap = planes == 1 && parts.front().bytes > 1};
+  Picture picture{.buffer = number, .values = values, .isHeatMap = planes == 1 && parts.front().bytes > 1};
   picture.layout = pictureLayout(trace, shape, map);
   if (buffer.type.bytes == 1 && channels == 1) {
-    picture.planes.push_back(laidOut(picture.layout, buffer.values, shape.pitch));
+    picture.planes.push_back(laidOut(picture.layout, values, shape.pitch));
     return picture;
   }
   if (parts.front().bytes > 1) {

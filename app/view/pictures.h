@@ -11,7 +11,8 @@ namespace gridlens {
 
 struct Picture {
   int buffer = 0;
-  Count top = 0;  // several stand in one plot, in cells
+  std::shared_ptr<const std::uint8_t> values;  // of an input before the launch, of the output after it
+  Count top = 0;                               // several stand in one plot, in cells
   Count left = 0;
   bool isHeatMap = false;
   double low = 0;

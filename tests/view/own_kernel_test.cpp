@@ -99,5 +99,17 @@ TEST_F(OwnKernelViews, AValueJustUnderAHundredHasNoExponent) {
   EXPECT_EQ(figure.inCell(2, 0), "99.75");
 }
 
+TEST_F(OwnKernelViews, AnInputIsShownAsTheLaunchFoundIt) {
+  const DrawnFigure figure(flagsFor(R"(
+__global__ void moved(int* a, int* out) {
+  out[threadIdx.x] = a[threadIdx.x];
+  a[threadIdx.x] = 0;
+})",
+                                    "size=8x1 block=8 output=out view=input"));
+  EXPECT_EQ(figure.inCell(2, 0), "84");
+  EXPECT_TRUE(figure.says("a: 10 … 232")) << figure.words();
+  EXPECT_NE(figure.fields.front().at(0, 0).fill(), figure.fields.front().at(6, 0).fill());
+}
+
 }  // namespace
 }  // namespace gridlens::test
