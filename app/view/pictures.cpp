@@ -44,20 +44,22 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
   const Count width = shape.width / shape.channels;
   const Count channels = std::ssize(parts) * shape.channels;
   const auto values = number == trace.output ? buffer.values : valuesBefore(trace, number);
+  const Count planes = channels == 3 || channels == 4 ? 3 : 1;
+  const bool isHeatMap = planes == 1 && (parts.front().bytes > 1 || parts.front().kind == NumberKind::signedInteger);
   const auto forEachValue = [&](Count y, Count channel, auto visit) {
     const Component& part = parts[channel % std::ssize(parts)];
     const Count step = shape.channels * buffer.type.bytes;
     const std::uint8_t* at = values.get() + (y * shape.pitch + channel / std::ssize(parts)) * buffer.type.bytes;
-    for (Count x = 0; x < width; ++x, at += step) visit(x, part.bytes == 1 ? at[part.offset] : part.read(at));
+    for (Count x = 0; x < width; ++x, at += step)
+      visit(x, part.bytes == 1 && !isHeatMap ? at[part.offset] : part.read(at));
   };
-  const Count planes = channels == 3 || channels == 4 ? 3 : 1;
-  Picture picture{.buffer = number, .values = values, .isHeatMap = planes == 1 && parts.front().bytes > 1};
+  Picture picture{.buffer = number, .values = values, .isHeatMap = isHeatMap};
   picture.layout = pictureLayout(trace, shape, map);
-  if (buffer.type.bytes == 1 && channels == 1) {
+  if (!isHeatMap && buffer.type.bytes == 1 && channels == 1) {
     picture.planes.push_back(laidOut(picture.layout, values, shape.pitch));
     return picture;
   }
-  if (parts.front().bytes > 1) {
+  if (isHeatMap || parts.front().bytes > 1) {
     picture.low = HUGE_VAL;
     picture.high = -HUGE_VAL;
     for (Count i = 0; i < shape.rows() * planes; ++i) {

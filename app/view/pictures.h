@@ -1,6 +1,7 @@
 #pragma once
 
-// The values of buffers as levels from 0 to 255: grey for bytes, colour for three or four channels, else a heat map.
+// The values of buffers as levels from 0 to 255: grey for unsigned bytes, colour for three or four channels, else a
+// heat map.
 
 #include "app/model/trace.h"
 #include "app/view/map_layout.h"

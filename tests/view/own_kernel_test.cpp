@@ -111,5 +111,13 @@ __global__ void moved(int* a, int* out) {
   EXPECT_NE(figure.fields.front().at(0, 0).fill(), figure.fields.front().at(6, 0).fill());
 }
 
+TEST_F(OwnKernelViews, ANegativeByteIsDarkerThanZero) {
+  const DrawnFigure figure(flagsFor("__global__ void signs(signed char* out) { out[threadIdx.x] = threadIdx.x - 1; }",
+                                    "size=4x1 block=4 view=output"));
+  EXPECT_TRUE(figure.says("out: -1 … 2")) << figure.words();
+  const DrawnFigure::Field& field = figure.fields.front();
+  for (Count x = 0; x < 3; ++x) EXPECT_LT(field.at(x, 0).g, field.at(x + 1, 0).g) << x;
+}
+
 }  // namespace
 }  // namespace gridlens::test
