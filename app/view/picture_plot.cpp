@@ -97,7 +97,10 @@ class PicturePlot final : public Plot {
     const std::optional<Point> pixel = picture.layout.placeAt(patch.firstCell());
     if (!pixel) return Look::none;
     if (showsInputs()) return Look::covered;
-    if (context.trace().shown.reads) return context.concealed ? Look::blank : Look::covered;
+    if (context.trace().shown.reads) {
+      if (context.concealed) return Look::blank;
+      return picture.gapAt(patch.level, patch.x, patch.y) == Picture::Gap::unwritten ? Look::missed : Look::covered;
+    }
     const Point first{pixel->x * mapChannels(context), pixel->y};
     const Point cell = context.maps().layout.cellOf(first).value_or(Point());
     const Look look =

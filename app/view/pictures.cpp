@@ -19,14 +19,15 @@ Color heat(std::uint8_t level) {
   return kStops[level / 64].mixed(kStops[level / 64 + 1], level % 64 / 63.0);
 }
 
-Pyramid laidOut(const MapLayout& layout, const std::shared_ptr<const std::uint8_t>& levels, Count pitch) {
+Pyramid laidOut(const MapLayout& layout, const std::shared_ptr<const std::uint8_t>& levels, Count pitch,
+                Pyramid::Merge merge = Pyramid::Merge::mean) {
   const Point size = layout.size();
-  if (layout.isPlain()) return {levels, size.x, size.y, pitch, Pyramid::Merge::mean};
+  if (layout.isPlain()) return {levels, size.x, size.y, pitch, merge};
   const auto cells = zeroedArray<std::uint8_t>(size.x * size.y);
   layout.forEachRun([&](Point first, Point cell, Count count) {
     std::copy_n(levels.get() + first.y * pitch + first.x, count, cells.get() + cell.y * size.x + cell.x);
   });
-  return {cells, size.x, size.y, size.x, Pyramid::Merge::mean};
+  return {cells, size.x, size.y, size.x, merge};
 }
 
 // The snapshot is asked only where it may differ, since it then fills in the pages that the launch did not write.
@@ -62,13 +63,24 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
   if (isHeatMap || parts.front().bytes > 1) {
     picture.low = HUGE_VAL;
     picture.high = -HUGE_VAL;
+    // Only a heat map hides what was never written.
+    const auto marks = isHeatMap && number == trace.output ? trace.recording->marks(trace, {number}) : nullptr;
+    std::shared_ptr<std::uint8_t> gaps;
+    const auto leaveOut = [&](Count x, Count y, Picture::Gap gap) {
+      if (!gaps) gaps = zeroedArray<std::uint8_t>(width * shape.rows());
+      gaps.get()[y * width + x] = static_cast<std::uint8_t>(gap);
+    };
     for (Count i = 0; i < shape.rows() * planes; ++i) {
-      forEachValue(i / planes, i % planes, [&](Count, double value) {
+      const Count y = i / planes;
+      forEachValue(y, i % planes, [&](Count x, double value) {
+        if (marks && marks.get()[shape.elementAt({x * shape.channels, y})] == 0)
+          return leaveOut(x, y, Picture::Gap::unwritten);
         if (!std::isfinite(value)) return;
         picture.low = std::min(picture.low, value);
         picture.high = std::max(picture.high, value);
       });
     }
+    if (gaps) picture.gaps = laidOut(picture.layout, gaps, width, Pyramid::Merge::worst);
   }
   const double scale = picture.high > picture.low ? 255 / (picture.high - picture.low) : 0;
   for (Count channel = 0; channel < planes; ++channel) {

@@ -11,6 +11,9 @@
 namespace gridlens {
 
 struct Picture {
+  // Whether a cell has a value on the scale. Where cells merge, the highest wins.
+  enum class Gap : std::uint8_t { none, unwritten };
+
   int buffer = 0;
   std::shared_ptr<const std::uint8_t> values;  // of an input before the launch, of the output after it
   Count top = 0;                               // several stand in one plot, in cells
@@ -20,6 +23,7 @@ struct Picture {
   double high = 255;
   MapLayout layout;             // of its pixels
   std::vector<Pyramid> planes;  // one, or red, green and blue
+  std::optional<Pyramid> gaps;  // if it has any
 
   Count width() const { return planes.front().width(); }
   Count height() const { return planes.front().height(); }
@@ -27,6 +31,7 @@ struct Picture {
   bool matches(const BufferShape& map) const {
     return layout.shape().width * map.channels == map.width && layout.shape().rows() == map.rows();
   }
+  Gap gapAt(int level, Count x, Count y) const { return gaps ? static_cast<Gap>(gaps->at(level, x, y)) : Gap::none; }
   Color colorAt(const Palette& palette, int level, Count x, Count y) const;
 };
 

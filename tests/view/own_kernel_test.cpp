@@ -119,5 +119,17 @@ TEST_F(OwnKernelViews, ANegativeByteIsDarkerThanZero) {
   for (Count x = 0; x < 3; ++x) EXPECT_LT(field.at(x, 0).g, field.at(x + 1, 0).g) << x;
 }
 
+TEST_F(OwnKernelViews, AHeatMapSpansOnlyWhatWasWritten) {
+  for (const std::string shown : {"", " reads=in"}) {
+    const DrawnFigure figure(flagsFor(R"(
+__global__ void part(const float* in, float* out) {
+  if (threadIdx.x < 3) out[threadIdx.x] = in[threadIdx.x] + 100;
+})",
+                                      "size=4x1 block=4 pixels=0,1,2,3 view=output" + shown));
+    EXPECT_TRUE(figure.says("out: 100 … 102")) << figure.words();
+    EXPECT_EQ(figure.fields.front().at(3, 0).hatch(), Hatch::cross) << shown;
+  }
+}
+
 }  // namespace
 }  // namespace gridlens::test
