@@ -21,12 +21,10 @@ class PicturePlot final : public Plot {
   Phrase note(const DrawContext& context) const override {
     if (!context.trace().kernel)
       return showsInputs() ? "threshold {0}"_t(context.scene().threshold) : "127 = never written"_t;
-    const std::vector<Picture>& pictures = picturesIn(context);
-    if (pictures.size() != 1) return pictures.empty() ? "the kernel has none"_t : Phrase();
-    const Picture& only = pictures.front();
-    const std::string& name = bufferOf(context, only).name;
-    if (!only.isHeatMap || only.low > only.high || context.concealed) return excerpt(name, 20);
-    return fmt::format("{}: {:.6g} … {:.6g}", excerpt(name, 12), only.low, only.high);
+    const Phrase range = nameAndRange(context);
+    if (context.concealed || std::ranges::none_of(picturesIn(context), &Picture::hasNaN)) return range;
+    const Phrase stripes = "striped: NaN"_t;
+    return range.empty() ? stripes : "{0} · {1}"_t(range, stripes);
   }
 
   Vec2 extent(const DrawContext& context) const override {
@@ -85,6 +83,15 @@ class PicturePlot final : public Plot {
   }
   static Count mapChannels(const DrawContext& context) { return context.shape().channels; }
 
+  Phrase nameAndRange(const DrawContext& context) const {
+    const std::vector<Picture>& pictures = picturesIn(context);
+    if (pictures.size() != 1) return pictures.empty() ? "the kernel has none"_t : Phrase();
+    const Picture& only = pictures.front();
+    const std::string& name = bufferOf(context, only).name;
+    if (!only.isHeatMap || only.low > only.high || context.concealed) return excerpt(name, 20);
+    return fmt::format("{}: {:.6g} … {:.6g}", excerpt(name, 12), only.low, only.high);
+  }
+
   static std::optional<Point> selectedCell(const DrawContext& context, const Focus& focus, const Picture& picture) {
     const BufferShape shape = context.shape();
     if (!focus.element || (context.concealed && !(focus.cell && shape.contains(*focus.cell)))) return std::nullopt;
@@ -115,8 +122,9 @@ class PicturePlot final : public Plot {
       // An unwritten value would pass for a result on a heat map.
       if (look == Look::none || look >= Look::notRun || (look == Look::missed && picture.isHeatMap))
         return {Cell::of(context.palette, look)};
-      return {Cell::of(picture.colorAt(context.palette, patch.level, patch.x, patch.y)), -1,
-              look == Look::missed ? 1 : -1};
+      const bool isNaN = picture.gapAt(patch.level, patch.x, patch.y) == Picture::Gap::notANumber;
+      const Color color = picture.colorAt(context.palette, patch.level, patch.x, patch.y);
+      return {Cell::of(color, isNaN ? Hatch::falling : Hatch::plain), -1, look == Look::missed ? 1 : -1};
     });
     const Rect shown = viewport.shown();
     drawSliceNames(canvas, context, viewport, picture.layout);

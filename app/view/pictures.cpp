@@ -75,6 +75,10 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
       forEachValue(y, i % planes, [&](Count x, double value) {
         if (marks && marks.get()[shape.elementAt({x * shape.channels, y})] == 0)
           return leaveOut(x, y, Picture::Gap::unwritten);
+        if (std::isnan(value)) {
+          picture.hasNaN = true;
+          leaveOut(x, y, Picture::Gap::notANumber);
+        }
         if (!std::isfinite(value)) return;
         picture.low = std::min(picture.low, value);
         picture.high = std::max(picture.high, value);
@@ -88,7 +92,7 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
     const auto fillRows = [&](Count top, Count bottom) {
       for (Count y = top; y < bottom; ++y) {
         forEachValue(y, channel, [&](Count x, double value) {
-          const double level = (value - picture.low) * scale;
+          const double level = value > picture.high ? 255 : (value - picture.low) * scale;
           levels.get()[y * width + x] = level > 0 ? static_cast<std::uint8_t>(std::min(level, 255.0)) : 0;
         });
       }
@@ -102,6 +106,7 @@ Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const st
 }  // namespace
 
 Color Picture::colorAt(const Palette& palette, int level, Count x, Count y) const {
+  if (gapAt(level, x, y) == Gap::notANumber) return Color::grey(160);
   const auto value = [&](std::size_t plane) { return planes[plane].at(level, x, y); };
   if (planes.size() == 1) return isHeatMap && !palette.isGrey() ? heat(value(0)) : Color::grey(value(0));
   if (!palette.isGrey()) return {value(0), value(1), value(2), 255};

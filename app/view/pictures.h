@@ -12,13 +12,14 @@ namespace gridlens {
 
 struct Picture {
   // Whether a cell has a value on the scale. Where cells merge, the highest wins.
-  enum class Gap : std::uint8_t { none, unwritten };
+  enum class Gap : std::uint8_t { none, notANumber, unwritten };
 
   int buffer = 0;
   std::shared_ptr<const std::uint8_t> values;  // of an input before the launch, of the output after it
   Count top = 0;                               // several stand in one plot, in cells
   Count left = 0;
   bool isHeatMap = false;
+  bool hasNaN = false;
   double low = 0;
   double high = 255;
   MapLayout layout;             // of its pixels

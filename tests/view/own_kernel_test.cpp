@@ -131,5 +131,21 @@ __global__ void part(const float* in, float* out) {
   }
 }
 
+TEST_F(OwnKernelViews, NotANumberIsOffTheScale) {
+  const char* source = "__global__ void roots(float* out) { out[threadIdx.x] = sqrtf(threadIdx.x - 1.0f); }";
+  const DrawnFigure figure(flagsFor(source, "size=4x1 block=4 view=output"));
+  const DrawnFigure::Field& field = figure.fields.front();
+  EXPECT_EQ(field.at(0, 0).fill(), Color::grey(160));
+  EXPECT_EQ(field.at(0, 0).hatch(), Hatch::falling);
+  EXPECT_EQ(field.at(1, 0).hatch(), Hatch::plain);
+  EXPECT_TRUE(figure.says("out: 0 … 1.41421") && figure.says("striped:")) << figure.words();
+}
+
+TEST_F(OwnKernelViews, InfinityIsAboveTheOnlyFiniteValue) {
+  const DrawnFigure figure(flagsFor("__global__ void pole(float* out) { out[threadIdx.x] = 1.0f / threadIdx.x; }",
+                                    "size=2x1 block=2 view=output"));
+  EXPECT_GT(figure.fields.front().at(0, 0).g, figure.fields.front().at(1, 0).g);
+}
+
 }  // namespace
 }  // namespace gridlens::test
