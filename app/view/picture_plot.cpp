@@ -19,8 +19,11 @@ class PicturePlot final : public Plot {
   Phrase title() const override { return showsInputs() ? "Input"_t : "Output"_t; }
 
   Phrase note(const DrawContext& context) const override {
-    if (!context.trace().kernel)
-      return showsInputs() ? "threshold {0}"_t(context.scene().threshold) : "127 = never written"_t;
+    if (!context.trace().kernel) {
+      if (showsInputs()) return "threshold {0}"_t(context.scene().threshold);
+      const bool showsMissed = !context.concealed && context.result.analysis.output.missed.count > 0;
+      return showsMissed ? "127 = never written"_t : Phrase();
+    }
     const Phrase range = nameAndRange(context);
     if (context.concealed || std::ranges::none_of(picturesIn(context), &Picture::hasNaN)) return range;
     const Phrase stripes = "striped: NaN"_t;

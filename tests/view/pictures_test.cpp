@@ -200,6 +200,12 @@ TEST(FigureWords, CanLeaveTheListingOutAndGiveAGridsFormula) {
   EXPECT_TRUE(compared.says("grid rounded down: (9/4, 5/2) = 2x2") && compared.says("((9+3)/4, (5+1)/2) = 3x3"));
 }
 
+TEST(FigureWords, SpeakOfUnwrittenPixelsOnlyWhereSomeShow) {
+  EXPECT_TRUE(DrawnFigure("grid=floor view=output").says("127 = never written"));
+  EXPECT_FALSE(DrawnFigure("size=20000x2 view=output").says("never written"));
+  EXPECT_FALSE(DrawnFigure("grid=floor view=output blank=yes").says("never written"));
+}
+
 TEST(Gallery, NoLabelOverlapsAnotherOrIsTooSmall) {
   const std::string page = readTextFile(sourceFolder() / "docs/gallery.md");
   const std::regex flag("--([a-z]+) ('[^']*'|[^ ]*)");
