@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "app/base/text.h"
 
 namespace gridlens {
@@ -66,21 +68,25 @@ Phrase coordinatesText(const Scene& scene) {
   return hasTwin ? "{0}, y likewise"_t(first) : first;
 }
 
-Phrase kernelDifferences(const Scene& own, const Scene& other) {
+// The choices of `own` that `other` does not share; with `alike`, only those that this one does.
+Phrase kernelDifferences(const Scene& own, const Scene& other, const Scene* alike = nullptr) {
   Phrase list;
-  const auto add = [&](bool differs, const Phrase& text) { list = differs ? joined(list, text) : list; };
+  const auto add = [&](auto choice, const Phrase& text) {
+    const auto shares = [&](const Scene& scene) { return std::invoke(choice, scene) == std::invoke(choice, own); };
+    if (!shares(other) && (!alike || shares(*alike))) list = joined(list, text);
+  };
   if (!own.isLesson()) {
-    add(own.codeFile() != other.codeFile(), excerpt(utf8(own.codeFile().filename())));
-    add(own.entry() != other.entry(), excerpt(own.entry()));
+    add(&Scene::codeFile, excerpt(utf8(own.codeFile().filename())));
+    add(&Scene::entry, excerpt(own.entry()));
     return list;
   }
-  add(own.chosenPitch != other.chosenPitch, "pitch {0}"_t(own.pitch()));
-  add(own.coords != other.coords, own.coords == Coords::stride ? "grid-stride loops"_t : coordinatesText(own));
-  add(own.guard != other.guard, own.guard == Guard::none ? "no guard"_t
-                                : own.isArray()          ? "if (" + guardExpression(own) + ")"
-                                                         : Phrase("if (" + guardExpression(own) + ") return;"));
-  add(own.index != other.index, "index = " + indexExpression(own));
-  add(own.threshold != other.threshold, "threshold {0}"_t(own.threshold));
+  add(&Scene::chosenPitch, "pitch {0}"_t(own.pitch()));
+  add(&Scene::coords, own.coords == Coords::stride ? "grid-stride loops"_t : coordinatesText(own));
+  add(&Scene::guard, own.guard == Guard::none ? "no guard"_t
+                     : own.isArray()          ? "if (" + guardExpression(own) + ")"
+                                              : Phrase("if (" + guardExpression(own) + ") return;"));
+  add(&Scene::index, "index = " + indexExpression(own));
+  add(&Scene::threshold, "threshold {0}"_t(own.threshold));
   return list;
 }
 
@@ -97,8 +103,7 @@ Phrase launchCaption(const Trace& trace, bool hidesGrid) {
 }
 
 Phrase sharedCaption(const Trace& own, const Trace& other, bool hidesGrid) {
-  const Phrase facts = launchFacts(own, other, false, hidesGrid);
-  return kernelDifferences(own.scene, other.scene).empty() ? joined(facts, kernelDifferences(own.scene, {})) : facts;
+  return joined(launchFacts(own, other, false, hidesGrid), kernelDifferences(own.scene, {}, &other.scene));
 }
 
 Phrase shortVerdict(const LaunchResult& result) {

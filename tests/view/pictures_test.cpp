@@ -206,6 +206,11 @@ TEST(FigureWords, SpeakOfUnwrittenPixelsOnlyWhereSomeShow) {
   EXPECT_FALSE(DrawnFigure("grid=floor view=output blank=yes").says("never written"));
 }
 
+TEST(FigureWords, KeepWhatTwoScenesShareBesideWhatDiffers) {
+  const DrawnFigure figure("pitch=12 index=pitched guard=none view=compare");
+  EXPECT_TRUE(figure.says("block 4x2 · pitch 12 · index = y * pitch + x")) << figure.words();
+}
+
 TEST(Gallery, NoLabelOverlapsAnotherOrIsTooSmall) {
   const std::string page = readTextFile(sourceFolder() / "docs/gallery.md");
   const std::regex flag("--([a-z]+) ('[^']*'|[^ ]*)");
