@@ -222,6 +222,18 @@ TEST(CostViews, SayWhyTheyHaveNothingToShow) {
   }
 }
 
+TEST(CostViews, TheRooflineLeavesOutARivalOnAnotherGpu) {
+  const auto on = [](const std::string& gpu) {
+    return Engines().launch(sceneFrom("engine=cpu kernel=examples:/matrix-product.cu gpu=" + gpu));
+  };
+  const LaunchResult chosen(on("h100"));
+  const LaunchResult rival(on("t4"));
+  const DrawnFigure figure(Figure{chosen, &rival, Language::english(), {.views = {"roofline"}}});
+  EXPECT_EQ(boxesOf(figure, "product · H100").size(), 1U) << figure.words();
+  EXPECT_FALSE(figure.says("product · T4"));
+  EXPECT_TRUE(figure.says("roofs,")) << figure.words();
+}
+
 TEST(MissingArrows, SkipRepeatsThatSomethingOrders) {
   const FileLine first{"a.cu", 1}, second{"a.cu", 2};
   const auto work = [](std::size_t lane, const FileLine& place, std::vector<std::size_t> after = {}) {

@@ -25,11 +25,16 @@ double billionsASecond(Count count, double milliseconds) {
 
 const GpuRoofs& roofsOf(const CostSubject& subject) { return subject.launches[subject.chosenAt.value_or(0)].cost->gpu; }
 
+// A launch on another GPU has no place under these roofs.
+bool isUnderRoofs(const CostSubject& subject, const CostedLaunch& launch) {
+  return launch.cost->gpu.title == roofsOf(subject).title;
+}
+
 // The chosen one first, and then the slowest.
 Launches byInterest(const CostSubject& subject, bool withFlops) {
   Launches found;
   for (const CostedLaunch& launch : subject.launches) {
-    if ((launch.cost->counts.flops > 0) == withFlops) found.push_back(&launch);
+    if (isUnderRoofs(subject, launch) && (launch.cost->counts.flops > 0) == withFlops) found.push_back(&launch);
   }
   std::ranges::sort(found, {}, [&](const CostedLaunch* launch) {
     return std::tuple(launch != subject.chosen(), -launch->cost->estimateMs, launch);
@@ -257,15 +262,24 @@ class RooflineView final : public CostView {
   }
 
   BlockWords words(const CostSubject& subject) const override {
-    if (subject.chosen()) return wordsAbout(*subject.chosen());
     const GpuRoofs& gpu = roofsOf(subject);
-    return {"Estimates for the {0}."_t(gpuText(gpu.title, gpu.source))};
+    BlockWords words = subject.chosen() ? wordsAbout(*subject.chosen())
+                                        : BlockWords{"Estimates for the {0}."_t(gpuText(gpu.title, gpu.source))};
+    for (const CostedLaunch& launch : subject.launches) {
+      if (isUnderRoofs(subject, launch)) continue;
+      words.detail =
+          words.detail.then("The {0} has other roofs, so its launches are left out."_t(launch.cost->gpu.title));
+      break;
+    }
+    return words;
   }
 
   std::vector<LegendEntry> legend(const Palette& palette, const CostSubject& subject) const override {
     std::vector<Bottleneck> bounds;
     bounds.reserve(subject.launches.size());
-    for (const CostedLaunch& launch : subject.launches) bounds.push_back(launch.cost->bottleneck);
+    for (const CostedLaunch& launch : subject.launches) {
+      if (isUnderRoofs(subject, launch)) bounds.push_back(launch.cost->bottleneck);
+    }
     std::vector<LegendEntry> entries = bottleneckLegend(palette, bounds);
     if (!entries.empty()) entries.insert(entries.begin(), {{}, "bound by"_t});
     if (subject.chosen() && subject.chosen()->cost->measuredMs)
@@ -276,7 +290,7 @@ class RooflineView final : public CostView {
   Vec2 naturalSize(const CostSubject& subject, double width) const override {
     const std::size_t bars = byInterest(subject, false).size();
     width = std::min(width, 56.0);
-    return {width, (bars < subject.launches.size() ? std::max(16.0, width * 0.46) : 0) + barsHeight(bars)};
+    return {width, (byInterest(subject, true).empty() ? 0 : std::max(16.0, width * 0.46)) + barsHeight(bars)};
   }
 
   void draw(CostStage& stage) const override {
