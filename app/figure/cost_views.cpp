@@ -16,7 +16,7 @@ FigurePanel costFigurePanel(const CostView& view, const Figure& figure, const Dr
   }
   const BlockWords words = view.words(*subject);
   const auto layOut = [=, &view](Canvas& measure, double room, double /*zoom*/) {
-    const Vec2 picture = view.naturalSize(*subject, room / context.em) * context.em;
+    const Vec2 picture = view.naturalSize(*subject, context.language, room / context.em) * context.em;
     const Vec2 size = picture + Vec2(0, blockWordsHeight(measure, context, words, picture.x) + context.em * 0.6);
     return PanelBody{size, [=, &view](Canvas& canvas, Vec2 corner) {
                        Rect rest = Rect::at(corner, size);

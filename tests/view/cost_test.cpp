@@ -234,6 +234,12 @@ TEST(CostViews, TheRooflineLeavesOutARivalOnAnotherGpu) {
   EXPECT_TRUE(figure.says("roofs,")) << figure.words();
 }
 
+TEST(CostViews, LineCostsTranslateTheCommentsOfALesson) {
+  const DrawnFigure figure("kernel=examples:/lessons/kernels/tiled.cu view=line-costs lang=zh");
+  EXPECT_TRUE(figure.says("// 图块已装满")) << figure.words();
+  EXPECT_FALSE(figure.says("the tiles"));
+}
+
 TEST(MissingArrows, SkipRepeatsThatSomethingOrders) {
   const FileLine first{"a.cu", 1}, second{"a.cu", 2};
   const auto work = [](std::size_t lane, const FileLine& place, std::vector<std::size_t> after = {}) {

@@ -142,7 +142,8 @@ void drawCostView(Ui& ui, const CostView& view, const CostSubject& subject, Rect
   if (body.h < ui.em * 3 || body.w < ui.em * 10) return;
   if (view.form == CostView::Form::table) {
     const double width = body.w - ImGui::GetStyle().ScrollbarSize;
-    const ScrollArea scroll("cost." + view.name, body, view.naturalSize(subject, width / ui.em).y * ui.em);
+    const ScrollArea scroll("cost." + view.name, body,
+                            view.naturalSize(subject, context.language, width / ui.em).y * ui.em);
     drawCostPicture(ui, view, subject, scroll.content);
   } else {
     body = drawCostPicture(ui, view, subject, body);

@@ -36,7 +36,7 @@ class CostView {
   virtual BlockWords words(const CostSubject& subject) const = 0;
   virtual std::vector<LegendEntry> legend(const Palette& palette, const CostSubject& subject) const = 0;
   // In ems, given the most that it may be wide.
-  virtual Vec2 naturalSize(const CostSubject& subject, double width) const = 0;
+  virtual Vec2 naturalSize(const CostSubject& subject, const Language& language, double width) const = 0;
   virtual void draw(CostStage& stage) const = 0;
 
   const std::string name;

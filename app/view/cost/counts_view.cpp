@@ -98,7 +98,7 @@ class CountsView final : public CostView {
     return {};
   }
 
-  Vec2 naturalSize(const CostSubject& subject, double width) const override {
+  Vec2 naturalSize(const CostSubject& subject, const Language& /*language*/, double width) const override {
     return {std::min(width, 56.0), kCountRow * static_cast<double>(countPairs(subject).size() + 1)};
   }
 

@@ -8,6 +8,7 @@
 #include "app/model/kernel/launch.h"
 #include "app/view/code_sheet.h"
 #include "app/view/cost/cost_marks.h"
+#include "app/view/lesson_comments.h"
 
 namespace gridlens {
 namespace {
@@ -27,7 +28,7 @@ struct SourceRow {
 };
 
 // The kernel, and the lines elsewhere that cost something. A long kernel keeps only those and their neighbours.
-std::vector<SourceRow> sourceRows(const KernelLaunch& launch) {
+std::vector<SourceRow> sourceRows(const KernelLaunch& launch, const Language& language) {
   std::map<std::pair<bool, FileLine>, SourceRow> wanted;  // the kernel's own file first
   const Path& own = launch.source().path;
   const Listing kernel = kernelListing(launch);
@@ -49,7 +50,7 @@ std::vector<SourceRow> sourceRows(const KernelLaunch& launch) {
     const FileLine& place = key.second;
     if (last && last->file != place.file) rows.push_back({{excerpt(utf8(place.file.filename()))}});
     if (last && last->file == place.file && last->line + 1 < place.line) rows.push_back({{"    …"}});
-    rows.push_back(row);
+    rows.emplace_back(row).line.text = withTranslatedComment(row.line.text, place.file, language);
     last = &place;
   }
   return rows;
@@ -76,12 +77,12 @@ std::size_t fittingStart(std::string_view text, std::size_t letters) {
 }
 
 // Lines that are too long even in the smallest type go on in rows of their own.
-std::vector<SourceRow> wrappedRows(const KernelLaunch& launch, double width) {
+std::vector<SourceRow> wrappedRows(const KernelLaunch& launch, const Language& language, double width) {
   constexpr int kMostPieces = 5;
   const auto letters =
       static_cast<std::size_t>(std::max(12.0, SourceColumns(width).code / (kLetter * kSmallestCode) - 6));
   std::vector<SourceRow> rows;
-  for (SourceRow row : sourceRows(launch)) {
+  for (SourceRow row : sourceRows(launch, language)) {
     const std::size_t indent = std::min(row.line.text.find_first_not_of(' '), letters / 3);
     std::string rest = std::string(indent, ' ') + std::string(trim(row.line.text));
     for (int piece = 1; piece == 1 || !trim(rest).empty(); ++piece, row.goesOn = true) {
@@ -119,8 +120,8 @@ class LineCostsView final : public CostView {
     return {};
   }
 
-  Vec2 naturalSize(const CostSubject& subject, double width) const override {
-    return {width, kSourceRow * static_cast<double>(wrappedRows(*subject.shown.kernel, width).size() + 1)};
+  Vec2 naturalSize(const CostSubject& subject, const Language& language, double width) const override {
+    return {width, kSourceRow * static_cast<double>(wrappedRows(*subject.shown.kernel, language, width).size() + 1)};
   }
 
   void draw(CostStage& stage) const override {
@@ -130,7 +131,7 @@ class LineCostsView final : public CostView {
     const double em = context.em;
     const KernelLaunch& launch = *stage.subject.shown.kernel;
     Rect area = stage.area;
-    const std::vector<SourceRow> rows = wrappedRows(launch, area.w / em);
+    const std::vector<SourceRow> rows = wrappedRows(launch, context.language, area.w / em);
     const SourceColumns columns(area.w / em);
     const TextStyle small{Font::text, em * 0.8, palette.muted};
     const std::string heading = context.say("mostly for"_t);

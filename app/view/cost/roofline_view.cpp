@@ -287,7 +287,7 @@ class RooflineView final : public CostView {
     return entries;
   }
 
-  Vec2 naturalSize(const CostSubject& subject, double width) const override {
+  Vec2 naturalSize(const CostSubject& subject, const Language& /*language*/, double width) const override {
     const std::size_t bars = byInterest(subject, false).size();
     width = std::min(width, 56.0);
     return {width, (byInterest(subject, true).empty() ? 0 : std::max(16.0, width * 0.46)) + barsHeight(bars)};

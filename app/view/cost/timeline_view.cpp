@@ -332,7 +332,7 @@ class TimelineView final : public CostView {
     return entries;
   }
 
-  Vec2 naturalSize(const CostSubject& subject, double width) const override {
+  Vec2 naturalSize(const CostSubject& subject, const Language& /*language*/, double width) const override {
     const auto lanes = static_cast<double>(lanesOf(subject.run->streams.spans).size());
     return {width, kTimeAxis + std::min(lanes * kLane, 26.0)};
   }
