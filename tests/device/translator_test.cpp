@@ -173,9 +173,10 @@ TEST(Translator, RefusesIrThatIsCutShort) {
 }
 
 TEST(Translator, RefusesInstructionsThatLackAPartOrContradictAnother) {
-  for (const std::string body : {"  %1 = load i32", "  store i32 1", "  getelementptr ptr %0, i32 1", "  %1 = icmp eq",
-                                 "  %1 = load i32, ptr %0, align 3", "  %1 = alloca [4294967296 x [4294967296 x i8]]",
-                                 "  %1 = load i32, ptr %0\n  %1 = load [9 x i32], ptr %0"}) {
+  for (const std::string body :
+       {"  %1 = load i32", "  store i32 1", "  getelementptr ptr %0, i32 1", "  %1 = icmp eq",
+        "  %1 = addrspacecast ptr %0, i32 1 to ptr", "  addrspacecast ptr %0", "  %1 = load i32, ptr %0, align 3",
+        "  %1 = alloca [4294967296 x [4294967296 x i8]]", "  %1 = load i32, ptr %0\n  %1 = load [9 x i32], ptr %0"}) {
     EXPECT_THROW(ir::toPtx("define void @f(ptr %0) {\n" + body + "\n  ret void\n}\n", 75, true), Error) << body;
   }
 }

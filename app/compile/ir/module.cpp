@@ -14,6 +14,7 @@ namespace {
 bool isWhole(const Instruction& found) {
   const std::string_view opcode = found.opcode;
   if (opcode == "store") return found.operands.size() >= 2;
+  if (opcode == "addrspacecast") return found.operands.size() == 1 && found.type && !found.result.empty();
   if (opcode != "alloca" && opcode != "getelementptr" && opcode != "load") return true;
   return found.element && !found.type && !found.result.empty() && (opcode == "alloca" || !found.operands.empty());
 }
