@@ -163,7 +163,7 @@ Word layOutResident(const Module& module, const Resident& resident, std::vector<
 // By instruction: whether a thread may run it more than once. A jump by table may lead anywhere.
 std::vector<bool> repeatableOf(const Program& program);
 
-// What a function pointer holds.
-constexpr Word addressOfFunction(std::size_t function) { return function + 1; }
+// What a function pointer holds. It is even, since an odd pointer to a member function means a virtual one.
+constexpr Word addressOfFunction(std::size_t function) { return 2 * (function + 1); }
 
 }  // namespace gridlens::ptx

@@ -92,6 +92,19 @@ __global__ void pickArrays(int shift) {
   __syncthreads();
   if (threadIdx.x == 0) printf("%s %g %g\n", name, first[5], second[5]);
 }
+struct Steps {
+  int by;
+  __device__ int up(int x) { return x + by; }
+  __device__ int down(int x) { return x - by; }
+  __device__ int times(int x) { return x * by; }
+};
+__global__ void callMembers(int by) {
+  int (Steps::* volatile members[])(int) = {&Steps::up, &Steps::down, &Steps::times};
+  Steps steps{by};
+  int value = 10;
+  for (auto member : members) value = (steps.*member)(value) + 1;
+  printf("members %d\n", value);
+}
 template <int steps>
 __global__ void staged(const float* in, float* out) {
   __shared__ float tile[64];
@@ -193,6 +206,7 @@ int main(int, char** argv) {
   if (what.rfind("local", 0) == 0) neighbours<<<1, 1>>>((int*)filled, what == "local-overrun" ? 5 : 4);
   if (what.rfind("passed", 0) == 0) passArrays<<<1, 64>>>(out, what == "passed-overrun");
   if (what.rfind("loaded", 0) == 0) pickArrays<<<1, 64>>>(what == "loaded-overrun"), cudaDeviceSynchronize();
+  if (what == "members") callMembers<<<1, 1>>>(3), cudaDeviceSynchronize();
   if (what == "no-wait") staged<0><<<1, 64>>>(filled, out);
   if (what == "wait") staged<1><<<1, 64>>>(filled, out);
   if (what == "short-wait") staged<2><<<1, 64>>>(filled, out);

@@ -73,6 +73,7 @@ TEST_F(Verdicts, UndefinedValuesAreFollowedToWhereTheyMatter) {
                 {"shuffle-tested"},
                 {"local-overrun", "fault out_of_bounds", "local-overrun", "outside its local array"},
                 {"local-inside"},
+                {"members", "", "", "members 37\n"},
                 {"passed-overrun", "fault out_of_bounds", "passed", "first[64], but first has 64 elements"},
                 {"passed-inside"},
                 {"loaded-overrun", "fault out_of_bounds", "loaded", "second[-1], but second has 32 elements"},
