@@ -30,12 +30,12 @@ Pyramid laidOut(const MapLayout& layout, const std::shared_ptr<const std::uint8_
   return {cells, size.x, size.y, size.x, merge};
 }
 
-// The snapshot is asked only where it may differ, since it then fills in the pages that the launch did not write.
+// A copy, since a replay writes into the snapshot while it runs; and only where the launch may have changed the buffer.
 std::shared_ptr<const std::uint8_t> valuesBefore(const Trace& trace, int buffer) {
   const auto is = [&](bool PointerUse::* how) { return isUsedSo(trace, buffer, how); };
   const bool isOnlyRead = is(&PointerUse::loaded) && !is(&PointerUse::stored) && !is(&PointerUse::atomic);
   if (isOnlyRead || !trace.kernel || !trace.kernel->result.accesses) return trace.buffers[buffer].values;
-  return trace.kernel->result.accesses->input().allocations[buffer].data;
+  return trace.kernel->result.accesses->copyOfInput().allocations[buffer].data;
 }
 
 Picture pictureOf(const Trace& trace, int number, const MapLayout& map, const std::stop_token& stop) {
