@@ -53,13 +53,6 @@ Phrase aboutTheUse(const Trace& trace, const ptx::UndefinedUse& use, int allocat
   }
 }
 
-bool goesBackToItsElement(const ptx::UndefinedUse& use, int allocation) {
-  const ptx::UndefinedValue& value = use.value;
-  return use.kind == ptx::UndefinedUse::Kind::store && value.source == ptx::UndefinedValue::Source::memory &&
-         value.kind == ptx::AccessKind::load && value.state == ptx::UndefinedValue::State::computed &&
-         value.allocation == allocation && value.offset == use.offset;
-}
-
 void noteTheWay(Finding& finding, const ptx::UndefinedUse& use) {
   const std::array ends{"decides a branch"_t, "decides an address"_t, "is printed"_t, "is stored"_t};
   const auto note = [&](ptx::Site site, const Phrase& what) {
@@ -79,9 +72,6 @@ void noteTheWay(Finding& finding, const ptx::UndefinedUse& use) {
 Finding undefinedFinding(const Trace& trace, const ptx::UndefinedUse& use, int allocation) {
   Finding finding = aboutTheRead(trace, use.value);
   finding.where = finding.where.then(aboutTheUse(trace, use, allocation));
-  if (goesBackToItsElement(use, allocation)) {
-    finding.why = finding.why.then("If the kernel is to set the element, use = and not +=."_t);
-  }
   pointAt(finding, trace, use.value.thread, {});
   for (const ptx::Site site : use.value.way) placeAt(finding, trace, {site});
   placeAt(finding, trace, {use.site});

@@ -188,7 +188,6 @@ int main(int, char** argv) {
   if (what == "set-later") setLater<<<1, 64>>>(filled, out, 9), fetch(out);
   if (what == "stored") twice<<<1, 64>>>(unfilled, out);
   if (what == "fetched") twice<<<1, 64>>>(unfilled, out), fetch(out);
-  if (what == "added-to") addOne<<<1, 64>>>(unfilled), fetch(unfilled);
   if (what == "passed-on") twice<<<1, 64>>>(unfilled, out), addOne<<<1, 64>>>(out), copy<<<1, 64>>>(out, filled), fetch(filled);
   if (what == "copied-on") twice<<<1, 64>>>(unfilled, out), cudaMemcpy(filled + 8, out, 64, cudaMemcpyDeviceToDevice), fetch(filled);
   if (what == "overwritten") twice<<<1, 64>>>(unfilled, out), twice<<<1, 64>>>(filled, out), fetch(out);

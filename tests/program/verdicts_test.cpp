@@ -55,7 +55,6 @@ TEST_F(Verdicts, UndefinedValuesAreFollowedToWhereTheyMatter) {
                 {"set-later"},
                 {"stored", "warning uninitialized", "twice", "goes into out[0]"},
                 {"fetched", "fault uninitialized", "twice", "it reaches the host, in element 0 of out"},
-                {"added-to", "fault uninitialized", "", "use = and not +="},
                 {"passed-on", "fault uninitialized", "twice", "in element 0 of filled"},
                 {"copied-on", "fault uninitialized", "twice", "in element 8 of filled"},
                 {"overwritten", "warning uninitialized", "twice"},
