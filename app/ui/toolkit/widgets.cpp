@@ -185,7 +185,12 @@ void tooltip(UiKit& ui, const Phrase& text) {
   const double width = std::min(ui.canvas.widthOf(words, ui.body()) + 1, ui.em * 26);
   Rect area = Rect::at(vec(ImGui::GetCursorScreenPos()), {width, paragraphHeight(ui.canvas, words, ui.body(), width)});
   ImGui::Dummy(native(area.size()));
-  drawParagraph(ui.canvas, area, words, ui.body());
+  // ImGui only measures it in its first frame.
+  if (ImGui::IsWindowAppearing()) {
+    ui.redrawIn(0);
+  } else {
+    drawParagraph(ui.canvas, area, words, ui.body());
+  }
   ImGui::EndTooltip();
 }
 
