@@ -9,6 +9,12 @@ using dwarf::Entry;
 using dwarf::Tag;
 
 constexpr std::size_t kMostComponents = 256;
+// No kernel has a type beyond these, but a damaged published file may.
+constexpr int kDeepestMember = 64;
+constexpr int kMostMembers = 1 << 14;
+constexpr Count kLargestSize = Count{1} << 40;
+
+Count boundedProduct(Count a, Count b) { return a <= 0 || b <= 0 ? 0 : a > kLargestSize / b ? kLargestSize : a * b; }
 
 bool isRecord(const Entry& type) {
   return type.tag == Tag::structure || type.tag == Tag::classType || type.tag == Tag::unionType;
@@ -46,34 +52,8 @@ class Types {
 
   // Adds the scalars and pointers that a value of this type is made of.
   void flatten(Count offset, const Member& where, std::vector<Member>& parts) const {
-    if (parts.size() >= kMostComponents) return;
-    const Entry& type = bare(offset);
-    const auto descend = [&](Count inner, const std::string& suffix, Count shift) {
-      Member part = where;
-      part.name += suffix;
-      part.offset += shift;
-      flatten(inner, part, parts);
-    };
-    if (const std::optional<Component> number = numberOf(type); number || isPointer(type)) {
-      Member& part = parts.emplace_back(where);
-      part.declaredType = nameOf(offset);
-      part.isPointer = !number;
-      part.target = type.type;
-      if (number) part.type = {part.declaredType, number->bytes, {*number}};
-    } else if (type.tag == Tag::array) {
-      for (Count i = 0; i < std::min<Count>(lengthOf(type), kMostComponents); ++i) {
-        descend(type.type, "[" + std::to_string(i) + "]", i * bytesOf(type.type));
-      }
-    } else if (isRecord(type)) {
-      for (const Count child : type.children) {
-        const Entry& member = at(child);
-        if (member.tag != Tag::member && member.tag != Tag::inheritance) continue;
-        if (member.location < 0 && type.tag != Tag::unionType) continue;
-        const bool named = !member.name.empty() && !member.name.starts_with("__b_");
-        descend(member.type, named ? "." + member.name : "", std::max<Count>(member.location, 0));
-        if (type.tag == Tag::unionType) break;
-      }
-    }
+    int membersLeft = kMostMembers;
+    flatten(offset, where, parts, membersLeft, 0);
   }
 
   void readTarget(Member& pointer) const {
@@ -104,6 +84,37 @@ class Types {
   }
 
  private:
+  void flatten(Count offset, const Member& where, std::vector<Member>& parts, int& membersLeft, int depth) const {
+    if (parts.size() >= kMostComponents || --membersLeft < 0 || depth > kDeepestMember) return;
+    const Entry& type = bare(offset);
+    const auto descend = [&](Count inner, const std::string& suffix, Count shift) {
+      Member part = where;
+      part.name += suffix;
+      part.offset += shift;
+      flatten(inner, part, parts, membersLeft, depth + 1);
+    };
+    if (const std::optional<Component> number = numberOf(type); number || isPointer(type)) {
+      Member& part = parts.emplace_back(where);
+      part.declaredType = nameOf(offset);
+      part.isPointer = !number;
+      part.target = type.type;
+      if (number) part.type = {part.declaredType, number->bytes, {*number}};
+    } else if (type.tag == Tag::array) {
+      for (Count i = 0; i < std::min<Count>(lengthOf(type), kMostComponents); ++i) {
+        descend(type.type, "[" + std::to_string(i) + "]", boundedProduct(i, bytesOf(type.type)));
+      }
+    } else if (isRecord(type)) {
+      for (const Count child : type.children) {
+        const Entry& member = at(child);
+        if (member.tag != Tag::member && member.tag != Tag::inheritance) continue;
+        if (member.location < 0 && type.tag != Tag::unionType) continue;
+        const bool named = !member.name.empty() && !member.name.starts_with("__b_");
+        descend(member.type, named ? "." + member.name : "", std::clamp<Count>(member.location, 0, kLargestSize));
+        if (type.tag == Tag::unionType) break;
+      }
+    }
+  }
+
   // const, volatile, restrict or a typedef
   static bool isWrapper(const Entry& type) {
     return type.type != 0 && !isPointer(type) && type.tag != Tag::array && type.tag != Tag::enumeration;
@@ -113,14 +124,14 @@ class Types {
 
   Count lengthOf(const Entry& array) const {
     Count length = 1;
-    for (const Count child : array.children) length *= at(child).count;
+    for (const Count child : array.children) length = boundedProduct(length, at(child).count);
     return length;
   }
 
   Count bytesOf(Count offset) const {
     const Entry& type = bare(offset);
     return isPointer(type)          ? (type.bytes > 0 ? type.bytes : 8)
-           : type.tag == Tag::array ? lengthOf(type) * bytesOf(type.type)
+           : type.tag == Tag::array ? boundedProduct(lengthOf(type), bytesOf(type.type))
                                     : type.bytes;
   }
 

@@ -208,6 +208,23 @@ Entries entriesOfFile(std::string_view ptx) {
   return entries;
 }
 
+// A damaged published file may have a type that names itself, or an entry that is its own child many times over.
+void cutLoops(Entries& entries) {
+  constexpr int kLongestChain = 256;
+  // Clang lets arrays share the entries of their lengths, which have no children.
+  std::set<Count> parentsPlaced;
+  const auto isPlacedAgain = [&](Count child) {
+    const auto found = entries.find(child);
+    return found != entries.end() && !found->second.children.empty() && !parentsPlaced.insert(child).second;
+  };
+  for (auto& [offset, entry] : entries) {
+    auto link = entries.find(offset);
+    for (int i = 0; i < kLongestChain && link != entries.end(); ++i) link = entries.find(link->second.type);
+    if (link != entries.end()) entry.type = 0;
+    std::erase_if(entry.children, isPlacedAgain);
+  }
+}
+
 }  // namespace
 
 std::string asComment(const Entries& entries) {
@@ -226,6 +243,8 @@ Entries readEntries(std::string_view ptx) {
       all.emplace_hint(all.end(), start + offset, std::move(entry));
     }
   }
+  all.erase(0);  // which stands for no entry
+  cutLoops(all);
   return all;
 }
 
