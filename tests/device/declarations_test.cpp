@@ -18,9 +18,8 @@ DataType typeAmong(dwarf::Entries entries) {
 
 TEST(Declarations, ATypeThatNamesItselfIsUnknown) {
   EXPECT_EQ(typeAmong({{10, {.tag = Tag::constant, .type = 2}}}).name, "int");
-  for (const Tag tag : {Tag::constant, Tag::typeAlias, Tag::array})
+  for (const Tag tag : {Tag::constant, Tag::typeAlias, Tag::pointer, Tag::array})
     EXPECT_EQ(typeAmong({{10, {.tag = tag, .type = 10}}}), DataType());
-  EXPECT_EQ(typeAmong({{10, {.tag = Tag::pointer, .type = 10}}}).name, "void*");
 }
 
 TEST(Declarations, AStructThatHoldsItselfOrAHugeArrayIsReadToAnEnd) {
