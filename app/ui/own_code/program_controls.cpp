@@ -60,7 +60,7 @@ void drawRowLength(Ui& ui, const Binding& binding, Rect rect) {
   Count position = std::min<Count>(last, std::ranges::lower_bound(lengths, shown.shape.width) - lengths.begin());
   if (slider(ui, "row", rect, position, {0, last, last, true})) set(lengths.at(position));
   const auto typed = editValue(ui, "row.box", std::to_string(shown.shape.width),
-                               [&](std::string& held) { textBox(ui, "row.box", box, held); });
+                               [&](std::string& held) { centredBox(ui, "row.box", box, held); });
   tooltip(ui, "Elements in a row of the map. Clear the box to let gridlens work it out."_t);
   if (!typed) return;
   const std::optional<Count> length = parseInteger(trim(narrowed(*typed)));

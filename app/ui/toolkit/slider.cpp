@@ -29,19 +29,6 @@ Count keyboardStep() {
   return ImGui::GetIO().KeyShift ? step * 16 : step;
 }
 
-void centredBox(UiKit& ui, const std::string& id, Rect rect, std::string& text) {
-  const TextStyle style = shrunkToFit(ui.canvas, text, ui.code(), rect.w - ui.em * 0.3);
-  ui.canvas.pushFont(style.font, style.size);
-  const Vec2 spare = rect.size() - Vec2(ui.canvas.widthOf(text, style) + 2, ImGui::GetFontSize());
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, native(Vec2{std::max(0.0, spare.x / 2), std::max(0.0, spare.y / 2)}));
-  ui.widgetRects[id] = rect;
-  ImGui::SetCursorScreenPos(native(rect.corner()));
-  ImGui::SetNextItemWidth(static_cast<float>(rect.w));
-  ImGui::InputText(("##" + id).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
-  ImGui::PopStyleVar();
-  ImGui::PopFont();
-}
-
 bool numberBox(UiKit& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range) {
   const auto text =
       editValue(ui, id, std::to_string(value), [&](std::string& held) { centredBox(ui, id, rect, held); });
@@ -96,6 +83,19 @@ bool slider(UiKit& ui, const std::string& id, Rect rect, Count& value, const Sli
   ui.canvas.fill(disc, ui.palette.accent, radius);
   ui.canvas.fill(disc.inset(std::round(ui.em * (state.hovered || state.held ? 0.26 : 0.14))), ui.palette.card, radius);
   return value != before;
+}
+
+void centredBox(UiKit& ui, const std::string& id, Rect rect, std::string& text) {
+  const TextStyle style = shrunkToFit(ui.canvas, text, ui.code(), rect.w - ui.em * 0.3);
+  ui.canvas.pushFont(style.font, style.size);
+  const Vec2 spare = rect.size() - Vec2(ui.canvas.widthOf(text, style) + 2, ImGui::GetFontSize());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, native(Vec2{std::max(0.0, spare.x / 2), std::max(0.0, spare.y / 2)}));
+  ui.widgetRects[id] = rect;
+  ImGui::SetCursorScreenPos(native(rect.corner()));
+  ImGui::SetNextItemWidth(static_cast<float>(rect.w));
+  ImGui::InputText(("##" + id).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopStyleVar();
+  ImGui::PopFont();
 }
 
 bool sliderWithBox(UiKit& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range) {

@@ -14,6 +14,9 @@ struct SliderRange {
   Count valueAt(double share) const;
 };
 
+// A box to type a number in, whose digits shrink to fit.
+void centredBox(UiKit& ui, const std::string& id, Rect rect, std::string& text);
+
 // Each returns whether it changed `value`. The arrow keys move a focused slider by one.
 bool slider(UiKit& ui, const std::string& id, Rect rect, Count& value, const SliderRange& range);
 // A slider, and a box to type in whose id is "id.box".
