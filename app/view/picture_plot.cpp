@@ -24,7 +24,7 @@ class PicturePlot final : public Plot {
       const bool showsMissed = !context.concealed && context.result.analysis.output.missed.count > 0;
       return showsMissed ? "127 = never written"_t : Phrase();
     }
-    const Phrase range = nameAndRange(context);
+    Phrase range = nameAndRange(context);
     if (context.concealed || std::ranges::none_of(picturesIn(context), &Picture::hasNaN)) return range;
     const Phrase stripes = "striped: NaN"_t;
     return range.empty() ? stripes : "{0} · {1}"_t(range, stripes);

@@ -47,7 +47,8 @@ std::string_view textOfArgument(const Instruction& call, std::size_t position) {
       if (tokens.take().empty()) tokens.fail();
     }
   }
-  return {start, tokens.peek().data()};
+  const char* const end = tokens.peek().data();
+  return {start, end};
 }
 
 }  // namespace

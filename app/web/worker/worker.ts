@@ -75,7 +75,10 @@ async function start(tools: Tools, cached: Map<string, Blob>) {
 // Each run starts from the page's files, without what the run before has written.
 function enter(folder: string, files: Files) {
   module.FS.mkdirTree(folder);
-  for (const path of allBelow(folder).map((name) => `${folder}/${name}`)) isFolder(path) ? module.FS.rmdir(path) : module.FS.unlink(path);
+  for (const path of allBelow(folder).map((name) => `${folder}/${name}`)) {
+    if (isFolder(path)) module.FS.rmdir(path);
+    else module.FS.unlink(path);
+  }
   for (const [name, bytes] of files) module.FS.writeFile(`${folder}/${name}`, bytes);
   module.FS.chdir(folder);
   given = files;
