@@ -55,7 +55,8 @@ for (const [name, ...flags] of [["values.cu", "-arch=sm_80"], ["order.cu"], ["sc
     assert.ok(scenarios.size > 10);
     for (const scenario of [...scenarios].filter((each) => !kLeftOut.has(each))) {
       await context.test(scenario, async () => {
-        const words = [file, ...flags, "--time-limit", "2", "--", scenario, "3"];
+        // Some scenarios run until they are stopped. The busy ones take thousands of page faults, and must not be.
+        const words = [file, ...flags, "--time-limit", scenario.startsWith("busy") ? "120" : "2", "--", scenario, "3"];
         if (!(scenario in kRefused)) return void (await expectSame(words, "x"));
         const {page} = await runBoth(["run", ...words]);
         assert.equal(page.status, 2, page.err);
