@@ -27,7 +27,9 @@ __global__ void reals(float a, float b, double d, int n) {
   REAL(cuCabsf(cuCdivf(cuCmulf(make_cuComplex(a, b), make_cuComplex(b, 1)), make_cuComplex(2, a))))
   float part;
   int exponent;
-  REAL(modff(b, &part)) REAL(part) REAL(frexpf(b, &exponent)) WHOLE(exponent) WHOLE(ilogbf(b)) WHOLE(lroundf(-b)) WHOLE(llrint(d))
+  REAL(modff(b, &part)) REAL(part) REAL(frexpf(b, &exponent)) WHOLE(exponent) WHOLE(ilogbf(b)) WHOLE(llrint(d))
+  const long long rounded = lroundf(-b);  // the page would spell its name otherwise
+  WHOLE(rounded)
   WHOLE(__float_as_int(nextafterf(a, b))) WHOLE(isnan(log(-a))) WHOLE(isinf(log(a - a))) WHOLE(isfinite(d)) WHOLE(signbit(-a))
   WHOLE(__float2int_rd(-b)) WHOLE(__float2uint_ru(b)) WHOLE(__double2ll_rn(d * 1e12)) WHOLE(__float_as_int(__fdiv_rz(a, b)))
   WHOLE(__mul24(n, -n)) WHOLE(__umulhi(~0U, n)) WHOLE(__byte_perm(0x11223344, n, 0x4012)) WHOLE(__funnelshift_r(n, n, 1)) WHOLE(__sad(n, 9, 1))
