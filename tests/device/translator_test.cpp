@@ -194,6 +194,11 @@ TEST(Translator, RefusesAnInitialValueThatWouldFillTheMemory) {
                BadInput);
 }
 
+std::optional<ir::MendedFormat> formatOfFirstCall(const ir::Module& module) {
+  const ir::Function& function = module.functions.at(0);
+  return ir::formatForItsArguments(module, ir::Definitions(function), function.blocks.at(0).instructions.at(0));
+}
+
 TEST(HostCode, ScansAMemberOfAGlobalWithItsOwnWidth) {
   const ir::Module module(R"(@format = private constant [8 x i8] c"%lu %lu\00"
 @sizes = global [2 x { i32, i32, i64 }] zeroinitializer
@@ -202,9 +207,7 @@ define void @f() {
   ret void
 }
 )");
-  const ir::Function& function = module.functions.at(0);
-  const auto mended =
-      ir::formatForItsArguments(module, ir::Definitions(function), function.blocks.at(0).instructions.at(0));
+  const auto mended = formatOfFirstCall(module);
   ASSERT_TRUE(mended);
   EXPECT_EQ(mended->text, "%lu %llu");
 }
@@ -216,9 +219,7 @@ define void @f(i64 %0) {
   ret void
 }
 )");
-  const ir::Function& function = module.functions.at(0);
-  const auto mended =
-      ir::formatForItsArguments(module, ir::Definitions(function), function.blocks.at(0).instructions.at(0));
+  const auto mended = formatOfFirstCall(module);
   ASSERT_TRUE(mended);
   EXPECT_EQ(mended->text, "%p %*x %lld%c");
   EXPECT_EQ(mended->narrowed, (std::vector<std::string_view>{"i64 8", "i64 %0", "i64 65"}));
